@@ -1,0 +1,91 @@
+// The graph. A module is a list of computations, and a computation a list of instructions. In both
+// lists whatever is used comes before its users, so one loop visits a graph of any depth.
+#ifndef HLO2CPP_COMPILER_HLO_MODULE_H_
+#define HLO2CPP_COMPILER_HLO_MODULE_H_
+
+#include <cstdint>
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "compiler/hlo/attributes.h"
+#include "compiler/hlo/diagnostic.h"
+#include "compiler/hlo/opcode.h"
+#include "compiler/hlo/shape.h"
+#include "llvm/ADT/SmallVector.h"
+
+namespace hlo2cpp {
+
+struct Computation;
+
+// Where an instruction came from. What a pass makes inherits the origin of what it replaces.
+struct Origin {
+  std::string name;  // Passes need not keep names unique; printers make them so.
+  Location location;
+  std::string source;  // "model.py:12", where metadata gives it. Untrusted text.
+};
+
+struct Instruction {
+  Opcode opcode;
+  Shape shape;
+  llvm::SmallVector<Instruction*, 2> operands;
+  Attributes attributes;
+  // while: condition, body. conditional: the branches, true before false. select-and-scatter:
+  // select, scatter. Any other opcode has at most one.
+  llvm::SmallVector<Computation*, 2> callees;
+  Origin origin;
+
+  bool Is(Opcode other) const { return opcode == other; }
+  ElementType type() const { return shape.type(); }
+  const std::string& name() const { return origin.name; }
+  Instruction* operand(size_t i) const { return operands[i]; }
+
+  template <typename T>
+  const T& Get() const {
+    return std::get<T>(attributes);
+  }
+  template <typename T>
+  const T* GetIf() const {
+    return std::get_if<T>(&attributes);
+  }
+  const Dims& dimensions() const { return Get<Dimensions>().dims; }
+  // The value of a constant that has one; otherwise null.
+  const Literal* literal() const {
+    const auto* constant = GetIf<ConstantValue>();
+    return constant != nullptr ? constant->literal.get() : nullptr;
+  }
+};
+
+struct Computation {
+  std::string name;
+  Location location;
+  std::vector<std::unique_ptr<Instruction>> instructions;
+  std::vector<Instruction*> parameters;  // By number.
+  Instruction* root = nullptr;
+};
+
+// A result that may share its buffer with an argument. Both count leaves, as the C interface does.
+struct Alias {
+  int64_t result;
+  int64_t argument;
+};
+
+struct ElidedConstantInfo {
+  std::string computation;
+  Origin origin;
+  Shape shape;
+};
+
+struct Module {
+  std::string name;
+  std::vector<std::unique_ptr<Computation>> computations;
+  Computation* entry = nullptr;
+  std::vector<Alias> aliases;
+  // In order of appearance in the text. One stays here, an argument, even if it is never used.
+  std::vector<ElidedConstantInfo> elided_constants;
+  int64_t device_count = 1;  // Replicas times partitions.
+};
+
+}  // namespace hlo2cpp
+
+#endif  // HLO2CPP_COMPILER_HLO_MODULE_H_
