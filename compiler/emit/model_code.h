@@ -1,0 +1,31 @@
+// The part of model.cc that depends on what the module computes.
+#ifndef HLO2CPP_COMPILER_EMIT_MODEL_CODE_H_
+#define HLO2CPP_COMPILER_EMIT_MODEL_CODE_H_
+
+#include <cstdint>
+#include <set>
+#include <string>
+
+namespace hlo2cpp {
+
+// Both texts go in a namespace where `rt` names the runtime and `hn` Highway's ops.
+struct ModelCode {
+  // Definitions of read-only data, compiled once. They name nothing from `rt` or `hn`.
+  std::string constants;
+  // Functions, compiled for each target. They end with
+  //   void Prepare(const rt::Context& context);  // Only if `has_prepare`; once, before any run.
+  //   void Run(const rt::Context& context, const void* const* args, void* const* results);
+  std::string functions;
+  bool has_prepare = false;
+  // What the functions need, such as "runtime/ops-inl.h".
+  std::set<std::string> runtime_headers;
+  // Both are multiples of 64. An instance's memory is the arena, then each worker's scratch.
+  int64_t arena_bytes = 0;
+  int64_t worker_scratch_bytes = 0;
+  // Whether more than one worker can be of use.
+  bool is_parallel = false;
+};
+
+}  // namespace hlo2cpp
+
+#endif  // HLO2CPP_COMPILER_EMIT_MODEL_CODE_H_

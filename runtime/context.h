@@ -1,0 +1,26 @@
+// What an instance lends to a run.
+#ifndef HLO2CPP_RUNTIME_CONTEXT_H_
+#define HLO2CPP_RUNTIME_CONTEXT_H_
+
+#include <cstddef>
+#include <cstdint>
+
+#include "runtime/workers.h"
+
+namespace hlo2cpp::runtime {
+
+struct Context {
+  Workers workers;
+  std::byte* arena;        // Aligned to 64 bytes.
+  uint64_t* random_state;  // The seed of `rng`, and a counter.
+};
+
+// The array that was planned at `offset` bytes into `memory`.
+template <typename T>
+T* At(std::byte* memory, size_t offset) {
+  return reinterpret_cast<T*>(memory + offset);
+}
+
+}  // namespace hlo2cpp::runtime
+
+#endif  // HLO2CPP_RUNTIME_CONTEXT_H_
