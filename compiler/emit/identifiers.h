@@ -1,0 +1,38 @@
+// Turns the module's names and strings, which may be anything, into text that is safe in C++.
+#ifndef HLO2CPP_COMPILER_EMIT_IDENTIFIERS_H_
+#define HLO2CPP_COMPILER_EMIT_IDENTIFIERS_H_
+
+#include <cstdint>
+#include <string>
+
+#include "llvm/ADT/StringMap.h"
+#include "llvm/ADT/StringRef.h"
+
+namespace hlo2cpp {
+
+// The names of one scope. A copy starts a nested scope.
+class Identifiers {
+ public:
+  // A new, short snake_case identifier that resembles `wanted`: "add.11" gives add_11, and a second
+  // time add_11_2. It is never a word for which IsReservedWord holds.
+  std::string Claim(llvm::StringRef wanted);
+  // Keeps Claim from returning `identifier`.
+  void Reserve(llvm::StringRef identifier) { last_suffix_.try_emplace(identifier, 1); }
+
+ private:
+  llvm::StringMap<int64_t> last_suffix_;  // Has every identifier that is taken.
+};
+
+// Whether a lower-case word is a keyword, a macro or type that system headers define, or a
+// namespace that generated code refers to.
+bool IsReservedWord(llvm::StringRef word);
+
+// One short line of printable ASCII that can neither end nor extend a comment of either kind.
+std::string CommentSafe(llvm::StringRef text);
+
+// A C string literal, with its quotes, that holds exactly `text`.
+std::string Quoted(llvm::StringRef text);
+
+}  // namespace hlo2cpp
+
+#endif  // HLO2CPP_COMPILER_EMIT_IDENTIFIERS_H_
