@@ -1,0 +1,42 @@
+// A plain interpreter of HLO: the constant folder, and the reference that compiled code is tested
+// against. It shares no code with the runtime.
+//
+// Basic arithmetic and conversions are exactly rounded in the instruction's own type, and denormals
+// are kept. Math functions, products, sums and factorisations work in long double and round once.
+// What it cannot evaluate (rng, unknown custom calls) is an error that names the instruction.
+#ifndef HLO2CPP_COMPILER_EVAL_EVALUATOR_H_
+#define HLO2CPP_COMPILER_EVAL_EVALUATOR_H_
+
+#include <vector>
+
+#include "compiler/hlo/literal.h"
+#include "compiler/hlo/module.h"
+#include "llvm/ADT/ArrayRef.h"
+#include "llvm/Support/Error.h"
+
+namespace hlo2cpp {
+
+// The shapes that Evaluate takes: the arrays of the entry's parameters, depth first, and then the
+// elided constants.
+inline std::vector<Shape> ArgumentShapes(const Module& module) {
+  std::vector<Shape> shapes;
+  for (const Instruction* parameter : module.entry->parameters) {
+    for (const Shape& leaf : parameter->shape.Leaves()) shapes.push_back(leaf);
+  }
+  for (const ElidedConstantInfo& constant : module.elided_constants) {
+    shapes.push_back(constant.shape);
+  }
+  return shapes;
+}
+
+// The arrays of a verified module's result, depth first.
+llvm::Expected<std::vector<Literal>> Evaluate(const Module& module,
+                                              llvm::ArrayRef<Literal> arguments);
+
+// The arrays of one verified instruction's result, given the arrays of its operands.
+llvm::Expected<std::vector<Literal>> EvaluateInstruction(const Instruction& instruction,
+                                                         llvm::ArrayRef<const Literal*> operands);
+
+}  // namespace hlo2cpp
+
+#endif  // HLO2CPP_COMPILER_EVAL_EVALUATOR_H_
