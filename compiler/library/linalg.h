@@ -1,0 +1,19 @@
+// Dense linear algebra: cholesky, triangular-solve, and the LAPACK custom calls that JAX emits.
+#ifndef HLO2CPP_COMPILER_LIBRARY_LINALG_H_
+#define HLO2CPP_COMPILER_LIBRARY_LINALG_H_
+
+#include "compiler/hlo/module.h"
+#include "compiler/library/routine.h"
+#include "llvm/Support/Error.h"
+
+namespace hlo2cpp {
+
+bool IsLinalgRoutine(const Instruction& instruction);
+
+// Also checks the shapes and the backend_config of a custom call, which the verifier cannot.
+// Elements must be f32, f64, c64 or c128.
+llvm::Expected<Routine> DescribeLinalg(const Instruction& instruction);
+
+}  // namespace hlo2cpp
+
+#endif  // HLO2CPP_COMPILER_LIBRARY_LINALG_H_

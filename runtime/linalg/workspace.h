@@ -1,0 +1,53 @@
+// The scratch that each linear algebra routine needs for one worker. The compiler reads it too.
+#ifndef HLO2CPP_RUNTIME_LINALG_WORKSPACE_H_
+#define HLO2CPP_RUNTIME_LINALG_WORKSPACE_H_
+
+#include <cstddef>
+
+namespace hlo2cpp::runtime {
+
+// Sizes in bytes, for an m by n matrix.
+class LinalgWorkspace {
+ public:
+  // Rows are padded to whole lines, so that vector loops have no tails.
+  static constexpr size_t kLineBytes = 64;
+
+  explicit constexpr LinalgWorkspace(size_t element_bytes) : element_bytes_(element_bytes) {}
+
+  constexpr size_t Row(size_t length) const {
+    const size_t lines = (length * element_bytes_ + kLineBytes - 1) / kLineBytes;
+    // A multiple of eight lines would put a whole column in a few sets of the cache.
+    return (lines % 8 == 0 ? lines + 1 : lines) * kLineBytes;
+  }
+  constexpr size_t Rows(size_t count, size_t length) const { return count * Row(length); }
+
+  constexpr size_t Cholesky(size_t n) const { return Rows(n, n); }
+  constexpr size_t Lu(size_t m, size_t n) const { return Rows(m, n); }
+  constexpr size_t TriangularSolve(size_t order, size_t systems) const {
+    return systems == 1 ? 0 : Rows(order, systems);
+  }
+  // Also for applying Q to n vectors of length m.
+  constexpr size_t Qr(size_t m, size_t n) const { return Rows(n + 1, m); }
+  constexpr size_t FormQ(size_t m, size_t n) const { return Rows(2 * n + 1, m); }
+  // Hessenberg and tridiagonal form.
+  constexpr size_t Reduction(size_t n) const { return Rows(n + 2, n); }
+  constexpr size_t HermitianEigen(size_t n) const { return Rows(2 * n + 4, n); }
+  constexpr size_t Svd(size_t m, size_t n, bool full) const {
+    const size_t small = m < n ? m : n;
+    const size_t large = m < n ? n : m;
+    return Rows(small + (full ? large : small) + 2, large) + Rows(2 * small + 3, small);
+  }
+  constexpr size_t Schur(size_t n) const { return Rows(2 * n + 3, n); }
+  // The second term is complex, even for a real matrix.
+  constexpr size_t GeneralEigen(size_t n) const {
+    return Schur(n) + Row(n) + Rows(2 * n + 2, 2 * n);
+  }
+  constexpr size_t PerturbedTridiagonal(size_t n) const { return Rows(3, n); }
+
+ private:
+  size_t element_bytes_;
+};
+
+}  // namespace hlo2cpp::runtime
+
+#endif  // HLO2CPP_RUNTIME_LINALG_WORKSPACE_H_
