@@ -1,0 +1,20 @@
+// The back end: schedules a module, lowers its kernels to loops, and prints them.
+#ifndef HLO2CPP_COMPILER_EMIT_GENERATE_H_
+#define HLO2CPP_COMPILER_EMIT_GENERATE_H_
+
+#include <functional>
+
+#include "compiler/emit/model_code.h"
+#include "compiler/hlo/module.h"
+#include "llvm/ADT/StringRef.h"
+
+namespace hlo2cpp {
+
+using DumpFunction = std::function<void(llvm::StringRef stage, llvm::StringRef text)>;
+
+// `module` is in the core form, and is rewritten further. `dump` may be empty.
+ModelCode GenerateCode(Module& module, const DumpFunction& dump);
+
+}  // namespace hlo2cpp
+
+#endif  // HLO2CPP_COMPILER_EMIT_GENERATE_H_
