@@ -1,0 +1,88 @@
+// The natural logarithm, from log(m * 2^e) = log(m) + e log(2) with m near 1.
+#if defined(HLO2CPP_RUNTIME_MATH_LOG_INL_H_) == defined(HWY_TARGET_TOGGLE)
+#ifdef HLO2CPP_RUNTIME_MATH_LOG_INL_H_
+#undef HLO2CPP_RUNTIME_MATH_LOG_INL_H_
+#else
+#define HLO2CPP_RUNTIME_MATH_LOG_INL_H_
+#endif
+
+#include <limits>
+
+#include "runtime/math/common-inl.h"
+
+HWY_BEFORE_NAMESPACE();
+namespace hlo2cpp::runtime::HWY_NAMESPACE {
+
+namespace math {
+
+template <class D>
+HWY_INLINE hn::Vec<D> LogOfParts(D d, hn::Vec<D> m, hn::Vec<D> exponent) {
+  using T = hn::TFromD<D>;
+  const auto f = hn::Sub(m, Splat(d, 1));
+  hn::Vec<D> log_m;
+  if constexpr (sizeof(T) == sizeof(float)) {
+    log_m = hn::MulAdd(hn::Mul(f, f), Polynomial(d, f, Minimax<T>::kLog1p), f);
+  } else {
+    // m = (1 + s) / (1 - s) needs a third of the terms. 2s = f - s f keeps the leading one exact.
+    const auto s = hn::Div(f, hn::Add(m, Splat(d, 1)));
+    const auto square = hn::Mul(s, s);
+    log_m = hn::MulAdd(s, hn::MulSub(square, Polynomial(d, square, Minimax<T>::kLogRatio), f), f);
+  }
+  return hn::MulAdd(exponent, Splat(d, kLn2), log_m);
+}
+
+// `log` where x is positive and finite, and elsewhere what the logarithm of x is.
+template <class D>
+HWY_INLINE hn::Vec<D> WithSpecialLogs(D d, hn::Vec<D> x, hn::Vec<D> log) {
+  auto special = hn::IfThenElse(hn::Lt(x, hn::Zero(d)), Splat(d, kNaN), x);
+  special = hn::IfThenElse(hn::Eq(x, hn::Zero(d)), Splat(d, -kInfinity), special);
+  return hn::IfThenElse(IsPositiveAndFinite(d, x), log, special);
+}
+
+template <class D>
+HWY_NOINLINE hn::Vec<D> LogOfAnything(D d, hn::Vec<D> x) {
+  hn::Vec<D> exponent;
+  const auto m = Split(d, x, exponent);
+  return WithSpecialLogs(d, x, LogOfParts(d, m, exponent));
+}
+
+}  // namespace math
+
+template <class D>
+HWY_INLINE hn::Vec<D> Log(D d, hn::Vec<D> x) {
+  using Limits = std::numeric_limits<hn::TFromD<D>>;
+  const auto normal =
+      hn::And(hn::Ge(x, hn::Set(d, Limits::min())), hn::Le(x, hn::Set(d, Limits::max())));
+  if (HWY_UNLIKELY(!hn::AllTrue(d, normal))) return math::LogOfAnything(d, x);
+  hn::Vec<D> exponent;
+  const auto m = math::SplitNormal(d, x, exponent);
+  return math::LogOfParts(d, m, exponent);
+}
+
+template <class D>
+HWY_INLINE hn::Vec<D> Log1p(D d, hn::Vec<D> x) {
+  const auto one = math::Splat(d, 1);
+  const auto sum = hn::Add(x, one);
+  const auto lost = hn::Sub(x, hn::Sub(sum, one));
+  hn::Vec<D> exponent;
+  const auto m = math::SplitNormal(d, sum, exponent);
+  const auto log = hn::Add(math::LogOfParts(d, m, exponent), hn::Div(lost, sum));
+  return hn::CopySign(math::WithSpecialLogs(d, sum, log), x);
+}
+
+template <typename T>
+T Log(T x) {
+  const hn::CappedTag<T, 1> d;
+  return hn::GetLane(Log(d, hn::Set(d, x)));
+}
+
+template <typename T>
+T Log1p(T x) {
+  const hn::CappedTag<T, 1> d;
+  return hn::GetLane(Log1p(d, hn::Set(d, x)));
+}
+
+}  // namespace hlo2cpp::runtime::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#endif  // HLO2CPP_RUNTIME_MATH_LOG_INL_H_
