@@ -1,0 +1,115 @@
+// How products are cut up to fit registers and caches. Nothing here depends on the number of
+// workers, so neither does the order of any sum.
+#ifndef HLO2CPP_RUNTIME_GEMM_BLOCKING_H_
+#define HLO2CPP_RUNTIME_GEMM_BLOCKING_H_
+
+#include <cstddef>
+
+#include "runtime/gemm/shape.h"
+
+namespace hlo2cpp::runtime {
+
+namespace tiling {
+
+constexpr size_t Min(size_t a, size_t b) { return a < b ? a : b; }
+constexpr size_t Max(size_t a, size_t b) { return a < b ? b : a; }
+constexpr size_t DivideUp(size_t a, size_t b) { return (a + b - 1) / b; }
+constexpr size_t RoundUp(size_t a, size_t unit) { return DivideUp(a, unit) * unit; }
+
+// The size, in whole units, of the fewest equal blocks of about `limit` or less that cover `total`.
+constexpr size_t EvenBlock(size_t total, size_t limit, size_t unit) {
+  return RoundUp(total <= limit ? Max(total, 1) : DivideUp(total, DivideUp(total, limit)), unit);
+}
+
+struct Tuning {
+  size_t tile_vectors;  // A register tile is kTileRows by this many vectors.
+  size_t depth_bytes;   // Of a row of `a` in one block: KC, in the terms of BLIS.
+  size_t block_bytes;   // Of a packed block of `b`, which stays in L2: KC by NC.
+};
+
+enum Family { kAvx512, kAvx2, kNeon, kSve, kFallback };
+inline constexpr Tuning kTunings[] = {
+    /*kAvx512=*/{4, 2048, 512 << 10},
+    /*kAvx2=*/{2, 1024, 192 << 10},
+    /*kNeon=*/{4, 2048, 256 << 10},
+    /*kSve=*/{4, 2048, 512 << 10},
+    /*kFallback=*/{2, 1024, 128 << 10},
+};
+
+inline constexpr size_t kLineBytes = 64;  // Of the cache, and of the widest vector that is used.
+// Six rows can be read in place whatever their stride, since they fit in one set of an L1 cache.
+inline constexpr size_t kTileRows = 6;
+inline constexpr size_t kColumnUnit = 64;  // A whole number of tiles on every target.
+// Rows are packed and finished in chunks. The last chunk takes in a short remainder.
+inline constexpr size_t kChunkRows = 48;
+inline constexpr size_t kMaxChunkRows = 71;
+inline constexpr size_t kFewRows = 64;
+
+// The stride of copied rows: whole lines, and one more so that rows fall into different sets.
+constexpr size_t PaddedStride(size_t count, size_t lane_bytes) {
+  return (RoundUp(count * lane_bytes, kLineBytes) + kLineBytes) / lane_bytes;
+}
+
+// GemmStrategy::kBlocked and kPrepacked work on blocks of `b` of this size.
+struct Blocking {
+  size_t depth, columns;
+  bool prefetch;  // Whether fetching a block takes long beside multiplying it.
+
+  constexpr size_t PanelBytes(size_t lane_bytes) const { return depth * columns * lane_bytes; }
+  constexpr size_t ChunkBytes(size_t m, size_t lane_bytes) const {
+    return Min(m, kMaxChunkRows) * PaddedStride(depth, lane_bytes) * lane_bytes;
+  }
+};
+
+constexpr Blocking ChooseBlocking(const Tuning& tuning, const GemmShape& shape, size_t lane_bytes) {
+  const bool prefetch = shape.m <= 4 * kFewRows && shape.k * shape.n * lane_bytes > (256 << 10);
+  size_t depth_bytes = tuning.depth_bytes;
+  size_t block_bytes = tuning.block_bytes;
+  if (prefetch) {
+    depth_bytes = shape.m <= kFewRows ? 256 : 1024;
+    block_bytes = shape.m <= kFewRows ? 64 << 10 : block_bytes / 2;
+  }
+  const size_t depth = EvenBlock(shape.k, depth_bytes / lane_bytes, 2);
+  const size_t columns = Min(block_bytes / (depth * lane_bytes), 1024) / kColumnUnit * kColumnUnit;
+  return {depth, EvenBlock(shape.n, Max(columns, kColumnUnit), kColumnUnit), prefetch};
+}
+
+// GemmStrategy::kDotProducts multiplies all of the few vectors by a block of the many.
+struct DotBlocking {
+  static constexpr size_t kGroupBytes = 16;  // The part of a vector that holds one dot product.
+
+  size_t few, many, depth;
+
+  constexpr size_t FewBytes(size_t lane_bytes) const {
+    return RoundUp(few * kGroupBytes, kLineBytes) * (depth * lane_bytes / kGroupBytes);
+  }
+  constexpr size_t RowsBytes(size_t lane_bytes) const {
+    return kTileRows * PaddedStride(depth, lane_bytes) * lane_bytes;
+  }
+  constexpr size_t SumsBytes() const {
+    return RoundUp(few * kGroupBytes, kLineBytes) * many + kLineBytes;
+  }
+};
+
+constexpr DotBlocking ChooseDotBlocking(const Tuning& tuning, const GemmShape& shape,
+                                        size_t lane_bytes) {
+  const size_t few = Min(shape.m, shape.n);
+  const size_t depth_bytes = Min(tuning.block_bytes / 2 / Max(few, 1), 8192);
+  return {few, EvenBlock(Max(shape.m, shape.n), 8 * kChunkRows, kChunkRows),
+          EvenBlock(shape.k, depth_bytes / lane_bytes, kLineBytes / lane_bytes)};
+}
+
+// GemmStrategy::kMatrixVector holds this much of the vector and of the result at a time.
+struct VectorBlocking {
+  size_t depth, outputs;
+};
+
+constexpr VectorBlocking ChooseVectorBlocking(const GemmShape& shape) {
+  return {EvenBlock(shape.k, 4096, 16), EvenBlock(shape.m * shape.n, 4096, kColumnUnit)};
+}
+
+}  // namespace tiling
+
+}  // namespace hlo2cpp::runtime
+
+#endif  // HLO2CPP_RUNTIME_GEMM_BLOCKING_H_

@@ -1,0 +1,162 @@
+// Copies a strided matrix, widening and transposing as needed. All packing is made of this.
+#if defined(HLO2CPP_RUNTIME_GEMM_COPY_INL_H_) == defined(HWY_TARGET_TOGGLE)
+#ifdef HLO2CPP_RUNTIME_GEMM_COPY_INL_H_
+#undef HLO2CPP_RUNTIME_GEMM_COPY_INL_H_
+#else
+#define HLO2CPP_RUNTIME_GEMM_COPY_INL_H_
+#endif
+
+#include <cstddef>
+#include <type_traits>
+
+#include "runtime/gemm/lanes-inl.h"
+
+HWY_BEFORE_NAMESPACE();
+namespace hlo2cpp::runtime::HWY_NAMESPACE {
+
+namespace gemm {
+
+// One dimension of a copy. Strides count elements.
+struct Axis {
+  size_t count, from_stride, to_stride;
+};
+
+// `inner` is contiguous on both sides, and holds a vector or more. The last vector of a row
+// overlaps the one before it.
+template <typename D, typename Reader, typename From>
+HWY_INLINE void CopyRows(D d, Reader read, const From* from, Axis outer, size_t inner,
+                         hn::TFromD<D>* to) {
+  const size_t lanes = hn::Lanes(d);
+  const size_t last = inner - lanes;
+  for (size_t row = 0; row < outer.count; ++row) {
+    const From* source = from + row * outer.from_stride;
+    hn::TFromD<D>* target = to + row * outer.to_stride;
+    for (size_t i = 0; i < last; i += lanes) hn::StoreU(read(d, source + i), d, target + i);
+    hn::StoreU(read(d, source + last), d, target + last);
+  }
+}
+
+// Transposes a square whose rows are 16 bytes.
+template <typename T, typename Reader, typename From>
+HWY_INLINE void TransposeSquare([[maybe_unused]] Reader read, [[maybe_unused]] const From* from,
+                                [[maybe_unused]] size_t from_stride, [[maybe_unused]] T* to,
+                                [[maybe_unused]] size_t to_stride) {
+#if HWY_TARGET != HWY_SCALAR
+  const NarrowTag<T> d;
+  const auto row0 = read(d, from);
+  const auto row1 = read(d, from + from_stride);
+  if constexpr (sizeof(T) == 8) {
+    hn::StoreU(hn::InterleaveLower(d, row0, row1), d, to);
+    hn::StoreU(hn::InterleaveUpper(d, row0, row1), d, to + to_stride);
+  } else {
+    const auto row2 = read(d, from + 2 * from_stride);
+    const auto row3 = read(d, from + 3 * from_stride);
+    const auto low02 = hn::InterleaveLower(d, row0, row2);
+    const auto low13 = hn::InterleaveLower(d, row1, row3);
+    const auto high02 = hn::InterleaveUpper(d, row0, row2);
+    const auto high13 = hn::InterleaveUpper(d, row1, row3);
+    hn::StoreU(hn::InterleaveLower(d, low02, low13), d, to);
+    hn::StoreU(hn::InterleaveUpper(d, low02, low13), d, to + to_stride);
+    hn::StoreU(hn::InterleaveLower(d, high02, high13), d, to + 2 * to_stride);
+    hn::StoreU(hn::InterleaveUpper(d, high02, high13), d, to + 3 * to_stride);
+  }
+#endif
+}
+
+// `read_along` is contiguous in the source and `written_along` in the target. Both hold a square
+// or more, and their last squares overlap the ones before.
+template <typename T, typename Reader, typename From>
+HWY_INLINE void CopyTransposed(Reader read, const From* from, Axis read_along, Axis written_along,
+                               T* to) {
+  constexpr size_t kSide = 16 / sizeof(T);
+  constexpr size_t kStrip = 32;  // The target's rows that are kept in L1 until they are complete.
+  for (size_t strip = 0; strip < read_along.count; strip += kStrip) {
+    const size_t strip_end = Min(strip + kStrip, read_along.count);
+    for (size_t next_j = 0; next_j < written_along.count; next_j += kSide) {
+      const size_t j = Min(next_j, written_along.count - kSide);
+      for (size_t next_i = strip; next_i < strip_end; next_i += kSide) {
+        const size_t i = Min(next_i, read_along.count - kSide);
+        TransposeSquare(read, from + j * written_along.from_stride + i, written_along.from_stride,
+                        to + i * read_along.to_stride + j, read_along.to_stride);
+      }
+    }
+  }
+}
+
+// Stores what read(d, address) returns for each element. Source and target do not overlap.
+template <typename T, typename Reader, typename From>
+HWY_NOINLINE void CopyWith(Reader read, const From* from, Axis first, Axis second, T* to) {
+  const bool first_is_inner = first.to_stride == 1 && (second.to_stride != 1 || second.count == 1);
+  const Axis inner = first_is_inner ? first : second;
+  const Axis outer = first_is_inner ? second : first;
+  const size_t narrow = hn::Lanes(NarrowTag<T>());
+  if (kHasVectors && inner.to_stride == 1 && inner.count >= narrow) {
+    if (inner.from_stride == 1) {
+      if (inner.count >= hn::Lanes(WideTag<T>())) {
+        return CopyRows(WideTag<T>(), read, from, outer, inner.count, to);
+      }
+      return CopyRows(NarrowTag<T>(), read, from, outer, inner.count, to);
+    }
+    if (outer.from_stride == 1 && outer.count >= narrow) {
+      return CopyTransposed(read, from, outer, inner, to);
+    }
+  }
+  const SingleTag<T> d;
+  for (size_t row = 0; row < outer.count; ++row) {
+    for (size_t i = 0; i < inner.count; ++i) {
+      to[row * outer.to_stride + i * inner.to_stride] =
+          hn::GetLane(read(d, from + row * outer.from_stride + i * inner.from_stride));
+    }
+  }
+}
+
+struct WideningReader {
+  template <typename D, typename From>
+  HWY_INLINE hn::Vec<D> operator()(D d, const From* from) const {
+    return LoadWidened(d, from);
+  }
+};
+
+// `from` points to From. It is untyped so that code which calls this through a pointer is compiled
+// once for all types of operand.
+template <typename From, typename T>
+void Copy(const void* from, Axis first, Axis second, T* to) {
+  CopyWith(WideningReader(), static_cast<const From*>(from), first, second, to);
+}
+
+// A batch of matrices of any element type, to be multiplied in lanes of T. Its width is the rows
+// of `a` or the columns of `b`.
+template <typename T>
+struct Operand {
+  using Packer = void (*)(const void* from, Axis depth, Axis width, T* to);
+
+  const std::byte* data;
+  size_t element_bytes;
+  size_t batch_stride, depth_stride, width_stride;
+  Packer pack;
+  bool holds_lanes;  // Whether it can be read in place.
+
+  template <typename From>
+  static Operand Of(const From* elements, size_t batch, size_t depth, size_t width,
+                    Packer packer = &Copy<From, T>) {
+    return {reinterpret_cast<const std::byte*>(elements),
+            sizeof(From),
+            batch,
+            depth,
+            width,
+            packer,
+            std::is_same_v<From, T>};
+  }
+
+  const void* At(size_t batch, size_t depth, size_t width) const {
+    return data +
+           (batch * batch_stride + depth * depth_stride + width * width_stride) * element_bytes;
+  }
+};
+
+}  // namespace gemm
+
+}  // namespace hlo2cpp::runtime::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#endif  // HLO2CPP_RUNTIME_GEMM_COPY_INL_H_

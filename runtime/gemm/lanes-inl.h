@@ -1,0 +1,96 @@
+// The vectors that products work on, and how elements of any type get into them.
+#if defined(HLO2CPP_RUNTIME_GEMM_LANES_INL_H_) == defined(HWY_TARGET_TOGGLE)
+#ifdef HLO2CPP_RUNTIME_GEMM_LANES_INL_H_
+#undef HLO2CPP_RUNTIME_GEMM_LANES_INL_H_
+#else
+#define HLO2CPP_RUNTIME_GEMM_LANES_INL_H_
+#endif
+
+#include <cstddef>
+#include <cstdint>
+#include <type_traits>
+
+#include "runtime/element_types.h"
+#include "runtime/gemm/blocking.h"
+#include "runtime/simd-inl.h"
+
+HWY_BEFORE_NAMESPACE();
+namespace hlo2cpp::runtime::HWY_NAMESPACE {
+
+namespace gemm {
+
+using namespace tiling;  // NOLINT(google-build-using-namespace)
+
+#if HWY_TARGET == HWY_SCALAR || HWY_TARGET == HWY_EMU128
+inline constexpr Family kFamily = kFallback;
+#elif HWY_ARCH_X86
+inline constexpr Family kFamily = HWY_TARGET <= HWY_AVX3 ? kAvx512 : kAvx2;
+#elif HWY_ARCH_ARM_A64
+inline constexpr Family kFamily = HWY_MAX_BYTES > 16 ? kSve : kNeon;
+#else
+inline constexpr Family kFamily = kFallback;
+#endif
+inline constexpr Tuning kTuning = kTunings[kFamily];
+inline constexpr bool kHasVectors = HWY_TARGET != HWY_SCALAR;
+
+template <typename T>
+using WideTag = hn::CappedTag<T, kLineBytes / sizeof(T)>;
+template <typename T>
+using NarrowTag = hn::CappedTag<T, 16 / sizeof(T)>;
+template <typename T>
+using SingleTag = hn::CappedTag<T, 1>;
+
+template <typename D>
+HWY_INLINE hn::Vec<D> LoadF16(D d, const F16* from) {
+#if HWY_ARCH_X86 && HWY_TARGET <= HWY_AVX2 && !defined(HWY_DISABLE_F16C)
+  const hn::Rebind<hwy::float16_t, D> d16;
+  return hn::PromoteTo(d, hn::LoadU(d16, reinterpret_cast<const hwy::float16_t*>(from)));
+#else  // Highway's emulation loses infinities and NaNs.
+  const hn::RebindToSigned<D> di;
+  const hn::Rebind<uint16_t, D> d16;
+  const auto bits = hn::PromoteTo(di, hn::LoadU(d16, reinterpret_cast<const uint16_t*>(from)));
+  const auto magnitude = hn::And(bits, hn::Set(di, 0x7FFF));
+  const auto rebias = hn::IfThenElse(hn::Gt(magnitude, hn::Set(di, 0x7BFF)),
+                                     hn::Set(di, (255 - 31) << 23), hn::Set(di, (127 - 15) << 23));
+  const auto normal = hn::Add(hn::ShiftLeft<13>(magnitude), rebias);
+  const auto tiny = hn::BitCast(di, hn::Mul(hn::ConvertTo(d, magnitude), hn::Set(d, 0x1p-24F)));
+  const auto value = hn::IfThenElse(hn::Lt(magnitude, hn::Set(di, 0x400)), tiny, normal);
+  return hn::BitCast(d, hn::Or(value, hn::ShiftLeft<16>(hn::Xor(bits, magnitude))));
+#endif
+}
+
+// Loads Lanes(d) elements, each converted exactly to the type of the lanes.
+template <typename D, typename From>
+HWY_INLINE hn::Vec<D> LoadWidened(D d, const From* from) {
+  using T = hn::TFromD<D>;
+  if constexpr (std::is_same_v<From, T>) {
+    return hn::LoadU(d, from);
+  } else if constexpr (std::is_same_v<From, F16>) {
+    return LoadF16(d, from);
+  } else if constexpr (std::is_same_v<From, BF16>) {
+    const auto bits = LoadWidened(hn::RebindToSigned<D>(), reinterpret_cast<const uint16_t*>(from));
+    return hn::BitCast(d, hn::ShiftLeft<16>(bits));
+  } else if constexpr (std::is_same_v<T, float>) {
+    return hn::ConvertTo(d, LoadWidened(hn::RebindToSigned<D>(), from));
+  } else {
+    return hn::PromoteTo(d, hn::LoadU(hn::Rebind<From, D>(), from));
+  }
+}
+
+// a * b + sum, fused for floats and wrapping for integers.
+template <typename D>
+HWY_INLINE hn::Vec<D> AddProduct(D d, hn::Vec<D> a, hn::Vec<D> b, hn::Vec<D> sum) {
+  if constexpr (std::is_floating_point_v<hn::TFromD<D>>) {
+    return hn::MulAdd(a, b, sum);
+  } else {
+    const hn::RebindToUnsigned<D> du;
+    return hn::Add(hn::BitCast(d, hn::Mul(hn::BitCast(du, a), hn::BitCast(du, b))), sum);
+  }
+}
+
+}  // namespace gemm
+
+}  // namespace hlo2cpp::runtime::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#endif  // HLO2CPP_RUNTIME_GEMM_LANES_INL_H_

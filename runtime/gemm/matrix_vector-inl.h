@@ -1,0 +1,204 @@
+// Gemm<GemmStrategy::kMatrixVector>. The matrix is read once, several rows at a time so that the
+// hardware prefetches several streams, and is widened in registers.
+#if defined(HLO2CPP_RUNTIME_GEMM_MATRIX_VECTOR_INL_H_) == defined(HWY_TARGET_TOGGLE)
+#ifdef HLO2CPP_RUNTIME_GEMM_MATRIX_VECTOR_INL_H_
+#undef HLO2CPP_RUNTIME_GEMM_MATRIX_VECTOR_INL_H_
+#else
+#define HLO2CPP_RUNTIME_GEMM_MATRIX_VECTOR_INL_H_
+#endif
+
+#include <cstddef>
+
+#include "runtime/gemm/copy-inl.h"
+#include "runtime/gemm/gemm-inl.h"
+#include "runtime/gemm/partition.h"
+
+HWY_BEFORE_NAMESPACE();
+namespace hlo2cpp::runtime::HWY_NAMESPACE {
+
+namespace gemm {
+
+// sums[i] += the sum over k of vector[k] * matrix[k * depth_stride + i * output_stride].
+template <typename T>
+struct VectorBlock {
+  const void* matrix;
+  size_t depth, depth_stride;
+  size_t outputs, output_stride;
+  const T* vector;
+  T* sums;  // Aligned, with room for whole vectors.
+};
+
+// For a matrix that is contiguous along the depth, which holds a vector or more; or for any matrix
+// with one lane.
+template <typename From, typename D, typename T>
+HWY_INLINE void AddDotProducts(D d, const VectorBlock<T>& block) {
+  const size_t lanes = hn::Lanes(d);
+  const size_t last = block.depth - lanes;
+  const size_t stride = hn::MaxLanes(d) == 1 ? block.depth_stride : 1;
+  // The last vector overlaps the one before it.
+  const auto repeated = hn::FirstN(d, RoundUp(block.depth, lanes) - block.depth);
+  const From* matrix = static_cast<const From*>(block.matrix);
+  // Rows a quarter of the block apart make four long streams, however short a row is.
+  const size_t quarter = DivideUp(block.outputs, 4);
+  for (size_t i = 0; i < quarter; ++i) {
+    const auto row = [&](size_t part) {
+      return matrix + Min(i + part * quarter, block.outputs - 1) * block.output_stride;
+    };
+    const From *row0 = row(0), *row1 = row(1), *row2 = row(2), *row3 = row(3);
+    auto sum0 = hn::Zero(d), sum1 = sum0, sum2 = sum0, sum3 = sum0;
+    for (size_t k = 0; k < last; k += lanes) {
+      const auto factor = hn::LoadU(d, block.vector + k);
+      sum0 = AddProduct(d, factor, LoadWidened(d, row0 + k * stride), sum0);
+      sum1 = AddProduct(d, factor, LoadWidened(d, row1 + k * stride), sum1);
+      sum2 = AddProduct(d, factor, LoadWidened(d, row2 + k * stride), sum2);
+      sum3 = AddProduct(d, factor, LoadWidened(d, row3 + k * stride), sum3);
+    }
+    const auto finish = [&](size_t part, const From* from, hn::Vec<D> sum) HWY_ATTR {
+      if (i + part * quarter >= block.outputs) return;
+      const auto with_last = AddProduct(d, hn::LoadU(d, block.vector + last),
+                                        LoadWidened(d, from + last * stride), sum);
+      const T total = hn::GetLane(hn::SumOfLanes(d, hn::IfThenElse(repeated, sum, with_last)));
+      const SingleTag<T> d1;
+      T* target = block.sums + i + part * quarter;
+      *target = hn::GetLane(hn::Add(hn::Set(d1, *target), hn::Set(d1, total)));
+    };
+    finish(0, row0, sum0);
+    finish(1, row1, sum1);
+    finish(2, row2, sum2);
+    finish(3, row3, sum3);
+  }
+}
+
+// Adds kRows scaled rows, from row `k` on, to the sums. The last vector of a row overlaps the one
+// before it, but its sums do not.
+template <size_t kRows, typename From, typename D, typename T>
+HWY_INLINE void AddRows(D d, const VectorBlock<T>& block, size_t k) {
+  const size_t lanes = hn::Lanes(d);
+  const size_t stride = block.depth_stride;
+  const size_t outputs = block.outputs;
+  const From* HWY_RESTRICT rows = static_cast<const From*>(block.matrix) + k * stride;
+  T* HWY_RESTRICT sums = block.sums;
+  T factors[kRows];
+  for (size_t row = 0; row < kRows; ++row) factors[row] = block.vector[k + row];
+  for (size_t i = 0; i < outputs; i += lanes) {
+    const From* from = rows + Min(i, outputs - lanes);
+    auto sum = hn::Zero(d);
+    HWY_UNROLL(8)
+    for (size_t row = 0; row < kRows; ++row) {
+      sum = AddProduct(d, hn::Set(d, factors[row]), LoadWidened(d, from + row * stride), sum);
+    }
+    hn::Store(hn::Add(hn::Load(d, sums + i), sum), d, sums + i);
+  }
+}
+
+// For a matrix that is contiguous along the outputs, which hold a vector or more.
+template <typename From, typename D, typename T>
+HWY_INLINE void AddScaledRows(D d, const VectorBlock<T>& block) {
+  constexpr size_t kRows = 8;
+  const size_t lanes = hn::Lanes(d);
+  T* last_sums = block.sums + RoundUp(block.outputs, lanes) - lanes;
+  T* last_outputs = block.sums + block.outputs - lanes;
+  hn::StoreU(hn::LoadU(d, last_outputs), d, last_sums);
+  size_t k = 0;
+  for (; k + kRows <= block.depth; k += kRows) AddRows<kRows, From>(d, block, k);
+  for (; k < block.depth; ++k) AddRows<1, From>(d, block, k);
+  hn::StoreU(hn::LoadU(d, last_sums), d, last_outputs);
+}
+
+// `all_outputs` is the size of the whole result. Choosing by that, and not by the block, keeps the
+// order of sums the same for any number of workers.
+template <typename From, typename T>
+HWY_NOINLINE void MultiplyVectorBlock(const VectorBlock<T>& block, size_t all_outputs) {
+  const WideTag<T> wide;
+  const NarrowTag<T> narrow;
+  if (block.depth_stride == 1 && block.depth >= hn::Lanes(wide)) {
+    AddDotProducts<From>(wide, block);
+  } else if (block.output_stride != 1 || all_outputs < hn::Lanes(narrow)) {
+    AddDotProducts<From>(SingleTag<T>(), block);
+  } else if (block.outputs >= hn::Lanes(wide)) {
+    AddScaledRows<From>(wide, block);
+  } else {
+    AddScaledRows<From>(narrow, block);
+  }
+}
+
+template <typename T>
+struct VectorProduct {
+  GemmShape shape;
+  Operand<T> vector, matrix;
+  void (*multiply)(const VectorBlock<T>&, size_t all_outputs);
+  T* c;
+  GemmEpilogue epilogue;
+};
+
+template <typename T>
+HWY_NOINLINE void MultiplyVectorRange(const VectorProduct<T>& product, size_t batch, Range outputs,
+                                      std::byte* scratch) {
+  const GemmShape& shape = product.shape;
+  const Operand<T>&vector = product.vector, &matrix = product.matrix;
+  const size_t block_depth = ChooseVectorBlocking(shape).depth;
+  const WideTag<T> d;
+  T* widened = reinterpret_cast<T*>(scratch);
+  T* sums = widened + block_depth;
+  for (size_t i = 0; i < outputs.size(); i += hn::Lanes(d)) hn::Store(hn::Zero(d), d, sums + i);
+  for (size_t k = 0; k < shape.k; k += block_depth) {
+    const size_t depth = Min(block_depth, shape.k - k);
+    const void* factors = vector.At(batch, k, 0);
+    if (!vector.holds_lanes || vector.depth_stride != 1) {
+      vector.pack(factors, {depth, vector.depth_stride, 1}, {1, 0, 0}, widened);
+      factors = widened;
+    }
+    product.multiply({matrix.At(batch, k, outputs.begin), depth, matrix.depth_stride,
+                      outputs.size(), matrix.width_stride, static_cast<const T*>(factors), sums},
+                     shape.m * shape.n);
+  }
+  const size_t stride = shape.m == 1 ? 1 : shape.c.row;
+  Copy<T>(sums, {1, 0, 0}, {outputs.size(), 1, stride},
+          product.c + batch * shape.c.batch + outputs.begin * stride);
+  if (shape.m == 1) {
+    product.epilogue(batch, 0, 1, outputs.begin, outputs.end);
+  } else {
+    product.epilogue(batch, outputs.begin, outputs.end, 0, 1);
+  }
+}
+
+template <typename T>
+HWY_NOINLINE void MultiplyVector(const Workers& workers, const VectorProduct<T>& product) {
+  const GemmShape& shape = product.shape;
+  const size_t all_outputs = shape.m * shape.n;
+  const size_t block = ChooseVectorBlocking(shape).outputs;
+  // Work is shared out in whole units and the last block takes the rest, so none is very short.
+  const size_t in_units = Max(all_outputs / 16 * 16, Min(all_outputs, 16));
+  ForEachRegion(workers, shape.batch, {1, 1}, {in_units, 16}, shape.k,
+                [&](const Region& region, std::byte* scratch) {
+                  for (size_t batch = region.batches.begin; batch < region.batches.end; ++batch) {
+                    for (size_t i = region.columns.begin; i < region.columns.end; i += block) {
+                      Range outputs = region.columns.Block(i, block);
+                      if (outputs.end == in_units) outputs.end = all_outputs;
+                      MultiplyVectorRange(product, batch, outputs, scratch);
+                    }
+                  }
+                });
+}
+
+template <>
+struct Strategy<GemmStrategy::kMatrixVector> {
+  template <typename TA, typename TB, typename TC>
+  static void Run(const Workers& workers, const GemmShape& shape, const TA* a, const TB* b, TC* c,
+                  GemmEpilogue epilogue) {
+    const auto left = Operand<TC>::Of(a, shape.a.batch, shape.a.depth, shape.a.row);
+    const auto right = Operand<TC>::Of(b, shape.b.batch, shape.b.depth, shape.b.column);
+    if (shape.m == 1) {
+      MultiplyVector<TC>(workers, {shape, left, right, &MultiplyVectorBlock<TB, TC>, c, epilogue});
+    } else {
+      MultiplyVector<TC>(workers, {shape, right, left, &MultiplyVectorBlock<TA, TC>, c, epilogue});
+    }
+  }
+};
+
+}  // namespace gemm
+
+}  // namespace hlo2cpp::runtime::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#endif  // HLO2CPP_RUNTIME_GEMM_MATRIX_VECTOR_INL_H_
