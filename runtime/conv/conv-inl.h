@@ -1,0 +1,234 @@
+// Convolution as an implicit matrix product. No patch is ever copied: the micro-kernel finds each
+// input by adding the offset of its pixel to the offset of its tap and feature.
+#if defined(HLO2CPP_RUNTIME_CONV_CONV_INL_H_) == defined(HWY_TARGET_TOGGLE)
+#ifdef HLO2CPP_RUNTIME_CONV_CONV_INL_H_
+#undef HLO2CPP_RUNTIME_CONV_CONV_INL_H_
+#else
+#define HLO2CPP_RUNTIME_CONV_CONV_INL_H_
+#endif
+
+#include <cstddef>
+#include <cstring>
+#include <type_traits>
+
+#include "runtime/conv/geometry.h"
+#include "runtime/conv/shape.h"
+#include "runtime/gemm/block_loops-inl.h"
+#include "runtime/workers.h"
+
+HWY_BEFORE_NAMESPACE();
+namespace hlo2cpp::runtime::HWY_NAMESPACE {
+
+namespace conv {
+
+using namespace conv_geometry;  // NOLINT(google-build-using-namespace)
+using gemm::Operand;
+
+template <typename T>
+struct IndexedRule : gemm::PlainRule<T> {
+  static HWY_INLINE size_t Offset(const size_t* a_offsets, size_t step) { return a_offsets[step]; }
+};
+
+// Calls body(index) for each index below `count`. A call moves about `elements`.
+template <typename Body>
+void ForEachIndex(const Workers& workers, size_t count, size_t elements, const Body& body) {
+  if (count == 0) return;
+  ForEachRegion(workers, count, {1, 1}, {1, 1}, elements, [&](const Region& region, std::byte*) {
+    for (size_t index = region.batches.begin; index < region.batches.end; ++index) body(index);
+  });
+}
+
+// Lists where the nest's steps lie in the input, from the lowest. Returns the first step's offset.
+inline size_t ListInputOffsets(const Nest& nest, size_t* offsets) {
+  if (nest.Count() == 0) return 0;
+  ptrdiff_t first = 0;
+  for (const Loop& loop : nest.loops) {
+    if (loop.input_stride < 0) first -= loop.input_stride * Signed(loop.count - 1);
+  }
+  const Loop inner = nest.inner();
+  for (size_t run = 0; run < nest.Runs(); ++run) {
+    const ptrdiff_t start = first + nest.RunOffset(run, &Loop::input_stride);
+    for (size_t i = 0; i < inner.count; ++i) {
+      *offsets++ = static_cast<size_t>(start + Signed(i) * inner.input_stride);
+    }
+  }
+  return static_cast<size_t>(first);
+}
+
+// Operands are indexed by element, through their batch stride of 1.
+template <typename T>
+class Convolution {
+ public:
+  Convolution(const Workers& workers, const ConvShape& shape, const Operand<T>& input,
+              const Operand<T>& kernel, T* output, std::byte* scratch, GemmEpilogue epilogue)
+      : workers_(workers),
+        geometry_(shape, input.holds_lanes),
+        shape_(geometry_.shape()),
+        input_(input),
+        kernel_(kernel),
+        output_(output),
+        scratch_(scratch),
+        epilogue_(epilogue) {}
+
+  HWY_NOINLINE void Run() const {
+    if (geometry_.CopiesInput()) CopyInput();
+    for (size_t index = 0; index < geometry_.Phases(); ++index) Multiply(geometry_.GetPhase(index));
+    if (epilogue_.function != nullptr && !BlocksSuitEpilogue()) RunEpilogueAfterwards();
+  }
+
+ private:
+  template <typename Element>
+  Element* Scratch(size_t offset) const {
+    return reinterpret_cast<Element*>(scratch_ + offset);
+  }
+
+  // A line at a time, along the innermost spatial dimension.
+  void CopyInput() const {
+    if (geometry_.CopiedElements() == 0) return;
+    const size_t features = geometry_.InputFeatures();
+    const ConvDimension& inner = shape_.spatial[kRank - 1];
+    const Span span = SpanRead(inner);
+    const Span real{HWY_MAX(span.begin, 0), HWY_MIN(span.end, Signed(inner.input))};
+    const size_t length = span.size() * features;
+    ForEachIndex(workers_, geometry_.CopiedElements() / length, length, [&](size_t line) {
+      T* target = Scratch<T>(0) + line * length;
+      size_t source = 0;
+      bool inside = real.size() > 0;
+      for (size_t i = kRank - 1; i-- > 0;) {
+        const ConvDimension& dim = shape_.spatial[i];
+        const Span outer = SpanRead(dim);
+        const auto index = static_cast<size_t>(outer.begin + Signed(line % outer.size()));
+        inside = inside && index < dim.input;
+        source += index * dim.input_stride;
+        line /= outer.size();
+      }
+      const size_t begin = inside ? static_cast<size_t>(real.begin - span.begin) * features : 0;
+      const size_t end = inside ? begin + real.size() * features : 0;
+      std::memset(target, 0, begin * sizeof(T));
+      std::memset(target + end, 0, (length - end) * sizeof(T));
+      if (!inside) return;
+      source += line * shape_.input.batch + static_cast<size_t>(real.begin) * inner.input_stride;
+      input_.pack(input_.At(source, 0, 0), {real.size(), inner.input_stride, features},
+                  {features, shape_.input.feature, 1}, target + begin);
+    });
+  }
+
+  // The phase's weights as a matrix for each group: in place if they are evenly strided.
+  Operand<T> Weights(const Phase& phase, T* gathered) const {
+    const size_t feature_stride = shape_.kernel.output_feature;
+    const Loop inner = phase.depth.inner();
+    if (phase.depth.HasOneOtherStride() || phase.depth.Count() == 0) {
+      return {static_cast<const std::byte*>(kernel_.At(phase.kernel_origin, 0, 0)),
+              kernel_.element_bytes,
+              shape_.output_features * feature_stride,
+              inner.other_stride,
+              feature_stride,
+              kernel_.pack,
+              kernel_.holds_lanes};
+    }
+    const size_t features = geometry_.OutputFeatures();
+    ForEachIndex(workers_, phase.depth.Runs(), inner.count * features, [&](size_t run) {
+      const size_t source = phase.kernel_origin + phase.depth.RunOffset(run, &Loop::other_stride);
+      kernel_.pack(kernel_.At(source, 0, 0), {inner.count, inner.other_stride, features},
+                   {features, feature_stride, 1}, gathered + run * inner.count * features);
+    });
+    return Operand<T>::Of(gathered, shape_.output_features, features, 1);
+  }
+
+  void Multiply(const Phase& phase) const {
+    const ScratchLayout layout = LayOutScratch(geometry_, phase, sizeof(T));
+    size_t* row_offsets = Scratch<size_t>(layout.row_offsets);
+    size_t* depth_offsets = Scratch<size_t>(layout.depth_offsets);
+    ListInputOffsets(phase.pixels, row_offsets);
+    const size_t first_step = ListInputOffsets(phase.depth, depth_offsets);
+    const T* input =
+        geometry_.CopiesInput() ? Scratch<T>(0) : static_cast<const T*>(input_.At(0, 0, 0));
+    T* sums = geometry_.StagesOutput() ? Scratch<T>(layout.staged) : output_;
+
+    const auto finish = [&](size_t group, size_t top, size_t bottom, size_t left, size_t right) {
+      const size_t first = group * shape_.output_features;
+      FinishBlock(phase, sums, {top, bottom}, {first + left, first + right});
+    };
+    gemm::MultiplyBlocked<T>(
+        workers_,
+        {geometry_.ProductOf(phase),
+         Operand<T>::Of(input + (phase.input_origin - Signed(first_step)), shape_.input_features, 0,
+                        0),
+         Weights(phase, Scratch<T>(layout.weights)), sums, finish, gemm::kTiles<IndexedRule<T>>,
+         IndexedRule<T>::kDepthPerLane, row_offsets, depth_offsets});
+  }
+
+  void FinishBlock(const Phase& phase, const T* sums, Range pixels, Range features) const {
+    if (geometry_.StagesOutput()) {
+      const Loop inner = phase.pixels.inner();
+      const size_t row_stride = geometry_.OutputFeatures();
+      const size_t feature_stride = geometry_.OutputFeatureStride();
+      T* origin = output_ + phase.output_origin + features.begin * feature_stride;
+      for (size_t pixel = pixels.begin; pixel < pixels.end;) {
+        const size_t run = pixel / inner.count, along = pixel % inner.count;
+        const size_t count = Min(inner.count - along, pixels.end - pixel);
+        gemm::Copy<T>(
+            sums + pixel * row_stride + features.begin, {count, row_stride, inner.other_stride},
+            {features.size(), 1, feature_stride},
+            origin + phase.pixels.RunOffset(run, &Loop::other_stride) + along * inner.other_stride);
+        pixel += count;
+      }
+    }
+    if (!BlocksSuitEpilogue()) return;
+    const Range rows = geometry_.FeaturesFirst() ? features : pixels;
+    const Range columns = geometry_.FeaturesFirst() ? pixels : features;
+    epilogue_(0, rows.begin, rows.end, columns.begin, columns.end);
+  }
+
+  // Whether a block of the product is a block of the output that starts at a multiple of 16.
+  bool BlocksSuitEpilogue() const {
+    if (geometry_.Phases() > 1) return false;
+    if (geometry_.FeaturesFirst()) return shape_.batch == 1;
+    return shape_.groups == 1 || shape_.output_features % 16 == 0;
+  }
+
+  void RunEpilogueAfterwards() const {
+    constexpr size_t kBlockElements = 8192;
+    const bool by_image = geometry_.FeaturesFirst();
+    const size_t pixels = geometry_.PixelsPerImage(), features = geometry_.OutputFeatures();
+    const size_t rows = by_image ? features : shape_.batch * pixels;
+    const size_t columns = by_image ? pixels : features;
+    const size_t block_rows = DivideUp(kBlockElements, columns);
+    const size_t blocks = DivideUp(rows, block_rows);
+    ForEachIndex(
+        workers_, (by_image ? shape_.batch : 1) * blocks, kBlockElements, [&](size_t index) {
+          const Range block = Range{0, rows}.Block(index % blocks * block_rows, block_rows);
+          epilogue_(index / blocks, block.begin, block.end, 0, columns);
+        });
+  }
+
+  const Workers& workers_;
+  const Geometry geometry_;
+  const ConvShape& shape_;
+  const Operand<T> input_, kernel_;
+  T* const output_;
+  std::byte* const scratch_;
+  const GemmEpilogue epilogue_;
+};
+
+}  // namespace conv
+
+// Overwrites `output` with the convolution, summed in TOutput. The types are as for Gemm, and
+// ConvScratch gives the scratch that is needed. Padding is multiplied like any other input; the
+// zeros of base dilation are not.
+template <typename TInput, typename TKernel, typename TOutput>
+void Convolve(const Workers& workers, const ConvShape& shape, const TInput* input,
+              const TKernel* kernel, TOutput* output, std::byte* shared_scratch,
+              GemmEpilogue epilogue = {}) {
+  static_assert(sizeof(TInput) < sizeof(TOutput) || std::is_same_v<TInput, TOutput>);
+  if (conv_geometry::HasNoOutput(shape)) return;
+  using Operand = gemm::Operand<TOutput>;
+  conv::Convolution<TOutput>(workers, shape, Operand::Of(input, 1, 0, 0),
+                             Operand::Of(kernel, 1, 0, 0), output, shared_scratch, epilogue)
+      .Run();
+}
+
+}  // namespace hlo2cpp::runtime::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#endif  // HLO2CPP_RUNTIME_CONV_CONV_INL_H_

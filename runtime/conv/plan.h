@@ -1,0 +1,35 @@
+// What a compiler needs to know about a convolution. The answers hold on every target.
+#ifndef HLO2CPP_RUNTIME_CONV_PLAN_H_
+#define HLO2CPP_RUNTIME_CONV_PLAN_H_
+
+#include <cstddef>
+
+#include "runtime/conv/geometry.h"
+#include "runtime/conv/shape.h"
+#include "runtime/gemm/plan.h"
+#include "runtime/workers.h"
+
+namespace hlo2cpp::runtime {
+
+// The header that defines Convolve.
+inline constexpr const char* kConvHeader = "runtime/conv/conv-inl.h";
+
+// Element sizes are in bytes.
+constexpr ScratchBytes ConvScratch(const ConvShape& shape, size_t input_bytes, size_t kernel_bytes,
+                                   size_t output_bytes) {
+  ScratchBytes bytes;
+  if (conv_geometry::HasNoOutput(shape)) return bytes;
+  const conv_geometry::Geometry geometry(shape, input_bytes == output_bytes);
+  for (size_t index = 0; index < geometry.Phases(); ++index) {
+    const conv_geometry::Phase phase = geometry.GetPhase(index);
+    const ScratchBytes product = GemmScratch(GemmStrategy::kBlocked, geometry.ProductOf(phase),
+                                             input_bytes, kernel_bytes, output_bytes);
+    bytes.shared = tiling::Max(bytes.shared, LayOutScratch(geometry, phase, output_bytes).end);
+    bytes.per_worker = tiling::Max(bytes.per_worker, product.per_worker);
+  }
+  return bytes;
+}
+
+}  // namespace hlo2cpp::runtime
+
+#endif  // HLO2CPP_RUNTIME_CONV_PLAN_H_
