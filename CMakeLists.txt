@@ -1,21 +1,42 @@
 cmake_minimum_required(VERSION 3.21)
-project(hlo2cpp VERSION 0.1.0 LANGUAGES C CXX)
+project(hlo2cpp VERSION 0.1.0 LANGUAGES C CXX) # LLVM's package needs C.
 
 option(HLO2CPP_BUILD_TESTS "Build hlo2cpp's tests" ${PROJECT_IS_TOP_LEVEL})
+option(HLO2CPP_BUILD_EXAMPLES "Build hlo2cpp's examples" ${PROJECT_IS_TOP_LEVEL})
+option(HLO2CPP_INSTALL "Install hlo2cpp and its CMake package" ${PROJECT_IS_TOP_LEVEL})
+include(CMakeDependentOption)
+# A launcher is usually a compiler cache, which precompiled headers defeat.
+cmake_dependent_option(HLO2CPP_PRECOMPILE_HEADERS "Precompile LLVM's and GoogleTest's headers" ON
+  "NOT CMAKE_CXX_COMPILER_LAUNCHER" OFF)
 
+get_property(is_multi_config GLOBAL PROPERTY GENERATOR_IS_MULTI_CONFIG)
+if(PROJECT_IS_TOP_LEVEL AND NOT is_multi_config AND NOT CMAKE_BUILD_TYPE)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "The kind of build" FORCE)
+endif()
+
+# These reach only this folder and those below, so a parent project is unaffected.
 set(CMAKE_CXX_STANDARD 17)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
 set(CMAKE_CXX_EXTENSIONS OFF)
-set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ${PROJECT_IS_TOP_LEVEL})
+set(CMAKE_CXX_FLAGS_RELEASE -O2) # With assertions: a crash is better than a wrong result.
 add_compile_options(-Wall -Wextra)
 
+find_package(CLI11 CONFIG REQUIRED)
 find_package(hwy CONFIG REQUIRED)
 find_package(Threads REQUIRED)
 find_package(ZLIB REQUIRED)
 find_package(LLVM CONFIG REQUIRED)
+if(LLVM_VERSION_MAJOR LESS 14)
+  message(FATAL_ERROR "hlo2cpp needs LLVM 14 or later, not ${LLVM_PACKAGE_VERSION}; set LLVM_DIR")
+endif()
 
+include(cmake_modules/AddHloLibrary.cmake)
 add_subdirectory(runtime)
 add_subdirectory(compiler)
+if(HLO2CPP_INSTALL)
+  include(cmake_modules/Install.cmake)
+endif()
 if(HLO2CPP_BUILD_TESTS)
   enable_testing()
   add_subdirectory(tests)

@@ -1,0 +1,19 @@
+// Builds generated code with this machine's C++ compiler.
+#ifndef HLO2CPP_COMPILER_DRIVER_HOST_COMPILER_H_
+#define HLO2CPP_COMPILER_DRIVER_HOST_COMPILER_H_
+
+#include <string>
+
+#include "compiler/emit/model_files.h"
+#include "llvm/ADT/ArrayRef.h"
+#include "llvm/Support/Error.h"
+
+namespace hlo2cpp {
+
+// The bytes of a shared library for this machine's best target alone, from what GenerateFiles
+// returned. The compiler is $CXX, which may carry flags, or else c++.
+llvm::Expected<std::string> BuildSharedLibrary(llvm::ArrayRef<GeneratedFile> files);
+
+}  // namespace hlo2cpp
+
+#endif  // HLO2CPP_COMPILER_DRIVER_HOST_COMPILER_H_

@@ -1,0 +1,16 @@
+// Reads NumPy's .npy format.
+#ifndef HLO2CPP_COMPILER_DRIVER_NPY_H_
+#define HLO2CPP_COMPILER_DRIVER_NPY_H_
+
+#include "compiler/hlo/literal.h"
+#include "llvm/Support/Error.h"
+
+namespace hlo2cpp {
+
+// The array in `bytes`, in either order of bytes or of dimensions, which must have `shape`. NumPy
+// saves the types that it lacks, such as bf16, as raw bytes, so only `shape` can name them.
+llvm::Expected<Literal> ParseNpy(llvm::StringRef bytes, const Shape& shape);
+
+}  // namespace hlo2cpp
+
+#endif  // HLO2CPP_COMPILER_DRIVER_NPY_H_

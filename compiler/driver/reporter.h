@@ -1,0 +1,40 @@
+// Prints diagnostics as a C compiler does. Whatever the input holds, the output is short and has
+// nothing that a terminal would act on.
+#ifndef HLO2CPP_COMPILER_DRIVER_REPORTER_H_
+#define HLO2CPP_COMPILER_DRIVER_REPORTER_H_
+
+#include <string>
+#include <utility>
+
+#include "compiler/hlo/diagnostic.h"
+#include "llvm/Support/raw_ostream.h"
+
+namespace hlo2cpp {
+
+class Reporter {
+ public:
+  Reporter(std::string file_name, llvm::raw_ostream& out)
+      : file_name_(std::move(file_name)), out_(out) {}
+
+  // The decoded text that locations refer to. Without it, no line is quoted.
+  void set_source(std::string source) { source_ = std::move(source); }
+
+  void Report(const Diagnostic& diagnostic);
+  // The first few, and how many more there are.
+  void Report(const Diagnostics& diagnostics);
+  void Report(llvm::Error error);
+
+ private:
+  void QuoteLine(Location location);
+
+  std::string file_name_;
+  std::string source_;
+  llvm::raw_ostream& out_;
+};
+
+// The messages alone, for use within another message.
+std::string MessageOf(llvm::Error error);
+
+}  // namespace hlo2cpp
+
+#endif  // HLO2CPP_COMPILER_DRIVER_REPORTER_H_

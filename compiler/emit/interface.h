@@ -1,0 +1,34 @@
+// The buffers that a model's caller passes, under the names that the caller knows.
+#ifndef HLO2CPP_COMPILER_EMIT_INTERFACE_H_
+#define HLO2CPP_COMPILER_EMIT_INTERFACE_H_
+
+#include <string>
+#include <vector>
+
+#include "compiler/hlo/module.h"
+
+namespace hlo2cpp {
+
+struct InterfaceArray {
+  // The shortest name that is unambiguous: "x" for x.1, "state[0][2]" for a leaf of a tuple. A
+  // result that XLA named after its op is "result", or "result[i]" among several.
+  std::string name;
+  // "computation/name", with the name as the module has it.
+  std::string qualified_name;
+  Shape shape;
+};
+
+struct Interface {
+  std::string module_name;
+  // The leaves of the parameters, then the elided constants.
+  std::vector<InterfaceArray> arguments;
+  std::vector<InterfaceArray> results;
+  std::vector<Alias> aliases;
+};
+
+// Call it before Optimize, which keeps the order of the buffers but not their names.
+Interface DescribeInterface(const Module& module);
+
+}  // namespace hlo2cpp
+
+#endif  // HLO2CPP_COMPILER_EMIT_INTERFACE_H_

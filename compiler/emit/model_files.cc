@@ -1,0 +1,183 @@
+#include "compiler/emit/model_files.h"
+
+#include "compiler/emit/embedded_files.h"
+#include "compiler/emit/identifiers.h"
+#include "compiler/emit/runtime_bundle.h"
+#include "compiler/emit/text_template.h"
+#include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/StringExtras.h"
+
+namespace hlo2cpp {
+namespace {
+
+// The likeliest names for a model that a namespace cannot have, as C has taken them.
+constexpr llvm::StringLiteral kGlobalNames =
+    " abs acos acosh asin asinh atan atan2 atanh cbrt ceil clock cos cosh div erf erfc exit exp "
+    "exp2 expm1 floor fma fmax fmin fmod free gamma hypot index j0 j1 lgamma link log log10 log1p "
+    "log2 main malloc open pipe pow qsort rand random read remainder remove rint round select "
+    "signal sin sincos sinh sleep sqrt stat system tan tanh tgamma time trunc wait write y0 y1 ";
+
+// The model's folder is on the include path, where its header would hide one of these.
+constexpr llvm::StringLiteral kSystemHeaders =
+    " alloca assert endian errno features float limits math pthread sched stdarg stddef stdint "
+    "stdio stdlib string strings time unistd ";
+
+// Types that C++ lacks are passed as their bits.
+std::string CppType(ElementType type) {
+  if (type == ElementType::kF32) return "float";
+  if (type == ElementType::kF64) return "double";
+  if (IsComplex(type)) return "std::complex<" + CppType(RealType(type)) + ">";
+  const bool is_signed = IsSigned(type) && BitWidth(type) >= 8;
+  return (is_signed ? "int" : "uint") + std::to_string(8 * ByteWidth(type)) + "_t";
+}
+
+// Builds the lines that the templates have for each argument and result.
+class ArrayLists {
+ public:
+  explicit ArrayLists(TemplateValues& values) : values_(values) {}
+
+  void AddAll(const Interface& interface) {
+    for (const char* key : {"arg_positions", "arg_fields", "arg_pointers", "result_positions",
+                            "result_fields", "result_pointers", "arrays", "dims", "complex"}) {
+      values_[key] = "";
+    }
+    Identifiers argument_fields;
+    for (const InterfaceArray& argument : interface.arguments) {
+      Add("arg", argument_fields.Claim(argument.name), argument, kNoAlias, "");
+    }
+    std::vector<int64_t> aliases(interface.results.size(), kNoAlias);
+    for (const Alias& alias : interface.aliases) aliases[alias.result] = alias.argument;
+    Identifiers result_fields;
+    for (const auto& [result, alias] : llvm::zip(interface.results, aliases)) {
+      const std::string remark =
+          alias == kNoAlias ? "" : ", may share " + CommentSafe(interface.arguments[alias].name);
+      Add("result", result_fields.Claim(result.name), result, alias, remark);
+    }
+  }
+
+ private:
+  static constexpr int64_t kNoAlias = -1;
+
+  void Add(const std::string& kind, const std::string& field, const InterfaceArray& array,
+           int64_t alias, const std::string& remark) {
+    const Shape& shape = array.shape;
+    const std::string comment = shape.ToString() + remark;
+    const std::string position = llvm::StringRef(kind + "_" + field).upper();
+    values_[kind + "_positions"] +=
+        "  " + values_["NAME"] + "_" + position + ", /* " + comment + " */\n";
+
+    const bool is_argument = kind == "arg";
+    const std::string type = CppType(shape.type());
+    const std::string member = kind + "s." + field;
+    std::string declaration = "Span<" + (is_argument ? "const " + type : type) + ", " +
+                              std::to_string(shape.element_count()) + "> " + field;
+    std::string pointer = member + ".Get(sizes_match)";
+    if (is_argument && shape.rank() == 0) {
+      declaration = type + " " + field;
+      pointer = "&" + member;
+    }
+    values_[kind + "_fields"] += "  " + declaration + ";  // " + comment + "\n";
+    values_[kind + "_pointers"] += "        " + pointer + ",\n";
+    if (IsComplex(shape.type())) values_["complex"] = "yes";
+
+    const std::string columns[] = {
+        Quoted(array.name), Quoted(Name(shape.type())),         std::to_string(shape.rank()),
+        AddDims(shape),     std::to_string(shape.byte_count()), std::to_string(alias)};
+    values_["arrays"] +=
+        "    {" + llvm::join(std::begin(columns), std::end(columns), ", ") + "},\n";
+  }
+
+  // Returns a pointer to them.
+  std::string AddDims(const Shape& shape) {
+    if (shape.rank() == 0) return "nullptr";
+    std::string row = "   ";
+    for (const int64_t size : shape.dims()) row += " " + std::to_string(size) + ",";
+    const auto [entry, is_new] = dims_offsets_.try_emplace(row, dims_count_);
+    if (is_new) {
+      values_["dims"] += row + "\n";
+      dims_count_ += shape.rank();
+    }
+    return "kDims + " + std::to_string(entry->second);
+  }
+
+  TemplateValues& values_;
+  llvm::StringMap<int64_t> dims_offsets_;
+  int64_t dims_count_ = 0;
+};
+
+void AddRuntime(std::set<std::string> headers, bool is_parallel, TemplateValues& values) {
+  headers.insert({"runtime/instance.h", "runtime/simd-inl.h"});
+  if (is_parallel) headers.insert("runtime/thread_pool.h");
+  RuntimeBundle bundle = BundleRuntime(headers);
+  values["plain_includes"] = std::move(bundle.plain.includes);
+  values["plain_code"] = std::move(bundle.plain.code);
+  values["per_target_includes"] = std::move(bundle.per_target.includes);
+  values["per_target_code"] = std::move(bundle.per_target.code);
+}
+
+}  // namespace
+
+llvm::Error CheckModelOptions(const ModelOptions& options) {
+  const llvm::StringRef file = options.source_file;
+  const auto [stem, extension] = file.rsplit('.');
+  if (stem.empty() || (extension != "cc" && extension != "cpp" && extension != "cxx")) {
+    return ErrorAt({}, "the output '" + file + "' must end in .cc, .cpp or .cxx");
+  }
+  const auto is_control = [](char c) { return llvm::isASCII(c) && !llvm::isPrint(c); };
+  if (llvm::any_of(file, is_control) || file.find_first_of("\"\\?") != llvm::StringRef::npos) {
+    return ErrorAt({}, "an #include cannot name the output '" + file + "'");
+  }
+  if (kSystemHeaders.contains((" " + stem + " ").str())) {
+    return ErrorAt({}, "the output's header would hide the system's <" + stem + ".h>; rename it");
+  }
+
+  const llvm::StringRef name = options.name;
+  const auto is_word = [](char c) { return llvm::isAlnum(c) || c == '_'; };
+  if (name.empty() || !llvm::isAlpha(name.front()) || !llvm::all_of(name, is_word)) {
+    return ErrorAt(
+        {}, "the model's name '" + name +
+                "' must be a letter and then letters, digits or underscores; set it with --name");
+  }
+  if (IsReservedWord(name) || kGlobalNames.contains(" " + options.name + " ")) {
+    return ErrorAt(
+        {}, "C or C++ already uses the model's name '" + name + "'; set another with --name");
+  }
+  return llvm::Error::success();
+}
+
+std::vector<std::string> GeneratedFileNames(const ModelOptions& options) {
+  const std::string stem = llvm::StringRef(options.source_file).rsplit('.').first.str();
+  return {options.source_file, stem + ".h", stem + "_runtime.h"};
+}
+
+std::vector<GeneratedFile> GenerateFiles(const Interface& interface, ModelCode code,
+                                         const ModelOptions& options) {
+  const std::vector<std::string> names = GeneratedFileNames(options);
+  TemplateValues values = {
+      {"name", options.name},
+      {"NAME", llvm::StringRef(options.name).upper()},
+      {"module", "'" + CommentSafe(interface.module_name) + "'"},
+      {"version", std::string(Version())},
+      {"source_file", names[0]},
+      {"header_file", names[1]},
+      {"runtime_file", names[2]},
+      {"prepare", code.has_prepare ? "Prepare" : "/*prepare=*/nullptr"},
+      {"arena_bytes", std::to_string(code.arena_bytes)},
+      {"scratch_bytes", std::to_string(code.worker_scratch_bytes)},
+      {"parallel", code.is_parallel ? "yes" : ""},
+      {"denormals", options.keep_denormals ? "kKeep" : "kFlush"},
+  };
+  values["constants"] = std::move(code.constants);
+  values["functions"] = std::move(code.functions);
+  AddRuntime(std::move(code.runtime_headers), code.is_parallel, values);
+  ArrayLists(values).AddAll(interface);
+
+  std::vector<GeneratedFile> files;
+  for (const char* path :
+       {"templates/model.cc.in", "templates/model.h.in", "templates/model_runtime.h.in"}) {
+    files.push_back({names[files.size()], FillTemplate(EmbeddedFile(path), values)});
+  }
+  return files;
+}
+
+}  // namespace hlo2cpp

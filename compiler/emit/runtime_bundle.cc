@@ -1,0 +1,76 @@
+#include "compiler/emit/runtime_bundle.h"
+
+#include "compiler/emit/embedded_files.h"
+#include "llvm/ADT/SmallVector.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/ADT/StringSet.h"
+#include "llvm/ADT/Twine.h"
+#include "llvm/Support/ErrorHandling.h"
+
+namespace hlo2cpp {
+namespace {
+
+class Bundler {
+ public:
+  void Add(llvm::StringRef path) {
+    if (!added_.insert(path).second) return;
+    const bool is_per_target = path.endswith("-inl.h");
+    const std::string scope =
+        is_per_target ? "hlo2cpp::runtime::HWY_NAMESPACE" : "hlo2cpp::runtime";
+    const llvm::StringRef text = EmbeddedFile(path);
+    const auto [preamble, rest] = text.split("\nnamespace " + scope + " {\n");
+    const size_t block_size = rest.rfind("}  // namespace " + scope + "\n");
+    if (block_size == llvm::StringRef::npos) {
+      llvm::report_fatal_error(path + " has no block in the namespace " + scope);
+    }
+
+    Section& section = is_per_target ? per_target_ : plain_;
+    AddIncludes(preamble, section);
+    const llvm::StringRef comment = preamble.take_front(preamble.find("\n#"));
+    section.code += ("// ==== " + path + " ====\n" + comment.rtrim() + "\n\n" +
+                     rest.take_front(block_size).trim('\n') + "\n\n")
+                        .str();
+  }
+
+  RuntimeBundle Finish() && {
+    return {{llvm::join(plain_.includes, "\n"), std::move(plain_.code)},
+            {llvm::join(per_target_.includes, "\n"), std::move(per_target_.code)}};
+  }
+
+ private:
+  struct Section {
+    std::set<std::string> includes;
+    std::string code;
+  };
+
+  // An #include that is alone under an #if keeps its condition.
+  void AddIncludes(llvm::StringRef preamble, Section& section) {
+    llvm::SmallVector<llvm::StringRef> lines;
+    preamble.split(lines, '\n');
+    for (size_t i = 1; i < lines.size(); ++i) {
+      if (!lines[i].startswith("#include ")) continue;
+      const llvm::StringRef quoted = lines[i].split('"').second.split('"').first;
+      if (quoted.startswith("runtime/")) {
+        Add(quoted);
+      } else if (lines[i - 1].startswith("#if")) {
+        section.includes.insert((lines[i - 1] + "\n" + lines[i] + "\n#endif").str());
+      } else {
+        section.includes.insert(lines[i].split("//").first.rtrim().str());
+      }
+    }
+  }
+
+  llvm::StringSet<> added_;
+  Section plain_;
+  Section per_target_;
+};
+
+}  // namespace
+
+RuntimeBundle BundleRuntime(const std::set<std::string>& headers) {
+  Bundler bundler;
+  for (const std::string& path : headers) bundler.Add(path);
+  return std::move(bundler).Finish();
+}
+
+}  // namespace hlo2cpp

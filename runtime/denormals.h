@@ -1,0 +1,64 @@
+// The floating-point mode in which a model runs.
+#ifndef HLO2CPP_RUNTIME_DENORMALS_H_
+#define HLO2CPP_RUNTIME_DENORMALS_H_
+
+#include <cstdint>
+
+namespace hlo2cpp::runtime {
+
+enum class Denormals : uint8_t { kFlush, kKeep };
+
+// While it lives, this thread rounds to nearest, traps nothing and treats denormals as asked.
+// Compilers move arithmetic across a change of mode, so call the work through a pointer.
+class ScopedFloatMode {
+ public:
+  explicit ScopedFloatMode(Denormals denormals) : saved_(Read()) {
+    const Register flush = denormals == Denormals::kFlush ? kFlushBits : 0;
+    const Register wanted = (saved_ & ~(kModeBits | kFlushBits)) | kDefaultMode | flush;
+    changed_ = wanted != saved_;
+    if (changed_) Write(wanted);
+  }
+  ~ScopedFloatMode() {
+    if (changed_) Write(saved_);
+  }
+  ScopedFloatMode(const ScopedFloatMode&) = delete;
+  ScopedFloatMode& operator=(const ScopedFloatMode&) = delete;
+
+ private:
+#if defined(__SSE2__)
+  using Register = uint32_t;                        // MXCSR.
+  static constexpr Register kFlushBits = 0x8040;    // Flush to zero; denormals are zero.
+  static constexpr Register kModeBits = 0x7F80;     // Rounding; exception masks.
+  static constexpr Register kDefaultMode = 0x1F80;  // Every exception masked.
+  static Register Read() {
+    Register value;
+    __asm__ volatile("stmxcsr %0" : "=m"(value));
+    return value;
+  }
+  static void Write(Register value) { __asm__ volatile("ldmxcsr %0" : : "m"(value) : "memory"); }
+#elif defined(__aarch64__)
+  using Register = uint64_t;                         // FPCR.
+  static constexpr Register kFlushBits = 0x1000000;  // FZ.
+  static constexpr Register kModeBits = 0xC09F00;    // Rounding; trap enables.
+  static constexpr Register kDefaultMode = 0;
+  static Register Read() {
+    Register value;
+    __asm__ volatile("mrs %0, fpcr" : "=r"(value));
+    return value;
+  }
+  static void Write(Register value) { __asm__ volatile("msr fpcr, %0" : : "r"(value) : "memory"); }
+#else
+  // Elsewhere the mode is left alone.
+  using Register = uint32_t;
+  static constexpr Register kFlushBits = 0, kModeBits = 0, kDefaultMode = 0;
+  static Register Read() { return 0; }
+  static void Write(Register /*value*/) {}
+#endif
+
+  Register saved_;
+  bool changed_;
+};
+
+}  // namespace hlo2cpp::runtime
+
+#endif  // HLO2CPP_RUNTIME_DENORMALS_H_

@@ -1,0 +1,147 @@
+// What lies behind the C interface's handle: memory, threads and the code for this processor.
+#ifndef HLO2CPP_RUNTIME_INSTANCE_H_
+#define HLO2CPP_RUNTIME_INSTANCE_H_
+
+#if defined(__linux__)
+#include <sys/mman.h>
+#endif
+
+#include <cstddef>
+#include <cstdint>
+#include <cstdlib>
+#include <cstring>
+#include <new>
+
+#include "runtime/context.h"
+#include "runtime/denormals.h"
+#include "runtime/workers.h"
+
+namespace hlo2cpp::runtime {
+
+// A model, as compiled for one target.
+struct Executable {
+  void (*prepare)(const Context&);  // May be null.
+  void (*run)(const Context&, const void* const* args, void* const* results);
+  size_t arena_bytes;
+  size_t worker_scratch_bytes;
+  Denormals denormals;
+};
+
+struct Threads {
+  size_t count = 1;
+  Workers::ParallelFor parallel_for = nullptr;
+  void* pool = nullptr;
+  void (*destroy_pool)(void* pool) = nullptr;  // Null for a pool that is only lent.
+
+  void Release() const {
+    if (destroy_pool != nullptr) destroy_pool(pool);
+  }
+};
+
+// Lives at the start of one block of memory, before the arena and each worker's scratch.
+class Instance {
+ public:
+  // What the block needs beside the arena and the scratch, however it is aligned.
+  static constexpr size_t kOverheadBytes = 512;
+
+  // Allocates the block unless `memory` is one, and takes over `threads`. Null on failure.
+  static Instance* Create(const Executable& executable, const Threads& threads, void* memory,
+                          uint64_t seed) {
+    static_assert(sizeof(Instance) <= kArenaOffset);
+    void* allocation = nullptr;
+    if (memory == nullptr) {
+      memory = allocation = Allocate(kOverheadBytes + executable.arena_bytes +
+                                     threads.count * executable.worker_scratch_bytes);
+    }
+    if (memory == nullptr) {
+      threads.Release();
+      return nullptr;
+    }
+    const size_t padding = (0 - reinterpret_cast<uintptr_t>(memory)) % kAlignment;
+    std::byte* start = static_cast<std::byte*>(memory) + padding;
+    return new (start) Instance(executable, threads, start + kArenaOffset, allocation, seed);
+  }
+
+  static void Destroy(Instance* instance) {
+    if (instance == nullptr) return;
+    instance->threads_.Release();
+    std::free(instance->allocation_);
+  }
+
+  void Run(const void* const* args, void* const* results) const {
+    const ScopedFloatMode mode(executable_.denormals);
+    executable_.run(context_, args, results);
+  }
+
+ private:
+  static constexpr size_t kAlignment = 64;
+  static constexpr size_t kArenaOffset = kOverheadBytes - kAlignment;
+
+  Instance(const Executable& executable, const Threads& threads, std::byte* arena, void* allocation,
+           uint64_t seed)
+      : executable_(executable),
+        context_{Workers(ParallelFor, this, threads.count, arena + executable.arena_bytes,
+                         executable.worker_scratch_bytes),
+                 arena, random_state_},
+        threads_(threads),
+        allocation_(allocation),
+        random_state_{seed, 0} {
+    if (executable_.prepare == nullptr) return;
+    const ScopedFloatMode mode(executable_.denormals);
+    executable_.prepare(context_);
+  }
+
+  // The pool's loop, with each task in the model's floating-point mode.
+  static void ParallelFor(void* instance, size_t tasks, Workers::Task task, void* closure) {
+    const Instance& self = *static_cast<Instance*>(instance);
+    struct Loop {
+      Workers::Task task;
+      void* closure;
+      Denormals denormals;
+    } loop{task, closure, self.executable_.denormals};
+    const auto task_in_mode = [](void* erased, size_t index, size_t worker) {
+      const Loop& running = *static_cast<Loop*>(erased);
+      const ScopedFloatMode mode(running.denormals);
+      running.task(running.closure, index, worker);
+    };
+    self.threads_.parallel_for(self.threads_.pool, tasks, task_in_mode, &loop);
+  }
+
+  static void* Allocate(size_t bytes) {
+#if defined(__linux__)
+    // Huge pages spare the TLB, and keep packed blocks from colliding in physically indexed caches.
+    constexpr size_t kHugePage = size_t{2} << 20;
+    if (bytes >= kHugePage / 4) {
+      const size_t rounded = (bytes + kHugePage - 1) / kHugePage * kHugePage;
+      void* memory = std::aligned_alloc(kHugePage, rounded);
+      if (memory != nullptr) madvise(memory, rounded, MADV_HUGEPAGE);  // Advice, which may fail.
+      return memory;
+    }
+#endif
+    return std::malloc(bytes);
+  }
+
+  Executable executable_;
+  Context context_;
+  Threads threads_;
+  void* allocation_;  // Null if the caller owns the block.
+  uint64_t random_state_[2];
+};
+
+// Copies a struct that begins with its own size over `options`. An older, shorter one leaves the
+// rest as it is; a newer one is refused if it sets anything that is unknown here.
+template <typename Options>
+bool ReadSizePrefixed(const void* given, Options& options) {
+  size_t size;
+  std::memcpy(&size, given, sizeof(size));
+  if (size < sizeof(size)) return false;
+  for (size_t i = sizeof(options); i < size; ++i) {
+    if (static_cast<const unsigned char*>(given)[i] != 0) return false;
+  }
+  std::memcpy(&options, given, size < sizeof(options) ? size : sizeof(options));
+  return true;
+}
+
+}  // namespace hlo2cpp::runtime
+
+#endif  // HLO2CPP_RUNTIME_INSTANCE_H_
