@@ -1,0 +1,55 @@
+#include "compiler/library/fft.h"
+
+#include <algorithm>
+#include <iterator>
+#include <string>
+
+#include "llvm/Support/FormatVariadic.h"
+#include "runtime/fft/plan.h"
+
+namespace hlo2cpp {
+namespace {
+
+// The planner's sizes, a few dozen times this, must not overflow.
+constexpr int64_t kMaxLength = int64_t{1} << 40;
+
+std::string Spell(const runtime::FftShape& shape) {
+  return llvm::formatv(
+      "rt::FftShape{{/*real=*/{0}, /*inverse=*/{1}, /*batch=*/{2}, /*lengths=*/{{{3}, {4}, {5}}}",
+      shape.real, shape.inverse, shape.batch, shape.lengths[0], shape.lengths[1], shape.lengths[2]);
+}
+
+}  // namespace
+
+llvm::Expected<Routine> DescribeFft(const Instruction& fft) {
+  const auto& kind = fft.Get<FftKind>();
+  const bool real = kind.type == FftType::kRfft || kind.type == FftType::kIrfft;
+  const bool inverse = kind.type == FftType::kIfft || kind.type == FftType::kIrfft;
+  const Shape& signal = inverse ? fft.shape : fft.operand(0)->shape;
+
+  const ElementType part = RealType(fft.type());
+  runtime::FftShape shape = {real, inverse, /*batch=*/0, /*lengths=*/{1, 1, 1}};
+  if (signal.element_count() != 0) {
+    const llvm::ArrayRef<int64_t> dims = signal.dims();
+    const llvm::ArrayRef<int64_t> lengths = dims.take_back(kind.lengths.size());
+    if (*std::max_element(lengths.begin(), lengths.end()) > kMaxLength) {
+      return ErrorAt(fft.origin.location, "fft '" + fft.name() + "' of " + signal.ToString() +
+                                              " is too long: the limit is 2^40 in each dimension");
+    }
+    shape.batch = Product(dims.drop_back(lengths.size()));
+    std::copy_backward(lengths.begin(), lengths.end(), std::end(shape.lengths));
+  }
+  const runtime::fft_plan::Plan plan = runtime::fft_plan::Planner(shape, ByteWidth(part)).plan();
+
+  const std::string type_argument = part == ElementType::kF32 ? "<float>" : "<double>";
+  Routine routine;
+  routine.header = "runtime/fft/fft-inl.h";
+  routine.function = "Fft" + type_argument;
+  routine.settings = {Spell(shape)};
+  routine.scratch = plan.scratch;
+  routine.table_function = "FillFftTable" + type_argument;
+  routine.table_bytes = plan.table_bytes;
+  return routine;
+}
+
+}  // namespace hlo2cpp

@@ -1,0 +1,123 @@
+// HLO's fft, in O(n log n) for any length. One dimension after another, workers copy lines into
+// their own buffers, transform them there and copy them out.
+#if defined(HLO2CPP_RUNTIME_FFT_FFT_INL_H_) == defined(HWY_TARGET_TOGGLE)
+#ifdef HLO2CPP_RUNTIME_FFT_FFT_INL_H_
+#undef HLO2CPP_RUNTIME_FFT_FFT_INL_H_
+#else
+#define HLO2CPP_RUNTIME_FFT_FFT_INL_H_
+#endif
+
+#include <cstddef>
+#include <cstring>
+
+#include "runtime/fft/lines-inl.h"
+#include "runtime/fft/plan.h"
+#include "runtime/fft/table.h"
+#include "runtime/fft/tile-inl.h"
+#include "runtime/workers.h"
+
+HWY_BEFORE_NAMESPACE();
+namespace hlo2cpp::runtime::HWY_NAMESPACE {
+
+namespace fft {
+
+// Transforms one axis from `in` to `out`, which may be the same if it is complex.
+template <typename T>
+struct Sweep {
+  const fft_plan::Axis& axis;
+  const T* factors;
+  bool inverse;
+  const T* in;
+  T* out;
+
+  // The real numbers in a line.
+  size_t size(bool is_spectrum) const {
+    if (!axis.real) return 2 * axis.length;
+    return is_spectrum ? 2 * (axis.length / 2 + 1) : axis.length;
+  }
+  size_t in_size() const { return size(inverse); }
+  size_t out_size() const { return size(!inverse); }
+
+  // A group is the lines that are transformed together: rows, or columns of one matrix.
+  size_t group_lines() const { return axis.folded ? 1 : hn::Lanes(Tag<T>()); }
+  size_t GroupsIn(size_t lines) const { return (lines + group_lines() - 1) / group_lines(); }
+
+  void TransformRows(size_t group, T* scratch) const {
+    const size_t first = group * group_lines();
+    const T* from = in + first * in_size();
+    T* to = out + first * out_size();
+    if (axis.folded) {
+      Lines<T, Folded<T>> line(axis, factors, inverse, scratch);
+      std::memcpy(line.data(), from, in_size() * sizeof(T));
+      line.Transform();
+      std::memcpy(to, line.data(), out_size() * sizeof(T));
+    } else {
+      const size_t count = Smaller(group_lines(), axis.outer - first);
+      Lines<T, Tiled<T>> lines(axis, factors, inverse, scratch);
+      GatherRows(from, count, in_size(), lines.data());
+      lines.Transform();
+      ScatterRows(lines.data(), count, out_size(), to);
+    }
+  }
+
+  void TransformColumns(size_t group, T* scratch) const {
+    const size_t matrix = group / GroupsIn(axis.inner);
+    const size_t first = group % GroupsIn(axis.inner) * group_lines();
+    const size_t offset = 2 * (matrix * axis.length * axis.inner + first);
+    if (axis.folded) {
+      Lines<T, Folded<T>> line(axis, factors, inverse, scratch);
+      for (size_t k = 0; k < axis.length; ++k) {
+        std::memcpy(line.data() + 2 * k, in + offset + 2 * k * axis.inner, 2 * sizeof(T));
+      }
+      line.Transform();
+      for (size_t k = 0; k < axis.length; ++k) {
+        std::memcpy(out + offset + 2 * k * axis.inner, line.data() + 2 * k, 2 * sizeof(T));
+      }
+    } else {
+      const size_t count = Smaller(group_lines(), axis.inner - first);
+      Lines<T, Tiled<T>> lines(axis, factors, inverse, scratch);
+      GatherColumns(in + offset, count, axis.length, axis.inner, lines.data());
+      lines.Transform();
+      ScatterColumns(lines.data(), count, axis.length, axis.inner, out + offset);
+    }
+  }
+
+  void Run(const Workers& workers) const {
+    constexpr size_t kPointsInTask = 8000;  // A few microseconds.
+    const bool rows = axis.inner == 1;
+    const size_t groups = rows ? GroupsIn(axis.outer) : axis.outer * GroupsIn(axis.inner);
+    const size_t groups_in_task = kPointsInTask / (axis.padded * group_lines()) + 1;
+    const size_t tasks = (groups + groups_in_task - 1) / groups_in_task;
+    workers.Run(tasks, [&](size_t task, std::byte* scratch) HWY_ATTR {
+      const size_t end = Smaller((task + 1) * groups_in_task, groups);
+      T* buffers = reinterpret_cast<T*>(scratch);
+      for (size_t group = task * groups_in_task; group < end; ++group) {
+        rows ? TransformRows(group, buffers) : TransformColumns(group, buffers);
+      }
+    });
+  }
+};
+
+}  // namespace fft
+
+// The operand and the result are arrays of T or std::complex<T>, as `shape` says. `table` is from
+// FillFftTable<T> for the same shape. An inverse is divided by the number of elements transformed.
+template <typename T>
+HWY_NOINLINE void Fft(const Workers& workers, const FftShape& shape, const std::byte* table,
+                      const void* operand, void* result, std::byte* shared_scratch) {
+  fft_plan::Plan plan;
+  std::memcpy(&plan, table, sizeof(plan));
+  const T* factors = reinterpret_cast<const T*>(table + sizeof(plan));
+  const T* in = static_cast<const T*>(operand);
+  for (size_t i = 0; i < plan.axis_count; ++i) {
+    const bool to_scratch = plan.scratch.shared != 0 && i + 1 < plan.axis_count;
+    T* out = static_cast<T*>(to_scratch ? shared_scratch : result);
+    fft::Sweep<T>{plan.axes[i], factors, shape.inverse, in, out}.Run(workers);
+    in = out;
+  }
+}
+
+}  // namespace hlo2cpp::runtime::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#endif  // HLO2CPP_RUNTIME_FFT_FFT_INL_H_

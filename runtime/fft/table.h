@@ -1,0 +1,118 @@
+// The constant factors of a Fourier transform, worked out once, in double.
+#ifndef HLO2CPP_RUNTIME_FFT_TABLE_H_
+#define HLO2CPP_RUNTIME_FFT_TABLE_H_
+
+#include <cstddef>
+#include <cstring>
+
+#include "runtime/fft/plan.h"
+
+namespace hlo2cpp::runtime {
+
+namespace fft_plan {
+
+struct Complex {
+  double re;
+  double im;
+};
+
+// exp(-2 pi i k / n). Whole quarter turns are taken out first, and so are exact.
+inline Complex Root(size_t k, size_t n) {
+  const size_t quarters = (8 * k + n) / (2 * n);
+  const double rest = static_cast<double>(4 * k) - static_cast<double>(quarters * n);
+  const double angle = 1.5707963267948966 * (rest / static_cast<double>(n));
+  const double cos = __builtin_cos(angle);
+  const double sin = __builtin_sin(angle);
+  const Complex turned[] = {{cos, -sin}, {-sin, -cos}, {-cos, sin}, {sin, cos}};
+  return turned[quarters % 4];
+}
+
+template <typename T>
+void Put(Complex value, double scale, bool conjugate, T* factors, size_t k) {
+  factors[2 * k] = static_cast<T>(value.re * scale);
+  factors[2 * k + 1] = static_cast<T>(value.im * (conjugate ? -scale : scale));
+}
+
+// A transform in place whose length is a power of two. It leaves the indices' bits reversed.
+inline void ScrambledTransform(Complex* values, size_t length) {
+  for (size_t half = length / 2; half > 0; half /= 2) {
+    for (size_t k = 0; k < half; ++k) {
+      const Complex root = Root(k, 2 * half);
+      for (size_t i = k; i < length; i += 2 * half) {
+        const Complex a = values[i];
+        const Complex b = values[i + half];
+        const Complex c = {a.re - b.re, a.im - b.im};
+        values[i] = {a.re + b.re, a.im + b.im};
+        values[i + half] = {c.re * root.re - c.im * root.im, c.re * root.im + c.im * root.re};
+      }
+    }
+  }
+}
+
+inline size_t ReverseBits(size_t index, size_t length) {
+  size_t reversed = 0;
+  for (; length > 1; length /= 2, index /= 2) reversed = 2 * reversed + index % 2;
+  return reversed;
+}
+
+// The chirp is exp(-pi i k^2 / points). The convolution is with its conjugate, whose spectrum also
+// takes the scale of the transform back. Both are conjugated for an inverse.
+template <typename T>
+void FillChirp(const Axis& axis, bool inverse, T* factors, Complex* workspace) {
+  const size_t period = 2 * axis.points;
+  for (size_t k = 0; k < axis.padded; ++k) workspace[k] = {0, 0};
+  for (size_t k = 0, square = 0; k < axis.points; square = (square + 2 * k + 1) % period, ++k) {
+    const Complex chirp = Root(square, period);
+    Put(chirp, 1, inverse, factors + axis.chirp, k);
+    workspace[k] = workspace[(axis.padded - k) % axis.padded] = {chirp.re, -chirp.im};
+  }
+  ScrambledTransform(workspace, axis.padded);
+  for (size_t k = 0; k < axis.padded; ++k) {
+    Put(workspace[ReverseBits(k, axis.padded)], 1 / static_cast<double>(axis.padded), inverse,
+        factors + axis.chirp_spectrum, k);
+  }
+}
+
+template <typename T>
+void FillRoots(const Radices& radices, T* factors) {
+  for (size_t k = 0; k < radices.length; ++k) {
+    Put(Root(k, radices.length), 1, false, factors + radices.roots, k);
+  }
+}
+
+template <typename T>
+void FillAxis(const Axis& axis, bool inverse, T* factors, Complex* workspace) {
+  FillRoots(axis.first, factors);
+  if (axis.folded) {
+    FillRoots(axis.second, factors);
+    const size_t width = axis.second.length;
+    for (size_t k = 0; k < axis.padded; ++k) {
+      Put(Root((k / width) * (k % width), axis.padded), 1, false, factors + axis.fold_factors, k);
+    }
+  }
+  if (axis.is_halved()) {
+    for (size_t k = 0; k <= axis.points / 2; ++k) {
+      const Complex root = Root(k, axis.length);
+      Put({root.im, -root.re}, 1, inverse, factors + axis.real_factors, k);  // Times -i.
+    }
+  }
+  if (axis.is_padded()) FillChirp(axis, inverse, factors, workspace);
+}
+
+}  // namespace fft_plan
+
+// `table` has the plan's `table_bytes`, and is aligned for a double.
+template <typename T>
+void FillFftTable(const FftShape& shape, std::byte* table) {
+  const fft_plan::Plan plan = fft_plan::Planner(shape, sizeof(T)).plan();
+  std::memset(table, 0, plan.workspace_offset);
+  std::memcpy(table, &plan, sizeof(plan));
+  for (size_t i = 0; i < plan.axis_count; ++i) {
+    fft_plan::FillAxis(plan.axes[i], shape.inverse, reinterpret_cast<T*>(table + sizeof(plan)),
+                       reinterpret_cast<fft_plan::Complex*>(table + plan.workspace_offset));
+  }
+}
+
+}  // namespace hlo2cpp::runtime
+
+#endif  // HLO2CPP_RUNTIME_FFT_TABLE_H_
