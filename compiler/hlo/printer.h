@@ -1,0 +1,20 @@
+// Writes HLO text that ParseModule reads back to the same graph.
+#ifndef HLO2CPP_COMPILER_HLO_PRINTER_H_
+#define HLO2CPP_COMPILER_HLO_PRINTER_H_
+
+#include <string>
+
+#include "compiler/hlo/module.h"
+
+namespace hlo2cpp {
+
+// Names are made unique, constants are printed whole and to the bit, and a layout is printed only
+// where it is not row-major.
+std::string Print(const Module& module);
+
+// One line, without its end, for comments and messages. Names are as they stand.
+std::string Print(const Instruction& instruction);
+
+}  // namespace hlo2cpp
+
+#endif  // HLO2CPP_COMPILER_HLO_PRINTER_H_

@@ -1,0 +1,20 @@
+// Valid HLO for which the graph has no opcode, element type or shape: why, and the way round it.
+#ifndef HLO2CPP_COMPILER_HLO_UNSUPPORTED_H_
+#define HLO2CPP_COMPILER_HLO_UNSUPPORTED_H_
+
+#include <optional>
+#include <string>
+
+#include "llvm/ADT/StringRef.h"
+
+namespace hlo2cpp::syntax {
+
+// Each gives nothing for a name that XLA does not know either.
+std::optional<std::string> WhyOpcodeIsUnsupported(llvm::StringRef name);
+std::optional<std::string> WhyTypeIsUnsupported(llvm::StringRef name);
+
+std::string WhyDynamicShapesAreUnsupported();
+
+}  // namespace hlo2cpp::syntax
+
+#endif  // HLO2CPP_COMPILER_HLO_UNSUPPORTED_H_

@@ -1,0 +1,27 @@
+// Makes a test's module from HLO text.
+#ifndef HLO2CPP_TESTS_SUPPORT_PARSE_H_
+#define HLO2CPP_TESTS_SUPPORT_PARSE_H_
+
+#include <cstdlib>
+#include <utility>
+
+#include "compiler/hlo/parser.h"
+#include "compiler/hlo/verifier.h"
+#include "llvm/Support/raw_ostream.h"
+
+namespace hlo2cpp {
+
+// Aborts with the diagnostic if `text` is not a valid module, since the test itself is then wrong.
+inline Module ParseAndVerify(llvm::StringRef text) {
+  Diagnostics warnings;
+  llvm::Expected<Module> module = ParseModule(text, warnings);
+  if (llvm::Error error = module ? Verify(*module) : module.takeError()) {
+    llvm::errs() << llvm::toString(std::move(error)) << "in this module:\n" << text << '\n';
+    std::abort();
+  }
+  return std::move(*module);
+}
+
+}  // namespace hlo2cpp
+
+#endif  // HLO2CPP_TESTS_SUPPORT_PARSE_H_
