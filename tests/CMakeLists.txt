@@ -1,28 +1,57 @@
 find_package(GTest CONFIG REQUIRED)
 
-# One test program a folder, from all of the folder's sources.
+# A kind of suite: the settings that its programs share, and GoogleTest precompiled with them.
+function(hlo2cpp_add_suite_kind kind)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "OPTIONS;LIBRARIES;HEADERS")
+  add_library(${kind}_suite INTERFACE)
+  target_compile_options(${kind}_suite INTERFACE ${arg_OPTIONS})
+  target_link_libraries(${kind}_suite INTERFACE ${arg_LIBRARIES} GTest::gmock GTest::gtest_main)
+  if(HLO2CPP_PRECOMPILE_HEADERS)
+    file(CONFIGURE OUTPUT empty.cc CONTENT "")
+    add_library(${kind}_suite_headers OBJECT ${CMAKE_CURRENT_BINARY_DIR}/empty.cc)
+    target_link_libraries(${kind}_suite_headers PRIVATE ${kind}_suite)
+    target_precompile_headers(${kind}_suite_headers PRIVATE <gmock/gmock.h> ${arg_HEADERS})
+  endif()
+endfunction()
+
+# Tests of the compiler spend their time in its libraries, so their own code is left unoptimised.
+hlo2cpp_add_suite_kind(compiler OPTIONS -O0 LIBRARIES hlo2cpp_hlo
+  HEADERS ${PROJECT_SOURCE_DIR}/compiler/precompiled.h)
+hlo2cpp_add_suite_kind(runtime LIBRARIES hlo2cpp_runtime)
+
+# One test program a folder, from all of the folder's sources. Further arguments are libraries.
 function(hlo2cpp_add_suite folder)
   file(GLOB sources CONFIGURE_DEPENDS ${folder}/*.cc)
   if(NOT sources)
     return()
   endif()
+  set(kind compiler)
+  if(folder MATCHES "^runtime")
+    set(kind runtime)
+  endif()
   string(REPLACE "/" "_" name ${folder}_test)
   add_executable(${name} ${sources})
-  target_link_libraries(${name} PRIVATE ${ARGN} GTest::gmock GTest::gtest_main)
+  target_link_libraries(${name} PRIVATE ${ARGN} ${kind}_suite)
+  if(HLO2CPP_PRECOMPILE_HEADERS)
+    target_precompile_headers(${name} REUSE_FROM ${kind}_suite_headers)
+  endif()
   add_test(NAME ${name} COMMAND ${name})
 endfunction()
 
-hlo2cpp_add_suite(hlo hlo2cpp_hlo)
-hlo2cpp_add_suite(eval hlo2cpp_eval)
-hlo2cpp_add_suite(passes hlo2cpp_passes)
-hlo2cpp_add_suite(index hlo2cpp_index)
-hlo2cpp_add_suite(emit hlo2cpp_emit)
-hlo2cpp_add_suite(driver hlo2cpp_driver)
-hlo2cpp_add_suite(runtime hlo2cpp_runtime)
-hlo2cpp_add_suite(runtime/math hlo2cpp_runtime)
-hlo2cpp_add_suite(runtime/gemm hlo2cpp_runtime)
-hlo2cpp_add_suite(runtime/conv hlo2cpp_runtime)
-hlo2cpp_add_suite(runtime/linalg hlo2cpp_runtime)
-hlo2cpp_add_suite(runtime/fft hlo2cpp_runtime)
-hlo2cpp_add_suite(runtime/sort hlo2cpp_runtime)
-hlo2cpp_add_suite(runtime/random hlo2cpp_runtime)
+foreach(layer IN ITEMS hlo eval library passes index schedule loops emit driver)
+  hlo2cpp_add_suite(${layer} hlo2cpp_${layer})
+endforeach()
+target_compile_definitions(driver_test PRIVATE HLO2CPP_PROGRAM="$<TARGET_FILE:hlo2cpp>")
+add_dependencies(driver_test hlo2cpp)
+
+file(GLOB parts CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} runtime/*)
+foreach(folder IN ITEMS runtime ${parts})
+  hlo2cpp_add_suite(${folder})
+endforeach()
+
+add_subdirectory(interface)
+if(HLO2CPP_INSTALL)
+  add_test(NAME package_test COMMAND ${CMAKE_COMMAND} -DBUILD_DIR=${PROJECT_BINARY_DIR}
+    -DGENERATOR=${CMAKE_GENERATOR} -DCXX=${CMAKE_CXX_COMPILER}
+    -P ${CMAKE_CURRENT_SOURCE_DIR}/package/run.cmake)
+endif()

@@ -85,13 +85,12 @@ void WarnOfElidedConstants(const Module& module, const Interface& interface,
   std::string message = llvm::formatv(
       "constant '{0}' was printed without its values, so it becomes argument {1}", name, position);
   if (count > 1) message += llvm::formatv(", followed by {0} more like it", count - 1);
-  warnings.insert(
-      warnings.begin(),
-      {WarningAt(module.elided_constants.front().origin.location, message),
-       NoteAt({},
-              "to dump constants whole, use JAX's as_hlo_text(print_large_constants=True) or "
-              "XLA_FLAGS=--xla_dump_large_constants=true; or pass --constant " +
-                  name + "=FILE.npy")});
+  warnings.insert(warnings.begin(),
+                  {WarningAt(module.elided_constants.front().origin.location, message),
+                   NoteAt({},
+                          "to dump constants whole, use JAX's lower(...).as_text(\"hlo\") or "
+                          "XLA_FLAGS=--xla_dump_large_constants=true; or pass --constant " +
+                              name + "=FILE.npy")});
 }
 
 }  // namespace

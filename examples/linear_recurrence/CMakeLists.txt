@@ -1,0 +1,3 @@
+add_hlo_library(linear_recurrence linear_recurrence.hlo)
+add_executable(linear_recurrence_app app.cc)
+target_link_libraries(linear_recurrence_app PRIVATE linear_recurrence)

@@ -1,0 +1,168 @@
+// Runs the program itself, in a folder of its own.
+#include <dlfcn.h>
+#include <gmock/gmock.h>
+#include <gtest/gtest.h>
+#include <sys/wait.h>
+
+#include <cstdlib>
+#include <filesystem>
+#include <fstream>
+#include <set>
+#include <sstream>
+
+#include "tests/driver/npy_bytes.h"
+
+namespace hlo2cpp {
+namespace {
+
+namespace fs = std::filesystem;
+using testing::ElementsAre;
+using testing::HasSubstr;
+using testing::StartsWith;
+
+constexpr char kAdd[] = R"(HloModule add
+ENTRY main {
+  x = u8[3] parameter(0)
+  offset = u8[3] constant({...})
+  ROOT y = u8[3] add(x, offset)
+})";
+
+class CommandLine : public testing::Test {
+ protected:
+  void SetUp() override {
+    std::string root = testing::TempDir() + "hlo2cpp-XXXXXX";
+    ASSERT_NE(mkdtemp(root.data()), nullptr);
+    folder_ = fs::path(root) / "100% mine";
+    fs::create_directory(folder_);
+    Write("add.hlo", kAdd);
+  }
+  void TearDown() override { fs::remove_all(folder_.parent_path()); }
+
+  fs::path Path(const std::string& name) const { return folder_ / name; }
+  void Write(const std::string& name, const std::string& text) const {
+    std::ofstream(Path(name)) << text;
+  }
+  std::string Read(const std::string& name) const {
+    std::ostringstream text;
+    text << std::ifstream(Path(name)).rdbuf();
+    return text.str();
+  }
+  std::set<std::string> Files(const std::string& subfolder = "") const {
+    std::set<std::string> names;
+    for (const auto& entry : fs::directory_iterator(Path(subfolder))) {
+      names.insert(entry.path().filename());
+    }
+    return names;
+  }
+
+  // Returns the exit status.
+  int Hlo2cpp(const std::string& arguments, const std::string& environment = "") const {
+    const std::string command = "cd '" + folder_.string() + "' && TMPDIR=.. " + environment +
+                                " '" HLO2CPP_PROGRAM "' " + arguments + " >../messages 2>&1";
+    const int status = std::system(command.c_str());
+    return WIFEXITED(status) ? WEXITSTATUS(status) : -1;
+  }
+  std::string Messages() const { return Read("../messages"); }
+
+ private:
+  fs::path folder_;
+};
+
+TEST_F(CommandLine, WritesThreeFilesWithTheSameBytesEachTime) {
+  ASSERT_EQ(Hlo2cpp("add.hlo -o \"$PWD/my-add.cc\""), 0) << Messages();
+  EXPECT_THAT(Files(), ElementsAre("add.hlo", "my-add.cc", "my-add.h", "my-add_runtime.h"));
+  EXPECT_THAT(Read("my-add.h"), HasSubstr("my_add_create(int threads)"));
+  const std::string first = Read("my-add.cc");
+  ASSERT_EQ(Hlo2cpp("add.hlo -o my-add.cc"), 0);
+  EXPECT_EQ(Read("my-add.cc"), first);
+}
+
+TEST_F(CommandLine, WarnsThatAnElidedConstantBecomesAnArgument) {
+  ASSERT_EQ(Hlo2cpp("- -o out.cc <add.hlo"), 0);
+  EXPECT_THAT(Messages(), StartsWith("<stdin>:4:"));
+  EXPECT_THAT(Messages(), HasSubstr("warning: constant 'offset'"));
+  EXPECT_THAT(Messages(), HasSubstr("--constant offset=FILE.npy"));
+}
+
+TEST_F(CommandLine, BuildsASharedLibraryWithAConstantFixed) {
+  Write("offset.npy", NpyBytes("|u1", "(3,)", "\x10\x20\x30"));
+  ASSERT_EQ(Hlo2cpp("--constant offset=offset.npy add.hlo --name sum --emit=shared -o lib.so"), 0);
+  EXPECT_EQ(Messages(), "");
+  EXPECT_THAT(Files(".."), ElementsAre("100% mine", "messages"));
+
+  void* library = dlopen(Path("lib.so").c_str(), RTLD_NOW);
+  ASSERT_NE(library, nullptr) << dlerror();
+  using RunFunction = int (*)(void*, const void* const*, size_t, void* const*, size_t);
+  void* instance = reinterpret_cast<void* (*)(int)>(dlsym(library, "sum_create"))(1);
+  const uint8_t x[] = {1, 2, 3};
+  uint8_t y[3] = {};
+  const void* const args[] = {x};
+  void* const results[] = {y};
+  EXPECT_EQ(reinterpret_cast<RunFunction>(dlsym(library, "sum_run"))(instance, args, 1, results, 1),
+            0);
+  EXPECT_THAT(y, ElementsAre(0x11, 0x22, 0x33));
+  reinterpret_cast<void (*)(void*)>(dlsym(library, "sum_destroy"))(instance);
+  dlclose(library);
+}
+
+TEST_F(CommandLine, DumpsTheGraphAndThenTheBackEndsStages) {
+  ASSERT_EQ(Hlo2cpp("add.hlo -o out.cc --dump-dir a/b --verify-each"), 0);
+  const std::set<std::string> dumps = Files("a/b");
+  ASSERT_FALSE(dumps.empty());
+  EXPECT_EQ(*dumps.begin(), "000-input.hlo");
+  EXPECT_THAT(*dumps.rbegin(), testing::EndsWith(".txt"));
+  EXPECT_EQ(Hlo2cpp("a/b/000-input.hlo -o out.cc"), 0);
+}
+
+TEST_F(CommandLine, AFailureExitsWith1AndLeavesTheEarlierOutput) {
+  Write("bad.hlo", "HloModule m\nENTRY e {\n  ROOT y = f32[] negate(x)\n}\n");
+  Write("out.cc", "earlier");
+  Write("short.npy", NpyBytes("|u1", "(2,)", "ab"));
+  fs::create_directory(Path("out.h"));
+  const std::set<std::string> before = Files();
+  const struct {
+    const char *arguments, *environment, *message;
+  } failures[] = {
+      {"bad.hlo -o out.cc", "", "bad.hlo:3:25: error: "},
+      {"missing.hlo -o out.cc", "", "cannot read 'missing.hlo'"},
+      {"add.hlo -o out.cc", "", "cannot write 'out.h'"},
+      {"add.hlo -o nowhere/out.cc", "", "cannot write 'nowhere/out.cc'"},
+      {"add.hlo -o out.cc --constant x=short.npy", "", "holds u8[2], not u8[3]"},
+      {"add.hlo -o out.cc --emit=shared", "CXX=no-such-compiler", "cannot find the C++ compiler"},
+      {"add.hlo -o out.cc --emit=shared", "CXX='false -flag'", "'false' failed"},
+  };
+  for (const auto& [arguments, environment, message] : failures) {
+    EXPECT_EQ(Hlo2cpp(arguments, environment), 1) << arguments;
+    EXPECT_THAT(Messages(), HasSubstr(message));
+    EXPECT_EQ(Read("out.cc"), "earlier");
+    EXPECT_EQ(Files(), before);
+  }
+}
+
+TEST_F(CommandLine, BadUsageExitsWith2) {
+  for (const char* arguments :
+       {"", "add.hlo", "add.hlo -o out.cc --what", "add.hlo -o out.cc --emit=jar",
+        "add.hlo -o out.h", "add.hlo -o out.cc --name 3d", "add.hlo -o out.cc --constant x"}) {
+    EXPECT_EQ(Hlo2cpp(arguments), 2) << arguments;
+    EXPECT_THAT(Messages(), StartsWith("hlo2cpp: error: "));
+  }
+  EXPECT_THAT(Files(), ElementsAre("add.hlo"));
+}
+
+TEST_F(CommandLine, NeverOverwritesTheInput) {
+  Write("out.h", kAdd);
+  EXPECT_EQ(Hlo2cpp("out.h -o ./out.cc"), 2);
+  EXPECT_EQ(Hlo2cpp("add.hlo -o add.hlo --emit=shared"), 2);
+  EXPECT_EQ(Read("out.h"), kAdd);
+  EXPECT_EQ(Read("add.hlo"), kAdd);
+}
+
+TEST_F(CommandLine, ExplainsItself) {
+  EXPECT_EQ(Hlo2cpp("--help"), 0);
+  EXPECT_THAT(Messages(), HasSubstr("--constant NAME=FILE.npy"));
+  EXPECT_EQ(Hlo2cpp("--version"), 0);
+  EXPECT_THAT(Messages(), testing::MatchesRegex("hlo2cpp [0-9.]+\n"));
+}
+
+}  // namespace
+}  // namespace hlo2cpp
