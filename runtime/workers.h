@@ -37,11 +37,13 @@ class Workers {
     } closure{*this, body};
     RunErased(tasks, &closure, [](void* erased, size_t index, size_t worker) {
       const Closure& self = *static_cast<Closure*>(erased);
-      self.body(index, self.workers.scratch_ + worker * self.workers.scratch_stride_);
+      self.body(index, self.workers.ScratchOf(worker));
     });
   }
 
  private:
+  std::byte* ScratchOf(size_t worker) const { return scratch_ + worker * scratch_stride_; }
+
   void RunErased(size_t tasks, void* closure, Task task) const {
     if (count_ > 1 && tasks > 1) return parallel_for_(pool_, tasks, task, closure);
     for (size_t index = 0; index < tasks; ++index) task(closure, index, 0);

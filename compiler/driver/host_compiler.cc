@@ -14,18 +14,13 @@
 namespace hlo2cpp {
 namespace {
 
-// Highway would otherwise pass over AVX2 on a processor that hides its AES instructions.
-constexpr llvm::StringLiteral kFlags[] = {"-std=c++17",
-                                          "-O2",
-                                          "-march=native",
-                                          "-DHWY_COMPILE_ONLY_STATIC",
-                                          "-DHWY_DISABLE_PCLMUL_AES",
-                                          "-DNDEBUG",
-                                          "-fno-exceptions",
-                                          "-fPIC",
-                                          "-shared",
-                                          "-pthread",
-                                          "-pipe"};
+constexpr llvm::StringLiteral kFlags[] = {
+    "-std=c++17", "-O2", "-DNDEBUG", "-fno-exceptions", "-fPIC", "-shared", "-pthread", "-pipe",
+    // Without the last, Highway passes over AVX2 on a processor that hides its AES instructions.
+    "-march=native", "-DHWY_COMPILE_ONLY_STATIC", "-DHWY_DISABLE_PCLMUL_AES",
+    // These only save time: GCC is slow under the source's pragma, and Highway needs no <vector>.
+    "-ffp-contract=off", "-fno-tree-slp-vectorize", "-DHLO2CPP_CONTRACTION_IS_OFF",
+    "-DHWY_NO_LIBCXX"};
 
 llvm::Error RunCompiler(llvm::ArrayRef<llvm::StringRef> operands) {
   llvm::BumpPtrAllocator allocator;
