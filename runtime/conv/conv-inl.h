@@ -60,12 +60,14 @@ template <typename T>
 class Convolution {
  public:
   Convolution(const Workers& workers, const ConvShape& shape, const Operand<T>& input,
-              const Operand<T>& kernel, T* output, std::byte* scratch, GemmEpilogue epilogue)
+              const Operand<T>& kernel, const gemm::TileFunction<T>* packing_tiles, T* output,
+              std::byte* scratch, GemmEpilogue epilogue)
       : workers_(workers),
         geometry_(shape, input.holds_lanes),
         shape_(geometry_.shape()),
         input_(input),
         kernel_(kernel),
+        packing_tiles_(packing_tiles),
         output_(output),
         scratch_(scratch),
         epilogue_(epilogue) {}
@@ -155,7 +157,8 @@ class Convolution {
          Operand<T>::Of(input + (phase.input_origin - Signed(first_step)), shape_.input_features, 0,
                         0),
          Weights(phase, Scratch<T>(layout.weights)), sums, finish, gemm::kTiles<IndexedRule<T>>,
-         IndexedRule<T>::kDepthPerLane, row_offsets, depth_offsets});
+         IndexedRule<T>::kDepthPerLane, phase.depth.HasOneOtherStride() ? packing_tiles_ : nullptr,
+         row_offsets, depth_offsets});
   }
 
   void FinishBlock(const Phase& phase, const T* sums, Range pixels, Range features) const {
@@ -206,6 +209,7 @@ class Convolution {
   const Geometry geometry_;
   const ConvShape& shape_;
   const Operand<T> input_, kernel_;
+  const gemm::TileFunction<T>* const packing_tiles_;  // For the kernel's elements.
   T* const output_;
   std::byte* const scratch_;
   const GemmEpilogue epilogue_;
@@ -223,8 +227,9 @@ void Convolve(const Workers& workers, const ConvShape& shape, const TInput* inpu
   static_assert(sizeof(TInput) < sizeof(TOutput) || std::is_same_v<TInput, TOutput>);
   if (conv_geometry::HasNoOutput(shape)) return;
   using Operand = gemm::Operand<TOutput>;
-  conv::Convolution<TOutput>(workers, shape, Operand::Of(input, 1, 0, 0),
-                             Operand::Of(kernel, 1, 0, 0), output, shared_scratch, epilogue)
+  conv::Convolution<TOutput>(
+      workers, shape, Operand::Of(input, 1, 0, 0), Operand::Of(kernel, 1, 0, 0),
+      gemm::kPackingTiles<conv::IndexedRule<TOutput>, TKernel>, output, shared_scratch, epilogue)
       .Run();
 }
 

@@ -1,8 +1,9 @@
 // The loops round the micro-kernel, which products and convolutions share.
 //
 // A block of `b` is packed into panels as wide as a tile, and stays in L2 while the rows of `a`
-// pass over it, a tile's worth at a time. Those are read in place where they can be. Each worker
-// packs for itself, so none waits for another.
+// pass over it, a tile's worth at a time. Those are read in place where they can be. The first of
+// them does the packing as it multiplies, and the others prefetch whichever operand is needed next.
+// Each worker packs for itself, so none waits for another.
 #if defined(HLO2CPP_RUNTIME_GEMM_BLOCK_LOOPS_INL_H_) == defined(HWY_TARGET_TOGGLE)
 #ifdef HLO2CPP_RUNTIME_GEMM_BLOCK_LOOPS_INL_H_
 #undef HLO2CPP_RUNTIME_GEMM_BLOCK_LOOPS_INL_H_
@@ -11,6 +12,7 @@
 #endif
 
 #include <cstddef>
+#include <cstdint>
 
 #include "runtime/gemm/copy-inl.h"
 #include "runtime/gemm/partition.h"
@@ -32,6 +34,8 @@ struct BlockedProduct {
   GemmEpilogue epilogue;
   const TileFunction<T>* const* tiles;  // A rule's kTiles,
   size_t depth_per_lane;                // and its kDepthPerLane.
+  // If set, its kPackingTiles for the elements of `b`.
+  const TileFunction<T>* packing_tiles = nullptr;
   // If set, element (i, k) of `a` lies at row_offsets[i] + depth_offsets[k].
   const size_t* row_offsets = nullptr;
   const size_t* depth_offsets = nullptr;
@@ -91,16 +95,19 @@ class BlockLoops {
         panels_(reinterpret_cast<T*>(scratch + blocking.ChunkBytes(shape_.m, sizeof(T)))) {}
 
   void Run() {
+    const bool streams_a = !blocking_.streams_b && product_.row_offsets == nullptr &&
+                           shape_.m * shape_.k * sizeof(T) > kCachedBytes;
     Block block = BlockAt(region_.batches.begin, 0, region_.columns.begin);
     while (block.batch < region_.batches.end) {
       const Block next = After(block);
       tile_.steps = StepsOf(block);
       tile_.accumulate = block.depth.begin > 0;
       PreparePanels(block);
-      if (blocking_.prefetch && next.batch < region_.batches.end) StartPrefetching(block, next);
+      if (blocking_.streams_b && next.batch < region_.batches.end) PrefetchB(block, next);
       for (size_t row = region_.rows.begin; row < region_.rows.end;) {
         const size_t left = region_.rows.end - row;
         const Range rows{row, row + (left <= kMaxChunkRows ? left : kChunkRows)};
+        if (streams_a) PrefetchA(block, rows);
         MultiplyChunk(block, rows);
         if (block.depth.end == shape_.k) {
           product_.epilogue(block.batch, rows.begin, rows.end, block.columns.begin,
@@ -129,12 +136,14 @@ class BlockLoops {
     return product_.depth_per_lane == 2 ? DivideUp(block.depth.size(), 2) : block.depth.size();
   }
 
-  // Packing does not pay for a block that lies compactly in L1 and is used only a few times.
+  // Packing does not pay for a block that is used once, or a few times while it lies in L1.
   bool ReadsInPlace(const Block& block) const {
     const Operand<T>& b = product_.b;
-    return b.holds_lanes && b.width_stride == 1 && region_.rows.size() <= 2 * kFewRows &&
-           block.depth.size() * b.depth_stride * sizeof(T) <= (32 << 10) &&
-           block.columns.size() % hn::Lanes(WideTag<T>()) == 0;
+    const size_t rows = region_.rows.size();
+    const bool compact = block.depth.size() * b.depth_stride * sizeof(T) <= (32 << 10);
+    return b.holds_lanes && b.width_stride == 1 &&
+           block.columns.size() % hn::Lanes(WideTag<T>()) == 0 &&
+           rows <= (compact ? 2 * kFewRows : kTileRows);
   }
 
   void PreparePanels(const Block& block) {
@@ -143,30 +152,48 @@ class BlockLoops {
       first_panel_ = product_.prepacked + PrepackedOffset<T>(shape_, block, tile_.steps);
     } else if (ReadsInPlace(block)) {
       in_place_ = true;
-      first_panel_ =
-          static_cast<const T*>(product_.b.At(block.batch, block.depth.begin, block.columns.begin));
+
     } else {
-      PackPanels(product_.b, block, tile_.steps, panels_);
+      if (product_.packing_tiles != nullptr && product_.b.width_stride == 1) {
+        unpacked_columns_ = block.columns.size() / PanelWidth<T>() * PanelWidth<T>();
+      }
+      const Range rest{block.columns.begin + unpacked_columns_, block.columns.end};
+      PackPanels(product_.b, {block.batch, block.depth, rest}, tile_.steps,
+                 panels_ + unpacked_columns_ * tile_.steps);
       first_panel_ = panels_;
     }
   }
 
-  void StartPrefetching(const Block& current, const Block& next) {
-    const size_t steps = DivideUp(region_.rows.size(), kTileRows) *
-                         DivideUp(current.columns.size(), PanelWidth<T>()) * tile_.steps;
+  // The steps of the micro-kernel that it takes to multiply this many rows by a block.
+  size_t StepsFor(size_t rows, const Block& block) const {
+    return DivideUp(rows, kTileRows) * DivideUp(block.columns.size(), PanelWidth<T>()) *
+           tile_.steps;
+  }
+
+  void PrefetchB(const Block& current, const Block& next) {
+    const size_t steps = StepsFor(region_.rows.size(), current);
     if (product_.prepacked != nullptr) {
       prefetcher_ = {product_.prepacked + PrepackedOffset<T>(shape_, next, StepsOf(next)), 1,
                      StepsOf(next) * next.columns.size() * sizeof(T), 0, steps};
-      return;
+    } else {
+      prefetcher_ = product_.b.Prefetch(next.batch, next.depth, next.columns, steps);
     }
-    const Operand<T>& b = product_.b;
-    const void* first = b.At(next.batch, next.depth.begin, next.columns.begin);
-    if (b.width_stride == 1) {
-      prefetcher_ = {first, next.depth.size(), next.columns.size() * b.element_bytes,
-                     b.depth_stride * b.element_bytes, steps};
-    } else if (b.depth_stride == 1) {
-      prefetcher_ = {first, next.columns.size(), next.depth.size() * b.element_bytes,
-                     b.width_stride * b.element_bytes, steps};
+  }
+
+  // Fetches the chunk after `rows`.
+  void PrefetchA(const Block& block, Range rows) {
+    prefetcher_ =
+        product_.a.Prefetch(block.batch, block.depth, region_.rows.Block(rows.end, kChunkRows),
+                            StepsFor(rows.size(), block));
+  }
+
+  // They are needed only when the tile's steps are done.
+  void PrefetchSums() const {
+    for (size_t row = 0; row < tile_.rows; ++row) {
+      const auto first = reinterpret_cast<uintptr_t>(tile_.c + row * tile_.c_stride);
+      for (size_t offset = 0; offset < PanelWidth<T>() * sizeof(T); offset += kLineBytes) {
+        Prefetcher::Fetch(first + offset);
+      }
     }
   }
 
@@ -195,25 +222,38 @@ class BlockLoops {
         tile_.a[i] = first_row + (row_offsets != nullptr ? row_offsets[source]
                                                          : (source - rows.begin) * stride);
       }
-      MultiplyPanels(block.columns.size(), product_.c + block.batch * shape_.c.batch +
-                                               row * shape_.c.row + block.columns.begin);
+      MultiplyPanels(block, product_.c + block.batch * shape_.c.batch + row * shape_.c.row +
+                                block.columns.begin);
+      unpacked_columns_ = 0;
     }
   }
 
-  void MultiplyPanels(size_t columns, T* c) {
+  void MultiplyPanels(const Block& block, T* c) {
+    const Operand<T>& b = product_.b;
     const size_t lanes = hn::Lanes(WideTag<T>());
-    const TileFunction<T>* tiles = product_.tiles[Max(tile_.rows, kLeastTileRows) - kLeastTileRows];
-    for (size_t column = 0; column < columns; column += PanelWidth<T>()) {
-      const size_t width = Min(PanelWidth<T>(), columns - column);
+    const size_t height = Max(tile_.rows, kLeastTileRows) - kLeastTileRows;
+    for (size_t column = 0; column < block.columns.size(); column += PanelWidth<T>()) {
+      const size_t width = Min(PanelWidth<T>(), block.columns.size() - column);
       const size_t vectors = DivideUp(width, lanes);
-      tile_.b = first_panel_ + (in_place_ ? column : column * tile_.steps);
-      tile_.b_stride = in_place_ ? product_.b.depth_stride : vectors * lanes;
+      TileFunction<T> multiply = product_.tiles[height][vectors - 1];
+      if (column < unpacked_columns_) {
+        multiply = product_.packing_tiles[height];
+        tile_.packed_b = panels_ + column * tile_.steps;
+      }
+      if (in_place_ || column < unpacked_columns_) {
+        tile_.b = b.At(block.batch, block.depth.begin, block.columns.begin + column);
+        tile_.b_stride = b.depth_stride;
+      } else {
+        tile_.b = first_panel_ + column * tile_.steps;
+        tile_.b_stride = vectors * lanes;
+      }
       if (width == vectors * lanes) {
         tile_.c = c + column;
         tile_.c_stride = shape_.c.row;
-        tiles[vectors - 1](tile_, prefetcher_);
+        if (tile_.accumulate && !blocking_.streams_b) PrefetchSums();
+        multiply(tile_, prefetcher_);
       } else {
-        MultiplyRagged(tiles[vectors - 1], width, c + column);
+        MultiplyRagged(multiply, width, c + column);
       }
     }
   }
@@ -238,6 +278,7 @@ class BlockLoops {
   T* const panels_;  // Scratch for a block of `b`.
   const T* first_panel_ = nullptr;
   bool in_place_ = false;
+  size_t unpacked_columns_ = 0;  // Left for the first tile of rows to pack.
   Tile<T> tile_{};
   Prefetcher prefetcher_;
 };

@@ -21,10 +21,15 @@ struct Strategy<GemmStrategy::kBlocked> {
   static void Run(const Workers& workers, const GemmShape& shape, const TA* a, const TB* b, TC* c,
                   GemmEpilogue epilogue) {
     using Rule = RuleFor<TA, TB, TC>;
-    MultiplyBlocked<TC>(
-        workers, {shape, OperandFor<Rule>(a, shape.a.batch, shape.a.depth, shape.a.row),
-                  OperandFor<Rule>(b, shape.b.batch, shape.b.depth, shape.b.column), c, epilogue,
-                  kTiles<Rule>, Rule::kDepthPerLane});
+    BlockedProduct<TC> product{shape,
+                               OperandFor<Rule>(a, shape.a.batch, shape.a.depth, shape.a.row),
+                               OperandFor<Rule>(b, shape.b.batch, shape.b.depth, shape.b.column),
+                               c,
+                               epilogue,
+                               kTiles<Rule>,
+                               Rule::kDepthPerLane};
+    if constexpr (Rule::kDepthPerLane == 1) product.packing_tiles = kPackingTiles<Rule, TB>;
+    MultiplyBlocked(workers, product);
   }
 };
 

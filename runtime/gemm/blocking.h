@@ -30,7 +30,7 @@ struct Tuning {
 enum Family { kAvx512, kAvx2, kNeon, kSve, kFallback };
 inline constexpr Tuning kTunings[] = {
     /*kAvx512=*/{4, 2048, 512 << 10},
-    /*kAvx2=*/{2, 1024, 192 << 10},
+    /*kAvx2=*/{2, 2048, 256 << 10},
     /*kNeon=*/{4, 2048, 256 << 10},
     /*kSve=*/{4, 2048, 512 << 10},
     /*kFallback=*/{2, 1024, 128 << 10},
@@ -44,6 +44,7 @@ inline constexpr size_t kColumnUnit = 64;  // A whole number of tiles on every t
 inline constexpr size_t kChunkRows = 48;
 inline constexpr size_t kMaxChunkRows = 71;
 inline constexpr size_t kFewRows = 64;
+inline constexpr size_t kCachedBytes = 256 << 10;  // A smaller operand is not worth prefetching.
 
 // The stride of copied rows: whole lines, and one more so that rows fall into different sets.
 constexpr size_t PaddedStride(size_t count, size_t lane_bytes) {
@@ -53,7 +54,7 @@ constexpr size_t PaddedStride(size_t count, size_t lane_bytes) {
 // GemmStrategy::kBlocked and kPrepacked work on blocks of `b` of this size.
 struct Blocking {
   size_t depth, columns;
-  bool prefetch;  // Whether fetching a block takes long beside multiplying it.
+  bool streams_b;  // Whether fetching a block takes long beside multiplying it.
 
   constexpr size_t PanelBytes(size_t lane_bytes) const { return depth * columns * lane_bytes; }
   constexpr size_t ChunkBytes(size_t m, size_t lane_bytes) const {
@@ -62,16 +63,16 @@ struct Blocking {
 };
 
 constexpr Blocking ChooseBlocking(const Tuning& tuning, const GemmShape& shape, size_t lane_bytes) {
-  const bool prefetch = shape.m <= 4 * kFewRows && shape.k * shape.n * lane_bytes > (256 << 10);
-  size_t depth_bytes = tuning.depth_bytes;
-  size_t block_bytes = tuning.block_bytes;
-  if (prefetch) {
-    depth_bytes = shape.m <= kFewRows ? 256 : 1024;
-    block_bytes = shape.m <= kFewRows ? 64 << 10 : block_bytes / 2;
-  }
+  const bool streams_b =
+      shape.m <= 4 * kFewRows && shape.batch * shape.k * shape.n * lane_bytes > kCachedBytes;
+  // A streamed block shares L2 with the next. With few rows it is shallow, so that its rows are
+  // long runs of memory.
+  const size_t shrink = !streams_b ? 1 : shape.m <= kFewRows ? 4 : 2;
+  const size_t depth_bytes = tuning.depth_bytes / shrink;
+  const size_t block_bytes = tuning.block_bytes / shrink;
   const size_t depth = EvenBlock(shape.k, depth_bytes / lane_bytes, 2);
   const size_t columns = Min(block_bytes / (depth * lane_bytes), 1024) / kColumnUnit * kColumnUnit;
-  return {depth, EvenBlock(shape.n, Max(columns, kColumnUnit), kColumnUnit), prefetch};
+  return {depth, EvenBlock(shape.n, Max(columns, kColumnUnit), kColumnUnit), streams_b};
 }
 
 // GemmStrategy::kDotProducts multiplies all of the few vectors by a block of the many.
@@ -94,7 +95,7 @@ struct DotBlocking {
 constexpr DotBlocking ChooseDotBlocking(const Tuning& tuning, const GemmShape& shape,
                                         size_t lane_bytes) {
   const size_t few = Min(shape.m, shape.n);
-  const size_t depth_bytes = Min(tuning.block_bytes / 2 / Max(few, 1), 8192);
+  const size_t depth_bytes = Min(tuning.block_bytes / 2 / Max(few, 1), 16384);
   return {few, EvenBlock(Max(shape.m, shape.n), 8 * kChunkRows, kChunkRows),
           EvenBlock(shape.k, depth_bytes / lane_bytes, kLineBytes / lane_bytes)};
 }
@@ -105,7 +106,7 @@ struct VectorBlocking {
 };
 
 constexpr VectorBlocking ChooseVectorBlocking(const GemmShape& shape) {
-  return {EvenBlock(shape.k, 4096, 16), EvenBlock(shape.m * shape.n, 4096, kColumnUnit)};
+  return {EvenBlock(shape.k, 4096, 16), EvenBlock(shape.m * shape.n, 8192, kColumnUnit)};
 }
 
 }  // namespace tiling

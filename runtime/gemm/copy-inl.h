@@ -10,6 +10,8 @@
 #include <type_traits>
 
 #include "runtime/gemm/lanes-inl.h"
+#include "runtime/gemm/partition.h"
+#include "runtime/gemm/prefetcher.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace hlo2cpp::runtime::HWY_NAMESPACE {
@@ -151,6 +153,15 @@ struct Operand {
   const void* At(size_t batch, size_t depth, size_t width) const {
     return data +
            (batch * batch_stride + depth * depth_stride + width * width_stride) * element_bytes;
+  }
+
+  // Fetches a block over this many steps of the micro-kernel, if it lies in contiguous runs.
+  Prefetcher Prefetch(size_t batch, Range depth, Range width, size_t steps) const {
+    if (width.size() == 0 || (depth_stride != 1 && width_stride != 1)) return {};
+    const bool along_depth = depth_stride == 1;
+    return {At(batch, depth.begin, width.begin), (along_depth ? width : depth).size(),
+            (along_depth ? depth : width).size() * element_bytes,
+            (along_depth ? width_stride : depth_stride) * element_bytes, steps};
   }
 };
 

@@ -12,6 +12,9 @@
 #endif
 
 #include <cstddef>
+#include <cstdint>
+#include <cstring>
+#include <type_traits>
 
 #include "runtime/gemm/copy-inl.h"
 #include "runtime/gemm/gemm-inl.h"
@@ -36,6 +39,31 @@ struct GroupRule : PlainRule<T> {
   }
 };
 
+#if HWY_TARGET != HWY_SCALAR
+// Reads BF16 weights in place, at the cost of a shuffle a broadcast.
+struct BF16GroupRule : GroupRule<float> {
+  using ElementOfA = BF16;
+
+  static HWY_INLINE hn::Vec<D> Broadcast(const BF16* a) {
+    const hn::Repartition<uint16_t, D> d16;
+    uint64_t group = 0;
+    std::memcpy(&group, a, sizeof(group));
+    const auto repeated = hn::BitCast(d16, hn::Set(hn::Repartition<uint64_t, D>(), group));
+    return hn::BitCast(D(), hn::InterleaveLower(d16, hn::Zero(d16), repeated));
+  }
+};
+#endif
+
+// The kernels that read these elements in place, if there are any.
+template <typename T, typename From>
+const TileFunction<T>* InPlaceDotTiles(const From* /*elements*/) {
+  if constexpr (std::is_same_v<From, T>) return kTilesOfHeight<GroupRule<T>, kTileRows>;
+#if HWY_TARGET != HWY_SCALAR
+  if constexpr (std::is_same_v<From, BF16>) return kTilesOfHeight<BF16GroupRule, kTileRows>;
+#endif
+  return nullptr;
+}
+
 // Replaces `count` values, whole vectors of them, by the sums of neighbouring pairs.
 template <typename T>
 void AddNeighbours([[maybe_unused]] T* values, [[maybe_unused]] size_t count) {
@@ -56,6 +84,7 @@ template <typename T>
 struct DotProducts {
   GemmShape shape;
   Operand<T> few, many;
+  const TileFunction<T>* in_place_tiles;  // For the many. May be null.
   bool few_are_rows;
   T* c;
   GemmEpilogue epilogue;
@@ -117,18 +146,18 @@ class DotLoops {
                  {rows.size(), operand.width_stride, row_stride_}, rows_);
   }
 
-  // Points `rows_out` at rows that hold lanes in whole groups. Spare ones repeat the last.
-  void Locate(const Operand<T>& operand, size_t batch, Range rows, Range depth,
-              const T* (&rows_out)[kTileRows]) {
-    const T* first = rows_;
-    size_t stride = row_stride_;
-    if (operand.holds_lanes && operand.depth_stride == 1 && depth.size() % kGroup == 0) {
-      first = static_cast<const T*>(operand.At(batch, depth.begin, rows.begin));
-      stride = operand.width_stride;
-    } else {
-      Widen(operand, batch, rows, depth);
+  // Points `rows_out` at contiguous rows of whole groups; spare ones repeat the last. Returns
+  // whether they are in place, which they may be only if `readable`.
+  bool Locate(const Operand<T>& operand, bool readable, size_t batch, Range rows, Range depth,
+              const void* (&rows_out)[kTileRows]) {
+    const bool in_place = readable && operand.depth_stride == 1 && depth.size() % kGroup == 0;
+    if (!in_place) Widen(operand, batch, rows, depth);
+    for (size_t i = 0; i < kTileRows; ++i) {
+      const size_t row = Min(i, rows.size() - 1);
+      rows_out[i] =
+          in_place ? operand.At(batch, depth.begin, rows.begin + row) : rows_ + row * row_stride_;
     }
-    for (size_t i = 0; i < kTileRows; ++i) rows_out[i] = first + Min(i, rows.size() - 1) * stride;
+    return in_place;
   }
 
   // Lanes that are left over in the last vector repeat the last of the few.
@@ -140,13 +169,14 @@ class DotLoops {
       const size_t width = PanelVectors(vector);
       T* panel = panels_ + vector * Lanes() * steps;
       for (size_t i = 0; i < width; ++i, ++vector) {
-        const T* rows[kTileRows];
-        Locate(product_.few, batch, Range{0, blocking_.few}.Block(vector * per_vector, per_vector),
-               depth, rows);
+        const void* rows[kTileRows];
+        Locate(product_.few, product_.few.holds_lanes, batch,
+               Range{0, blocking_.few}.Block(vector * per_vector, per_vector), depth, rows);
         for (size_t step = 0; step < steps; ++step) {
           T* target = panel + (step * width + i) * Lanes();
           for (size_t row = 0; row < per_vector; ++row) {
-            hn::Store(hn::LoadU(d, rows[row] + step * kGroup), d, target + row * kGroup);
+            const T* source = static_cast<const T*>(rows[row]) + step * kGroup;
+            hn::Store(hn::LoadU(d, source), d, target + row * kGroup);
           }
         }
       }
@@ -155,7 +185,6 @@ class DotLoops {
 
   // Fetches the rows that are multiplied after those at `row`.
   Prefetcher PrefetcherAfter(size_t batch, Range many, Range block, size_t row, Range depth) const {
-    const Operand<T>& operand = product_.many;
     const size_t steps = DivideUp(vectors_, kTuning.tile_vectors) * (depth.size() / kGroup);
     row += kTileRows;
     if (row >= block.end) {
@@ -163,15 +192,17 @@ class DotLoops {
       row = deeper ? block.begin : block.end;
       depth = Range{0, product_.shape.k}.Block(deeper ? depth.end : 0, blocking_.depth);
     }
-    if (row >= many.end || operand.depth_stride != 1) return {};
-    return {operand.At(batch, depth.begin, row), Min(kTileRows, many.end - row),
-            depth.size() * operand.element_bytes, operand.width_stride * operand.element_bytes,
-            steps};
+    return product_.many.Prefetch(batch, depth, many.Block(row, kTileRows), steps);
   }
 
   void MultiplyRows(size_t batch, Range rows, Range depth, Prefetcher& prefetcher, T* sums) {
     Tile<T> tile{};
-    Locate(product_.many, batch, rows, depth, tile.a);
+    const TileFunction<T>* tiles = product_.in_place_tiles;
+    // Rows that meet many panels are copied, so that their stride cannot drive them out of L1.
+    const bool few_panels = vectors_ <= 4 * kTuning.tile_vectors;
+    if (!Locate(product_.many, tiles != nullptr && few_panels, batch, rows, depth, tile.a)) {
+      tiles = kTilesOfHeight<GroupRule<T>, kTileRows>;
+    }
     tile.steps = DivideUp(depth.size(), kGroup);
     tile.c_stride = vectors_ * Lanes();
     tile.rows = kTileRows;
@@ -181,7 +212,7 @@ class DotLoops {
       tile.b = panels_ + vector * Lanes() * tile.steps;
       tile.b_stride = width * Lanes();
       tile.c = sums + vector * Lanes();
-      kTilesOfHeight<GroupRule<T>, kTileRows>[width - 1](tile, prefetcher);
+      tiles[width - 1](tile, prefetcher);
       vector += width;
     }
   }
@@ -241,6 +272,7 @@ struct Strategy<GemmStrategy::kDotProducts> {
     const auto columns = Operand<TC>::Of(b, shape.b.batch, shape.b.depth, shape.b.column);
     const bool few_are_rows = shape.m <= shape.n;
     MultiplyDots<TC>(workers, {shape, few_are_rows ? rows : columns, few_are_rows ? columns : rows,
+                               few_are_rows ? InPlaceDotTiles<TC>(b) : InPlaceDotTiles<TC>(a),
                                few_are_rows, c, epilogue});
   }
 };

@@ -69,17 +69,17 @@ HWY_INLINE void AddDotProducts(D d, const VectorBlock<T>& block) {
   }
 }
 
-// Adds kRows scaled rows, from row `k` on, to the sums. The last vector of a row overlaps the one
-// before it, but its sums do not.
+// Adds kRows scaled rows to the sums: row `k`, and others that lie this far `apart`. The last
+// vector of a row overlaps the one before it, but its sums do not.
 template <size_t kRows, typename From, typename D, typename T>
-HWY_INLINE void AddRows(D d, const VectorBlock<T>& block, size_t k) {
+HWY_INLINE void AddRows(D d, const VectorBlock<T>& block, size_t k, size_t apart) {
   const size_t lanes = hn::Lanes(d);
-  const size_t stride = block.depth_stride;
+  const size_t stride = apart * block.depth_stride;
   const size_t outputs = block.outputs;
-  const From* HWY_RESTRICT rows = static_cast<const From*>(block.matrix) + k * stride;
+  const From* HWY_RESTRICT rows = static_cast<const From*>(block.matrix) + k * block.depth_stride;
   T* HWY_RESTRICT sums = block.sums;
   T factors[kRows];
-  for (size_t row = 0; row < kRows; ++row) factors[row] = block.vector[k + row];
+  for (size_t row = 0; row < kRows; ++row) factors[row] = block.vector[k + row * apart];
   for (size_t i = 0; i < outputs; i += lanes) {
     const From* from = rows + Min(i, outputs - lanes);
     auto sum = hn::Zero(d);
@@ -99,9 +99,9 @@ HWY_INLINE void AddScaledRows(D d, const VectorBlock<T>& block) {
   T* last_sums = block.sums + RoundUp(block.outputs, lanes) - lanes;
   T* last_outputs = block.sums + block.outputs - lanes;
   hn::StoreU(hn::LoadU(d, last_outputs), d, last_sums);
-  size_t k = 0;
-  for (; k + kRows <= block.depth; k += kRows) AddRows<kRows, From>(d, block, k);
-  for (; k < block.depth; ++k) AddRows<1, From>(d, block, k);
+  const size_t apart = block.depth / kRows;  // Makes long streams, however short a row is.
+  for (size_t k = 0; k < apart; ++k) AddRows<kRows, From>(d, block, k, apart);
+  for (size_t k = kRows * apart; k < block.depth; ++k) AddRows<1, From>(d, block, k, 0);
   hn::StoreU(hn::LoadU(d, last_sums), d, last_outputs);
 }
 

@@ -8,6 +8,7 @@
 #endif
 
 #include <cstddef>
+#include <type_traits>
 
 #include "runtime/gemm/lanes-inl.h"
 #include "runtime/gemm/prefetcher.h"
@@ -19,10 +20,11 @@ namespace gemm {
 
 template <typename T>
 struct Tile {
-  const T* a[kTileRows];    // Those past `rows` repeat an earlier one.
-  const size_t* a_offsets;  // Where in a row each step reads, if the rule is indexed.
-  const T* b;
+  const void* a[kTileRows];  // Those past `rows` repeat an earlier one.
+  const size_t* a_offsets;   // Where in a row each step reads, if the rule is indexed.
+  const void* b;
   size_t b_stride;
+  T* packed_b;  // Where a packing kernel leaves `b`, as a panel.
   size_t steps;
   T* c;
   size_t c_stride;
@@ -34,6 +36,7 @@ struct Tile {
 template <typename T>
 struct PlainRule {
   using Lane = T;
+  using ElementOfA = T;
   using D = WideTag<T>;
   static constexpr size_t kDepthPerLane = 1;
 
@@ -47,7 +50,7 @@ struct PlainRule {
 // Vectors may be sizeless and so cannot form arrays: a row of a tile is four named vectors, of
 // which the first kVectors are used.
 template <typename Rule, size_t kVectors, typename V>
-HWY_INLINE void AccumulateRow(const typename Rule::Lane* a, V b0, V b1, V b2, V b3, V& sum0,
+HWY_INLINE void AccumulateRow(const typename Rule::ElementOfA* a, V b0, V b1, V b2, V b3, V& sum0,
                               V& sum1, V& sum2, V& sum3) {
   const V factor = Rule::Broadcast(a);
   sum0 = Rule::Accumulate(factor, b0, sum0);
@@ -74,10 +77,14 @@ HWY_INLINE void StoreRow(V sum0, V sum1, V sum2, V sum3, bool accumulate, T* c) 
 
 inline constexpr size_t kLeastTileRows = 4;
 
-// tile.rows is kRows, or less if kRows is kLeastTileRows.
-template <typename Rule, size_t kRows, size_t kVectors>
+// tile.rows is kRows, or less if kRows is kLeastTileRows. Given PackFrom, `b` has elements of that
+// type, and is packed on the way: the stores hide behind the multiplications.
+template <typename Rule, size_t kRows, size_t kVectors, typename PackFrom = void>
 HWY_NOINLINE void MultiplyTile(const Tile<typename Rule::Lane>& tile, Prefetcher& prefetcher) {
   using T = typename Rule::Lane;
+  using A = const typename Rule::ElementOfA*;
+  constexpr bool kPacks = !std::is_void_v<PackFrom>;
+  using B = const std::conditional_t<kPacks, PackFrom, T>*;
   const WideTag<T> d;
   using V = hn::Vec<decltype(d)>;
   const size_t lanes = hn::Lanes(d);
@@ -85,21 +92,24 @@ HWY_NOINLINE void MultiplyTile(const Tile<typename Rule::Lane>& tile, Prefetcher
   V s00 = zero, s01 = zero, s02 = zero, s03 = zero, s10 = zero, s11 = zero, s12 = zero, s13 = zero;
   V s20 = zero, s21 = zero, s22 = zero, s23 = zero, s30 = zero, s31 = zero, s32 = zero, s33 = zero;
   V s40 = zero, s41 = zero, s42 = zero, s43 = zero, s50 = zero, s51 = zero, s52 = zero, s53 = zero;
-  const T *a0 = tile.a[0], *a1 = tile.a[1], *a2 = tile.a[2];
-  const T *a3 = tile.a[3], *a4 = tile.a[4], *a5 = tile.a[5];
+  const A a0 = static_cast<A>(tile.a[0]), a1 = static_cast<A>(tile.a[1]);
+  const A a2 = static_cast<A>(tile.a[2]), a3 = static_cast<A>(tile.a[3]);
+  const A a4 = static_cast<A>(tile.a[4]), a5 = static_cast<A>(tile.a[5]);
   const size_t* a_offsets = tile.a_offsets;
-  const T* panel = tile.b;
+  const B panel = static_cast<B>(tile.b);
+  T* packed = tile.packed_b;
   const size_t b_stride = tile.b_stride;
 
   for (size_t step = 0; step < tile.steps;) {
     prefetcher.Burst();
     const size_t pause = Min(step + prefetcher.interval(), tile.steps);
     do {
-      const T* b = panel + step * b_stride;
-      const V b0 = hn::LoadU(d, b);
-      const V b1 = kVectors > 1 ? hn::LoadU(d, b + lanes) : zero;
-      const V b2 = kVectors > 2 ? hn::LoadU(d, b + 2 * lanes) : zero;
-      const V b3 = kVectors > 3 ? hn::LoadU(d, b + 3 * lanes) : zero;
+      const B b = panel + step * b_stride;
+      const V b0 = LoadWidened(d, b);
+      const V b1 = kVectors > 1 ? LoadWidened(d, b + lanes) : zero;
+      const V b2 = kVectors > 2 ? LoadWidened(d, b + 2 * lanes) : zero;
+      const V b3 = kVectors > 3 ? LoadWidened(d, b + 3 * lanes) : zero;
+      if (kPacks) StoreRow<kVectors>(b0, b1, b2, b3, false, packed + step * kVectors * lanes);
       const size_t at = Rule::Offset(a_offsets, step);
       AccumulateRow<Rule, kVectors>(a0 + at, b0, b1, b2, b3, s00, s01, s02, s03);
       AccumulateRow<Rule, kVectors>(a1 + at, b0, b1, b2, b3, s10, s11, s12, s13);
@@ -132,7 +142,14 @@ inline constexpr TileFunction<typename Rule::Lane> kTilesOfHeight[] = {
     &MultiplyTile<Rule, kRows, Min(3, kTuning.tile_vectors)>,
     &MultiplyTile<Rule, kRows, Min(4, kTuning.tile_vectors)>};
 
-// All kernels, by their rows less kLeastTileRows.
+// The widest kernels that pack, by their rows less kLeastTileRows.
+template <typename Rule, typename From>
+inline constexpr TileFunction<typename Rule::Lane> kPackingTiles[] = {
+    &MultiplyTile<Rule, 4, kTuning.tile_vectors, From>,
+    &MultiplyTile<Rule, 5, kTuning.tile_vectors, From>,
+    &MultiplyTile<Rule, 6, kTuning.tile_vectors, From>};
+
+// All others, by their rows less kLeastTileRows.
 template <typename Rule>
 inline constexpr const TileFunction<typename Rule::Lane>* kTiles[] = {
     kTilesOfHeight<Rule, 4>, kTilesOfHeight<Rule, 5>, kTilesOfHeight<Rule, 6>};
