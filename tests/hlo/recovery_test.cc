@@ -1,0 +1,76 @@
+#include "compiler/hlo/recovery.h"
+
+#include <zlib.h>
+
+#include <string>
+
+#include "compiler/hlo/parser.h"
+#include "gmock/gmock.h"
+
+namespace hlo2cpp {
+namespace {
+
+using ::testing::HasSubstr;
+
+constexpr const char* kModule = "HloModule m\nmain {\n  x = f32[3] parameter(0)\n}\n";
+
+// Where the root was found, as "line:column", or else the error.
+std::string Outcome(const std::string& bytes) {
+  llvm::Expected<RecoveredText> recovered = RecoverModuleText(bytes);
+  if (!recovered) return llvm::toString(recovered.takeError());
+  Diagnostics warnings;
+  llvm::Expected<Module> module = ParseModule(recovered->text, warnings);
+  if (!module) return llvm::toString(module.takeError());
+  const Location location = module->entry->root->origin.location;
+  return std::to_string(location.line) + ":" + std::to_string(location.column);
+}
+
+std::string Gzip(std::string text) {
+  std::string packed(text.size() + 64, 0);
+  z_stream stream{};
+  deflateInit2(&stream, Z_BEST_SPEED, Z_DEFLATED, MAX_WBITS + 16, 8, Z_DEFAULT_STRATEGY);
+  stream.next_in = reinterpret_cast<Bytef*>(text.data());
+  stream.avail_in = text.size();
+  stream.next_out = reinterpret_cast<Bytef*>(packed.data());
+  stream.avail_out = packed.size();
+  deflate(&stream, Z_FINISH);
+  packed.resize(stream.total_out);
+  deflateEnd(&stream);
+  return packed;
+}
+
+TEST(Recovery, UndoesEncodings) {
+  const std::string module = kModule;
+  std::string utf16;
+  for (const char c : module) utf16 += {c, 0};
+  EXPECT_EQ(Outcome("\xef\xbb\xbf" + module), "3:3");
+  EXPECT_EQ(Outcome("\xff\xfe" + utf16), "3:3");
+  EXPECT_EQ(Outcome(utf16), "3:3");
+  EXPECT_EQ(Outcome(Gzip(module.substr(0, 17)) + Gzip(module.substr(17))), "3:3");
+  EXPECT_EQ(Outcome("main {\xa0x = f32[] parameter(0) }"), "1:9");
+}
+
+TEST(Recovery, KeepsPositionsAmidProseAndLogPrefixes) {
+  EXPECT_EQ(Outcome("Here's the HloModule I get:\n```\n" + std::string(kModule) + "```\nWhy {?"),
+            "5:3");
+  EXPECT_EQ(Outcome("I0102 03:04:05.6 7 a.cc:8] main {\n"
+                    "I0102 03:04:05.6 7 a.cc:8] x = f32[3] parameter(0) }"),
+            "2:28");
+}
+
+TEST(Recovery, DoesNotTakeADamagedComputationForProse) {
+  EXPECT_THAT(Outcome(std::string(kModule) + "last\n  y = f32[3] parameter(0)\n}\n"),
+              HasSubstr("6:3: error: expected '{'"));
+}
+
+TEST(Recovery, SaysWhatTheFileHoldsInstead) {
+  EXPECT_THAT(Outcome(" \n"), HasSubstr("empty"));
+  EXPECT_THAT(Outcome("module @f {\n  func.func @main() {}\n}"), HasSubstr("StableHLO"));
+  EXPECT_THAT(Outcome("digraph G {\n}"), HasSubstr("Graphviz"));
+  EXPECT_THAT(Outcome("\n\1m\022\4main"), HasSubstr("proto"));
+  EXPECT_THAT(Outcome(Gzip(kModule).substr(0, 21)), HasSubstr("gzip"));
+  EXPECT_THAT(Outcome(std::string(kModule) + kModule), HasSubstr("several modules"));
+}
+
+}  // namespace
+}  // namespace hlo2cpp
