@@ -3,6 +3,7 @@
 #define HLO2CPP_COMPILER_LIBRARY_ROUTINE_H_
 
 #include <cstddef>
+#include <cstdint>
 #include <string>
 #include <vector>
 
@@ -34,6 +35,11 @@ struct Routine {
   int operand_count = -1;
   int result_count = -1;
 };
+
+// A number as a setting: "/*rows=*/3".
+inline std::string Setting(const std::string& name, int64_t value) {
+  return "/*" + name + "=*/" + std::to_string(value);
+}
 
 }  // namespace hlo2cpp
 

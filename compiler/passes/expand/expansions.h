@@ -1,0 +1,32 @@
+// The larger expansions of ExpandOps, a file for each. Each returns the replacement for its op.
+#ifndef HLO2CPP_COMPILER_PASSES_EXPAND_EXPANSIONS_H_
+#define HLO2CPP_COMPILER_PASSES_EXPAND_EXPANSIONS_H_
+
+#include "compiler/hlo/module.h"
+#include "compiler/passes/builder.h"
+#include "llvm/Support/Error.h"
+
+namespace hlo2cpp {
+
+// The type in which a chain of arithmetic on `type` is done, to be rounded once at its end.
+inline ElementType ArithmeticType(ElementType type) {
+  return IsNarrowFloat(type) ? ElementType::kF32 : type;
+}
+
+Instruction* ExpandBatchNorm(Module& module, Builder& b, const Instruction& norm);
+Instruction* ExpandCublasProduct(Builder& b, const Instruction& call);
+Instruction* ExpandRng(Builder& b, const Instruction& rng);
+Instruction* ExpandSelectAndScatter(Module& module, Builder& b, const Instruction& op);
+
+// Null if the runtime makes bits of this type itself.
+Instruction* ExpandRngBitGenerator(Builder& b, const Instruction& generator);
+
+// Whether ExpandCustomCall knows the target.
+bool IsExpandedCustomCall(const Instruction& call);
+// Checks such a call's shapes and configuration, which the verifier cannot.
+llvm::Error CheckExpandedCustomCall(const Instruction& call);
+Instruction* ExpandCustomCall(Module& module, Builder& b, const Instruction& call);
+
+}  // namespace hlo2cpp
+
+#endif  // HLO2CPP_COMPILER_PASSES_EXPAND_EXPANSIONS_H_

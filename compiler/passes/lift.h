@@ -1,0 +1,21 @@
+// Applies a computation on scalars to every element of whole arrays.
+#ifndef HLO2CPP_COMPILER_PASSES_LIFT_H_
+#define HLO2CPP_COMPILER_PASSES_LIFT_H_
+
+#include "compiler/hlo/module.h"
+#include "compiler/passes/builder.h"
+#include "llvm/ADT/DenseMap.h"
+
+namespace hlo2cpp {
+
+// Whether the instruction only computes or passes on scalars, and calls nothing.
+bool CanLift(const Instruction& instruction);
+
+// Copies `scalar`, all of whose instructions CanLift, onto `arguments`, which share their
+// dimensions. Returns the copy of each instruction.
+llvm::DenseMap<const Instruction*, Instruction*> Lift(Builder& b, const Computation& scalar,
+                                                      Builder::Operands arguments);
+
+}  // namespace hlo2cpp
+
+#endif  // HLO2CPP_COMPILER_PASSES_LIFT_H_
