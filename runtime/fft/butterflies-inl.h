@@ -17,31 +17,6 @@ namespace hlo2cpp::runtime::HWY_NAMESPACE {
 
 namespace fft {
 
-// Evenly spaced elements of a tile. With `re` and `im` exchanged, a transform is its own inverse.
-template <typename T>
-struct Elements {
-  T* re;
-  T* im;
-  size_t step;  // In real numbers.
-
-  static Elements Of(T* tile, bool exchanged) {
-    const size_t lanes = hn::Lanes(Tag<T>());
-    return {tile + (exchanged ? lanes : 0), tile + (exchanged ? 0 : lanes), 2 * lanes};
-  }
-  // Elements first, first + every, first + 2 every, ...
-  Elements Pick(size_t first, size_t every) const {
-    return {re + first * step, im + first * step, step * every};
-  }
-  HWY_INLINE void Load(size_t k, Vector<T>& r, Vector<T>& i) const {
-    r = hn::Load(Tag<T>(), re + k * step);
-    i = hn::Load(Tag<T>(), im + k * step);
-  }
-  HWY_INLINE void Store(size_t k, Vector<T> r, Vector<T> i) const {
-    hn::Store(r, Tag<T>(), re + k * step);
-    hn::Store(i, Tag<T>(), im + k * step);
-  }
-};
-
 // Elements that are multiplied, as they are loaded, by successive powers of one root.
 template <typename T>
 struct TwiddledElements {
@@ -124,6 +99,54 @@ HWY_INLINE void EvenButterfly(const In& in, Elements<T> out) {
   }
 }
 
+// exp(-2 pi i k / 32), as far as a butterfly needs it.
+template <typename T>
+struct RootsOf32 {
+  constexpr RootsOf32() {
+    constexpr double kCosines[] = {1,
+                                   0.9807852804032304,
+                                   0.9238795325112867,
+                                   0.8314696123025452,
+                                   0.7071067811865476,
+                                   0.5555702330196022,
+                                   0.3826834323650898,
+                                   0.19509032201612828,
+                                   0};
+    for (size_t k = 0; k < 8; ++k) {
+      parts[2 * k] = static_cast<T>(kCosines[k]);
+      parts[2 * k + 1] = static_cast<T>(-kCosines[8 - k]);
+    }
+    for (size_t k = 8; k < 24; ++k) {
+      parts[2 * k] = parts[2 * (k - 8) + 1];
+      parts[2 * k + 1] = -parts[2 * (k - 8)];
+    }
+  }
+  T parts[48] = {};
+};
+
+// 16 or 32 points, as two unrolled passes. Inlined in a loop, each of its many addresses would
+// become an induction variable.
+template <size_t kRadix, typename T>
+HWY_NOINLINE void LargeButterfly(T* in_re, T* in_im, size_t in_step, T* out_re, T* out_im,
+                                 size_t out_step) {
+  static constexpr RootsOf32<T> kRoots;
+  constexpr size_t kQuarter = kRadix / 4;
+  const Elements<T> in = {in_re, in_im, in_step};
+  const Elements<T> out = {out_re, out_im, out_step};
+  alignas(fft_plan::kVectorBytes) T storage[2 * kRadix * hn::MaxLanes(Tag<T>())];
+  const auto quarters = Elements<T>::OfTile(storage);
+  HWY_UNROLL(4)
+  for (size_t k = 0; k < 4; ++k) {
+    EvenButterfly<kQuarter>(in.Pick(k, 4), quarters.Pick(k * kQuarter, 1));
+  }
+  EvenButterfly<4>(quarters.Pick(0, kQuarter), out.Pick(0, kQuarter));
+  HWY_UNROLL(8)
+  for (size_t k = 1; k < kQuarter; ++k) {
+    const TwiddledElements<T> column = {quarters.Pick(k, kQuarter), kRoots.parts, k * 32 / kRadix};
+    EvenButterfly<4>(column, out.Pick(k, kQuarter));
+  }
+}
+
 // Inputs j and radix - j meet only as their sum and difference, which halves the products.
 // roots[2 k root] is the k-th root of unity. For a small kMost, `pairs` ends up in registers.
 template <size_t kMost, typename T, class In>
@@ -131,12 +154,12 @@ HWY_INLINE void OddButterfly(size_t radix, const T* roots, size_t root, const In
                              Elements<T> out) {
   const Tag<T> d;
   alignas(fft_plan::kVectorBytes) T storage[2 * kMost * hn::MaxLanes(Tag<T>())];
-  const auto pairs = Elements<T>::Of(storage, false);
+  const auto pairs = Elements<T>::OfTile(storage);
   Vector<T> r0, i0, r, i, other_r, other_i;
   in.Load(0, r0, i0);
   auto total_r = r0;
   auto total_i = i0;
-#pragma GCC unroll 2
+  HWY_UNROLL(2)
   for (size_t j = 1; j <= radix / 2; ++j) {
     in.Load(j, r, i);
     in.Load(radix - j, other_r, other_i);
@@ -148,14 +171,14 @@ HWY_INLINE void OddButterfly(size_t radix, const T* roots, size_t root, const In
     total_i = hn::Add(total_i, i);
   }
   out.Store(0, total_r, total_i);
-#pragma GCC unroll 2
+  HWY_UNROLL(2)
   for (size_t k = 1; k <= radix / 2; ++k) {
     auto even_r = r0;
     auto even_i = i0;
     auto odd_r = hn::Zero(d);
     auto odd_i = hn::Zero(d);
     size_t power = 0;
-#pragma GCC unroll 2
+    HWY_UNROLL(2)
     for (size_t j = 1; j <= radix / 2; ++j) {
       power = power + k < radix ? power + k : power + k - radix;
       const auto cos = hn::Set(d, roots[2 * power * root]);
@@ -191,6 +214,8 @@ HWY_INLINE void Butterfly(size_t radix, const T* roots, size_t root, const In& i
     OddButterfly<fft_plan::kMaxRadix>(radix, roots, root, in, out);
   } else if constexpr (kRadix % 2 == 1) {
     OddButterfly<kRadix>(kRadix, roots, root, in, out);
+  } else if constexpr (kRadix > 8) {
+    LargeButterfly<kRadix>(in.re, in.im, in.step, out.re, out.im, out.step);
   } else {
     EvenButterfly<kRadix>(in, out);
   }
@@ -215,20 +240,16 @@ HWY_NOINLINE void RunButterflies(const Pass<T>& shared) {
 
 template <bool kFirst, typename T>
 void RunPass(const Pass<T>& pass) {
-  switch (pass.radix) {
-    case 2:
-      return RunButterflies<kFirst, 2>(pass);
-    case 3:
-      return RunButterflies<kFirst, 3>(pass);
-    case 4:
-      return RunButterflies<kFirst, 4>(pass);
-    case 5:
-      return RunButterflies<kFirst, 5>(pass);
-    case 8:
-      return RunButterflies<kFirst, 8>(pass);
-    default:
-      return RunButterflies<kFirst, 0>(pass);
+  if constexpr (kFirst) {
+    if (pass.radix == 2) return RunButterflies<kFirst, 2>(pass);
+    if (pass.radix == 4) return RunButterflies<kFirst, 4>(pass);
+    if (pass.radix == 16) return RunButterflies<kFirst, 16>(pass);
+    if (pass.radix == 32) return RunButterflies<kFirst, 32>(pass);
   }
+  if (pass.radix == 8) return RunButterflies<kFirst, 8>(pass);
+  if (pass.radix == 3) return RunButterflies<kFirst, 3>(pass);
+  if (pass.radix == 5) return RunButterflies<kFirst, 5>(pass);
+  RunButterflies<kFirst, 0>(pass);
 }
 
 // The transform of `length` elements by the radices from `level` on.
@@ -249,12 +270,13 @@ HWY_NOINLINE void TransformPart(const fft_plan::Radices& radices, const T* roots
   RunPass<false, T>({radix, part, roots, radices.length, in, out});
 }
 
-// Does not scale an inverse. The length is at least 2.
+// The length is at least 2.
 template <typename T>
-void TransformTile(const fft_plan::Radices& radices, const T* factors, bool inverse, T* in,
-                   T* out) {
-  TransformPart(radices, factors + radices.roots, 0, radices.length, Elements<T>::Of(in, inverse),
-                Elements<T>::Of(out, inverse));
+HWY_INLINE void TransformElements(const fft_plan::Radices& radices, const T* factors,
+                                  const Elements<T>& in, const Elements<T>& out) {
+  if (radices.length == 16) return Butterfly<16, T>(16, nullptr, 0, in, out);
+  if (radices.length == 32) return Butterfly<32, T>(32, nullptr, 0, in, out);
+  TransformPart(radices, factors + radices.roots, 0, radices.length, in, out);
 }
 
 }  // namespace fft

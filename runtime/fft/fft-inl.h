@@ -48,15 +48,15 @@ struct Sweep {
     T* to = out + first * out_size();
     if (axis.folded) {
       Lines<T, Folded<T>> line(axis, factors, inverse, scratch);
-      std::memcpy(line.data(), from, in_size() * sizeof(T));
+      Folded<T>::Read(from, in_size(), line.data());
       line.Transform();
-      std::memcpy(to, line.data(), out_size() * sizeof(T));
+      Folded<T>::Write(line.data(), out_size(), to);
     } else {
       const size_t count = Smaller(group_lines(), axis.outer - first);
       Lines<T, Tiled<T>> lines(axis, factors, inverse, scratch);
-      GatherRows(from, count, in_size(), lines.data());
+      GatherRows(from, count, in_size(), lines.buffer());
       lines.Transform();
-      ScatterRows(lines.data(), count, out_size(), to);
+      ScatterRows(lines.buffer(), count, out_size(), to);
     }
   }
 
@@ -66,19 +66,16 @@ struct Sweep {
     const size_t offset = 2 * (matrix * axis.length * axis.inner + first);
     if (axis.folded) {
       Lines<T, Folded<T>> line(axis, factors, inverse, scratch);
-      for (size_t k = 0; k < axis.length; ++k) {
-        std::memcpy(line.data() + 2 * k, in + offset + 2 * k * axis.inner, 2 * sizeof(T));
-      }
+      const auto position = [&](size_t i) { return offset + i / 2 * 2 * axis.inner + i % 2; };
+      for (size_t i = 0; i < in_size(); ++i) *line.data().Part(i) = in[position(i)];
       line.Transform();
-      for (size_t k = 0; k < axis.length; ++k) {
-        std::memcpy(out + offset + 2 * k * axis.inner, line.data() + 2 * k, 2 * sizeof(T));
-      }
+      for (size_t i = 0; i < out_size(); ++i) out[position(i)] = *line.data().Part(i);
     } else {
       const size_t count = Smaller(group_lines(), axis.inner - first);
       Lines<T, Tiled<T>> lines(axis, factors, inverse, scratch);
-      GatherColumns(in + offset, count, axis.length, axis.inner, lines.data());
+      GatherColumns(in + offset, count, axis.length, axis.inner, lines.buffer());
       lines.Transform();
-      ScatterColumns(lines.data(), count, axis.length, axis.inner, out + offset);
+      ScatterColumns(lines.buffer(), count, axis.length, axis.inner, out + offset);
     }
   }
 

@@ -1,6 +1,5 @@
-// The two ways in which lines lie in a worker's buffers: many in a tile, or one alone, as ordinary
-// complex numbers, which is a tile of one lane. Each says how to transform a buffer, and how a loop
-// over its elements fills vectors.
+// The two ways in which lines lie in a worker's buffers. Each says how to transform a buffer, and
+// how a loop over its elements fills vectors.
 #if defined(HLO2CPP_RUNTIME_FFT_LAYOUTS_INL_H_) == defined(HWY_TARGET_TOGGLE)
 #ifdef HLO2CPP_RUNTIME_FFT_LAYOUTS_INL_H_
 #undef HLO2CPP_RUNTIME_FFT_LAYOUTS_INL_H_
@@ -22,95 +21,126 @@ namespace fft {
 // A vector is one element of several lines.
 template <class D>
 struct Across {
-  using T = hn::TFromD<D>;
-  using V = hn::Vec<D>;
   static D tag() { return {}; }
   static size_t step() { return 1; }
-
-  static HWY_INLINE void Load(const T* data, size_t k, V& re, V& im) {
-    re = hn::Load(D(), data + 2 * k * hn::Lanes(D()));
-    im = hn::Load(D(), data + (2 * k + 1) * hn::Lanes(D()));
-  }
-  static HWY_INLINE void Store(V re, V im, T* data, size_t k) {
-    hn::Store(re, D(), data + 2 * k * hn::Lanes(D()));
-    hn::Store(im, D(), data + (2 * k + 1) * hn::Lanes(D()));
-  }
-  static HWY_INLINE void LoadFactor(const T* factors, size_t k, V& re, V& im) {
-    re = hn::Set(D(), factors[2 * k]);
-    im = hn::Set(D(), factors[2 * k + 1]);
-  }
+  static HWY_INLINE hn::Vec<D> Factor(const hn::TFromD<D>* factor) { return hn::Set(D(), *factor); }
   // Reverses the order of the elements in a vector.
-  static HWY_INLINE V Mirror(V v) { return v; }
+  static HWY_INLINE hn::Vec<D> Mirror(hn::Vec<D> v) { return v; }
 };
 
 // A vector is several elements of one line.
 template <class D>
 struct Along {
-  using T = hn::TFromD<D>;
-  using V = hn::Vec<D>;
   static D tag() { return {}; }
   static size_t step() { return hn::Lanes(D()); }
-
-  static HWY_INLINE void Load(const T* data, size_t k, V& re, V& im) {
-    hn::LoadInterleaved2(D(), data + 2 * k, re, im);
+  static HWY_INLINE hn::Vec<D> Factor(const hn::TFromD<D>* factor) {
+    return hn::LoadU(D(), factor);
   }
-  static HWY_INLINE void Store(V re, V im, T* data, size_t k) {
-    hn::StoreInterleaved2(re, im, D(), data + 2 * k);
-  }
-  static HWY_INLINE void LoadFactor(const T* factors, size_t k, V& re, V& im) {
-    Load(factors, k, re, im);
-  }
-  static HWY_INLINE V Mirror(V v) { return hn::Reverse(D(), v); }
+  static HWY_INLINE hn::Vec<D> Mirror(hn::Vec<D> v) { return hn::Reverse(D(), v); }
 };
 
+// Several lines, in a tile.
 template <typename T>
 struct Tiled {
   using Single = Across<Tag<T>>;
   using Bulk = Single;
 
-  static void Transform(const fft_plan::Axis& axis, const T* factors, bool inverse, T* in, T* out,
-                        T* /*column_buffers*/) {
-    TransformTile(axis.first, factors, inverse, in, out);
+  static Elements<T> ElementsOf(const fft_plan::Axis& /*axis*/, T* buffer) {
+    return Elements<T>::OfTile(buffer);
+  }
+
+  // Returns whether the result is in `spare`.
+  static bool Transform(const fft_plan::Axis& axis, const T* factors, const Elements<T>& data,
+                        const Elements<T>& spare, T* /*column_buffer*/) {
+    TransformElements(axis.first, factors, data, spare);
+    return true;
   }
 };
 
+// One line: its real parts, and then its imaginary parts.
 template <typename T>
 struct Folded {
   using Single = Across<hn::CappedTag<T, 1>>;
   using Bulk = Along<Tag<T>>;
 
+  static Elements<T> ElementsOf(const fft_plan::Axis& axis, T* buffer) {
+    return {buffer, buffer + axis.buffer_size / 2, 1};
+  }
+
   // The four-step method: transforms the columns of the line's matrix, multiplies by roots,
-  // transposes, and transforms the columns again.
-  static void Transform(const fft_plan::Axis& axis, const T* factors, bool inverse, T* in, T* out,
-                        T* column_buffers) {
+  // transposes, and transforms the columns again. A last, partial vector overlaps the one before.
+  static bool Transform(const fft_plan::Axis& axis, const T* factors, const Elements<T>& data,
+                        const Elements<T>& spare, T* column_buffer) {
     const size_t lanes = hn::Lanes(Tag<T>());
     const size_t height = axis.first.length;
     const size_t width = axis.second.length;
-    T* before = column_buffers;
-    T* after = column_buffers + axis.column_buffer_size;
-    for (size_t column = 0; column < width; column += lanes) {
-      const size_t count = Smaller(lanes, width - column);
-      GatherColumns(in + 2 * column, count, height, width, before);
-      TransformTile(axis.first, factors, inverse, before, after);
-      const auto elements = Elements<T>::Of(after, inverse);
-      const T* roots = factors + axis.fold_factors;
-      for (size_t k = 1; k < height; ++k) {
-        Vector<T> re, im, root_re, root_im;
-        elements.Load(k, re, im);
-        Bulk::LoadFactor(roots, k * width + column, root_re, root_im);
-        Multiply(re, im, root_re, root_im);
-        elements.Store(k, re, im);
+    const auto tile = Elements<T>::OfTile(column_buffer);
+    for (size_t next = 0; next < width; next += lanes) {
+      const size_t column = Smaller(next, width - lanes);
+      TransformElements(axis.first, factors, data.Pick(column, width), tile);
+      for (size_t next_row = 0; next_row < height; next_row += lanes) {
+        const size_t row = Smaller(next_row, height - lanes);
+        const T* roots = factors + row * width + column;
+        MultiplyAndTranspose(column_buffer + 2 * row * lanes, roots + axis.fold_factors.re,
+                             roots + axis.fold_factors.im, width,
+                             spare.Pick(column * height + row, height));
       }
-      ScatterRows(after, count, 2 * height, out + 2 * column * height);
     }
-    for (size_t row = 0; row < height; row += lanes) {
-      const size_t count = Smaller(lanes, height - row);
-      GatherColumns(out + 2 * row, count, /*height=*/axis.second.length,
-                    /*width=*/axis.first.length, before);
-      TransformTile(axis.second, factors, inverse, before, after);
-      ScatterColumns(after, count, /*height=*/axis.second.length, /*width=*/axis.first.length,
-                     out + 2 * row);
+    for (size_t next = 0; next < height; next += lanes) {
+      const size_t row = Smaller(next, height - lanes);
+      const Elements<T> out = data.Pick(row, height);
+      // Rows that are far apart would evict each other between passes.
+      const bool in_place = height <= 64;
+      TransformElements(axis.second, factors, spare.Pick(row, height), in_place ? out : tile);
+      for (size_t k = 0; !in_place && k < width; ++k) {
+        Vector<T> re, im;
+        tile.Load(k, re, im);
+        out.Store(k, re, im);
+      }
     }
+    return false;
+  }
+
+  // `size` real numbers, of which those at odd positions are imaginary parts.
+  static HWY_NOINLINE void Read(const T* from, size_t size, Elements<T> line) {
+    const Tag<T> d;
+    size_t i = 0;
+    for (; i + 2 * hn::Lanes(d) <= size; i += 2 * hn::Lanes(d)) {
+      Vector<T> re, im;
+      hn::LoadInterleaved2(d, from + i, re, im);
+      line.Store(i / 2, re, im);
+    }
+    for (; i < size; ++i) *line.Part(i) = from[i];
+  }
+
+  static HWY_NOINLINE void Write(Elements<T> line, size_t size, T* to) {
+    const Tag<T> d;
+    size_t i = 0;
+    for (; i + 2 * hn::Lanes(d) <= size; i += 2 * hn::Lanes(d)) {
+      Vector<T> re, im;
+      line.Load(i / 2, re, im);
+      hn::StoreInterleaved2(re, im, d, to + i);
+    }
+    for (; i < size; ++i) to[i] = *line.Part(i);
+  }
+
+ private:
+  // One square of a tile.
+  static HWY_NOINLINE void MultiplyAndTranspose(const T* square, const T* roots_re,
+                                                const T* roots_im, size_t width,
+                                                const Elements<T>& to) {
+    const Tag<T> d;
+    const Elements<T> rows = to;  // Vector stores could alias the original.
+    const auto product = [&](size_t k, bool imaginary) HWY_ATTR {
+      auto re = hn::Load(d, square + 2 * k * hn::Lanes(d));
+      auto im = hn::Load(d, square + (2 * k + 1) * hn::Lanes(d));
+      Multiply(re, im, hn::LoadU(d, roots_re + k * width), hn::LoadU(d, roots_im + k * width));
+      return imaginary ? im : re;
+    };
+    TransposeSquare<T>([&](size_t k) HWY_ATTR { return product(k, false); },
+                       [&](size_t k) { return rows.re + k * rows.step; });
+    TransposeSquare<T>([&](size_t k) HWY_ATTR { return product(k, true); },
+                       [&](size_t k) { return rows.im + k * rows.step; });
   }
 };
 

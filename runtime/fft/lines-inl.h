@@ -7,7 +7,6 @@
 #endif
 
 #include <cstddef>
-#include <cstring>
 
 #include "runtime/fft/layouts-inl.h"
 #include "runtime/fft/plan.h"
@@ -19,38 +18,58 @@ namespace fft {
 
 // These loops take whole steps from k towards `end`, and return how far they got.
 template <class Access, typename T>
-size_t MultiplyElements(T* data, const T* factors, size_t k, size_t end) {
+HWY_INLINE size_t MultiplyElements(Elements<T> data, const T* factors, fft_plan::Planes planes,
+                                   size_t k, size_t end) {
+  const auto d = Access::tag();
   for (; k + Access::step() <= end; k += Access::step()) {
-    typename Access::V re, im, factor_re, factor_im;
-    Access::Load(data, k, re, im);
-    Access::LoadFactor(factors, k, factor_re, factor_im);
-    Multiply(re, im, factor_re, factor_im);
-    Access::Store(re, im, data, k);
+    hn::Vec<decltype(d)> re, im;
+    data.Load(k, re, im, d);
+    Multiply(re, im, Access::Factor(factors + planes.re + k),
+             Access::Factor(factors + planes.im + k));
+    data.Store(k, re, im, d);
   }
+  return k;
+}
+
+template <class Access, typename T>
+HWY_INLINE size_t ScaleElements(Elements<T> data, T scale, size_t k, size_t end) {
+  const auto d = Access::tag();
+  for (; k + Access::step() <= end; k += Access::step()) {
+    hn::Vec<decltype(d)> re, im;
+    data.Load(k, re, im, d);
+    data.Store(k, hn::Mul(re, hn::Set(d, scale)), hn::Mul(im, hn::Set(d, scale)), d);
+  }
+  return k;
+}
+
+template <class Access, typename T>
+HWY_INLINE size_t ClearElements(Elements<T> data, size_t k, size_t end) {
+  const auto d = Access::tag();
+  for (; k + Access::step() <= end; k += Access::step()) data.Store(k, hn::Zero(d), hn::Zero(d), d);
   return k;
 }
 
 // Turns the spectrum of a real line's even and odd elements, taken as `points` complex numbers,
 // into that of the line. With conjugate factors it turns it back.
 template <class Access, typename T>
-size_t MixMirroredElements(T* data, const T* factors, size_t points, T scale, size_t k,
-                           size_t end) {
-  const auto scales = hn::Set(Access::tag(), scale);
+HWY_INLINE size_t MixMirroredElements(Elements<T> data, const T* factors, fft_plan::Planes planes,
+                                      size_t points, T scale, size_t k, size_t end) {
+  const auto d = Access::tag();
+  const auto scales = hn::Set(d, scale);
   for (; k + Access::step() <= end; k += Access::step()) {
     const size_t mirror = points - k - (Access::step() - 1);
-    typename Access::V re, im, mirror_re, mirror_im, factor_re, factor_im;
-    Access::Load(data, k, re, im);
-    Access::Load(data, mirror, mirror_re, mirror_im);
-    Access::LoadFactor(factors, k, factor_re, factor_im);
+    hn::Vec<decltype(d)> re, im, mirror_re, mirror_im;
+    data.Load(k, re, im, d);
+    data.Load(mirror, mirror_re, mirror_im, d);
     const auto even_re = hn::Add(re, Access::Mirror(mirror_re));
     const auto even_im = hn::Sub(im, Access::Mirror(mirror_im));
     auto odd_re = hn::Sub(re, Access::Mirror(mirror_re));
     auto odd_im = hn::Add(im, Access::Mirror(mirror_im));
-    Multiply(odd_re, odd_im, hn::Mul(factor_re, scales), hn::Mul(factor_im, scales));
-    Access::Store(hn::MulAdd(even_re, scales, odd_re), hn::MulAdd(even_im, scales, odd_im), data,
-                  k);
-    Access::Store(Access::Mirror(hn::MulSub(even_re, scales, odd_re)),
-                  Access::Mirror(hn::NegMulAdd(even_im, scales, odd_im)), data, mirror);
+    Multiply(odd_re, odd_im, Access::Factor(factors + planes.re + k),
+             Access::Factor(factors + planes.im + k));
+    data.Store(k, hn::MulAdd(even_re, scales, odd_re), hn::MulAdd(even_im, scales, odd_im), d);
+    data.Store(mirror, Access::Mirror(hn::MulSub(even_re, scales, odd_re)),
+               Access::Mirror(hn::NegMulAdd(even_im, scales, odd_im)), d);
   }
   return k;
 }
@@ -65,45 +84,44 @@ class Lines {
         inverse_(inverse),
         data_(scratch),
         spare_(scratch + axis.buffer_size),
-        column_buffers_(scratch + 2 * axis.buffer_size) {}
+        column_buffer_(scratch + 2 * axis.buffer_size) {}
 
   // Where Transform finds its input, and where it has left its output. The two may differ.
-  T* data() const { return data_; }
+  T* buffer() const { return data_; }
+  Elements<T> data() const { return Layout::ElementsOf(axis_, data_); }
 
   void Transform() {
     if (axis_.is_halved()) return inverse_ ? EvenInverse() : EvenForward();
     if (axis_.real) return inverse_ ? OddInverse() : OddForward();
     TransformComplex();
-    if (inverse_) Normalize(2 * axis_.length);
+    if (inverse_) Normalize();
   }
 
  private:
   using Single = typename Layout::Single;
   using Bulk = typename Layout::Bulk;
-  using V = typename Single::V;
+  using D = decltype(Single::tag());
 
-  static size_t lanes() { return hn::Lanes(Single::tag()); }
-  T inverse_scale() const { return static_cast<T>(1 / static_cast<double>(axis_.length)); }
+  Elements<T> spare() const { return Layout::ElementsOf(axis_, spare_); }
 
   void EvenForward() {
     TransformComplex();
-    V re, im;
-    Single::Load(data_, 0, re, im);
-    Single::Store(re, im, data_, axis_.points);
-    MixMirrored(static_cast<T>(0.5));
+    hn::Vec<D> re, im;
+    data().Load(0, re, im, D());
+    data().Store(axis_.points, re, im, D());
+    MixMirrored();
   }
 
   void EvenInverse() {
     DropImaginaryPart(0);
     DropImaginaryPart(axis_.points);
-    MixMirrored(inverse_scale());
+    MixMirrored();
     TransformComplex();
   }
 
   void OddForward() {
-    const auto d = Single::tag();
     for (size_t k = 0; k < axis_.length; ++k) {
-      Single::Store(hn::Load(d, data_ + k * lanes()), hn::Zero(d), spare_, k);
+      spare().Store(k, hn::LoadU(D(), data().Part(k)), hn::Zero(D()), D());
     }
     SwapBuffers();
     TransformComplex();
@@ -112,17 +130,17 @@ class Lines {
 
   void OddInverse() {
     DropImaginaryPart(0);
-    V re, im;
+    hn::Vec<D> re, im;
     for (size_t k = 1; k <= axis_.length / 2; ++k) {
-      Single::Load(data_, k, re, im);
-      Single::Store(re, hn::Neg(im), data_, axis_.length - k);
+      data().Load(k, re, im, D());
+      data().Store(axis_.length - k, re, hn::Neg(im), D());
     }
     TransformComplex();
+    Normalize();
     for (size_t k = 0; k < axis_.length; ++k) {
-      Single::Load(data_, k, re, im);
-      hn::Store(re, Single::tag(), data_ + k * lanes());
+      data().Load(k, re, im, D());
+      hn::StoreU(re, D(), data().Part(k));
     }
-    Normalize(axis_.length);
   }
 
   HWY_NOINLINE void TransformComplex() {
@@ -130,49 +148,41 @@ class Lines {
     if (!axis_.is_padded()) return TransformPadded(inverse_);
     // Bluestein's method: between two multiplications by a chirp, the transform is a convolution.
     MultiplyBy(axis_.chirp, axis_.points);
-    const size_t element = 2 * lanes();
-    std::memset(data_ + axis_.points * element, 0,
-                (axis_.padded - axis_.points) * element * sizeof(T));
+    const size_t cleared = ClearElements<Bulk>(data(), axis_.points, axis_.padded);
+    ClearElements<Single>(data(), cleared, axis_.padded);
     TransformPadded(/*inverse=*/false);
     MultiplyBy(axis_.chirp_spectrum, axis_.padded);
     TransformPadded(/*inverse=*/true);
     MultiplyBy(axis_.chirp, axis_.points);
   }
 
-  void TransformPadded(bool inverse) {
-    Layout::Transform(axis_, factors_, inverse, data_, spare_, column_buffers_);
-    SwapBuffers();
+  HWY_NOINLINE void TransformPadded(bool inverse) {
+    const bool in_spare = Layout::Transform(axis_, factors_, data().ExchangedIf(inverse),
+                                            spare().ExchangedIf(inverse), column_buffer_);
+    if (in_spare) SwapBuffers();
   }
 
-  HWY_NOINLINE void MultiplyBy(size_t position, size_t count) {
-    const T* factors = factors_ + position;
-    const size_t done = MultiplyElements<Bulk>(data_, factors, 0, count);
-    MultiplyElements<Single>(data_, factors, done, count);
+  HWY_NOINLINE void MultiplyBy(fft_plan::Planes planes, size_t count) {
+    const size_t done = MultiplyElements<Bulk>(data(), factors_, planes, 0, count);
+    MultiplyElements<Single>(data(), factors_, planes, done, count);
   }
 
-  HWY_NOINLINE void MixMirrored(T scale) {
-    const T* factors = factors_ + axis_.real_factors;
-    const size_t end = axis_.points / 2 + 1;
-    const size_t done = MixMirroredElements<Bulk>(data_, factors, axis_.points, scale, 0, end);
-    MixMirroredElements<Single>(data_, factors, axis_.points, scale, done, end);
+  HWY_NOINLINE void MixMirrored() {
+    const auto scale = static_cast<T>(axis_.real_scale(inverse_));
+    const size_t points = axis_.points;
+    const size_t end = points / 2 + 1;
+    const size_t done =
+        MixMirroredElements<Bulk>(data(), factors_, axis_.real_factors, points, scale, 0, end);
+    MixMirroredElements<Single>(data(), factors_, axis_.real_factors, points, scale, done, end);
   }
 
-  // Divides the first `size` real numbers of each line by its length.
-  void Normalize(size_t size) {
-    const Tag<T> d;
-    const auto scale = hn::Set(d, inverse_scale());
-    T* data = data_;
-    const size_t end = size * lanes();
-    size_t i = 0;
-    for (; i + hn::Lanes(d) <= end; i += hn::Lanes(d)) {
-      hn::Store(hn::Mul(hn::Load(d, data + i), scale), d, data + i);
-    }
-    for (; i < end; ++i) data[i] *= hn::GetLane(scale);
+  HWY_NOINLINE void Normalize() {
+    const auto scale = static_cast<T>(1 / static_cast<double>(axis_.length));
+    const size_t done = ScaleElements<Bulk>(data(), scale, 0, axis_.length);
+    ScaleElements<Single>(data(), scale, done, axis_.length);
   }
 
-  void DropImaginaryPart(size_t k) {
-    hn::Store(hn::Zero(Single::tag()), Single::tag(), data_ + (2 * k + 1) * lanes());
-  }
+  void DropImaginaryPart(size_t k) { hn::StoreU(hn::Zero(D()), D(), data().Part(2 * k + 1)); }
 
   void SwapBuffers() {
     T* const data = data_;
@@ -185,7 +195,7 @@ class Lines {
   bool inverse_;
   T* data_;
   T* spare_;
-  T* column_buffers_;
+  T* column_buffer_;
 };
 
 }  // namespace fft

@@ -27,7 +27,13 @@ struct Radices {
   size_t length = 0;
   size_t roots = 0;  // Where the table holds exp(-2 pi i k / length).
   size_t count = 0;
-  uint8_t radix[40] = {};  // The last is applied first.
+  uint8_t radix[40] = {};  // The last is applied first. Any other is odd, or 8.
+};
+
+// Complex factors in the table. Both positions are counted in real numbers.
+struct Planes {
+  size_t re = 0;
+  size_t im = 0;
 };
 
 // The transforms along one dimension of an [outer, length, inner] array. Each is called a line.
@@ -43,24 +49,25 @@ struct Axis {
   // folded into a matrix, and the lanes are its columns.
   bool folded = false;
   Radices first;   // All of `padded`, or the height of the matrix.
-  Radices second;  // The width of the matrix.
+  Radices second;  // The width of the matrix. Neither is less than a vector.
 
-  // Positions in the table, counted in real numbers.
-  size_t fold_factors = 0;
-  size_t real_factors = 0;
-  size_t chirp = 0;
-  size_t chirp_spectrum = 0;
+  Planes fold_factors;
+  Planes real_factors;
+  Planes chirp;
+  Planes chirp_spectrum;
 
-  // Real numbers in each of a worker's two buffers for lines, and of its two for columns.
+  // Real numbers in each of a worker's two buffers for lines, and in its one for columns.
   size_t buffer_size = 0;
   size_t column_buffer_size = 0;
 
   bool is_halved() const { return points != length; }
+  // What `real_factors` are multiplied by.
+  double real_scale(bool inverse) const { return inverse ? 1 / static_cast<double>(length) : 0.5; }
   bool is_padded() const { return padded != points; }
 };
 
 // The table holds the plan, then complex factors, then room to work them out in.
-struct Plan {
+struct alignas(kVectorBytes) Plan {
   Axis axes[3];  // In the order in which they are transformed.
   size_t axis_count = 0;
   size_t workspace_offset = 0;
@@ -101,7 +108,6 @@ class Planner {
     // The real result is too small to hold the spectrum between two axes.
     if (ends_real && plan_.axis_count > 1) plan_.scratch.shared = 2 * rows * width * real_bytes;
 
-    Reserve(lanes_);  // The last vector of factors may reach past its end.
     plan_.workspace_offset = sizeof(Plan) + factor_size_ * real_bytes;
     plan_.table_bytes = plan_.workspace_offset + workspace_bytes_;
   }
@@ -109,34 +115,34 @@ class Planner {
   const Plan& plan() const { return plan_; }
 
  private:
-  size_t Reserve(size_t complex_numbers) {
+  size_t Reserve(size_t size) {
     const size_t position = factor_size_;
-    factor_size_ += 2 * complex_numbers;
+    factor_size_ += RoundUp(size, lanes_);
     return position;
   }
 
+  Planes ReservePlanes(size_t count) { return {Reserve(count), Reserve(count)}; }
+
   Radices Factorize(size_t length) {
-    Radices radices{length, Reserve(length)};
+    Radices radices{length, Reserve(2 * length)};
     const auto take = [&](size_t radix) {
       radices.radix[radices.count++] = static_cast<uint8_t>(radix);
       length /= radix;
     };
-    size_t twos = 0;
-    while ((length >> twos) % 2 == 0) ++twos;
-    if (twos == 1) take(2);
-    for (; twos > 1 && twos % 3 != 0; twos -= 2) take(4);
     for (size_t radix = 3; radix <= kMaxRadix; radix += 2) {
       while (length % radix == 0) take(radix);
     }
-    while (length > 1) take(8);
+    while (length > 32) take(8);
+    if (length > 1) take(length);
     return radices;
   }
 
   bool ShouldFold(const Axis& axis) const {
-    if (axis.padded < 64) return false;
-    // Folding copies a line out, which is slow unless it is contiguous.
+    if (MiddleDivisor(axis.padded) < lanes_) return false;
+    // A column would have to be copied out an element at a time.
     if (axis.inner > 1) return axis.inner < lanes_ / 4 || axis.padded > 16384;
-    return axis.outer < lanes_ / 2 || axis.padded > 2048;
+    // From this length on, a tile is far larger than the first-level cache.
+    return axis.outer < lanes_ / 2 || axis.padded >= 512;
   }
 
   void AddAxis(size_t outer, size_t length, size_t inner, bool real) {
@@ -146,11 +152,11 @@ class Planner {
     axis.inner = inner;
     axis.real = real;
     axis.points = axis.padded = real && length % 2 == 0 ? length / 2 : length;
-    if (axis.is_halved()) axis.real_factors = Reserve(axis.points / 2 + 1);
+    if (axis.is_halved()) axis.real_factors = ReservePlanes(axis.points / 2 + 1);
     if (!HasOnlySmallFactors(axis.points)) {
       for (axis.padded = 1; axis.padded < 2 * axis.points - 1;) axis.padded *= 2;
-      axis.chirp = Reserve(axis.points);
-      axis.chirp_spectrum = Reserve(axis.padded);
+      axis.chirp = ReservePlanes(axis.points);
+      axis.chirp_spectrum = ReservePlanes(axis.padded);
       Raise(workspace_bytes_, 2 * axis.padded * sizeof(double));
     }
 
@@ -158,14 +164,14 @@ class Planner {
     if (axis.folded) {
       axis.second = Factorize(MiddleDivisor(axis.padded));
       axis.first = Factorize(axis.padded / axis.second.length);
-      axis.fold_factors = Reserve(axis.padded);
-      axis.buffer_size = RoundUp(2 * (axis.padded + 1), lanes_);
+      axis.fold_factors = ReservePlanes(axis.padded);
+      axis.buffer_size = 2 * RoundUp(axis.padded + 1, lanes_);
       axis.column_buffer_size = 2 * axis.first.length * lanes_;
     } else {
       axis.first = Factorize(axis.padded);
       axis.buffer_size = 2 * (axis.padded + 1) * lanes_;
     }
-    Raise(plan_.scratch.per_worker, 2 * (axis.buffer_size + axis.column_buffer_size) * real_bytes_);
+    Raise(plan_.scratch.per_worker, (2 * axis.buffer_size + axis.column_buffer_size) * real_bytes_);
   }
 
   static void Raise(size_t& size, size_t least) { size = size < least ? least : size; }

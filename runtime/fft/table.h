@@ -28,9 +28,9 @@ inline Complex Root(size_t k, size_t n) {
 }
 
 template <typename T>
-void Put(Complex value, double scale, bool conjugate, T* factors, size_t k) {
-  factors[2 * k] = static_cast<T>(value.re * scale);
-  factors[2 * k + 1] = static_cast<T>(value.im * (conjugate ? -scale : scale));
+void Put(Complex value, double scale, bool conjugate, T* factors, Planes planes, size_t k) {
+  factors[planes.re + k] = static_cast<T>(value.re * scale);
+  factors[planes.im + k] = static_cast<T>(value.im * (conjugate ? -scale : scale));
 }
 
 // A transform in place whose length is a power of two. It leaves the indices' bits reversed.
@@ -63,20 +63,20 @@ void FillChirp(const Axis& axis, bool inverse, T* factors, Complex* workspace) {
   for (size_t k = 0; k < axis.padded; ++k) workspace[k] = {0, 0};
   for (size_t k = 0, square = 0; k < axis.points; square = (square + 2 * k + 1) % period, ++k) {
     const Complex chirp = Root(square, period);
-    Put(chirp, 1, inverse, factors + axis.chirp, k);
+    Put(chirp, 1, inverse, factors, axis.chirp, k);
     workspace[k] = workspace[(axis.padded - k) % axis.padded] = {chirp.re, -chirp.im};
   }
   ScrambledTransform(workspace, axis.padded);
   for (size_t k = 0; k < axis.padded; ++k) {
     Put(workspace[ReverseBits(k, axis.padded)], 1 / static_cast<double>(axis.padded), inverse,
-        factors + axis.chirp_spectrum, k);
+        factors, axis.chirp_spectrum, k);
   }
 }
 
 template <typename T>
 void FillRoots(const Radices& radices, T* factors) {
   for (size_t k = 0; k < radices.length; ++k) {
-    Put(Root(k, radices.length), 1, false, factors + radices.roots, k);
+    Put(Root(k, radices.length), 1, false, factors, {radices.roots, radices.roots + 1}, 2 * k);
   }
 }
 
@@ -87,13 +87,14 @@ void FillAxis(const Axis& axis, bool inverse, T* factors, Complex* workspace) {
     FillRoots(axis.second, factors);
     const size_t width = axis.second.length;
     for (size_t k = 0; k < axis.padded; ++k) {
-      Put(Root((k / width) * (k % width), axis.padded), 1, false, factors + axis.fold_factors, k);
+      Put(Root((k / width) * (k % width), axis.padded), 1, false, factors, axis.fold_factors, k);
     }
   }
   if (axis.is_halved()) {
     for (size_t k = 0; k <= axis.points / 2; ++k) {
       const Complex root = Root(k, axis.length);
-      Put({root.im, -root.re}, 1, inverse, factors + axis.real_factors, k);  // Times -i.
+      Put({root.im, -root.re}, axis.real_scale(inverse), inverse, factors, axis.real_factors,
+          k);  // Times -i.
     }
   }
   if (axis.is_padded()) FillChirp(axis, inverse, factors, workspace);

@@ -24,6 +24,37 @@ using Vector = hn::Vec<Tag<T>>;
 
 inline size_t Smaller(size_t a, size_t b) { return a < b ? a : b; }
 
+// Evenly spaced complex vectors. With `re` and `im` exchanged, a transform is its own inverse.
+template <typename T>
+struct Elements {
+  T* re;
+  T* im;
+  size_t step;  // In real numbers.
+
+  static Elements OfTile(T* tile) {
+    const size_t lanes = hn::Lanes(Tag<T>());
+    return {tile, tile + lanes, 2 * lanes};
+  }
+  Elements ExchangedIf(bool exchange) const { return exchange ? Elements{im, re, step} : *this; }
+  // Elements first, first + every, first + 2 every, ...
+  Elements Pick(size_t first, size_t every) const {
+    return {re + first * step, im + first * step, step * every};
+  }
+  // The i-th of re[0], im[0], re[1], im[1], ...
+  T* Part(size_t i) const { return (i % 2 == 0 ? re : im) + i / 2 * step; }
+
+  template <class V, class D = Tag<T>>
+  HWY_INLINE void Load(size_t k, V& r, V& i, D d = D()) const {
+    r = hn::LoadU(d, re + k * step);
+    i = hn::LoadU(d, im + k * step);
+  }
+  template <class V, class D = Tag<T>>
+  HWY_INLINE void Store(size_t k, V r, V i, D d = D()) const {
+    hn::StoreU(r, d, re + k * step);
+    hn::StoreU(i, d, im + k * step);
+  }
+};
+
 // (re + i im) *= (by_re + i by_im).
 template <class V>
 HWY_INLINE void Multiply(V& re, V& im, V by_re, V by_im) {
@@ -32,26 +63,28 @@ HWY_INLINE void Multiply(V& re, V& im, V by_re, V by_im) {
   re = product_re;
 }
 
-// Transposes a square of vectors: reads row i at from(i), and writes column i at to(i).
+// Transposes a square of vectors: row i is from(i), and column i is written at to(i).
 template <typename T, class From, class To>
 HWY_INLINE void TransposeSquare(const From& from, const To& to) {
   const Tag<T> d;
 #if HWY_HAVE_SCALABLE || HWY_TARGET == HWY_SCALAR
   for (size_t i = 0; i < hn::Lanes(d); ++i) {
-    for (size_t j = 0; j < hn::Lanes(d); ++j) to(j)[i] = from(i)[j];
+    T row[hn::MaxLanes(Tag<T>())];
+    hn::StoreU(from(i), d, row);
+    for (size_t j = 0; j < hn::Lanes(d); ++j) to(j)[i] = row[j];
   }
 #else
   constexpr size_t kLanes = hn::MaxLanes(Tag<T>());
   constexpr size_t kHalf = kLanes / 2;
   constexpr int kRounds = __builtin_ctzll(kLanes);
   Vector<T> rows[kRounds + 1][kLanes];
-#pragma GCC unroll 16
-  for (size_t i = 0; i < kLanes; ++i) rows[0][i] = hn::LoadU(d, from(i));
-#pragma GCC unroll 4
+  HWY_UNROLL(16)
+  for (size_t i = 0; i < kLanes; ++i) rows[0][i] = from(i);
+  HWY_UNROLL(4)
   for (int round = 0; round < kRounds; ++round) {
     const Vector<T>* in = rows[round];
     Vector<T>* out = rows[round + 1];
-#pragma GCC unroll 8
+    HWY_UNROLL(8)
     for (size_t i = 0; i < kHalf; ++i) {
       if (sizeof(Vector<T>) != 32) {
         out[i] = hn::ConcatEven(d, in[2 * i + 1], in[2 * i]);
@@ -66,7 +99,7 @@ HWY_INLINE void TransposeSquare(const From& from, const To& to) {
       }
     }
   }
-#pragma GCC unroll 16
+  HWY_UNROLL(16)
   for (size_t i = 0; i < kLanes; ++i) hn::StoreU(rows[kRounds][i], d, to(i));
 #endif
 }
@@ -79,7 +112,7 @@ HWY_NOINLINE void GatherRows(const T* rows, size_t count, size_t size, T* tile) 
   const auto row = [&](size_t i) { return rows + Smaller(i, count - 1) * size; };
   size_t k = 0;
   for (; k + lanes <= size; k += lanes) {
-    TransposeSquare<T>([&](size_t i) { return row(i) + k; },
+    TransposeSquare<T>([&](size_t i) HWY_ATTR { return hn::LoadU(Tag<T>(), row(i) + k); },
                        [&](size_t i) { return tile + (k + i) * lanes; });
   }
   for (; k < size; ++k) {
@@ -90,11 +123,11 @@ HWY_NOINLINE void GatherRows(const T* rows, size_t count, size_t size, T* tile) 
 template <typename T>
 HWY_NOINLINE void ScatterRows(const T* tile, size_t count, size_t size, T* rows) {
   const size_t lanes = hn::Lanes(Tag<T>());
-  // Lanes that hold no line are written to a spare row.
-  T spare[hn::MaxLanes(Tag<T>())];
+  T spare[hn::MaxLanes(Tag<T>())];  // Takes the lanes that hold no line.
   size_t k = 0;
   for (; k + lanes <= size; k += lanes) {
-    TransposeSquare<T>([&](size_t i) { return tile + (k + i) * lanes; },
+    TransposeSquare<T>([&](size_t i)
+                           HWY_ATTR { return hn::Load(Tag<T>(), tile + (k + i) * lanes); },
                        [&](size_t i) { return i < count ? rows + i * size + k : spare; });
   }
   for (; k < size; ++k) {

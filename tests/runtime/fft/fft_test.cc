@@ -161,11 +161,12 @@ TEST(Fft, EveryShortLengthIsRight) {
 }
 
 TEST(Fft, BatchesOfLongerLinesAreRight) {
-  for (const size_t length : {243, 400, 422, 1001, 1024}) ExpectEveryKindMatches(35, 1, 1, length);
+  for (const size_t length : {128, 243, 256, 400, 422, 1001, 1024})
+    ExpectEveryKindMatches(35, 1, 1, length);
 }
 
 TEST(Fft, SingleLinesAreRight) {
-  for (const size_t length : {5, 64, 67, 128, 134, 375, 961, 1000, 4096, 10007, 30030}) {
+  for (const size_t length : {5, 64, 67, 134, 375, 512, 961, 1000, 4096, 10007, 16384, 30030}) {
     ExpectEveryKindMatches(1, 1, 1, length);
   }
 }
@@ -175,7 +176,7 @@ TEST(Fft, BatchesOfLinesTooLongForATileAreRight) { ExpectEveryKindMatches(9, 1, 
 TEST(Fft, TwoDimensionsAreRight) {
   ExpectEveryKindMatches(3, 1, 12, 35);
   ExpectEveryKindMatches(2, 1, 37, 64);
-  ExpectEveryKindMatches(2, 1, 150, 3);
+  ExpectEveryKindMatches(2, 1, 340, 3);
   ExpectEveryKindMatches(2, 1, 67, 1);
 }
 
