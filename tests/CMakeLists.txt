@@ -38,9 +38,15 @@ function(hlo2cpp_add_suite folder)
   add_test(NAME ${name} COMMAND ${name})
 endfunction()
 
+file(GLOB support_sources CONFIGURE_DEPENDS support/*.cc)
+add_library(hlo2cpp_test_support STATIC ${support_sources})
+target_compile_options(hlo2cpp_test_support PRIVATE -O0)
+target_link_libraries(hlo2cpp_test_support PUBLIC hlo2cpp_eval)
+
 foreach(layer IN ITEMS hlo eval library passes index schedule loops emit driver)
   hlo2cpp_add_suite(${layer} hlo2cpp_${layer})
 endforeach()
+target_link_libraries(eval_test PRIVATE hlo2cpp_test_support)
 target_compile_definitions(driver_test PRIVATE HLO2CPP_PROGRAM="$<TARGET_FILE:hlo2cpp>")
 add_dependencies(driver_test hlo2cpp)
 

@@ -8,6 +8,7 @@
 #include "compiler/eval/jacobi.h"
 #include "compiler/eval/ops.h"
 #include "compiler/eval/wide.h"
+#include "compiler/hlo/ffi_config.h"
 #include "llvm/ADT/STLExtras.h"
 
 namespace hlo2cpp::eval {
@@ -75,23 +76,17 @@ Matrix<T> CholeskyFactor(Matrix<T> a, bool lower) {
 // A LAPACK call's backend_config, such as `{side = 76 : ui8, left = true}`.
 class Options {
  public:
-  explicit Options(const Instruction& call) {
-    llvm::SmallVector<llvm::StringRef, 4> fields;
-    llvm::StringRef(call.Get<CustomCall>().config).trim("{} ").split(fields, ',');
-    for (llvm::StringRef field : fields) {
-      const auto [key, value] = field.split('=');
-      values_[key.trim()] = value.split(':').first.trim();
-    }
-  }
+  explicit Options(const Instruction& call) : call_(call) {}
 
-  // Whether the option has this value. A letter is written as its ASCII code.
-  bool Has(llvm::StringRef key, int64_t number) const { return Is(key, std::to_string(number)); }
-  bool Is(llvm::StringRef key, llvm::StringRef text) const {
-    const auto found = values_.find(key);
-    return found != values_.end() && found->second == text;
+  // Both are false for an option that is absent. A letter is written as its ASCII code.
+  bool Has(llvm::StringRef key, int64_t number) const {
+    return llvm::expectedToOptional(FfiInteger(call_, key)) == number;
+  }
+  bool IsTrue(llvm::StringRef key) const {
+    return llvm::expectedToOptional(FfiBool(call_, key)) == true;
   }
   bool lower() const { return Has("uplo", 'L'); }
-  bool left() const { return Has("side", 'L') || Is("left", "true"); }
+  bool left() const { return Has("side", 'L') || IsTrue("left"); }
 
   Triangle triangle() const {
     Triangle triangle{lower(), left(), Has("diag", 'U')};
@@ -101,7 +96,7 @@ class Options {
   }
 
  private:
-  std::map<llvm::StringRef, llvm::StringRef> values_;
+  const Instruction& call_;
 };
 
 // clang-format off
@@ -223,7 +218,7 @@ void RunRoutine(Routine routine, const Options& options, const Matrices<T>& in, 
       out[0] = MultiplyByQ(a, in[1], Matrix<T>::Identity(a.rows(), a.columns()), false);
       return;
     case Routine::kOrmqr: {
-      const bool adjoint = options.Is("transpose", "true");
+      const bool adjoint = options.IsTrue("transpose");
       out[0] = options.left() ? MultiplyByQ(a, in[1], in[2], adjoint)
                               : MultiplyByQ(a, in[1], in[2].Adjoint(), !adjoint).Adjoint();
       return;
