@@ -37,7 +37,7 @@ class LinalgWorkspace {
     const size_t large = m < n ? n : m;
     return Rows(small + (full ? large : small) + 2, large) + Rows(2 * small + 3, small);
   }
-  constexpr size_t Schur(size_t n) const { return Rows(2 * n + 3, n); }
+  constexpr size_t Schur(size_t n) const { return Rows(2 * n + 4, n); }
   // The second term is complex, even for a real matrix.
   constexpr size_t GeneralEigen(size_t n) const {
     return Schur(n) + Row(n) + Rows(2 * n + 2, 2 * n);

@@ -1,0 +1,143 @@
+// Cholesky factorisation.
+#if defined(HLO2CPP_RUNTIME_LINALG_CHOLESKY_INL_H_) == defined(HWY_TARGET_TOGGLE)
+#ifdef HLO2CPP_RUNTIME_LINALG_CHOLESKY_INL_H_
+#undef HLO2CPP_RUNTIME_LINALG_CHOLESKY_INL_H_
+#else
+#define HLO2CPP_RUNTIME_LINALG_CHOLESKY_INL_H_
+#endif
+
+#include <cstddef>
+#include <cstdint>
+
+#include "runtime/linalg/matrix-inl.h"
+#include "runtime/linalg/options.h"
+#include "runtime/linalg/row_ops-inl.h"
+#include "runtime/linalg/scalar-inl.h"
+#include "runtime/workers.h"
+
+HWY_BEFORE_NAMESPACE();
+namespace hlo2cpp::runtime::HWY_NAMESPACE {
+namespace linalg {
+
+// Both of these replace the upper triangle of `u` by U, where u = U' U, and return the order of the
+// first minor that is not positive, or 0. A NaN spreads and is no failure.
+
+// Straight code, in which no step waits for a square root.
+template <size_t kN, typename T>
+HWY_INLINE int32_t FactorSmallHermitian(Matrix<T> u) {
+  int32_t info = 0;
+#pragma GCC unroll 8
+  for (size_t k = 0; k < kN; ++k) {
+    const Real<T> pivot = Re(u[k][k]);
+    if (HWY_UNLIKELY(pivot <= 0) && info == 0) info = static_cast<int32_t>(k + 1);
+#pragma GCC unroll 8
+    for (size_t i = 0; i < kN; ++i) {
+      if (i <= k) continue;
+      const T factor = -Conj(u[k][i]) / pivot;
+#pragma GCC unroll 8
+      for (size_t j = 0; j < kN; ++j) {
+        if (j >= i) u[i][j] = MulAdd(factor, u[k][j], u[i][j]);
+      }
+    }
+    const Real<T> root = Sqrt(Magnitude(pivot));
+    const Real<T> reciprocal = 1 / root;
+#pragma GCC unroll 8
+    for (size_t j = 0; j < kN; ++j) {
+      if (j >= k) u[k][j] = j == k ? T(root) : u[k][j] * reciprocal;
+    }
+  }
+  return info;
+}
+
+// Left-looking, a tile of rows at a time. Leaves junk below the diagonal.
+template <typename T>
+int32_t FactorHermitian(Matrix<T> u, size_t n) {
+  const Coefficients<T, true> adjoint{u.data, 1, u.stride};
+  for (size_t first = 0; first < n; first += kTileRows) {
+    const size_t end = Min(first + kTileRows, n);
+    SubtractProduct(u.From(first), adjoint.From(first, 0), u, end - first, first, first, n);
+    for (size_t k = first; k < end; ++k) {
+      SubtractCombination(u[k], adjoint.From(k, first), u.From(first), k - first, k, n);
+      const Real<T> pivot = Re(u[k][k]);
+      if (pivot <= 0) return static_cast<int32_t>(k + 1);
+      const Real<T> root = Sqrt(pivot);
+      ScaleRow(u[k], T(1 / root), k, n);
+      u[k][k] = root;
+    }
+  }
+  return 0;
+}
+
+// Factors one triangle of `a` and copies the other. The lower factor is the transpose of
+// the upper factor of the transpose.
+template <typename T, size_t kN, MatrixTriangle kTriangle>
+int32_t FactorTriangle(const T* HWY_RESTRICT a, T* HWY_RESTRICT factor, Scratch scratch) {
+  constexpr size_t kLargestUnrolled = 8;
+  constexpr size_t kDown = kTriangle == MatrixTriangle::kUpper ? kN : 1;
+  constexpr size_t kAcross = kTriangle == MatrixTriangle::kUpper ? 1 : kN;
+  if constexpr (kN > 0 && kN <= kLargestUnrolled && kIsReal<T>) {
+    T elements[kN * kN];
+#pragma GCC unroll 64
+    for (size_t i = 0; i < kN * kN; ++i) elements[i] = a[i / kN * kDown + i % kN * kAcross];
+    const int32_t info = FactorSmallHermitian<kN>(Matrix<T>{elements, kN});
+#pragma GCC unroll 64
+    for (size_t i = 0; i < kN * kN; ++i) factor[i / kN * kDown + i % kN * kAcross] = elements[i];
+    return info;
+  } else {
+    const Matrix<T> u = scratch.TakeRows<T>(kN, kN);
+    if constexpr (kTriangle == MatrixTriangle::kUpper) {
+      LoadRows(a, kN, kN, u);
+    } else {
+      LoadColumns(a, kN, kN, u);
+    }
+    const int32_t info = FactorHermitian(u, kN);
+    Copy(a, kN * kN, factor);
+    for (size_t i = 0; i < kN; ++i) {
+      const size_t end = kTriangle == MatrixTriangle::kUpper ? kN : i + 1;
+      for (size_t j = kTriangle == MatrixTriangle::kUpper ? i : 0; j < end; ++j) {
+        factor[i * kN + j] = kTriangle == MatrixTriangle::kUpper ? u[i][j] : u[j][i];
+      }
+    }
+    return info;
+  }
+}
+
+}  // namespace linalg
+
+// LAPACK's potrf: the other triangle is passed through, and `info` reports failure.
+template <typename T, size_t kN, MatrixTriangle kTriangle>
+void Potrf(const Workers& workers, size_t batch, const T* a, T* factor, int32_t* info,
+           std::byte* /*shared*/) {
+  using namespace linalg;
+  constexpr size_t kSize = kN * kN;
+  ForEachMatrix(workers, batch, kSize * kN / 6, [&](size_t b, Scratch scratch) HWY_ATTR {
+    info[b] = FactorTriangle<T, kN, kTriangle>(a + b * kSize, factor + b * kSize, scratch);
+  });
+}
+
+// HLO's cholesky: the other triangle is zero, and a failure makes the factor NaN.
+template <typename T, size_t kN, MatrixTriangle kTriangle>
+void Cholesky(const Workers& workers, size_t batch, const T* a, T* factor, std::byte* /*shared*/) {
+  using namespace linalg;
+  constexpr size_t kSize = kN * kN;
+  if (kN == 0) return;
+  ForEachMatrix(workers, batch, kSize * kN / 6, [&](size_t b, Scratch scratch) HWY_ATTR {
+    const Matrix<T> result{factor + b * kSize, kN};
+    const int32_t info = FactorTriangle<T, kN, kTriangle>(a + b * kSize, result.data, scratch);
+    // Any NaN has reached the last pivot.
+    const T last = result[kN - 1][kN - 1];
+    if (info != 0 || last != last) Fill(result.data, kSize, last * kNan<Real<T>>);
+    for (size_t i = 0; i < kN; ++i) {
+      if constexpr (kTriangle == MatrixTriangle::kUpper) {
+        Fill(result[i], i, T(0));
+      } else {
+        Fill(result[i] + i + 1, kN - i - 1, T(0));
+      }
+    }
+  });
+}
+
+}  // namespace hlo2cpp::runtime::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#endif  // HLO2CPP_RUNTIME_LINALG_CHOLESKY_INL_H_

@@ -1,0 +1,274 @@
+// The Schur decomposition A = Z T Z', by the QR iteration on the Hessenberg form: with Francis's
+// double shift for a real matrix, and with a single shift for a complex one.
+#if defined(HLO2CPP_RUNTIME_LINALG_SCHUR_INL_H_) == defined(HWY_TARGET_TOGGLE)
+#ifdef HLO2CPP_RUNTIME_LINALG_SCHUR_INL_H_
+#undef HLO2CPP_RUNTIME_LINALG_SCHUR_INL_H_
+#else
+#define HLO2CPP_RUNTIME_LINALG_SCHUR_INL_H_
+#endif
+
+#include <cstddef>
+#include <cstdint>
+
+#include "runtime/linalg/hessenberg-inl.h"
+#include "runtime/linalg/householder-inl.h"
+#include "runtime/linalg/matrix-inl.h"
+#include "runtime/linalg/rotation-inl.h"
+#include "runtime/linalg/row_ops-inl.h"
+#include "runtime/linalg/scalar-inl.h"
+#include "runtime/workers.h"
+
+HWY_BEFORE_NAMESPACE();
+namespace hlo2cpp::runtime::HWY_NAMESPACE {
+namespace linalg {
+
+// Z H Z', where H is upper Hessenberg and is held by rows.
+template <typename T>
+struct Hessenberg {
+  using R = Real<T>;
+
+  Matrix<T> h;
+  size_t n;
+  Basis<T> z;
+
+  // Makes H triangular, but for a 2 by 2 block for each conjugate pair of a real matrix. Returns
+  // whether that converged.
+  bool Triangularise() const {
+    constexpr size_t kSweepsBeforeExceptionalShift = 10;
+    size_t sweeps_left = kMaxSweepsPerValue * Max<size_t>(n, 10);
+    size_t stalled = 0;
+    for (size_t end = n; end > 0;) {
+      const size_t last = end - 1;
+      const size_t first = SplitAbove(last);
+      if (first == last || (kIsReal<T> && first + 1 == last)) {
+        if constexpr (kIsReal<T>) {
+          if (first < last) StandardiseBlock(first);
+        }
+        end = first;
+        stalled = 0;
+      } else {
+        if (sweeps_left-- == 0) return false;
+        Sweep(first, last, ++stalled % kSweepsBeforeExceptionalShift == 0);
+      }
+    }
+    return true;
+  }
+
+  // H = G' H G in rows and columns k and k + 1. The rows are zero before `first_col`, and the
+  // columns after `last_row`.
+  void Transform(size_t k, const Rotation<T>& g, size_t first_col, size_t last_row) const {
+    Rotate(h[k], h[k + 1], Rotation<T>{Conj(g.c), Conj(g.s), 0}, first_col, n);
+    for (size_t i = 0; i <= last_row; ++i) {
+      const T x = h[i][k], y = h[i][k + 1];
+      h[i][k] = MulAdd(g.s, y, g.c * x);
+      h[i][k + 1] = MulAdd(-Conj(g.s), x, Conj(g.c) * y);
+    }
+    z.Rotate(k, k + 1, g);
+  }
+
+  // Clears the last negligible subdiagonal element up to row `last`, and returns its row, or 0.
+  size_t SplitAbove(size_t last) const {
+    for (size_t k = last; k > 0; --k) {
+      R neighbours = Magnitude(h[k - 1][k - 1]) + Magnitude(h[k][k]);
+      if (neighbours == 0 && k > 1) neighbours += Magnitude(h[k - 1][k - 2]);
+      if (Magnitude(h[k][k - 1]) <= Max(kEpsilon<R> * neighbours, kTiny<R>)) {
+        h[k][k - 1] = 0;
+        return k;
+      }
+    }
+    return 0;
+  }
+
+  // A 2 by 2 block on the diagonal, divided by `unit` so that products of its elements are safe.
+  struct Block {
+    T a, b, c, d;
+    R unit;
+    T HalfGap() const { return (a - d) / R(2); }
+    T Discriminant() const { return MulAdd(HalfGap(), HalfGap(), b * c); }
+  };
+
+  Block BlockAt(size_t k) const {
+    const R unit = PowerOfTwoNear(Max(LargestPart(h[k] + k, 2), LargestPart(h[k + 1] + k, 2)));
+    return {h[k][k] / unit, h[k][k + 1] / unit, h[k + 1][k] / unit, h[k + 1][k + 1] / unit, unit};
+  }
+
+  // The shifts are the eigenvalues of the trailing block, or of a made-up one that breaks a cycle.
+  void Sweep(size_t first, size_t last, bool exceptional) const {
+    Block shifts = BlockAt(last - 1);
+    if (exceptional) {
+      const R above = last > first + 1 ? Magnitude(h[last - 1][last - 2]) : 0;
+      const R size = Magnitude(h[last][last - 1]) + above;
+      const T centre = h[last][last] / size + R(0.75);
+      shifts = {centre, R(-0.4375), 1, centre, size};
+    }
+    if constexpr (kIsReal<T>) {
+      DoubleShiftSweep(first, last, shifts);
+    } else {
+      SingleShiftSweep(first, last, shifts);
+    }
+  }
+
+  void SingleShiftSweep(size_t first, size_t last, const Block& block) const {
+    const T root = sqrt(block.Discriminant());
+    const T gap = block.HalfGap() + (Re(Conj(block.HalfGap()) * root) < 0 ? -root : root);
+    const T shift = (gap == T(0) ? block.d : block.d - block.b * block.c / gap) * block.unit;
+    for (size_t k = first; k < last; ++k) {
+      const size_t col = k == first ? k : k - 1;
+      const T lead = k == first ? h[k][k] - shift : h[k][col];
+      Transform(k, RotationAlong(lead, h[k + 1][col]), col, Min(k + 2, last));
+      if (k > first) h[k + 1][col] = 0;
+    }
+  }
+
+  void DoubleShiftSweep(size_t first, size_t last, const Block& block) const {
+    // The direction of the first column of (H - shift)(H - other shift).
+    const R to_a = h[first][first] - block.a * block.unit;
+    const R to_d = h[first][first] - block.d * block.unit;
+    const R scale = Magnitude(to_d) + Magnitude(h[first + 1][first]) + block.unit;
+    const R below = h[first + 1][first] / scale;
+    R x = to_a * (to_d / scale) - block.b * block.c * block.unit * (block.unit / scale) +
+          below * h[first][first + 1];
+    R y = below * (to_a + (h[first + 1][first + 1] - block.d * block.unit));
+    R w = below * h[first + 2][first + 1];
+    for (size_t k = first; k < last; ++k) {
+      const size_t col = k == first ? k : k - 1;
+      const size_t last_row = Min(k + 3, last);
+      if (k > first) {
+        x = h[k][col];
+        y = h[k + 1][col];
+      }
+      if (k + 2 <= last) {
+        const Rotation<R> lower = RotationAlong(y, k == first ? w : h[k + 2][col]);
+        Transform(k + 1, lower, col, last_row);
+        if (k > first) h[k + 2][col] = 0;
+        y = lower.length;
+      }
+      Transform(k, RotationAlong(x, y), col, last_row);
+      if (k > first) h[k + 1][col] = 0;
+    }
+  }
+
+  // Gives a real block equal diagonal elements if its eigenvalues are complex, or else splits it.
+  void StandardiseBlock(size_t k) const {
+    Block block = BlockAt(k);
+    if (block.Discriminant() < 0) {
+      if (block.a != block.d) {
+        const R sum = block.b + block.c, gap = block.a - block.d;
+        const R lead = Magnitude(sum) + Hypot(sum, gap);
+        Transform(k, RotationAlong(lead, -gap * CopySign(R(1), sum)), k, k + 1);
+        h[k][k] = h[k + 1][k + 1] = (h[k][k] + h[k + 1][k + 1]) / 2;
+        block = BlockAt(k);
+      }
+      // Rounding may have made the eigenvalues real.
+      if (block.Discriminant() < 0) return;
+    }
+    const R gap = block.HalfGap() + CopySign(Sqrt(block.Discriminant()), block.HalfGap());
+    Transform(k, RotationAlong(gap, block.c), k, k + 1);
+    h[k + 1][k] = 0;
+  }
+
+  // The imaginary part of eigenvalue k of a finished real matrix.
+  R ImaginaryPart(size_t k) const {
+    const size_t top = k > 0 && h[k][k - 1] != 0 ? k - 1 : k;
+    if (top + 1 == n || h[top + 1][top] == 0) return 0;
+    const R part = Sqrt(Magnitude(h[top][top + 1])) * Sqrt(Magnitude(h[top + 1][top]));
+    return top == k ? part : -part;
+  }
+};
+
+// Permutes rows and columns alike, to move to the corners the eigenvalues that zeros give away.
+// They then come out exact, even if they are ill-conditioned. Index i came from origin[i].
+template <typename T>
+void IsolateEigenvalues(Matrix<T> columns, size_t n, uint32_t* origin) {
+  for (size_t i = 0; i < n; ++i) origin[i] = static_cast<uint32_t>(i);
+  size_t begin = 0, end = n;
+  for (size_t k = end; k > begin;) {
+    --k;
+    bool lone_row = true, lone_column = true;
+    for (size_t i = begin; i < end && (lone_row || lone_column); ++i) {
+      lone_row &= i == k || columns[i][k] == T(0);
+      lone_column &= i == k || columns[k][i] == T(0);
+    }
+    if (!lone_row && !lone_column) continue;
+    const size_t corner = lone_row ? --end : begin++;
+    SwapRows(columns[k], columns[corner], n);
+    for (size_t j = 0; j < n; ++j) Swap(columns[j][k], columns[j][corner]);
+    Swap(origin[k], origin[corner]);
+    k = end;
+  }
+}
+
+// On entry `form.h` holds the columns of a matrix whose norm is near 1. Returns whether the
+// iteration converged.
+template <typename T>
+bool ComputeSchurForm(const Hessenberg<T>& form, Scratch scratch) {
+  const auto& [h, n, z] = form;
+  const Matrix<T> spare = scratch.TakeRows<T>(2, n);
+  T* const tau = scratch.TakeRow<T>(n);
+  uint32_t* const origin = scratch.TakeRow<uint32_t>(n);
+  IsolateEigenvalues(h, n, origin);
+  ReduceToHessenberg(h, n, tau, spare[0], spare[1]);
+  if (z.length > 0) {
+    FormProduct<T>({h, tau, OffDiagonalLength(n), 1}, n, n, z.vectors, spare[0]);
+    for (size_t j = 0; j < n; ++j) {
+      for (size_t i = 0; i < n; ++i) spare[0][origin[i]] = z.vectors[j][i];
+      Copy(spare[0], n, z.vectors[j]);
+    }
+  }
+  for (size_t i = 0; i < n; ++i) {
+    for (size_t j = 0; j < i; ++j) {
+      Swap(h[i][j], h[j][i]);
+      if (j + 1 < i) h[i][j] = 0;
+    }
+  }
+  return form.Triangularise();
+}
+
+// Writes the eigenvalues of a finished form, times `unit`. Only a real matrix has `imaginary`.
+template <typename T>
+void StoreEigenvalues(const Hessenberg<T>& form, Real<T> unit, T* values,
+                      [[maybe_unused]] T* imaginary) {
+  for (size_t k = 0; k < form.n; ++k) {
+    values[k] = form.h[k][k] * unit;
+    if constexpr (kIsReal<T>) imaginary[k] = form.ImaginaryPart(k) * unit;
+  }
+}
+
+}  // namespace linalg
+
+// LAPACK's gees, unsorted. A failure gives NaN and an `info` of 1.
+template <typename T>
+void Gees(const Workers& workers, size_t batch, size_t n, bool with_vectors, const T* a, T* t, T* z,
+          T* values, T* imaginary, int32_t* sorted_count, int32_t* info, std::byte* /*shared*/) {
+  using namespace linalg;
+  const size_t size = n * n;
+  ForEachMatrix(workers, batch, 16 * size * n, [&](size_t b, Scratch scratch) HWY_ATTR {
+    const Hessenberg<T> form{
+        scratch.TakeRows<T>(n, n), n, {scratch.TakeRows<T>(n, n), with_vectors ? n : 0}};
+    LoadColumns(a + b * size, n, n, form.h);
+    ClearRows(form.z.vectors, n, n);
+    Real<T> unit = Normalise(form.h, n, n);
+    const bool solved = unit == unit && ComputeSchurForm(form, scratch);
+    if (!solved) unit = kNan<Real<T>>;
+    StoreEigenvalues(form, unit, values + b * n, kIsReal<T> ? imaginary + b * n : nullptr);
+    for (size_t i = 0; i < n; ++i) ScaleRow(form.h[i], T(unit), 0, n);
+    StoreRows(form.h, n, n, t + b * size);
+    StoreColumns(form.z.vectors, n, n, z + b * size);
+    if (!solved) Fill(z + b * size, size, T(unit));
+    sorted_count[b] = 0;
+    info[b] = solved ? 0 : 1;
+  });
+}
+
+// For a complex matrix, whose eigenvalues are one array.
+template <typename T>
+void Gees(const Workers& workers, size_t batch, size_t n, bool with_vectors, const T* a, T* t, T* z,
+          T* values, int32_t* sorted_count, int32_t* info, std::byte* shared) {
+  static_assert(!linalg::kIsReal<T>);
+  Gees<T>(workers, batch, n, with_vectors, a, t, z, values, nullptr, sorted_count, info, shared);
+}
+
+}  // namespace hlo2cpp::runtime::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#endif  // HLO2CPP_RUNTIME_LINALG_SCHUR_INL_H_

@@ -1,0 +1,140 @@
+// Triangular systems. Every orientation becomes M X = B, where M is a view of the operand.
+#if defined(HLO2CPP_RUNTIME_LINALG_TRIANGULAR_SOLVE_INL_H_) == defined(HWY_TARGET_TOGGLE)
+#ifdef HLO2CPP_RUNTIME_LINALG_TRIANGULAR_SOLVE_INL_H_
+#undef HLO2CPP_RUNTIME_LINALG_TRIANGULAR_SOLVE_INL_H_
+#else
+#define HLO2CPP_RUNTIME_LINALG_TRIANGULAR_SOLVE_INL_H_
+#endif
+
+#include <cstddef>
+
+#include "runtime/linalg/matrix-inl.h"
+#include "runtime/linalg/options.h"
+#include "runtime/linalg/row_ops-inl.h"
+#include "runtime/linalg/scalar-inl.h"
+#include "runtime/workers.h"
+
+HWY_BEFORE_NAMESPACE();
+namespace hlo2cpp::runtime::HWY_NAMESPACE {
+namespace linalg {
+
+// Substitution runs down a lower triangle and up an upper one.
+template <size_t kOrder, bool kLower, MatrixDiagonal kDiagonal>
+struct Substitution {
+  // The first of the `count` rows that are solved after `done` others.
+  static constexpr size_t Next(size_t done, size_t count) {
+    return kLower ? done : kOrder - done - count;
+  }
+  // The first of the `count` rows that were solved first.
+  static constexpr size_t Solved(size_t count) { return Next(0, count); }
+
+  // Solves kCount more rows of one system, with a register for each.
+  template <size_t kCount, typename T, typename M>
+  static HWY_INLINE void SolveBlock(M m, size_t done, const T* HWY_RESTRICT b, T* HWY_RESTRICT x) {
+    const size_t first = Next(done, kCount);
+    T sums[kCount];
+#pragma GCC unroll 8
+    for (size_t i = 0; i < kCount; ++i) sums[i] = b[first + i];
+    // Oldest first, so that most of this overlaps the previous block.
+    for (size_t step = 0; step < done; ++step) {
+      const size_t k = Next(step, 1);
+      const T solved = -x[k];
+#pragma GCC unroll 8
+      for (size_t i = 0; i < kCount; ++i) sums[i] = MulAdd(m(first + i, k), solved, sums[i]);
+    }
+#pragma GCC unroll 8
+    for (size_t step = 0; step < kCount; ++step) {
+      const size_t k = kLower ? step : kCount - 1 - step;
+      if (kDiagonal == MatrixDiagonal::kStored) sums[k] *= T(1) / m(first + k, first + k);
+      x[first + k] = sums[k];
+#pragma GCC unroll 8
+      for (size_t i = 0; i < kCount; ++i) {
+        if (kLower ? i > k : i < k) sums[i] = MulAdd(-m(first + i, first + k), sums[k], sums[i]);
+      }
+    }
+  }
+
+  // One system is bound by latency, so it is solved in place with scalars, whatever the strides.
+  template <typename T, typename M>
+  static HWY_INLINE void SolveOne(M m, const T* b, T* x) {
+    constexpr size_t kBlock = kIsReal<T> ? 8 : 2;
+    constexpr size_t kOdd = kOrder % kBlock;
+    if constexpr (kOdd != 0) SolveBlock<kOdd>(m, 0, b, x);
+    if constexpr (kOrder >= kBlock) {
+      for (size_t done = kOdd; done < kOrder; done += kBlock) SolveBlock<kBlock>(m, done, b, x);
+    }
+  }
+
+  // Each column of `x` is a right-hand side, and becomes its solution.
+  template <typename T, typename M>
+  static HWY_INLINE void SolveMany(M m, Matrix<T> x, size_t systems) {
+    // A small triangle is one tile, whose rows overlap in time.
+    constexpr size_t kTile = kOrder <= 2 * kTileRows ? 2 * kTileRows : kTileRows;
+    for (size_t done = 0; done < kOrder; done += kTile) {
+      const size_t count = Min(kTile, kOrder - done);
+      const size_t first = Next(done, count);
+      if (done > 0) {
+        SubtractProduct(x.From(first), m.From(first, Solved(done)), x.From(Solved(done)), count,
+                        done, 0, systems);
+      }
+      for (size_t j = 0; j < systems; j += Simd<T>::Lanes()) SolveTile<kTile>(m, x, done, count, j);
+    }
+  }
+
+  // Finishes `count` rows, at most kTile, in the vector at column j.
+  template <size_t kTile, typename T, typename M>
+  static HWY_INLINE void SolveTile(M m, Matrix<T> x, size_t done, size_t count, size_t j) {
+    using S = Simd<T>;
+#pragma GCC unroll 8
+    for (size_t step = 0; step < kTile; ++step) {
+      if (step >= count) continue;
+      const size_t i = Next(done + step, 1);
+      auto sum = S::Load(x[i] + j);
+#pragma GCC unroll 8
+      for (size_t earlier = 0; earlier < kTile; ++earlier) {
+        const size_t k = Next(done + earlier, 1);
+        if (earlier < step) sum = S::NegMulAdd(S::Set(m(i, k)), S::Load(x[k] + j), sum);
+      }
+      if (kDiagonal == MatrixDiagonal::kStored) sum = S::Mul(sum, S::Set(T(1) / m(i, i)));
+      S::Store(sum, x[i] + j);
+    }
+  }
+};
+
+}  // namespace linalg
+
+// Solves op(A) X = B or X op(A) = B, where B is kRows by kCols. kTriangle is A's, before op.
+template <typename T, size_t kRows, size_t kCols, MatrixSide kSide, MatrixTriangle kTriangle,
+          MatrixOp kOp, MatrixDiagonal kDiagonal>
+void Trsm(const Workers& workers, size_t batch, const T* a, const T* b, T* x,
+          std::byte* /*shared*/) {
+  using namespace linalg;
+  constexpr bool kLeft = kSide == MatrixSide::kLeft;
+  constexpr size_t kOrder = kLeft ? kRows : kCols;
+  constexpr size_t kSystems = kLeft ? kCols : kRows;
+  constexpr size_t kSize = kRows * kCols;
+  // A system on the right is transposed as a whole.
+  constexpr bool kTransposed = (kOp != MatrixOp::kNone) == kLeft;
+  using Solver =
+      Substitution<kOrder, (kTriangle == MatrixTriangle::kLower) != kTransposed, kDiagonal>;
+  if (kSize == 0) return;
+  ForEachMatrix(workers, batch, kSize * kOrder / 2, [&](size_t i, Scratch scratch) HWY_ATTR {
+    const Coefficients<T, kOp == MatrixOp::kAdjoint> m{
+        a + i * kOrder * kOrder, kTransposed ? 1 : kOrder, kTransposed ? kOrder : 1};
+    if constexpr (kSystems == 1) {
+      Solver::SolveOne(m, b + i * kSize, x + i * kSize);
+    } else {
+      const Matrix<T> work = scratch.TakeRows<T>(kOrder, kSystems);
+      if (kLeft) LoadRows(b + i * kSize, kRows, kCols, work);
+      if (!kLeft) LoadColumns(b + i * kSize, kRows, kCols, work);
+      Solver::SolveMany(m, work, kSystems);
+      if (kLeft) StoreRows(work, kRows, kCols, x + i * kSize);
+      if (!kLeft) StoreColumns(work, kRows, kCols, x + i * kSize);
+    }
+  });
+}
+
+}  // namespace hlo2cpp::runtime::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#endif  // HLO2CPP_RUNTIME_LINALG_TRIANGULAR_SOLVE_INL_H_
