@@ -88,8 +88,9 @@ HWY_INLINE void Swap(T& a, T& b) {
 template <typename T>
 HWY_INLINE T MulAdd(T a, T b, T c) {
   if constexpr (!kIsReal<T>) {
-    return T(MulAdd(Re(a), Re(b), MulAdd(-Im(a), Im(b), Re(c))),
-             MulAdd(Re(a), Im(b), MulAdd(Im(a), Re(b), Im(c))));
+    // One addition to each part of c: GCC 12's vectoriser miscompiles sums that chain two.
+    return T(MulAdd(Re(a), Re(b), -Im(a) * Im(b)) + Re(c),
+             MulAdd(Re(a), Im(b), Im(a) * Re(b)) + Im(c));
   } else if constexpr (!HWY_NATIVE_FMA) {
     return a * b + c;
   } else if constexpr (std::is_same_v<T, float>) {

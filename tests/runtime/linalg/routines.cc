@@ -1,0 +1,103 @@
+#include "tests/runtime/linalg/routines.h"
+
+#ifndef HWY_DISABLED_TARGETS
+#define HWY_DISABLED_TARGETS (HWY_SSSE3 | HWY_SSE4 | HWY_AVX3_DL)
+#endif
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "tests/runtime/linalg/routines.cc"
+#include "hwy/foreach_target.h"
+
+#include "runtime/linalg/cholesky-inl.h"
+#include "runtime/linalg/general_eigen-inl.h"
+#include "runtime/linalg/hermitian_eigen-inl.h"
+#include "runtime/linalg/hessenberg-inl.h"
+#include "runtime/linalg/lu-inl.h"
+#include "runtime/linalg/qr-inl.h"
+#include "runtime/linalg/schur-inl.h"
+#include "runtime/linalg/svd-inl.h"
+#include "runtime/linalg/triangular_solve-inl.h"
+#include "runtime/linalg/tridiagonal_form-inl.h"
+#include "runtime/linalg/tridiagonal_solve-inl.h"
+
+namespace hlo2cpp::runtime::HWY_NAMESPACE {
+namespace {
+
+constexpr auto kLeft = MatrixSide::kLeft, kRight = MatrixSide::kRight;
+constexpr auto kLower = MatrixTriangle::kLower, kUpper = MatrixTriangle::kUpper;
+constexpr auto kPlain = MatrixOp::kNone, kTranspose = MatrixOp::kTranspose,
+               kAdjoint = MatrixOp::kAdjoint;
+constexpr auto kStored = MatrixDiagonal::kStored, kUnit = MatrixDiagonal::kUnit;
+
+template <typename T, size_t kN, MatrixTriangle kTriangle>
+typename Routines<T>::CholeskyCase CholeskyOf() {
+  return {kN, kTriangle, Potrf<T, kN, kTriangle>, Cholesky<T, kN, kTriangle>};
+}
+
+template <typename T, size_t kRows, size_t kCols>
+typename Routines<T>::LuCase LuOf() {
+  return {kRows, kCols, Getrf<T, kRows, kCols>};
+}
+
+template <typename T, size_t kRows, size_t kCols, auto... kOptions>
+typename Routines<T>::SolveCase SolveOf() {
+  return {kRows, kCols, kOptions..., Trsm<T, kRows, kCols, kOptions...>};
+}
+
+template <typename T>
+Routines<T> Collect() {
+  return {hwy::TargetName(HWY_TARGET),
+          {CholeskyOf<T, 0, kLower>(), CholeskyOf<T, 3, kLower>(), CholeskyOf<T, 5, kUpper>(),
+           CholeskyOf<T, 11, kUpper>(), CholeskyOf<T, 71, kLower>()},
+          {LuOf<T, 0, 2>(), LuOf<T, 3, 3>(), LuOf<T, 19, 85>(), LuOf<T, 53, 35>()},
+          {SolveOf<T, 0, 3, kLeft, kLower, kPlain, kStored>(),
+           SolveOf<T, 19, 1, kLeft, kLower, kAdjoint, kStored>(),
+           SolveOf<T, 1, 11, kRight, kUpper, kPlain, kUnit>(),
+           SolveOf<T, 5, 3, kLeft, kUpper, kTranspose, kUnit>(),
+           SolveOf<T, 11, 69, kLeft, kLower, kPlain, kStored>(),
+           SolveOf<T, 7, 13, kRight, kUpper, kAdjoint, kStored>()},
+          Geqrf<T>,
+          Geqp3<T>,
+          Orgqr<T>,
+          Ormqr<T>,
+          Gesvd<T>,
+          Syev<T>,
+          Sytrd<T>,
+          Gehrd<T>,
+          Gees<T>,
+          Geev<T>,
+          Gtsv<T>,
+          PerturbedGtsv<T>};
+}
+
+}  // namespace
+
+void AddRoutines(AllRoutines& all) {
+  all.f32.push_back(Collect<float>());
+  all.f64.push_back(Collect<double>());
+#if HWY_TARGET == HWY_STATIC_TARGET
+  all.c64.push_back(Collect<std::complex<float>>());
+#endif
+}
+
+}  // namespace hlo2cpp::runtime::HWY_NAMESPACE
+
+#if HWY_ONCE
+namespace hlo2cpp::runtime {
+
+HWY_EXPORT(AddRoutines);
+
+const AllRoutines& GetAllRoutines() {
+  static const AllRoutines kAll = [] {
+    AllRoutines all;
+    for (const int64_t target : hwy::SupportedAndGeneratedTargets()) {
+      hwy::SetSupportedTargetsForTest(target);
+      HWY_DYNAMIC_DISPATCH(AddRoutines)(all);
+    }
+    hwy::SetSupportedTargetsForTest(0);
+    return all;
+  }();
+  return kAll;
+}
+
+}  // namespace hlo2cpp::runtime
+#endif
