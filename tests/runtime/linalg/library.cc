@@ -53,6 +53,11 @@ Buffer In(const Dense& a) {
   return buffer;
 }
 
+// Stands in for a pool, whose tasks may run in any order.
+void RunBackwards(void* /*pool*/, size_t tasks, Workers::Task task, void* closure) {
+  while (tasks-- > 0) task(closure, tasks, 0);
+}
+
 Results Call(size_t scratch_bytes, Buffers operands, Buffers results,
              const std::function<void(const Workers&, Buffers& in, Buffers& out)>& routine) {
   constexpr size_t kAlignment = 64, kGuardBytes = 256;
@@ -63,7 +68,9 @@ Results Call(size_t scratch_bytes, Buffers operands, Buffers results,
     size_t space = memory.size();
     std::align(kAlignment, scratch_bytes, scratch, space);
     for (Buffer& result : results) std::fill(result.bytes.begin(), result.bytes.end(), junk);
-    routine(Workers(static_cast<std::byte*>(scratch)), operands, results);
+    const size_t worker_count = first_run.empty() ? 1 : 2;
+    routine(Workers(RunBackwards, nullptr, worker_count, static_cast<std::byte*>(scratch), 0),
+            operands, results);
     const unsigned char* guard = static_cast<unsigned char*>(scratch) + scratch_bytes;
     EXPECT_EQ(std::count(guard, guard + kGuardBytes, junk), ptrdiff_t{kGuardBytes});
     if (first_run.empty()) first_run = results;

@@ -1,6 +1,6 @@
 // The routines of one target and element type, on Dense matrices. Every call is a batch whose last
 // matrix is the one given. It fails the test if it writes past its scratch, or if a second run with
-// other junk in its scratch and results gives other bits.
+// its tasks in another order, and other junk in its scratch and results, gives other bits.
 #ifndef HLO2CPP_TESTS_RUNTIME_LINALG_LIBRARY_H_
 #define HLO2CPP_TESTS_RUNTIME_LINALG_LIBRARY_H_
 
