@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "compiler/library/sort.h"
+#include "compiler/passes/graph.h"
 #include "compiler/passes/lift.h"
 #include "compiler/passes/positions.h"
 #include "compiler/passes/rewrite.h"
@@ -146,6 +147,7 @@ Instruction* CanonicalizeSort(Module& module, Builder& b, const Instruction& sor
   if (is_argsort && IsKeySort(sort) && !SelectionPays(prefix, length)) return nullptr;
 
   const Computation& comparator = *sort.callees[0];
+  if (!IsScalarComputation(comparator)) return nullptr;  // The pipeline refuses it.
   Instruction* positions = nullptr;
   if (const std::optional<Expr> keys = BuildSortKeys(b, comparator, sort.operands)) {
     positions =

@@ -1,7 +1,6 @@
 #include "compiler/passes/expand_ops.h"
 
 #include "compiler/passes/expand/expansions.h"
-#include "compiler/passes/expand_bitcasts.h"
 #include "compiler/passes/expression.h"
 #include "compiler/passes/lift.h"
 #include "compiler/passes/rewrite.h"
@@ -115,9 +114,7 @@ Instruction* Expand(Module& module, Builder& b, const Instruction& op) {
 }  // namespace
 
 bool ExpandOps(Module& module) {
-  const bool had_bitcasts = ExpandBitcasts(module);
-  return Rewrite(module, [&](Builder& b, Instruction& op) { return Expand(module, b, op); }) ||
-         had_bitcasts;
+  return Rewrite(module, [&](Builder& b, Instruction& op) { return Expand(module, b, op); });
 }
 
 }  // namespace hlo2cpp

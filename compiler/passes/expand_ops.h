@@ -7,10 +7,9 @@
 namespace hlo2cpp {
 
 // Expands batch-norm, clamp, collectives, copies, the custom calls that are not routines, domain,
-// get-dimension-size, map, rng, select-and-scatter, scalar predicates of select, total-order
-// compare, and a bitcast-convert that is not between real numbers of one width. Routines get the
-// element types that the runtime has. Runs on an inlined module that RefuseUnsupported accepts,
-// and starts with ExpandBitcasts. Returns whether anything changed.
+// get-dimension-size, map, rng, select-and-scatter, scalar predicates of select, and total-order
+// compare. Routines get the element types that the runtime has. Runs on a module that
+// RefuseUnsupported accepts, after ExpandBitcasts and inlining. Returns whether anything changed.
 bool ExpandOps(Module& module);
 
 }  // namespace hlo2cpp

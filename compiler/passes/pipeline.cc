@@ -13,6 +13,7 @@
 #include "compiler/passes/dead_state.h"
 #include "compiler/passes/drop_callbacks.h"
 #include "compiler/passes/empty_arrays.h"
+#include "compiler/passes/expand_bitcasts.h"
 #include "compiler/passes/expand_ops.h"
 #include "compiler/passes/flatten_tuples.h"
 #include "compiler/passes/inline_calls.h"
@@ -68,11 +69,12 @@ llvm::Error Optimize(Module& module, const PassOptions& options, Diagnostics& wa
   PassRunner run(module, options);
 
   // Down to a few ops on real arrays.
+  run("expand-bitcasts", ExpandBitcasts);  // Reads layouts, which the other passes lose.
   run("drop-callbacks", [&](Module& input) { return DropCallbacks(input, warnings); });
   run("inline-calls", InlineCalls);
   run("conditionals-to-selects", ConditionalsToSelects);  // A map expands only without them.
-  run("expand-ops", ExpandOps);                           // Reads layouts, which are then lost.
-  run("dead-code", RemoveDeadCode);                       // Flattening goes by a callee's callers.
+  run("expand-ops", ExpandOps);
+  run("dead-code", RemoveDeadCode);  // Flattening goes by a callee's callers.
   run("flatten-tuples", FlattenTuples);
   run("split-complex", SplitComplex);
   run("empty-arrays", RemoveEmptyArrays);  // No later pass has to think of them.

@@ -85,15 +85,15 @@ llvm::Error CheckOp(const Module& module, const Instruction& op) {
   return llvm::Error::success();
 }
 
-// Whether the op's computations run once for each element, and not on whole arrays.
-bool AppliesCalleesToElements(const Instruction& op) {
-  return op.Is(Opcode::kMap) || op.Is(Opcode::kReduce) || op.Is(Opcode::kReduceWindow) ||
-         op.Is(Opcode::kScatter) || op.Is(Opcode::kSelectAndScatter) || op.Is(Opcode::kSort);
+// Whether ExpandOps lifts the op's computations, which is before they are simplified.
+bool LiftsCallees(const Instruction& op) {
+  return op.Is(Opcode::kMap) || op.Is(Opcode::kSelectAndScatter);
 }
 
 // `applier` applies the computation that holds `op` to elements.
 llvm::Error CheckScalarOp(const Instruction& op, const Instruction& applier) {
-  const bool is_inlined = op.Is(Opcode::kCall) || op.Is(Opcode::kFusion) || op.Is(Opcode::kMap);
+  const bool is_inlined = op.Is(Opcode::kCall) || op.Is(Opcode::kConditional) ||
+                          op.Is(Opcode::kFusion) || op.Is(Opcode::kMap);
   if (is_inlined || CanLift(op) || IsDroppableCallback(op)) return llvm::Error::success();
   return Refuse(op,
                 "is in a computation that " + Name(applier.opcode) + " '" + applier.name() +
@@ -105,13 +105,13 @@ llvm::Error CheckScalarOp(const Instruction& op, const Instruction& applier) {
 }  // namespace
 
 llvm::Error RefuseUnsupported(const Module& module) {
-  // Each computation that can run, with an op that applies it to elements if there is one.
+  // Each computation that can run, with an op that lifts it if there is one.
   llvm::DenseMap<const Computation*, const Instruction*> appliers = {{module.entry, nullptr}};
   for (const auto& computation : llvm::reverse(module.computations)) {
     if (appliers.count(computation.get()) == 0) continue;
     const Instruction* inherited = appliers.lookup(computation.get());
     for (const auto& op : computation->instructions) {
-      const Instruction* applier = AppliesCalleesToElements(*op) ? op.get() : inherited;
+      const Instruction* applier = LiftsCallees(*op) ? op.get() : inherited;
       for (const Computation* callee : op->callees) {
         if (appliers[callee] == nullptr) appliers[callee] = applier;
       }

@@ -108,6 +108,7 @@ Instruction* SplitVariadic(Builder& b, const Instruction& op, Builder::Operands 
 Instruction* SplitConvert(Builder& b, const Instruction& convert) {
   const ComplexExpr z = Parts(b, convert.operand(0));
   const ElementType part = RealType(convert.type());
+  if (part == ElementType::kPred) return (z.re.Convert(part) | z.im.Convert(part)).get();
   if (!IsComplex(convert.type())) return z.re.Convert(part).get();
   return Join({z.re.Convert(part), z.im.Convert(part)});
 }
