@@ -28,6 +28,10 @@ Expr Log1p(Expr x) { return Apply(Opcode::kLog1p, x); }
 Expr Sign(Expr x) { return Apply(Opcode::kSign, x); }
 Expr Sin(Expr x) { return Apply(Opcode::kSin, x); }
 
+Expr MultiplyAdd(Expr a, Expr b, Expr c) {
+  return {a.builder(), a.builder().Elementwise(Opcode::kMultiplyAdd, {a.get(), b.get(), c.get()})};
+}
+
 // Negates `x` where `sign` has its sign bit set.
 Expr TimesSignOf(Expr x, Expr sign) {
   return Select(sign.Bitcast(SignedType(BitWidth(sign.type()))) < 0, -x, x);
@@ -37,6 +41,7 @@ Expr TimesSignOf(Expr x, Expr sign) {
 Expr TimesUnlessZero(Expr factor, Expr x) { return Select(factor == 0, factor, factor * x); }
 
 Expr LargerPart(Complex z) { return Apply(Opcode::kMaximum, Abs(z.re), Abs(z.im)); }
+Expr SmallerPart(Complex z) { return Apply(Opcode::kMinimum, Abs(z.re), Abs(z.im)); }
 Expr Magnitude(Complex z) { return Hypot(z.re, z.im); }
 Complex One(Complex like) { return {like.re.Splat(1), like.re.Splat(0)}; }
 Complex TimesI(Complex z) { return {-z.im, z.re}; }
@@ -79,10 +84,13 @@ Complex operator/(Complex z, Complex w) {
   return quotient * Select(is_infinite, kInfinity, w_scale / z_scale);
 }
 
+// The magnitude is rounded step by step as XLA's is, so that the signs have the same bits.
 Complex Sign(Complex z) {
   const Complex scaled = z * Headroom(z, 0.5);
-  const Expr magnitude = Magnitude(scaled);
-  return Select(magnitude == 0, z, Complex{scaled.re / magnitude, scaled.im / magnitude});
+  const Expr larger = LargerPart(scaled);
+  const Expr ratio = SmallerPart(scaled) / larger;
+  const Expr magnitude = larger * Apply(Opcode::kSqrt, MultiplyAdd(ratio, ratio, ratio.Splat(1)));
+  return Select(larger == 0, z, Complex{scaled.re / magnitude, scaled.im / magnitude});
 }
 
 Complex Sqrt(Complex z) {
@@ -121,7 +129,7 @@ Complex Expm1(Complex z) {
 
 Expr LogMagnitude(Complex z) {
   const Expr larger = LargerPart(z);
-  const Expr smaller = Apply(Opcode::kMinimum, Abs(z.re), Abs(z.im));
+  const Expr smaller = SmallerPart(z);
   const Expr ratio = Select(smaller == larger, 1, smaller / larger);
   const Expr is_near_one = (larger > 0.5) & (larger < 2);
   const Expr excess =
