@@ -163,7 +163,8 @@ def fits(is_float: bool) -> list[Fit]:
 def solve(rows: list[list[Decimal]]) -> list[Decimal]:
     """Solves the linear system whose right-hand side is the last column."""
     for i in range(len(rows)):
-        rows[i:] = sorted(rows[i:], key=lambda row: -abs(row[i]))
+        _, best = max((abs(rows[k][i]), k) for k in range(i, len(rows)))
+        rows[i], rows[best] = rows[best], rows[i]
         pivot = [value / rows[i][i] for value in rows[i]]
         rows = [[a - row[i] * b for a, b in zip(row, pivot, strict=True)] for row in rows]
         rows[i] = pivot
