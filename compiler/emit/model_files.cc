@@ -37,8 +37,8 @@ class ArrayLists {
   explicit ArrayLists(TemplateValues& values) : values_(values) {}
 
   void AddAll(const Interface& interface) {
-    for (const char* key : {"arg_positions", "arg_fields", "arg_pointers", "result_positions",
-                            "result_fields", "result_pointers", "arrays", "dims", "complex"}) {
+    for (const char* key : {"arg_positions", "arg_fields", "arg_offsets", "result_positions",
+                            "result_fields", "result_offsets", "arrays", "dims", "complex"}) {
       values_[key] = "";
     }
     Identifiers argument_fields;
@@ -67,17 +67,16 @@ class ArrayLists {
         "  " + values_["NAME"] + "_" + position + ", /* " + comment + " */\n";
 
     const bool is_argument = kind == "arg";
-    const std::string type = CppType(shape.type());
-    const std::string member = kind + "s." + field;
-    std::string declaration = "Span<" + (is_argument ? "const " + type : type) + ", " +
-                              std::to_string(shape.element_count()) + "> " + field;
-    std::string pointer = member + ".Get(sizes_match)";
-    if (is_argument && shape.rank() == 0) {
-      declaration = type + " " + field;
-      pointer = "&" + member;
+    const bool is_span = !is_argument || shape.rank() > 0;
+    std::string type = CppType(shape.type());
+    if (is_span) {
+      type = "Span<" + (is_argument ? "const " + type : type) + ", " +
+             std::to_string(shape.element_count()) + ">";
     }
-    values_[kind + "_fields"] += "  " + declaration + ";  // " + comment + "\n";
-    values_[kind + "_pointers"] += "        " + pointer + ",\n";
+    values_[kind + "_fields"] += "  " + type + " " + field + ";  // " + comment + "\n";
+    values_[kind + "_offsets"] +=
+        (is_argument ? "      {offsetof(Args, " : "      {offsetof(Results, ") + field +
+        (is_span ? "), true},\n" : "), false},\n");
     if (IsComplex(shape.type())) values_["complex"] = "yes";
 
     const std::string columns[] = {
