@@ -17,6 +17,26 @@ bool WorksOnElements(const Instruction& instruction) {
   return instruction.shape.dims() == instruction.operand(0)->shape.dims();
 }
 
+size_t MovedOperandCount(const Instruction& op) {
+  switch (op.opcode) {
+    case Opcode::kBroadcast:
+    case Opcode::kDynamicSlice:
+    case Opcode::kGather:
+    case Opcode::kReshape:
+    case Opcode::kReverse:
+    case Opcode::kSlice:
+    case Opcode::kTranspose:
+      return 1;
+    case Opcode::kDynamicUpdateSlice:
+    case Opcode::kPad:
+      return 2;
+    case Opcode::kConcatenate:
+      return op.operands.size();
+    default:
+      return 0;
+  }
+}
+
 bool IsCommutative(Opcode opcode) {
   switch (opcode) {
     case Opcode::kAdd:

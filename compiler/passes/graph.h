@@ -19,6 +19,8 @@ inline bool IsTiny(const Shape& shape) { return shape.element_count() <= kTinyAr
 bool IsControlFlow(const Instruction& instruction);
 // An elementwise op, or a bitcast-convert that keeps the width.
 bool WorksOnElements(const Instruction& instruction);
+// If `op` only moves elements, how many of its first operands they come from; otherwise 0.
+size_t MovedOperandCount(const Instruction& op);
 // Whether swapping the two operands changes nothing but which NaN comes out.
 bool IsCommutative(Opcode opcode);
 // Whether there are only scalar parameters, constants and elementwise ops, and a root tuple.

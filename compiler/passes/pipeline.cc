@@ -7,6 +7,7 @@
 #include "compiler/passes/barriers.h"
 #include "compiler/passes/canonicalize_sorts.h"
 #include "compiler/passes/common_subexpressions.h"
+#include "compiler/passes/compare_squares.h"
 #include "compiler/passes/conditionals_to_selects.h"
 #include "compiler/passes/core_form.h"
 #include "compiler/passes/dead_code.h"
@@ -16,11 +17,17 @@
 #include "compiler/passes/expand_bitcasts.h"
 #include "compiler/passes/expand_ops.h"
 #include "compiler/passes/flatten_tuples.h"
+#include "compiler/passes/fold_ranges.h"
+#include "compiler/passes/fuse_multiply_adds.h"
+#include "compiler/passes/hoist_invariants.h"
 #include "compiler/passes/inline_calls.h"
+#include "compiler/passes/name_state.h"
 #include "compiler/passes/refuse_unsupported.h"
 #include "compiler/passes/simplify.h"
+#include "compiler/passes/sink_arguments.h"
 #include "compiler/passes/split_argmax.h"
 #include "compiler/passes/split_complex.h"
+#include "compiler/passes/unroll_loops.h"
 #include "llvm/ADT/STLExtras.h"
 
 namespace hlo2cpp {
@@ -57,9 +64,19 @@ void CleanUp(PassRunner& run) {
   for (int round = 0; round < kMostRounds; ++round) {
     run("simplify", Simplify);  // Sees its own results, so it needs no further round for them.
     bool changed = run("common-subexpressions", MergeCommonSubexpressions);
+    changed |= run("fold-ranges", FoldRanges);
+    changed |= run("sink-arguments", SinkArguments);
     changed |= run("dead-state", RemoveDeadState);
     if (!changed) return;
   }
+}
+
+void OptimizeLoops(PassRunner& run) {
+  for (int round = 0; round < kMostRounds && run("unroll-loops", UnrollLoops); ++round) {
+    CleanUp(run);
+  }
+  // After unrolling, which makes what an inner loop read by its counter invariant in the outer.
+  if (run("hoist-invariants", HoistInvariants)) CleanUp(run);
 }
 
 }  // namespace
@@ -79,14 +96,19 @@ llvm::Error Optimize(Module& module, const PassOptions& options, Diagnostics& wa
   run("split-complex", SplitComplex);
   run("empty-arrays", RemoveEmptyArrays);  // No later pass has to think of them.
   CleanUp(run);
+  OptimizeLoops(run);
 
   // These match reducers and comparators, which are now in their simplest form.
   bool changed = run("split-argmax", SplitArgMax);
   changed |= run("canonicalize-sorts", CanonicalizeSorts);
   if (changed) CleanUp(run);
 
+  // Choices of instructions, which would hide patterns from the passes above.
+  if (run("compare-squares", CompareSquares)) CleanUp(run);  // The squares may be there already.
+  run("fuse-multiply-adds", FuseMultiplyAdds);
   run("remove-barriers", RemoveBarriers);
   run("dead-code", RemoveDeadCode);
+  run("name-state", NameState);
 
   if (llvm::Error error = run.Status()) return error;
   if (llvm::Error error = RefuseComplicatedReducers(module)) return error;

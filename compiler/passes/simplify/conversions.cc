@@ -27,27 +27,6 @@ bool IsExactConvert(const Instruction& value) {
   return value.Is(Opcode::kConvert) && IsExactConversion(value.operand(0)->type(), value.type());
 }
 
-// If `op` only moves elements, how many of its first operands they come from; otherwise 0.
-size_t MovedOperandCount(const Instruction& op) {
-  switch (op.opcode) {
-    case Opcode::kBroadcast:
-    case Opcode::kDynamicSlice:
-    case Opcode::kGather:
-    case Opcode::kReshape:
-    case Opcode::kReverse:
-    case Opcode::kSlice:
-    case Opcode::kTranspose:
-      return 1;
-    case Opcode::kDynamicUpdateSlice:
-    case Opcode::kPad:
-      return 2;
-    case Opcode::kConcatenate:
-      return op.operands.size();
-    default:
-      return 0;
-  }
-}
-
 // Whether `value` is made by moving elements that were widened from `type`, and perhaps splats.
 bool IsMovedAfterWidening(const Instruction& value, ElementType type) {
   llvm::SmallVector<const Instruction*> sources = {&value};

@@ -1,0 +1,15 @@
+// Computes before a loop what its body would compute alike on every trip, and passes it in as more
+// state. Views stay inside, and so do cheap ops whose result is larger than what they read, since
+// loading it would cost more. Takes the flat form, and leaves dead code.
+#ifndef HLO2CPP_COMPILER_PASSES_HOIST_INVARIANTS_H_
+#define HLO2CPP_COMPILER_PASSES_HOIST_INVARIANTS_H_
+
+#include "compiler/hlo/module.h"
+
+namespace hlo2cpp {
+
+bool HoistInvariants(Module& module);
+
+}  // namespace hlo2cpp
+
+#endif  // HLO2CPP_COMPILER_PASSES_HOIST_INVARIANTS_H_
