@@ -44,8 +44,11 @@ class Simplifier {
       for (Instruction*& operand : instruction->operands) Update(operand);
       Computation built;
       Builder builder(built, instruction->origin);
-      Instruction* simpler =
-          rewrites < kRewritesPerInstruction ? ApplyRules(builder, *instruction) : nullptr;
+      // Elements are always taken out of the tuples that rules build, or the form would not be
+      // flat.
+      const bool may_rewrite =
+          rewrites < kRewritesPerInstruction || instruction->Is(Opcode::kGetTupleElement);
+      Instruction* simpler = may_rewrite ? ApplyRules(builder, *instruction) : nullptr;
       if (simpler == nullptr) {
         computation_.instructions.push_back(std::move(instruction));
         continue;

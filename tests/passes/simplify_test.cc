@@ -1,0 +1,266 @@
+// The simplifier's rules, and the choice of instructions after them.
+#include <cmath>
+#include <random>
+#include <string>
+
+#include "compiler/passes/builder.h"
+#include "llvm/ADT/StringExtras.h"
+#include "tests/passes/pass_test_util.h"
+
+namespace hlo2cpp {
+namespace {
+
+// The ops that are left of an entry with this body, apart from its leaves and its root tuple.
+std::string OpsLeft(const std::string& body) {
+  const Module module = Optimized(
+      "add { a = f32[] parameter(0) b = f32[] parameter(1) ROOT c = f32[] add(a, b) }"
+      "ENTRY main {" +
+      body + "}");
+  std::vector<llvm::StringRef> names;
+  for (const auto& op : module.entry->instructions) {
+    if (op->Is(Opcode::kParameter) || op->Is(Opcode::kConstant) || op->Is(Opcode::kTuple)) continue;
+    names.push_back(Name(op->opcode));
+  }
+  return llvm::join(names, " ");
+}
+
+std::string WithConstant(const std::string& type, const std::string& op, const std::string& value) {
+  return OpsLeft("x = " + type + "[] parameter(0) c = " + type + "[] constant(" + value +
+                 ") y = " + op + "(x, c)");
+}
+
+TEST(Simplify, OnlyExactIdentitiesAreUsed) {
+  EXPECT_EQ(WithConstant("f32", "add", "0"), "add");
+  EXPECT_EQ(WithConstant("f32", "add", "-0.0"), "");
+  EXPECT_EQ(WithConstant("s32", "add", "0"), "");
+  EXPECT_EQ(WithConstant("f32", "multiply", "0"), "multiply");
+  EXPECT_EQ(WithConstant("f32", "multiply", "1"), "");
+  EXPECT_EQ(WithConstant("f32", "maximum", "-inf"), "");
+  EXPECT_EQ(WithConstant("f32", "divide", "-8"), "multiply");
+  EXPECT_EQ(WithConstant("f32", "divide", "3"), "divide");
+  EXPECT_EQ(WithConstant("f16", "divide", "32768"), "divide");  // Its reciprocal is denormal.
+}
+
+TEST(Simplify, ReshapesAndBroadcastsCollapse) {
+  EXPECT_EQ(OpsLeft(R"(
+    x = f32[5] parameter(0)
+    a = f32[1,5] reshape(x)
+    b = f32[3,1,5] broadcast(a), dimensions={1,2}
+    c = f32[3,5] reshape(b)
+    d = f32[3,7,5] broadcast(c), dimensions={0,2}
+    e = f32[5,3,7] transpose(d), dimensions={2,0,1}
+    f = f32[5,21] reshape(e))"),
+            "broadcast");
+}
+
+TEST(Simplify, ElementwiseOpsComeBeforeBroadcasts) {
+  EXPECT_EQ(OpsLeft(R"(
+    x = f32[5] parameter(0)
+    b = f32[3,5] broadcast(x), dimensions={1}
+    i = f32[3,5] iota(), iota_dimension=1
+    y = f32[3,5] add(b, i))"),
+            "iota add broadcast");
+}
+
+TEST(Simplify, ExactRoundTripsVanish) {
+  const auto trip = [](const std::string& from, const std::string& via) {
+    return OpsLeft("x = " + from + "[7] parameter(0) a = " + via + "[7] convert(x)" +
+                   " b = slice(a), slice={[1:4]} c = " + from + "[3] convert(b)");
+  };
+  EXPECT_EQ(trip("bf16", "f32"), "slice");
+  EXPECT_EQ(trip("s8", "f16"), "slice");
+  EXPECT_EQ(trip("f32", "bf16"), "convert slice convert");
+  EXPECT_EQ(trip("s32", "f32"), "convert slice convert");
+}
+
+TEST(Simplify, OneIndexIsADynamicSliceOrUpdate) {
+  EXPECT_EQ(OpsLeft(R"(
+    x = f32[7,5] parameter(0)
+    i = s32[] parameter(1)
+    y = f32[1,5] gather(x, i), offset_dims={0,1}, collapsed_slice_dims={}, start_index_map={0},
+        index_vector_dim=0, slice_sizes={1,5})"),
+            "dynamic-slice");
+  const auto scatter = [](const std::string& index) {
+    return OpsLeft("x = f32[3,67] parameter(0) u = f32[67] parameter(1) i = s32[] " + index + R"(
+      y = f32[3,67] scatter(x, i, u), update_window_dims={0}, inserted_window_dims={0},
+          scatter_dims_to_operand_dims={0}, index_vector_dim=0, to_apply=add)");
+  };
+  EXPECT_THAT(scatter("parameter(2)"), testing::EndsWith("select dynamic-update-slice"));
+  EXPECT_EQ(scatter("constant(2)"), "slice reshape add dynamic-update-slice");
+}
+
+TEST(Simplify, FoldsOnlyWhatIsExactAndDoesNotGrow) {
+  EXPECT_EQ(OpsLeft("c = f32[3] constant({1, 2, 3}) y = f32[3] sqrt(c)"), "");
+  EXPECT_EQ(OpsLeft("c = f32[3] constant({1, 2, 3}) y = f32[3] sine(c)"), "sine");
+  EXPECT_EQ(OpsLeft("c = f32[] constant(1e-20) y = f32[] multiply(c, c)"), "multiply");
+  EXPECT_EQ(OpsLeft("i = s32[63] iota(), iota_dimension=0 y = multiply(i, i)"), "");
+  EXPECT_EQ(OpsLeft("i = s32[65] iota(), iota_dimension=0 y = multiply(i, i)"), "iota multiply");
+  EXPECT_EQ(OpsLeft("c = f32[3] constant({2, 2, 2})"), "broadcast");
+}
+
+TEST(FuseMultiplyAdds, OnlyAProductWithOneUserIsFused) {
+  const std::string product = "a = f32[3] parameter(0) b = f32[3] parameter(1) p = multiply(a, b) ";
+  EXPECT_EQ(OpsLeft(product + "y = add(a, p)"), "multiply-add");
+  EXPECT_EQ(OpsLeft(product + "y = subtract(p, a)"), "negate multiply-add");
+  EXPECT_EQ(OpsLeft(product + "y = subtract(a, p)"), "negate multiply-add");
+  EXPECT_EQ(OpsLeft(product + "y = add(a, p) t = tuple(y, p)"), "multiply add");
+  EXPECT_EQ(OpsLeft(product + "q = opt-barrier(p) y = add(a, q)"), "multiply add");
+}
+
+TEST(CompareSquares, SqrtGivesTheSameAnswersAroundItsThreshold) {
+  Literal x{Shape(ElementType::kF32, {17})};
+  float near = 1.7F * 1.7F;
+  for (int i = 0; i < 6; ++i) near = std::nextafter(near, 0.0F);
+  for (int i = 0; i < 13; ++i, near = std::nextafter(near, 9.0F)) x.SetFloat(i, near);
+  int place = 13;
+  for (const float special : {-1.0F, -0.0F, NAN, INFINITY}) x.SetFloat(place++, special);
+  for (const std::string direction : {"LT", "LE", "GT", "GE"}) {
+    const std::string hlo = R"(ENTRY main {
+      x = f32[17] parameter(0)
+      c = f32[] constant(1.7)
+      bound = f32[17] broadcast(c), dimensions={}
+      root = f32[17] sqrt(x)
+      y = pred[17] compare(root, bound), direction=)" +
+                            direction + "}";
+    const Module module = Optimized(hlo);
+    EXPECT_EQ(Count(module, Opcode::kSqrt), 0);
+    EXPECT_TRUE(SameValues(module, ParseAndVerify(hlo), x)) << direction;
+  }
+}
+
+TEST(CompareSquares, MagnitudeNeedsNoRoot) {
+  EXPECT_EQ(OpsLeft(R"(
+    z = c64[] parameter(0)
+    c = f32[] constant(1.5)
+    m = f32[] abs(z)
+    y = pred[] compare(m, c), direction=GT)"),
+            "real imag multiply multiply-add compare");
+}
+
+// Chains of data movement and integer arithmetic, on which rules meet in many orders.
+class RandomProgram {
+ public:
+  explicit RandomProgram(uint64_t seed) : random_(seed) {}
+
+  std::string Text() {
+    Module module;
+    module.name = "random";
+    module.entry = module.computations.emplace_back(std::make_unique<Computation>()).get();
+    module.entry->name = "main";
+    Builder builder(*module.entry, {"v", {}, {}});
+    const Shape shape(Below(2) == 0 ? ElementType::kS8 : ElementType::kU8,
+                      {1 + Below(5), 1 + Below(4)});
+    Instruction* value = Below(3) == 0 ? builder.Iota(shape, Below(2)) : builder.Parameter(shape);
+    llvm::SmallVector<Instruction*> results;
+    for (int i = 0; i < 8 && value->shape.element_count() < 300; ++i) {
+      value = Below(4) == 0 ? Compute(builder, value) : Move(builder, value);
+      results.push_back(value);
+    }
+    module.entry->root = builder.Tuple(results);
+    return Print(module);
+  }
+
+ private:
+  int64_t Below(int64_t bound) { return static_cast<int64_t>(random_() % bound); }
+
+  Instruction* Compute(Builder& builder, Instruction* x) {
+    constexpr Opcode kOpcodes[] = {Opcode::kAdd,
+                                   Opcode::kSubtract,
+                                   Opcode::kMultiply,
+                                   Opcode::kDivide,
+                                   Opcode::kRemainder,
+                                   Opcode::kAnd,
+                                   Opcode::kMinimum,
+                                   Opcode::kMaximum,
+                                   Opcode::kShiftLeft,
+                                   Opcode::kShiftRightLogical,
+                                   Opcode::kShiftRightArithmetic};
+    const auto other = [&] {
+      return Below(3) == 0 ? builder.Iota(x->shape, Below(x->shape.rank()))
+                           : builder.SplatBits(x->shape, Below(12) - 3);
+    };
+    Instruction* y = builder.Elementwise(kOpcodes[Below(std::size(kOpcodes))], {x, other()});
+    const auto direction = static_cast<Direction>(Below(6));
+    return Below(2) == 0 ? y : builder.Select(builder.Compare(direction, y, other()), x, y);
+  }
+
+  Instruction* AnySlice(Builder& builder, Instruction* x) {
+    SliceBounds bounds;
+    for (const int64_t size : x->shape.dims()) {
+      const bool whole = Below(2) == 0;
+      const int64_t start = whole ? 0 : Below(size);
+      bounds.starts.push_back(start);
+      bounds.limits.push_back(whole ? size : start + 1 + Below(size - start));
+      bounds.strides.push_back(whole ? 1 : 1 + Below(3));
+    }
+    return builder.Slice(x, bounds);
+  }
+
+  Instruction* AnyPad(Builder& builder, Instruction* x, int64_t dim) {
+    const Dims zeros(x->shape.rank(), 0);
+    Padding padding{zeros, zeros, zeros};
+    Dims sizes = x->shape.dims();
+    padding.low[dim] = sizes[dim] > 1 ? Below(4) - 1 : Below(2);
+    padding.high[dim] = Below(2);
+    padding.interior[dim] = Below(3);
+    sizes[dim] += padding.low[dim] + padding.high[dim] + (sizes[dim] - 1) * padding.interior[dim];
+    return builder.Add(Opcode::kPad, x->shape.WithDims(sizes),
+                       {x, builder.Splat(Shape(x->type()), 9)}, padding);
+  }
+
+  Instruction* Move(Builder& builder, Instruction* x) {
+    Dims sizes = x->shape.dims();
+    const int64_t rank = x->shape.rank();
+    const int64_t dim = Below(rank);
+    switch (Below(10)) {
+      case 0:
+        sizes.insert(sizes.begin() + dim, 1 + Below(3));
+        return builder.Broadcast(x, sizes, OtherDims(rank + 1, dim));
+      case 1:
+        sizes.insert(sizes.begin() + dim, 1);
+        return builder.Reshape(x, sizes);
+      case 2:
+        if (dim == 0) return builder.Reshape(x, Dims(sizes.rbegin(), sizes.rend()));
+        sizes[dim - 1] *= sizes[dim];
+        sizes.erase(sizes.begin() + dim);
+        return builder.Reshape(x, sizes);
+      case 3: {
+        Dims permutation = AllDims(rank);
+        std::shuffle(permutation.begin(), permutation.end(), random_);
+        return builder.Transpose(x, permutation);
+      }
+      case 4:
+        return builder.Add(Opcode::kReverse, x->shape, x, Dimensions{{dim}});
+      case 5: {
+        const int64_t cut = Below(sizes[dim] + 1);
+        Instruction* head = builder.SliceDim(x, dim, 0, cut);
+        Instruction* tail = builder.SliceDim(x, dim, cut, sizes[dim]);
+        return builder.Concatenate({head, tail, Below(2) == 0 ? head : Compute(builder, x)}, dim);
+      }
+      case 6:
+        return AnyPad(builder, x, dim);
+      case 7: {
+        llvm::SmallVector<Instruction*> operands = {x, Compute(builder, AnySlice(builder, x))};
+        for (const int64_t size : sizes) {
+          operands.push_back(builder.SplatBits(Shape(ElementType::kS32), Below(size + 2) - 1));
+        }
+        return builder.Add(Opcode::kDynamicUpdateSlice, x->shape, operands);
+      }
+      default:
+        return AnySlice(builder, x);
+    }
+  }
+
+  std::mt19937_64 random_;
+};
+
+TEST(Simplify, RandomProgramsKeepTheirValues) {
+  for (uint64_t seed = 0; seed < 300 && !HasFailure(); ++seed) {
+    const std::string hlo = RandomProgram(seed).Text();
+    SCOPED_TRACE(hlo);
+    Optimized(hlo);
+  }
+}
+
+}  // namespace
+}  // namespace hlo2cpp
