@@ -12,13 +12,18 @@
 namespace hlo2cpp::runtime {
 
 // Never kPrepacked, which may replace kBlocked where `b` outlives many products.
-constexpr GemmStrategy ChooseGemmStrategy(const GemmShape& shape, size_t /*a_bytes*/,
-                                          size_t /*b_bytes*/, size_t /*c_bytes*/) {
+constexpr GemmStrategy ChooseGemmStrategy(const GemmShape& shape, size_t a_bytes, size_t b_bytes,
+                                          size_t /*c_bytes*/) {
   if (shape.m == 1 || shape.n == 1) return GemmStrategy::kMatrixVector;
-  const bool few_rows =
-      shape.m <= tiling::kFewRows && shape.n >= 2 * shape.m && shape.b.depth == 1 && shape.k >= 128;
-  const bool few_columns = shape.n <= 8 && shape.a.depth == 1 && shape.k >= 32;
-  return few_rows || few_columns ? GemmStrategy::kDotProducts : GemmStrategy::kBlocked;
+  // Dot products end in a sum across lanes, which it takes some depth to repay. In return they need
+  // no transposition, and leave few lanes idle. Only kBlocked multiplies bytes in pairs.
+  const bool deep = shape.k >= 128 && a_bytes + b_bytes > 2;
+  const bool few_rows = shape.m <= tiling::kFewRows && 2 * shape.m <= shape.n && deep;
+  const bool idle_lanes = shape.n <= shape.m && 5 * shape.n <= 4 * tiling::RoundUp(shape.n, 16);
+  const bool few_columns = (shape.n <= 8 && shape.k >= 32) || (idle_lanes && deep);
+  return (few_rows && shape.b.depth == 1) || (few_columns && shape.a.depth == 1)
+             ? GemmStrategy::kDotProducts
+             : GemmStrategy::kBlocked;
 }
 
 // The header that defines Gemm<strategy>, and for kPrepacked PackGemmWeights too.
