@@ -136,14 +136,14 @@ class BlockLoops {
     return product_.depth_per_lane == 2 ? DivideUp(block.depth.size(), 2) : block.depth.size();
   }
 
-  // Packing does not pay for a block that is used twice, or a few times while it lies in L1.
+  // Packing does not pay for a block that is used once, or a few times while it lies in L1.
   bool ReadsInPlace(const Block& block) const {
     const Operand<T>& b = product_.b;
     const size_t rows = region_.rows.size();
     const bool compact = block.depth.size() * b.depth_stride * sizeof(T) <= (32 << 10);
     return b.holds_lanes && b.width_stride == 1 &&
            block.columns.size() % hn::Lanes(WideTag<T>()) == 0 &&
-           rows <= (compact ? 2 * kFewRows : 2 * kTileRows);
+           rows <= (compact ? 2 * kFewRows : kTileRows);
   }
 
   void PreparePanels(const Block& block) {

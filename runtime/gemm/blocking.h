@@ -29,7 +29,7 @@ struct Tuning {
 
 enum Family { kAvx512, kAvx2, kNeon, kSve, kFallback };
 inline constexpr Tuning kTunings[] = {
-    /*kAvx512=*/{4, 2048, 512 << 10},
+    /*kAvx512=*/{4, 4096, 512 << 10},
     /*kAvx2=*/{2, 2048, 256 << 10},
     /*kNeon=*/{4, 2048, 256 << 10},
     /*kSve=*/{4, 2048, 512 << 10},
@@ -65,11 +65,15 @@ struct Blocking {
 constexpr Blocking ChooseBlocking(const Tuning& tuning, const GemmShape& shape, size_t lane_bytes) {
   const bool streams_b =
       shape.m <= 4 * kFewRows && shape.batch * shape.k * shape.n * lane_bytes > kCachedBytes;
-  // A streamed block shares L2 with the next. With few rows it is shallow, so that its rows are
-  // long runs of memory.
-  const size_t shrink = !streams_b ? 1 : shape.m <= kFewRows ? 4 : 2;
-  const size_t depth_bytes = tuning.depth_bytes / shrink;
-  const size_t block_bytes = tuning.block_bytes / shrink;
+  // Rows of `a` that must be transposed are worth wider blocks, since each block copies them anew.
+  size_t depth_bytes = shape.a.depth > 1 ? tuning.depth_bytes / 2 : tuning.depth_bytes;
+  size_t block_bytes = tuning.block_bytes;
+  if (streams_b) {
+    // A block shares L2 with the next. The fewer the rows, the more the speed of memory matters,
+    // and so the shallower the block: its rows are then long runs.
+    depth_bytes = shape.m <= 16 ? 256 : shape.m <= kFewRows ? 512 : 1024;
+    block_bytes = shape.m <= kFewRows ? 128 << 10 : block_bytes / 2;
+  }
   const size_t depth = EvenBlock(shape.k, depth_bytes / lane_bytes, 2);
   const size_t columns = Min(block_bytes / (depth * lane_bytes), 1024) / kColumnUnit * kColumnUnit;
   return {depth, EvenBlock(shape.n, Max(columns, kColumnUnit), kColumnUnit), streams_b};

@@ -160,7 +160,7 @@ TEST_P(GemmTest, EveryHeightAndWidthOfTileIsExact) {
 
 TEST_P(GemmTest, ProductsOfSeveralBlocksAreExact) {
   for (const GemmStrategy strategy : {GemmStrategy::kBlocked, GemmStrategy::kPrepacked}) {
-    ExpectExact(strategy, {{1, 261, 19, 531}, {1, 73, 1100, 5}, {1, 7, 601, 301}, {3, 9, 33, 17}});
+    ExpectExact(strategy, {{1, 257, 17, 1031}, {1, 73, 1100, 5}, {1, 7, 601, 301}, {3, 9, 33, 17}});
   }
 }
 
