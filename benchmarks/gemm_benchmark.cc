@@ -112,7 +112,7 @@ void Compare(const Libraries& libraries, double peak, int m, int n, bool transpo
     });
   }
   const std::vector<double> seconds = Race(contenders);
-  const double at_peak = static_cast<double>(rows * side * side * sizeof(T) / sizeof(float)) / peak;
+  const double at_peak = static_cast<double>(rows * side * side) / (kFloat ? peak : peak / 2);
   std::printf("| %s %d x %d x %d%s | %.2f | %.0f%% | %.2f | ", kFloat ? "f32" : "f64", m, n, n,
               transposed ? ", b transposed" : "", seconds[0] * 1e3, 100 * at_peak / seconds[0],
               seconds[1] / seconds[0]);

@@ -11,8 +11,8 @@
 HWY_BEFORE_NAMESPACE();
 namespace hlo2cpp::runtime::HWY_NAMESPACE {
 
-constexpr auto& ConvolveF32 = Convolve<float, float, float>;
-constexpr auto& ConvolveNarrow = Convolve<BF16, int8_t, float>;
+constexpr auto& kConvolveF32 = Convolve<float, float, float>;
+constexpr auto& kConvolveNarrow = Convolve<BF16, int8_t, float>;
 
 }  // namespace hlo2cpp::runtime::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
@@ -26,8 +26,8 @@ HWY_AFTER_NAMESPACE();
 
 namespace hlo2cpp::runtime {
 
-HWY_EXPORT(ConvolveF32);
-HWY_EXPORT(ConvolveNarrow);
+HWY_EXPORT(kConvolveF32);
+HWY_EXPORT(kConvolveNarrow);
 
 namespace {
 
@@ -167,8 +167,8 @@ void ExpectExactWith(Function convolve, const ConvShape& shape, size_t worker_co
 }
 
 void ExpectExact(const Case& test) {
-  ExpectExactWith<float, float>(HWY_DYNAMIC_DISPATCH(ConvolveF32), MakeShape(test), 3);
-  ExpectExactWith<BF16, int8_t>(HWY_DYNAMIC_DISPATCH(ConvolveNarrow), MakeShape(test), 1);
+  ExpectExactWith<float, float>(HWY_DYNAMIC_DISPATCH(kConvolveF32), MakeShape(test), 3);
+  ExpectExactWith<BF16, int8_t>(HWY_DYNAMIC_DISPATCH(kConvolveNarrow), MakeShape(test), 1);
 }
 
 using ConvTest = OnEveryTarget;
@@ -235,7 +235,7 @@ TEST_P(ConvTest, TheNumberOfWorkersChangesNoBit) {
   const auto convolve = [&](size_t count) {
     const FakeWorkers workers(count, ConvScratch(shape, 4, 4, 4));
     std::vector<float> output(OutputSize(shape));
-    HWY_DYNAMIC_DISPATCH(ConvolveF32)
+    HWY_DYNAMIC_DISPATCH(kConvolveF32)
     (workers.get(), shape, input.data(), kernel.data(), output.data(), workers.shared(), {});
     EXPECT_EQ(workers.shared_out_work(), count > 1);
     return output;

@@ -31,10 +31,10 @@ void Multiply(GemmStrategy strategy, const Workers& workers, const GemmShape& sh
   }
 }
 
-constexpr auto& MultiplyF32 = Multiply<float, float, float>;
-constexpr auto& MultiplyF64 = Multiply<double, double, double>;
-constexpr auto& MultiplyHalves = Multiply<BF16, F16, float>;
-constexpr auto& MultiplyBytes = Multiply<uint8_t, int8_t, int32_t>;
+constexpr auto& kMultiplyF32 = Multiply<float, float, float>;
+constexpr auto& kMultiplyF64 = Multiply<double, double, double>;
+constexpr auto& kMultiplyHalves = Multiply<BF16, F16, float>;
+constexpr auto& kMultiplyBytes = Multiply<uint8_t, int8_t, int32_t>;
 
 }  // namespace hlo2cpp::runtime::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
@@ -47,10 +47,10 @@ HWY_AFTER_NAMESPACE();
 
 namespace hlo2cpp::runtime {
 
-HWY_EXPORT(MultiplyF32);
-HWY_EXPORT(MultiplyF64);
-HWY_EXPORT(MultiplyHalves);
-HWY_EXPORT(MultiplyBytes);
+HWY_EXPORT(kMultiplyF32);
+HWY_EXPORT(kMultiplyF64);
+HWY_EXPORT(kMultiplyHalves);
+HWY_EXPORT(kMultiplyBytes);
 
 namespace {
 
@@ -65,10 +65,10 @@ bool Multiply(GemmStrategy strategy, const GemmShape& shape, const TA* a, const 
   const auto call = [&](auto function) {
     function(strategy, workers.get(), shape, a, b, c, packed.data(), epilogue);
   };
-  if constexpr (std::is_same_v<TA, float>) call(HWY_DYNAMIC_DISPATCH(MultiplyF32));
-  if constexpr (std::is_same_v<TA, double>) call(HWY_DYNAMIC_DISPATCH(MultiplyF64));
-  if constexpr (std::is_same_v<TA, BF16>) call(HWY_DYNAMIC_DISPATCH(MultiplyHalves));
-  if constexpr (std::is_same_v<TA, uint8_t>) call(HWY_DYNAMIC_DISPATCH(MultiplyBytes));
+  if constexpr (std::is_same_v<TA, float>) call(HWY_DYNAMIC_DISPATCH(kMultiplyF32));
+  if constexpr (std::is_same_v<TA, double>) call(HWY_DYNAMIC_DISPATCH(kMultiplyF64));
+  if constexpr (std::is_same_v<TA, BF16>) call(HWY_DYNAMIC_DISPATCH(kMultiplyHalves));
+  if constexpr (std::is_same_v<TA, uint8_t>) call(HWY_DYNAMIC_DISPATCH(kMultiplyBytes));
   return workers.shared_out_work();
 }
 
