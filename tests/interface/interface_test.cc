@@ -59,7 +59,7 @@ TEST_F(Awkward, DenormalsAreFlushedWithinARunAlone) {
   x[0][0] = 0x1p-126F;
   args.errno_ = 0.5F;
   ASSERT_EQ(model.Run(args, results), AWKWARD_OK);
-  EXPECT_EQ(scaled[0], 0);
+  EXPECT_THAT(scaled, ElementsAre(0, 1, 1.5, 2, 2.5, 3));
   const volatile float half = 0.5F;
   EXPECT_GT(x[0][0] * half, 0);
 }
