@@ -58,22 +58,20 @@ std::vector<double> Race(const std::vector<Contender>& contenders) {
   return best;
 }
 
-// Float multiply-adds a second, when none waits for another or for memory.
-double MeasurePeak() {
+// Does float multiply-adds of which none waits for another or for memory, and returns how many.
+size_t RunAtPeak() {
   constexpr size_t kChains = 12, kSteps = 1 << 18;
   const hn::ScalableTag<float> d;
   volatile float opaque = 1;
-  const Contender spin = [&] {
-    const auto factor = hn::Set(d, static_cast<float>(opaque));
-    hn::Vec<decltype(d)> chains[kChains];
-    for (auto& chain : chains) chain = hn::Set(d, static_cast<float>(opaque));
-    for (size_t step = 0; step < kSteps; ++step) {
-      HWY_UNROLL(12)
-      for (auto& chain : chains) chain = hn::MulAdd(chain, factor, factor);
-    }
-    for (const auto& chain : chains) opaque = hn::GetLane(hn::Min(chain, factor));
-  };
-  return static_cast<double>(kChains * kSteps * hn::Lanes(d)) / Race({spin})[0];
+  const auto factor = hn::Set(d, static_cast<float>(opaque));
+  hn::Vec<decltype(d)> chains[kChains];
+  for (auto& chain : chains) chain = hn::Set(d, static_cast<float>(opaque));
+  for (size_t step = 0; step < kSteps; ++step) {
+    HWY_UNROLL(12)
+    for (auto& chain : chains) chain = hn::MulAdd(chain, factor, factor);
+  }
+  for (const auto& chain : chains) opaque = hn::GetLane(hn::Min(chain, factor));
+  return kChains * kSteps * hn::Lanes(d);
 }
 
 template <typename T>
@@ -85,7 +83,7 @@ hwy::AlignedFreeUniquePtr<T[]> Filled(size_t size) {
 
 // Multiplies m by n with n by n, and prints a row of the table.
 template <typename T>
-void Compare(const Libraries& libraries, double peak, int m, int n, bool transposed) {
+void Compare(const Libraries& libraries, int m, int n, bool transposed) {
   constexpr bool kFloat = std::is_same_v<T, float>;
   const size_t rows = m, side = n;
   const GemmShape shape{1,        rows,         side,
@@ -111,25 +109,25 @@ void Compare(const Libraries& libraries, double peak, int m, int n, bool transpo
       onednn('N', transposed ? 'T' : 'N', m, n, n, 1, a.get(), n, b.get(), n, 0, c.get(), n);
     });
   }
+  contenders.emplace_back(RunAtPeak);
   const std::vector<double> seconds = Race(contenders);
+  const double peak = static_cast<double>(RunAtPeak()) / seconds.back();
   const double at_peak = static_cast<double>(rows * side * side) / (kFloat ? peak : peak / 2);
   std::printf("| %s %d x %d x %d%s | %.2f | %.0f%% | %.2f | ", kFloat ? "f32" : "f64", m, n, n,
               transposed ? ", b transposed" : "", seconds[0] * 1e3, 100 * at_peak / seconds[0],
               seconds[1] / seconds[0]);
-  if (kFloat) std::printf("%.2f ", seconds.back() / seconds[0]);
+  if (kFloat) std::printf("%.2f ", seconds[2] / seconds[0]);
   std::printf("|\n");
 }
 
 void CompareAll(const Libraries& libraries) {
-  const double peak = MeasurePeak();
-  std::printf("%s, with a peak of %.0f GFLOP/s in f32.\n\n", hwy::TargetName(HWY_TARGET),
-              2 * peak / 1e9);
+  std::printf("%s\n\n", hwy::TargetName(HWY_TARGET));
   std::printf("| Product | ms | Of peak | Speedup over OpenBLAS | Over oneDNN |\n");
   std::printf("|---|---|---|---|---|\n");
-  for (int n = 256; n <= 2048; n *= 2) Compare<float>(libraries, peak, n, n, false);
-  for (int n = 256; n <= 2048; n *= 2) Compare<double>(libraries, peak, n, n, false);
+  for (int n = 256; n <= 2048; n *= 2) Compare<float>(libraries, n, n, false);
+  for (int n = 256; n <= 2048; n *= 2) Compare<double>(libraries, n, n, false);
   for (const bool transposed : {false, true}) {
-    for (const int m : {8, 16, 40}) Compare<float>(libraries, peak, m, 4096, transposed);
+    for (const int m : {8, 16, 40}) Compare<float>(libraries, m, 4096, transposed);
   }
 }
 

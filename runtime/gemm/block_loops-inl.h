@@ -1,7 +1,7 @@
 // The loops round the micro-kernel, which products and convolutions share.
 //
 // A block of `b` is packed into panels as wide as a tile, and stays in L2 while the rows of `a`
-// pass over it, a tile's worth at a time. Those are read in place where they can be. The first of
+// pass over it in strips as high as a tile. Those are read in place where they can be. The first of
 // them does the packing as it multiplies, and the others prefetch whichever operand is needed next.
 // Each worker packs for itself, so none waits for another.
 #if defined(HLO2CPP_RUNTIME_GEMM_BLOCK_LOOPS_INL_H_) == defined(HWY_TARGET_TOGGLE)
@@ -91,12 +91,12 @@ class BlockLoops {
         shape_(product.shape),
         blocking_(blocking),
         region_(region),
+        streams_a_(!blocking.streams_b && product.row_offsets == nullptr &&
+                   shape_.m * shape_.k * sizeof(T) > kCachedBytes),
         chunk_(reinterpret_cast<T*>(scratch)),
         panels_(reinterpret_cast<T*>(scratch + blocking.ChunkBytes(shape_.m, sizeof(T)))) {}
 
   void Run() {
-    const bool streams_a = !blocking_.streams_b && product_.row_offsets == nullptr &&
-                           shape_.m * shape_.k * sizeof(T) > kCachedBytes;
     Block block = BlockAt(region_.batches.begin, 0, region_.columns.begin);
     while (block.batch < region_.batches.end) {
       const Block next = After(block);
@@ -107,7 +107,7 @@ class BlockLoops {
       for (size_t row = region_.rows.begin; row < region_.rows.end;) {
         const size_t left = region_.rows.end - row;
         const Range rows{row, row + (left <= kMaxChunkRows ? left : kChunkRows)};
-        if (streams_a) PrefetchA(block, rows);
+        if (streams_a_) PrefetchA(block, rows);
         MultiplyChunk(block, rows);
         if (block.depth.end == shape_.k) {
           product_.epilogue(block.batch, rows.begin, rows.end, block.columns.begin,
@@ -120,6 +120,13 @@ class BlockLoops {
   }
 
  private:
+  // The rows of one tile.
+  struct Strip {
+    const void* a[kTileRows];
+    size_t rows;
+    T* c;
+  };
+
   Block BlockAt(size_t batch, size_t depth, size_t column) const {
     return {batch, Range{0, shape_.k}.Block(depth, blocking_.depth),
             region_.columns.Block(column, blocking_.columns)};
@@ -197,7 +204,15 @@ class BlockLoops {
     }
   }
 
-  void MultiplyChunk(const Block& block, Range rows) {
+  // Strips that pass over a panel in L1 must not evict it, as they may if their stride is a power
+  // of two. So then a large `a` is copied too, unless it meets few columns.
+  bool ReadsRowsInPlace(const Block& block) const {
+    const bool may_evict = kTuning.panel_fits_l1 && streams_a_ && block.columns.size() >= 256;
+    return product_.a.holds_lanes && product_.a.depth_stride == 1 && !may_evict;
+  }
+
+  // Fills `strips_`, and returns how many there are.
+  size_t PrepareStrips(const Block& block, Range rows) {
     const Operand<T>& a = product_.a;
     const size_t* row_offsets = product_.row_offsets;
     const T* first_row = chunk_;
@@ -205,7 +220,7 @@ class BlockLoops {
     if (row_offsets != nullptr) {
       first_row = static_cast<const T*>(a.At(block.batch, 0, 0));
       tile_.a_offsets = product_.depth_offsets + block.depth.begin;
-    } else if (a.holds_lanes && a.depth_stride == 1) {
+    } else if (ReadsRowsInPlace(block)) {
       first_row = static_cast<const T*>(a.At(block.batch, block.depth.begin, rows.begin));
       stride = a.width_stride;
     } else {
@@ -213,49 +228,62 @@ class BlockLoops {
              {block.depth.size(), a.depth_stride, 1}, {rows.size(), a.width_stride, stride},
              chunk_);
     }
-    for (size_t row = rows.begin; row < rows.end; row += tile_.rows) {
-      // The last two tiles share their rows evenly, so that neither is too low to be efficient.
+    size_t count = 0;
+    for (size_t row = rows.begin; row < rows.end; row += strips_[count++].rows) {
+      Strip& strip = strips_[count];
+      // The last two share their rows evenly, so that neither is too low to be efficient.
       const size_t left = rows.end - row;
-      tile_.rows = left <= kTileRows ? left : Min(DivideUp(left, 2), kTileRows);
+      strip.rows = left <= kTileRows ? left : Min(DivideUp(left, 2), kTileRows);
+      strip.c =
+          product_.c + block.batch * shape_.c.batch + row * shape_.c.row + block.columns.begin;
       for (size_t i = 0; i < kTileRows; ++i) {
-        const size_t source = row + Min(i, tile_.rows - 1);
-        tile_.a[i] = first_row + (row_offsets != nullptr ? row_offsets[source]
+        const size_t source = row + Min(i, strip.rows - 1);
+        strip.a[i] = first_row + (row_offsets != nullptr ? row_offsets[source]
                                                          : (source - rows.begin) * stride);
       }
-      MultiplyPanels(block, product_.c + block.batch * shape_.c.batch + row * shape_.c.row +
-                                block.columns.begin);
-      unpacked_columns_ = 0;
     }
+    return count;
   }
 
-  void MultiplyPanels(const Block& block, T* c) {
-    const Operand<T>& b = product_.b;
-    const size_t lanes = hn::Lanes(WideTag<T>());
-    const size_t height = Max(tile_.rows, kLeastTileRows) - kLeastTileRows;
-    for (size_t column = 0; column < block.columns.size(); column += PanelWidth<T>()) {
-      const size_t width = Min(PanelWidth<T>(), block.columns.size() - column);
-      const size_t vectors = DivideUp(width, lanes);
-      TileFunction<T> multiply = product_.tiles[height][vectors - 1];
-      if (column < unpacked_columns_) {
-        multiply = product_.packing_tiles[height];
-        tile_.packed_b = panels_ + column * tile_.steps;
-      }
-      if (in_place_ || column < unpacked_columns_) {
-        tile_.b = b.At(block.batch, block.depth.begin, block.columns.begin + column);
-        tile_.b_stride = b.depth_stride;
-      } else {
-        tile_.b = first_panel_ + column * tile_.steps;
-        tile_.b_stride = vectors * lanes;
-      }
-      if (width == vectors * lanes) {
-        tile_.c = c + column;
-        tile_.c_stride = shape_.c.row;
-        if (tile_.accumulate && !blocking_.streams_b) PrefetchSums();
-        multiply(tile_, prefetcher_);
-      } else {
-        MultiplyRagged(multiply, width, c + column);
+  void MultiplyChunk(const Block& block, Range rows) {
+    const size_t strips = PrepareStrips(block, rows);
+    const size_t panels = DivideUp(block.columns.size(), PanelWidth<T>());
+    const bool by_panel = kTuning.panel_fits_l1 && !blocking_.streams_b;
+    for (size_t outer = 0; outer < (by_panel ? panels : strips); ++outer) {
+      for (size_t inner = 0; inner < (by_panel ? strips : panels); ++inner) {
+        MultiplyStrip(block, by_panel ? inner : outer,
+                      (by_panel ? outer : inner) * PanelWidth<T>());
       }
     }
+    unpacked_columns_ = 0;
+  }
+
+  // Multiplies a strip by the panel that starts `column` into the block.
+  HWY_INLINE void MultiplyStrip(const Block& block, size_t index, size_t column) {
+    const Strip& strip = strips_[index];
+    const Operand<T>& b = product_.b;
+    const size_t lanes = hn::Lanes(WideTag<T>());
+    const size_t height = Max(strip.rows, kLeastTileRows) - kLeastTileRows;
+    const size_t width = Min(PanelWidth<T>(), block.columns.size() - column);
+    const size_t vectors = DivideUp(width, lanes);
+    const bool packs = index == 0 && column < unpacked_columns_;
+    const TileFunction<T> multiply =
+        packs ? product_.packing_tiles[height] : product_.tiles[height][vectors - 1];
+    tile_.a = strip.a;
+    tile_.rows = strip.rows;
+    if (packs) tile_.packed_b = panels_ + column * tile_.steps;
+    if (packs || in_place_) {
+      tile_.b = b.At(block.batch, block.depth.begin, block.columns.begin + column);
+      tile_.b_stride = b.depth_stride;
+    } else {
+      tile_.b = first_panel_ + column * tile_.steps;
+      tile_.b_stride = vectors * lanes;
+    }
+    if (width != vectors * lanes) return MultiplyRagged(multiply, width, strip.c + column);
+    tile_.c = strip.c + column;
+    tile_.c_stride = shape_.c.row;
+    if (tile_.accumulate && !blocking_.streams_b) PrefetchSums();
+    multiply(tile_, prefetcher_);
   }
 
   // A tile whose last vector is not full is summed aside.
@@ -270,15 +298,17 @@ class BlockLoops {
   }
 
   alignas(kLineBytes) T ragged_[kTileRows * kTuning.tile_vectors * kLineBytes / sizeof(T)];
+  Strip strips_[DivideUp(kMaxChunkRows, kTileRows)];
   const BlockedProduct<T>& product_;
   const GemmShape& shape_;
   const Blocking blocking_;
   const Region region_;
+  const bool streams_a_;
   T* const chunk_;   // Scratch for rows of `a`.
   T* const panels_;  // Scratch for a block of `b`.
   const T* first_panel_ = nullptr;
   bool in_place_ = false;
-  size_t unpacked_columns_ = 0;  // Left for the first tile of rows to pack.
+  size_t unpacked_columns_ = 0;  // Left for the first strip to pack.
   Tile<T> tile_{};
   Prefetcher prefetcher_;
 };

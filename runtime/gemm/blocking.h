@@ -25,15 +25,17 @@ struct Tuning {
   size_t tile_vectors;  // A register tile is kTileRows by this many vectors.
   size_t depth_bytes;   // Of a row of `a` in one block: KC, in the terms of BLIS.
   size_t block_bytes;   // Of a packed block of `b`, which stays in L2: KC by NC.
+  // Whether a panel of `b` fits in L1, and so should meet a chunk of rows before the next does.
+  bool panel_fits_l1;
 };
 
 enum Family { kAvx512, kAvx2, kNeon, kSve, kFallback };
 inline constexpr Tuning kTunings[] = {
-    /*kAvx512=*/{4, 4096, 512 << 10},
-    /*kAvx2=*/{2, 2048, 256 << 10},
-    /*kNeon=*/{4, 2048, 256 << 10},
-    /*kSve=*/{4, 2048, 512 << 10},
-    /*kFallback=*/{2, 1024, 128 << 10},
+    /*kAvx512=*/{4, 4096, 512 << 10, false},
+    /*kAvx2=*/{2, 1024, 384 << 10, true},
+    /*kNeon=*/{4, 2048, 256 << 10, true},
+    /*kSve=*/{4, 2048, 512 << 10, false},
+    /*kFallback=*/{2, 1024, 128 << 10, true},
 };
 
 inline constexpr size_t kLineBytes = 64;  // Of the cache, and of the widest vector that is used.
@@ -66,7 +68,7 @@ constexpr Blocking ChooseBlocking(const Tuning& tuning, const GemmShape& shape, 
   const bool streams_b =
       shape.m <= 4 * kFewRows && shape.batch * shape.k * shape.n * lane_bytes > kCachedBytes;
   // Rows of `a` that must be transposed are worth wider blocks, since each block copies them anew.
-  size_t depth_bytes = shape.a.depth > 1 ? tuning.depth_bytes / 2 : tuning.depth_bytes;
+  size_t depth_bytes = Min(tuning.depth_bytes, shape.a.depth > 1 ? 2048 : 4096);
   size_t block_bytes = tuning.block_bytes;
   if (streams_b) {
     // A block shares L2 with the next. The fewer the rows, the more the speed of memory matters,

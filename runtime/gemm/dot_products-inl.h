@@ -196,11 +196,13 @@ class DotLoops {
   }
 
   void MultiplyRows(size_t batch, Range rows, Range depth, Prefetcher& prefetcher, T* sums) {
+    const void* starts[kTileRows];
     Tile<T> tile{};
+    tile.a = starts;
     const TileFunction<T>* tiles = product_.in_place_tiles;
     // Rows that meet many panels are copied, so that their stride cannot drive them out of L1.
     const bool few_panels = vectors_ <= 4 * kTuning.tile_vectors;
-    if (!Locate(product_.many, tiles != nullptr && few_panels, batch, rows, depth, tile.a)) {
+    if (!Locate(product_.many, tiles != nullptr && few_panels, batch, rows, depth, starts)) {
       tiles = kTilesOfHeight<GroupRule<T>, kTileRows>;
     }
     tile.steps = DivideUp(depth.size(), kGroup);

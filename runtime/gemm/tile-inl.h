@@ -20,8 +20,8 @@ namespace gemm {
 
 template <typename T>
 struct Tile {
-  const void* a[kTileRows];  // Those past `rows` repeat an earlier one.
-  const size_t* a_offsets;   // Where in a row each step reads, if the rule is indexed.
+  const void* const* a;     // kTileRows rows. Those past `rows` repeat an earlier one.
+  const size_t* a_offsets;  // Where in a row each step reads, if the rule is indexed.
   const void* b;
   size_t b_stride;
   T* packed_b;  // Where a packing kernel leaves `b`, as a panel.
