@@ -8,14 +8,12 @@
 #include "runtime/conv/conv-inl.h"
 #include "runtime/conv/plan.h"
 
-HWY_BEFORE_NAMESPACE();
 namespace hlo2cpp::runtime::HWY_NAMESPACE {
 
 constexpr auto& kConvolveF32 = Convolve<float, float, float>;
 constexpr auto& kConvolveNarrow = Convolve<BF16, int8_t, float>;
 
 }  // namespace hlo2cpp::runtime::HWY_NAMESPACE
-HWY_AFTER_NAMESPACE();
 
 #if HWY_ONCE
 #include <algorithm>
