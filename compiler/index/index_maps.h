@@ -1,0 +1,54 @@
+// Every op that loops can compute is a map from a position in its result to positions in its
+// operands, and a scalar body. These are the maps, shared by scheduling and lowering.
+#ifndef HLO2CPP_COMPILER_INDEX_INDEX_MAPS_H_
+#define HLO2CPP_COMPILER_INDEX_INDEX_MAPS_H_
+
+#include "compiler/hlo/module.h"
+#include "compiler/index/position.h"
+
+namespace hlo2cpp {
+
+// Holds when `index` is in `range`.
+struct Condition {
+  Index index;
+  Range range;
+};
+
+// An element of an operand. The position is always within the operand, so it is safe to read, but
+// the op wants it only if all the conditions hold.
+struct Access {
+  Position position;
+  llvm::SmallVector<Condition, 1> conditions;
+};
+
+// The sizes of one of an instruction's results. Those of a reduction are all alike.
+const Dims& SizesOf(const Instruction& instruction, int result = 0);
+
+// The sizes of the inner loops that give one element of a reduce, reduce-window, dot or
+// convolution. Empty for other ops.
+Dims ReductionSizes(const Instruction& instruction);
+
+// The largest start along each dimension of the first operand of a dynamic-slice,
+// dynamic-update-slice, gather or scatter. Empty for other ops.
+Dims StartLimits(const Instruction& instruction);
+
+// The clamped starts of a dynamic-slice or dynamic-update-slice, if all are constants.
+std::optional<Dims> ConstantStarts(const Instruction& instruction);
+
+// What `instruction` reads of one operand for its element at `position`. `inner` is a position in
+// ReductionSizes, or the starts. For a scatter, `position` is in the updates, and the first operand
+// is read where the update lands. The indices of a gather or scatter give their first component.
+Access OperandAccess(const Instruction& instruction, size_t operand, llvm::ArrayRef<Index> position,
+                     llvm::ArrayRef<Index> inner = {});
+
+// Where the indices of a gather or scatter hold one component of the start for `position`.
+Position StartPosition(const Instruction& instruction, llvm::ArrayRef<Index> position,
+                       const Index& component);
+// The operand that holds the indices of a gather or scatter.
+inline size_t IndicesOperand(const Instruction& instruction) {
+  return instruction.operands.size() / 2;
+}
+
+}  // namespace hlo2cpp
+
+#endif  // HLO2CPP_COMPILER_INDEX_INDEX_MAPS_H_

@@ -1,0 +1,38 @@
+// Positions in arrays, one index a dimension.
+#ifndef HLO2CPP_COMPILER_INDEX_POSITION_H_
+#define HLO2CPP_COMPILER_INDEX_POSITION_H_
+
+#include "compiler/hlo/shape.h"
+#include "compiler/index/index.h"
+
+namespace hlo2cpp {
+
+using Position = llvm::SmallVector<Index, 4>;
+
+// The row-major offset of a position, and back.
+Index Flatten(llvm::ArrayRef<Index> position, llvm::ArrayRef<int64_t> sizes);
+Position Unflatten(const Index& offset, llvm::ArrayRef<int64_t> sizes);
+
+// Any position in an array: variables numbered from `first`.
+Position VariablePosition(llvm::ArrayRef<int64_t> sizes, VariableId first = 0);
+
+// Cuts an array into `count` equal tiles that are boxes, and contiguous in row-major order.
+class Tiling {
+ public:
+  // Nothing if there are no such tiles.
+  static std::optional<Tiling> Of(llvm::ArrayRef<int64_t> sizes, int64_t count);
+  // Every count that `Of` accepts, up to `limit`, ascending.
+  static Dims Counts(llvm::ArrayRef<int64_t> sizes, int64_t limit);
+
+  const Dims& tile_sizes() const { return tile_sizes_; }
+  // The position in the array of a position within a tile.
+  Position Locate(const Index& tile, llvm::ArrayRef<Index> within) const;
+
+ private:
+  Dims counts_;  // Of tiles along each dimension.
+  Dims tile_sizes_;
+};
+
+}  // namespace hlo2cpp
+
+#endif  // HLO2CPP_COMPILER_INDEX_POSITION_H_
