@@ -1,0 +1,159 @@
+#include "compiler/schedule/clustering.h"
+
+#include <algorithm>
+#include <functional>
+#include <set>
+#include <utility>
+
+#include "llvm/ADT/DenseSet.h"
+#include "llvm/ADT/SetVector.h"
+
+namespace hlo2cpp {
+namespace {
+
+// How many of the steps that are ready a cluster is offered at a time. It keeps the search linear.
+constexpr int kMaxOffers = 64;
+
+// Hands out steps from the last to the first: a step is ready once all that need it are taken.
+class ReadySteps {
+ public:
+  ReadySteps(llvm::ArrayRef<Step> steps, const Results& results) : nodes_(steps.size()) {
+    llvm::DenseMap<Value, size_t> writers;
+    for (size_t i = 0; i < steps.size(); ++i) {
+      for (Value value : steps[i].writes) writers[value] = i;
+      const auto need = [&](Value value) {
+        users_[value].insert(i);
+        const auto writer = writers.find(value);
+        if (writer != writers.end() && nodes_[i].producers.insert(writer->second)) {
+          ++nodes_[writer->second].users_left;
+        }
+      };
+      for (const Read& read : steps[i].reads) need(read.value);
+      for (const Tie& tie : steps[i].ties) need(tie.operand);
+    }
+    llvm::DenseSet<Value> claimed;  // Only one step can overwrite a value.
+    for (size_t i = steps.size(); i-- > 0;) {
+      const auto overwrite = [&](Value value) {
+        if (!claimed.insert(value).second) return;
+        for (size_t reader : UsersOf(value)) {
+          if (reader != i && nodes_[i].earlier_readers.insert(reader))
+            ++nodes_[reader].writers_left;
+        }
+      };
+      for (const Tie& tie : steps[i].ties) overwrite(tie.operand);
+      for (Value value : steps[i].writes) {
+        if (const Value old = results.replaced.lookup(value); old.op != nullptr) overwrite(old);
+      }
+    }
+    for (size_t i = 0; i < steps.size(); ++i) Refresh(i);
+  }
+
+  bool empty() const { return ready_.empty() && premature_.empty(); }
+  size_t Best() const { return *(ready_.empty() ? premature_ : ready_).begin(); }
+
+  std::optional<size_t> Find(llvm::function_ref<bool(size_t)> accepts) const {
+    int offers = 0;
+    for (auto step = ready_.begin(); step != ready_.end() && offers++ < kMaxOffers; ++step) {
+      if (accepts(*step)) return *step;
+    }
+    return std::nullopt;
+  }
+
+  void Take(size_t step) {
+    nodes_[step].taken = true;
+    Refresh(step);
+    for (size_t producer : nodes_[step].producers) {
+      --nodes_[producer].users_left;
+      Refresh(producer);
+    }
+    for (size_t reader : nodes_[step].earlier_readers) {
+      --nodes_[reader].writers_left;
+      Refresh(reader);
+    }
+  }
+
+  llvm::ArrayRef<size_t> UsersOf(Value value) const {
+    const auto users = users_.find(value);
+    return users != users_.end() ? users->second.getArrayRef() : llvm::ArrayRef<size_t>();
+  }
+
+ private:
+  struct Node {
+    llvm::SmallSetVector<size_t, 4> producers;
+    llvm::SmallSetVector<size_t, 2> earlier_readers;  // Of what this step overwrites.
+    int users_left = 0;
+    int writers_left = 0;
+    bool taken = false;
+  };
+
+  void Refresh(size_t step) {
+    ready_.erase(step);
+    premature_.erase(step);
+    const Node& node = nodes_[step];
+    if (node.taken || node.users_left > 0) return;
+    (node.writers_left > 0 ? premature_ : ready_).insert(step);
+  }
+
+  std::vector<Node> nodes_;
+  llvm::DenseMap<Value, llvm::SmallSetVector<size_t, 2>> users_;
+  std::set<size_t, std::greater<>> ready_;
+  std::set<size_t, std::greater<>> premature_;  // Ready, but taking one now costs a copy.
+};
+
+}  // namespace
+
+std::vector<Step> Cluster(std::vector<Step> steps, const Results& results,
+                          ClusterBuilder& builder) {
+  const llvm::DenseSet<Value> returned(results.values.begin(), results.values.end());
+  ReadySteps ready(steps, results);
+  std::vector<Step> clusters;
+  while (!ready.empty()) {
+    llvm::SmallSetVector<size_t, 8> taken;
+    std::optional<size_t> next = ready.Best();
+    const bool is_open = builder.Start(steps[*next]);
+    while (next) {
+      ready.Take(*next);
+      taken.insert(*next);
+      if (!is_open) break;
+      next = ready.Find([&](size_t step) { return builder.TryAdd(steps[step]); });
+    }
+    std::vector<Step> members;
+    std::vector<Value> unshared;
+    for (size_t step : llvm::reverse(taken)) {
+      llvm::copy_if(steps[step].writes, std::back_inserter(unshared), [&](Value value) {
+        return !returned.contains(value) &&
+               llvm::all_of(ready.UsersOf(value), [&](size_t user) { return taken.count(user); });
+      });
+      members.push_back(std::move(steps[step]));
+    }
+    clusters.push_back(members.size() == 1 ? std::move(members[0])
+                                           : builder.Finish(std::move(members), unshared));
+  }
+  std::reverse(clusters.begin(), clusters.end());
+  return clusters;
+}
+
+Step Union(llvm::ArrayRef<Step> members, llvm::ArrayRef<Value> unshared) {
+  const llvm::DenseSet<Value> hidden(unshared.begin(), unshared.end());
+  llvm::DenseSet<Value> written;
+  Step all;
+  all.kind = members.back().kind;
+  all.sizes = members.back().sizes;
+  for (const Step& member : members) {
+    llvm::append_range(all.ops, member.ops);
+    llvm::append_range(all.ties, member.ties);
+    llvm::copy_if(member.reads, std::back_inserter(all.reads),
+                  [&](const Read& read) { return !written.contains(read.value); });
+    for (Value value : member.writes) {
+      written.insert(value);
+      if (!hidden.contains(value) || !member.ties.empty()) all.writes.push_back(value);
+    }
+    all.code_size += member.code_size;
+    all.branches += member.branches;
+    all.work += member.work;
+    if (all.inner_loops.empty()) all.inner_loops = member.inner_loops;
+  }
+  return all;
+}
+
+}  // namespace hlo2cpp

@@ -1,0 +1,42 @@
+// Orders steps and groups them, greedily and without making cycles.
+#ifndef HLO2CPP_COMPILER_SCHEDULE_CLUSTERING_H_
+#define HLO2CPP_COMPILER_SCHEDULE_CLUSTERING_H_
+
+#include <vector>
+
+#include "compiler/schedule/step.h"
+#include "llvm/ADT/DenseMap.h"
+
+namespace hlo2cpp {
+
+// Builds one cluster at a time, from its last step to its first.
+class ClusterBuilder {
+ public:
+  virtual ~ClusterBuilder() = default;
+
+  // Returns whether anything could join.
+  virtual bool Start(const Step& last) = 0;
+  // `step` is needed only by this cluster and by later ones. Returns whether it has joined.
+  virtual bool TryAdd(const Step& step) = 0;
+  // The one step for two or more `members`, which are in order. `unshared` holds the values that
+  // they write and nothing else needs.
+  virtual Step Finish(std::vector<Step> members, llvm::ArrayRef<Value> unshared) = 0;
+};
+
+// What a computation returns, and for each result that is to take a parameter's place in memory,
+// that parameter.
+struct Results {
+  std::vector<Value> values;
+  llvm::DenseMap<Value, Value> replaced;
+};
+
+// Keeps the order of `steps` where nothing calls for another, but runs the readers of an array
+// before the step that would overwrite it.
+std::vector<Step> Cluster(std::vector<Step> steps, const Results& results, ClusterBuilder& builder);
+
+// A step with the ops, reads, writes and ties of `members`, as seen from outside.
+Step Union(llvm::ArrayRef<Step> members, llvm::ArrayRef<Value> unshared);
+
+}  // namespace hlo2cpp
+
+#endif  // HLO2CPP_COMPILER_SCHEDULE_CLUSTERING_H_

@@ -1,0 +1,143 @@
+#include "compiler/schedule/memory_plan.h"
+
+#include <algorithm>
+#include <limits>
+#include <utility>
+
+#include "compiler/library/routines.h"
+#include "compiler/schedule/convolutions.h"
+#include "compiler/schedule/limits.h"
+#include "compiler/schedule/products.h"
+#include "llvm/ADT/StringExtras.h"
+
+namespace hlo2cpp {
+namespace {
+
+using Kind = Step::Kind;
+
+constexpr int64_t kNever = std::numeric_limits<int64_t>::max();
+
+runtime::ScratchBytes ScratchOf(const Step& step, int64_t tile_count) {
+  if (step.kind == Kind::kProduct) return AsProduct(step.op())->Scratch(tile_count);
+  if (step.kind == Kind::kConvolution) return AsConvolution(step.op())->Scratch();
+  if (step.kind == Kind::kRoutine) return llvm::cantFail(DescribeRoutine(step.op())).scratch;
+  return {};
+}
+
+Shape ByteArray(size_t bytes) { return Shape(ElementType::kU8, static_cast<int64_t>(bytes)); }
+
+}  // namespace
+
+Buffer* MemoryPlan::Add(Buffer::Kind kind, std::string name, const Shape& shape, int64_t number) {
+  return &program_.buffers.emplace_back(
+      Buffer{kind, std::move(name), shape.type(), shape.element_count(), number});
+}
+
+const Buffer* MemoryPlan::AddTemporary(std::string name, const Shape& shape) {
+  const int64_t bytes = shape.byte_count();
+  const int64_t stack_bytes = stack_bytes_ + RoundUp(bytes, bytes > 8 ? 32 : 8);
+  if (bytes > 0 && bytes <= kMaxLocalBytes && stack_bytes <= kStackBudgetBytes) {
+    stack_bytes_ = stack_bytes;
+    return Add(Buffer::Kind::kLocal, std::move(name), shape);
+  }
+  temporaries_.push_back(Add(Buffer::Kind::kArena, std::move(name), shape));
+  block_of_[temporaries_.back()] = blocks_.size();
+  blocks_.push_back({bytes, kNever, kNever});
+  return temporaries_.back();
+}
+
+const Buffer* MemoryPlan::ConstantOf(const Instruction& constant) {
+  const Buffer*& known = constants_[constant.literal()];
+  if (known == nullptr) {
+    Buffer* buffer = Add(Buffer::Kind::kConstant, constant.name(), constant.shape);
+    buffer->literal = constant.literal();
+    known = buffer;
+  }
+  return known;
+}
+
+const Buffer* MemoryPlan::TableOf(const Instruction& op) {
+  const Routine routine = llvm::cantFail(DescribeRoutine(op));
+  if (routine.table_function.empty()) return nullptr;
+  const Buffer*& table = tables_[routine.table_function + llvm::join(routine.settings, ",")];
+  if (table == nullptr) {
+    table =
+        Add(Buffer::Kind::kArena, "table", ByteArray(routine.table_bytes), program_.arena_bytes);
+    program_.arena_bytes += RoundUp(table->byte_count(), kAlignment);
+  }
+  return table;
+}
+
+void MemoryPlan::Equip(Step& step) {
+  if (step.kind == Kind::kTiles) EquipTiles(step);
+  if (step.kind == Kind::kRoutine) step.table = TableOf(step.op());
+  runtime::ScratchBytes scratch = ScratchOf(step, 1);
+  for (const Step& part : step.parts) {
+    scratch.per_worker = std::max(scratch.per_worker, ScratchOf(part, step.tile_count).per_worker);
+  }
+  if (scratch.shared > 0) {  // Too large for the stack, which would not align it.
+    step.scratch =
+        AddTemporary("scratch", ByteArray(std::max<size_t>(scratch.shared, kMaxLocalBytes + 1)));
+  }
+  program_.worker_scratch_bytes =
+      std::max(program_.worker_scratch_bytes,
+               step.tile_bytes + RoundUp(static_cast<int64_t>(scratch.per_worker), kAlignment));
+}
+
+void MemoryPlan::EquipTiles(Step& step) {
+  llvm::DenseMap<Value, size_t> block_of;
+  std::vector<LiveBlock> blocks;
+  for (Value value : step.tile_values) {
+    block_of[value] = blocks.size();
+    blocks.push_back({value.byte_count() / step.tile_count, kNever, 0});
+  }
+  for (int64_t time = 0; time < static_cast<int64_t>(step.parts.size()); ++time) {
+    const auto touch = [&](Value value) {
+      if (block_of.count(value) == 0) return;
+      LiveBlock& block = blocks[block_of[value]];
+      block = {block.bytes, std::min(block.first, time), time};
+    };
+    llvm::for_each(step.parts[time].writes, touch);
+    for (const Read& read : step.parts[time].reads) touch(read.value);
+  }
+  step.tile_bytes = PackBlocks(blocks, kAlignment);
+  for (const auto [value, block] : llvm::zip(step.tile_values, blocks)) {
+    const Shape tile = value.shape().WithDims(value.shape().element_count() / step.tile_count);
+    program_.buffer_of[value] = Add(Buffer::Kind::kTile, NameOf(value), tile, block.offset);
+  }
+}
+
+void MemoryPlan::Touch(const Buffer* buffer) {
+  const auto found = block_of_.find(buffer);
+  if (found == block_of_.end()) return;
+  LiveBlock& block = blocks_[found->second];
+  block = {block.bytes, std::min(block.first, time_), time_};
+}
+
+void MemoryPlan::TouchOperands(const Step& step) {
+  for (const Buffer* buffer : {step.source, step.target, step.scratch}) Touch(buffer);
+  for (const Read& read : step.reads) Touch(program_.buffer_of.lookup(read.value));
+  for (Value value : step.writes) Touch(program_.buffer_of.lookup(value));
+}
+
+void MemoryPlan::Trace(llvm::ArrayRef<Step> steps) {
+  for (const Step& step : steps) {
+    ++time_;
+    TouchOperands(step);
+    for (const std::vector<Step>& body : step.bodies) Trace(body);
+    TouchOperands(step);  // What a loop uses is live throughout it.
+  }
+}
+
+void MemoryPlan::LayOut(const Function& function) {
+  Trace(function.steps);
+  const int64_t bytes = PackBlocks(blocks_, kAlignment);
+  for (const auto [buffer, block] : llvm::zip(temporaries_, blocks_))
+    buffer->number = program_.arena_bytes + block.offset;
+  program_.arena_bytes += bytes;
+  block_of_.clear();
+  temporaries_.clear();
+  blocks_.clear();
+}
+
+}  // namespace hlo2cpp

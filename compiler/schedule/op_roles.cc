@@ -1,0 +1,112 @@
+#include "compiler/schedule/op_roles.h"
+
+#include "compiler/index/index_maps.h"
+#include "compiler/library/routines.h"
+#include "compiler/schedule/convolutions.h"
+#include "compiler/schedule/products.h"
+#include "compiler/schedule/reducers.h"
+
+namespace hlo2cpp {
+namespace {
+
+// Of a load whose elements are not neighbours in memory.
+constexpr double kGatherCost = 12;
+
+// An update at a known place is a select between two arrays, which is best unless it is small.
+bool IsUpdatedInPlace(const Instruction& update, int64_t tiny_elements) {
+  const int64_t whole = update.shape.element_count();
+  return !ConstantStarts(update) ||
+         (whole > tiny_elements && 2 * update.operand(1)->shape.element_count() < whole);
+}
+
+// The value that `value` was before any updates in place.
+Value BeforeUpdates(Value value) {
+  while (value.op->Is(Opcode::kDynamicUpdateSlice) || value.op->Is(Opcode::kScatter) ||
+         value.op->Is(Opcode::kWhile)) {
+    value = ValueOf(value.op->operand(value.result));
+  }
+  return value;
+}
+
+// Ties each result that some branch makes by updating an operand, or by leaving it alone.
+std::vector<Tie> ConditionalTies(const Instruction& conditional) {
+  std::vector<Tie> ties;
+  for (int result = 0; result < ResultCount(conditional); ++result) {
+    for (const Computation* branch : conditional.callees) {
+      const Instruction& origin = *BeforeUpdates(ValueOf(ResultsOf(*branch)[result])).op;
+      if (!origin.Is(Opcode::kParameter)) continue;
+      const Value operand = ValueOf(conditional.operand(origin.Get<ParameterNumber>().number + 1));
+      if (llvm::any_of(ties, [&](const Tie& tie) { return tie.operand == operand; })) continue;
+      ties.push_back({operand, {&conditional, result}});
+      break;
+    }
+  }
+  return ties;
+}
+
+bool KeepsRowsWhole(const Instruction& op) {
+  const int64_t last = op.shape.rank() - 1;
+  if (last < 0) return true;
+  if (op.Is(Opcode::kTranspose)) return op.dimensions().back() == last;
+  if (op.Is(Opcode::kGather)) return llvm::is_contained(op.Get<IndexingDims>().window_dims, last);
+  return !op.Is(Opcode::kSlice) || op.Get<SliceBounds>().strides.back() == 1;
+}
+
+}  // namespace
+
+bool MovesData(const Instruction& op) {
+  constexpr Opcode kMovements[] = {Opcode::kBroadcast,    Opcode::kConcatenate,
+                                   Opcode::kDynamicSlice, Opcode::kDynamicUpdateSlice,
+                                   Opcode::kGather,       Opcode::kGetTupleElement,
+                                   Opcode::kIota,         Opcode::kPad,
+                                   Opcode::kReshape,      Opcode::kReverse,
+                                   Opcode::kSlice,        Opcode::kTranspose};
+  return llvm::is_contained(kMovements, op.opcode);
+}
+
+std::optional<Step::Kind> OwnStepKind(const Instruction& op, int64_t tiny_elements) {
+  using Kind = Step::Kind;
+  if (op.Is(Opcode::kWhile)) return Kind::kWhile;
+  if (op.Is(Opcode::kConditional)) return Kind::kConditional;
+  if (op.Is(Opcode::kCall)) return Kind::kCall;
+  if (op.Is(Opcode::kScatter)) return Kind::kScatter;
+  if (op.Is(Opcode::kDynamicUpdateSlice) && IsUpdatedInPlace(op, tiny_elements))
+    return Kind::kUpdate;
+  if (IsRoutine(op)) return Kind::kRoutine;
+  if (AsScan(op)) return Kind::kScan;
+  if (AsProduct(op)) return Kind::kProduct;
+  if (AsConvolution(op)) return Kind::kConvolution;
+  return std::nullopt;
+}
+
+std::vector<Tie> TiesOf(const Instruction& op, Step::Kind kind) {
+  if (kind == Step::Kind::kConditional) return ConditionalTies(op);
+  std::vector<Tie> ties;
+  for (int result = 0; result < ResultCount(op); ++result) {
+    if (kind == Step::Kind::kUpdate || kind == Step::Kind::kScatter ||
+        (kind == Step::Kind::kWhile && !IsPassedThrough(op, result))) {
+      ties.push_back({ValueOf(op.operand(result)), {&op, result}});
+    }
+  }
+  return ties;
+}
+
+bool IsPassedThrough(const Instruction& loop, size_t element) {
+  const Computation& body = *loop.callees[1];
+  return ResultsOf(body)[element] == body.parameters[element];
+}
+
+double CostOf(const Instruction& op) {
+  if (IsElementwise(op.opcode)) return Info(op.opcode).cost + (IsNarrowFloat(op.type()) ? 4 : 0);
+  if (MovesData(op)) {
+    if (!KeepsRowsWhole(op)) return kGatherCost;
+    return op.operands.size() > 1 && !op.Is(Opcode::kDynamicSlice) ? 0.5 : 0;
+  }
+  double each = 1;
+  for (const Computation* callee : op.callees) {
+    for (const auto& instruction : callee->instructions) each += Info(instruction->opcode).cost;
+  }
+  return each * static_cast<double>(Product(ReductionSizes(op)));
+}
+
+}  // namespace hlo2cpp

@@ -1,0 +1,338 @@
+#include "compiler/schedule/placement.h"
+
+#include <algorithm>
+#include <utility>
+
+#include "compiler/index/index_maps.h"
+#include "compiler/library/routines.h"
+#include "compiler/schedule/convolutions.h"
+#include "compiler/schedule/limits.h"
+#include "compiler/schedule/op_roles.h"
+#include "compiler/schedule/products.h"
+#include "llvm/ADT/DenseMap.h"
+#include "llvm/ADT/DenseSet.h"
+
+namespace hlo2cpp {
+namespace {
+
+using Kind = Step::Kind;
+
+// One position at which a step needs a value.
+struct Use {
+  size_t step;
+  Position position;
+  double count;  // How many times that happens.
+  int result = 0;
+  bool depends_on_data = false;
+  bool in_inner_loop = false;
+};
+
+double ElementCount(const Instruction& op) { return static_cast<double>(Product(SizesOf(op))); }
+
+bool IsSource(const Instruction& op) {
+  return op.Is(Opcode::kParameter) || op.Is(Opcode::kConstant);
+}
+
+bool IsView(const Instruction& op) {
+  return op.Is(Opcode::kReshape) || op.Is(Opcode::kGetTupleElement);
+}
+
+bool HasInnerLoop(const Instruction& op) { return Product(ReductionSizes(op)) > kMaxUnrolledTrips; }
+
+// Such a reduction is vectorised along its rows, which would leave its users scalar.
+bool ReducesRows(const Instruction& op) {
+  return op.Is(Opcode::kReduce) && HasInnerLoop(op) &&
+         llvm::is_contained(op.dimensions(), op.operand(0)->shape.rank() - 1);
+}
+
+// The share of a step's iterations in which a condition holds, were its index spread evenly.
+double ShareThatHolds(const Condition& condition) {
+  const Range all = condition.index.range();
+  const int64_t holding =
+      std::min(all.max, condition.range.max) - std::max(all.min, condition.range.min) + 1;
+  return static_cast<double>(std::max<int64_t>(holding, 0)) /
+         static_cast<double>(all.max - all.min + 1);
+}
+
+// Works from the results back to the parameters, so that all the uses of a value are known when
+// its turn comes.
+class Placer {
+ public:
+  Placer(const Computation& computation, int64_t tiny_elements)
+      : computation_(computation), tiny_elements_(tiny_elements) {}
+
+  std::vector<Step> Run() {
+    Survey();
+    for (const Instruction* result : ResultsOf(computation_)) required_.insert(ValueOf(result).op);
+    for (const auto& op : llvm::reverse(computation_.instructions)) Place(*op);
+    std::reverse(steps_.begin(), steps_.end());
+    return std::move(steps_);
+  }
+
+ private:
+  // Finds what is updated in place, and what each value costs with all that is inlined into it.
+  void Survey() {
+    llvm::DenseMap<const Instruction*, int> user_counts;
+    for (const auto& op : computation_.instructions) {
+      for (const Instruction* operand : op->operands) ++user_counts[operand];
+    }
+    for (const auto& op : computation_.instructions) {
+      const std::optional<Kind> kind = OwnStepKind(*op, tiny_elements_);
+      if (kind) {
+        own_kinds_[op.get()] = *kind;
+        for (const Tie& tie : TiesOf(*op, *kind)) overwritten_.insert(tie.operand);
+      }
+      double operands = 0;
+      for (const Instruction* operand : op->operands) {
+        const double cost = inline_costs_.lookup(operand);
+        const bool is_reread = user_counts[operand] > 1 || op->Is(Opcode::kBroadcast);
+        operands += is_reread && cost > kStoreCost + 2 * kLoadCost ? kLoadCost : cost;
+      }
+      double& cost = inline_costs_[op.get()];
+      if (op->shape.is_array() && op->shape.element_count() == 1) {
+        cost = 0;  // It stays in a register.
+      } else if (kind || IsSource(*op) || UnrolledSize(*op, tiny_elements_) > 0) {
+        cost = kLoadCost;
+      } else {
+        cost = CostOf(*op) + operands * static_cast<double>(Product(ReductionSizes(*op)));
+      }
+    }
+  }
+
+  void Place(const Instruction& op) {
+    const std::vector<Use> uses = std::exchange(uses_[&op], {});
+    const bool is_required = required_.contains(&op);
+    if (uses.empty() && !is_required) return;
+    if (op.literal() != nullptr && op.shape.element_count() == 1) return;  // An immediate.
+    const Position inner = InnerPosition(op);
+    if (!IsSource(op) && !is_required && ShouldInline(op, uses)) {
+      for (const Use& use : uses) Inline(op, use, inner);
+      return;
+    }
+    for (const Use& use : uses) {
+      Step& user = steps_[use.step];
+      user.reads.push_back(
+          {{&op, use.result}, Flatten(use.position, SizesOf(op, use.result)), use.depends_on_data});
+      user.work += use.count * kLoadCost;
+    }
+    if (!IsSource(op)) AddStep(op, inner);
+  }
+
+  bool ShouldInline(const Instruction& op, llvm::ArrayRef<Use> uses) const {
+    if (IsView(op) || op.Is(Opcode::kBroadcast) || op.Is(Opcode::kIota)) return true;
+    if (own_kinds_.count(&op) != 0 || IsComplex(Value{&op}.shape().type()) || ReducesRows(op) ||
+        UnrolledSize(op, tiny_elements_) > 0 || OutlivesAnUpdate(op) || !Fits(op, uses)) {
+      return false;
+    }
+    double count = 0;
+    for (const Use& use : uses) count += use.count;
+    // If what data movement reads is too dear to recompute, that is stored in its turn.
+    const double cost = MovesData(op) ? CostOf(op) + kLoadCost : inline_costs_.lookup(&op);
+    return (count - ElementCount(op)) * cost <= ElementCount(op) * kStoreCost + count * kLoadCost;
+  }
+
+  // Whether `op` is a small part of an array that is updated in place. Read late, it could force a
+  // copy of the whole.
+  bool OutlivesAnUpdate(const Instruction& op) const {
+    return MovesData(op) && overwritten_.contains(ValueOf(op.operand(0))) &&
+           4 * ElementCount(op) <= ElementCount(*op.operand(0));
+  }
+
+  // Whether the steps that use `op` stay simple enough with it.
+  bool Fits(const Instruction& op, llvm::ArrayRef<Use> uses) const {
+    const bool has_branches = op.Is(Opcode::kPad) || op.Is(Opcode::kConcatenate) ||
+                              op.Is(Opcode::kDynamicUpdateSlice) || op.Is(Opcode::kReduceWindow) ||
+                              op.Is(Opcode::kConvolution);
+    llvm::SmallDenseMap<size_t, int64_t> copies;
+    for (const Use& use : uses) {
+      const Step& step = steps_[use.step];
+      const bool is_unrolled = step.kind == Kind::kUnrolled;
+      if (++copies[use.step] > kMaxCopiesInStep || step.code_size >= kMaxLoopCodeSize) return false;
+      if (HasInnerLoop(op) && (is_unrolled || use.in_inner_loop || !step.inner_loops.empty())) {
+        return false;
+      }
+      if (has_branches && !is_unrolled && (step.branches >= kMaxBranches || use.in_inner_loop)) {
+        return false;
+      }
+      if (Flatten(use.position, SizesOf(op)).size() > kMaxIndexSize) return false;
+    }
+    return true;
+  }
+
+  Position InnerPosition(const Instruction& op) {
+    Dims sizes = ReductionSizes(op);
+    for (int64_t limit : StartLimits(op)) sizes.push_back(limit + 1);
+    if (op.Is(Opcode::kDynamicUpdateSlice)) {
+      if (const auto starts = ConstantStarts(op)) return {starts->begin(), starts->end()};
+    }
+    next_variable_ += static_cast<VariableId>(sizes.size());
+    return VariablePosition(sizes, next_variable_ - static_cast<VariableId>(sizes.size()));
+  }
+
+  void AddUse(const Instruction* op, Use use) {
+    std::vector<Use>& uses = uses_[op];
+    for (Use& other : llvm::reverse(uses)) {
+      if (other.step == use.step && other.result == use.result && other.position == use.position) {
+        other.count = std::max(other.count, use.count);
+        return;
+      }
+      if (&uses.back() - &other > kMaxUsesCompared) break;
+    }
+    uses.push_back(std::move(use));
+  }
+
+  // Passes a use of `op` on to its operands.
+  void Inline(const Instruction& op, const Use& use, llvm::ArrayRef<Index> inner) {
+    Step& step = steps_[use.step];
+    const int64_t trips = Product(ReductionSizes(op));
+    step.work += use.count * CostOf(op);
+    if (!IsView(op) && !op.Is(Opcode::kBroadcast)) ++step.code_size;
+    if (HasInnerLoop(op)) step.inner_loops.push_back(trips);
+    if (op.Is(Opcode::kGetTupleElement)) {
+      Use passed = use;
+      passed.result = ValueOf(&op).result;
+      return AddUse(op.operand(0), std::move(passed));
+    }
+    for (size_t i = 0; i < op.operands.size(); ++i) {
+      Access access = OperandAccess(op, i, use.position, inner);
+      Use passed{use.step, std::move(access.position), use.count};
+      if (!passed.position.empty()) passed.count *= static_cast<double>(trips);
+      for (const Condition& condition : access.conditions)
+        passed.count *= ShareThatHolds(condition);
+      if (passed.count == 0) continue;
+      passed.depends_on_data = use.depends_on_data ||
+                               (i == 0 && (op.Is(Opcode::kGather) || op.Is(Opcode::kDynamicSlice)));
+      passed.in_inner_loop = use.in_inner_loop || HasInnerLoop(op);
+      step.branches += static_cast<int64_t>(access.conditions.size());
+      if (op.Is(Opcode::kGather) && i == 1) {
+        UseStarts(op, use.position, passed);
+      } else {
+        AddUse(op.operand(i), std::move(passed));
+      }
+    }
+  }
+
+  void UseStarts(const Instruction& op, llvm::ArrayRef<Index> position, Use use) {
+    const auto components = static_cast<int64_t>(op.Get<IndexingDims>().index_map.size());
+    for (int64_t component = 0; component < components; ++component) {
+      use.position = StartPosition(op, position, component);
+      use.count = std::min(use.count, ElementCount(*op.operand(IndicesOperand(op))) /
+                                          static_cast<double>(components));
+      AddUse(op.operand(IndicesOperand(op)), use);
+    }
+  }
+
+  void AddStep(const Instruction& op, llvm::ArrayRef<Index> inner) {
+    const auto own_kind = own_kinds_.find(&op);
+    Step& step = steps_.emplace_back();
+    step.kind = own_kind != own_kinds_.end() ? own_kind->second : Kind::kMap;
+    step.ops = {&op};
+    step.ties = TiesOf(op, step.kind);
+    for (const Tie& tie : step.ties) required_.insert(tie.operand.op);
+    for (int result = 0; result < ResultCount(op); ++result) {
+      if (step.kind != Kind::kWhile || !IsPassedThrough(op, result)) {
+        step.writes.push_back({&op, result});
+      }
+    }
+    switch (step.kind) {
+      case Kind::kMap:
+      case Kind::kUpdate:
+      case Kind::kScatter:
+      case Kind::kScan:
+        return UseOperandsInLoops(op, inner);
+      case Kind::kProduct:
+        DescribeProduct(*AsProduct(op), step);
+        break;
+      case Kind::kConvolution:
+        DescribeConvolution(*AsConvolution(op), step);
+        break;
+      default:
+        ReadWholeOperands(op, step);
+        if (step.kind == Kind::kRoutine) DescribeRoutineStep(op, step);
+    }
+    for (const Read& read : step.reads) required_.insert(read.value.op);
+  }
+
+  static void ReadWholeOperands(const Instruction& op, Step& step) {
+    llvm::SmallDenseSet<Value> tied;
+    for (const Tie& tie : step.ties) tied.insert(tie.operand);
+    for (size_t i = 0; i < op.operands.size(); ++i) {
+      const Value value = ValueOf(op.operand(i));
+      const bool is_tied = op.Is(Opcode::kWhile) ? !IsPassedThrough(op, i) : tied.erase(value);
+      if (!is_tied) step.reads.push_back({value, 0, /*depends_on_data=*/true});
+    }
+  }
+
+  static void DescribeRoutineStep(const Instruction& op, Step& step) {
+    const Routine routine = llvm::cantFail(DescribeRoutine(op));
+    if (routine.operand_count >= 0 && !routine.takes_comparator)
+      step.reads.resize(routine.operand_count);
+    if (routine.result_count >= 0)
+      step.writes.erase(step.writes.begin(), step.writes.end() - routine.result_count);
+    for (const Read& read : step.reads)
+      step.work += kRoutineCost * static_cast<double>(read.value.shape().element_count());
+    for (Value value : step.writes)
+      step.work += kRoutineCost * static_cast<double>(value.shape().element_count());
+  }
+
+  void UseOperandsInLoops(const Instruction& op, llvm::ArrayRef<Index> inner) {
+    Step& step = steps_.back();
+    const Kind kind = step.kind;
+    const Dims& sizes = SizesOf(kind == Kind::kUpdate    ? *op.operand(1)
+                                : kind == Kind::kScatter ? *op.operands.back()
+                                                         : op);
+    llvm::copy_if(sizes, std::back_inserter(step.sizes), [](int64_t size) { return size != 1; });
+    const Use whole{steps_.size() - 1,
+                    Unflatten(Flatten(VariablePosition(step.sizes), step.sizes), sizes),
+                    static_cast<double>(Product(sizes))};
+    step.work = whole.count * kStoreCost;
+    const bool is_tiny =
+        MovesData(op) ? Product(sizes) <= tiny_elements_ : UnrolledSize(op, tiny_elements_) > 0;
+    if (is_tiny && (kind == Kind::kMap || kind == Kind::kUpdate)) step.kind = Kind::kUnrolled;
+    if (kind == Kind::kMap) return Inline(op, whole, inner);
+
+    for (size_t i = step.ties.size(); i < op.operands.size(); ++i) {
+      Use use = whole;
+      if (kind == Kind::kScatter && i == IndicesOperand(op)) {
+        UseStarts(op, whole.position, use);
+        continue;
+      }
+      if (op.operand(i)->shape.rank() == 0) use.position.clear();
+      AddUse(op.operand(i), std::move(use));
+    }
+  }
+
+  const Computation& computation_;
+  const int64_t tiny_elements_;
+  llvm::DenseMap<const Instruction*, Kind> own_kinds_;
+  llvm::DenseMap<const Instruction*, double> inline_costs_;
+  llvm::DenseSet<Value> overwritten_;
+  llvm::DenseSet<const Instruction*> required_;  // In memory, whatever that costs.
+  llvm::DenseMap<const Instruction*, std::vector<Use>> uses_;
+  std::vector<Step> steps_;  // Last first.
+  VariableId next_variable_ = kFirstInnerVariable;
+};
+
+}  // namespace
+
+std::vector<Step> PlaceValues(const Computation& computation, int64_t tiny_elements) {
+  return Placer(computation, tiny_elements).Run();
+}
+
+int64_t UnrolledSize(const Instruction& op, int64_t tiny_elements) {
+  const Dims reduction = ReductionSizes(op);
+  const bool computes = IsElementwise(op.opcode) || op.Is(Opcode::kBitcastConvert) ||
+                        op.Is(Opcode::kReduce) || !reduction.empty() || op.Is(Opcode::kDot) ||
+                        op.Is(Opcode::kReduceWindow);
+  if (!computes || Product(SizesOf(op)) > tiny_elements) return 0;
+  for (const Instruction* operand : op.operands) {
+    if (operand->shape.element_count() > tiny_elements) return 0;
+  }
+  const int64_t elements = Product(SizesOf(op));
+  // One vector call of a math function is as quick as one scalar call.
+  if (Info(op.opcode).cost >= kCostOfMathFunction && elements > kMaxScalarMathCalls) return 0;
+  const int64_t size = elements * Product(reduction);
+  return size <= kMaxUnrolledTrips * tiny_elements ? size : 0;
+}
+
+}  // namespace hlo2cpp

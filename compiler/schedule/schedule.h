@@ -1,0 +1,14 @@
+// From a module in the core form to steps on buffers.
+#ifndef HLO2CPP_COMPILER_SCHEDULE_SCHEDULE_H_
+#define HLO2CPP_COMPILER_SCHEDULE_SCHEDULE_H_
+
+#include "compiler/schedule/program.h"
+
+namespace hlo2cpp {
+
+// Rewrites the module's products into the forms that the runtime takes. The program refers to it.
+Program Schedule(Module& module);
+
+}  // namespace hlo2cpp
+
+#endif  // HLO2CPP_COMPILER_SCHEDULE_SCHEDULE_H_

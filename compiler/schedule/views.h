@@ -1,0 +1,27 @@
+// The runtime's products take strides, so operands that only rearrange memory cost nothing.
+#ifndef HLO2CPP_COMPILER_SCHEDULE_VIEWS_H_
+#define HLO2CPP_COMPILER_SCHEDULE_VIEWS_H_
+
+#include "compiler/schedule/step.h"
+
+namespace hlo2cpp {
+
+struct StridedView {
+  Value value;
+  int64_t offset = 0;
+  Dims strides;  // In elements, for each dimension of the viewed array.
+};
+
+// `array` as a view of the farthest value that it comes from through reshapes, transposes, slices,
+// broadcasts and conversions that the runtime does as it loads. Some dimension of the view, other
+// than the first `batch_rank`, stays contiguous.
+StridedView ViewOf(const Instruction& array, ElementType accumulator, int64_t batch_rank);
+
+// The type in which the runtime sums the products of a dot or convolution, if it can.
+std::optional<ElementType> RuntimeAccumulator(const Instruction& op);
+// Whether the runtime takes operands of `type` for such sums.
+bool RuntimeWidens(ElementType type, ElementType accumulator);
+
+}  // namespace hlo2cpp
+
+#endif  // HLO2CPP_COMPILER_SCHEDULE_VIEWS_H_
