@@ -1,0 +1,234 @@
+#include "compiler/loops/lower.h"
+
+#include <tuple>
+#include <vector>
+
+#include "compiler/loops/elements.h"
+#include "compiler/loops/reductions.h"
+#include "compiler/schedule/reducers.h"
+
+namespace hlo2cpp {
+namespace {
+
+using Indices = llvm::ArrayRef<Index>;
+using Order = Loop::Order;
+
+// The runtime starts the blocks of a product at multiples of this.
+constexpr int64_t kBlockColumns = 16;
+
+// Stores wait until everything is loaded, so that a result may take the place of an operand.
+class PendingStores {
+ public:
+  PendingStores(ElementBuilder& elements, const Step& step)
+      : elements_(elements), writes_(step.writes.begin(), step.writes.end()) {}
+
+  void AddElement(const Instruction& op, Indices position) {
+    const Scalars element = elements_.Element(op, position);
+    const Index offset = Flatten(position, SizesOf(op));
+    for (int result = 0; result < ResultCount(op); ++result) {
+      if (!writes_.contains({&op, result})) continue;
+      stores_.emplace_back(Value{&op, result}, offset,
+                           op.shape.is_tuple() ? Scalars{element[result]} : element);
+    }
+  }
+
+  void AddUpdate(const Instruction& op, Indices starts, Indices position) {
+    Position target(starts.begin(), starts.end());
+    for (size_t dim = 0; dim < target.size(); ++dim) target[dim] = target[dim] + position[dim];
+    stores_.emplace_back(Value{&op}, Flatten(target, op.shape.dims()),
+                         elements_.Element(*op.operand(1), position));
+  }
+
+  void Flush() {
+    for (const auto& [value, offset, parts] : stores_) elements_.Store(value, offset, parts);
+    stores_.clear();
+  }
+
+ private:
+  ElementBuilder& elements_;
+  llvm::DenseSet<Value> writes_;
+  std::vector<std::tuple<Value, Index, Scalars>> stores_;
+};
+
+void LowerMapIteration(ElementBuilder& elements, const Step& step, const Index& offset) {
+  PendingStores stores(elements, step);
+  for (const Instruction* op : step.ops) stores.AddElement(*op, Unflatten(offset, SizesOf(*op)));
+  stores.Flush();
+}
+
+void LowerUnrolled(ElementBuilder& elements, const Step& step) {
+  PendingStores stores(elements, step);
+  for (const Instruction* op : step.ops) {
+    if (llvm::any_of(step.ties, [&](const Tie& tie) { return tie.result.op == op; })) {
+      const Position starts = elements.Starts(*op, {});
+      ForEachConstantPosition(op->operand(1)->shape.dims(),
+                              [&](Indices position) { stores.AddUpdate(*op, starts, position); });
+    } else {
+      ForEachConstantPosition(SizesOf(*op),
+                              [&](Indices position) { stores.AddElement(*op, position); });
+    }
+  }
+  stores.Flush();
+}
+
+void LowerUpdate(ElementBuilder& elements, const Step& step) {
+  const Instruction& op = step.op();
+  const Position starts = elements.Starts(op, {});
+  elements.ForEach(op.operand(1)->shape.dims(), Order::kParallel, [&](Indices position) {
+    PendingStores stores(elements, step);
+    stores.AddUpdate(op, starts, position);
+    stores.Flush();
+  });
+}
+
+// Applies the updates in row-major order.
+class ScatterLowering {
+ public:
+  ScatterLowering(ElementBuilder& elements, const Instruction& op)
+      : elements_(elements),
+        op_(op),
+        dims_(op.Get<IndexingDims>()),
+        sizes_(op.operands.back()->shape.dims()),
+        position_(sizes_.size()) {
+    for (int64_t dim : OtherDims(rank(), dims_.window_dims)) starts_known_at_ = dim + 1;
+  }
+
+  void LowerFrom(int64_t dim) {
+    if (dim != starts_known_at_) return LowerLoop(dim);
+    Op* in_bounds = nullptr;
+    starts_ = elements_.Starts(op_, position_, &in_bounds);
+    elements_.If(in_bounds, [&] { LowerLoop(dim); });
+  }
+
+ private:
+  int64_t rank() const { return static_cast<int64_t>(sizes_.size()); }
+
+  void LowerLoop(int64_t dim) {
+    if (dim == rank()) return Combine();
+    elements_.For({0, 0, sizes_[dim], MayCollide(dim) ? Order::kSequential : Order::kParallel},
+                  [&](const Index& index) {
+                    position_[dim] = index;
+                    LowerFrom(dim + 1);
+                  });
+  }
+
+  // Whether two iterations of a loop may update one element.
+  bool MayCollide(int64_t dim) const {
+    if (dim >= starts_known_at_) return false;
+    Position probe(sizes_.size());
+    probe[dim] = Index::Variable(0, {0, 1});
+    const Position target =
+        OperandAccess(op_, 0, probe, Position(op_.operand(0)->shape.rank())).position;
+    return llvm::none_of(OtherDims(static_cast<int64_t>(target.size()), dims_.index_map),
+                         [&](int64_t fixed) { return target[fixed].Uses(0); });
+  }
+
+  void Combine() {
+    const int count = ResultCount(op_);
+    const Index target = Flatten(OperandAccess(op_, 0, position_, starts_).position, SizesOf(op_));
+    Scalars arguments;
+    for (int i = 0; i < count; ++i) arguments.push_back(elements_.Load({&op_, i}, target)[0]);
+    for (int i = 0; i < count; ++i)
+      arguments.push_back(elements_.Operand(op_, count + 1 + i, position_));
+    const Scalars combined = elements_.Apply(*op_.callees[0], arguments);
+    for (int i = 0; i < count; ++i) elements_.Store({&op_, i}, target, combined[i]);
+  }
+
+  ElementBuilder& elements_;
+  const Instruction& op_;
+  const IndexingDims& dims_;
+  const Dims& sizes_;
+  int64_t starts_known_at_ = 0;  // The first dimension after those that pick the indices.
+  Position position_;
+  Position starts_;
+};
+
+void LowerScan(ElementBuilder& elements, const Instruction& op) {
+  const Scan scan = *AsScan(op);
+  const int64_t length = SizesOf(op)[scan.dim];
+  Dims others = SizesOf(op);
+  others[scan.dim] = 1;
+  elements.ForEach(others, Order::kParallel, [&](Indices start) {
+    Reducer reducer(elements, op);
+    const Scalars accumulators = reducer.Start();
+    elements.For({0, 0, length, Order::kSequential}, [&](const Index& index) {
+      Position position(start.begin(), start.end());
+      position[scan.dim] = scan.backwards ? length - 1 - index : index;
+      Scalars next;
+      for (int i = 0; i < ResultCount(op); ++i)
+        next.push_back(elements.Element(*op.operand(i), position)[0]);
+      const Scalars results = reducer.Finish(reducer.Add(accumulators, next));
+      for (int i = 0; i < ResultCount(op); ++i) {
+        elements.Store({&op, i}, Flatten(position, SizesOf(op)), results[i]);
+      }
+    });
+  });
+}
+
+}  // namespace
+
+Kernel LowerStep(const Program& program, const Step& step, int64_t tile_count) {
+  Kernel kernel;
+  const Index tile = kernel.AddIndexParameter("tile", {0, tile_count - 1});
+  OpBuilder builder(kernel, kernel.body);
+  ElementBuilder elements(program, step, builder, tile);
+  switch (step.kind) {
+    case Step::Kind::kUnrolled:
+      LowerUnrolled(elements, step);
+      break;
+    case Step::Kind::kUpdate:
+      LowerUpdate(elements, step);
+      break;
+    case Step::Kind::kScatter:
+      ScatterLowering(elements, step.op()).LowerFrom(0);
+      break;
+    case Step::Kind::kScan:
+      LowerScan(elements, step.op());
+      break;
+    default: {
+      const Tiling tiling = *Tiling::Of(step.sizes, tile_count);
+      elements.ForEach(tiling.tile_sizes(), Order::kParallel, [&](Indices within) {
+        LowerMapIteration(elements, step, Flatten(tiling.Locate(tile, within), step.sizes));
+      });
+    }
+  }
+  return kernel;
+}
+
+Kernel LowerEpilogue(const Program& program, const Step& product) {
+  Kernel kernel;
+  const Dims& sizes = product.sizes;
+  const Index batch = kernel.AddIndexParameter("batch", {0, sizes[0] - 1});
+  Loop rows{0, kernel.AddIndexParameter("row_begin", {0, sizes[1] - 1}),
+            kernel.AddIndexParameter("row_end", {1, sizes[1]})};
+  Loop columns{0, kernel.AddIndexParameter("column_begin", {0, sizes[2] - 1}),
+               kernel.AddIndexParameter("column_end", {1, sizes[2]})};
+  if (sizes[2] % kBlockColumns == 0) columns.multiple = kBlockColumns;
+  OpBuilder builder(kernel, kernel.body);
+  ElementBuilder elements(program, product.parts[0], builder);
+  elements.For(rows, [&](const Index& row) {
+    elements.For(columns, [&](const Index& column) {
+      LowerMapIteration(elements, product.parts[0], Flatten({batch, row, column}, sizes));
+    });
+  });
+  return kernel;
+}
+
+Kernel LowerComparator(const Program& program, const Step& sort) {
+  Kernel kernel;
+  const Instruction& op = sort.op();
+  const Range offsets{0, Product(SizesOf(op))};  // One too many, so that they stay variables.
+  const Index sides[] = {kernel.AddIndexParameter("first", offsets),
+                         kernel.AddIndexParameter("second", offsets)};
+  OpBuilder builder(kernel, kernel.body);
+  const Step nothing_written;
+  ElementBuilder elements(program, nothing_written, builder);
+  Scalars arguments;
+  for (const Instruction* operand : op.operands) {
+    for (const Index& side : sides) arguments.push_back(elements.Load(ValueOf(operand), side)[0]);
+  }
+  kernel.result = elements.Apply(*op.callees[0], arguments)[0];
+  return kernel;
+}
+
+}  // namespace hlo2cpp

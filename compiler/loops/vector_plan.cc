@@ -1,0 +1,153 @@
+#include "compiler/loops/vector_plan.h"
+
+#include <algorithm>
+#include <cstdlib>
+
+#include "compiler/loops/varying.h"
+
+namespace hlo2cpp {
+namespace {
+
+using Kind = Op::Kind;
+
+// In about half cycles.
+constexpr double kLoopCost = 1;
+constexpr double kLaneAccessCost = 2.5;  // For each lane of a gather or of a strided store.
+constexpr double kFoldCost = 14;
+constexpr double kPartialCost = 3;
+constexpr int64_t kMaxShuffledStride = 4;  // Up to this, a strided load is loads and shuffles.
+
+// Processors look about this many ops ahead, so shorter iterations overlap by themselves.
+constexpr int64_t kLookAhead = 64;
+constexpr int64_t kMaxUnrolledCost = 1600;
+
+double ScalarCost(const Op& op) {
+  if (op.Is(Kind::kCompute)) return Info(op.opcode).cost;
+  if (op.Is(Kind::kRound) || op.Is(Kind::kEncode) || op.Is(Kind::kDecode)) return 4;
+  if (op.Is(Kind::kConstant) || op.Is(Kind::kRead) || op.Is(Kind::kBind)) return 0;
+  return 1 + (op.index.is_affine() ? 0 : static_cast<double>(op.index.size()));
+}
+
+// No target has these as vector instructions.
+bool GoesLaneByLane(const Op& op) {
+  const bool divides = op.Computes(Opcode::kDivide) || op.Computes(Opcode::kRemainder);
+  return IsInteger(op.type) &&
+         ((divides && BitWidth(op.type) == 64) || op.Computes(Opcode::kPower) ||
+          op.Computes(Opcode::kCountLeadingZeros));
+}
+
+double TotalCost(const Block& block) {
+  double cost = 0;
+  Walk(block, [&](const Op& op) { cost += ScalarCost(op); });
+  return cost;
+}
+
+class Planner {
+ public:
+  explicit Planner(const Kernel& kernel) : kernel_(kernel) {}
+
+  // Adds the best choices within `block` to `plan`, and returns the cost with them.
+  double PlanBlock(const Block& block, VectorPlan& plan) const {
+    double cost = 0;
+    for (const auto& op : block) {
+      cost +=
+          op->Is(Kind::kFor) ? PlanLoop(*op, plan) : ScalarCost(*op) + PlanBlock(op->body, plan);
+    }
+    return cost;
+  }
+
+ private:
+  double PlanLoop(const Op& loop, VectorPlan& plan) const {
+    const int64_t trips = loop.loop.max_trips();
+    if (loop.loop.is_copy) return static_cast<double>(trips) / 16;
+    VectorPlan inner;
+    const double scalar_cost =
+        static_cast<double>(trips) * (kLoopCost + PlanBlock(loop.body, inner));
+    const Varying varying(kernel_, loop);
+    if (varying.is_vectorizable()) {
+      const int64_t cap = varying.lanes().cap;
+      const double vector_cost = static_cast<double>(CeilDiv(trips, cap)) *
+                                     VectorCost(loop.body, varying, std::min(trips, cap)) +
+                                 (trips % cap != 0 ? kPartialCost : 0) +
+                                 kFoldCost * static_cast<double>(varying.reduced().size());
+      if (vector_cost < scalar_cost) {
+        plan[&loop] = ChooseUnroll(loop, varying);
+        return vector_cost;
+      }
+    }
+    plan.insert(inner.begin(), inner.end());
+    return scalar_cost;
+  }
+
+  double VectorCost(const Block& block, const Varying& varying, int64_t lanes) const {
+    double cost = kLoopCost;
+    for (const auto& run : InterleavedStores(block, varying)) {
+      cost -= static_cast<double>(run.size()) * (kLaneAccessCost * static_cast<double>(lanes) - 4);
+    }
+    for (const auto& op : block) {
+      if (op->HasBody()) {
+        const int64_t trips = op->Is(Kind::kFor) ? op->loop.max_trips() : 1;
+        cost += static_cast<double>(trips) * VectorCost(op->body, varying, lanes);
+      } else if (op->array >= 0 && varying.Varies(op->index)) {
+        cost += AccessCost(*op, varying.Stride(op->index), lanes);
+      } else if (varying.Varies(op.get()) && GoesLaneByLane(*op)) {
+        cost += (ScalarCost(*op) + kLaneAccessCost) * static_cast<double>(lanes);
+      } else {
+        cost += ScalarCost(*op);
+      }
+    }
+    return cost;
+  }
+
+  static double AccessCost(const Op& op, std::optional<int64_t> stride, int64_t lanes) {
+    if (stride == 1) return 1;
+    if (op.Is(Kind::kLoad) && stride && *stride >= -1 && *stride <= kMaxShuffledStride) {
+      return 2 * static_cast<double>(std::abs(*stride));
+    }
+    return kLaneAccessCost * static_cast<double>(lanes) + (stride ? 0 : 4 * ScalarCost(op));
+  }
+
+  // Enough to hide the latency of accumulators, or of one long chain of dependent ops.
+  static int ChooseUnroll(const Op& loop, const Varying& varying) {
+    const auto cost = static_cast<int64_t>(TotalCost(loop.body));
+    int64_t accumulators = static_cast<int64_t>(varying.reduced().size());
+    Walk(loop.body, [&](const Op& op) { accumulators += op.Is(Kind::kVariable) ? 1 : 0; });
+    int64_t wanted = 1;
+    if (accumulators > 0) {
+      wanted = cost > kLookAhead / 2
+                   ? 1
+                   : (varying.reduced().empty() ? 8 : 4) / (accumulators > 2 ? 2 : 1);
+      if (HasLoop(loop.body) && cost <= 4 * kLookAhead) wanted = std::max<int64_t>(wanted, 2);
+    } else if (cost > kLookAhead / 2) {
+      int64_t latency = 0;
+      for (const auto& [op, time] : ReadyTimes(loop.body)) latency = std::max(latency, time);
+      wanted = 4 * latency > 3 * cost ? 4 : 3 * latency > cost ? 2 : 1;
+    }
+    const int64_t vectors = loop.loop.trips().value_or(loop.loop.multiple) / varying.lanes().cap;
+    while (wanted > 1 && (wanted > vectors || wanted * cost > kMaxUnrolledCost)) wanted /= 2;
+    return static_cast<int>(wanted);
+  }
+
+  const Kernel& kernel_;
+};
+
+}  // namespace
+
+VectorPlan PlanVectors(const Kernel& kernel) {
+  VectorPlan plan;
+  Planner(kernel).PlanBlock(kernel.body, plan);
+  return plan;
+}
+
+llvm::DenseMap<const Op*, int64_t> ReadyTimes(const Block& block) {
+  llvm::DenseMap<const Op*, int64_t> times;
+  for (const auto& op : block) {
+    int64_t start = 0;
+    for (const Op* operand : op->operands) start = std::max(start, times.lookup(operand));
+    const auto cost = static_cast<int64_t>(ScalarCost(*op));
+    times[op.get()] = start + (op->Is(Kind::kCompute) && IsFloat(op->type) ? 2 + 2 * cost : cost);
+  }
+  return times;
+}
+
+}  // namespace hlo2cpp
