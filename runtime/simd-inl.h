@@ -8,12 +8,10 @@
 
 #include "hwy/highway.h"
 
-HWY_BEFORE_NAMESPACE();
 namespace hlo2cpp::runtime::HWY_NAMESPACE {
 
 namespace hn = hwy::HWY_NAMESPACE;
 
 }  // namespace hlo2cpp::runtime::HWY_NAMESPACE
-HWY_AFTER_NAMESPACE();
 
 #endif  // HLO2CPP_RUNTIME_SIMD_INL_H_

@@ -41,6 +41,13 @@ class Workers {
     });
   }
 
+  // Calls body(first, end) for ranges that together hold each index below `tasks` once.
+  template <typename Body>
+  void RunRanges(size_t tasks, const Body& body) const {
+    if (count_ == 1) return body(0, tasks);
+    Run(tasks, [&](size_t index, std::byte* /*scratch*/) { body(index, index + 1); });
+  }
+
  private:
   std::byte* ScratchOf(size_t worker) const { return scratch_ + worker * scratch_stride_; }
 

@@ -1,0 +1,54 @@
+// Combines the lanes of a vector, in an order that depends only on their number.
+#if defined(HLO2CPP_RUNTIME_OPS_FOLD_INL_H_) == defined(HWY_TARGET_TOGGLE)
+#ifdef HLO2CPP_RUNTIME_OPS_FOLD_INL_H_
+#undef HLO2CPP_RUNTIME_OPS_FOLD_INL_H_
+#else
+#define HLO2CPP_RUNTIME_OPS_FOLD_INL_H_
+#endif
+
+#include "runtime/ops/floats-inl.h"
+#include "runtime/ops/integers-inl.h"
+
+HWY_BEFORE_NAMESPACE();
+namespace hlo2cpp::runtime::HWY_NAMESPACE {
+
+enum class Monoid { kAdd, kMultiply, kMaximum, kMinimum, kAnd, kOr, kXor };
+
+template <Monoid kMonoid, class D>
+HWY_INLINE hn::Vec<D> Combine(D d, hn::Vec<D> a, hn::Vec<D> b) {
+  constexpr bool kIsFloat = std::is_floating_point_v<hn::TFromD<D>>;
+  if constexpr (kMonoid == Monoid::kAdd) return hn::Add(a, b);
+  if constexpr (kMonoid == Monoid::kMultiply && kIsFloat) return hn::Mul(a, b);
+  if constexpr (kMonoid == Monoid::kMultiply && !kIsFloat) return WrappingMul(d, a, b);
+  if constexpr (kMonoid == Monoid::kMaximum) return kIsFloat ? Maximum(d, a, b) : hn::Max(a, b);
+  if constexpr (kMonoid == Monoid::kMinimum) return kIsFloat ? Minimum(d, a, b) : hn::Min(a, b);
+  if constexpr (kMonoid == Monoid::kAnd) return hn::And(a, b);
+  if constexpr (kMonoid == Monoid::kOr) return hn::Or(a, b);
+  if constexpr (kMonoid == Monoid::kXor) return hn::Xor(a, b);
+}
+
+template <Monoid kMonoid, class D>
+HWY_INLINE hn::TFromD<D> FoldLanes([[maybe_unused]] D d, hn::Vec<D> v) {
+#if HWY_HAVE_SCALABLE || HWY_TARGET == HWY_SCALAR
+  const Tag<hn::TFromD<D>, 1> one;
+  hn::TFromD<D> lanes[hn::MaxLanes(D())];
+  hn::StoreU(v, d, lanes);
+  auto total = hn::Set(one, lanes[0]);
+  for (size_t lane = 1; lane < hn::Lanes(d); ++lane)
+    total = Combine<kMonoid>(one, total, hn::Set(one, lanes[lane]));
+  return hn::GetLane(total);
+#else
+  if constexpr (hn::MaxLanes(D()) == 1) {
+    return hn::GetLane(v);
+  } else {
+    const hn::Half<D> half;
+    return FoldLanes<kMonoid>(
+        half, Combine<kMonoid>(half, hn::LowerHalf(half, v), hn::UpperHalf(half, v)));
+  }
+#endif
+}
+
+}  // namespace hlo2cpp::runtime::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#endif  // HLO2CPP_RUNTIME_OPS_FOLD_INL_H_
