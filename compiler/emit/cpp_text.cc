@@ -1,0 +1,96 @@
+#include "compiler/emit/cpp_text.h"
+
+#include <charconv>
+#include <cmath>
+
+#include "llvm/ADT/StringExtras.h"
+
+namespace hlo2cpp {
+namespace {
+
+using Type = ElementType;
+
+constexpr size_t kColumns = 100;
+
+std::string FloatText(Type type, uint64_t bits) {
+  const double value = DecodeFloat(type, bits);
+  const std::string name = ValueTypeName(type);
+  if (std::isnan(value))
+    return "rt::FromBits<" + name + ">(0x" + llvm::utohexstr(bits, /*LowerCase=*/true) + ")";
+  if (std::isinf(value)) return std::string(value < 0 ? "-" : "") + "rt::kInfinity<" + name + ">";
+  char digits[32];
+  const auto [end, status] =
+      type == Type::kF32 ? std::to_chars(digits, std::end(digits), static_cast<float>(value))
+                         : std::to_chars(digits, std::end(digits), value);
+  std::string text(digits, end);
+  if (text.find_first_of(".e") == std::string::npos) text += ".0";
+  return type == Type::kF32 ? text + "f" : text;
+}
+
+}  // namespace
+
+std::string ValueTypeName(Type type) {
+  return type == Type::kPred ? "bool" : StorageTypeName(type);
+}
+
+std::string StorageTypeName(Type type) {
+  type = RealType(type);
+  if (type == Type::kPred) return "uint8_t";
+  if (type == Type::kF32) return "float";
+  if (type == Type::kF64) return "double";
+  if (IsFloat(type) || BitWidth(type) < 8) return "rt::" + Name(type).upper();
+  return (IsSigned(type) ? "int" : "uint") + std::to_string(BitWidth(type)) + "_t";
+}
+
+std::string ScalarText(Type type, uint64_t bits) {
+  if (type == Type::kPred) return bits != 0 ? "true" : "false";
+  if (IsFloat(type)) return FloatText(type, bits);
+  const int width = BitWidth(type);
+  if (IsUnsigned(type))
+    return width == 32 ? std::to_string(bits) + "u" : "uint64_t{" + std::to_string(bits) + "u}";
+  if (bits == uint64_t{1} << (width - 1)) return "INT" + std::to_string(width) + "_MIN";
+  const std::string digits = std::to_string(Literal::ScalarFromBits(type, bits).GetInteger(0));
+  return width == 32 ? digits : "int64_t{" + digits + "}";
+}
+
+std::string CallText(const llvm::Twine& function, llvm::ArrayRef<std::string> arguments) {
+  return (function + "(" + llvm::join(arguments, ", ") + ")").str();
+}
+
+std::string OffsetText(const std::string& pointer, const std::string& offset) {
+  if (offset == "0") return pointer;
+  // Added term by term, a negative one could take the pointer outside its array.
+  return pointer + (offset.find('-') == std::string::npos ? " + " + offset : " + (" + offset + ")");
+}
+
+void CodeWriter::Line(const llvm::Twine& text) {
+  const std::string whole = text.str();
+  llvm::StringRef rest = whole;
+  size_t indent = rest.empty() ? 0 : 2 * depth_;
+  while (!rest.startswith("//") && indent + rest.size() > kColumns) {
+    size_t comma = rest.take_front(kColumns - std::min(indent, kColumns)).rfind(", ");
+    if (comma == llvm::StringRef::npos) comma = rest.find(", ");
+    if (comma == llvm::StringRef::npos) break;
+    text_.append(indent, ' ').append(rest.take_front(comma + 1).str()).push_back('\n');
+    rest = rest.drop_front(comma + 2);
+    indent = 2 * depth_ + 4;
+  }
+  text_.append(indent, ' ').append(rest.str()).push_back('\n');
+}
+
+void CodeWriter::Open(const llvm::Twine& header) {
+  Line(header + " {");
+  ++depth_;
+}
+
+void CodeWriter::Close(const llvm::Twine& ending) {
+  --depth_;
+  Line(ending);
+}
+
+void CodeWriter::Reopen(const llvm::Twine& header) {
+  --depth_;
+  Open("} " + header);
+}
+
+}  // namespace hlo2cpp

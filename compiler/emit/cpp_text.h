@@ -1,0 +1,45 @@
+// Small pieces of C++ syntax, and indented lines of it.
+#ifndef HLO2CPP_COMPILER_EMIT_CPP_TEXT_H_
+#define HLO2CPP_COMPILER_EMIT_CPP_TEXT_H_
+
+#include <string>
+
+#include "compiler/hlo/literal.h"
+#include "llvm/ADT/ArrayRef.h"
+#include "llvm/ADT/Twine.h"
+
+namespace hlo2cpp {
+
+// The type of a scalar of a register type.
+std::string ValueTypeName(ElementType type);
+// The type that kernels point to for an array: bytes for pred, and the parts of a complex number.
+std::string StorageTypeName(ElementType type);
+
+// A constant of a register type, exactly.
+std::string ScalarText(ElementType type, uint64_t bits);
+
+std::string CallText(const llvm::Twine& function, llvm::ArrayRef<std::string> arguments);
+// `pointer + offset`, leaving out an offset of 0.
+std::string OffsetText(const std::string& pointer, const std::string& offset);
+
+class CodeWriter {
+ public:
+  // A long line is wrapped after its commas.
+  void Line(const llvm::Twine& text);
+  void Open(const llvm::Twine& header);
+  void Close(const llvm::Twine& ending = "}");
+  // Closes one block and opens the next: "} else {".
+  void Reopen(const llvm::Twine& header);
+  void Append(llvm::StringRef text) { text_ += text; }
+  void set_depth(size_t depth) { depth_ = depth; }
+
+  const std::string& text() const { return text_; }
+
+ private:
+  std::string text_;
+  size_t depth_ = 0;
+};
+
+}  // namespace hlo2cpp
+
+#endif  // HLO2CPP_COMPILER_EMIT_CPP_TEXT_H_

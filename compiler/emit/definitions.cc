@@ -1,0 +1,97 @@
+#include "compiler/emit/definitions.h"
+
+#include <algorithm>
+
+#include "compiler/emit/cpp_text.h"
+#include "compiler/emit/kernel_printer.h"
+#include "compiler/loops/print.h"
+#include "llvm/ADT/StringExtras.h"
+
+namespace hlo2cpp {
+namespace {
+
+constexpr size_t kMaxCommentedResults = 3;
+constexpr size_t kBytesPerLine = 24;
+
+const char* VerbFor(const Step& step) {
+  switch (step.kind) {
+    case Step::Kind::kUpdate:
+      return "Update";
+    case Step::Kind::kScatter:
+      return "Scatter";
+    case Step::Kind::kScan:
+      return "Scan";
+    case Step::Kind::kRoutine:
+      return "Precedes";
+    default:
+      return "Fused";
+  }
+}
+
+// "// relu = f32[128,768] maximum(biased, zeros), line 13, model.py:7"
+std::string Comment(const Instruction& op) {
+  std::vector<std::string> operands;
+  for (const Instruction* operand : op.operands) operands.push_back(operand->name());
+  std::string text =
+      op.name() + " = " + op.shape.ToString() + " " + CallText(Name(op.opcode), operands);
+  if (op.origin.location.line > 0) text += ", line " + std::to_string(op.origin.location.line);
+  if (!op.origin.source.empty()) text += ", " + op.origin.source;
+  return "// " + CommentSafe(text) + "\n";
+}
+
+}  // namespace
+
+std::string Definitions::NewName(llvm::StringRef prefix, llvm::StringRef wanted) {
+  while (true) {
+    std::string name = prefix.str() + llvm::convertToCamelFromSnakeCase(names_.Claim(wanted),
+                                                                        /*capitalizeFirst=*/true);
+    if (taken_.insert(name).second) return name;
+  }
+}
+
+std::string Definitions::OfKernel(const Kernel& kernel, const Step& step, bool is_inline) {
+  const std::string specifier = is_inline ? "HWY_INLINE" : "HWY_NOINLINE";
+  const std::string structure = Print(kernel);
+  std::string& name = by_text_[specifier + structure];
+  if (!name.empty()) return name;
+  name = NewName(VerbFor(step), step.op().name());
+  loop_ir_ += name + " = " + structure + "\n";
+  for (Value value : llvm::ArrayRef<Value>(step.writes).take_back(kMaxCommentedResults)) {
+    if (value.result == 0) code_.functions += Comment(*value.op);
+  }
+  code_.functions += PrintKernel(kernel, specifier, name, code_.runtime_headers) + "\n";
+  return name;
+}
+
+std::string Definitions::OfShape(const std::string& type, const std::string& initializer,
+                                 const Instruction& op) {
+  std::string& name = by_text_[initializer];
+  if (!name.empty()) return name;
+  name = NewName("kShapeOf", op.name());
+  CodeWriter out;
+  out.Line("constexpr " + type + " " + name + " = " + initializer + ";");
+  code_.functions += Comment(op) + out.text() + "\n";
+  return name;
+}
+
+std::string Definitions::OfConstant(const Buffer& buffer) {
+  std::string& name = constants_[&buffer];
+  if (!name.empty()) return name;
+  name = NewName("kData", buffer.name);
+  std::string& text = code_.constants;
+  text += "// " + CommentSafe(buffer.name + " = " + buffer.literal->shape().ToString()) + "\n";
+  text += "alignas(64) const char " + name + "[] =\n    \"";
+  size_t column = 0;
+  for (const uint8_t byte : buffer.literal->bytes()) {
+    if (column++ == kBytesPerLine) {
+      text += "\"\n    \"";
+      column = 1;
+    }
+    text += {'\\', 'x', llvm::hexdigit(byte / 16, /*LowerCase=*/true),
+             llvm::hexdigit(byte % 16, /*LowerCase=*/true)};
+  }
+  text += "\";\n";
+  return name;
+}
+
+}  // namespace hlo2cpp

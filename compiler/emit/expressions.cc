@@ -1,0 +1,285 @@
+#include "compiler/emit/expressions.h"
+
+#include <algorithm>
+#include <utility>
+
+#include "compiler/emit/cpp_text.h"
+#include "compiler/emit/spellings.h"
+#include "llvm/ADT/StringExtras.h"
+
+namespace hlo2cpp {
+namespace {
+
+using Kind = Op::Kind;
+using Type = ElementType;
+
+constexpr const char* kLanes = "runtime/ops/lanes-inl.h";
+constexpr const char* kMemory = "runtime/ops/memory-inl.h";
+constexpr const char* kNarrow = "runtime/ops/narrow-inl.h";
+
+Type WidestType(Lanes lanes) { return lanes.wide ? Type::kF64 : Type::kF32; }
+
+std::string Suffix(Lanes lanes) { return std::to_string(lanes.cap) + (lanes.wide ? "w" : ""); }
+
+bool IsCppType(Type type) { return !IsNarrowFloat(type) && BitWidth(type) >= 8; }
+
+std::optional<uint64_t> ConstantShift(const Op& op) {
+  const bool shifts = op.opcode == Opcode::kShiftLeft || op.opcode == Opcode::kShiftRightLogical ||
+                      op.opcode == Opcode::kShiftRightArithmetic;
+  const Op* count = shifts && op.lanes ? op.operands[1]->AsConstant() : nullptr;
+  if (count == nullptr || count->bits >= static_cast<uint64_t>(BitWidth(op.type)))
+    return std::nullopt;
+  return count->bits;
+}
+
+}  // namespace
+
+Expressions::Expressions(const Kernel& kernel, Identifiers& names, std::set<std::string>& headers)
+    : kernel_(kernel), headers_(headers) {
+  headers_.insert(kLanes);
+  for (const int cap : {1, 2, 4, 8, 16}) {
+    for (const bool wide : {false, true}) {
+      names.Reserve("lanes" + Suffix({cap, wide}));
+      for (const char* type : {"f32x", "f64x", "s32x", "s64x", "u32x", "u64x"})
+        names.Reserve(type + Suffix({cap, wide}));
+    }
+  }
+  names.Reserve("count");
+  for (const IndexParameter& parameter : kernel.index_parameters)
+    NameVariable(parameter.variable, names.Claim(parameter.name));
+  for (const Array& array : kernel.arrays) array_names_.push_back(names.Claim(array.name));
+}
+
+std::string Expressions::Tag(Type type, Lanes lanes) {
+  std::string name = Name(type).str() + "x" + Suffix(lanes);
+  tags_[name] = "[[maybe_unused]] const rt::Tag<" + ValueTypeName(type) + ", " +
+                std::to_string(lanes.cap) +
+                (lanes.wide && BitWidth(type) < 64 ? ", double> " : "> ") + name + ";";
+  return name;
+}
+
+std::string Expressions::LaneCount(Lanes lanes) {
+  std::string name = "lanes" + Suffix(lanes);
+  lane_counts_[name] =
+      "const int64_t " + name + " = hn::Lanes(" + Tag(WidestType(lanes), lanes) + ");";
+  return name;
+}
+
+std::vector<std::string> Expressions::Declarations() const {
+  std::vector<std::string> lines;
+  for (const auto& [name, line] : tags_) lines.push_back(line);
+  for (const auto& [name, line] : lane_counts_) lines.push_back(line);
+  return lines;
+}
+
+std::string Expressions::Text(const Index& index) {
+  return index.ToString([&](VariableId id) {
+    return id == kLaneCount ? LaneCount(vector_loop_->lanes) : variable_names_.lookup(id);
+  });
+}
+
+const std::string& Expressions::Define(const Op& op) {
+  Expression expression = Build(op);
+  if (expression.mask_type == Type::kToken) expression.mask_type = WidestType(op.lanes);
+  return (values_[&op] = std::move(expression)).text;
+}
+
+void Expressions::Rename(const Op& op, std::string name) {
+  Expression& expression = values_[&op];
+  expression.text = std::move(name);
+  expression.needs_parentheses = false;
+}
+
+std::string Expressions::Term(const Op* op) const {
+  const Expression& expression = values_.find(op)->second;
+  return expression.needs_parentheses ? "(" + expression.text + ")" : expression.text;
+}
+
+std::string Expressions::Mask(const Op* op, Type type) {
+  if (MaskType(op) == type) return Text(op);
+  return CallText("rt::CastMask", {Tag(type, op->lanes), Tag(MaskType(op), op->lanes), Text(op)});
+}
+
+std::string Expressions::AssignedText(const Op* op) {
+  return op->lanes && op->type == Type::kPred ? Mask(op, WidestType(op->lanes)) : Text(op);
+}
+
+std::string Expressions::RuntimeCall(const Op& op, const std::string& function, const char* header,
+                                     std::vector<std::string> arguments) {
+  headers_.insert(header);
+  if (op.lanes)
+    arguments.insert(arguments.begin(),
+                     Tag(op.Is(Kind::kStore) ? op.operands[0]->type : op.type, op.lanes));
+  return CallText("rt::" + function, arguments);
+}
+
+std::vector<std::string> Expressions::WithCount(std::vector<std::string> arguments) const {
+  if (vector_loop_->loop.is_partial) arguments.emplace_back("count");
+  return arguments;
+}
+
+Expressions::Expression Expressions::Build(const Op& op) {
+  const Op* first = op.operands.empty() ? nullptr : op.operands[0];
+  switch (op.kind) {
+    case Kind::kConstant: {
+      std::string text = ScalarText(op.type, op.bits);
+      return {text, text[0] == '-'};
+    }
+    case Kind::kIndex:
+      if (op.lanes)
+        return {RuntimeCall(op, "Steps", kLanes, {Text(op.index), std::to_string(op.stride)})};
+      return {"static_cast<" + ValueTypeName(op.type) + ">(" + Text(op.index) + ")"};
+    case Kind::kInRange:
+      return {CallText("rt::InRange", {Text(op.index), std::to_string(op.range.min),
+                                       std::to_string(op.range.max)})};
+    case Kind::kLoad:
+      return {BuildLoad(op)};
+    case Kind::kGather:
+      return {RuntimeCall(op, "Gather", kMemory, WithCount({array_name(op.array), Text(first)}))};
+    case Kind::kCompute:
+      return BuildCompute(op);
+    case Kind::kRound:
+    case Kind::kEncode:
+    case Kind::kDecode: {
+      const char* function = op.Is(Kind::kRound)    ? "Narrow<"
+                             : op.Is(Kind::kEncode) ? "Encode<"
+                                                    : "Decode<";
+      return {RuntimeCall(op, function + StorageTypeName(op.narrow) + ">", kNarrow, {Text(first)})};
+    }
+    case Kind::kSplat:
+      if (op.type == Type::kPred)
+        return {CallText("rt::SplatMask", {Tag(WidestType(op.lanes), op.lanes), Text(first)})};
+      return {CallText("hn::Set", {Tag(op.type, op.lanes), Text(first)})};
+    case Kind::kFold: {
+      headers_.insert("runtime/ops/fold-inl.h");
+      std::string monoid = Name(op.opcode).str();
+      monoid[0] = llvm::toUpper(monoid[0]);
+      return {CallText("rt::FoldLanes<rt::Monoid::k" + monoid + ">",
+                       {Tag(op.type, first->lanes), Text(first)})};
+    }
+    case Kind::kActive:
+      return {CallText("hn::FirstN", {Tag(WidestType(op.lanes), op.lanes), "count"})};
+    case Kind::kBind:
+      return {first->type == Type::kU64 ? "static_cast<int64_t>(" + Text(first) + ")"
+                                        : Text(first)};
+    default:
+      return {AssignedText(first)};
+  }
+}
+
+std::string Expressions::BuildLoad(const Op& op) {
+  const Type stored = kernel_.arrays[op.array].type;
+  const std::string offset = Text(op.index);
+  const std::string address = OffsetText(array_name(op.array), offset);
+  if (!op.lanes) {
+    const std::string element = array_name(op.array) + "[" + offset + "]";
+    if (!IsCppType(stored)) return RuntimeCall(op, "Load", kMemory, {address});
+    return stored == op.type ? element : ValueTypeName(op.type) + "{" + element + "}";
+  }
+  if (op.stride != 1)
+    return RuntimeCall(op, "LoadStrided<" + std::to_string(op.stride) + ">", kMemory,
+                       WithCount({address}));
+  if (stored != op.type || vector_loop_->loop.is_partial)
+    return RuntimeCall(op, "Load", kMemory, WithCount({address}));
+  return CallText("hn::LoadU", {Tag(op.type, op.lanes), address});
+}
+
+std::string Expressions::StoreText(const Op& store) {
+  const Type stored = kernel_.arrays[store.array].type;
+  const Op* value = store.operands[0];
+  const std::string offset = Text(store.index);
+  std::vector<std::string> arguments;
+  for (const Op* operand : store.operands) arguments.push_back(Text(operand));
+  arguments.push_back(OffsetText(array_name(store.array), offset));
+  if (!store.lanes) {
+    if (!IsCppType(stored)) return RuntimeCall(store, "Store", kMemory, arguments);
+    return array_name(store.array) + "[" + offset + "] = " +
+           (stored == value->type
+                ? Text(value)
+                : "static_cast<" + StorageTypeName(stored) + ">(" + Text(value) + ")");
+  }
+  if (store.stride == 1 && stored == value->type && !vector_loop_->loop.is_partial) {
+    return CallText("hn::StoreU", {arguments[0], Tag(stored, store.lanes), arguments[1]});
+  }
+  if (store.operands.size() > 1) {
+    std::rotate(arguments.begin(), arguments.end() - 1, arguments.end());
+    arguments.insert(arguments.begin() + 1,
+                     vector_loop_->loop.is_partial ? "count" : "rt::AllLanes{}");
+    return RuntimeCall(store, "StoreInterleaved", kMemory, arguments);
+  }
+  return RuntimeCall(
+      store, store.stride == 1 ? "Store" : "StoreStrided<" + std::to_string(store.stride) + ">",
+      kMemory, WithCount(arguments));
+}
+
+Expressions::Expression Expressions::BuildCompute(const Op& op) {
+  if (op.opcode == Opcode::kCompare) return BuildCompare(op);
+  if (op.opcode == Opcode::kSelect) return BuildSelect(op);
+  if (op.opcode == Opcode::kConvert || op.opcode == Opcode::kBitcastConvert)
+    return BuildConversion(op);
+  const Op* first = op.operands[0];
+  if (const std::optional<uint64_t> count = ConstantShift(op)) {
+    const char* function = op.opcode == Opcode::kShiftLeft ? "hn::ShiftLeft<" : "hn::ShiftRight<";
+    return {CallText(function + std::to_string(*count) + ">", Text(first))};
+  }
+  const Spelling spelling = SpellingOf(op);
+  if (!spelling.header.empty()) headers_.insert(spelling.header);
+  if (spelling.form == Spelling::Form::kOperator) {
+    if (op.operands.size() == 1) return {spelling.text + Term(first), true};
+    if (op.type != Type::kPred)
+      return {Term(first) + " " + spelling.text + " " + Term(op.operands[1]), true};
+    const std::string logical = op.opcode == Opcode::kXor ? "!=" : spelling.text + spelling.text;
+    return {Term(first) + " " + logical + " " + Term(op.operands[1]), true};
+  }
+  std::vector<std::string> arguments;
+  if (spelling.form == Spelling::Form::kCallWithTag) arguments.push_back(Tag(op.type, op.lanes));
+  const bool on_masks = op.type == Type::kPred;
+  for (const Op* operand : op.operands)
+    arguments.push_back(on_masks ? Mask(operand, MaskType(first)) : Text(operand));
+  return {CallText(spelling.text, arguments), false, MaskType(first)};
+}
+
+Expressions::Expression Expressions::BuildCompare(const Op& op) {
+  struct Row {
+    const char* scalar;
+    const char* highway;
+    const char* opposite;
+  };
+  // Highway's Ne is false for NaN on x86, and its oldest releases lack Le and Ge for integers.
+  constexpr Row kRows[] = {{"==", "Eq", nullptr}, {"!=", nullptr, "Eq"}, {"<", "Lt", nullptr},
+                           {"<=", "Le", "Gt"},    {">", "Gt", nullptr},  {">=", "Ge", "Lt"}};
+  const Row& row = kRows[static_cast<size_t>(op.direction)];
+  const Op* lhs = op.operands[0];
+  const Op* rhs = op.operands[1];
+  if (!op.lanes) return {Term(lhs) + " " + row.scalar + " " + Term(rhs), true};
+  const bool negates = row.opposite != nullptr && (row.highway == nullptr || !IsFloat(lhs->type));
+  const std::string text = CallText(llvm::Twine("hn::") + (negates ? row.opposite : row.highway),
+                                    {Text(lhs), Text(rhs)});
+  return {negates ? CallText("hn::Not", text) : text, false, lhs->type};
+}
+
+Expressions::Expression Expressions::BuildSelect(const Op& op) {
+  const Op* condition = op.operands[0];
+  const Op* yes = op.operands[1];
+  const Op* no = op.operands[2];
+  if (!op.lanes) return {Term(condition) + " ? " + Term(yes) + " : " + Term(no), true};
+  if (op.type != Type::kPred)
+    return {CallText("hn::IfThenElse", {Mask(condition, op.type), Text(yes), Text(no)})};
+  const Type type = MaskType(condition);
+  return {CallText("rt::SelectMask", {Text(condition), Mask(yes, type), Mask(no, type)}), false,
+          type};
+}
+
+Expressions::Expression Expressions::BuildConversion(const Op& op) {
+  constexpr const char* kConvert = "runtime/ops/convert-inl.h";
+  const Op* from = op.operands[0];
+  const std::string type = "<" + ValueTypeName(op.type) + ">";
+  if (op.opcode == Opcode::kBitcastConvert) {
+    return {op.lanes ? CallText("hn::BitCast", {Tag(op.type, op.lanes), Text(from)})
+                     : CallText("rt::BitCast" + type, Text(from))};
+  }
+  if (!op.lanes) return {RuntimeCall(op, "Convert" + type, kConvert, {Text(from)})};
+  return {RuntimeCall(op, "Convert", kConvert, {Tag(from->type, op.lanes), Text(from)})};
+}
+
+}  // namespace hlo2cpp
