@@ -8,10 +8,23 @@
 
 #include "hwy/highway.h"
 
+HWY_BEFORE_NAMESPACE();
 namespace hlo2cpp::runtime::HWY_NAMESPACE {
 
 namespace hn = hwy::HWY_NAMESPACE;
 
+// FirstN, as the mask of a load or store. Given a mask that it knows, GCC 12 may read the whole
+// vector, or take it to be aligned.
+template <class D>
+HWY_INLINE hn::Mask<D> AccessMask(D d, size_t count) {
+  auto mask = hn::FirstN(d, count);
+#if HWY_COMPILER_GCC_ACTUAL && HWY_ARCH_X86 && HWY_TARGET <= HWY_AVX3
+  asm("" : "+Yk"(mask.raw));
+#endif
+  return mask;
+}
+
 }  // namespace hlo2cpp::runtime::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
 
 #endif  // HLO2CPP_RUNTIME_SIMD_INL_H_

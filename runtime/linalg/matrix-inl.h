@@ -45,7 +45,7 @@ struct Simd {
       Store(Set(0), to);
       for (size_t i = 0; i < count; ++i) to[i] = from[i];
     } else {
-      Store(hn::MaskedLoad(hn::FirstN(D(), count), D(), from), to);
+      Store(hn::MaskedLoad(AccessMask(D(), count), D(), from), to);
     }
   }
 };

@@ -53,7 +53,7 @@ HWY_INLINE hn::Vec<BitsTag<T, D>> ToBits(D /*d*/, hn::Vec<D> values) {
 template <class D>
 HWY_INLINE hn::Vec<D> LoadSome(D d, const hn::TFromD<D>* from, size_t count) {
 #if HWY_ARCH_X86 && HWY_TARGET <= HWY_AVX3
-  return hn::MaskedLoad(hn::FirstN(d, count), d, from);
+  return hn::MaskedLoad(AccessMask(d, count), d, from);
 #else
   if (count >= hn::Lanes(d)) return hn::LoadU(d, from);
 #if HWY_TARGET == HWY_AVX2 && !HWY_IS_ASAN
@@ -70,7 +70,7 @@ HWY_INLINE hn::Vec<D> LoadSome(D d, const hn::TFromD<D>* from, size_t count) {
 template <class D>
 HWY_INLINE void StoreSome(D d, hn::Vec<D> v, hn::TFromD<D>* to, size_t count) {
 #if HWY_ARCH_X86 && HWY_TARGET <= HWY_AVX3
-  hn::BlendedStore(v, hn::FirstN(d, count), d, to);
+  hn::BlendedStore(v, AccessMask(d, count), d, to);
 #else
   if (count >= hn::Lanes(d)) return hn::StoreU(v, d, to);
   hn::TFromD<D> lanes[hn::MaxLanes(D())];
