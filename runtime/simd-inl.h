@@ -14,7 +14,7 @@ namespace hlo2cpp::runtime::HWY_NAMESPACE {
 namespace hn = hwy::HWY_NAMESPACE;
 
 // FirstN, as the mask of a load or store. Given a mask that it knows, GCC 12 may read the whole
-// vector, or take it to be aligned.
+// vector.
 template <class D>
 HWY_INLINE hn::Mask<D> AccessMask(D d, size_t count) {
   auto mask = hn::FirstN(d, count);

@@ -156,13 +156,13 @@ HWY_INLINE hn::Vec<D> Gather(D d, const T* from, hn::Vec<hn::Rebind<int32_t, D>>
   }
 }
 
-// Lane i comes from from[i * kStride].
+// Lane i comes from from[i * kStride]. Load is qualified, or it could be Highway's aligned one.
 template <int64_t kStride, class D, typename T, typename Count = AllLanes>
 HWY_INLINE hn::Vec<D> LoadStrided(D d, const T* from, Count count = {}) {
   const auto lanes = static_cast<int64_t>(hn::Lanes(d));
   const bool is_whole = memory::Count(d, count) == hn::Lanes(d);
   if constexpr (kStride == -1) {
-    if (is_whole) return hn::Reverse(d, Load(d, from - (lanes - 1)));
+    if (is_whole) return hn::Reverse(d, HWY_NAMESPACE::Load(d, from - (lanes - 1)));
   }
   if constexpr (kStride > 1 && kStride <= 4 && !kEmulatesVectors && hn::MaxLanes(D()) > 1) {
     // Each of kStride loads gives the lanes that lie in it. The last ends at the last element.
@@ -173,8 +173,8 @@ HWY_INLINE hn::Vec<D> LoadStrided(D d, const T* from, Count count = {}) {
     for (int64_t part = 0; part < kStride; ++part) {
       if (part * lanes >= span) break;
       const int64_t start = span >= lanes ? HWY_MIN(part * lanes, span - lanes) : 0;
-      const auto loaded =
-          span >= lanes ? Load(d, from + start) : Load(d, from, static_cast<size_t>(span));
+      const auto loaded = span >= lanes ? HWY_NAMESPACE::Load(d, from + start)
+                                        : HWY_NAMESPACE::Load(d, from, static_cast<size_t>(span));
       const auto within = hn::And(Steps(di, -start, kStride),
                                   hn::Set(di, static_cast<hn::TFromD<decltype(di)>>(lanes - 1)));
       const auto picked = hn::TableLookupLanes(loaded, hn::IndicesFromVec(d, within));
