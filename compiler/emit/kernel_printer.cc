@@ -18,9 +18,7 @@ constexpr size_t kMaxNestedText = 48;
 class KernelPrinter {
  public:
   KernelPrinter(const Kernel& kernel, std::set<std::string>& headers)
-      : kernel_(kernel), headers_(headers), expressions_(kernel, names_, headers) {
-    for (const char* name : kLoopNames) names_.Reserve(name);
-  }
+      : kernel_(kernel), headers_(headers), expressions_(kernel, names_, headers) {}
 
   std::string Print(const std::string& specifier, const std::string& name) {
     FindNestedOps();
@@ -50,6 +48,12 @@ class KernelPrinter {
 
  private:
   static constexpr const char* kLoopNames[] = {"i", "j", "k", "l", "m", "n"};
+
+  static Identifiers WithLoopNamesReserved() {
+    Identifiers names;
+    for (const char* name : kLoopNames) names.Reserve(name);
+    return names;
+  }
 
   // An op may be written inside its one user if no statement lies between them.
   void FindNestedOps() {
@@ -157,7 +161,7 @@ class KernelPrinter {
 
   const Kernel& kernel_;
   std::set<std::string>& headers_;
-  Identifiers names_;
+  Identifiers names_ = WithLoopNamesReserved();
   Expressions expressions_;
   CodeWriter body_;
   llvm::DenseSet<const Op*> nested_;

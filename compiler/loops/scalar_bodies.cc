@@ -32,6 +32,19 @@ Op* RoundToOdd(OpBuilder& b, Op* wide) {
   return b.Compute(Opcode::kBitcastConvert, Type::kF32, {odd});
 }
 
+// Likewise from an integer to f64.
+Op* IntegerToOddF64(OpBuilder& b, Op* value) {
+  Op* nearest = b.Compute(Opcode::kConvert, Type::kF64, {value});
+  if (BitWidth(value->type) < 64) return nearest;
+  Op* dropped = b.Constant(value->type, 0x7ff);
+  Op* carry = b.Compute(Opcode::kAdd, {b.Compute(Opcode::kAnd, {value, dropped}), dropped});
+  Op* odd = b.Compute(Opcode::kAnd, {b.Compute(Opcode::kOr, {value, carry}),
+                                     b.Constant(value->type, ~uint64_t{0x7ff})});
+  Op* is_exact =
+      b.Compare(Direction::kLt, b.Compute(Opcode::kAbs, {nearest}), b.Number(Type::kF64, 0x1p53));
+  return b.Select(is_exact, nearest, b.Compute(Opcode::kConvert, Type::kF64, {odd}));
+}
+
 Op* LowerBitcast(OpBuilder& b, Op* value, Type from, Type to) {
   if (IsNarrowFloat(from)) value = AddNarrowing(b, Kind::kEncode, Type::kU32, value, from);
   if (from == Type::kPred || to == Type::kPred) return LowerConvert(b, value, to);
@@ -145,6 +158,9 @@ Op* LowerElementwise(OpBuilder& builder, const Instruction& op, llvm::ArrayRef<O
   Op* first = operands[0];
   switch (op.opcode) {
     case Opcode::kConvert:
+      // The other narrow floats overflow before f32 has to round an integer.
+      if (type == Type::kBF16 && IsInteger(first->type) && BitWidth(op.operand(0)->type()) >= 32)
+        first = IntegerToOddF64(builder, first);
       return LowerConvert(builder, first, type);
     case Opcode::kBitcastConvert:
       return LowerBitcast(builder, first, op.operand(0)->type(), type);
