@@ -115,7 +115,7 @@ void Potrf(const Workers& workers, size_t batch, const T* a, T* factor, int32_t*
   });
 }
 
-// HLO's cholesky: the other triangle is zero, and a failure makes the factor NaN.
+// HLO's cholesky: the other triangle is zero, and a failure makes the whole matrix NaN.
 template <typename T, size_t kN, MatrixTriangle kTriangle>
 void Cholesky(const Workers& workers, size_t batch, const T* a, T* factor, std::byte* /*shared*/) {
   using namespace linalg;
@@ -126,7 +126,7 @@ void Cholesky(const Workers& workers, size_t batch, const T* a, T* factor, std::
     const int32_t info = FactorTriangle<T, kN, kTriangle>(a + b * kSize, result.data, scratch);
     // Any NaN has reached the last pivot.
     const T last = result[kN - 1][kN - 1];
-    if (info != 0 || last != last) Fill(result.data, kSize, last * kNan<Real<T>>);
+    if (info != 0 || last != last) return Fill(result.data, kSize, last * kNan<Real<T>>);
     for (size_t i = 0; i < kN; ++i) {
       if constexpr (kTriangle == MatrixTriangle::kUpper) {
         Fill(result[i], i, T(0));
