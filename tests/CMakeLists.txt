@@ -50,6 +50,9 @@ target_link_libraries(eval_test PRIVATE hlo2cpp_test_support)
 target_compile_definitions(driver_test PRIVATE HLO2CPP_PROGRAM="$<TARGET_FILE:hlo2cpp>")
 add_dependencies(driver_test hlo2cpp)
 
+hlo2cpp_add_suite(end_to_end hlo2cpp_driver hlo2cpp_test_support hwy::hwy ${CMAKE_DL_LIBS})
+target_compile_definitions(end_to_end_test PRIVATE HLO2CPP_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
+
 file(GLOB parts CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} runtime/*)
 foreach(folder IN ITEMS runtime ${parts})
   hlo2cpp_add_suite(${folder})

@@ -1,0 +1,23 @@
+// Many modules' generated code in one library, so that the C++ compiler reads Highway only once.
+#ifndef HLO2CPP_TESTS_END_TO_END_BATCH_H_
+#define HLO2CPP_TESTS_END_TO_END_BATCH_H_
+
+#include <vector>
+
+#include "tests/support/op_cases.h"
+
+namespace hlo2cpp {
+
+enum class Build : uint8_t {
+  kNative,    // As --emit=shared does it.
+  kPortable,  // As the README does it, with warnings as errors. It runs on each target in turn.
+};
+
+// Fails the current test unless each case's compiled code gives its results. Each runs with one
+// thread and with three, with other junk in its memory and its buffers against a guard page at one
+// end and then at the other, and with aliased pairs apart and shared. All must give the same bits.
+void ExpectCompiledResults(const std::vector<OpCase>& cases, Build build);
+
+}  // namespace hlo2cpp
+
+#endif  // HLO2CPP_TESTS_END_TO_END_BATCH_H_

@@ -1,0 +1,173 @@
+// Compiled code against values worked out elsewhere, and against the interpreter.
+#include <gmock/gmock.h>
+
+#include <cmath>
+#include <cstdlib>
+#include <string>
+#include <vector>
+
+#include "compiler/driver/files.h"
+#include "compiler/emit/generate.h"
+#include "compiler/hlo/printer.h"
+#include "llvm/ADT/StringExtras.h"
+#include "tests/end_to_end/batch.h"
+#include "tests/end_to_end/random_modules.h"
+#include "tests/support/literals.h"
+#include "tests/support/optimized.h"
+
+namespace hlo2cpp {
+namespace {
+
+// Two vectors of any target and a partial one, and too many to become scalars.
+constexpr int64_t kVectorisedSize = 37;
+
+Literal Cycled(const Literal& literal, int64_t size) {
+  Literal cycled(literal.shape().WithDims({size}));
+  for (int64_t i = 0; i < size; ++i) cycled.CopyElement(i, literal, i % literal.size());
+  return cycled;
+}
+
+// The same case with its values repeated, if it is elementwise.
+std::optional<OpCase> Lengthened(OpCase test) {
+  const Module module = ParseAndVerify(test.hlo);
+  std::vector<Shape> results;
+  for (const auto& op : module.entry->instructions) {
+    if (op.get() == module.entry->root) continue;
+    const bool keeps_positions =
+        IsElementwise(op->opcode) || op->Is(Opcode::kParameter) || op->Is(Opcode::kBitcastConvert);
+    if (!keeps_positions || op->shape.rank() != 1 || op->shape.dim(0) == 0) return std::nullopt;
+    op->shape = op->shape.WithDims({std::max(op->shape.dim(0), kVectorisedSize)});
+  }
+  for (Literal& literal : llvm::concat<Literal>(test.arguments, test.results)) {
+    literal = Cycled(literal, std::max(literal.size(), kVectorisedSize));
+  }
+  for (const Literal& result : test.results) results.push_back(result.shape());
+  module.entry->root->shape = Shape::Tuple(results);
+  test.hlo = Print(module);
+  return test;
+}
+
+OpCase Interpreted(const std::string& name, const std::string& hlo, bool on_integers) {
+  const Module module = ParseAndVerify(hlo);
+  std::vector<Literal> arguments = RandomArguments(module, hlo.size());
+  for (Literal& argument : arguments) {
+    if (!on_integers || !IsFloat(argument.type())) continue;
+    for (int64_t i = 0; i < argument.size(); ++i) {
+      argument.SetFloat(i, std::floor(4 * argument.GetFloat(i)));
+    }
+  }
+  // Too small for any error to pass, but a zero may have either sign.
+  constexpr double kExact = 1e-9;
+  return {name, hlo, arguments, llvm::cantFail(Evaluate(module, arguments)),
+          on_integers ? kExact : 1};
+}
+
+// The modules of a file in modules/, each after its own `HloModule` line. One whose next line is
+// `// for $T in f32 s8` stands for a module for each of those types.
+std::vector<std::pair<std::string, std::string>> ReadModules(const std::string& file) {
+  const auto text =
+      llvm::cantFail(ReadFile(HLO2CPP_SOURCE_DIR "/tests/end_to_end/modules/" + file));
+  std::vector<std::pair<std::string, std::string>> modules;
+  for (llvm::StringRef module : llvm::drop_begin(llvm::split(text->getBuffer(), "\nHloModule "))) {
+    const auto [header, body] = module.split('\n');
+    llvm::StringRef types = body.split('\n').first;
+    if (!types.consume_front("// for $T in ")) types = "";
+    llvm::SmallVector<llvm::StringRef> names;
+    types.split(names, ' ');
+    for (llvm::StringRef type : names) {
+      const std::string typed = llvm::join(llvm::split(body, "$T"), type);
+      modules.emplace_back(header.split(',').first.str() + type.upper(),
+                           "HloModule " + header.str() + "\n" + ReducersFor(typed) + typed);
+    }
+  }
+  return modules;
+}
+
+void ExpectInterpretersResults(const std::vector<std::string>& files, Build build) {
+  std::vector<OpCase> cases;
+  for (const std::string& file : files) {
+    for (const auto& [name, hlo] : ReadModules(file)) {
+      cases.push_back(Interpreted(name, hlo, /*on_integers=*/false));
+    }
+  }
+  ExpectCompiledResults(cases, build);
+}
+
+TEST(CompiledCode, GivesTheResultsOfEveryOpCase) {
+  ExpectCompiledResults(AllOpCases(), Build::kNative);
+}
+
+TEST(CompiledCode, GivesTheResultsOfElementwiseOpCasesInVectorsOnEveryTarget) {
+  std::vector<OpCase> cases;
+  for (const OpCase& test : AllOpCases()) {
+    if (std::optional<OpCase> lengthened = Lengthened(test)) cases.push_back(*lengthened);
+  }
+  ExpectCompiledResults(cases, Build::kPortable);
+}
+
+TEST(CompiledCode, MatchesTheInterpreterOnEveryKindOfSchedule) {
+  ExpectInterpretersResults({"placement.hlo", "products.hlo", "updates.hlo"}, Build::kNative);
+}
+
+TEST(CompiledCode, MatchesTheInterpreterOnEveryKindOfLoopOnEveryTarget) {
+  ExpectInterpretersResults({"accesses.hlo", "reductions.hlo"}, Build::kPortable);
+}
+
+// Otherwise a change of some limit could leave a mechanism untested.
+TEST(WrittenModules, ReachEveryMechanism) {
+  std::string all;
+  for (const char* file :
+       {"accesses.hlo", "placement.hlo", "products.hlo", "reductions.hlo", "updates.hlo"}) {
+    for (const auto& [name, hlo] : ReadModules(file)) {
+      Module module = ParseAndOptimize(hlo);
+      const ModelCode code =
+          GenerateCode(module, [&](llvm::StringRef, llvm::StringRef text) { all += text; });
+      all += code.functions;
+    }
+  }
+  for (const char* sign : {" map [",
+                           " unrolled [",
+                           " update [",
+                           " scatter [",
+                           " scan [",
+                           " product [",
+                           " convolution [",
+                           " routine [",
+                           " tiles [",
+                           " while [",
+                           " conditional [",
+                           " call [",
+                           " copy ",
+                           "@local:",
+                           "@arena:",
+                           "@tile:",
+                           " partial",
+                           " unroll=",
+                           "column_begin",
+                           "first_task",
+                           "rt::Gather",
+                           "rt::LoadStrided",
+                           "rt::StoreInterleaved",
+                           "rt::FoldLanes",
+                           "rt::CastMask"}) {
+    EXPECT_NE(all.find(sign), std::string::npos) << sign;
+  }
+}
+
+uint64_t FromEnvironment(const char* name, uint64_t otherwise) {
+  const char* value = std::getenv(name);
+  return value != nullptr ? std::strtoull(value, nullptr, 10) : otherwise;
+}
+
+TEST(CompiledCode, MatchesTheInterpreterOnRandomModules) {
+  const uint64_t first = FromEnvironment("HLO2CPP_FIRST_SEED", 0);
+  std::vector<OpCase> cases;
+  for (uint64_t seed = first; seed < first + FromEnvironment("HLO2CPP_SEEDS", 40); ++seed) {
+    cases.push_back(
+        Interpreted("Seed" + std::to_string(seed), RandomModule(seed), /*on_integers=*/true));
+  }
+  ExpectCompiledResults(cases, Build::kNative);
+}
+
+}  // namespace
+}  // namespace hlo2cpp
