@@ -17,6 +17,7 @@
 #include "compiler/passes/expand_bitcasts.h"
 #include "compiler/passes/expand_ops.h"
 #include "compiler/passes/flatten_tuples.h"
+#include "compiler/passes/fold_into_dots.h"
 #include "compiler/passes/fold_ranges.h"
 #include "compiler/passes/fuse_multiply_adds.h"
 #include "compiler/passes/hoist_invariants.h"
@@ -65,6 +66,7 @@ void CleanUp(PassRunner& run) {
     run("simplify", Simplify);  // Sees its own results, so it needs no further round for them.
     bool changed = run("common-subexpressions", MergeCommonSubexpressions);
     changed |= run("fold-ranges", FoldRanges);
+    changed |= run("fold-into-dots", FoldIntoDots);
     changed |= run("sink-arguments", SinkArguments);
     changed |= run("dead-state", RemoveDeadState);
     if (!changed) return;
