@@ -1,6 +1,5 @@
 #include "compiler/emit/function_printer.h"
 
-#include <set>
 #include <vector>
 
 #include "compiler/emit/pointers.h"
@@ -29,7 +28,6 @@ struct Shared {
   Definitions& definitions;
   ModelCode& code;
   llvm::DenseMap<const Computation*, std::string> function_names;
-  std::set<std::string> table_fills;
 };
 
 class FunctionPrinter {
@@ -56,12 +54,21 @@ class FunctionPrinter {
     code_.functions += out_.text() + (is_entry ? "" : "\n");
   }
 
+  void PrintPrepare() {
+    out_.Line("");
+    pointers_.Open("void Prepare(const rt::Context& context)");
+    for (const Step& step : shared_.program.prepared) PrintPreparation(step);
+    pointers_.Close();
+    code_.functions += out_.text();
+  }
+
  private:
   const Buffer& BufferOf(Value value) const { return *shared_.program.buffer_of.lookup(value); }
   std::string Pointer(Value value) { return pointers_.Of(BufferOf(value)); }
 
   void PrintSteps(llvm::ArrayRef<Step> steps) {
     for (const Step& step : steps) {
+      for (const Step& product : step.packed_first) PrintPreparation(product);
       switch (step.kind) {
         case Kind::kProduct:
           PrintProduct(step, nullptr);
@@ -160,9 +167,12 @@ class FunctionPrinter {
             ? "rt::Workers(" + OffsetText("scratch", std::to_string(tiles->tile_bytes)) + ")"
             : "context.workers",
         shape};
-    for (const Read& read : llvm::ArrayRef<Read>(step.reads).take_front(2)) {
-      arguments.push_back(TileAddress(step, tile_count, read.value, read.offset));
-    }
+    const Read& weights = step.reads[1];
+    arguments.push_back(TileAddress(step, tile_count, step.reads[0].value, step.reads[0].offset));
+    arguments.push_back(step.table == nullptr
+                            ? TileAddress(step, tile_count, weights.value, weights.offset)
+                            : "rt::At<const " + StorageTypeName(weights.value.shape().type()) +
+                                  ">(context.arena, " + std::to_string(step.table->number) + ")");
     arguments.push_back(TileAddress(step, tile_count, {&step.op()},
                                     Flatten(VariablePosition(step.sizes), step.sizes)));
     arguments.push_back(Bytes(step.scratch));
@@ -184,13 +194,32 @@ class FunctionPrinter {
   void PrintProduct(const Step& step, const Step* tiles) {
     const int64_t tile_count = tiles != nullptr ? tiles->tile_count : 1;
     const MatrixProduct product = *AsProduct(step.op());
-    const runtime::GemmStrategy strategy = product.Strategy(tile_count);
+    const runtime::GemmStrategy strategy =
+        step.table != nullptr ? runtime::GemmStrategy::kPrepacked : product.Strategy(tile_count);
     code_.runtime_headers.insert(runtime::GemmHeader(strategy));
     PrintBlockedCall(
         step, tiles,
         std::string("rt::Gemm<rt::GemmStrategy::") + runtime::GemmStrategyName(strategy) + ">",
         shared_.definitions.OfShape("rt::GemmShape", Initializer(product.Shape(tile_count)),
                                     step.op()));
+  }
+
+  void PrintPreparation(const Step& step) {
+    if (step.kind == Kind::kRoutine) {
+      Routine routine = llvm::cantFail(DescribeRoutine(step.op()));
+      routine.settings.push_back(Bytes(step.table));
+      return out_.Line(CallText("rt::" + routine.table_function, routine.settings) + ";");
+    }
+    const MatrixProduct product = *AsProduct(step.op());
+    const std::string types = StorageTypeName(product.a.value.shape().type()) + ", " +
+                              StorageTypeName(product.accumulator);
+    out_.Line(
+        CallText("rt::PackGemmWeights<" + types + ">",
+                 {shared_.definitions.OfShape(
+                      "rt::GemmShape", Initializer(product.Shape(step.tile_count)), step.op()),
+                  OffsetText(Pointer(product.b.value), std::to_string(product.b.offset)),
+                  Bytes(step.table)}) +
+        ";");
   }
 
   void PrintConvolution(const Step& step) {
@@ -220,9 +249,6 @@ class FunctionPrinter {
     llvm::append_range(arguments, routine.settings);
     if (step.table != nullptr) {
       arguments.push_back(Bytes(step.table));
-      shared_.table_fills.insert(CallText("rt::" + routine.table_function,
-                                          llvm::ArrayRef<std::string>(arguments).drop_front()) +
-                                 ";");
     }
     if (routine.takes_comparator) {
       arguments.push_back(
@@ -296,14 +322,8 @@ void PrintFunctions(const Program& program, Definitions& definitions, ModelCode&
   for (const Function& function : program.functions) {
     FunctionPrinter(shared).Print(function, &function == &program.functions.back());
   }
-  code.has_prepare = !shared.table_fills.empty();
-  if (!code.has_prepare) return;
-  CodeWriter out;
-  out.Line("");
-  out.Open("void Prepare(const rt::Context& context)");
-  for (const std::string& fill : shared.table_fills) out.Line(fill);
-  out.Close();
-  code.functions += out.text();
+  code.has_prepare = !program.prepared.empty();
+  if (code.has_prepare) FunctionPrinter(shared).PrintPrepare();
 }
 
 }  // namespace hlo2cpp

@@ -146,17 +146,26 @@ class KernelPrinter {
     body_.Close();
   }
 
-  void PrintCopy(const Op& op) {
-    headers_.insert("runtime/ops/copy.h");
+  void PrintCopy(const Op& outer) {
+    const Op& inner = HasLoop(outer.body) ? *outer.body[0] : outer;
+    const Op& load = *inner.body[0];
+    const Op& store = *inner.body[1];
     const auto address = [&](const Op& access) {
-      return OffsetText(
-          expressions_.array_name(access.array),
-          expressions_.Text(access.index.Substitute(op.loop.variable, op.loop.begin)));
+      const Index first = access.index.Substitute(inner.loop.variable, inner.loop.begin)
+                              .Substitute(outer.loop.variable, outer.loop.begin);
+      return OffsetText(expressions_.array_name(access.array), expressions_.Text(first));
     };
-    body_.Line(
-        CallText("rt::Copy", {address(*op.body[0]), expressions_.Text(op.loop.end - op.loop.begin),
-                              address(*op.body[1])}) +
-        ";");
+    const auto trips = [&](const Op& op) { return expressions_.Text(op.loop.end - op.loop.begin); };
+    if (&inner == &outer) {
+      headers_.insert("runtime/ops/copy.h");
+      return body_.Line(CallText("rt::Copy", {address(load), trips(outer), address(store)}) + ";");
+    }
+    headers_.insert("runtime/ops/transpose-inl.h");
+    body_.Line(CallText("rt::CopyTransposed",
+                        {address(load), std::to_string(*load.index.Stride(inner.loop.variable)),
+                         trips(inner), trips(outer), address(store),
+                         std::to_string(*store.index.Stride(outer.loop.variable))}) +
+               ";");
   }
 
   const Kernel& kernel_;

@@ -9,7 +9,33 @@
 
 namespace hlo2cpp {
 
+namespace {
+
 using Indices = llvm::ArrayRef<Index>;
+
+constexpr int kMaxIndexDepth = 6;
+
+// An integer that depends only on loop variables, and does not wrap, as an index.
+std::optional<Index> AsIndex(const Op& op, int depth = 0) {
+  if (!IsInteger(op.type) || depth > kMaxIndexDepth) return std::nullopt;
+  std::optional<Index> index;
+  if (op.Is(Op::Kind::kIndex)) index = op.index;
+  if (op.Is(Op::Kind::kConstant)) index = Literal::ScalarFromBits(op.type, op.bits).GetInteger(0);
+  if (op.Computes(Opcode::kConvert)) index = AsIndex(*op.operands[0], depth + 1);
+  if (op.Computes(Opcode::kAdd) || op.Computes(Opcode::kSubtract) ||
+      op.Computes(Opcode::kMultiply)) {
+    const std::optional<Index> lhs = AsIndex(*op.operands[0], depth + 1);
+    const std::optional<Index> rhs = AsIndex(*op.operands[1], depth + 1);
+    if (!lhs || !rhs) return std::nullopt;
+    if (op.opcode != Opcode::kMultiply)
+      index = op.opcode == Opcode::kAdd ? *lhs + *rhs : *lhs - *rhs;
+    if (op.opcode == Opcode::kMultiply && rhs->is_constant()) index = *lhs * rhs->constant();
+  }
+  const Range safe{IsSigned(op.type) ? INT32_MIN : 0, INT32_MAX};
+  return index && safe.Contains(index->range()) ? index : std::nullopt;
+}
+
+}  // namespace
 
 ElementBuilder::ElementBuilder(const Program& program, const Step& step, OpBuilder& builder,
                                Index tile)
@@ -175,6 +201,10 @@ Position ElementBuilder::Starts(const Instruction& op, Indices position, Op** in
   const auto set_start = [&](size_t dim, Op* start) {
     const bool is_long = BitWidth(start->type) == 64;
     const int64_t limit = is_long ? limits[dim] : std::min<int64_t>(limits[dim], INT32_MAX);
+    if (const auto index = AsIndex(*start); index && Range{0, limit}.Contains(index->range())) {
+      starts[dim] = *index;
+      return;
+    }
     Op* clamped = nullptr;
     if (const Op* constant = start->AsConstant()) {
       const int64_t value = Literal::ScalarFromBits(start->type, constant->bits).GetInteger(0);

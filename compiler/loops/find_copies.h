@@ -1,4 +1,5 @@
-// Marks the loops that memcpy does better: long copies, and those of types that registers widen.
+// Marks the loops that the runtime does better: long copies, those of types that registers widen,
+// and transpositions.
 #ifndef HLO2CPP_COMPILER_LOOPS_FIND_COPIES_H_
 #define HLO2CPP_COMPILER_LOOPS_FIND_COPIES_H_
 

@@ -56,7 +56,8 @@ struct Loop {
   // its loads and stores leave out.
   int unroll = 1;
   bool is_partial = false;
-  bool is_copy = false;  // Its body is one load and one store, both contiguous.
+  // Its body is one load and one store, both contiguous; or one loop of those that transposes.
+  bool is_copy = false;
 
   std::optional<int64_t> trips() const;
   int64_t max_trips() const { return end.range().max - begin.range().min; }

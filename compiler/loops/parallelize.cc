@@ -17,7 +17,7 @@ int64_t IterationsPerPiece(const Op& op) {
   if (op.lanes)
     return std::max<int64_t>(int64_t{op.lanes.cap} * op.loop.unroll,
                              HasLoop(op.body) ? 1 : kElementsPerPiece);
-  return HasLoop(op.body) ? 1 : kElementsPerPiece;
+  return HasLoop(op.body) && !op.loop.is_copy ? 1 : kElementsPerPiece;
 }
 
 int64_t PieceCount(const Op& op) {

@@ -12,7 +12,7 @@ using Kind = Op::Kind;
 
 // In about half cycles.
 constexpr double kLoopCost = 1;
-constexpr double kLaneAccessCost = 2.5;  // For each lane of a gather or of a strided store.
+constexpr double kLaneAccessCost = 4;  // For each lane of a gather or of a strided store.
 constexpr double kFoldCost = 14;
 constexpr double kPartialCost = 3;
 constexpr int64_t kMaxShuffledStride = 4;  // Up to this, a strided load is loads and shuffles.
@@ -59,7 +59,7 @@ class Planner {
  private:
   double PlanLoop(const Op& loop, VectorPlan& plan) const {
     const int64_t trips = loop.loop.max_trips();
-    if (loop.loop.is_copy) return static_cast<double>(trips) / 16;
+    if (loop.loop.is_copy) return 0;
     VectorPlan inner;
     const double scalar_cost =
         static_cast<double>(trips) * (kLoopCost + PlanBlock(loop.body, inner));
@@ -124,7 +124,9 @@ class Planner {
       wanted = 4 * latency > 3 * cost ? 4 : 3 * latency > cost ? 2 : 1;
     }
     const int64_t vectors = loop.loop.trips().value_or(loop.loop.multiple) / varying.lanes().cap;
-    while (wanted > 1 && (wanted > vectors || wanted * cost > kMaxUnrolledCost)) wanted /= 2;
+    // More accumulators of one sum repay their combining only over several iterations.
+    const int64_t most = varying.reduced().empty() ? vectors : vectors / 2;
+    while (wanted > 1 && (wanted > most || wanted * cost > kMaxUnrolledCost)) wanted /= 2;
     return static_cast<int>(wanted);
   }
 

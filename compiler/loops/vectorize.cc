@@ -238,7 +238,20 @@ void OrderByReadiness(Block& body) {
                    [&](const auto& a, const auto& b) { return times[a.get()] < times[b.get()]; });
 }
 
-Block VectorizeLoop(Kernel& kernel, Op& op, int unroll) {
+// Whether `variable` is declared in `before` as its monoid's identity, and stays so until its end.
+bool IsStillIdentity(const Op& variable, llvm::ArrayRef<std::unique_ptr<Op>> before) {
+  const Op* initial = variable.operands[0]->AsConstant();
+  if (initial == nullptr || initial->bits != IdentityBits(variable.opcode, variable.type))
+    return false;
+  for (const auto& op : llvm::reverse(before)) {
+    if (op->HasBody() || op->Is(Kind::kAssign)) return false;
+    if (op.get() == &variable) return true;
+  }
+  return false;
+}
+
+Block VectorizeLoop(Kernel& kernel, Op& op, int unroll,
+                    llvm::ArrayRef<std::unique_ptr<Op>> before) {
   if (unroll > 1) OrderByReadiness(op.body);
   const Varying varying(kernel, op);
   Lanes lanes = varying.lanes();
@@ -283,7 +296,9 @@ Block VectorizeLoop(Kernel& kernel, Op& op, int unroll) {
         parts[i] = builder.Compute(variable->opcode, {parts[2 * i], parts[2 * i + 1]});
     }
     Op* folded = builder.Add({Kind::kFold, variable->type, {parts[0]}, {}, variable->opcode});
-    builder.Assign(variable, builder.Compute(variable->opcode, {builder.Read(variable), folded}));
+    if (!IsStillIdentity(*variable, before))
+      folded = builder.Compute(variable->opcode, {builder.Read(variable), folded});
+    builder.Assign(variable, folded);
   }
   return block;
 }
@@ -291,7 +306,7 @@ Block VectorizeLoop(Kernel& kernel, Op& op, int unroll) {
 void VectorizeIn(Kernel& kernel, Block& block, const VectorPlan& plan) {
   for (size_t i = block.size(); i-- > 0;) {
     if (const int unroll = plan.lookup(block[i].get())) {
-      Splice(block, i, VectorizeLoop(kernel, *block[i], unroll));
+      Splice(block, i, VectorizeLoop(kernel, *block[i], unroll, {block.data(), i}));
     } else {
       VectorizeIn(kernel, block[i]->body, plan);
     }

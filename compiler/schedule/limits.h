@@ -21,6 +21,9 @@ inline constexpr int64_t kMaxBranches = 8;
 inline constexpr int64_t kMaxIndexSize = 48;
 inline constexpr int64_t kMaxStreams = 24;  // Arrays that one merged loop reads or writes.
 
+// A transpose of at least this many rows and columns is done by itself, in register tiles.
+inline constexpr int64_t kMinTransposedSide = 16;
+
 // A reduction of up to this many elements is written out, with no loop.
 inline constexpr int64_t kMaxUnrolledTrips = 9;
 
@@ -30,7 +33,8 @@ inline constexpr int64_t kMaxTinyElements = 16;
 inline constexpr int64_t kUnrolledBudget = 24'000;
 inline constexpr int64_t kMaxScalarMathCalls = 2;
 
-// A tile's largest array should fit the first cache with room to spare, and must fit the second.
+// A tile's largest array should fit the first cache with room to spare, and must fit the second
+// unless it is a small part of the whole.
 inline constexpr int64_t kBestTileBytes = 16 << 10;
 inline constexpr int64_t kMaxTileBytes = 512 << 10;
 

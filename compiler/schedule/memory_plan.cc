@@ -56,29 +56,59 @@ const Buffer* MemoryPlan::ConstantOf(const Instruction& constant) {
   return known;
 }
 
-const Buffer* MemoryPlan::TableOf(const Instruction& op) {
-  const Routine routine = llvm::cantFail(DescribeRoutine(op));
-  if (routine.table_function.empty()) return nullptr;
-  const Buffer*& table = tables_[routine.table_function + llvm::join(routine.settings, ",")];
-  if (table == nullptr) {
-    table =
-        Add(Buffer::Kind::kArena, "table", ByteArray(routine.table_bytes), program_.arena_bytes);
-    program_.arena_bytes += RoundUp(table->byte_count(), kAlignment);
-  }
-  return table;
+const Buffer* MemoryPlan::AddLasting(std::string name, int64_t bytes) {
+  const int64_t offset =
+      std::exchange(program_.arena_bytes, program_.arena_bytes + RoundUp(bytes, kAlignment));
+  return Add(Buffer::Kind::kArena, std::move(name), ByteArray(bytes), offset);
 }
 
-void MemoryPlan::Equip(Step& step) {
-  if (step.kind == Kind::kTiles) EquipTiles(step);
-  if (step.kind == Kind::kRoutine) step.table = TableOf(step.op());
+const Buffer* MemoryPlan::AddAligned(std::string name, int64_t bytes) {
+  // Too large for the stack, which would not align it.
+  return AddTemporary(std::move(name), ByteArray(std::max(bytes, kMaxLocalBytes + 1)));
+}
+
+void MemoryPlan::AddTable(Step& routine) {
+  const Routine described = llvm::cantFail(DescribeRoutine(routine.op()));
+  if (described.table_function.empty()) return;
+  const Buffer*& table = tables_[described.table_function + llvm::join(described.settings, ",")];
+  const bool is_new = table == nullptr;
+  if (is_new) table = AddLasting("table", static_cast<int64_t>(described.table_bytes));
+  routine.table = table;
+  if (is_new) program_.prepared.push_back(routine);
+}
+
+void MemoryPlan::PackWeights(Step& product, int64_t tile_count, Step* outer) {
+  const std::optional<int64_t> bytes = AsProduct(product.op())->PackedBytes(tile_count);
+  if (!bytes) return;
+  product.table = outer != nullptr ? AddAligned("packed", *bytes) : AddLasting("packed", *bytes);
+  (outer != nullptr ? outer->packed_first : program_.prepared).emplace_back(product).tile_count =
+      tile_count;
+}
+
+void MemoryPlan::Equip(Step& step, Step* loop,
+                       llvm::function_ref<bool(const Buffer*)> is_invariant) {
+  const bool is_tiled = step.kind == Kind::kTiles;
+  if (is_tiled) EquipTiles(step);
+  if (step.kind == Kind::kRoutine) AddTable(step);
+  for (Step& product :
+       is_tiled ? llvm::MutableArrayRef<Step>(step.parts) : llvm::MutableArrayRef<Step>(step)) {
+    if (product.kind != Kind::kProduct) continue;
+    const Value weights = product.reads[1].value;
+    const Buffer* buffer = program_.buffer_of.lookup(weights);
+    if (buffer->kind == Buffer::Kind::kConstant) {
+      PackWeights(product, step.tile_count, nullptr);
+    } else if (loop != nullptr && is_invariant(buffer)) {
+      PackWeights(product, step.tile_count, loop);
+    } else if (is_tiled && !llvm::is_contained(step.ops, weights.op)) {
+      PackWeights(product, step.tile_count, &step);
+    }
+  }
   runtime::ScratchBytes scratch = ScratchOf(step, 1);
   for (const Step& part : step.parts) {
     scratch.per_worker = std::max(scratch.per_worker, ScratchOf(part, step.tile_count).per_worker);
   }
-  if (scratch.shared > 0) {  // Too large for the stack, which would not align it.
-    step.scratch =
-        AddTemporary("scratch", ByteArray(std::max<size_t>(scratch.shared, kMaxLocalBytes + 1)));
-  }
+  if (scratch.shared > 0)
+    step.scratch = AddAligned("scratch", static_cast<int64_t>(scratch.shared));
   program_.worker_scratch_bytes =
       std::max(program_.worker_scratch_bytes,
                step.tile_bytes + RoundUp(static_cast<int64_t>(scratch.per_worker), kAlignment));
@@ -116,6 +146,7 @@ void MemoryPlan::Touch(const Buffer* buffer) {
 
 void MemoryPlan::TouchOperands(const Step& step) {
   for (const Buffer* buffer : {step.source, step.target, step.scratch}) Touch(buffer);
+  for (const Step& product : step.packed_first) Touch(product.table);
   for (const Read& read : step.reads) Touch(program_.buffer_of.lookup(read.value));
   for (Value value : step.writes) Touch(program_.buffer_of.lookup(value));
 }

@@ -21,8 +21,9 @@ class MemoryPlan {
   const Buffer* AddTemporary(std::string name, const Shape& shape);
   const Buffer* ConstantOf(const Instruction& constant);
 
-  // Gives a step the scratch and table that the runtime needs, and the buffers of its tiles.
-  void Equip(Step& step);
+  // Gives a step the scratch and tables that the runtime needs, and the buffers of its tiles.
+  // `loop` is the while whose body holds the step, if any, and `is_invariant` knows its buffers.
+  void Equip(Step& step, Step* loop, llvm::function_ref<bool(const Buffer*)> is_invariant);
 
   // Gives offsets to the arena buffers of a function that is complete. Each function has its own
   // part of the arena, since none recurses.
@@ -30,7 +31,11 @@ class MemoryPlan {
 
  private:
   void EquipTiles(Step& step);
-  const Buffer* TableOf(const Instruction& op);
+  void AddTable(Step& routine);
+  // Weights are packed before `outer`, or once and for all if that is null.
+  void PackWeights(Step& product, int64_t tile_count, Step* outer);
+  const Buffer* AddLasting(std::string name, int64_t bytes);
+  const Buffer* AddAligned(std::string name, int64_t bytes);
   void Trace(llvm::ArrayRef<Step> steps);
   void Touch(const Buffer* buffer);
   void TouchOperands(const Step& step);

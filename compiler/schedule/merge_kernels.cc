@@ -52,7 +52,8 @@ class KernelBuilder : public ClusterBuilder {
   }
 
   bool CanShareLoops(const Step& step) const {
-    return step.sizes == last_->sizes && step.inner_loops == last_->inner_loops &&
+    return !step.is_plain_copy && !last_->is_plain_copy && step.sizes == last_->sizes &&
+           step.inner_loops == last_->inner_loops &&
            code_size_ + step.code_size <= kMaxLoopCodeSize &&
            (branches_ == 0 || step.branches == 0 || branches_ + step.branches <= kMaxBranches) &&
            static_cast<int64_t>(streams_.size()) < kMaxStreams;

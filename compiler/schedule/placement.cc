@@ -45,6 +45,17 @@ bool ReducesRows(const Instruction& op) {
          llvm::is_contained(op.dimensions(), op.operand(0)->shape.rank() - 1);
 }
 
+// Whether `op` swaps the last dimension with the one before it in the result, and both are long.
+bool TransposesTiles(const Instruction& op) {
+  if (!op.Is(Opcode::kTranspose) || BitWidth(op.type()) < 32) return false;
+  const Dims& order = op.dimensions();
+  const auto columns = llvm::find(order, op.shape.rank() - 1) - order.begin();
+  const auto rows = llvm::ArrayRef<int64_t>(order).drop_front(columns + 1);
+  return !rows.empty() && rows.back() - rows.front() + 1 == static_cast<int64_t>(rows.size()) &&
+         llvm::is_sorted(rows) && op.shape.dim(columns) >= kMinTransposedSide &&
+         Product(Pick(op.operand(0)->shape.dims(), rows)) >= kMinTransposedSide;
+}
+
 // The share of a step's iterations in which a condition holds, were its index spread evenly.
 double ShareThatHolds(const Condition& condition) {
   const Range all = condition.index.range();
@@ -126,6 +137,11 @@ class Placer {
     }
     double count = 0;
     for (const Use& use : uses) count += use.count;
+    if (op.Is(Opcode::kTranspose)) {
+      // A gather reads scattered elements either way.
+      if (llvm::all_of(uses, [](const Use& use) { return use.depends_on_data; })) return true;
+      if (TransposesTiles(op) && 2 * count > ElementCount(op)) return false;
+    }
     // If what data movement reads is too dear to recompute, that is stored in its turn.
     const double cost = MovesData(op) ? CostOf(op) + kLoadCost : inline_costs_.lookup(&op);
     return (count - ElementCount(op)) * cost <= ElementCount(op) * kStoreCost + count * kLoadCost;
@@ -151,7 +167,8 @@ class Placer {
       if (HasInnerLoop(op) && (is_unrolled || use.in_inner_loop || !step.inner_loops.empty())) {
         return false;
       }
-      if (has_branches && !is_unrolled && (step.branches >= kMaxBranches || use.in_inner_loop)) {
+      if (has_branches && !is_unrolled &&
+          (step.branches >= kMaxBranches || use.in_inner_loop || use.depends_on_data)) {
         return false;
       }
       if (Flatten(use.position, SizesOf(op)).size() > kMaxIndexSize) return false;
@@ -286,9 +303,11 @@ class Placer {
                     Unflatten(Flatten(VariablePosition(step.sizes), step.sizes), sizes),
                     static_cast<double>(Product(sizes))};
     step.work = whole.count * kStoreCost;
+    step.is_plain_copy = TransposesTiles(op);
     const bool is_tiny =
         MovesData(op) ? Product(sizes) <= tiny_elements_ : UnrolledSize(op, tiny_elements_) > 0;
     if (is_tiny && (kind == Kind::kMap || kind == Kind::kUpdate)) step.kind = Kind::kUnrolled;
+    if (TransposesTiles(op)) required_.insert(ValueOf(op.operand(0)).op);
     if (kind == Kind::kMap) return Inline(op, whole, inner);
 
     for (size_t i = step.ties.size(); i < op.operands.size(); ++i) {

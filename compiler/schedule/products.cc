@@ -15,6 +15,8 @@ constexpr int64_t kMinMatrixVectorElements = 32768;
 // Each tile of rows reads all of `b` again.
 constexpr int64_t kMinTileRows = 64;
 constexpr int64_t kMaxRereadBytes = 128 << 10;
+// Unless the array that tiles keep in cache is far larger than `b`, as the scores of attention are.
+constexpr int64_t kMaxThinSide = 128;
 
 bool IsWorthACall(int64_t m, int64_t n, int64_t k) {
   if (k < kMinDepth || (m == 1 && n == 1)) return false;
@@ -142,12 +144,25 @@ runtime::ScratchBytes MatrixProduct::Scratch(int64_t tile_count) const {
                               ByteWidth(accumulator));
 }
 
+std::optional<int64_t> MatrixProduct::PackedBytes(int64_t tile_count) const {
+  const runtime::GemmShape shape = Shape(tile_count);
+  const size_t packed_width = ByteWidth(accumulator);
+  // Packing widens, and a product of few rows waits for its weights to arrive.
+  const bool waits_longer = Bytes(b) < packed_width && static_cast<int64_t>(shape.m) < kMinTileRows;
+  const bool differs_by_tile = tile_count > 1 && b.strides[0] != 0;
+  if (Strategy(tile_count) != runtime::GemmStrategy::kBlocked || waits_longer || differs_by_tile)
+    return std::nullopt;
+  return runtime::PackedWeightsBytes(shape, packed_width);
+}
+
 bool CanTileProduct(const MatrixProduct& product, int64_t count) {
   const std::optional<Tiling> tiling = Tiling::Of(product.sizes, count);
   if (!tiling || tiling->tile_sizes()[2] != product.sizes[2]) return false;
   const int64_t rows = tiling->tile_sizes()[1];
   const int64_t b_bytes = product.depth * product.sizes[2] * ByteWidth(product.accumulator);
-  return rows == product.sizes[1] || (rows >= kMinTileRows && b_bytes <= kMaxRereadBytes);
+  const bool is_thin = std::min(product.depth, product.sizes[2]) <= kMaxThinSide;
+  return rows == product.sizes[1] ||
+         (rows >= kMinTileRows && (b_bytes <= kMaxRereadBytes || is_thin));
 }
 
 void DescribeProduct(const MatrixProduct& product, Step& step) {

@@ -23,6 +23,8 @@ struct MatrixProduct {
   runtime::GemmShape Shape(int64_t tile_count) const;
   runtime::GemmStrategy Strategy(int64_t tile_count) const;
   runtime::ScratchBytes Scratch(int64_t tile_count) const;
+  // The size of `b` once it is packed for many products, if that makes them faster.
+  std::optional<int64_t> PackedBytes(int64_t tile_count) const;
 };
 
 std::optional<MatrixProduct> AsProduct(const Instruction& op);

@@ -47,6 +47,8 @@ struct Program {
   std::vector<Function> functions;  // Callees first, so the entry is last.
   std::deque<Buffer> buffers;
   llvm::DenseMap<Value, const Buffer*> buffer_of;
+  // Routines and products whose tables are filled once, when an instance is made.
+  std::vector<Step> prepared;
   int64_t arena_bytes = 0;
   int64_t worker_scratch_bytes = 0;
 };

@@ -50,10 +50,11 @@ struct Step {
   std::vector<Tie> ties;
 
   // Estimates for kernels.
-  int64_t code_size = 0;  // In ops.
-  int64_t branches = 0;   // Conditions that its loops are to be split at.
-  double work = 0;        // Ops on single elements.
-  Dims inner_loops;       // The trip counts of its reductions, but for the shortest.
+  int64_t code_size = 0;       // In ops.
+  int64_t branches = 0;        // Conditions that its loops are to be split at.
+  double work = 0;             // Ops on single elements.
+  bool is_plain_copy = false;  // It is fast only while nothing shares its loops.
+  Dims inner_loops;            // The trip counts of its reductions, but for the shortest.
 
   std::vector<Step> parts;
   int64_t tile_count = 1;
@@ -61,8 +62,11 @@ struct Step {
   std::vector<Value> tile_values;         // Of which only the current tile exists.
   std::vector<std::vector<Step>> bodies;  // One for each callee of a while or conditional.
   const Buffer* source = nullptr;
-  const Buffer* target = nullptr;   // Also where a while's condition leaves its answer.
-  const Buffer* table = nullptr;    // What a routine has worked out once, before any run.
+  const Buffer* target = nullptr;  // Also where a while's condition leaves its answer.
+  // What is worked out ahead of the step: a routine's table, or a product's packed weights.
+  const Buffer* table = nullptr;
+  // The products within a while or a kTiles whose weights are packed once, before it starts.
+  std::vector<Step> packed_first;
   const Buffer* scratch = nullptr;  // What the runtime shares among its workers.
 
   const Instruction& op() const { return *ops.back(); }

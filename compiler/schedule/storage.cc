@@ -16,6 +16,8 @@ using Buffers = std::vector<const Buffer*>;
 struct Frame {
   Buffers parameters;
   Buffers results;
+  Step* loop = nullptr;     // Whose body it is.
+  Buffers invariants = {};  // The state that the body never changes.
 };
 
 struct Shared {
@@ -152,7 +154,9 @@ class Assigner {
         Put(value, FreshBuffer(step, value, /*is_copied_into=*/false));
       }
     }
-    shared_.memory.Equip(step);
+    shared_.memory.Equip(step, frame_.loop, [&](const Buffer* buffer) {
+      return llvm::is_contained(frame_.invariants, buffer);
+    });
     if (step.kind == Kind::kWhile) AssignWhile(step);
     if (step.kind == Kind::kConditional) AssignConditional(step);
     assigned_.push_back(std::move(step));
@@ -161,13 +165,17 @@ class Assigner {
   void AssignWhile(Step& step) {
     const Instruction& loop = step.op();
     Buffers state;
+    Buffers invariants;
     for (int i = 0; i < ResultCount(loop); ++i) {
+      if (IsPassedThrough(loop, i))
+        invariants.push_back(buffer_of_.lookup(ValueOf(loop.operand(i))));
       state.push_back(
           buffer_of_.lookup(IsPassedThrough(loop, i) ? ValueOf(loop.operand(i)) : Value{&loop, i}));
     }
     step.target = shared_.memory.Add(Buffer::Kind::kLocal, "go_on", Shape(ElementType::kPred));
     step.bodies.push_back(Assigner(shared_, *loop.callees[0], {state, {step.target}}).Run());
-    step.bodies.push_back(Assigner(shared_, *loop.callees[1], {state, state}).Run());
+    step.bodies.push_back(
+        Assigner(shared_, *loop.callees[1], {state, state, &step, invariants}).Run());
   }
 
   void AssignConditional(Step& step) {

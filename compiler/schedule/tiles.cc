@@ -17,7 +17,7 @@ constexpr int64_t kMaxTileCount = 1 << 16;
 
 bool CanTile(const Step& step, int64_t count) {
   if (step.kind == Kind::kProduct) return CanTileProduct(*AsProduct(step.op()), count);
-  return step.kind == Kind::kMap && Tiling::Of(step.sizes, count);
+  return step.kind == Kind::kMap && !step.is_plain_copy && Tiling::Of(step.sizes, count);
 }
 
 // Whether each of `count` tiles of `step` reads only the same tile of the value.
@@ -88,7 +88,8 @@ class TileBuilder : public ClusterBuilder {
     });
     const int64_t count = BestCount(counts, bytes);
     // The tiles are the threads' tasks too, so a few must divide evenly between two.
-    if (bytes / count > kMaxTileBytes || (count < 8 && count % 2 != 0)) return false;
+    if (bytes / count > std::max(kMaxTileBytes, bytes / 16) || (count < 8 && count % 2 != 0))
+      return false;
     counts_ = std::move(counts);
     Add(step);
     return true;

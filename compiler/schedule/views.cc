@@ -10,7 +10,10 @@ using Type = ElementType;
 bool CanSeeThrough(const Instruction& op, Type accumulator) {
   if (op.Is(Opcode::kConvert)) {
     const Type from = op.operand(0)->type();
-    return op.type() == accumulator && from != accumulator && RuntimeWidens(from, accumulator);
+    const bool holds_any_byte =
+        IsInteger(from) && BitWidth(from) == 8 && IsFloat(op.type()) && BitWidth(op.type()) == 16;
+    return (op.type() == accumulator || holds_any_byte) && from != accumulator &&
+           RuntimeWidens(from, accumulator);
   }
   return op.Is(Opcode::kReshape) || op.Is(Opcode::kTranspose) || op.Is(Opcode::kSlice) ||
          (op.Is(Opcode::kBroadcast) && op.operand(0)->shape.element_count() > 1);

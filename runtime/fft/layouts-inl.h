@@ -137,10 +137,10 @@ struct Folded {
       Multiply(re, im, hn::LoadU(d, roots_re + k * width), hn::LoadU(d, roots_im + k * width));
       return imaginary ? im : re;
     };
-    TransposeSquare<T>([&](size_t k) HWY_ATTR { return product(k, false); },
-                       [&](size_t k) { return rows.re + k * rows.step; });
-    TransposeSquare<T>([&](size_t k) HWY_ATTR { return product(k, true); },
-                       [&](size_t k) { return rows.im + k * rows.step; });
+    TransposeSquare<Tag<T>>([&](size_t k) HWY_ATTR { return product(k, false); },
+                            [&](size_t k) { return rows.re + k * rows.step; });
+    TransposeSquare<Tag<T>>([&](size_t k) HWY_ATTR { return product(k, true); },
+                            [&](size_t k) { return rows.im + k * rows.step; });
   }
 };
 

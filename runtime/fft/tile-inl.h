@@ -10,6 +10,7 @@
 #include <cstddef>
 
 #include "runtime/fft/plan.h"
+#include "runtime/ops/transpose-inl.h"
 #include "runtime/simd-inl.h"
 
 HWY_BEFORE_NAMESPACE();
@@ -63,47 +64,6 @@ HWY_INLINE void Multiply(V& re, V& im, V by_re, V by_im) {
   re = product_re;
 }
 
-// Transposes a square of vectors: row i is from(i), and column i is written at to(i).
-template <typename T, class From, class To>
-HWY_INLINE void TransposeSquare(const From& from, const To& to) {
-  const Tag<T> d;
-#if HWY_HAVE_SCALABLE || HWY_TARGET == HWY_SCALAR
-  for (size_t i = 0; i < hn::Lanes(d); ++i) {
-    T row[hn::MaxLanes(Tag<T>())];
-    hn::StoreU(from(i), d, row);
-    for (size_t j = 0; j < hn::Lanes(d); ++j) to(j)[i] = row[j];
-  }
-#else
-  constexpr size_t kLanes = hn::MaxLanes(Tag<T>());
-  constexpr size_t kHalf = kLanes / 2;
-  constexpr int kRounds = __builtin_ctzll(kLanes);
-  Vector<T> rows[kRounds + 1][kLanes];
-  HWY_UNROLL(16)
-  for (size_t i = 0; i < kLanes; ++i) rows[0][i] = from(i);
-  HWY_UNROLL(4)
-  for (int round = 0; round < kRounds; ++round) {
-    const Vector<T>* in = rows[round];
-    Vector<T>* out = rows[round + 1];
-    HWY_UNROLL(8)
-    for (size_t i = 0; i < kHalf; ++i) {
-      if (sizeof(Vector<T>) != 32) {
-        out[i] = hn::ConcatEven(d, in[2 * i + 1], in[2 * i]);
-        out[i + kHalf] = hn::ConcatOdd(d, in[2 * i + 1], in[2 * i]);
-      } else if (round == 0) {
-        // AVX2 moves single lanes cheaply only within halves, so those are sorted out first.
-        out[2 * i] = hn::ConcatLowerLower(d, in[i + kHalf], in[i]);
-        out[2 * i + 1] = hn::ConcatUpperUpper(d, in[i + kHalf], in[i]);
-      } else {
-        out[2 * i] = hn::InterleaveLower(d, in[i], in[i + kHalf]);
-        out[2 * i + 1] = hn::InterleaveUpper(d, in[i], in[i + kHalf]);
-      }
-    }
-  }
-  HWY_UNROLL(16)
-  for (size_t i = 0; i < kLanes; ++i) hn::StoreU(rows[kRounds][i], d, to(i));
-#endif
-}
-
 // Rows are contiguous lines of `size` real numbers, one after another.
 // Lanes that hold no line repeat the last.
 template <typename T>
@@ -112,8 +72,8 @@ HWY_NOINLINE void GatherRows(const T* rows, size_t count, size_t size, T* tile) 
   const auto row = [&](size_t i) { return rows + Smaller(i, count - 1) * size; };
   size_t k = 0;
   for (; k + lanes <= size; k += lanes) {
-    TransposeSquare<T>([&](size_t i) HWY_ATTR { return hn::LoadU(Tag<T>(), row(i) + k); },
-                       [&](size_t i) { return tile + (k + i) * lanes; });
+    TransposeSquare<Tag<T>>([&](size_t i) HWY_ATTR { return hn::LoadU(Tag<T>(), row(i) + k); },
+                            [&](size_t i) { return tile + (k + i) * lanes; });
   }
   for (; k < size; ++k) {
     for (size_t i = 0; i < lanes; ++i) tile[k * lanes + i] = row(i)[k];
@@ -126,9 +86,9 @@ HWY_NOINLINE void ScatterRows(const T* tile, size_t count, size_t size, T* rows)
   T spare[hn::MaxLanes(Tag<T>())];  // Takes the lanes that hold no line.
   size_t k = 0;
   for (; k + lanes <= size; k += lanes) {
-    TransposeSquare<T>([&](size_t i)
-                           HWY_ATTR { return hn::Load(Tag<T>(), tile + (k + i) * lanes); },
-                       [&](size_t i) { return i < count ? rows + i * size + k : spare; });
+    TransposeSquare<Tag<T>>([&](size_t i)
+                                HWY_ATTR { return hn::Load(Tag<T>(), tile + (k + i) * lanes); },
+                            [&](size_t i) { return i < count ? rows + i * size + k : spare; });
   }
   for (; k < size; ++k) {
     for (size_t i = 0; i < count; ++i) rows[i * size + k] = tile[k * lanes + i];

@@ -1,0 +1,89 @@
+// Transposition in registers.
+#if defined(HLO2CPP_RUNTIME_OPS_TRANSPOSE_INL_H_) == defined(HWY_TARGET_TOGGLE)
+#ifdef HLO2CPP_RUNTIME_OPS_TRANSPOSE_INL_H_
+#undef HLO2CPP_RUNTIME_OPS_TRANSPOSE_INL_H_
+#else
+#define HLO2CPP_RUNTIME_OPS_TRANSPOSE_INL_H_
+#endif
+
+#include <cstddef>
+
+#include "runtime/simd-inl.h"
+
+HWY_BEFORE_NAMESPACE();
+namespace hlo2cpp::runtime::HWY_NAMESPACE {
+
+// Transposes a square of vectors: row i is from(i), and column i is written at to(i).
+template <class D, class From, class To>
+HWY_INLINE void TransposeSquare(const From& from, const To& to) {
+  const D d;
+#if HWY_HAVE_SCALABLE || HWY_TARGET == HWY_SCALAR
+  for (size_t i = 0; i < hn::Lanes(d); ++i) {
+    hn::TFromD<D> row[hn::MaxLanes(D())];
+    hn::StoreU(from(i), d, row);
+    for (size_t j = 0; j < hn::Lanes(d); ++j) to(j)[i] = row[j];
+  }
+#else
+  constexpr size_t kLanes = hn::MaxLanes(D());
+  constexpr size_t kHalf = kLanes / 2;
+  constexpr int kRounds = __builtin_ctzll(kLanes);
+  hn::Vec<D> rows[kRounds + 1][kLanes];
+  HWY_UNROLL(16)
+  for (size_t i = 0; i < kLanes; ++i) rows[0][i] = from(i);
+  HWY_UNROLL(4)
+  for (int round = 0; round < kRounds; ++round) {
+    const hn::Vec<D>* in = rows[round];
+    hn::Vec<D>* out = rows[round + 1];
+    HWY_UNROLL(8)
+    for (size_t i = 0; i < kHalf; ++i) {
+      if (sizeof(hn::Vec<D>) != 32) {
+        out[i] = hn::ConcatEven(d, in[2 * i + 1], in[2 * i]);
+        out[i + kHalf] = hn::ConcatOdd(d, in[2 * i + 1], in[2 * i]);
+      } else if (round == 0) {
+        // AVX2 moves single lanes cheaply only within halves, so those are sorted out first.
+        out[2 * i] = hn::ConcatLowerLower(d, in[i + kHalf], in[i]);
+        out[2 * i + 1] = hn::ConcatUpperUpper(d, in[i + kHalf], in[i]);
+      } else {
+        out[2 * i] = hn::InterleaveLower(d, in[i], in[i + kHalf]);
+        out[2 * i + 1] = hn::InterleaveUpper(d, in[i], in[i + kHalf]);
+      }
+    }
+  }
+  HWY_UNROLL(16)
+  for (size_t i = 0; i < kLanes; ++i) hn::StoreU(rows[kRounds][i], d, to(i));
+#endif
+}
+
+// to[column * to_stride + row] = from[row * from_stride + column], for 32- and 64-bit elements.
+template <typename T>
+HWY_NOINLINE void CopyTransposed(const T* HWY_RESTRICT from, size_t from_stride, size_t rows,
+                                 size_t columns, T* HWY_RESTRICT to, size_t to_stride) {
+  const hn::ScalableTag<T> d;
+  const size_t lanes = hn::Lanes(d);
+  if (rows < lanes || columns < lanes) {
+    for (size_t column = 0; column < columns; ++column) {
+      for (size_t row = 0; row < rows; ++row)
+        to[column * to_stride + row] = from[row * from_stride + column];
+    }
+    return;
+  }
+  // Within a band, both sides finish their cache lines while they still have them.
+  constexpr size_t kBand = 32;
+  for (size_t band = 0; band < columns; band += kBand) {
+    for (size_t i = 0; i < rows; i += lanes) {
+      const size_t row = HWY_MIN(i, rows - lanes);  // The last squares overlap those before.
+      for (size_t j = band; j < HWY_MIN(band + kBand, columns); j += lanes) {
+        const size_t column = HWY_MIN(j, columns - lanes);
+        TransposeSquare<hn::ScalableTag<T>>(
+            [&](size_t k)
+                HWY_ATTR { return hn::LoadU(d, from + (row + k) * from_stride + column); },
+            [&](size_t k) { return to + (column + k) * to_stride + row; });
+      }
+    }
+  }
+}
+
+}  // namespace hlo2cpp::runtime::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#endif  // HLO2CPP_RUNTIME_OPS_TRANSPOSE_INL_H_
