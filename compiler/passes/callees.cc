@@ -6,15 +6,6 @@
 #include <vector>
 
 namespace hlo2cpp {
-namespace {
-
-ValueMap BindParameters(const Computation& callee, Builder::Operands arguments) {
-  ValueMap values;
-  for (size_t i = 0; i < arguments.size(); ++i) values[callee.parameters[i]] = arguments[i];
-  return values;
-}
-
-}  // namespace
 
 llvm::SmallVector<Instruction*> MappedOperands(const Instruction& instruction,
                                                const ValueMap& values) {
@@ -26,29 +17,14 @@ llvm::SmallVector<Instruction*> MappedOperands(const Instruction& instruction,
 }
 
 Instruction* InlineBody(Builder& builder, const Computation& callee, Builder::Operands arguments) {
-  ValueMap values = BindParameters(callee, arguments);
+  ValueMap values;
+  for (size_t i = 0; i < arguments.size(); ++i) values[callee.parameters[i]] = arguments[i];
   for (const auto& instruction : callee.instructions) {
     if (instruction->Is(Opcode::kParameter)) continue;
     Instruction* copy = builder.Clone(*instruction, MappedOperands(*instruction, values));
     values[instruction.get()] = copy;
   }
   return values.lookup(callee.root);
-}
-
-llvm::SmallVector<Instruction*> ApplyToElements(Builder& builder, const Computation& callee,
-                                                Builder::Operands arguments) {
-  const Dims& sizes = arguments.front()->shape.dims();
-  ValueMap values = BindParameters(callee, arguments);
-  for (const auto& scalar : callee.instructions) {
-    if (scalar->Is(Opcode::kParameter) || scalar->Is(Opcode::kTuple)) continue;
-    Instruction* array = scalar->Is(Opcode::kConstant)
-                             ? builder.Broadcast(builder.Clone(*scalar, {}), sizes)
-                             : builder.Add(scalar->opcode, scalar->shape.WithDims(sizes),
-                                           MappedOperands(*scalar, values), scalar->attributes);
-    values[scalar.get()] = array;
-  }
-  if (callee.root->Is(Opcode::kTuple)) return MappedOperands(*callee.root, values);
-  return {values.lookup(callee.root)};
 }
 
 void Prepend(Computation& computation, llvm::function_ref<void(Builder&)> build) {

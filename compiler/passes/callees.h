@@ -19,11 +19,6 @@ llvm::SmallVector<Instruction*> MappedOperands(const Instruction& instruction,
 // with the originals.
 Instruction* InlineBody(Builder& builder, const Computation& callee, Builder::Operands arguments);
 
-// Computes a scalar computation at each index of `arguments`, which have equal dimensions. Returns
-// an array for each of its results.
-llvm::SmallVector<Instruction*> ApplyToElements(Builder& builder, const Computation& callee,
-                                                Builder::Operands arguments);
-
 // Puts what `build` makes at the start of `computation`.
 void Prepend(Computation& computation, llvm::function_ref<void(Builder&)> build);
 void ReplaceUses(Computation& computation, const ValueMap& replacements);

@@ -29,13 +29,11 @@ bool CanLift(const Instruction& instruction) {
   }
 }
 
-llvm::DenseMap<const Instruction*, Instruction*> Lift(Builder& b, const Computation& scalar,
-                                                      Builder::Operands arguments) {
+ValueMap Lift(Builder& b, const Computation& scalar, Builder::Operands arguments) {
   const Dims& dims = arguments.front()->shape.dims();
-  llvm::DenseMap<const Instruction*, Instruction*> lifted;
+  ValueMap lifted;
   const auto lift = [&](const Instruction& original) {
-    llvm::SmallVector<Instruction*> operands;
-    for (const Instruction* operand : original.operands) operands.push_back(lifted.lookup(operand));
+    const auto operands = MappedOperands(original, lifted);
     switch (original.opcode) {
       case Opcode::kParameter:
         return arguments[original.Get<ParameterNumber>().number];

@@ -4,7 +4,7 @@
 
 #include "compiler/hlo/module.h"
 #include "compiler/passes/builder.h"
-#include "llvm/ADT/DenseMap.h"
+#include "compiler/passes/callees.h"
 
 namespace hlo2cpp {
 
@@ -13,8 +13,7 @@ bool CanLift(const Instruction& instruction);
 
 // Copies `scalar`, all of whose instructions CanLift, onto `arguments`, which share their
 // dimensions. Returns the copy of each instruction.
-llvm::DenseMap<const Instruction*, Instruction*> Lift(Builder& b, const Computation& scalar,
-                                                      Builder::Operands arguments);
+ValueMap Lift(Builder& b, const Computation& scalar, Builder::Operands arguments);
 
 }  // namespace hlo2cpp
 

@@ -2,8 +2,8 @@
 #include <algorithm>
 #include <utility>
 
-#include "compiler/passes/callees.h"
 #include "compiler/passes/graph.h"
+#include "compiler/passes/lift.h"
 #include "compiler/passes/simplify/rules.h"
 #include "llvm/ADT/STLExtras.h"
 
@@ -132,6 +132,14 @@ Instruction* WindowFits(Builder& builder, Builder::Operands starts, const Dims& 
   return fits;
 }
 
+// Applies the callee of a reduce or scatter to whole arrays, and returns each of its results.
+Values Combine(Builder& builder, const Instruction& op, Builder::Operands inputs) {
+  const Computation& callee = *op.callees[0];
+  Instruction* root = Lift(builder, callee, inputs).lookup(callee.root);
+  if (!root->Is(Opcode::kTuple)) return {root};
+  return {root->operands.begin(), root->operands.end()};
+}
+
 // Where an update clamps, a scatter drops the window; so then the old values are written back.
 Instruction* ScatterAtOneIndex(Builder& builder, Instruction& scatter) {
   const auto& dims = scatter.Get<IndexingDims>();
@@ -152,7 +160,7 @@ Instruction* ScatterAtOneIndex(Builder& builder, Instruction& scatter) {
     inputs.push_back(builder.Reshape(scatter.operand(count + 1 + i), window));
   }
   Instruction* fits = builder.Broadcast(WindowFits(builder, *starts, window, whole), window);
-  Values results = ApplyToElements(builder, *scatter.callees[0], inputs);
+  Values results = Combine(builder, scatter, inputs);
   for (size_t i = 0; i < count; ++i) {
     Values operands = {scatter.operand(i), builder.Select(fits, results[i], inputs[i])};
     llvm::append_range(operands, *starts);
@@ -174,7 +182,7 @@ Instruction* ReduceOfOneElement(Builder& builder, Instruction& reduce) {
     inputs.push_back(builder.Broadcast(reduce.operand(count + i), sizes));
   }
   for (size_t i = 0; i < count; ++i) inputs.push_back(builder.Reshape(reduce.operand(i), sizes));
-  const Values results = ApplyToElements(builder, *reduce.callees[0], inputs);
+  const Values results = Combine(builder, reduce, inputs);
   return reduce.shape.is_tuple() ? builder.Tuple(results) : results[0];
 }
 
