@@ -65,7 +65,7 @@ bool HasNan(const Matrix<T>& a) {
 template <typename T>
 Matrix<T> CholeskyFactor(Matrix<T> a, bool lower) {
   const bool failed = FactorCholesky(a, lower) != 0;
-  const auto factor = Matrix<T>::Of(a.rows(), a.rows(), [&](int64_t i, int64_t j) {
+  auto factor = Matrix<T>::Of(a.rows(), a.rows(), [&](int64_t i, int64_t j) {
     return (lower ? i >= j : i <= j) ? a(i, j) : T(0);
   });
   if (!failed && !HasNan(factor)) return factor;

@@ -4,7 +4,8 @@
 #include <iterator>
 #include <string>
 
-#include "llvm/Support/FormatVariadic.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/raw_ostream.h"
 #include "runtime/fft/plan.h"
 
 namespace hlo2cpp {
@@ -14,9 +15,13 @@ namespace {
 constexpr int64_t kMaxLength = int64_t{1} << 40;
 
 std::string Spell(const runtime::FftShape& shape) {
-  return llvm::formatv(
-      "rt::FftShape{{/*real=*/{0}, /*inverse=*/{1}, /*batch=*/{2}, /*lengths=*/{{{3}, {4}, {5}}}",
-      shape.real, shape.inverse, shape.batch, shape.lengths[0], shape.lengths[1], shape.lengths[2]);
+  std::string text;
+  llvm::raw_string_ostream(text) << "rt::FftShape{/*real=*/" << llvm::toStringRef(shape.real)
+                                 << ", /*inverse=*/" << llvm::toStringRef(shape.inverse)
+                                 << ", /*batch=*/" << shape.batch << ", /*lengths=*/{"
+                                 << shape.lengths[0] << ", " << shape.lengths[1] << ", "
+                                 << shape.lengths[2] << "}}";
+  return text;
 }
 
 }  // namespace
