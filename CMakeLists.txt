@@ -3,7 +3,7 @@ project(hlo2cpp VERSION 0.1.0 LANGUAGES C CXX) # LLVM's package needs C.
 
 option(HLO2CPP_BUILD_TESTS "Build hlo2cpp's tests" ${PROJECT_IS_TOP_LEVEL})
 option(HLO2CPP_BUILD_EXAMPLES "Build hlo2cpp's examples" ${PROJECT_IS_TOP_LEVEL})
-option(HLO2CPP_BUILD_BENCHMARKS "Build the runtime's benchmarks" ${PROJECT_IS_TOP_LEVEL})
+option(HLO2CPP_BUILD_BENCHMARKS "Add targets for the runtime's benchmarks" ${PROJECT_IS_TOP_LEVEL})
 option(HLO2CPP_INSTALL "Install hlo2cpp and its CMake package" ${PROJECT_IS_TOP_LEVEL})
 include(CMakeDependentOption)
 # A launcher is usually a compiler cache, which precompiled headers defeat.

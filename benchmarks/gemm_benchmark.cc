@@ -1,9 +1,9 @@
 // Times the runtime's matrix products on one core, beside OpenBLAS and oneDNN, and prints a table.
 //
-//   c++ -std=c++17 -O2 -march=native -I. benchmarks/gemm_benchmark.cc -lhwy -ldl -o gemm_benchmark
-//   OMP_NUM_THREADS=1 ./gemm_benchmark libopenblas.so.0 libdnnl.so
+//   cmake --build build --target gemm_benchmark
+//   OMP_NUM_THREADS=1 build/benchmarks/gemm_benchmark libopenblas.so.0 libdnnl.so
 //
-// For AVX2, build with -march=haswell -maes, and set OPENBLAS_CORETYPE=Haswell and
+// For AVX2, build it by hand with -march=haswell -maes, and set OPENBLAS_CORETYPE=Haswell and
 // ONEDNN_MAX_CPU_ISA=AVX2.
 #include <dlfcn.h>
 
