@@ -87,8 +87,8 @@ def main() -> int:
     for file in sorted((file.resolve() for file in arguments.files), key=lambda file: file.suffix):
         if file.is_file() and (target := find_target(file, targets)):
             batches[target].append(file)
-        else:
-            print(f"Skipping {file}, which is in no C++ target.")
+        elif file.suffix in (".cc", ".h"):
+            print(f"Skipping {file}, which is in no target.")
 
     failed = False
     with ThreadPoolExecutor(arguments.jobs) as pool:
