@@ -22,6 +22,7 @@
 #include "compiler/passes/fuse_multiply_adds.h"
 #include "compiler/passes/hoist_invariants.h"
 #include "compiler/passes/inline_calls.h"
+#include "compiler/passes/multiply_by_reciprocals.h"
 #include "compiler/passes/name_state.h"
 #include "compiler/passes/refuse_unsupported.h"
 #include "compiler/passes/simplify.h"
@@ -107,6 +108,7 @@ llvm::Error Optimize(Module& module, const PassOptions& options, Diagnostics& wa
 
   // Choices of instructions, which would hide patterns from the passes above.
   if (run("compare-squares", CompareSquares)) CleanUp(run);  // The squares may be there already.
+  run("multiply-by-reciprocals", MultiplyByReciprocals);
   run("fuse-multiply-adds", FuseMultiplyAdds);
   run("remove-barriers", RemoveBarriers);
   run("dead-code", RemoveDeadCode);
