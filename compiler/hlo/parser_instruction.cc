@@ -136,7 +136,14 @@ void Parser::ReadConstant(Scope& scope, Instruction& constant, bool elided) {
     constant.attributes = ElidedConstant{static_cast<int64_t>(module_.elided_constants.size())};
     module_.elided_constants.push_back({scope.computation.name, constant.origin, shape});
   } else {
-    constant.attributes = ConstantValue{std::make_shared<const Literal>(ReadLiteral(in_, shape))};
+    const bool has_warned = lost_sign_.has_value();
+    constant.attributes =
+        ConstantValue{std::make_shared<const Literal>(ReadLiteral(in_, shape, lost_sign_))};
+    if (lost_sign_ && !has_warned) {
+      warnings_.push_back(WarningAt(
+          *lost_sign_,
+          "'-0' is read as positive zero, as XLA reads it; write -0.0 for negative zero"));
+    }
   }
 }
 

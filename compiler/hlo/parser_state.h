@@ -75,6 +75,7 @@ class Parser {
   std::vector<WrittenAlias> aliases_;
   llvm::StringMap<Computation*> computations_;
   llvm::StringSet<> unknown_attributes_;
+  std::optional<Location> lost_sign_;
   int64_t nesting_ = 0;
   int64_t inferred_tuple_elements_ = 0;
 };

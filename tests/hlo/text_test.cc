@@ -122,7 +122,9 @@ TEST(Parser, InfersOmittedShapes) {
 TEST(Parser, ReadsOldAndInPlaceSpellings) {
   EXPECT_EQ(PrintedRoot("pred[3]{0} less-than(f32[3]{0} %v, /*index=1*/ v)"),
             "r = pred[3] compare(v, v), direction=LT");
-  EXPECT_EQ(PrintedRoot("f32[2] constant(f32[2] {-0, 1e+2})"), "r = f32[2] constant({-0.0, 100})");
+  EXPECT_EQ(PrintedRoot("f32[2] constant(f32[2] {-0.0, 1e+2})"),
+            "r = f32[2] constant({-0.0, 100})");
+  EXPECT_EQ(PrintedRoot("f32[] constant(-0)"), "r = f32[] constant(0)");
   EXPECT_EQ(PrintedRoot("call(negate(v)), to_apply={ x = f32[3] parameter(0) }"),
             "r = f32[3] call(negate), to_apply=anonymous");
 }
