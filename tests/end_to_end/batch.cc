@@ -37,6 +37,7 @@ void Run(const rt::Context&, const void* const* args, void* const* results) {
   rt::Instance* instance = rt::Instance::Create(kMembers[member], threads, results[0], 0);
   instance->Run(static_cast<const void* const*>(args[2]), static_cast<void* const*>(results[1]));
   rt::Instance::Destroy(instance);
+  *static_cast<int64_t*>(results[2]) = HWY_TARGET;
 }
 )";
 
@@ -74,7 +75,7 @@ std::vector<GeneratedFile> GenerateBatch(const std::vector<OpCase>& cases,
   };
   const Interface interface {
     "batch", {pointer("member"), pointer("threads"), pointer("arguments")},
-        {pointer("memory"), pointer("results")}, {}
+        {pointer("memory"), pointer("results"), pointer("target")}, {}
   };
   return GenerateFiles(interface, batch, {"batch", "batch.cc"});
 }
@@ -100,7 +101,7 @@ llvm::Error BuildLibrary(const std::string& folder, llvm::ArrayRef<GeneratedFile
 
 class Library {
  public:
-  explicit Library(void* handle) : handle_(handle) {}
+  Library(void* handle, int64_t targets) : handle_(handle), targets_(targets) {}
 
   std::vector<Literal> Run(const Member& member, int threads, Guard guard, bool shares) const {
     const OpCase& test = member.test;
@@ -128,11 +129,13 @@ class Library {
                                Guard::kAfter);
 
     const void* batch_arguments[] = {&member.number, &threads, Address(arguments)};
-    void* batch_results[] = {memory.data(), Address(results)};
+    int64_t target = 0;
+    void* batch_results[] = {memory.data(), Address(results), &target};
     void* instance = Find<void*(int)>("batch_create")(1);
     using RunFunction = int(void*, const void* const*, size_t, void* const*, size_t);
-    if (Find<RunFunction>("batch_run")(instance, batch_arguments, 3, batch_results, 2) != 0) {
-      std::abort();
+    if (Find<RunFunction>("batch_run")(instance, batch_arguments, 3, batch_results, 3) != 0 ||
+        (target & targets_) == 0) {
+      llvm::report_fatal_error("the batch did not run on the chosen target");
     }
     Find<void(void*)>("batch_destroy")(instance);
 
@@ -156,6 +159,7 @@ class Library {
   }
 
   void* handle_;
+  int64_t targets_;  // Those that it may run on.
 };
 
 // Empty if there are none.
@@ -208,13 +212,17 @@ void ExpectCompiledResults(const std::vector<OpCase>& cases, Build build) {
   void* handle = dlopen(PathIn(folder, "batch.so").c_str(), RTLD_NOW);
   ASSERT_NE(handle, nullptr) << dlerror();
 
+  if (build == Build::kNative) {
+    for (const Member& member : members) ExpectResults(Library(handle, ~int64_t{0}), member);
+    return;
+  }
   const int64_t supported = hwy::SupportedTargets();
-  for (const int64_t target : {HWY_AVX3, HWY_AVX2, HWY_EMU128 | HWY_SCALAR}) {
-    if ((supported & target) == 0) continue;
-    SCOPED_TRACE(build == Build::kNative ? "native" : hwy::TargetName(target & -target));
-    hwy::SetSupportedTargetsForTest(target);
-    for (const Member& member : members) ExpectResults(Library(handle), member);
-    if (build == Build::kNative) break;
+  for (const int64_t targets : {HWY_AVX3, HWY_AVX2, HWY_EMU128 | HWY_SCALAR}) {
+    if ((supported & targets) == 0) continue;
+    SCOPED_TRACE(targets == HWY_AVX3 || targets == HWY_AVX2 ? hwy::TargetName(targets)
+                                                            : "fallback");
+    hwy::SetSupportedTargetsForTest(targets);
+    for (const Member& member : members) ExpectResults(Library(handle, targets), member);
   }
   hwy::SetSupportedTargetsForTest(0);
 }
