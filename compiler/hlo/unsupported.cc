@@ -58,7 +58,18 @@ std::optional<std::string> Explain(llvm::StringRef what, llvm::StringRef name,
   return std::nullopt;
 }
 
+std::vector<llvm::StringRef> NamesIn(llvm::ArrayRef<Refusal> refusals) {
+  std::vector<llvm::StringRef> names;
+  for (const Refusal& refusal : refusals) {
+    for (llvm::StringRef name : llvm::split(refusal.names, " ")) names.push_back(name);
+  }
+  return names;
+}
+
 }  // namespace
+
+std::vector<llvm::StringRef> UnsupportedOpcodes() { return NamesIn(kOpcodes); }
+std::vector<llvm::StringRef> UnsupportedTypes() { return NamesIn(kTypes); }
 
 std::optional<std::string> WhyOpcodeIsUnsupported(llvm::StringRef name) {
   if (auto reason = Explain("", name, kOpcodes)) return reason;

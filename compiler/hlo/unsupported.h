@@ -4,6 +4,7 @@
 
 #include <optional>
 #include <string>
+#include <vector>
 
 #include "llvm/ADT/StringRef.h"
 
@@ -12,6 +13,10 @@ namespace hlo2cpp::syntax {
 // Each gives nothing for a name that XLA does not know either.
 std::optional<std::string> WhyOpcodeIsUnsupported(llvm::StringRef name);
 std::optional<std::string> WhyTypeIsUnsupported(llvm::StringRef name);
+
+// The names that have a reason of their own.
+std::vector<llvm::StringRef> UnsupportedOpcodes();
+std::vector<llvm::StringRef> UnsupportedTypes();
 
 std::string WhyDynamicShapesAreUnsupported();
 

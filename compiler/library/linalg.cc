@@ -233,6 +233,21 @@ std::optional<TypedEntry> FindEntry(const Instruction& instruction) {
 
 bool IsLinalgRoutine(const Instruction& instruction) { return FindEntry(instruction).has_value(); }
 
+std::vector<std::string> LinalgTargets() {
+  std::vector<std::string> targets;
+  for (const Entry& entry : kUntypedEntries) {
+    if (entry.name.contains("_ffi")) targets.push_back(entry.name.str());
+  }
+  for (const Entry& entry : kLapackEntries) {
+    for (const char type : llvm::StringRef(entry.kinds == kBoth   ? "sdcz"
+                                           : entry.kinds == kReal ? "sd"
+                                                                  : "cz")) {
+      targets.push_back("lapack_" + (type + entry.name.str()) + "_ffi");
+    }
+  }
+  return targets;
+}
+
 llvm::Expected<Routine> DescribeLinalg(const Instruction& instruction) {
   const auto [entry, type] = FindEntry(instruction).value();
   LinalgCall call(instruction, type);

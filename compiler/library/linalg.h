@@ -2,6 +2,9 @@
 #ifndef HLO2CPP_COMPILER_LIBRARY_LINALG_H_
 #define HLO2CPP_COMPILER_LIBRARY_LINALG_H_
 
+#include <string>
+#include <vector>
+
 #include "compiler/hlo/module.h"
 #include "compiler/library/routine.h"
 #include "llvm/Support/Error.h"
@@ -9,6 +12,8 @@
 namespace hlo2cpp {
 
 bool IsLinalgRoutine(const Instruction& instruction);
+// Every custom call that is one.
+std::vector<std::string> LinalgTargets();
 
 // Also checks the shapes and the backend_config of a custom call, which the verifier cannot.
 // Elements must be f32, f64, c64 or c128.

@@ -148,6 +148,12 @@ bool IsExpandedCustomCall(const Instruction& call) {
   return IsCublasProduct(call) || FindExpansion(call) != nullptr;
 }
 
+std::vector<std::string> ExpandedTargets() {
+  std::vector<std::string> names;
+  for (const Target& target : kTargets) names.push_back(target.name.str());
+  return names;
+}
+
 llvm::Error CheckExpandedCustomCall(const Instruction& call) {
   if (IsCublasProduct(call)) return ParseCublasConfig(call).takeError();
   const Expansion& expansion = *FindExpansion(call);

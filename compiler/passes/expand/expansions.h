@@ -2,6 +2,9 @@
 #ifndef HLO2CPP_COMPILER_PASSES_EXPAND_EXPANSIONS_H_
 #define HLO2CPP_COMPILER_PASSES_EXPAND_EXPANSIONS_H_
 
+#include <string>
+#include <vector>
+
 #include "compiler/hlo/module.h"
 #include "compiler/passes/builder.h"
 #include "llvm/Support/Error.h"
@@ -23,6 +26,8 @@ Instruction* ExpandRngBitGenerator(Builder& b, const Instruction& generator);
 
 // Whether ExpandCustomCall knows the target.
 bool IsExpandedCustomCall(const Instruction& call);
+// Those targets, but for the cuBLAS products.
+std::vector<std::string> ExpandedTargets();
 // Checks such a call's shapes and configuration, which the verifier cannot.
 llvm::Error CheckExpandedCustomCall(const Instruction& call);
 Instruction* ExpandCustomCall(Module& module, Builder& b, const Instruction& call);
