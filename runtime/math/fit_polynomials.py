@@ -138,7 +138,7 @@ def fits(is_float: bool) -> list[Fit]:
     return [
         Fit("kExp", "exp(x) = 1 + x P(x)", exp_sample, -half_ln2, half_ln2, pick(5, 11)),
         Fit("kExpm1", "expm1(x) = x + x^2 P(x)", expm1_sample, -half_ln2, half_ln2, pick(5, 11)),
-        Fit("kLog1p", "log1p(x) = x + x^2 P(x)", log1p_sample, -0.2929, 0.4143, 8)
+        Fit("kLog1p", "log1p(x) = x + x^2 P(x)", log1p_sample, -0.2929, 0.4143, 9)
         if is_float
         else Fit("kLogRatio", log + "x^3 P(x^2)", log_ratio_sample, 0, ratio, 7),
         Fit("kLogTail", log + "2x^3/3 + x^5 P(x^2)", log_ratio_tail_sample, 0, ratio, pick(3, 8)),

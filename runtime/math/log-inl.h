@@ -15,20 +15,28 @@ namespace hlo2cpp::runtime::HWY_NAMESPACE {
 
 namespace math {
 
+// log(m * 2^exponent) + small. The large terms are added without loss, so the result is nearly
+// always the nearest: formulas that cancel logarithms, as for lgamma, need that.
 template <class D>
-HWY_INLINE hn::Vec<D> LogOfParts(D d, hn::Vec<D> m, hn::Vec<D> exponent) {
+HWY_INLINE hn::Vec<D> LogOfParts(D d, hn::Vec<D> m, hn::Vec<D> exponent, hn::Vec<D> small) {
   using T = hn::TFromD<D>;
+  constexpr double kLn2Head = 0x1.62ep-1;  // Short, so that its multiples are exact.
+  constexpr double kLn2Tail = 0x1.0bfbe8e7bcd5ep-15;
   const auto f = hn::Sub(m, Splat(d, 1));
-  hn::Vec<D> log_m;
+  const auto whole = hn::Mul(exponent, Splat(d, kLn2Head));
+  const auto head = hn::Add(whole, f);
+  const auto lost = hn::Sub(f, hn::Sub(head, whole));
+  const auto tail = hn::Add(lost, hn::MulAdd(exponent, Splat(d, kLn2Tail), small));
   if constexpr (sizeof(T) == sizeof(float)) {
-    log_m = hn::MulAdd(hn::Mul(f, f), Polynomial(d, f, Minimax<T>::kLog1p), f);
+    return hn::Add(head, hn::MulAdd(hn::Mul(f, f), Polynomial(d, f, Minimax<T>::kLog1p), tail));
   } else {
     // m = (1 + s) / (1 - s) needs a third of the terms. 2s = f - s f keeps the leading one exact.
     const auto s = hn::Div(f, hn::Add(m, Splat(d, 1)));
     const auto square = hn::Mul(s, s);
-    log_m = hn::MulAdd(s, hn::MulSub(square, Polynomial(d, square, Minimax<T>::kLogRatio), f), f);
+    return hn::Add(
+        head,
+        hn::MulAdd(s, hn::MulSub(square, Polynomial(d, square, Minimax<T>::kLogRatio), f), tail));
   }
-  return hn::MulAdd(exponent, Splat(d, kLn2), log_m);
 }
 
 // `log` where x is positive and finite, and elsewhere what the logarithm of x is.
@@ -43,7 +51,7 @@ template <class D>
 HWY_NOINLINE hn::Vec<D> LogOfAnything(D d, hn::Vec<D> x) {
   hn::Vec<D> exponent;
   const auto m = Split(d, x, exponent);
-  return WithSpecialLogs(d, x, LogOfParts(d, m, exponent));
+  return WithSpecialLogs(d, x, LogOfParts(d, m, exponent, hn::Zero(d)));
 }
 
 }  // namespace math
@@ -56,7 +64,7 @@ HWY_INLINE hn::Vec<D> Log(D d, hn::Vec<D> x) {
   if (HWY_UNLIKELY(!hn::AllTrue(d, normal))) return math::LogOfAnything(d, x);
   hn::Vec<D> exponent;
   const auto m = math::SplitNormal(d, x, exponent);
-  return math::LogOfParts(d, m, exponent);
+  return math::LogOfParts(d, m, exponent, hn::Zero(d));
 }
 
 template <class D>
@@ -66,7 +74,7 @@ HWY_INLINE hn::Vec<D> Log1p(D d, hn::Vec<D> x) {
   const auto lost = hn::Sub(x, hn::Sub(sum, one));
   hn::Vec<D> exponent;
   const auto m = math::SplitNormal(d, sum, exponent);
-  const auto log = hn::Add(math::LogOfParts(d, m, exponent), hn::Div(lost, sum));
+  const auto log = math::LogOfParts(d, m, exponent, hn::Div(lost, sum));
   return hn::CopySign(math::WithSpecialLogs(d, sum, log), x);
 }
 
