@@ -52,8 +52,7 @@ Expressions::Expressions(const Kernel& kernel, Identifiers& names, std::set<std:
 
 std::string Expressions::Tag(Type type, Lanes lanes) {
   std::string name = Name(type).str() + "x" + Suffix(lanes);
-  tags_[name] = "[[maybe_unused]] const rt::Tag<" + ValueTypeName(type) + ", " +
-                std::to_string(lanes.cap) +
+  tags_[name] = "const rt::Tag<" + ValueTypeName(type) + ", " + std::to_string(lanes.cap) +
                 (lanes.wide && BitWidth(type) < 64 ? ", double> " : "> ") + name + ";";
   return name;
 }

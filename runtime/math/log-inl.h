@@ -28,7 +28,9 @@ HWY_INLINE hn::Vec<D> LogOfParts(D d, hn::Vec<D> m, hn::Vec<D> exponent, hn::Vec
   const auto lost = hn::Sub(f, hn::Sub(head, whole));
   const auto tail = hn::Add(lost, hn::MulAdd(exponent, Splat(d, kLn2Tail), small));
   if constexpr (sizeof(T) == sizeof(float)) {
-    return hn::Add(head, hn::MulAdd(hn::Mul(f, f), Polynomial(d, f, Minimax<T>::kLog1p), tail));
+    const auto leading = hn::Mul(f, Splat(d, Minimax<T>::kLog1p[0]));
+    const auto slope = hn::MulAdd(hn::Mul(f, f), Polynomial<1>(d, f, Minimax<T>::kLog1p), leading);
+    return hn::Add(head, hn::MulAdd(f, slope, tail));
   } else {
     // m = (1 + s) / (1 - s) needs a third of the terms. 2s = f - s f keeps the leading one exact.
     const auto s = hn::Div(f, hn::Add(m, Splat(d, 1)));
