@@ -16,12 +16,21 @@ int64_t CodeSize(const Step& step) {
   return Product(step.sizes) * Product(ReductionSizes(step.op()));
 }
 
+// Alike for two reads that start at the same element in each iteration.
+std::pair<Value, size_t> ElementsOf(const Read& read) {
+  const Index start = read.offset.Substitute([](VariableId id) {
+    return id < kFirstInnerVariable ? std::nullopt : std::optional<Index>(0);
+  });
+  return {read.value, hash_value(start)};
+}
+
 class KernelBuilder : public ClusterBuilder {
  public:
   bool Start(const Step& last) override {
     last_ = &last;
     code_size_ = branches_ = 0;
     streams_.clear();
+    elements_read_.clear();
     needed_in_memory_.clear();
     Add(last);
     return last.kind == Kind::kMap || last.kind == Kind::kUnrolled;
@@ -62,8 +71,8 @@ class KernelBuilder : public ClusterBuilder {
   bool GainsFromSharing(const Step& step) const {
     return llvm::any_of(step.writes, [&](Value value) { return streams_.contains(value); }) ||
            llvm::any_of(step.reads, [&](const Read& read) {
-             return streams_.contains(read.value) &&
-                    read.value.shape().element_count() >= Product(step.sizes);
+             return read.value.shape().element_count() >= Product(step.sizes) &&
+                    elements_read_.contains(ElementsOf(read));
            });
   }
 
@@ -77,6 +86,7 @@ class KernelBuilder : public ClusterBuilder {
     for (const Read& read : step.reads) {
       const bool could_be_in_register =
           step.kind == Kind::kUnrolled ? !read.depends_on_data : step.IsAtOwnPosition(read);
+      if (step.kind == Kind::kMap) elements_read_.insert(ElementsOf(read));
       if (!could_be_in_register) needed_in_memory_.insert(read.value);
       if (step.kind == Kind::kUnrolled || read.value.shape().element_count() > 1) {
         streams_.insert(read.value);
@@ -88,6 +98,7 @@ class KernelBuilder : public ClusterBuilder {
   int64_t code_size_ = 0;
   int64_t branches_ = 0;
   llvm::DenseSet<Value> streams_;
+  llvm::DenseSet<std::pair<Value, size_t>> elements_read_;
   llvm::DenseSet<Value> needed_in_memory_;
 };
 
