@@ -92,10 +92,12 @@ class KernelPrinter {
         case Kind::kStore:
           body_.Line(expressions_.StoreText(*op) + ";");
           break;
-        case Kind::kAssign:
-          body_.Line(expressions_.Text(op->operands[0]) + " = " +
-                     expressions_.AssignedText(op->operands[1]) + ";");
+        case Kind::kAssign: {
+          const std::string variable = expressions_.Text(op->operands[0]);
+          const std::string value = expressions_.AssignedText(op->operands[1]);
+          if (value != variable) body_.Line(variable + " = " + value + ";");
           break;
+        }
         default:
           PrintValue(*op);
       }

@@ -35,6 +35,23 @@ void Canonicalize(Op& op) {
   }
 }
 
+// The answer of a scalar comparison that no integer can change, of which C++ compilers would warn.
+std::optional<bool> Decide(const Op& comparison) {
+  const Op* lhs = comparison.operands[0];
+  const Op* rhs = comparison.operands[1];
+  if (comparison.lanes || IsFloat(lhs->type)) return std::nullopt;
+  const auto asks = [&](Direction a, Direction b) {
+    return comparison.direction == a || comparison.direction == b;
+  };
+  const auto is_least = [](const Op* x) {
+    return IsUnsigned(x->type) && x->Is(Kind::kConstant) && x->bits == 0;
+  };
+  const bool is_decided = lhs == rhs || (is_least(rhs) && asks(Direction::kGe, Direction::kLt)) ||
+                          (is_least(lhs) && asks(Direction::kLe, Direction::kGt));
+  if (!is_decided) return std::nullopt;
+  return comparison.direction == Direction::kEq || asks(Direction::kLe, Direction::kGe);
+}
+
 }  // namespace
 
 uint64_t IdentityBits(Opcode monoid, ElementType type) {
@@ -103,6 +120,12 @@ Op* OpBuilder::FoldCompute(const Op& op) {
     case Opcode::kConvert:
     case Opcode::kBitcastConvert:
       return operands[0]->type == op.type ? operands[0] : nullptr;
+    case Opcode::kCompare: {
+      const std::optional<bool> answer = Decide(op);
+      return answer ? Constant(op.type, *answer ? 1 : 0) : nullptr;
+    }
+    case Opcode::kXor:
+      return operands[0] == operands[1] && !op.lanes ? Constant(op.type, 0) : nullptr;
     case Opcode::kSelect:
       if (const Op* condition = operands[0]->AsConstant())
         return operands[condition->bits != 0 ? 1 : 2];
