@@ -125,32 +125,13 @@ TEST(WrittenModules, ReachEveryMechanism) {
       all += code.functions;
     }
   }
-  for (const char* sign : {" map [",
-                           " unrolled [",
-                           " update [",
-                           " scatter [",
-                           " scan [",
-                           " product [",
-                           " convolution [",
-                           " routine [",
-                           " tiles [",
-                           " while [",
-                           " conditional [",
-                           " call [",
-                           " copy ",
-                           "@local:",
-                           "@arena:",
-                           "@tile:",
-                           " partial",
-                           " unroll=",
-                           "column_begin",
-                           "first_task",
-                           "rt::Gather",
-                           "rt::LoadStrided",
-                           "rt::StoreInterleaved",
-                           "rt::FoldLanes",
-                           "rt::CastMask"}) {
-    EXPECT_NE(all.find(sign), std::string::npos) << sign;
+  constexpr llvm::StringLiteral kSigns =
+      " map [| unrolled [| update [| scatter [| scan [| product [| convolution [| routine [|"
+      " tiles [| while [| conditional [| call [| copy |@local:|@arena:|@tile:| partial| unroll=|"
+      "column_begin|first_task|rt::Gather|rt::LoadStrided|rt::StoreInterleaved|rt::FoldLanes|"
+      "rt::CastMask|rt::CopyTransposed|rt::PackGemmWeights";
+  for (llvm::StringRef sign : llvm::split(kSigns, "|")) {
+    EXPECT_TRUE(llvm::StringRef(all).contains(sign)) << sign.str();
   }
 }
 
