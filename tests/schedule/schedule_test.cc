@@ -123,6 +123,17 @@ TEST(Products, TransposedSlicedAndWidenedWeightsAreViews) {
   }
 }
 
+TEST(Products, WeightsThatEveryTileReadsArePackedOnce) {
+  const Scheduled layers(R"(ENTRY main {
+    x = f32[2048,37] parameter(0)
+    w = f32[37,45] parameter(1)
+    h = dot(x, w), lhs_contracting_dims={1}, rhs_contracting_dims={0}
+    zero = f32[] constant(0)
+    ROOT y = reduce(h, zero), dimensions={1}, to_apply=add_f32 })");
+  ASSERT_THAT(Kinds(layers.steps()), ElementsAre(Kind::kTiles));
+  EXPECT_THAT(Kinds(layers.steps()[0].packed_first), ElementsAre(Kind::kProduct));
+}
+
 TEST(Products, ABiasIsAnEpilogueOnTheResultsOwnMemory) {
   const Scheduled layer(R"(ENTRY main {
     x = f32[23,141] parameter(0)
