@@ -18,9 +18,17 @@ constexpr llvm::StringLiteral kFlags[] = {
     "-std=c++17", "-O2", "-DNDEBUG", "-fno-exceptions", "-fPIC", "-shared", "-pthread", "-pipe",
     // Without the last, Highway passes over AVX2 on a processor that hides its AES instructions.
     "-march=native", "-DHWY_COMPILE_ONLY_STATIC", "-DHWY_DISABLE_PCLMUL_AES",
-    // These only save time: GCC is slow under the source's pragma, and Highway needs no <vector>.
-    "-ffp-contract=off", "-fno-tree-slp-vectorize", "-DHLO2CPP_CONTRACTION_IS_OFF",
-    "-DHWY_NO_LIBCXX"};
+    // These only save time: GCC is slow under the source's pragma.
+    "-ffp-contract=off", "-fno-tree-slp-vectorize", "-DHLO2CPP_CONTRACTION_IS_OFF"};
+
+// Highway builds sooner without the standard library, but its fallback target needs that.
+bool HasVectorTarget() {
+#if defined(__x86_64__)
+  return __builtin_cpu_supports("avx2") != 0;
+#else
+  return false;
+#endif
+}
 
 llvm::Error RunCompiler(llvm::ArrayRef<llvm::StringRef> operands) {
   llvm::BumpPtrAllocator allocator;
@@ -36,6 +44,7 @@ llvm::Error RunCompiler(llvm::ArrayRef<llvm::StringRef> operands) {
   }
   llvm::SmallVector<llvm::StringRef> command(words.begin(), words.end());
   command.append(std::begin(kFlags), std::end(kFlags));
+  if (HasVectorTarget()) command.push_back("-DHWY_NO_LIBCXX");
   llvm::append_range(command, operands);
   std::string failure;
   const int status = llvm::sys::ExecuteAndWait(*program, command, /*Env=*/{}, /*Redirects=*/{},
