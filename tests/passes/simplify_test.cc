@@ -36,8 +36,8 @@ TEST(Simplify, OnlyExactIdentitiesAreUsed) {
   EXPECT_EQ(WithConstant("f32", "multiply", "0"), "multiply");
   EXPECT_EQ(WithConstant("f32", "multiply", "1"), "");
   EXPECT_EQ(WithConstant("f32", "maximum", "-inf"), "");
-  EXPECT_EQ(WithConstant("f32", "divide", "-8"), "multiply");
-  EXPECT_EQ(WithConstant("f32", "divide", "3"), "divide");
+  EXPECT_EQ(WithConstant("bf16", "divide", "-8"), "multiply");
+  EXPECT_EQ(WithConstant("bf16", "divide", "3"), "divide");
   EXPECT_EQ(WithConstant("f16", "divide", "32768"), "divide");  // Its reciprocal is denormal.
 }
 
