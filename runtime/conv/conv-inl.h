@@ -14,6 +14,7 @@
 #include "runtime/conv/geometry.h"
 #include "runtime/conv/shape.h"
 #include "runtime/gemm/block_loops-inl.h"
+#include "runtime/gemm/dot_products-inl.h"
 #include "runtime/workers.h"
 
 HWY_BEFORE_NAMESPACE();
@@ -28,6 +29,21 @@ template <typename T>
 struct IndexedRule : gemm::PlainRule<T> {
   static HWY_INLINE size_t Offset(const size_t* a_offsets, size_t step) { return a_offsets[step]; }
 };
+
+template <typename T>
+struct IndexedGroupRule : gemm::GroupRule<T> {
+  static HWY_INLINE size_t Offset(const size_t* a_offsets, size_t step) {
+    return a_offsets[step * gemm::GroupRule<T>::kGroup];
+  }
+};
+
+template <typename T>
+void MultiplyAsDots(const Workers& workers, const gemm::BlockedProduct<T>& product) {
+  gemm::MultiplyDots<T>(
+      workers, {product.shape, product.b, product.a,
+                gemm::kTilesOfHeight<IndexedGroupRule<T>, kTileRows>, /*few_are_rows=*/false,
+                product.c, product.epilogue, product.row_offsets, product.depth_offsets});
+}
 
 // Calls body(index) for each index below `count`. A call moves about `elements`.
 template <typename Body>
@@ -59,21 +75,25 @@ inline size_t ListInputOffsets(const Nest& nest, size_t* offsets) {
 template <typename T>
 class Convolution {
  public:
+  using Multiplier = void (*)(const Workers&, const gemm::BlockedProduct<T>&);
+
   Convolution(const Workers& workers, const ConvShape& shape, const Operand<T>& input,
-              const Operand<T>& kernel, const gemm::TileFunction<T>* packing_tiles, T* output,
-              std::byte* scratch, GemmEpilogue epilogue)
+              const Operand<T>& kernel, const gemm::TileFunction<T>* packing_tiles,
+              Multiplier as_dots, T* output, std::byte* scratch, GemmEpilogue epilogue)
       : workers_(workers),
         geometry_(shape, input.holds_lanes),
         shape_(geometry_.shape()),
         input_(input),
         kernel_(kernel),
         packing_tiles_(packing_tiles),
+        as_dots_(as_dots),
         output_(output),
         scratch_(scratch),
         epilogue_(epilogue) {}
 
-  HWY_NOINLINE void Run() const {
+  HWY_NOINLINE void Run() {
     if (geometry_.CopiesInput()) CopyInput();
+    if (geometry_.TransposedKernel().outer > 0) TransposeKernel();
     for (size_t index = 0; index < geometry_.Phases(); ++index) Multiply(geometry_.GetPhase(index));
     if (epilogue_.function != nullptr && !BlocksSuitEpilogue()) RunEpilogueAfterwards();
   }
@@ -115,6 +135,23 @@ class Convolution {
     });
   }
 
+  // From here on, the copy stands in for the kernel.
+  void TransposeKernel() {
+    constexpr size_t kStrip = 64;  // Rows of the copy that one worker writes.
+    const size_t inner = geometry_.TransposedKernel().inner, strips = DivideUp(inner, kStrip);
+    const size_t features = geometry_.OutputFeatures();
+    T* copy = Scratch<T>(LayOutScratch(geometry_, Phase{}, sizeof(T)).kernel);
+    ForEachIndex(workers_, geometry_.TransposedKernel().outer * strips,
+                 Min(inner, kStrip) * features, [&](size_t index) {
+                   const size_t matrix = index / strips * features * inner;
+                   const Range rows = Range{0, inner}.Block(index % strips * kStrip, kStrip);
+                   kernel_.pack(kernel_.At(matrix + rows.begin, 0, 0), {rows.size(), 1, features},
+                                {features, inner, 1}, copy + matrix + rows.begin * features);
+                 });
+    kernel_ = Operand<T>::Of(copy, 1, 0, 0);
+    packing_tiles_ = nullptr;
+  }
+
   // The phase's weights as a matrix for each group: in place if they are evenly strided.
   Operand<T> Weights(const Phase& phase, T* gathered) const {
     const size_t feature_stride = shape_.kernel.output_feature;
@@ -151,14 +188,17 @@ class Convolution {
       const size_t first = group * shape_.output_features;
       FinishBlock(phase, sums, {top, bottom}, {first + left, first + right});
     };
-    gemm::MultiplyBlocked<T>(
-        workers_,
-        {geometry_.ProductOf(phase),
-         Operand<T>::Of(input + (phase.input_origin - Signed(first_step)), shape_.input_features, 0,
-                        0),
-         Weights(phase, Scratch<T>(layout.weights)), sums, finish, gemm::kTiles<IndexedRule<T>>,
-         IndexedRule<T>::kDepthPerLane, phase.depth.HasOneOtherStride() ? packing_tiles_ : nullptr,
-         row_offsets, depth_offsets});
+    const GemmShape product = geometry_.ProductOf(phase);
+    const Multiplier multiply = StrategyFor(shape_, product) == GemmStrategy::kDotProducts
+                                    ? as_dots_
+                                    : &gemm::MultiplyBlocked<T>;
+    multiply(workers_, {product,
+                        Operand<T>::Of(input + (phase.input_origin - Signed(first_step)),
+                                       shape_.input_features, 0, 0),
+                        Weights(phase, Scratch<T>(layout.weights)), sums, finish,
+                        gemm::kTiles<IndexedRule<T>>, IndexedRule<T>::kDepthPerLane,
+                        phase.depth.HasOneOtherStride() ? packing_tiles_ : nullptr, row_offsets,
+                        depth_offsets});
   }
 
   void FinishBlock(const Phase& phase, const T* sums, Range pixels, Range features) const {
@@ -208,8 +248,10 @@ class Convolution {
   const Workers& workers_;
   const Geometry geometry_;
   const ConvShape& shape_;
-  const Operand<T> input_, kernel_;
-  const gemm::TileFunction<T>* const packing_tiles_;  // For the kernel's elements.
+  const Operand<T> input_;
+  Operand<T> kernel_;
+  const gemm::TileFunction<T>* packing_tiles_;  // For the kernel's elements.
+  const Multiplier as_dots_;                    // Null unless the shape suits dot products.
   T* const output_;
   std::byte* const scratch_;
   const GemmEpilogue epilogue_;
@@ -221,15 +263,19 @@ class Convolution {
 // ConvScratch gives the scratch that is needed. Padding is multiplied like any other input; the
 // zeros of base dilation are not.
 template <typename TInput, typename TKernel, typename TOutput>
-void Convolve(const Workers& workers, const ConvShape& shape, const TInput* input,
-              const TKernel* kernel, TOutput* output, std::byte* shared_scratch,
-              GemmEpilogue epilogue = {}) {
+HWY_INLINE void Convolve(const Workers& workers, const ConvShape& shape, const TInput* input,
+                         const TKernel* kernel, TOutput* output, std::byte* shared_scratch,
+                         GemmEpilogue epilogue = {}) {
   static_assert(sizeof(TInput) < sizeof(TOutput) || std::is_same_v<TInput, TOutput>);
   if (conv_geometry::HasNoOutput(shape)) return;
   using Operand = gemm::Operand<TOutput>;
-  conv::Convolution<TOutput>(
-      workers, shape, Operand::Of(input, 1, 0, 0), Operand::Of(kernel, 1, 0, 0),
-      gemm::kPackingTiles<conv::IndexedRule<TOutput>, TKernel>, output, shared_scratch, epilogue)
+  // Given a constant shape, the kernels for dot products are compiled only if they are needed.
+  const auto as_dots =
+      conv_geometry::SuitsDotProducts(shape) ? &conv::MultiplyAsDots<TOutput> : nullptr;
+  conv::Convolution<TOutput>(workers, shape, Operand::Of(input, 1, 0, 0),
+                             Operand::Of(kernel, 1, 0, 0),
+                             gemm::kPackingTiles<conv::IndexedRule<TOutput>, TKernel>, as_dots,
+                             output, shared_scratch, epilogue)
       .Run();
 }
 

@@ -92,10 +92,9 @@ struct Nest {
   }
 
   constexpr bool HasOneOtherStride() const {
-    for (size_t i = 0; i < kRank; ++i) {
-      const Loop& next = loops[i + 1];
-      if (loops[i].count > 1 && loops[i].other_stride != next.count * next.other_stride)
-        return false;
+    size_t covered = inner().count * inner().other_stride;
+    for (size_t i = kRank; i-- > 0; covered *= loops[i].count) {
+      if (loops[i].count > 1 && loops[i].other_stride != covered) return false;
     }
     return true;
   }
@@ -107,11 +106,28 @@ struct Phase {
   size_t kernel_origin, output_origin;
 };
 
+// So few output features would leave most lanes idle. Their products are dot products instead,
+// which take neighbouring input features in a group of lanes.
+constexpr bool SuitsDotProducts(const ConvShape& shape) {
+  return shape.output_features <= 8 && shape.input_features >= 8 && shape.input_features % 4 == 0;
+}
+
+constexpr GemmStrategy StrategyFor(const ConvShape& shape, const GemmShape& product) {
+  return SuitsDotProducts(shape) && product.m >= product.n ? GemmStrategy::kDotProducts
+                                                           : GemmStrategy::kBlocked;
+}
+
+// A dense kernel, seen as [outer][output features][inner].
+struct KernelSplit {
+  size_t outer = 0, inner = 0;
+};
+
 class Geometry {
  public:
   // The output must not be empty. `holds_lanes` is whether the input needs no widening.
   constexpr Geometry(const ConvShape& shape, bool holds_lanes) : shape_(shape) {
     MoveUnusedDimensionsOutward();
+    if (Phases() > 1) MoveOutputFeaturesInward();
     copies_input_ = !holds_lanes || (shape.input.feature != 1 && InputFeatures() > 1);
     for (const ConvDimension& dim : shape_.spatial) {
       const Span span = SpanRead(dim);
@@ -139,6 +155,11 @@ class Geometry {
     return copies_input_ ? elements : 0;
   }
 
+  // Phases gather their weights from all over the kernel. So that they can do it by whole vectors,
+  // it is first copied as [outer][inner][output features], which shape() then describes. If it is
+  // not, both sizes are zero.
+  constexpr const KernelSplit& TransposedKernel() const { return transposed_kernel_; }
+
   // Whether products are summed aside, and their blocks then copied to the output.
   constexpr bool StagesOutput() const { return FeaturesFirst() || Phases() > 1; }
 
@@ -164,7 +185,11 @@ class Geometry {
     phase.pixels.loops[0] = {shape_.batch, Signed(copies_input_ ? copy_stride : shape_.input.batch),
                              PixelsPerImage() * OutputFeatures()};
     phase.depth.loops[kRank] = {shape_.input_features, 1, shape_.kernel.input_feature};
-    phase.depth.SortByOtherStride();
+    // Weights that must be gathered may come in any order, and long runs are quickest.
+    Nest sorted = phase.depth;
+    sorted.SortByOtherStride();
+    const bool quicker = sorted.HasOneOtherStride() || sorted.inner().count > shape_.input_features;
+    if (quicker && !SuitsDotProducts(shape_)) phase.depth = sorted;
     return phase;
   }
 
@@ -188,6 +213,32 @@ class Geometry {
       for (size_t i = kRank - 1; i > 0; --i) dims[i] = dims[i - 1];
       dims[0] = last;
     }
+  }
+
+  constexpr void MoveOutputFeaturesInward() {
+    const size_t features = OutputFeatures(), inner = shape_.kernel.output_feature;
+    ConvDimension* dims = shape_.spatial;
+    const struct {
+      size_t count, *stride;
+    } axes[] = {{shape_.input_features, &shape_.kernel.input_feature},
+                {dims[0].window, &dims[0].kernel_stride},
+                {dims[1].window, &dims[1].kernel_stride},
+                {dims[2].window, &dims[2].kernel_stride}};
+    size_t count = 1, inner_span = 1, outer_span = 1;
+    for (const auto& axis : axes) {
+      if (axis.count == 0 || inner <= 1) return;
+      count *= axis.count;
+      if (*axis.stride < inner) {
+        inner_span += (axis.count - 1) * *axis.stride;
+      } else {
+        if (axis.count > 1 && *axis.stride % (features * inner) != 0) return;
+        outer_span += (axis.count - 1) * *axis.stride / (features * inner);
+      }
+    }
+    if (inner_span != inner || outer_span * inner != count) return;
+    transposed_kernel_ = {outer_span, inner};
+    for (const auto& axis : axes) *axis.stride *= *axis.stride < inner ? features : 1;
+    shape_.kernel.output_feature = 1;
   }
 
   constexpr void AddDimension(size_t i, size_t first_output, size_t input_stride,
@@ -220,11 +271,13 @@ class Geometry {
 
   ConvShape shape_;
   bool copies_input_ = false;
+  KernelSplit transposed_kernel_;
 };
 
-// Offsets into the shared scratch, in bytes. The copy of the input comes first.
+// Offsets into the shared scratch, in bytes. The copy of the input comes first, and that of the
+// kernel lies in the same place in every phase.
 struct ScratchLayout {
-  size_t row_offsets, depth_offsets, weights, staged, end;
+  size_t kernel, row_offsets, depth_offsets, weights, staged, end;
 };
 
 constexpr ScratchLayout LayOutScratch(const Geometry& geometry, const Phase& phase,
@@ -238,9 +291,13 @@ constexpr ScratchLayout LayOutScratch(const Geometry& geometry, const Phase& pha
   const size_t pixels = phase.pixels.Count(), depth = phase.depth.Count();
   const size_t row_bytes = geometry.OutputFeatures() * lane_bytes;
   take(geometry.CopiedElements() * lane_bytes);
-  return {take(pixels * sizeof(size_t)), take(depth * sizeof(size_t)),
+  const KernelSplit& kernel = geometry.TransposedKernel();
+  return {take(kernel.outer * kernel.inner * row_bytes),
+          take(pixels * sizeof(size_t)),
+          take(depth * sizeof(size_t)),
           take(phase.depth.HasOneOtherStride() ? 0 : depth * row_bytes),
-          take(geometry.StagesOutput() ? pixels * row_bytes : 0), end};
+          take(geometry.StagesOutput() ? pixels * row_bytes : 0),
+          end};
 }
 
 constexpr bool HasNoOutput(const ConvShape& shape) {

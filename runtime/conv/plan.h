@@ -22,7 +22,8 @@ constexpr ScratchBytes ConvScratch(const ConvShape& shape, size_t input_bytes, s
   const conv_geometry::Geometry geometry(shape, input_bytes == output_bytes);
   for (size_t index = 0; index < geometry.Phases(); ++index) {
     const conv_geometry::Phase phase = geometry.GetPhase(index);
-    const ScratchBytes product = GemmScratch(GemmStrategy::kBlocked, geometry.ProductOf(phase),
+    const GemmShape sizes = geometry.ProductOf(phase);
+    const ScratchBytes product = GemmScratch(conv_geometry::StrategyFor(shape, sizes), sizes,
                                              input_bytes, kernel_bytes, output_bytes);
     bytes.shared = tiling::Max(bytes.shared, LayOutScratch(geometry, phase, output_bytes).end);
     bytes.per_worker = tiling::Max(bytes.per_worker, product.per_worker);

@@ -93,6 +93,7 @@ class BlockLoops {
         region_(region),
         streams_a_(!blocking.streams_b && product.row_offsets == nullptr &&
                    shape_.m * shape_.k * sizeof(T) > kCachedBytes),
+        streams_c_(!blocking.streams_b && shape_.m * shape_.n * sizeof(T) > kCachedBytes),
         chunk_(reinterpret_cast<T*>(scratch)),
         panels_(reinterpret_cast<T*>(scratch + blocking.ChunkBytes(shape_.m, sizeof(T)))) {}
 
@@ -159,7 +160,6 @@ class BlockLoops {
       first_panel_ = product_.prepacked + PrepackedOffset<T>(shape_, block, tile_.steps);
     } else if (ReadsInPlace(block)) {
       in_place_ = true;
-
     } else {
       if (product_.packing_tiles != nullptr && product_.b.width_stride == 1) {
         unpacked_columns_ = block.columns.size() / PanelWidth<T>() * PanelWidth<T>();
@@ -282,7 +282,7 @@ class BlockLoops {
     if (width != vectors * lanes) return MultiplyRagged(multiply, width, strip.c + column);
     tile_.c = strip.c + column;
     tile_.c_stride = shape_.c.row;
-    if (tile_.accumulate && !blocking_.streams_b) PrefetchSums();
+    if (streams_c_) PrefetchSums();
     multiply(tile_, prefetcher_);
   }
 
@@ -303,7 +303,7 @@ class BlockLoops {
   const GemmShape& shape_;
   const Blocking blocking_;
   const Region region_;
-  const bool streams_a_;
+  const bool streams_a_, streams_c_;
   T* const chunk_;   // Scratch for rows of `a`.
   T* const panels_;  // Scratch for a block of `b`.
   const T* first_panel_ = nullptr;
@@ -322,7 +322,7 @@ HWY_NOINLINE void MultiplyRegion(const BlockedProduct<T>& product, const Blockin
 template <typename T>
 HWY_NOINLINE void MultiplyBlocked(const Workers& workers, const BlockedProduct<T>& product) {
   const GemmShape& shape = product.shape;
-  const Blocking blocking = ChooseBlocking(kTuning, shape, sizeof(T));
+  const Blocking blocking = ChooseBlocking(kTuning, shape, sizeof(T), product.depth_per_lane);
   ForEachRegion(workers, shape.batch, {shape.m, 16}, {shape.n, kColumnUnit}, shape.k,
                 [&](const Region& region, std::byte* scratch) {
                   MultiplyRegion(product, blocking, region, scratch);

@@ -23,7 +23,7 @@ constexpr size_t EvenBlock(size_t total, size_t limit, size_t unit) {
 
 struct Tuning {
   size_t tile_vectors;  // A register tile is kTileRows by this many vectors.
-  size_t depth_bytes;   // Of a row of `a` in one block: KC, in the terms of BLIS.
+  size_t depth_bytes;   // Of a row of floats of `a` in one block: KC, in the terms of BLIS.
   size_t block_bytes;   // Of a packed block of `b`, which stays in L2: KC by NC.
   // Whether a panel of `b` fits in L1, and so should meet a chunk of rows before the next does.
   bool panel_fits_l1;
@@ -64,16 +64,19 @@ struct Blocking {
   }
 };
 
-constexpr Blocking ChooseBlocking(const Tuning& tuning, const GemmShape& shape, size_t lane_bytes) {
+constexpr Blocking ChooseBlocking(const Tuning& tuning, const GemmShape& shape, size_t lane_bytes,
+                                  size_t depth_per_lane) {
   const bool streams_b =
       shape.m <= 4 * kFewRows && shape.batch * shape.k * shape.n * lane_bytes > kCachedBytes;
+  // A step of a panel is as many bytes in any type, so L1 holds as many steps of wider lanes.
+  size_t depth_bytes = tuning.depth_bytes * (tuning.panel_fits_l1 ? lane_bytes / sizeof(float) : 1);
   // Rows of `a` that must be transposed are worth wider blocks, since each block copies them anew.
-  size_t depth_bytes = Min(tuning.depth_bytes, shape.a.depth > 1 ? 2048 : 4096);
+  depth_bytes = Min(depth_bytes, shape.a.depth > 1 ? 2048 : 4096);
   size_t block_bytes = tuning.block_bytes;
   if (streams_b) {
     // A block shares L2 with the next. The fewer the rows, the more the speed of memory matters,
     // and so the shallower the block: its rows are then long runs.
-    depth_bytes = shape.m <= 16 ? 256 : shape.m <= kFewRows ? 512 : 1024;
+    depth_bytes = depth_per_lane * (shape.m <= 16 ? 256 : shape.m <= kFewRows ? 512 : 1024);
     block_bytes = shape.m <= kFewRows ? 128 << 10 : block_bytes / 2;
   }
   const size_t depth = EvenBlock(shape.k, depth_bytes / lane_bytes, 2);

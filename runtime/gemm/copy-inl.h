@@ -38,39 +38,69 @@ HWY_INLINE void CopyRows(D d, Reader read, const From* from, Axis outer, size_t 
   }
 }
 
-// Transposes a square whose rows are 16 bytes.
-template <typename T, typename Reader, typename From>
-HWY_INLINE void TransposeSquare([[maybe_unused]] Reader read, [[maybe_unused]] const From* from,
-                                [[maybe_unused]] size_t from_stride, [[maybe_unused]] T* to,
-                                [[maybe_unused]] size_t to_stride) {
 #if HWY_TARGET != HWY_SCALAR
-  const NarrowTag<T> d;
-  const auto row0 = read(d, from);
-  const auto row1 = read(d, from + from_stride);
-  if constexpr (sizeof(T) == 8) {
-    hn::StoreU(hn::InterleaveLower(d, row0, row1), d, to);
-    hn::StoreU(hn::InterleaveUpper(d, row0, row1), d, to + to_stride);
+// Transposes each 16-byte block of two vectors,
+template <typename D, typename V>
+HWY_INLINE void TransposeBlocks(D d, V& row0, V& row1) {
+  const V lower = hn::InterleaveLower(d, row0, row1);
+  row1 = hn::InterleaveUpper(d, row0, row1);
+  row0 = lower;
+}
+
+// or of four.
+template <typename D, typename V>
+HWY_INLINE void TransposeBlocks(D d, V& row0, V& row1, V& row2, V& row3) {
+  V low02 = row0, high02 = row2, low13 = row1, high13 = row3;
+  TransposeBlocks(d, low02, high02);
+  TransposeBlocks(d, low13, high13);
+  row0 = hn::InterleaveLower(d, low02, low13);
+  row1 = hn::InterleaveUpper(d, low02, low13);
+  row2 = hn::InterleaveLower(d, high02, high13);
+  row3 = hn::InterleaveUpper(d, high02, high13);
+}
+
+// Transposes a square whose rows are vectors of one or two 16-byte blocks.
+template <typename D, typename Reader, typename From, typename T>
+HWY_INLINE void TransposeSquare(D d, Reader read, const From* from, size_t from_stride, T* to,
+                                size_t to_stride) {
+  using V = hn::Vec<D>;
+  constexpr size_t kSide = hn::MaxLanes(D());
+  const auto load = [&](size_t row) HWY_ATTR { return read(d, from + row * from_stride); };
+  const auto store = [&](size_t row, V v) HWY_ATTR { hn::StoreU(v, d, to + row * to_stride); };
+  V v0 = load(0), v1 = load(1);
+  if constexpr (kSide == 2) {
+    TransposeBlocks(d, v0, v1);
+    store(0, v0), store(1, v1);
+  } else if constexpr (kSide * sizeof(T) == 16) {
+    V v2 = load(2), v3 = load(3);
+    TransposeBlocks(d, v0, v1, v2, v3);
+    store(0, v0), store(1, v1), store(2, v2), store(3, v3);
   } else {
-    const auto row2 = read(d, from + 2 * from_stride);
-    const auto row3 = read(d, from + 3 * from_stride);
-    const auto low02 = hn::InterleaveLower(d, row0, row2);
-    const auto low13 = hn::InterleaveLower(d, row1, row3);
-    const auto high02 = hn::InterleaveUpper(d, row0, row2);
-    const auto high13 = hn::InterleaveUpper(d, row1, row3);
-    hn::StoreU(hn::InterleaveLower(d, low02, low13), d, to);
-    hn::StoreU(hn::InterleaveUpper(d, low02, low13), d, to + to_stride);
-    hn::StoreU(hn::InterleaveLower(d, high02, high13), d, to + 2 * to_stride);
-    hn::StoreU(hn::InterleaveUpper(d, high02, high13), d, to + 3 * to_stride);
+    const auto store_halves = [&](size_t row, V top, V bottom) HWY_ATTR {
+      store(row, hn::ConcatLowerLower(d, bottom, top));
+      store(row + kSide / 2, hn::ConcatUpperUpper(d, bottom, top));
+    };
+    V v2 = load(2), v3 = load(3);
+    if constexpr (kSide == 4) {
+      TransposeBlocks(d, v0, v1);
+      TransposeBlocks(d, v2, v3);
+      store_halves(0, v0, v2), store_halves(1, v1, v3);
+    } else {
+      V v4 = load(4), v5 = load(5), v6 = load(6), v7 = load(7);
+      TransposeBlocks(d, v0, v1, v2, v3);
+      TransposeBlocks(d, v4, v5, v6, v7);
+      store_halves(0, v0, v4), store_halves(1, v1, v5);
+      store_halves(2, v2, v6), store_halves(3, v3, v7);
+    }
   }
-#endif
 }
 
 // `read_along` is contiguous in the source and `written_along` in the target. Both hold a square
 // or more, and their last squares overlap the ones before.
-template <typename T, typename Reader, typename From>
-HWY_INLINE void CopyTransposed(Reader read, const From* from, Axis read_along, Axis written_along,
-                               T* to) {
-  constexpr size_t kSide = 16 / sizeof(T);
+template <typename D, typename Reader, typename From, typename T>
+HWY_INLINE void CopyTransposed(D d, Reader read, const From* from, Axis read_along,
+                               Axis written_along, T* to) {
+  constexpr size_t kSide = hn::MaxLanes(D());
   constexpr size_t kStrip = 32;  // The target's rows that are kept in L1 until they are complete.
   for (size_t strip = 0; strip < read_along.count; strip += kStrip) {
     const size_t strip_end = Min(strip + kStrip, read_along.count);
@@ -78,21 +108,25 @@ HWY_INLINE void CopyTransposed(Reader read, const From* from, Axis read_along, A
       const size_t j = Min(next_j, written_along.count - kSide);
       for (size_t next_i = strip; next_i < strip_end; next_i += kSide) {
         const size_t i = Min(next_i, read_along.count - kSide);
-        TransposeSquare(read, from + j * written_along.from_stride + i, written_along.from_stride,
-                        to + i * read_along.to_stride + j, read_along.to_stride);
+        TransposeSquare(d, read, from + j * written_along.from_stride + i,
+                        written_along.from_stride, to + i * read_along.to_stride + j,
+                        read_along.to_stride);
       }
     }
   }
 }
+#endif  // HWY_TARGET != HWY_SCALAR
 
 // Stores what read(d, address) returns for each element. Source and target do not overlap.
 template <typename T, typename Reader, typename From>
 HWY_NOINLINE void CopyWith(Reader read, const From* from, Axis first, Axis second, T* to) {
-  const bool first_is_inner = first.to_stride == 1 && (second.to_stride != 1 || second.count == 1);
+  const bool first_is_inner =
+      second.count == 1 || (first.count > 1 && first.to_stride < second.to_stride);
   const Axis inner = first_is_inner ? first : second;
   const Axis outer = first_is_inner ? second : first;
+#if HWY_TARGET != HWY_SCALAR
   const size_t narrow = hn::Lanes(NarrowTag<T>());
-  if (kHasVectors && inner.to_stride == 1 && inner.count >= narrow) {
+  if (inner.to_stride == 1 && inner.count >= narrow) {
     if (inner.from_stride == 1) {
       if (inner.count >= hn::Lanes(WideTag<T>())) {
         return CopyRows(WideTag<T>(), read, from, outer, inner.count, to);
@@ -100,9 +134,15 @@ HWY_NOINLINE void CopyWith(Reader read, const From* from, Axis first, Axis secon
       return CopyRows(NarrowTag<T>(), read, from, outer, inner.count, to);
     }
     if (outer.from_stride == 1 && outer.count >= narrow) {
-      return CopyTransposed(read, from, outer, inner, to);
+      if constexpr (!HWY_HAVE_SCALABLE && HWY_MAX_BYTES >= 32) {
+        if (Min(inner.count, outer.count) >= 2 * narrow) {
+          return CopyTransposed(hn::CappedTag<T, 32 / sizeof(T)>(), read, from, outer, inner, to);
+        }
+      }
+      return CopyTransposed(NarrowTag<T>(), read, from, outer, inner, to);
     }
   }
+#endif
   const SingleTag<T> d;
   for (size_t row = 0; row < outer.count; ++row) {
     for (size_t i = 0; i < inner.count; ++i) {

@@ -88,6 +88,10 @@ struct DotProducts {
   bool few_are_rows;
   T* c;
   GemmEpilogue epilogue;
+  // If set, element k of the i-th of the many lies at many_offsets[i] + depth_offsets[k]. Groups
+  // must then be whole and contiguous, and `in_place_tiles` indexed.
+  const size_t* many_offsets = nullptr;
+  const size_t* depth_offsets = nullptr;
 };
 
 // One worker's part.
@@ -97,6 +101,9 @@ class DotLoops {
   DotLoops(const DotProducts<T>& product, const DotBlocking& blocking, std::byte* scratch)
       : product_(product),
         blocking_(blocking),
+        streams_(product.shape.batch * Max(product.shape.m, product.shape.n) * product.shape.k *
+                     sizeof(T) >
+                 kCachedBytes),
         vectors_(DivideUp(blocking.few * kGroup, Lanes())),
         row_stride_(PaddedStride(blocking.depth, sizeof(T))),
         panels_(reinterpret_cast<T*>(scratch)),
@@ -112,7 +119,8 @@ class DotLoops {
         depth = whole_depth.Block(depth.end, blocking_.depth);
         if (first == many.begin || depth.size() != whole_depth.size()) PackFew(batch, depth);
         for (size_t row = block.begin; row < block.end; row += kTileRows) {
-          Prefetcher prefetcher = PrefetcherAfter(batch, many, block, row, depth);
+          Prefetcher prefetcher =
+              streams_ ? PrefetcherAfter(batch, many, block, row, depth) : Prefetcher();
           MultiplyRows(batch, block.Block(row, kTileRows), depth, prefetcher,
                        sums_ + (row - block.begin) * vectors_ * Lanes());
         }
@@ -202,7 +210,13 @@ class DotLoops {
     const TileFunction<T>* tiles = product_.in_place_tiles;
     // Rows that meet many panels are copied, so that their stride cannot drive them out of L1.
     const bool few_panels = vectors_ <= 4 * kTuning.tile_vectors;
-    if (!Locate(product_.many, tiles != nullptr && few_panels, batch, rows, depth, starts)) {
+    if (product_.many_offsets != nullptr) {
+      const T* origin = static_cast<const T*>(product_.many.At(batch, 0, 0));
+      for (size_t i = 0; i < kTileRows; ++i) {
+        starts[i] = origin + product_.many_offsets[Min(rows.begin + i, rows.end - 1)];
+      }
+      tile.a_offsets = product_.depth_offsets + depth.begin;
+    } else if (!Locate(product_.many, tiles != nullptr && few_panels, batch, rows, depth, starts)) {
       tiles = kTilesOfHeight<GroupRule<T>, kTileRows>;
     }
     tile.steps = DivideUp(depth.size(), kGroup);
@@ -238,6 +252,7 @@ class DotLoops {
 
   const DotProducts<T>& product_;
   const DotBlocking blocking_;
+  const bool streams_;    // Whether the many are worth prefetching.
   const size_t vectors_;  // That hold one group of each of the few.
   const size_t row_stride_;
   T* const panels_;  // The few, packed.

@@ -91,17 +91,50 @@ HWY_INLINE void AddRows(D d, const VectorBlock<T>& block, size_t k, size_t apart
   }
 }
 
+// Adds every scaled row to the four vectors of sums that start at `first`, which stay in registers.
+template <typename From, typename D, typename T>
+HWY_INLINE void AddStrip(D d, const VectorBlock<T>& block, size_t first) {
+  const size_t lanes = hn::Lanes(d);
+  const auto top = [&](size_t vector) {
+    return static_cast<const From*>(block.matrix) +
+           Min(first + vector * lanes, block.outputs - lanes);
+  };
+  const From *top0 = top(0), *top1 = top(1), *top2 = top(2), *top3 = top(3);
+  auto sum0 = hn::Zero(d), sum1 = sum0, sum2 = sum0, sum3 = sum0;
+  for (size_t k = 0; k < block.depth; ++k) {
+    const auto factor = hn::Set(d, block.vector[k]);
+    const size_t row = k * block.depth_stride;
+    sum0 = AddProduct(d, factor, LoadWidened(d, top0 + row), sum0);
+    sum1 = AddProduct(d, factor, LoadWidened(d, top1 + row), sum1);
+    sum2 = AddProduct(d, factor, LoadWidened(d, top2 + row), sum2);
+    sum3 = AddProduct(d, factor, LoadWidened(d, top3 + row), sum3);
+  }
+  const auto finish = [&](size_t vector, hn::Vec<D> sum) HWY_ATTR {
+    const size_t i = first + vector * lanes;
+    if (i < block.outputs) hn::Store(hn::Add(hn::Load(d, block.sums + i), sum), d, block.sums + i);
+  };
+  finish(0, sum0);
+  finish(1, sum1);
+  finish(2, sum2);
+  finish(3, sum3);
+}
+
 // For a matrix that is contiguous along the outputs, which hold a vector or more.
 template <typename From, typename D, typename T>
-HWY_INLINE void AddScaledRows(D d, const VectorBlock<T>& block) {
-  constexpr size_t kRows = 8;
+HWY_INLINE void AddScaledRows(D d, const VectorBlock<T>& block, bool by_strips) {
+  // More streams would contend for L1, but narrow elements need them to repay loading the sums.
+  constexpr size_t kRows = sizeof(From) >= 4 ? 4 : 8;
   const size_t lanes = hn::Lanes(d);
   T* last_sums = block.sums + RoundUp(block.outputs, lanes) - lanes;
   T* last_outputs = block.sums + block.outputs - lanes;
   hn::StoreU(hn::LoadU(d, last_outputs), d, last_sums);
-  const size_t apart = block.depth / kRows;  // Makes long streams, however short a row is.
-  for (size_t k = 0; k < apart; ++k) AddRows<kRows, From>(d, block, k, apart);
-  for (size_t k = kRows * apart; k < block.depth; ++k) AddRows<1, From>(d, block, k, 0);
+  if (by_strips) {
+    for (size_t i = 0; i < block.outputs; i += 4 * lanes) AddStrip<From>(d, block, i);
+  } else {
+    const size_t apart = block.depth / kRows;  // Makes long streams, however short a row is.
+    for (size_t k = 0; k < apart; ++k) AddRows<kRows, From>(d, block, k, apart);
+    for (size_t k = kRows * apart; k < block.depth; ++k) AddRows<1, From>(d, block, k, 0);
+  }
   hn::StoreU(hn::LoadU(d, last_sums), d, last_outputs);
 }
 
@@ -116,9 +149,12 @@ HWY_NOINLINE void MultiplyVectorBlock(const VectorBlock<T>& block, size_t all_ou
   } else if (block.output_stride != 1 || all_outputs < hn::Lanes(narrow)) {
     AddDotProducts<From>(SingleTag<T>(), block);
   } else if (block.outputs >= hn::Lanes(wide)) {
-    AddScaledRows<From>(wide, block);
+    // Streams suit memory. Strips suit a matrix that L2 holds, if few of their lanes are idle.
+    const bool cached = all_outputs * block.depth * sizeof(From) <= kTuning.block_bytes;
+    const bool full = 4 * RoundUp(all_outputs, 4 * hn::Lanes(wide)) <= 5 * all_outputs;
+    AddScaledRows<From>(wide, block, /*by_strips=*/cached && full);
   } else {
-    AddScaledRows<From>(narrow, block);
+    AddScaledRows<From>(narrow, block, /*by_strips=*/false);
   }
 }
 

@@ -20,7 +20,8 @@ constexpr GemmStrategy ChooseGemmStrategy(const GemmShape& shape, size_t a_bytes
   const bool deep = shape.k >= 128 && a_bytes + b_bytes > 2;
   const bool few_rows = shape.m <= tiling::kFewRows && 2 * shape.m <= shape.n && deep;
   const bool idle_lanes = shape.n <= shape.m && 5 * shape.n <= 4 * tiling::RoundUp(shape.n, 16);
-  const bool few_columns = (shape.n <= 8 && shape.k >= 32) || (idle_lanes && deep);
+  const bool few_columns =
+      (shape.n <= 8 && shape.k >= 4 * shape.n && shape.k >= 16) || (idle_lanes && deep);
   return (few_rows && shape.b.depth == 1) || (few_columns && shape.a.depth == 1)
              ? GemmStrategy::kDotProducts
              : GemmStrategy::kBlocked;
@@ -41,8 +42,8 @@ constexpr const char* GemmStrategyName(GemmStrategy strategy) {
 }
 
 // Holds for this shape exactly: a smaller one may be blocked otherwise, and need more.
-constexpr ScratchBytes GemmScratch(GemmStrategy strategy, const GemmShape& shape,
-                                   size_t /*a_bytes*/, size_t /*b_bytes*/, size_t c_bytes) {
+constexpr ScratchBytes GemmScratch(GemmStrategy strategy, const GemmShape& shape, size_t a_bytes,
+                                   size_t b_bytes, size_t c_bytes) {
   size_t most = 0;
   for (const tiling::Tuning& tuning : tiling::kTunings) {
     size_t bytes = 0;
@@ -53,9 +54,12 @@ constexpr ScratchBytes GemmScratch(GemmStrategy strategy, const GemmShape& shape
       const tiling::DotBlocking blocking = tiling::ChooseDotBlocking(tuning, shape, c_bytes);
       bytes = blocking.FewBytes(c_bytes) + blocking.RowsBytes(c_bytes) + blocking.SumsBytes();
     } else {
-      const tiling::Blocking blocking = tiling::ChooseBlocking(tuning, shape, c_bytes);
-      bytes = blocking.ChunkBytes(shape.m, c_bytes);
-      if (strategy == GemmStrategy::kBlocked) bytes += blocking.PanelBytes(c_bytes);
+      // Some targets multiply bytes in pairs.
+      for (size_t per_lane = 1; per_lane <= (a_bytes + b_bytes == 2 ? 2 : 1); ++per_lane) {
+        const tiling::Blocking blocking = tiling::ChooseBlocking(tuning, shape, c_bytes, per_lane);
+        const size_t panels = strategy == GemmStrategy::kBlocked ? blocking.PanelBytes(c_bytes) : 0;
+        bytes = tiling::Max(bytes, blocking.ChunkBytes(shape.m, c_bytes) + panels);
+      }
     }
     most = tiling::Max(most, bytes);
   }

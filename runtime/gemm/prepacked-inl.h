@@ -21,7 +21,8 @@ template <typename TA, typename TC, typename TB>
 void PackGemmWeights(const GemmShape& shape, const TB* b, std::byte* packed) {
   using Rule = gemm::RuleFor<TA, TB, TC>;
   const auto operand = gemm::OperandFor<Rule>(b, shape.b.batch, shape.b.depth, shape.b.column);
-  const size_t block_depth = tiling::ChooseBlocking(gemm::kTuning, shape, sizeof(TC)).depth;
+  const size_t block_depth =
+      tiling::ChooseBlocking(gemm::kTuning, shape, sizeof(TC), Rule::kDepthPerLane).depth;
   for (size_t batch = 0; batch < (shape.b.batch == 0 ? 1 : shape.batch); ++batch) {
     for (size_t depth = 0; depth < shape.k; depth += block_depth) {
       const gemm::Block block{

@@ -40,7 +40,7 @@ struct Window {
 // and the spatial dimensions follow.
 using Order = std::array<size_t, 5>;
 constexpr Order kNhwc = {0, 2, 3, 4, 1}, kNchw = {0, 1, 2, 3, 4}, kHwio = {2, 3, 4, 1, 0};
-constexpr Order kOihw = kNchw, kHwoi = {2, 3, 4, 0, 1};
+constexpr Order kOihw = kNchw, kIohw = {1, 0, 2, 3, 4}, kHwoi = {2, 3, 4, 0, 1};
 
 struct Case {
   size_t batch, groups, input_features, output_features;
@@ -201,6 +201,20 @@ TEST_P(ConvTest, LargeWeightsOnFewPixelsAreExact) {
 TEST_P(ConvTest, ATransposedConvolutionIsExact) {
   const Window window{9, 4, 1, 2, 2, 1, 2, true};
   ExpectExact({2, 1, 19, 33, {window, window}, kNhwc, kHwoi});
+  for (const Order& kernel : {kOihw, kIohw}) {
+    ExpectExact({1, 1, 19, 33, {window, window}, kNchw, kernel, ConvLayout::kFeaturesFirst});
+  }
+}
+
+TEST_P(ConvTest, LayersWithFewOutputFeaturesAreExact) {
+  const Window plain{23, 3, 1, 1, 1}, transposed{9, 4, 1, 2, 2, 1, 2, true};
+  const Window with_empty_phases{5, 2, 1, 1, 1, 1, 3};
+  for (const Window& window : {plain, transposed, with_empty_phases}) {
+    ExpectExact({2, 3, 12, 5, {window, window}});
+    ExpectExact({1, 1, 20, 3, {window, window}, kNchw, kOihw, ConvLayout::kFeaturesFirst});
+  }
+  ExpectExact({1, 1, 1500, 7, {{61, 3}}});  // Deeper than a block.
+  ExpectExact({1, 1, 8, 7, {{5, 3}}});      // Fewer pixels than features.
 }
 
 TEST_P(ConvTest, GroupsOfWholeVectorsAreExact) { ExpectExact({2, 3, 5, 32, {{61, 3}}}); }

@@ -164,6 +164,14 @@ TEST_P(GemmTest, ProductsOfSeveralBlocksAreExact) {
   }
 }
 
+TEST_P(GemmTest, OperandsAreTransposedExactlyInSquaresOfEverySize) {
+  std::vector<Sizes> sizes;
+  for (const size_t side : {2, 4, 7, 8, 9, 35}) {
+    for (const size_t k : {3, 4, 8, 19}) sizes.push_back({1, side, side, k});
+  }
+  ExpectExact(GemmStrategy::kBlocked, sizes);
+}
+
 TEST_P(GemmTest, DotProductsAreExactEitherWayRound) {
   ExpectExact(GemmStrategy::kDotProducts, {{1, 1, 1, 1},
                                            {2, 3, 5, 7},
@@ -176,8 +184,13 @@ TEST_P(GemmTest, DotProductsAreExactEitherWayRound) {
 
 TEST_P(GemmTest, MatrixVectorProductsAreExactEitherWayRound) {
   std::vector<Sizes> sizes;
-  for (const auto& [outputs, k] :
-       {std::pair<size_t, size_t>{1, 1}, {3, 16}, {7, 19}, {37, 5}, {8207, 67}, {21, 4099}}) {
+  for (const auto& [outputs, k] : {std::pair<size_t, size_t>{1, 1},
+                                   {3, 16},
+                                   {7, 19},
+                                   {37, 5},
+                                   {105, 9},
+                                   {8207, 67},
+                                   {21, 4099}}) {
     sizes.push_back({2, 1, outputs, k});
     sizes.push_back({1, outputs, 1, k});
   }
