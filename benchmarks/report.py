@@ -11,7 +11,7 @@ CHART = "products.svg"
 
 COLOURS = {OURS: "#0072b2", OPENBLAS: "#e69f00", ONEDNN: "#009e73", XLA: "#999999"}
 # In pixels. A panel has a row for each product, and a row has a bar for each contender.
-LABELS, PANEL, GAP, TOP, ROW, BAR = 150, 280, 40, 56, 28, 5
+LABELS, PANEL, GAP, TOP, ROW, BAR = 175, 280, 40, 56, 28, 5
 
 
 def table_row(product: Product, results: Results) -> list[str]:
