@@ -1,12 +1,12 @@
 #[[
-add_hlo_library(<target> <module> [STATIC | SHARED] [NAME <name>] [KEEP_DENORMALS]
+add_hlo_library(<target> <module> [STATIC | SHARED] [NAME <name>] [KEEP_DENORMALS] [PROFILE]
                 [CONSTANTS <argument>=<file.npy>...])
 
 Makes a library from an HLO module. Its users include "<name>.h", where <name> is by default the
 target's, as a C identifier.
 #]]
 function(add_hlo_library target module)
-  cmake_parse_arguments(PARSE_ARGV 2 arg "STATIC;SHARED;KEEP_DENORMALS" "NAME" "CONSTANTS")
+  cmake_parse_arguments(PARSE_ARGV 2 arg "STATIC;SHARED;KEEP_DENORMALS;PROFILE" "NAME" "CONSTANTS")
   set(call "add_hlo_library(${target})")
   if(DEFINED arg_UNPARSED_ARGUMENTS)
     message(FATAL_ERROR "${call}: unknown arguments: ${arg_UNPARSED_ARGUMENTS}")
@@ -34,6 +34,9 @@ function(add_hlo_library target module)
   endforeach()
   if(arg_KEEP_DENORMALS)
     list(APPEND options --keep-denormals)
+  endif()
+  if(arg_PROFILE)
+    list(APPEND options --profile)
   endif()
 
   set(folder "${CMAKE_CURRENT_BINARY_DIR}/${target}_generated")

@@ -73,6 +73,8 @@ class Instance {
     executable_.run(context_, args, results);
   }
 
+  const Context& context() const { return context_; }
+
  private:
   static constexpr size_t kAlignment = 64;
   static constexpr size_t kArenaOffset = kOverheadBytes - kAlignment;

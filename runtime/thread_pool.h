@@ -3,9 +3,11 @@
 #ifndef HLO2CPP_RUNTIME_THREAD_POOL_H_
 #define HLO2CPP_RUNTIME_THREAD_POOL_H_
 
+#ifndef HLO2CPP_NO_THREADS
 #include <pthread.h>
 #include <sched.h>
 #include <unistd.h>
+#endif
 
 #include <atomic>
 #include <cstddef>
@@ -16,6 +18,12 @@
 #include "runtime/workers.h"
 
 namespace hlo2cpp::runtime {
+
+#ifdef HLO2CPP_NO_THREADS
+
+inline size_t AvailableCores() { return 1; }
+
+#else
 
 // How many cores this thread may run on.
 inline size_t AvailableCores() {
@@ -203,6 +211,8 @@ class ThreadPool {
   pthread_cond_t wake_ = PTHREAD_COND_INITIALIZER;
   size_t started_ = 0;
 };
+
+#endif  // HLO2CPP_NO_THREADS
 
 }  // namespace hlo2cpp::runtime
 

@@ -114,7 +114,8 @@ llvm::Expected<std::vector<GeneratedFile>> Compile(llvm::StringRef bytes,
   passes.after_pass = [&](llvm::StringRef pass, const Module& graph) { dumper.Graph(pass, graph); };
   if (llvm::Error error = Optimize(*module, passes, log.warnings)) return error;
 
-  return GenerateFiles(interface, GenerateCode(*module, dumper.ForBackEnd()), options.model);
+  ModelCode code = GenerateCode(*module, dumper.ForBackEnd(), options.code);
+  return GenerateFiles(interface, std::move(code), options.model);
 }
 
 }  // namespace hlo2cpp

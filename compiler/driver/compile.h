@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "compiler/emit/generate.h"
 #include "compiler/emit/model_files.h"
 #include "compiler/hlo/diagnostic.h"
 #include "llvm/Support/Error.h"
@@ -20,6 +21,7 @@ struct ConstantFile {
 
 struct CompileOptions {
   ModelOptions model;
+  CodeOptions code;
   std::vector<ConstantFile> constants;
   bool verify_each_pass = false;
   // If set, gets the graph as parsed and after each pass that changes it, then each stage of the

@@ -42,6 +42,7 @@ llvm::Expected<CompileOptions> OptionsOf(const CompileCommand& command) {
   options.model.name = command.name.empty() ? DefaultName(command.output) : command.name;
   if (!command.emit_shared) options.model.source_file = path::filename(command.output).str();
   options.model.keep_denormals = command.keep_denormals;
+  options.code.profile = command.profile;
   options.verify_each_pass = command.verify_each_pass;
   for (const llvm::StringRef constant : command.constants) {
     const auto [name, file] = constant.split('=');

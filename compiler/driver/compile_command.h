@@ -19,6 +19,7 @@ struct CompileCommand {
   bool emit_shared = false;
   std::vector<std::string> constants;  // Each is NAME=FILE.
   bool keep_denormals = false;
+  bool profile = false;
   bool verify_each_pass = false;
   std::string dump_dir;
 };

@@ -45,6 +45,7 @@ void AddOptions(CLI::App& app, CompileCommand& command) {
       ->type_name("NAME=FILE.npy");
   app.add_flag("--keep-denormals", command.keep_denormals,
                "Compute with denormals, which can be far slower than flushing them");
+  app.add_flag("--profile", command.profile, "Time each kernel, for NAME_profile_print to report");
   app.add_option("--dump-dir", command.dump_dir,
                  "Write the graph after each pass, the schedule and the loops there")
       ->type_name("DIR");

@@ -3,6 +3,7 @@
 #include <vector>
 
 #include "compiler/emit/call_printer.h"
+#include "compiler/emit/profile_table.h"
 #include "compiler/loops/kernels.h"
 
 namespace hlo2cpp {
@@ -46,6 +47,7 @@ class FunctionPrinter {
         parameters.push_back("[[maybe_unused]] " + pointers_.Parameter(*buffer, true));
     }
     pointers_.Open(CallText((is_entry ? "void " : "HWY_NOINLINE void ") + name, parameters));
+    if (is_entry && code_.is_profiled) out_.Line("ProfilerOf(context).StartRun();");
     PrintSteps(function.steps);
     pointers_.Close();
     code_.functions += out_.text() + (is_entry ? "" : "\n");
@@ -65,7 +67,10 @@ class FunctionPrinter {
 
   void PrintSteps(llvm::ArrayRef<Step> steps) {
     for (const Step& step : steps) {
-      for (const Step& product : step.packed_first) calls_.PrintPreparation(product);
+      for (const Step& product : step.packed_first) {
+        calls_.PrintPreparation(product);
+        if (code_.is_profiled) PrintFinish(AddPackingProfileRow(product, code_));
+      }
       switch (step.kind) {
         case Kind::kProduct:
           calls_.PrintProduct(step, nullptr);
@@ -94,7 +99,15 @@ class FunctionPrinter {
         default:
           calls_.PrintKernel(step, 1);
       }
+      const bool holds_steps =
+          !step.bodies.empty() || step.kind == Kind::kTiles || step.kind == Kind::kCall;
+      if (code_.is_profiled && !holds_steps) PrintFinish(AddProfileRow(step, code_));
     }
+  }
+
+  void PrintFinish(size_t row, size_t count = 1) {
+    const std::string more = count > 1 ? ", /*count=*/" + std::to_string(count) : "";
+    out_.Line("ProfilerOf(context).Finish(" + std::to_string(row) + more + ");");
   }
 
   void DeclareLocals(const Step& step) {
@@ -116,8 +129,14 @@ class FunctionPrinter {
       } else {
         calls_.PrintKernel(part, step.tile_count);
       }
+      if (!code_.is_profiled) continue;
+      out_.Line("if (scratch == context.workers.scratch()) ProfilerOf(context).Charge(" +
+                std::to_string(AddProfileRow(part, code_)) + ");");
     }
     pointers_.Close("});");
+    if (code_.is_profiled) {
+      PrintFinish(code_.profile_rows.size() - step.parts.size(), step.parts.size());
+    }
   }
 
   void PrintWhile(const Step& step) {

@@ -12,8 +12,12 @@ namespace hlo2cpp {
 
 using DumpFunction = std::function<void(llvm::StringRef stage, llvm::StringRef text)>;
 
+struct CodeOptions {
+  bool profile = false;  // Times each kernel.
+};
+
 // `module` is in the core form, and is rewritten further. `dump` may be empty.
-ModelCode GenerateCode(Module& module, const DumpFunction& dump);
+ModelCode GenerateCode(Module& module, const DumpFunction& dump, const CodeOptions& options = {});
 
 }  // namespace hlo2cpp
 

@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <set>
 #include <string>
+#include <vector>
 
 namespace hlo2cpp {
 
@@ -24,6 +25,10 @@ struct ModelCode {
   int64_t worker_scratch_bytes = 0;
   // Whether more than one worker can be of use.
   bool is_parallel = false;
+  // If set, the functions call ProfilerOf(context), which lies at `profiler_offset` in the arena.
+  bool is_profiled = false;
+  int64_t profiler_offset = 0;
+  std::vector<std::string> profile_rows;  // An initializer for each kernel's record.
 };
 
 }  // namespace hlo2cpp

@@ -164,6 +164,10 @@ std::vector<GeneratedFile> GenerateFiles(const Interface& interface, ModelCode c
       {"arena_bytes", std::to_string(code.arena_bytes)},
       {"scratch_bytes", std::to_string(code.worker_scratch_bytes)},
       {"parallel", code.is_parallel ? "yes" : ""},
+      {"profile", code.is_profiled ? "yes" : ""},
+      {"profiler_offset", std::to_string(code.profiler_offset)},
+      {"num_kernels", std::to_string(code.profile_rows.size())},
+      {"profile_rows", llvm::join(code.profile_rows, "\n")},
       {"denormals", options.keep_denormals ? "kKeep" : "kFlush"},
   };
   values["constants"] = std::move(code.constants);

@@ -43,19 +43,23 @@ class Bundler {
     std::string code;
   };
 
-  // An #include that is alone under an #if keeps its condition.
+  // The #include lines that directly follow an #if keep its condition.
   void AddIncludes(llvm::StringRef preamble, Section& section) {
     llvm::SmallVector<llvm::StringRef> lines;
     preamble.split(lines, '\n');
-    for (size_t i = 1; i < lines.size(); ++i) {
-      if (!lines[i].startswith("#include ")) continue;
-      const llvm::StringRef quoted = lines[i].split('"').second.split('"').first;
+    llvm::StringRef condition;
+    for (const llvm::StringRef line : lines) {
+      if (!line.startswith("#include ")) {
+        condition = line.startswith("#if") ? line : "";
+        continue;
+      }
+      const llvm::StringRef quoted = line.split('"').second.split('"').first;
       if (quoted.startswith("runtime/")) {
         Add(quoted);
-      } else if (lines[i - 1].startswith("#if")) {
-        section.includes.insert((lines[i - 1] + "\n" + lines[i] + "\n#endif").str());
+      } else if (!condition.empty()) {
+        section.includes.insert((condition + "\n" + line + "\n#endif").str());
       } else {
-        section.includes.insert(lines[i].split("//").first.rtrim().str());
+        section.includes.insert(line.split("//").first.rtrim().str());
       }
     }
   }

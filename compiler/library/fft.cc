@@ -1,6 +1,7 @@
 #include "compiler/library/fft.h"
 
 #include <algorithm>
+#include <cmath>
 #include <iterator>
 #include <string>
 
@@ -52,6 +53,8 @@ llvm::Expected<Routine> DescribeFft(const Instruction& fft) {
   routine.function = "Fft" + type_argument;
   routine.settings = {Spell(shape)};
   routine.scratch = plan.scratch;
+  const auto points = static_cast<double>(shape.lengths[0] * shape.lengths[1] * shape.lengths[2]);
+  routine.flops = (real ? 2.5 : 5) * static_cast<double>(shape.batch) * points * std::log2(points);
   routine.table_function = "FillFftTable" + type_argument;
   routine.table_bytes = plan.table_bytes;
   return routine;

@@ -20,6 +20,7 @@ struct Routine {
   std::string function;               // "Getrf<float>"
   std::vector<std::string> settings;  // C++ constant expressions: "/*rows=*/3", "rt::Side::kLeft".
   runtime::ScratchBytes scratch;
+  double flops = 0;  // By the usual count for its algorithm, if there is one.
 
   // If not empty, rt::table_function(settings..., std::byte* table) fills `table_bytes` once, when
   // an instance is made, and the routine takes them as a `const std::byte*`.

@@ -1,14 +1,15 @@
-# Three models in one program, built as users build them.
+# Several models in one program, built as users build them.
 add_hlo_library(awkward awkward.hlo)
 add_hlo_library(wide wide.hlo SHARED)
 add_hlo_library(halve_library halve.hlo NAME halve KEEP_DENORMALS)
+add_hlo_library(profiled profiled.hlo PROFILE)
 
 add_library(c_caller OBJECT c_caller.c)
 set_target_properties(c_caller PROPERTIES C_STANDARD 99 C_EXTENSIONS OFF)
 target_compile_options(c_caller PRIVATE -pedantic-errors)
 target_link_libraries(c_caller PRIVATE halve_library)
 
-add_executable(interface_test interface_test.cc)
+add_executable(interface_test interface_test.cc profile_test.cc)
 target_link_libraries(interface_test PRIVATE
-  awkward wide halve_library c_caller GTest::gmock GTest::gtest_main)
+  awkward wide profiled halve_library c_caller GTest::gmock GTest::gtest_main)
 add_test(NAME interface_test COMMAND interface_test)

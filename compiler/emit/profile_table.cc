@@ -1,0 +1,99 @@
+#include "compiler/emit/profile_table.h"
+
+#include <climits>
+#include <map>
+#include <set>
+
+#include "compiler/emit/identifiers.h"
+#include "compiler/schedule/program.h"
+#include "compiler/schedule/step_summary.h"
+#include "llvm/ADT/SetVector.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/FormatVariadic.h"
+
+namespace hlo2cpp {
+namespace {
+
+// "3,7-9"
+std::string Ranges(const std::set<int>& lines) {
+  std::string text;
+  for (const int line : lines) {
+    if (lines.count(line - 1) == 0) {
+      text += (text.empty() ? "" : ",") + std::to_string(line);
+    } else if (lines.count(line + 1) == 0) {
+      text += "-" + std::to_string(line);
+    }
+  }
+  return text;
+}
+
+std::string HloLines(llvm::ArrayRef<const Instruction*> ops) {
+  std::set<int> lines;
+  for (const Instruction* op : ops) lines.insert(op->origin.location.line);
+  lines.erase(0);
+  return Ranges(lines);
+}
+
+// "layers.py:3,7-9 model.py:12"
+std::string SourceLines(llvm::ArrayRef<const Instruction*> ops) {
+  std::map<llvm::StringRef, std::set<int>> files;
+  for (const Instruction* op : ops) {
+    const auto [file, number] = llvm::StringRef(op->origin.source).rsplit(':');
+    if (int line = 0; !number.getAsInteger(10, line) && line < INT_MAX) files[file].insert(line);
+  }
+  std::vector<std::string> places;
+  places.reserve(files.size());
+  for (const auto& [file, lines] : files) places.push_back(CommentSafe(file) + ":" + Ranges(lines));
+  return llvm::join(places, " ");
+}
+
+std::string Names(llvm::ArrayRef<const Instruction*> ops) {
+  llvm::SetVector<llvm::StringRef> names;
+  for (const Instruction* op : ops) names.insert(op->name());
+  return llvm::join(names, " ");
+}
+
+llvm::StringRef KindOf(const Step& step) {
+  switch (step.kind) {
+    case Step::Kind::kUnrolled:
+      return "scalars";
+    case Step::Kind::kCopy:
+      return "copy";
+    case Step::Kind::kProduct:
+    case Step::Kind::kConvolution:
+    case Step::Kind::kRoutine:
+    case Step::Kind::kScatter:
+      return Name(step.op().opcode);
+    default:
+      return "loops";
+  }
+}
+
+size_t AddRow(llvm::StringRef kind, const Shape& shape, const std::string& names,
+              const StepSummary& summary, ModelCode& code) {
+  const size_t number = code.profile_rows.size();
+  code.profile_rows.push_back(llvm::formatv(
+      "    /* {0} */ {{{1}, {2}, {3}, {4}, {5}, {6:f1}, {7:f1}, 0, 0},", number, Quoted(kind),
+      Quoted(shape.ToString()), Quoted(names), Quoted(HloLines(summary.ops)),
+      Quoted(SourceLines(summary.ops)), summary.flops, summary.bytes));
+  return number;
+}
+
+}  // namespace
+
+size_t AddProfileRow(const Step& step, ModelCode& code) {
+  const StepSummary summary = Summarize(step);
+  if (step.kind == Step::Kind::kCopy) {
+    return AddRow(KindOf(step), Shape(step.target->type, step.target->element_count),
+                  step.source->name, summary, code);
+  }
+  return AddRow(KindOf(step), step.writes.back().shape(), Names(summary.ops), summary, code);
+}
+
+size_t AddPackingProfileRow(const Step& product, ModelCode& code) {
+  const Value weights = product.reads[1].value;
+  const StepSummary summary{product.ops, 0, 2 * static_cast<double>(product.table->byte_count())};
+  return AddRow("packing", weights.shape(), NameOf(weights), summary, code);
+}
+
+}  // namespace hlo2cpp
