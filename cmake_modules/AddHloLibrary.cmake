@@ -1,17 +1,82 @@
 #[[
-add_hlo_library(<target> <module> [STATIC | SHARED] [NAME <name>] [KEEP_DENORMALS] [PROFILE]
-                [CONSTANTS <argument>=<file.npy>...])
+add_hlo_library(<target> <module> [STATIC | SHARED] [NAME <name>]
+                [CONSTANTS <argument>=<file.npy>...] [WEIGHTS <file>...]
+                [DISPATCH <instruction set>... | DISPATCH NONE]
+                [KEEP_DENORMALS] [NO_THREADS] [PROFILE]
+                [HLO2CPP_OPTIONS <option>...] [COMPILE_OPTIONS <option>...])
 
 Makes a library from an HLO module. Its users include "<name>.h", where <name> is by default the
-target's, as a C identifier.
+target's, as a C identifier. The manual is cmake.md, among hlo2cpp's documents.
 #]]
-function(add_hlo_library target module)
-  cmake_parse_arguments(PARSE_ARGV 2 arg "STATIC;SHARED;KEEP_DENORMALS;PROFILE" "NAME" "CONSTANTS")
+cmake_policy(VERSION 3.21)
+include("${CMAKE_CURRENT_LIST_DIR}/UseHighway.cmake")
+
+# Refuses text that would not reach hlo2cpp as one literal word. Even under VERBATIM, CMake splits
+# lists, evaluates $<...>, and leaves $(...) and a lone operator to the build tool and its shell.
+function(_hlo2cpp_check_word call word)
+  set(pair "${word};end")
+  list(LENGTH pair length)
+  if(word MATCHES "[;\"\\|`\n\r\t]|[$][(<{]")
+    message(FATAL_ERROR "${call}: a build command cannot hold the '${CMAKE_MATCH_0}' in '${word}'")
+  elseif(NOT length EQUAL 2)
+    message(FATAL_ERROR "${call}: a build command cannot hold the unpaired bracket in '${word}'")
+  elseif(word MATCHES "^[0-9]*[<>&]+[0-9]*$")
+    message(FATAL_ERROR "${call}: a build command cannot hold the shell's operator '${word}'")
+  endif()
+endfunction()
+
+# Sets `inputs` and `options` from the caller's parsed arguments.
+function(_hlo2cpp_command_line call)
+  set(inputs "")
+  set(options "")
+  foreach(constant IN LISTS arg_CONSTANTS)
+    _hlo2cpp_check_word("${call}" "${constant}")
+    if(NOT constant MATCHES "^([^=]+)=(.+)$")
+      message(FATAL_ERROR "${call}: CONSTANTS needs <argument>=<file.npy>, not '${constant}'")
+    endif()
+    cmake_path(ABSOLUTE_PATH CMAKE_MATCH_2 OUTPUT_VARIABLE file)
+    list(APPEND inputs "${file}")
+    list(APPEND options "--constant=${CMAKE_MATCH_1}=${file}")
+  endforeach()
+  foreach(file IN LISTS arg_WEIGHTS)
+    _hlo2cpp_check_word("${call}" "${file}")
+    cmake_path(ABSOLUTE_PATH file)
+    list(APPEND inputs "${file}")
+    list(APPEND options "--weights=${file}")
+  endforeach()
+  if(arg_KEEP_DENORMALS)
+    list(APPEND options --keep-denormals)
+  endif()
+  if(arg_PROFILE)
+    list(APPEND options --profile)
+  endif()
+  foreach(option IN LISTS arg_HLO2CPP_OPTIONS)
+    _hlo2cpp_check_word("${call}" "${option}")
+    if(option MATCHES "^(-o|--(output|name|emit)(=|$))")
+      message(FATAL_ERROR "${call}: HLO2CPP_OPTIONS cannot have '${option}', since the outputs "
+        "are set by NAME, STATIC and SHARED")
+    endif()
+    list(APPEND options "${option}")
+  endforeach()
+  set(inputs "${inputs}" PARENT_SCOPE)
+  set(options "${options}" PARENT_SCOPE)
+endfunction()
+
+function(add_hlo_library target)
   set(call "add_hlo_library(${target})")
-  if(DEFINED arg_UNPARSED_ARGUMENTS)
-    message(FATAL_ERROR "${call}: unknown arguments: ${arg_UNPARSED_ARGUMENTS}")
+  cmake_parse_arguments(PARSE_ARGV 1 arg "STATIC;SHARED;KEEP_DENORMALS;NO_THREADS;PROFILE" "NAME"
+    "CONSTANTS;WEIGHTS;DISPATCH;HLO2CPP_OPTIONS;COMPILE_OPTIONS")
+  list(LENGTH arg_UNPARSED_ARGUMENTS module_count)
+  if(NOT target MATCHES "^[A-Za-z0-9_.+-]+$")
+    message(FATAL_ERROR "${call}: a target's name has only letters, digits and _ . + -")
+  elseif(module_count EQUAL 0)
+    message(FATAL_ERROR "${call}: the module is missing; put it after the target's name")
+  elseif(module_count GREATER 1)
+    list(JOIN arg_UNPARSED_ARGUMENTS "', '" words)
+    message(FATAL_ERROR "${call}: one of '${words}' may be the module, but the rest are no options")
   elseif(DEFINED arg_KEYWORDS_MISSING_VALUES)
-    message(FATAL_ERROR "${call}: ${arg_KEYWORDS_MISSING_VALUES} needs a value")
+    list(GET arg_KEYWORDS_MISSING_VALUES 0 keyword)
+    message(FATAL_ERROR "${call}: ${keyword} needs a value")
   elseif(arg_STATIC AND arg_SHARED)
     message(FATAL_ERROR "${call}: choose STATIC or SHARED, not both")
   elseif(NOT CMAKE_CXX_COMPILER_LOADED)
@@ -20,39 +85,27 @@ function(add_hlo_library target module)
   if(NOT DEFINED arg_NAME)
     string(MAKE_C_IDENTIFIER "${target}" arg_NAME)
   endif()
-
-  cmake_path(ABSOLUTE_PATH module)
-  set(inputs "${module}")
-  set(options "")
-  foreach(constant IN LISTS arg_CONSTANTS)
-    if(NOT constant MATCHES "^([^=]+)=(.+)$")
-      message(FATAL_ERROR "${call}: CONSTANTS needs <argument>=<file.npy>, not '${constant}'")
-    endif()
-    cmake_path(ABSOLUTE_PATH CMAKE_MATCH_2 OUTPUT_VARIABLE file)
-    list(APPEND inputs "${file}")
-    list(APPEND options --constant "${CMAKE_MATCH_1}=${file}")
-  endforeach()
-  if(arg_KEEP_DENORMALS)
-    list(APPEND options --keep-denormals)
-  endif()
-  if(arg_PROFILE)
-    list(APPEND options --profile)
+  if(NOT arg_NAME MATCHES "^[A-Za-z][A-Za-z0-9_]*$")
+    message(FATAL_ERROR "${call}: the model's name '${arg_NAME}' must be a letter and then "
+      "letters, digits or underscores; set it with NAME")
   endif()
 
+  set(module "${arg_UNPARSED_ARGUMENTS}")
   set(folder "${CMAKE_CURRENT_BINARY_DIR}/${target}_generated")
+  foreach(path IN ITEMS module folder CMAKE_CURRENT_SOURCE_DIR)
+    _hlo2cpp_check_word("${call}" "${${path}}")
+  endforeach()
+  cmake_path(ABSOLUTE_PATH module)
+  _hlo2cpp_command_line("${call}")
   set(stem "${folder}/${arg_NAME}")
   add_custom_command(
     OUTPUT "${stem}.cc" "${stem}.h" "${stem}_runtime.h"
     COMMAND "${CMAKE_COMMAND}" -E make_directory "${folder}"
     COMMAND hlo2cpp::hlo2cpp "${module}" -o "${stem}.cc" ${options}
-    DEPENDS hlo2cpp::hlo2cpp ${inputs}
-    COMMENT "Generating ${arg_NAME}.cc from ${module}"
+    DEPENDS hlo2cpp::hlo2cpp "${module}" ${inputs}
+    COMMENT "Generating ${arg_NAME}.cc with hlo2cpp"
     VERBATIM)
 
-  if(NOT TARGET hwy::hwy)
-    find_package(hwy CONFIG REQUIRED)
-  endif()
-  find_package(Threads REQUIRED)
   set(kind "")
   if(arg_STATIC)
     set(kind STATIC)
@@ -62,9 +115,19 @@ function(add_hlo_library target module)
   add_library(${target} ${kind} "${stem}.cc" "${stem}.h")
   target_include_directories(${target} PUBLIC "$<BUILD_INTERFACE:${folder}>")
   target_compile_features(${target} PUBLIC cxx_std_17)
-  target_link_libraries(${target} PRIVATE hwy::hwy Threads::Threads)
-  # In every configuration: Highway relies on inlining, and the kernels on IEEE arithmetic.
-  target_compile_options(${target} PRIVATE -O2 -fno-fast-math -ffp-contract=off)
-  set_target_properties(${target} PROPERTIES
+  set_target_properties(${target} PROPERTIES PUBLIC_HEADER "${stem}.h"
     POSITION_INDEPENDENT_CODE ON CXX_VISIBILITY_PRESET default UNITY_BUILD OFF)
+  # In every configuration: Highway relies on inlining, and the kernels on IEEE arithmetic. With
+  # the last two flags the source needs no pragma, under which GCC is slow.
+  target_compile_options(${target} PRIVATE
+    -O2 -fno-fast-math ${arg_COMPILE_OPTIONS} -ffp-contract=off -fno-tree-slp-vectorize)
+  target_compile_definitions(${target} PRIVATE HLO2CPP_CONTRACTION_IS_OFF)
+  _hlo2cpp_use_highway("${call}" ${target} "${arg_DISPATCH}")
+
+  if(arg_NO_THREADS)
+    target_compile_definitions(${target} PRIVATE HLO2CPP_NO_THREADS)
+  elseif(NOT EMSCRIPTEN) # There -pthread is a choice for the whole program, and for its server.
+    find_package(Threads REQUIRED)
+    target_link_libraries(${target} PRIVATE Threads::Threads)
+  endif()
 endfunction()

@@ -1,4 +1,4 @@
-# Installs the program and its CMake package.
+# Installs the program, its CMake package and its manual.
 include(CMakePackageConfigHelpers)
 include(GNUInstallDirs)
 
@@ -9,6 +9,10 @@ install(TARGETS hlo2cpp EXPORT hlo2cppTargets)
 install(EXPORT hlo2cppTargets NAMESPACE hlo2cpp:: DESTINATION ${package_folder})
 install(FILES
   ${CMAKE_CURRENT_LIST_DIR}/AddHloLibrary.cmake
+  ${CMAKE_CURRENT_LIST_DIR}/UseHighway.cmake
   ${CMAKE_CURRENT_LIST_DIR}/hlo2cppConfig.cmake
   ${PROJECT_BINARY_DIR}/hlo2cppConfigVersion.cmake
   DESTINATION ${package_folder})
+set(manual_folder ${CMAKE_INSTALL_DATADIR}/doc/hlo2cpp)
+install(FILES ${PROJECT_SOURCE_DIR}/README.md DESTINATION ${manual_folder})
+install(DIRECTORY ${PROJECT_SOURCE_DIR}/docs DESTINATION ${manual_folder})

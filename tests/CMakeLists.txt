@@ -59,8 +59,9 @@ foreach(folder IN ITEMS runtime ${parts})
 endforeach()
 
 add_subdirectory(interface)
-if(HLO2CPP_INSTALL)
-  add_test(NAME package_test COMMAND ${CMAKE_COMMAND} -DBUILD_DIR=${PROJECT_BINARY_DIR}
-    -DGENERATOR=${CMAKE_GENERATOR} -DCXX=${CMAKE_CXX_COMPILER}
-    -P ${CMAKE_CURRENT_SOURCE_DIR}/package/run.cmake)
+if(HLO2CPP_INSTALL AND PROJECT_IS_TOP_LEVEL)
+  add_test(NAME cmake_test COMMAND python3 -BS -m unittest tests.cmake.cmake_test
+    WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
+  set_tests_properties(cmake_test PROPERTIES
+    ENVIRONMENT "HLO2CPP_BUILD_DIR=${PROJECT_BINARY_DIR};CXX=${CMAKE_CXX_COMPILER}")
 endif()

@@ -1,0 +1,23 @@
+# Has `cpack` make a tarball, and a .deb where there is dpkg.
+set(CPACK_GENERATOR TGZ)
+find_program(HLO2CPP_DPKG_SHLIBDEPS dpkg-shlibdeps)
+mark_as_advanced(HLO2CPP_DPKG_SHLIBDEPS)
+if(HLO2CPP_DPKG_SHLIBDEPS)
+  list(APPEND CPACK_GENERATOR DEB)
+endif()
+set(CPACK_PACKAGE_DESCRIPTION_SUMMARY "compiler from XLA HLO to standalone, vectorised C++")
+set(CPACK_PACKAGE_DESCRIPTION "Compiles an XLA HLO module, such as JAX exports, ahead of time.
+The generated C++ needs only the Highway library.")
+set(CPACK_PACKAGE_CONTACT "The hlo2cpp project")
+string(TOLOWER "hlo2cpp-${PROJECT_VERSION}-${CMAKE_SYSTEM_NAME}-${CMAKE_SYSTEM_PROCESSOR}"
+  CPACK_PACKAGE_FILE_NAME)
+set(CPACK_SOURCE_GENERATOR "")
+set(CPACK_STRIP_FILES ON)
+set(CPACK_VERBATIM_VARIABLES ON)
+set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
+set(CPACK_DEBIAN_PACKAGE_SECTION devel)
+set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
+set(CPACK_DEBIAN_PACKAGE_DEPENDS "libhwy-dev (>= 1.0.3)")
+set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "g++ | c++-compiler")
+set(CPACK_DEBIAN_PACKAGE_SUGGESTS "cmake (>= 3.21)")
+include(CPack)
