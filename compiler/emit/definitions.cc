@@ -11,7 +11,6 @@ namespace hlo2cpp {
 namespace {
 
 constexpr size_t kMaxCommentedResults = 3;
-constexpr size_t kBytesPerLine = 24;
 
 const char* VerbFor(const Step& step) {
   switch (step.kind) {
@@ -37,6 +36,16 @@ std::string Comment(const Instruction& op) {
   if (op.origin.location.line > 0) text += ", line " + std::to_string(op.origin.location.line);
   if (!op.origin.source.empty()) text += ", " + op.origin.source;
   return "// " + CommentSafe(text) + "\n";
+}
+
+// As string literals. The C++ compiler's time goes by their characters and by their number, so
+// data that nobody would read gets long lines.
+void AppendData(llvm::StringRef bytes, std::string& text) {
+  const size_t bytes_per_line = bytes.size() <= (64 << 10) ? 24 : 1024;
+  do {
+    text += "\n    " + Quoted(bytes.take_front(bytes_per_line));
+    bytes = bytes.substr(bytes_per_line);
+  } while (!bytes.empty());
 }
 
 }  // namespace
@@ -80,17 +89,9 @@ std::string Definitions::OfConstant(const Buffer& buffer) {
   name = NewName("kData", buffer.name);
   std::string& text = code_.constants;
   text += "// " + CommentSafe(buffer.name + " = " + buffer.literal->shape().ToString()) + "\n";
-  text += "alignas(64) const char " + name + "[] =\n    \"";
-  size_t column = 0;
-  for (const uint8_t byte : buffer.literal->bytes()) {
-    if (column++ == kBytesPerLine) {
-      text += "\"\n    \"";
-      column = 1;
-    }
-    text += {'\\', 'x', llvm::hexdigit(byte / 16, /*LowerCase=*/true),
-             llvm::hexdigit(byte % 16, /*LowerCase=*/true)};
-  }
-  text += "\";\n";
+  text += "alignas(64) const char " + name + "[] =";
+  AppendData(llvm::toStringRef(buffer.literal->bytes()), text);
+  text += ";\n";
   return name;
 }
 
