@@ -9,10 +9,18 @@
 
 namespace hlo2cpp::runtime {
 
+// For the functions that --custom-call binds.
+struct UserCalls {
+  void* user_data = nullptr;
+  bool has_failed = false;  // In this run.
+};
+
 struct Context {
   Workers workers;
   std::byte* arena;        // Aligned to 64 bytes.
   uint64_t* random_state;  // The seed of `rng`, and a counter.
+  const void** weights;    // Those that the caller has bound, then those derived from them.
+  UserCalls* user_calls;
 };
 
 // The array that was planned at `offset` bytes into `memory`.

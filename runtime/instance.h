@@ -25,6 +25,14 @@ struct Executable {
   size_t arena_bytes;
   size_t worker_scratch_bytes;
   Denormals denormals;
+  size_t weights_offset = 0;  // Where in the arena Context::weights points.
+};
+
+// What the caller gives an instance for all of its runs.
+struct Bindings {
+  const void* const* weights = nullptr;  // These pointers are copied.
+  size_t weight_count = 0;
+  void* user_data = nullptr;
 };
 
 struct Threads {
@@ -46,7 +54,7 @@ class Instance {
 
   // Allocates the block unless `memory` is one, and takes over `threads`. Null on failure.
   static Instance* Create(const Executable& executable, const Threads& threads, void* memory,
-                          uint64_t seed) {
+                          uint64_t seed, const Bindings& bindings = {}) {
     static_assert(sizeof(Instance) <= kArenaOffset);
     void* allocation = nullptr;
     if (memory == nullptr) {
@@ -59,7 +67,8 @@ class Instance {
     }
     const size_t padding = (0 - reinterpret_cast<uintptr_t>(memory)) % kAlignment;
     std::byte* start = static_cast<std::byte*>(memory) + padding;
-    return new (start) Instance(executable, threads, start + kArenaOffset, allocation, seed);
+    return new (start)
+        Instance(executable, threads, start + kArenaOffset, allocation, seed, bindings);
   }
 
   static void Destroy(Instance* instance) {
@@ -68,9 +77,12 @@ class Instance {
     std::free(instance->allocation_);
   }
 
-  void Run(const void* const* args, void* const* results) const {
+  // False if a function of the user's failed.
+  bool Run(const void* const* args, void* const* results) {
     const ScopedFloatMode mode(executable_.denormals);
+    user_calls_.has_failed = false;
     executable_.run(context_, args, results);
+    return !user_calls_.has_failed;
   }
 
   const Context& context() const { return context_; }
@@ -80,14 +92,17 @@ class Instance {
   static constexpr size_t kArenaOffset = kOverheadBytes - kAlignment;
 
   Instance(const Executable& executable, const Threads& threads, std::byte* arena, void* allocation,
-           uint64_t seed)
+           uint64_t seed, const Bindings& bindings)
       : executable_(executable),
         context_{Workers(ParallelFor, this, threads.count, arena + executable.arena_bytes,
                          executable.worker_scratch_bytes),
-                 arena, random_state_},
+                 arena, random_state_, At<const void*>(arena, executable.weights_offset),
+                 &user_calls_},
         threads_(threads),
         allocation_(allocation),
-        random_state_{seed, 0} {
+        random_state_{seed, 0},
+        user_calls_{bindings.user_data} {
+    for (size_t i = 0; i < bindings.weight_count; ++i) context_.weights[i] = bindings.weights[i];
     if (executable_.prepare == nullptr) return;
     const ScopedFloatMode mode(executable_.denormals);
     executable_.prepare(context_);
@@ -128,6 +143,7 @@ class Instance {
   Threads threads_;
   void* allocation_;  // Null if the caller owns the block.
   uint64_t random_state_[2];
+  UserCalls user_calls_;
 };
 
 // Copies a struct that begins with its own size over `options`. An older, shorter one leaves the

@@ -47,7 +47,8 @@ foreach(layer IN ITEMS hlo eval library passes index schedule loops emit driver)
   hlo2cpp_add_suite(${layer} hlo2cpp_${layer})
 endforeach()
 target_link_libraries(eval_test PRIVATE hlo2cpp_test_support)
-target_compile_definitions(driver_test PRIVATE HLO2CPP_PROGRAM="$<TARGET_FILE:hlo2cpp>")
+target_compile_definitions(driver_test PRIVATE HLO2CPP_PROGRAM="$<TARGET_FILE:hlo2cpp>"
+  HLO2CPP_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 add_dependencies(driver_test hlo2cpp)
 
 hlo2cpp_add_suite(end_to_end hlo2cpp_driver hlo2cpp_test_support hwy::hwy ${CMAKE_DL_LIBS})
@@ -58,6 +59,7 @@ foreach(folder IN ITEMS runtime ${parts})
   hlo2cpp_add_suite(${folder})
 endforeach()
 
+add_subdirectory(embedding)
 add_subdirectory(interface)
 if(HLO2CPP_INSTALL AND PROJECT_IS_TOP_LEVEL)
   add_test(NAME cmake_test COMMAND python3 -BS -m unittest tests.cmake.cmake_test

@@ -1,6 +1,6 @@
 #include "compiler/driver/bind_constants.h"
 
-#include <string>
+#include <iterator>
 #include <utility>
 #include <vector>
 
@@ -11,16 +11,16 @@
 namespace hlo2cpp {
 namespace {
 
-constexpr size_t kMostNamesListed = 8;
+// What the constant holds that replaces each argument, by its position.
+using Replacements = std::map<size_t, Attributes>;
 
 // Gives the entry a parameter for each leaf that stays an argument, and a constant for the others.
 class ParameterBinder {
  public:
-  ParameterBinder(const ArgumentValues& values, Computation& entry)
+  ParameterBinder(const Replacements& values, Computation& entry)
       : values_(values), entry_(entry), builder_(entry) {}
 
-  // Returns how many leaves there were.
-  size_t Run() {
+  void Run() {
     auto body = std::exchange(entry_.instructions, {});
     llvm::DenseMap<const Instruction*, Instruction*> replacements;
     for (const Instruction* parameter : std::exchange(entry_.parameters, {})) {
@@ -36,7 +36,6 @@ class ParameterBinder {
       llvm::for_each(instruction->operands, update);
       entry_.instructions.push_back(std::move(instruction));
     }
-    return position_;
   }
 
  private:
@@ -49,10 +48,10 @@ class ParameterBinder {
     }
     const auto value = shape.is_token() ? values_.end() : values_.find(position_++);
     if (value == values_.end()) return builder_.Parameter(shape);
-    return builder_.Add(Opcode::kConstant, shape, {}, ConstantValue{value->second});
+    return builder_.Add(Opcode::kConstant, shape, {}, value->second);
   }
 
-  const ArgumentValues& values_;
+  const Replacements& values_;
   Computation& entry_;
   Builder builder_;
   size_t position_ = 0;
@@ -61,7 +60,7 @@ class ParameterBinder {
 // Removes the elements that are bound, the first being at `first_position`. Returns each element's
 // new index.
 template <typename T>
-std::vector<int64_t> RemoveBound(const ArgumentValues& values, size_t first_position,
+std::vector<int64_t> RemoveBound(const Replacements& values, size_t first_position,
                                  std::vector<T>& elements) {
   std::vector<int64_t> new_indices;
   for (T& element : std::exchange(elements, {})) {
@@ -72,7 +71,7 @@ std::vector<int64_t> RemoveBound(const ArgumentValues& values, size_t first_posi
   return new_indices;
 }
 
-void BindElidedConstants(const ArgumentValues& values, size_t first_position, Module& module) {
+void BindElidedConstants(const Replacements& values, size_t first_position, Module& module) {
   const std::vector<int64_t> new_numbers =
       RemoveBound(values, first_position, module.elided_constants);
   for (const auto& computation : module.computations) {
@@ -81,52 +80,36 @@ void BindElidedConstants(const ArgumentValues& values, size_t first_position, Mo
       if (elided == nullptr) continue;
       const auto value = values.find(first_position + elided->number);
       instruction->attributes = value != values.end()
-                                    ? Attributes(ConstantValue{value->second})
+                                    ? value->second
                                     : Attributes(ElidedConstant{new_numbers[elided->number]});
     }
   }
 }
 
-std::string ListNames(llvm::ArrayRef<llvm::StringRef> names) {
-  std::string list;
-  for (const llvm::StringRef name : names.take_front(kMostNamesListed)) {
-    list += (list.empty() ? "'" : ", '") + name.str() + "'";
-  }
-  if (names.size() > kMostNamesListed) {
-    list += " and " + std::to_string(names.size() - kMostNamesListed) + " more";
-  }
-  return names.empty() ? "none" : list;
-}
-
 }  // namespace
-
-llvm::Expected<size_t> FindArgument(const Interface& interface, llvm::StringRef name) {
-  name.consume_front("%");
-  std::vector<llvm::StringRef> all_names;
-  std::vector<llvm::StringRef> matches;
-  size_t position = 0;
-  for (size_t i = 0; i < interface.arguments.size(); ++i) {
-    const InterfaceArray& argument = interface.arguments[i];
-    if (argument.name == name || argument.qualified_name == name) return i;
-    all_names.emplace_back(argument.name);
-    if (llvm::StringRef(argument.qualified_name).split('/').second == name) {
-      matches.emplace_back(argument.qualified_name);
-      position = i;
-    }
-  }
-  if (matches.size() == 1) return position;
-  if (!matches.empty()) {
-    return ErrorAt({}, "'" + name + "' is ambiguous; write one of " + ListNames(matches));
-  }
-  return ErrorAt({}, "no parameter or elided constant is named '" + name + "'; the module has " +
-                         ListNames(all_names));
-}
 
 void BindConstants(const ArgumentValues& values, Module& module, Interface& interface) {
   if (values.empty()) return;
-  const size_t parameter_leaves = ParameterBinder(values, *module.entry).Run();
-  BindElidedConstants(values, parameter_leaves, module);
-  const std::vector<int64_t> new_positions = RemoveBound(values, 0, interface.arguments);
+  const size_t parameter_leaves = interface.arguments.size() - module.elided_constants.size();
+  const auto bound_elided = std::distance(values.lower_bound(parameter_leaves), values.end());
+  const int64_t first_weight = static_cast<int64_t>(module.elided_constants.size()) - bound_elided;
+  Replacements replacements;
+  for (const auto& [position, literal] : values) {
+    replacements[position] = ConstantValue{literal};
+    if (literal != nullptr) continue;
+    replacements[position] =
+        ElidedConstant{first_weight + static_cast<int64_t>(interface.weights.size())};
+    interface.weights.push_back(interface.arguments[position]);
+  }
+  // In this order, since the second adds elided constants whose numbers are final.
+  BindElidedConstants(replacements, parameter_leaves, module);
+  ParameterBinder(replacements, *module.entry).Run();
+  for (const InterfaceArray& weight : interface.weights) {
+    module.elided_constants.push_back(
+        {module.entry->name, {weight.name, {}, {}}, weight.shape, WeightCount(module)});
+  }
+
+  const std::vector<int64_t> new_positions = RemoveBound(replacements, 0, interface.arguments);
   llvm::erase_if(module.aliases,
                  [&](const Alias& alias) { return values.count(alias.argument) != 0; });
   for (Alias& alias : module.aliases) alias.argument = new_positions[alias.argument];

@@ -1,4 +1,4 @@
-// Fixes arguments at compile time.
+// Turns arguments into constants, or into weights that an instance is given once.
 #ifndef HLO2CPP_COMPILER_DRIVER_BIND_CONSTANTS_H_
 #define HLO2CPP_COMPILER_DRIVER_BIND_CONSTANTS_H_
 
@@ -8,18 +8,13 @@
 
 #include "compiler/emit/interface.h"
 #include "compiler/hlo/module.h"
-#include "llvm/Support/Error.h"
 
 namespace hlo2cpp {
 
-// The position of the argument that has this name in the interface, or in the module with or
-// without "computation/" before it.
-llvm::Expected<size_t> FindArgument(const Interface& interface, llvm::StringRef name);
-
-// By the position of the argument, whose shape each must have.
+// By the position of the argument, whose shape each must have. Null makes it a weight.
 using ArgumentValues = std::map<size_t, std::shared_ptr<const Literal>>;
 
-// Turns those arguments into constants, in the module and in its interface alike.
+// Removes those arguments, in the module and in its interface alike.
 void BindConstants(const ArgumentValues& values, Module& module, Interface& interface);
 
 }  // namespace hlo2cpp

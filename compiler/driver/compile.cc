@@ -2,10 +2,6 @@
 
 #include <utility>
 
-#include "compiler/driver/bind_constants.h"
-#include "compiler/driver/files.h"
-#include "compiler/driver/npy.h"
-#include "compiler/driver/reporter.h"
 #include "compiler/emit/generate.h"
 #include "compiler/hlo/parser.h"
 #include "compiler/hlo/printer.h"
@@ -55,30 +51,10 @@ llvm::Expected<Module> ReadModule(llvm::StringRef bytes, CompileLog& log) {
   return module;
 }
 
-llvm::Expected<ArgumentValues> ReadConstants(llvm::ArrayRef<ConstantFile> files,
-                                             const Interface& interface) {
-  ArgumentValues values;
-  for (const auto& [name, path] : files) {
-    llvm::Expected<size_t> position = FindArgument(interface, name);
-    if (!position) return position.takeError();
-    if (values.count(*position) != 0) return ErrorAt({}, "'" + name + "' is given a value twice");
-    auto file = ReadFile(path);
-    if (!file) return file.takeError();
-    llvm::Expected<Literal> value =
-        ParseNpy((*file)->getBuffer(), interface.arguments[*position].shape);
-    if (!value) {
-      return ErrorAt({}, llvm::Twine("'") + path + "' cannot be the value of '" + name +
-                             "': " + MessageOf(value.takeError()));
-    }
-    values[*position] = std::make_shared<Literal>(std::move(*value));
-  }
-  return values;
-}
-
 // One warning for all, since a module that has one often has hundreds.
 void WarnOfElidedConstants(const Module& module, const Interface& interface,
                            Diagnostics& warnings) {
-  const size_t count = module.elided_constants.size();
+  const size_t count = module.elided_constants.size() - interface.weights.size();
   if (count == 0) return;
   const size_t position = interface.arguments.size() - count;
   const std::string& name = interface.arguments[position].name;
@@ -103,18 +79,23 @@ llvm::Expected<std::vector<GeneratedFile>> Compile(llvm::StringRef bytes,
   dumper.Graph("input", *module);
 
   Interface interface = DescribeInterface(*module);
-  llvm::Expected<ArgumentValues> constants = ReadConstants(options.constants, interface);
+  llvm::Expected<ArgumentValues> constants = ReadArgumentValues(options.arguments, interface);
   if (!constants) return constants.takeError();
   BindConstants(*constants, *module, interface);
   dumper.Graph("bind-constants", *module);
   WarnOfElidedConstants(*module, interface, log.warnings);
+  if (llvm::Error error = BindUserCalls(options.user_functions, *module)) return error;
+  const std::vector<Origin> calls_with_effects = UserCallsWithEffects(*module);
 
   PassOptions passes;
   passes.verify_each = options.verify_each_pass;
   passes.after_pass = [&](llvm::StringRef pass, const Module& graph) { dumper.Graph(pass, graph); };
   if (llvm::Error error = Optimize(*module, passes, log.warnings)) return error;
+  WarnOfDroppedCalls(calls_with_effects, *module, log.warnings);
 
-  ModelCode code = GenerateCode(*module, dumper.ForBackEnd(), options.code);
+  CodeOptions code_options = options.code;
+  code_options.derive_weights |= !constants->empty();
+  ModelCode code = GenerateCode(*module, dumper.ForBackEnd(), code_options);
   return GenerateFiles(interface, std::move(code), options.model);
 }
 

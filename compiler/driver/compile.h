@@ -6,6 +6,8 @@
 #include <string>
 #include <vector>
 
+#include "compiler/driver/argument_values.h"
+#include "compiler/driver/user_calls.h"
 #include "compiler/emit/generate.h"
 #include "compiler/emit/model_files.h"
 #include "compiler/hlo/diagnostic.h"
@@ -13,16 +15,11 @@
 
 namespace hlo2cpp {
 
-// An argument to fix at compile time, and the .npy file that has its value.
-struct ConstantFile {
-  std::string name;
-  std::string path;
-};
-
 struct CompileOptions {
   ModelOptions model;
   CodeOptions code;
-  std::vector<ConstantFile> constants;
+  ArgumentSources arguments;
+  UserFunctions user_functions;
   bool verify_each_pass = false;
   // If set, gets the graph as parsed and after each pass that changes it, then each stage of the
   // back end, under file names that sort in that order.

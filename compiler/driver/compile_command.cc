@@ -23,8 +23,9 @@ std::string DefaultName(llvm::StringRef output) {
 }
 
 llvm::Error CheckInputsSurvive(const CompileCommand& command, const CompileOptions& options) {
-  std::vector<std::string> inputs = {command.module};
-  for (const ConstantFile& constant : options.constants) inputs.push_back(constant.path);
+  std::vector<std::string> inputs = options.arguments.weights_files;
+  inputs.push_back(command.module);
+  for (const ConstantFile& constant : options.arguments.constants) inputs.push_back(constant.path);
   std::vector<std::string> outputs = {path::filename(command.output).str()};
   if (!command.emit_shared) outputs = GeneratedFileNames(options.model);
   for (const std::string& output : outputs) {
@@ -38,21 +39,12 @@ llvm::Error CheckInputsSurvive(const CompileCommand& command, const CompileOptio
 
 // Its errors are those of usage.
 llvm::Expected<CompileOptions> OptionsOf(const CompileCommand& command) {
-  CompileOptions options;
-  options.model.name = command.name.empty() ? DefaultName(command.output) : command.name;
-  if (!command.emit_shared) options.model.source_file = path::filename(command.output).str();
-  options.model.keep_denormals = command.keep_denormals;
-  options.code.profile = command.profile;
-  options.verify_each_pass = command.verify_each_pass;
-  for (const llvm::StringRef constant : command.constants) {
-    const auto [name, file] = constant.split('=');
-    if (name.empty() || file.empty()) {
-      return ErrorAt({}, "--constant needs NAME=FILE.npy, not '" + constant + "'");
-    }
-    options.constants.push_back({name.str(), file.str()});
-  }
-  if (llvm::Error error = CheckModelOptions(options.model)) return error;
-  if (llvm::Error error = CheckInputsSurvive(command, options)) return error;
+  llvm::Expected<CompileOptions> options = OptionsOf(command.flags);
+  if (!options) return options;
+  options->model.name = command.name.empty() ? DefaultName(command.output) : command.name;
+  if (!command.emit_shared) options->model.source_file = path::filename(command.output).str();
+  if (llvm::Error error = CheckModelOptions(options->model)) return error;
+  if (llvm::Error error = CheckInputsSurvive(command, *options)) return error;
   return options;
 }
 

@@ -4,8 +4,8 @@
 
 #include <cstdint>
 #include <string>
-#include <vector>
 
+#include "compiler/driver/compile_flags.h"
 #include "llvm/Support/raw_ostream.h"
 
 namespace hlo2cpp {
@@ -17,10 +17,7 @@ struct CompileCommand {
   std::string output;
   std::string name;  // Empty for the output's stem.
   bool emit_shared = false;
-  std::vector<std::string> constants;  // Each is NAME=FILE.
-  bool keep_denormals = false;
-  bool profile = false;
-  bool verify_each_pass = false;
+  CompileFlags flags;
   std::string dump_dir;
 };
 

@@ -1,6 +1,7 @@
 // The command line. Each command is a struct of its arguments, and an overload of Run.
 #include <new>
 #include <string>
+#include <vector>
 
 #include "CLI/App.hpp"
 #include "CLI/Config.hpp"
@@ -23,6 +24,29 @@ constexpr char kFooter[] = R"(Examples:
 
 Exit status: 0 done; 1 bad or unsupported input, or a failed write or build; 2 bad usage.)";
 
+void AddOptions(CLI::App& app, CompileFlags& flags) {
+  const auto add_repeatable = [&](const char* flag, const char* operand,
+                                  std::vector<std::string>& values, const std::string& help) {
+    return app.add_option(flag, values, help + "; repeatable")
+        ->allow_extra_args(false)
+        ->type_name(operand);
+  };
+  add_repeatable("--constant", "NAME=FILE.npy", flags.constants,
+                 "Fix a parameter or an elided constant at compile time");
+  add_repeatable("--weights", "FILE", flags.weights_files,
+                 "Likewise for each array of a .npz or .safetensors file");
+  add_repeatable("--bind", "NAME[,NAME]", flags.bound_names,
+                 "Take an argument once, when an instance is created; NAME may end in *")
+      ->delimiter(',');
+  add_repeatable("--custom-call", "TARGET=SYMBOL", flags.custom_calls,
+                 "Call your C function for each custom call with that target");
+  app.add_flag("--keep-denormals", flags.keep_denormals,
+               "Compute with denormals, which can be far slower than flushing them");
+  app.add_flag("--profile", flags.profile, "Time each kernel, for NAME_profile_print to report");
+  app.add_flag("--verify-each", flags.verify_each_pass,
+               "Verify the graph after each pass, to locate a fault of hlo2cpp's");
+}
+
 void AddOptions(CLI::App& app, CompileCommand& command) {
   app.add_option("MODULE", command.module,
                  "HLO text, as JAX or XLA prints it; - for standard input")
@@ -39,25 +63,17 @@ void AddOptions(CLI::App& app, CompileCommand& command) {
          "Portable source (default), or a library built by $CXX for this machine")
       ->check(CLI::IsMember({"source", "shared"}).description(""))
       ->type_name("source|shared");
-  app.add_option("--constant", command.constants,
-                 "Fix a parameter or an elided constant at compile time; repeatable")
-      ->allow_extra_args(false)
-      ->type_name("NAME=FILE.npy");
-  app.add_flag("--keep-denormals", command.keep_denormals,
-               "Compute with denormals, which can be far slower than flushing them");
-  app.add_flag("--profile", command.profile, "Time each kernel, for NAME_profile_print to report");
+  AddOptions(app, command.flags);
   app.add_option("--dump-dir", command.dump_dir,
                  "Write the graph after each pass, the schedule and the loops there")
       ->type_name("DIR");
-  app.add_flag("--verify-each", command.verify_each_pass,
-               "Verify the graph after each pass, to locate a fault of hlo2cpp's");
 }
 
 int Main(int argc, char** argv) {
   CLI::App app(kDescription, "hlo2cpp");
   app.set_version_flag("--version", "hlo2cpp " + std::string(Version()));
   app.footer(kFooter);
-  app.get_formatter()->column_width(32);
+  app.get_formatter()->column_width(36);
   CompileCommand compile;
   AddOptions(app, compile);
   try {

@@ -11,6 +11,7 @@ namespace hlo2cpp {
 namespace {
 
 constexpr size_t kMostDiagnostics = 4;
+constexpr size_t kMostNamesListed = 8;
 constexpr size_t kLongestWord = 160;
 constexpr size_t kLongestMessage = 600;
 constexpr size_t kWindow = 120;  // How much of a line is quoted.
@@ -109,6 +110,17 @@ std::string MessageOf(llvm::Error error) {
     text += (text.empty() ? "" : "; ") + diagnostic.message;
   }
   return text;
+}
+
+std::string ListNames(const std::vector<std::string>& names) {
+  std::string list;
+  for (const std::string& name : llvm::ArrayRef<std::string>(names).take_front(kMostNamesListed)) {
+    list += (list.empty() ? "'" : ", '") + name + "'";
+  }
+  if (names.size() > kMostNamesListed) {
+    list += " and " + std::to_string(names.size() - kMostNamesListed) + " more";
+  }
+  return names.empty() ? "none" : list;
 }
 
 }  // namespace hlo2cpp

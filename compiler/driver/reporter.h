@@ -5,6 +5,7 @@
 
 #include <string>
 #include <utility>
+#include <vector>
 
 #include "compiler/hlo/diagnostic.h"
 #include "llvm/Support/raw_ostream.h"
@@ -34,6 +35,9 @@ class Reporter {
 
 // The messages alone, for use within another message.
 std::string MessageOf(llvm::Error error);
+
+// For a message: the first few in quotes and how many more there are, or "none".
+std::string ListNames(const std::vector<std::string>& names);
 
 }  // namespace hlo2cpp
 

@@ -83,8 +83,16 @@ std::string Definitions::OfShape(const std::string& type, const std::string& ini
   return name;
 }
 
+std::string Definitions::OfText(llvm::StringRef text, const Instruction& op) {
+  std::string& name = by_text_[Quoted(text)];
+  if (!name.empty()) return name;
+  name = NewName("kTextOf", op.name());
+  code_.functions += "constexpr char " + name + "[] = " + Quoted(text) + ";\n\n";
+  return name;
+}
+
 std::string Definitions::OfConstant(const Buffer& buffer) {
-  std::string& name = constants_[&buffer];
+  std::string& name = constants_[buffer.literal];
   if (!name.empty()) return name;
   name = NewName("kData", buffer.name);
   std::string& text = code_.constants;

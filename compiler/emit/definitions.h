@@ -22,6 +22,7 @@ class Definitions {
   std::string OfKernel(const Kernel& kernel, const Step& step, bool is_inline);
   std::string OfShape(const std::string& type, const std::string& initializer,
                       const Instruction& op);
+  std::string OfText(llvm::StringRef text, const Instruction& op);
   std::string OfConstant(const Buffer& buffer);
 
   // A new name in CamelCase, which no local variable has.
@@ -35,7 +36,7 @@ class Definitions {
   Identifiers names_;
   llvm::StringSet<> taken_;
   llvm::StringMap<std::string> by_text_;
-  llvm::DenseMap<const Buffer*, std::string> constants_;
+  llvm::DenseMap<const Literal*, std::string> constants_;
   std::string loop_ir_;
 };
 

@@ -4,7 +4,10 @@
 
 #include "compiler/emit/call_printer.h"
 #include "compiler/emit/profile_table.h"
+#include "compiler/emit/user_call_printer.h"
+#include "compiler/library/user_call.h"
 #include "compiler/loops/kernels.h"
+#include "llvm/ADT/StringExtras.h"
 
 namespace hlo2cpp {
 namespace {
@@ -15,14 +18,14 @@ using Strings = std::vector<std::string>;
 constexpr const char* kContext = "[[maybe_unused]] const rt::Context& context";
 constexpr const char* kArguments = "[[maybe_unused]] const void* const* args";
 
-struct Shared {
-  Shared(const Program& printed, Definitions& defined, ModelCode& output)
-      : program(printed), definitions(defined), code(output) {}
+enum class Stage : uint8_t { kDerive, kRun };
 
+struct Shared {
+  Stage stage;
   const Program& program;
   Definitions& definitions;
   ModelCode& code;
-  llvm::DenseMap<const Computation*, std::string> function_names;
+  llvm::DenseMap<const Computation*, std::string> function_names = {};
 };
 
 class FunctionPrinter {
@@ -30,12 +33,13 @@ class FunctionPrinter {
   explicit FunctionPrinter(Shared& shared)
       : shared_(shared),
         code_(shared.code),
+        is_profiled_(shared.code.is_profiled && shared.stage == Stage::kRun),
         pointers_(out_, shared.definitions),
         calls_(shared.program, shared.definitions, shared.code, out_, pointers_) {}
 
   void Print(const Function& function, bool is_entry) {
     Strings parameters = {kContext, kArguments};
-    std::string name = "Run";
+    std::string name = shared_.stage == Stage::kRun ? "Run" : "DeriveWeights";
     if (is_entry) {
       parameters.emplace_back("[[maybe_unused]] void* const* results");
     } else {
@@ -47,16 +51,18 @@ class FunctionPrinter {
         parameters.push_back("[[maybe_unused]] " + pointers_.Parameter(*buffer, true));
     }
     pointers_.Open(CallText((is_entry ? "void " : "HWY_NOINLINE void ") + name, parameters));
-    if (is_entry && code_.is_profiled) out_.Line("ProfilerOf(context).StartRun();");
+    if (is_entry && is_profiled_) out_.Line("ProfilerOf(context).StartRun();");
+    if (is_entry && shared_.stage == Stage::kDerive) PrintPreparations();
     PrintSteps(function.steps);
     pointers_.Close();
-    code_.functions += out_.text() + (is_entry ? "" : "\n");
+    code_.functions += out_.text() + (is_entry && shared_.stage == Stage::kRun ? "" : "\n");
   }
 
-  void PrintPrepare() {
+  void PrintPrepare(const std::optional<Derivation>& derivation) {
     out_.Line("");
     pointers_.Open("void Prepare(const rt::Context& context)");
-    for (const Step& step : shared_.program.prepared) calls_.PrintPreparation(step);
+    if (derivation) PrintDerivationCall(*derivation);
+    PrintPreparations();
     pointers_.Close();
     code_.functions += out_.text();
   }
@@ -65,11 +71,27 @@ class FunctionPrinter {
   const Buffer& BufferOf(Value value) const { return *shared_.program.buffer_of.lookup(value); }
   std::string Pointer(Value value) { return pointers_.Of(BufferOf(value)); }
 
+  void PrintPreparations() {
+    for (const Step& step : shared_.program.prepared) calls_.PrintPreparation(step);
+  }
+
+  void PrintDerivationCall(const Derivation& derivation) {
+    Strings results;
+    for (const int64_t offset : derivation.offsets) {
+      results.push_back(OffsetText("context.arena", std::to_string(offset)));
+    }
+    out_.Line("void* const results[] = {" + llvm::join(results, ", ") + "};");
+    out_.Line("DeriveWeights(context, /*args=*/nullptr, results);");
+    out_.Line("std::memcpy(" +
+              OffsetText("context.weights", std::to_string(derivation.first_weight)) +
+              ", results, sizeof(results));");
+  }
+
   void PrintSteps(llvm::ArrayRef<Step> steps) {
     for (const Step& step : steps) {
       for (const Step& product : step.packed_first) {
         calls_.PrintPreparation(product);
-        if (code_.is_profiled) PrintFinish(AddPackingProfileRow(product, code_));
+        if (is_profiled_) PrintFinish(AddPackingProfileRow(product, code_));
       }
       switch (step.kind) {
         case Kind::kProduct:
@@ -79,7 +101,7 @@ class FunctionPrinter {
           calls_.PrintConvolution(step);
           break;
         case Kind::kRoutine:
-          calls_.PrintRoutine(step);
+          IsUserCall(step.op()) ? PrintUserCall(step) : calls_.PrintRoutine(step);
           break;
         case Kind::kTiles:
           PrintTiles(step);
@@ -101,7 +123,7 @@ class FunctionPrinter {
       }
       const bool holds_steps =
           !step.bodies.empty() || step.kind == Kind::kTiles || step.kind == Kind::kCall;
-      if (code_.is_profiled && !holds_steps) PrintFinish(AddProfileRow(step, code_));
+      if (is_profiled_ && !holds_steps) PrintFinish(AddProfileRow(step, code_));
     }
   }
 
@@ -129,12 +151,12 @@ class FunctionPrinter {
       } else {
         calls_.PrintKernel(part, step.tile_count);
       }
-      if (!code_.is_profiled) continue;
+      if (!is_profiled_) continue;
       out_.Line("if (scratch == context.workers.scratch()) ProfilerOf(context).Charge(" +
                 std::to_string(AddProfileRow(part, code_)) + ");");
     }
     pointers_.Close("});");
-    if (code_.is_profiled) {
+    if (is_profiled_) {
       PrintFinish(code_.profile_rows.size() - step.parts.size(), step.parts.size());
     }
   }
@@ -172,24 +194,37 @@ class FunctionPrinter {
     for (const Read& read : step.reads) arguments.push_back(Pointer(read.value));
     for (Value value : step.writes) arguments.push_back(Pointer(value));
     out_.Line(CallText(shared_.function_names[step.op().callees[0]], arguments) + ";");
+    if (!code_.user_functions.empty()) out_.Line("if (context.user_calls->has_failed) return;");
+  }
+
+  void PrintUserCall(const Step& step) {
+    out_.Line("if (!" + UserCallText(shared_.program, step, shared_.definitions, pointers_, code_) +
+              ") return;");
   }
 
   Shared& shared_;
   ModelCode& code_;
+  const bool is_profiled_;
   CodeWriter out_;
   Pointers pointers_;
   CallPrinter calls_;
 };
 
+void PrintProgram(Shared shared) {
+  for (const Function& function : shared.program.functions) {
+    FunctionPrinter(shared).Print(function, &function == &shared.program.functions.back());
+  }
+}
+
 }  // namespace
 
-void PrintFunctions(const Program& program, Definitions& definitions, ModelCode& code) {
-  Shared shared(program, definitions, code);
-  for (const Function& function : program.functions) {
-    FunctionPrinter(shared).Print(function, &function == &program.functions.back());
-  }
-  code.has_prepare = !program.prepared.empty();
-  if (code.has_prepare) FunctionPrinter(shared).PrintPrepare();
+void PrintFunctions(const Program& program, const std::optional<Derivation>& derivation,
+                    Definitions& definitions, ModelCode& code) {
+  if (derivation) PrintProgram({Stage::kDerive, derivation->program, definitions, code});
+  Shared shared{Stage::kRun, program, definitions, code};
+  PrintProgram(shared);
+  code.has_prepare = derivation || !program.prepared.empty();
+  if (code.has_prepare) FunctionPrinter(shared).PrintPrepare(derivation);
 }
 
 }  // namespace hlo2cpp

@@ -14,6 +14,8 @@ using DumpFunction = std::function<void(llvm::StringRef stage, llvm::StringRef t
 
 struct CodeOptions {
   bool profile = false;  // Times each kernel.
+  // Computes what depends only on weights and constants when an instance is made.
+  bool derive_weights = false;
 };
 
 // `module` is in the core form, and is rewritten further. `dump` may be empty.

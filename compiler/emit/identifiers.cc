@@ -1,5 +1,6 @@
 #include "compiler/emit/identifiers.h"
 
+#include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/SmallVector.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringSet.h"
@@ -60,6 +61,11 @@ std::string Identifiers::Claim(llvm::StringRef wanted) {
     identifier = stem + "_" + std::to_string(++suffix);
   } while (!last_suffix_.try_emplace(identifier, 1).second);
   return identifier;
+}
+
+bool IsIdentifier(llvm::StringRef text) {
+  const auto is_in_word = [](char c) { return llvm::isAlnum(c) || c == '_'; };
+  return !text.empty() && llvm::isAlpha(text.front()) && llvm::all_of(text, is_in_word);
 }
 
 bool IsReservedWord(llvm::StringRef word) {

@@ -23,6 +23,9 @@ class Identifiers {
   llvm::StringMap<int64_t> last_suffix_;  // Has every identifier that is taken.
 };
 
+// A letter, and then letters, digits or underscores.
+bool IsIdentifier(llvm::StringRef text);
+
 // Whether a lower-case word is a keyword, a macro or type that system headers define, or a
 // namespace that generated code refers to.
 bool IsReservedWord(llvm::StringRef word);

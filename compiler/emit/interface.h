@@ -24,6 +24,7 @@ struct Interface {
   std::vector<InterfaceArray> arguments;
   std::vector<InterfaceArray> results;
   std::vector<Alias> aliases;
+  std::vector<InterfaceArray> weights = {};  // The former arguments that an instance takes once.
 };
 
 // Call it before Optimize, which keeps the order of the buffers but not their names.

@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <set>
 #include <string>
+#include <utility>
 #include <vector>
 
 namespace hlo2cpp {
@@ -25,10 +26,19 @@ struct ModelCode {
   int64_t worker_scratch_bytes = 0;
   // Whether more than one worker can be of use.
   bool is_parallel = false;
+  // Where in the arena the pointers lie that the functions read as context.weights.
+  int64_t weights_offset = 0;
+  // The C functions of the user's that the functions call.
+  std::set<std::string> user_functions;
   // If set, the functions call ProfilerOf(context), which lies at `profiler_offset` in the arena.
   bool is_profiled = false;
   int64_t profiler_offset = 0;
   std::vector<std::string> profile_rows;  // An initializer for each kernel's record.
+
+  // Grows the arena, and returns the offset of the new part.
+  int64_t Reserve(int64_t bytes) {
+    return std::exchange(arena_bytes, arena_bytes + (bytes + 63) / 64 * 64);
+  }
 };
 
 }  // namespace hlo2cpp

@@ -10,6 +10,8 @@
 namespace hlo2cpp {
 namespace {
 
+constexpr int64_t kMappedFileBytes = 64;  // On any target, as the template asserts.
+
 // The likeliest names for a model that a namespace cannot have, as C has taken them.
 constexpr llvm::StringLiteral kGlobalNames =
     " abs acos acosh asin asinh atan atan2 atanh cbrt ceil clock cos cosh div erf erfc exit exp "
@@ -19,7 +21,8 @@ constexpr llvm::StringLiteral kGlobalNames =
 
 // The model's folder is on the include path, where its header would hide one of these.
 constexpr llvm::StringLiteral kSystemHeaders =
-    " alloca assert endian errno features float limits math pthread sched stdarg stddef stdint "
+    " alloca assert endian errno fcntl features float limits math pthread sched stdarg stddef "
+    "stdint "
     "stdio stdlib string strings time unistd ";
 
 // Types that C++ lacks are passed as their bits.
@@ -31,52 +34,56 @@ std::string CppType(ElementType type) {
   return (is_signed ? "int" : "uint") + std::to_string(8 * ByteWidth(type)) + "_t";
 }
 
-// Builds the lines that the templates have for each argument and result.
+// Builds the lines that the templates have for each array.
 class ArrayLists {
  public:
   explicit ArrayLists(TemplateValues& values) : values_(values) {}
 
   void AddAll(const Interface& interface) {
-    for (const char* key : {"arg_positions", "arg_fields", "arg_offsets", "result_positions",
-                            "result_fields", "result_offsets", "arrays", "dims", "complex"}) {
-      values_[key] = "";
-    }
-    Identifiers argument_fields;
+    for (const char* key : {"arrays", "dims", "complex"}) values_[key] = "";
+    Begin("arg", "Args");
     for (const InterfaceArray& argument : interface.arguments) {
-      Add("arg", argument_fields.Claim(argument.name), argument, kNoAlias, "");
+      const bool is_scalar = argument.shape.rank() == 0;
+      Add(argument, is_scalar ? "" : "Span<const ");
     }
     std::vector<int64_t> aliases(interface.results.size(), kNoAlias);
     for (const Alias& alias : interface.aliases) aliases[alias.result] = alias.argument;
-    Identifiers result_fields;
+    Begin("result", "Results");
     for (const auto& [result, alias] : llvm::zip(interface.results, aliases)) {
       const std::string remark =
           alias == kNoAlias ? "" : ", may share " + CommentSafe(interface.arguments[alias].name);
-      Add("result", result_fields.Claim(result.name), result, alias, remark);
+      Add(result, "Span<", alias, remark);
     }
+    Begin("weight", "Weights");
+    for (const InterfaceArray& weight : interface.weights) Add(weight, "WeightSpan<");
   }
 
  private:
   static constexpr int64_t kNoAlias = -1;
 
-  void Add(const std::string& kind, const std::string& field, const InterfaceArray& array,
-           int64_t alias, const std::string& remark) {
+  // Starts the arrays that the templates call `kind`, and the C++ interface holds in `structure`.
+  void Begin(const std::string& kind, const std::string& structure) {
+    for (const char* list : {"_positions", "_fields", "_offsets"}) values_[kind + list] = "";
+    kind_ = kind;
+    structure_ = structure;
+    fields_ = {};
+  }
+
+  // `span` opens the field's type, unless the field holds its value.
+  void Add(const InterfaceArray& array, const std::string& span, int64_t alias = kNoAlias,
+           const std::string& remark = "") {
     const Shape& shape = array.shape;
+    const std::string field = fields_.Claim(array.name);
     const std::string comment = shape.ToString() + remark;
-    const std::string position = llvm::StringRef(kind + "_" + field).upper();
-    values_[kind + "_positions"] +=
+    const std::string position = llvm::StringRef(kind_ + "_" + field).upper();
+    values_[kind_ + "_positions"] +=
         "  " + values_["NAME"] + "_" + position + ", /* " + comment + " */\n";
 
-    const bool is_argument = kind == "arg";
-    const bool is_span = !is_argument || shape.rank() > 0;
     std::string type = CppType(shape.type());
-    if (is_span) {
-      type = "Span<" + (is_argument ? "const " + type : type) + ", " +
-             std::to_string(shape.element_count()) + ">";
-    }
-    values_[kind + "_fields"] += "  " + type + " " + field + ";  // " + comment + "\n";
-    values_[kind + "_offsets"] +=
-        (is_argument ? "      {offsetof(Args, " : "      {offsetof(Results, ") + field +
-        (is_span ? "), true},\n" : "), false},\n");
+    if (!span.empty()) type = span + type + ", " + std::to_string(shape.element_count()) + ">";
+    values_[kind_ + "_fields"] += "  " + type + " " + field + ";  // " + comment + "\n";
+    values_[kind_ + "_offsets"] += "      {offsetof(" + structure_ + ", " + field +
+                                   (span.empty() ? "), false},\n" : "), true},\n");
     if (IsComplex(shape.type())) values_["complex"] = "yes";
 
     const std::string columns[] = {
@@ -100,13 +107,26 @@ class ArrayLists {
   }
 
   TemplateValues& values_;
+  std::string kind_;
+  std::string structure_;
+  Identifiers fields_;
   llvm::StringMap<int64_t> dims_offsets_;
   int64_t dims_count_ = 0;
 };
 
-void AddRuntime(std::set<std::string> headers, bool is_parallel, TemplateValues& values) {
-  headers.insert({"runtime/instance.h", "runtime/simd-inl.h"});
-  if (is_parallel) headers.insert("runtime/thread_pool.h");
+std::string Declarations(const std::set<std::string>& user_functions) {
+  std::string text;
+  for (const std::string& name : user_functions)
+    text += "int " + name + "(const hlo2cpp_call* call);\n";
+  return text;
+}
+
+void AddRuntime(const Interface& interface, const ModelCode& code, TemplateValues& values) {
+  std::set<std::string> headers = code.runtime_headers;
+  headers.insert({"runtime/instance.h", "runtime/message.h", "runtime/simd-inl.h"});
+  if (code.is_parallel) headers.insert("runtime/thread_pool.h");
+  if (!interface.weights.empty())
+    headers.insert({"runtime/find_weights.h", "runtime/mapped_file.h"});
   RuntimeBundle bundle = BundleRuntime(headers);
   values["plain_includes"] = std::move(bundle.plain.includes);
   values["plain_code"] = std::move(bundle.plain.code);
@@ -131,8 +151,7 @@ llvm::Error CheckModelOptions(const ModelOptions& options) {
   }
 
   const llvm::StringRef name = options.name;
-  const auto is_word = [](char c) { return llvm::isAlnum(c) || c == '_'; };
-  if (name.empty() || !llvm::isAlpha(name.front()) || !llvm::all_of(name, is_word)) {
+  if (!IsIdentifier(name)) {
     return ErrorAt(
         {}, "the model's name '" + name +
                 "' must be a letter and then letters, digits or underscores; set it with --name");
@@ -152,6 +171,7 @@ std::vector<std::string> GeneratedFileNames(const ModelOptions& options) {
 std::vector<GeneratedFile> GenerateFiles(const Interface& interface, ModelCode code,
                                          const ModelOptions& options) {
   const std::vector<std::string> names = GeneratedFileNames(options);
+  const int64_t file_offset = code.Reserve(interface.weights.empty() ? 0 : kMappedFileBytes);
   TemplateValues values = {
       {"name", options.name},
       {"NAME", llvm::StringRef(options.name).upper()},
@@ -164,6 +184,10 @@ std::vector<GeneratedFile> GenerateFiles(const Interface& interface, ModelCode c
       {"arena_bytes", std::to_string(code.arena_bytes)},
       {"scratch_bytes", std::to_string(code.worker_scratch_bytes)},
       {"parallel", code.is_parallel ? "yes" : ""},
+      {"weights", interface.weights.empty() ? "" : "yes"},
+      {"weights_offset", std::to_string(code.weights_offset)},
+      {"file_offset", std::to_string(file_offset)},
+      {"user_functions", Declarations(code.user_functions)},
       {"profile", code.is_profiled ? "yes" : ""},
       {"profiler_offset", std::to_string(code.profiler_offset)},
       {"num_kernels", std::to_string(code.profile_rows.size())},
@@ -172,7 +196,7 @@ std::vector<GeneratedFile> GenerateFiles(const Interface& interface, ModelCode c
   };
   values["constants"] = std::move(code.constants);
   values["functions"] = std::move(code.functions);
-  AddRuntime(std::move(code.runtime_headers), code.is_parallel, values);
+  AddRuntime(interface, code, values);
   ArrayLists(values).AddAll(interface);
 
   std::vector<GeneratedFile> files;

@@ -23,6 +23,10 @@ std::string Pointers::Of(const Buffer& buffer) {
       out_.Line("const auto* " + name + " = static_cast<const " + type + "*>(args[" + number +
                 "]);");
       break;
+    case Buffer::Kind::kWeight:
+      out_.Line("const auto* " + name + " = static_cast<const " + type + "*>(context.weights[" +
+                number + "]);");
+      break;
     case Buffer::Kind::kResult:
       out_.Line("auto* " + name + " = static_cast<" + type + "*>(results[" + number + "]);");
       break;

@@ -198,7 +198,8 @@ struct CustomCall {
   std::string target;
   std::string config;  // `backend_config`, without its quotes and escapes if it was a string.
   bool has_side_effect = false;
-  auto Fields() const { return std::tie(target, config, has_side_effect); }
+  std::string symbol = {};  // The C function that the user has bound. No text can give it.
+  auto Fields() const { return std::tie(target, config, has_side_effect, symbol); }
 };
 
 template <typename T, typename = decltype(std::declval<T>().Fields())>

@@ -5,6 +5,7 @@
 
 #include <cstdint>
 #include <memory>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -74,6 +75,8 @@ struct ElidedConstantInfo {
   std::string computation;
   Origin origin;
   Shape shape;
+  // Its position among the weights, which an instance is given once, if it is not an argument.
+  std::optional<int64_t> weight = {};
 };
 
 struct Module {
@@ -82,9 +85,15 @@ struct Module {
   Computation* entry = nullptr;
   std::vector<Alias> aliases;
   // In order of appearance in the text. One stays here, an argument, even if it is never used.
+  // The weights come last.
   std::vector<ElidedConstantInfo> elided_constants;
   int64_t device_count = 1;  // Replicas times partitions.
 };
+
+inline int64_t WeightCount(const Module& module) {
+  return module.elided_constants.empty() ? 0
+                                         : module.elided_constants.back().weight.value_or(-1) + 1;
+}
 
 }  // namespace hlo2cpp
 

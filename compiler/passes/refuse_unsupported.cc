@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "compiler/library/linalg.h"
+#include "compiler/library/user_call.h"
 #include "compiler/passes/drop_callbacks.h"
 #include "compiler/passes/expand/expansions.h"
 #include "compiler/passes/expand_bitcasts.h"
@@ -32,7 +33,7 @@ llvm::Error CiteSource(llvm::Error error, const Origin& origin) {
 
 llvm::Error CheckCustomCall(const Instruction& call) {
   const std::string& target = call.Get<CustomCall>().target;
-  if (IsDroppableCallback(call)) return llvm::Error::success();
+  if (IsDroppableCallback(call) || IsUserCall(call)) return llvm::Error::success();
   if (IsExpandedCustomCall(call)) return CheckExpandedCustomCall(call);
   if (IsLinalgRoutine(call)) return DescribeLinalg(call).takeError();
   if (IsPythonCallback(call)) {
@@ -44,8 +45,8 @@ llvm::Error CheckCustomCall(const Instruction& call) {
   }
   return Refuse(call,
                 "has the unsupported target \"" + target + "\", whose code is not in the module",
-                "export the function for the CPU platform and without custom kernels, or pass this "
-                "call's result in as an argument");
+                "export the function for the CPU platform and without custom kernels, pass this "
+                "call's result in as an argument, or bind a C function with --custom-call");
 }
 
 llvm::Error CheckOp(const Module& module, const Instruction& op) {

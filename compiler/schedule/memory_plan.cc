@@ -95,7 +95,7 @@ void MemoryPlan::Equip(Step& step, Step* loop,
     if (product.kind != Kind::kProduct) continue;
     const Value weights = product.reads[1].value;
     const Buffer* buffer = program_.buffer_of.lookup(weights);
-    if (buffer->kind == Buffer::Kind::kConstant) {
+    if (buffer->kind == Buffer::Kind::kConstant || buffer->kind == Buffer::Kind::kWeight) {
       PackWeights(product, step.tile_count, nullptr);
     } else if (loop != nullptr && is_invariant(buffer)) {
       PackWeights(product, step.tile_count, loop);

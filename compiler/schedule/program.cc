@@ -44,7 +44,7 @@ class ProgramPrinter {
  private:
   static std::string Describe(const Buffer& buffer) {
     constexpr const char* kKinds[] = {"argument", "result", "parameter", "constant",
-                                      "local",    "arena",  "tile"};
+                                      "weight",   "local",  "arena",     "tile"};
     return std::string(kKinds[static_cast<size_t>(buffer.kind)]) + ":" +
            std::to_string(buffer.number);
   }

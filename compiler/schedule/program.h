@@ -19,9 +19,10 @@ struct Buffer {
     kResult,     // results[number].
     kParameter,  // Of a function other than the entry.
     kConstant,
-    kLocal,  // On the stack.
-    kArena,  // At `number` bytes.
-    kTile,   // At `number` bytes into the worker's scratch. It holds one tile.
+    kWeight,  // context.weights[number], which no run changes.
+    kLocal,   // On the stack.
+    kArena,   // At `number` bytes.
+    kTile,    // At `number` bytes into the worker's scratch. It holds one tile.
   };
 
   Kind kind;

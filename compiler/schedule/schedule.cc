@@ -40,8 +40,9 @@ int64_t ChooseTinyElements(const Module& module) {
 
 }  // namespace
 
-Program Schedule(Module& module) {
-  Rewrite(module, PrepareOp);
+void ChooseRuntimeForms(Module& module) { Rewrite(module, PrepareOp); }
+
+Program Schedule(const Module& module) {
   const int64_t tiny_elements = ChooseTinyElements(module);
   return AssignBuffers(module, [&](const Computation& computation, llvm::ArrayRef<Alias> aliases) {
     Results results;

@@ -6,8 +6,11 @@
 
 namespace hlo2cpp {
 
-// Rewrites the module's products into the forms that the runtime takes. The program refers to it.
-Program Schedule(Module& module);
+// Rewrites the module's products into the forms that the runtime takes.
+void ChooseRuntimeForms(Module& module);
+
+// Takes a module after ChooseRuntimeForms. The program refers to it.
+Program Schedule(const Module& module);
 
 }  // namespace hlo2cpp
 

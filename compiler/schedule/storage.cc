@@ -265,7 +265,8 @@ Program AssignBuffers(const Module& module, StepSource steps_of) {
     const auto number =
         static_cast<int64_t>(module.entry->parameters.size() + shared.elided_constants.size());
     shared.elided_constants.push_back(
-        memory.Add(Buffer::Kind::kArgument, constant.origin.name, constant.shape, number));
+        memory.Add(constant.weight ? Buffer::Kind::kWeight : Buffer::Kind::kArgument,
+                   constant.origin.name, constant.shape, constant.weight.value_or(number)));
   }
   llvm::DenseSet<const Computation*> functions = {module.entry};
   for (const auto& computation : module.computations) {

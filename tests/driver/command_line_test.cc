@@ -84,6 +84,25 @@ TEST_F(CommandLine, WarnsThatAnElidedConstantBecomesAnArgument) {
   EXPECT_THAT(Messages(), HasSubstr("--constant offset=FILE.npy"));
 }
 
+TEST_F(CommandLine, AnElidedConstantCanBeAWeightInstead) {
+  ASSERT_EQ(Hlo2cpp("add.hlo -o out.cc --bind offset"), 0);
+  EXPECT_EQ(Messages(), "");
+  EXPECT_THAT(Read("out.h"), HasSubstr("OUT_WEIGHT_OFFSET"));
+}
+
+TEST_F(CommandLine, NoBoundCallWithSideEffectsIsLostInSilence) {
+  const auto compile = [&](const std::string& shape) {
+    Write("log.hlo", "HloModule m\nENTRY e {\n  ROOT x = f32[] parameter(0)\n  c = " + shape +
+                         " custom-call(x), custom_call_target=\"log\", "
+                         "custom_call_has_side_effect=true\n}\n");
+    return Hlo2cpp("log.hlo -o out.cc --custom-call log=Log");
+  };
+  EXPECT_EQ(compile("f32[]"), 0);
+  EXPECT_THAT(Messages(), HasSubstr("warning: dropping 'c' despite its side effects"));
+  EXPECT_EQ(compile("()"), 1);
+  EXPECT_THAT(Messages(), HasSubstr("error: custom-call 'c' cannot be bound"));
+}
+
 TEST_F(CommandLine, BuildsASharedLibraryWithAConstantFixed) {
   Write("offset.npy", NpyBytes("|u1", "(3,)", "\x10\x20\x30"));
   ASSERT_EQ(Hlo2cpp("--constant offset=offset.npy add.hlo --name sum --emit=shared -o lib.so"), 0);
@@ -118,6 +137,9 @@ TEST_F(CommandLine, AFailureExitsWith1AndLeavesTheEarlierOutput) {
   Write("bad.hlo", "HloModule m\nENTRY e {\n  ROOT y = f32[] negate(x)\n}\n");
   Write("out.cc", "earlier");
   Write("short.npy", NpyBytes("|u1", "(2,)", "ab"));
+  for (const std::string name : {"net.hlo", "net.npz", "meter.hlo"}) {
+    fs::copy(HLO2CPP_SOURCE_DIR "/tests/embedding/" + name, Path(name));
+  }
   fs::create_directory(Path("out.h"));
   const std::set<std::string> before = Files();
   const struct {
@@ -128,6 +150,14 @@ TEST_F(CommandLine, AFailureExitsWith1AndLeavesTheEarlierOutput) {
       {"add.hlo -o out.cc", "", "cannot write 'out.h'"},
       {"add.hlo -o nowhere/out.cc", "", "cannot write 'nowhere/out.cc'"},
       {"add.hlo -o out.cc --constant x=short.npy", "", "holds u8[2], not u8[3]"},
+      {"add.hlo -o out.cc --weights short.npy", "", "neither a .npz nor a .safetensors file"},
+      {"add.hlo -o out.cc --weights net.npz", "", "named 'log_gain'; the module has 'x', 'offset'"},
+      {"net.hlo -o out.cc --weights net.npz --weights net.npz", "", "is given a value twice"},
+      {"net.hlo -o out.cc --weights net.npz --bind params.log_gain", "", "--bind cannot name it"},
+      {"add.hlo -o out.cc --bind x,y", "", "no parameter or elided constant is named 'y'"},
+      {"add.hlo -o out.cc --bind 'w*'", "", "no argument's name starts with 'w'"},
+      {"meter.hlo -o out.cc", "", "bind a C function with --custom-call"},
+      {"meter.hlo -o out.cc --custom-call mean=f", "", "'mean'; the module has 'median'"},
       {"add.hlo -o out.cc --emit=shared", "CXX=no-such-compiler", "cannot find the C++ compiler"},
       {"add.hlo -o out.cc --emit=shared", "CXX='false -flag'", "'false' failed"},
   };
@@ -142,7 +172,9 @@ TEST_F(CommandLine, AFailureExitsWith1AndLeavesTheEarlierOutput) {
 TEST_F(CommandLine, BadUsageExitsWith2) {
   for (const char* arguments :
        {"", "add.hlo", "add.hlo -o out.cc --what", "add.hlo -o out.cc --emit=jar",
-        "add.hlo -o out.h", "add.hlo -o out.cc --name 3d", "add.hlo -o out.cc --constant x"}) {
+        "add.hlo -o out.h", "add.hlo -o out.cc --name 3d", "add.hlo -o out.cc --constant x",
+        "add.hlo -o out.cc --custom-call f", "add.hlo -o out.cc --custom-call 'f=g();'",
+        "add.hlo -o out.cc --custom-call f=g --custom-call f=h"}) {
     EXPECT_EQ(Hlo2cpp(arguments), 2) << arguments;
     EXPECT_THAT(Messages(), StartsWith("hlo2cpp: error: "));
   }
@@ -153,6 +185,7 @@ TEST_F(CommandLine, NeverOverwritesTheInput) {
   Write("out.h", kAdd);
   EXPECT_EQ(Hlo2cpp("out.h -o ./out.cc"), 2);
   EXPECT_EQ(Hlo2cpp("add.hlo -o add.hlo --emit=shared"), 2);
+  EXPECT_EQ(Hlo2cpp("add.hlo -o out.cc --weights out.h"), 2);
   EXPECT_EQ(Read("out.h"), kAdd);
   EXPECT_EQ(Read("add.hlo"), kAdd);
 }

@@ -2,12 +2,14 @@
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>
 
+#include "compiler/driver/argument_names.h"
 #include "compiler/driver/bind_constants.h"
 #include "compiler/driver/npy.h"
 #include "compiler/driver/reporter.h"
 #include "compiler/eval/evaluator.h"
 #include "compiler/hlo/verifier.h"
 #include "tests/driver/npy_bytes.h"
+#include "tests/support/damage.h"
 #include "tests/support/parse.h"
 
 namespace hlo2cpp {
@@ -53,6 +55,14 @@ TEST(Npy, RefusesAnotherShapeAndEveryTruncation) {
   }
 }
 
+TEST(Npy, SurvivesAnyDamage) {
+  const Shape shape(ElementType::kS16, {1, 2});
+  ForEachDamage(NpyBytes(">i2", "(1, 2)", "abcd", "True"), [&](std::string_view damaged) {
+    const auto value = llvm::expectedToOptional(ParseNpy({damaged.data(), damaged.size()}, shape));
+    EXPECT_TRUE(!value || value->shape() == shape);
+  });
+}
+
 constexpr llvm::StringLiteral kManyArguments = R"(
   HloModule m, input_output_alias={ {0}: (1, {}, may-alias), {1}: (0, {0}, may-alias) }
   f {
@@ -82,6 +92,23 @@ TEST(BindConstants, FindsAnArgumentByAnyUnambiguousName) {
   EXPECT_THAT(MessageOf(FindArgument(interface, "c.1").takeError()),
               HasSubstr("one of 'f/c.1', 'main/c.1'"));
   EXPECT_THAT(MessageOf(FindArgument(interface, "y").takeError()), HasSubstr("'pair[1]', 'x'"));
+}
+
+TEST(BindConstants, PutsWeightsAfterTheElidedConstantsThatRemain) {
+  Module module = ParseAndVerify(kManyArguments);
+  Interface interface = DescribeInterface(module);
+  BindConstants({{1, nullptr}, {3, nullptr}}, module, interface);
+  ASSERT_EQ(MessageOf(Verify(module)), "");
+  EXPECT_EQ(WeightCount(module), 2);
+  EXPECT_EQ(interface.weights[0].name, "pair[1]");
+
+  std::vector<int64_t> values;
+  for (const Literal& result :
+       llvm::cantFail(Evaluate(module, {OneElement(10), OneElement(30), OneElement(50),
+                                        OneElement(20), OneElement(40)}))) {
+    values.push_back(result.GetInteger(0));
+  }
+  EXPECT_THAT(values, ElementsAre(30, 10, 20, 40, 50));
 }
 
 TEST(BindConstants, RemovesArgumentsAndRenumbersTheRest) {

@@ -13,8 +13,10 @@ struct Scheduled {
   // `computations` may name the reducers of ReducersFor.
   explicit Scheduled(const std::string& computations, const std::string& attributes = "")
       : module(ParseAndOptimize("HloModule m" + attributes + "\n" + ReducersFor(computations) +
-                                computations)),
-        program(Schedule(module)) {}
+                                computations)) {
+    ChooseRuntimeForms(module);
+    program = Schedule(module);
+  }
 
   const std::vector<Step>& steps() const { return program.functions.back().steps; }
 

@@ -1,0 +1,137 @@
+#include "compiler/driver/argument_names.h"
+
+#include <map>
+#include <set>
+#include <string_view>
+
+#include "compiler/driver/reporter.h"
+#include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/ADT/StringMap.h"
+#include "runtime/array_names.h"
+
+namespace hlo2cpp {
+namespace {
+
+using Positions = std::vector<size_t>;
+using Strings = std::vector<std::string>;
+
+// With a space after each.
+std::string WordsOf(std::string_view name) {
+  std::string words;
+  for (auto word = runtime::TakeWord(name); !word.empty(); word = runtime::TakeWord(name)) {
+    words.append(word) += ' ';
+  }
+  return words;
+}
+
+class ArgumentIndex {
+ public:
+  explicit ArgumentIndex(const Interface& interface) : arguments_(interface.arguments) {
+    for (size_t i = 0; i < arguments_.size(); ++i) {
+      const llvm::StringRef qualified = arguments_[i].qualified_name;
+      by_name_[arguments_[i].name] = by_name_[qualified] = {i};
+      by_module_name_[qualified.split('/').second].push_back(i);
+      by_words_[WordsOf(arguments_[i].name)].push_back(i);
+    }
+  }
+
+  // Those that `name` may stand for, after the words of `prefix`.
+  Positions Candidates(llvm::StringRef name, const std::string& prefix = "") const {
+    name.consume_front("%");
+    for (const auto* exact : {&by_name_, &by_module_name_}) {
+      if (prefix.empty() && exact->count(name) != 0) return exact->lookup(name);
+    }
+    return by_words_.lookup(prefix + WordsOf({name.data(), name.size()}));
+  }
+
+  // The error lists the arguments that are not `taken`.
+  llvm::Expected<size_t> Find(llvm::StringRef name, const std::string& prefix,
+                              const std::set<size_t>& taken) const {
+    const Positions candidates = Candidates(name, prefix);
+    if (candidates.size() == 1) return candidates[0];
+    Strings names;
+    for (const size_t i : candidates) names.push_back(arguments_[i].qualified_name);
+    if (!names.empty()) {
+      return ErrorAt({}, "'" + name + "' is ambiguous; write one of " + ListNames(names));
+    }
+    return ErrorAt({}, "no parameter or elided constant is named '" + name + "'; the module " +
+                           (taken.empty() ? "has " : "also has ") + ListNamesBut(taken));
+  }
+
+  std::string ListNamesBut(const std::set<size_t>& taken) const {
+    Strings names;
+    for (size_t i = 0; i < arguments_.size(); ++i) {
+      if (taken.count(i) == 0) names.push_back(arguments_[i].name);
+    }
+    return ListNames(names);
+  }
+
+  // The first words with which the most of `names` match, and by preference none.
+  llvm::Expected<std::string> OmittedPrefix(llvm::ArrayRef<std::string> names) const {
+    std::map<std::string, size_t> matches = {{"", 0}};
+    std::set<std::string> endings;
+    for (const std::string& name : names) {
+      matches[""] += Candidates(name).empty() ? 0 : 1;
+      endings.insert(WordsOf(name));
+    }
+    for (const llvm::StringRef words : by_words_.keys()) {
+      for (size_t size = 1; size < words.size(); ++size) {
+        if (words[size - 1] != ' ' || endings.count(words.substr(size).str()) == 0) continue;
+        ++matches[words.take_front(size).str()];
+      }
+    }
+    const size_t most =
+        std::max_element(matches.begin(), matches.end(), llvm::less_second())->second;
+    Strings best;
+    for (const auto& [prefix, count] : matches) {
+      if (count == most) best.push_back(prefix);
+    }
+    if (best.size() == 1 || best[0].empty()) return best[0];
+    for (std::string& prefix : best) prefix.pop_back();
+    return ErrorAt({}, "its names are ambiguous; start them with one of " + ListNames(best));
+  }
+
+ private:
+  llvm::ArrayRef<InterfaceArray> arguments_;
+  llvm::StringMap<Positions> by_name_;
+  llvm::StringMap<Positions> by_module_name_;
+  llvm::StringMap<Positions> by_words_;
+};
+
+}  // namespace
+
+llvm::Expected<size_t> FindArgument(const Interface& interface, llvm::StringRef name) {
+  return ArgumentIndex(interface).Find(name, "", {});
+}
+
+llvm::Expected<Positions> FindArguments(const Interface& interface,
+                                        llvm::ArrayRef<std::string> names) {
+  const ArgumentIndex index(interface);
+  llvm::Expected<std::string> prefix = index.OmittedPrefix(names);
+  if (!prefix) return prefix.takeError();
+  std::set<size_t> taken;
+  for (const std::string& name : names) {
+    for (const size_t position : index.Candidates(name, *prefix)) taken.insert(position);
+  }
+  Positions positions;
+  for (const std::string& name : names) {
+    llvm::Expected<size_t> position = index.Find(name, *prefix, taken);
+    if (!position) return position.takeError();
+    positions.push_back(*position);
+  }
+  return positions;
+}
+
+llvm::Expected<Positions> FindArgumentsStartingWith(const Interface& interface,
+                                                    llvm::StringRef prefix) {
+  Positions positions;
+  for (size_t i = 0; i < interface.arguments.size(); ++i) {
+    if (llvm::StringRef(interface.arguments[i].name).consume_front(prefix)) positions.push_back(i);
+  }
+  if (!positions.empty()) return positions;
+  return ErrorAt({}, "no argument's name starts with '" + prefix + "'; the module has " +
+                         ArgumentIndex(interface).ListNamesBut({}));
+}
+
+}  // namespace hlo2cpp

@@ -1,0 +1,28 @@
+// Finds the arguments that the user's names stand for.
+#ifndef HLO2CPP_COMPILER_DRIVER_ARGUMENT_NAMES_H_
+#define HLO2CPP_COMPILER_DRIVER_ARGUMENT_NAMES_H_
+
+#include <cstddef>
+#include <string>
+#include <vector>
+
+#include "compiler/emit/interface.h"
+#include "llvm/Support/Error.h"
+
+namespace hlo2cpp {
+
+// The position of the argument that has this name in the interface, or in the module with or
+// without "computation/" before it, or else whose name has the same words (runtime/array_names.h).
+llvm::Expected<size_t> FindArgument(const Interface& interface, llvm::StringRef name);
+
+// The same for the names in one file, which may all leave out the same first words.
+llvm::Expected<std::vector<size_t>> FindArguments(const Interface& interface,
+                                                  llvm::ArrayRef<std::string> names);
+
+// The arguments whose names start with `prefix`. Fails if there are none.
+llvm::Expected<std::vector<size_t>> FindArgumentsStartingWith(const Interface& interface,
+                                                              llvm::StringRef prefix);
+
+}  // namespace hlo2cpp
+
+#endif  // HLO2CPP_COMPILER_DRIVER_ARGUMENT_NAMES_H_

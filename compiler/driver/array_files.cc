@@ -1,0 +1,61 @@
+#include "compiler/driver/array_files.h"
+
+#include "compiler/driver/npy.h"
+#include "compiler/driver/stored_array.h"
+#include "compiler/driver/zip.h"
+#include "compiler/hlo/diagnostic.h"
+#include "runtime/safetensors.h"
+
+namespace hlo2cpp {
+namespace {
+
+// More than the header of any array that a module can take.
+constexpr uint64_t kMaxNpyHeaderBytes = 1 << 16;
+
+llvm::Expected<Literal> ReadNpzMember(const ZipMember& member, const Shape& shape) {
+  // Of a member that is too large, the start is enough to say so.
+  llvm::Expected<std::string> bytes = Extract(member, kMaxNpyHeaderBytes + shape.byte_count());
+  if (!bytes) return bytes.takeError();
+  llvm::Expected<Literal> value = ParseNpy(*bytes, shape);
+  if (value && bytes->size() != member.size) return ErrorAt({}, "it has too many bytes of data");
+  return value;
+}
+
+llvm::Expected<std::vector<NamedArray>> ListNpz(llvm::StringRef bytes) {
+  llvm::Expected<std::vector<ZipMember>> members = ListZipMembers(bytes);
+  if (!members) return members.takeError();
+  std::vector<NamedArray> arrays;
+  for (const ZipMember& member : *members) {
+    llvm::StringRef name = member.name;
+    if (!name.consume_back(".npy")) {
+      return ErrorAt({}, "it is not a .npz file, since it holds '" + name + "'");
+    }
+    arrays.push_back(
+        {name.str(), [=](const Shape& shape) { return ReadNpzMember(member, shape); }});
+  }
+  return arrays;
+}
+
+llvm::Expected<std::vector<NamedArray>> ListSafetensors(llvm::StringRef bytes) {
+  std::vector<NamedArray> arrays;
+  runtime::SafetensorsReader reader({bytes.data(), bytes.size()});
+  for (runtime::Tensor tensor; reader.Next(tensor);) {
+    const StoredArray array = {std::string(tensor.type),
+                               {tensor.dims, tensor.dims + tensor.rank},
+                               {tensor.data.data(), tensor.data.size()}};
+    arrays.push_back(
+        {std::string(tensor.name), [=](const Shape& shape) { return ToLiteral(array, shape); }});
+  }
+  if (reader.error() != nullptr) return ErrorAt({}, reader.error());
+  return arrays;
+}
+
+}  // namespace
+
+llvm::Expected<std::vector<NamedArray>> ListArrays(llvm::StringRef bytes) {
+  if (StartsLikeZip(bytes)) return ListNpz(bytes);
+  if (bytes.substr(8).ltrim().take_front() == "{") return ListSafetensors(bytes);
+  return ErrorAt({}, "it is neither a .npz nor a .safetensors file");
+}
+
+}  // namespace hlo2cpp

@@ -1,0 +1,28 @@
+// The flags that say how to compile a module, whatever a command then does with the code.
+#ifndef HLO2CPP_COMPILER_DRIVER_COMPILE_FLAGS_H_
+#define HLO2CPP_COMPILER_DRIVER_COMPILE_FLAGS_H_
+
+#include <string>
+#include <vector>
+
+#include "compiler/driver/compile.h"
+#include "llvm/Support/Error.h"
+
+namespace hlo2cpp {
+
+struct CompileFlags {
+  std::vector<std::string> constants;  // Each is NAME=FILE.
+  std::vector<std::string> weights_files;
+  std::vector<std::string> bound_names;
+  std::vector<std::string> custom_calls;  // Each is TARGET=SYMBOL.
+  bool keep_denormals = false;
+  bool profile = false;
+  bool verify_each_pass = false;
+};
+
+// With the default names for the model and its source. Its errors are those of usage.
+llvm::Expected<CompileOptions> OptionsOf(const CompileFlags& flags);
+
+}  // namespace hlo2cpp
+
+#endif  // HLO2CPP_COMPILER_DRIVER_COMPILE_FLAGS_H_

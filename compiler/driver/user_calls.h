@@ -1,0 +1,29 @@
+// Binds custom calls to C functions of the user's.
+#ifndef HLO2CPP_COMPILER_DRIVER_USER_CALLS_H_
+#define HLO2CPP_COMPILER_DRIVER_USER_CALLS_H_
+
+#include <map>
+#include <string>
+#include <vector>
+
+#include "compiler/hlo/module.h"
+#include "llvm/Support/Error.h"
+
+namespace hlo2cpp {
+
+// The function for each target.
+using UserFunctions = std::map<std::string, std::string>;
+
+// Fails if no call has one of the targets, or a call passes anything but arrays. Python callbacks
+// that return nothing stay as they are.
+llvm::Error BindUserCalls(const UserFunctions& functions, Module& module);
+
+// The bound calls that say that they have side effects.
+std::vector<Origin> UserCallsWithEffects(const Module& module);
+
+// Warns of those among `calls` that Optimize has since removed.
+void WarnOfDroppedCalls(llvm::ArrayRef<Origin> calls, const Module& module, Diagnostics& warnings);
+
+}  // namespace hlo2cpp
+
+#endif  // HLO2CPP_COMPILER_DRIVER_USER_CALLS_H_

@@ -1,0 +1,168 @@
+#include "compiler/driver/zip.h"
+
+#define ZLIB_CONST
+#include <zlib.h>
+
+#include <algorithm>
+#include <array>
+#include <optional>
+
+#include "compiler/hlo/diagnostic.h"
+#include "llvm/ADT/ScopeExit.h"
+#include "llvm/ADT/StringExtras.h"
+
+namespace hlo2cpp {
+namespace {
+
+constexpr llvm::StringLiteral kMemberMark = "PK\3\4";
+constexpr llvm::StringLiteral kEntryMark = "PK\1\2";
+constexpr llvm::StringLiteral kEndMark = "PK\5\6";
+constexpr llvm::StringLiteral kEnd64Mark = "PK\6\6";
+constexpr llvm::StringLiteral kEnd64LocatorMark = "PK\6\7";
+constexpr size_t kEndBytes = 22, kEnd64LocatorBytes = 20;
+constexpr uint64_t kStored = 0, kDeflated = 8;
+
+// Reads little-endian fields. Past the end it gives zeros, and remembers that.
+class Fields {
+ public:
+  Fields(llvm::StringRef bytes, uint64_t offset) : rest_(bytes) { Skip(offset); }
+
+  llvm::StringRef Bytes(uint64_t count) {
+    is_intact_ &= count <= rest_.size();
+    const llvm::StringRef bytes = rest_.take_front(is_intact_ ? count : 0);
+    rest_ = is_intact_ ? rest_.drop_front(count) : "";
+    return bytes;
+  }
+  uint64_t Number(size_t width) {
+    uint64_t number = 0;
+    for (const uint8_t byte : llvm::reverse(Bytes(width).bytes())) number = number << 8 | byte;
+    return number;
+  }
+  void Skip(uint64_t count) { Bytes(count); }
+  void Expect(llvm::StringRef mark) { is_intact_ &= Bytes(mark.size()) == mark; }
+
+  bool is_intact() const { return is_intact_; }
+  bool empty() const { return rest_.empty(); }
+
+ private:
+  llvm::StringRef rest_;
+  bool is_intact_ = true;
+};
+
+llvm::Error Damaged() { return ErrorAt({}, "it is cut short or damaged"); }
+
+// The list of members, which the last record points to.
+std::optional<llvm::StringRef> FindDirectory(llvm::StringRef archive) {
+  if (archive.size() < kEndBytes) return std::nullopt;
+  const size_t end = archive.drop_back(kEndBytes - kEndMark.size()).rfind(kEndMark);
+  if (end == llvm::StringRef::npos) return std::nullopt;
+
+  Fields locator(archive, end - kEnd64LocatorBytes);
+  locator.Expect(kEnd64LocatorMark);
+  locator.Skip(4);
+  const bool is_64 = locator.is_intact();
+  Fields record(archive, is_64 ? locator.Number(8) : end);
+  record.Expect(is_64 ? kEnd64Mark : kEndMark);
+  record.Skip(is_64 ? 36 : 8);  // Versions, disks and counts.
+  const uint64_t size = record.Number(is_64 ? 8 : 4);
+  Fields start(archive, record.Number(is_64 ? 8 : 4));
+  const llvm::StringRef directory = start.Bytes(size);
+  if (!record.is_intact() || !start.is_intact()) return std::nullopt;
+  return directory;
+}
+
+// Those of `numbers` that overflowed their 32 bits are given again, in order, in an extra field.
+void ReadWideNumbers(llvm::StringRef extra_fields, llvm::ArrayRef<uint64_t*> numbers) {
+  constexpr uint64_t kZip64Field = 1;
+  for (Fields fields(extra_fields, 0); !fields.empty();) {
+    const uint64_t kind = fields.Number(2);
+    Fields field(fields.Bytes(fields.Number(2)), 0);
+    for (uint64_t* number : numbers) {
+      if (kind == kZip64Field && *number == UINT32_MAX) *number = field.Number(8);
+    }
+  }
+}
+
+llvm::Expected<ZipMember> ReadEntry(Fields& entry, llvm::StringRef archive) {
+  ZipMember member;
+  entry.Expect(kEntryMark);
+  entry.Skip(4);  // Versions.
+  const bool is_encrypted = entry.Number(2) % 2 != 0;
+  const uint64_t method = entry.Number(2);
+  entry.Skip(4);  // The time.
+  member.crc = static_cast<uint32_t>(entry.Number(4));
+  uint64_t stored_size = entry.Number(4);
+  member.size = entry.Number(4);
+  const uint64_t name_size = entry.Number(2);
+  const uint64_t extra_size = entry.Number(2);
+  const uint64_t comment_size = entry.Number(2);
+  entry.Skip(8);  // The disk and attributes.
+  uint64_t offset = entry.Number(4);
+  member.name = entry.Bytes(name_size);
+  ReadWideNumbers(entry.Bytes(extra_size), {&member.size, &stored_size, &offset});
+  entry.Skip(comment_size);
+
+  Fields local(archive, offset);
+  local.Expect(kMemberMark);
+  local.Skip(22);  // What the directory has said.
+  const uint64_t local_name_size = local.Number(2);
+  local.Skip(local_name_size + local.Number(2));
+  member.stored_bytes = local.Bytes(stored_size);
+  if (!entry.is_intact() || !local.is_intact()) return Damaged();
+  if (is_encrypted || (method != kStored && method != kDeflated)) {
+    return ErrorAt({}, "'" + member.name + "' is encrypted, or compressed otherwise than by NumPy");
+  }
+  member.is_deflated = method == kDeflated;
+  return member;
+}
+
+// Stops at an error too. The memory follows the data, not the size that is claimed for it.
+std::string Inflate(llvm::StringRef input, uint64_t limit) {
+  z_stream stream{};
+  int status = inflateInit2(&stream, -MAX_WBITS);  // Negative for data without a header.
+  const auto release = llvm::make_scope_exit([&] { inflateEnd(&stream); });
+  std::string output;
+  std::array<uint8_t, 65536> piece{};
+  while (status == Z_OK && output.size() < limit) {
+    stream.next_in = input.bytes_begin();
+    stream.avail_in = static_cast<uInt>(std::min<size_t>(input.size(), UINT32_MAX));
+    stream.next_out = piece.data();
+    stream.avail_out = static_cast<uInt>(std::min<uint64_t>(piece.size(), limit - output.size()));
+    status = inflate(&stream, Z_NO_FLUSH);
+    input = input.drop_front(stream.next_in - input.bytes_begin());
+    output += llvm::toStringRef(piece).take_front(stream.next_out - piece.data());
+  }
+  return output;
+}
+
+}  // namespace
+
+bool StartsLikeZip(llvm::StringRef bytes) {
+  return bytes.take_front(4) == kMemberMark || bytes.take_front(4) == kEndMark;
+}
+
+llvm::Expected<std::vector<ZipMember>> ListZipMembers(llvm::StringRef archive) {
+  const std::optional<llvm::StringRef> directory = FindDirectory(archive);
+  if (!directory) return Damaged();
+  std::vector<ZipMember> members;
+  for (Fields entries(*directory, 0); !entries.empty();) {
+    llvm::Expected<ZipMember> member = ReadEntry(entries, archive);
+    if (!member) return member.takeError();
+    members.push_back(*member);
+  }
+  return members;
+}
+
+llvm::Expected<std::string> Extract(const ZipMember& member, uint64_t limit) {
+  const uint64_t size = std::min(limit, member.size);
+  std::string contents = member.is_deflated ? Inflate(member.stored_bytes, size)
+                                            : member.stored_bytes.take_front(size).str();
+  if (contents.size() != size) return Damaged();
+  if (size == member.size &&
+      crc32_z(0, llvm::StringRef(contents).bytes_begin(), size) != member.crc) {
+    return Damaged();
+  }
+  return contents;
+}
+
+}  // namespace hlo2cpp

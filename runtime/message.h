@@ -1,0 +1,52 @@
+// Text for people, built in the caller's buffer.
+#ifndef HLO2CPP_RUNTIME_MESSAGE_H_
+#define HLO2CPP_RUNTIME_MESSAGE_H_
+
+#include <cstddef>
+#include <cstdint>
+#include <string_view>
+
+namespace hlo2cpp::runtime {
+
+// Always leaves a C string of printable ASCII, and drops what does not fit.
+class Message {
+ public:
+  // A null buffer takes nothing.
+  Message(char* buffer, size_t capacity)
+      : buffer_(buffer), capacity_(buffer != nullptr ? capacity : 0) {
+    Clear();
+  }
+
+  void Clear() {
+    size_ = 0;
+    if (capacity_ > 0) buffer_[0] = '\0';
+  }
+
+  bool empty() const { return size_ == 0; }
+
+  Message& operator<<(std::string_view text) {
+    for (const char c : text) Append(c >= ' ' && c <= '~' ? c : '?');
+    return *this;
+  }
+
+  Message& operator<<(uint64_t number) {
+    if (number >= 10) *this << number / 10;
+    Append(static_cast<char>('0' + number % 10));
+    return *this;
+  }
+
+ private:
+  void Append(char c) {
+    if (size_ + 1 >= capacity_) return;
+    buffer_[size_++] = c;
+    buffer_[size_] = '\0';
+  }
+
+  char* buffer_;
+  size_t capacity_;
+  size_t size_ = 0;
+};
+
+}  // namespace hlo2cpp::runtime
+
+#endif  // HLO2CPP_RUNTIME_MESSAGE_H_

@@ -1,0 +1,121 @@
+// Files that NumPy and the safetensors package saved: tests/embedding/export.py makes them.
+#include "compiler/driver/array_files.h"
+
+#include <gmock/gmock.h>
+#include <gtest/gtest.h>
+
+#include <map>
+
+#include "compiler/driver/argument_names.h"
+#include "compiler/driver/files.h"
+#include "compiler/driver/reporter.h"
+#include "compiler/driver/zip.h"
+#include "tests/support/damage.h"
+
+namespace hlo2cpp {
+namespace {
+
+using testing::ElementsAre;
+using testing::HasSubstr;
+
+std::string Saved(const std::string& name) {
+  return llvm::cantFail(ReadFile(HLO2CPP_SOURCE_DIR "/tests/embedding/" + name))->getBuffer().str();
+}
+
+Shape ShapeInNet(llvm::StringRef name) {
+  return Shape(ElementType::kF32, name.contains("kernel") ? Dims{32, 24} : Dims{24});
+}
+
+TEST(ArrayFiles, HoldEveryTypeThatTheirWritersCan) {
+  for (const auto& [file, count] : {std::pair{"types.npz", 19U}, {"types.safetensors", 16U}}) {
+    const std::string bytes = Saved(file);
+    const std::vector<NamedArray> arrays = llvm::cantFail(ListArrays(bytes));
+    EXPECT_EQ(arrays.size(), count);
+    for (const NamedArray& array : arrays) {
+      const ElementType type = *ElementTypeNamed(array.name);
+      Literal expected(Shape(type, {3}));
+      for (const int i : {0, 2}) expected.CopyElement(i, Literal::Scalar(type, 1), 0);
+      EXPECT_TRUE(llvm::cantFail(array.read(expected.shape())) == expected) << array.name;
+      EXPECT_THAT(MessageOf(array.read(Shape(type, {1, 3})).takeError()),
+                  "it holds " + array.name + "[3], not " + array.name + "[1,3]");
+    }
+  }
+}
+
+TEST(ArrayFiles, CompressionAndOrdersOfBytesAndDimensionsChangeNoValue) {
+  const auto values = [](const std::string& bytes) {
+    std::map<char, Literal> by_last_letter;
+    for (const NamedArray& array : llvm::cantFail(ListArrays(bytes))) {
+      by_last_letter.emplace(array.name.back(), llvm::cantFail(array.read(ShapeInNet(array.name))));
+    }
+    EXPECT_EQ(by_last_letter.size(), 3U);
+    return by_last_letter;
+  };
+  EXPECT_TRUE(values(Saved("net.npz")) == values(Saved("net.safetensors")));
+}
+
+TEST(ArrayFiles, NoDamageCrashesAndNoneChangesTheValuesOfANpz) {
+  for (const std::string file : {"net.npz", "net.safetensors"}) {
+    const std::string bytes = Saved(file);
+    std::vector<Literal> originals;
+    for (const NamedArray& array : llvm::cantFail(ListArrays(bytes))) {
+      originals.push_back(llvm::cantFail(array.read(ShapeInNet(array.name))));
+    }
+    ForEachDamage(bytes, [&](std::string_view damaged) {
+      llvm::Expected<std::vector<NamedArray>> arrays = ListArrays({damaged.data(), damaged.size()});
+      if (!arrays) return llvm::consumeError(arrays.takeError());
+      for (const NamedArray& array : *arrays) {
+        const auto value = llvm::expectedToOptional(array.read(ShapeInNet(array.name)));
+        EXPECT_TRUE(!value || file != "net.npz" || llvm::is_contained(originals, *value));
+      }
+    });
+  }
+}
+
+TEST(Zip, ReadsTheRecordsOfZip64) {
+  const auto number = [](uint64_t value, size_t width) {
+    std::string bytes;
+    for (size_t i = 0; i < width; ++i, value >>= 8) bytes += static_cast<char>(value);
+    return bytes;
+  };
+  const std::string overflowed = number(UINT32_MAX, 4);
+  const std::string member = "PK\3\4" + number(0, 22) + number(1, 2) + number(0, 2) + "nabc";
+  const std::string entry = "PK\1\2" + number(0, 12) + number(0x352441c2, 4) + overflowed +
+                            overflowed + number(1, 2) + number(28, 2) + number(0, 10) + overflowed +
+                            "n" + number(1, 2) + number(24, 2) + number(3, 8) + number(3, 8) +
+                            number(0, 8);
+  const std::string archive = member + entry + "PK\6\6" + number(0, 36) + number(entry.size(), 8) +
+                              number(member.size(), 8) + "PK\6\7" + number(0, 4) +
+                              number(member.size() + entry.size(), 8) + number(1, 4) + "PK\5\6" +
+                              number(0, 8) + overflowed + overflowed + number(0, 2);
+  const std::vector<ZipMember> members = llvm::cantFail(ListZipMembers(archive));
+  ASSERT_EQ(members.size(), 1U);
+  EXPECT_EQ(llvm::cantFail(Extract(members[0], 100)), "abc");
+  EXPECT_EQ(llvm::cantFail(Extract(members[0], 2)), "ab");
+}
+
+Interface InterfaceWith(const std::vector<std::string>& names) {
+  Interface interface;
+  for (const std::string& name : names) interface.arguments.push_back({name, "main/" + name, {}});
+  return interface;
+}
+
+TEST(FindArguments, AFilesNamesMayAllLeaveOutTheSameFirstWords) {
+  const Interface interface = InterfaceWith({"w", "params__w__", "params__out____w__", "x"});
+  EXPECT_THAT(llvm::cantFail(FindArguments(interface, {"out/w", "w"})), ElementsAre(2, 1));
+  EXPECT_THAT(llvm::cantFail(FindArguments(interface, {"params.w", "w"})), ElementsAre(1, 0));
+  EXPECT_THAT(llvm::cantFail(FindArguments(interface, {"w"})), ElementsAre(0));
+  EXPECT_EQ(MessageOf(FindArguments(interface, {"out.w", "w", "v"}).takeError()),
+            "no parameter or elided constant is named 'v'; the module also has 'w', 'x'");
+}
+
+TEST(FindArguments, NeverGuessesBetweenTwo) {
+  EXPECT_THAT(
+      MessageOf(FindArguments(InterfaceWith({"actor__w__", "critic__w__"}), {"w"}).takeError()),
+      HasSubstr("one of 'actor', 'critic'"));
+  EXPECT_THAT(MessageOf(FindArguments(InterfaceWith({"a_b", "a__b__"}), {"a/b"}).takeError()),
+              HasSubstr("'a/b' is ambiguous"));
+}
+
+}  // namespace
+}  // namespace hlo2cpp

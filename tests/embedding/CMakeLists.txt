@@ -1,0 +1,43 @@
+# Between them, the models cover each C++ standard. Most take the fallback target, which builds soonest.
+function(add_strict_model target module standard)
+  add_hlo_library(${target} ${module} ${ARGN} COMPILE_OPTIONS -Werror -fno-exceptions -fno-rtti)
+  set_target_properties(${target} PROPERTIES CXX_STANDARD ${standard})
+endfunction()
+
+function(add_embedding_test name)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;MODELS")
+  add_executable(${name} ${arg_SOURCES})
+  target_compile_options(${name} PRIVATE -O0)
+  target_compile_definitions(${name} PRIVATE DATA_DIR="${CMAKE_CURRENT_SOURCE_DIR}/")
+  target_link_libraries(${name} PRIVATE ${arg_MODELS} GTest::gmock GTest::gtest_main)
+  add_test(NAME ${name} COMMAND ${name})
+endfunction()
+
+add_strict_model(net_bound net.hlo 17 PROFILE HLO2CPP_OPTIONS --bind=params*)
+add_strict_model(net_fixed net.hlo 20 WEIGHTS net.npz DISPATCH NONE)
+add_strict_model(calls calls.hlo 23 DISPATCH NONE
+  HLO2CPP_OPTIONS --custom-call=count=CountDown --custom-call=TopK=Describe)
+add_embedding_test(embedding_test SOURCES weights_test.cc custom_call_test.cc
+  MODELS net_bound net_fixed calls)
+set_target_properties(embedding_test PROPERTIES CXX_STANDARD 20)
+
+add_test(NAME manual_test COMMAND python3 -BS -m unittest tests.embedding.manual_test
+  WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
+set_tests_properties(manual_test PROPERTIES ENVIRONMENT "HLO2CPP_BUILD_DIR=${PROJECT_BINARY_DIR}")
+
+# These two replace the allocator, as a sanitizer would.
+if(CMAKE_CXX_FLAGS MATCHES "-fsanitize" OR NOT CMAKE_SYSTEM_NAME STREQUAL "Linux")
+  return()
+endif()
+
+add_strict_model(routines routines.hlo 20 DISPATCH NONE HLO2CPP_OPTIONS --bind=w,filter)
+add_strict_model(threadless ../interface/wide.hlo 23 DISPATCH NONE NO_THREADS)
+add_embedding_test(real_time_test SOURCES real_time_test.cc MODELS routines threadless ${CMAKE_DL_LIBS})
+
+add_strict_model(raced routines.hlo 23 DISPATCH NONE HLO2CPP_OPTIONS --bind=w,filter)
+add_strict_model(raced_wide ../interface/wide.hlo 17 PROFILE)
+foreach(model IN ITEMS raced raced_wide)
+  target_compile_options(${model} PUBLIC -fsanitize=thread)
+  target_link_options(${model} PUBLIC -fsanitize=thread)
+endforeach()
+add_embedding_test(race_test SOURCES race_test.cc MODELS raced raced_wide)

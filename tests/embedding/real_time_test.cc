@@ -1,0 +1,184 @@
+// Replaces the C library's functions that allocate, lock or start threads with ones that count.
+#include <dlfcn.h>
+#include <gtest/gtest.h>
+#include <pthread.h>
+#include <sys/mman.h>
+
+#include <atomic>
+#include <chrono>
+#include <cstdlib>
+#include <filesystem>
+#include <fstream>
+#include <optional>
+#include <string>
+#include <thread>
+
+#include "routines.h"
+#include "routines_data.h"
+#include "threadless.h"
+
+namespace {
+
+std::atomic<int> allocations, locks, thread_starts;
+
+// The C library's own function. Looking it up allocates nothing.
+template <auto* kReplacement>
+auto* Original(const char* name) {
+  static const auto original = reinterpret_cast<decltype(kReplacement)>(dlsym(RTLD_NEXT, name));
+  return original;
+}
+
+}  // namespace
+
+#define COUNT(counter, function, ...) (++(counter), Original<function>(#function)(__VA_ARGS__))
+
+// NOLINTBEGIN(readability-identifier-naming): the C library's names.
+extern "C" {
+void* malloc(size_t size) noexcept { return COUNT(allocations, malloc, size); }
+void* calloc(size_t count, size_t size) noexcept { return COUNT(allocations, calloc, count, size); }
+void* realloc(void* old, size_t size) noexcept { return COUNT(allocations, realloc, old, size); }
+void* aligned_alloc(size_t alignment, size_t size) noexcept {
+  return COUNT(allocations, aligned_alloc, alignment, size);
+}
+int posix_memalign(void** memory, size_t alignment, size_t size) noexcept {
+  return COUNT(allocations, posix_memalign, memory, alignment, size);
+}
+void* mmap(void* address, size_t size, int access, int flags, int file, off_t offset) noexcept {
+  return COUNT(allocations, mmap, address, size, access, flags, file, offset);
+}
+int pthread_mutex_lock(pthread_mutex_t* mutex) noexcept {
+  return COUNT(locks, pthread_mutex_lock, mutex);
+}
+int pthread_create(pthread_t* thread, const pthread_attr_t* attributes, void* (*body)(void*),
+                   void* argument) noexcept {
+  return COUNT(thread_starts, pthread_create, thread, attributes, body, argument);
+}
+}
+// NOLINTEND(readability-identifier-naming)
+
+namespace {
+
+struct Counts {
+  int allocations, locks, thread_starts;
+};
+
+template <typename Body>
+Counts CountsDuring(const Body& body) {
+  allocations = locks = thread_starts = 0;
+  body();
+  return {allocations, locks, thread_starts};
+}
+
+// The caller takes the even tasks, and a thread that never sleeps the odd ones.
+class SpinningPair {
+ public:
+  ~SpinningPair() {
+    is_stopping_ = true;
+    helper_.join();
+  }
+
+  static void ParallelFor(void* pool, size_t tasks, routines_task task, void* closure) {
+    auto& self = *static_cast<SpinningPair*>(pool);
+    self.loop_ = {tasks, task, closure};
+    ++self.loops_begun;
+    self.Work(0);
+    while (self.loops_helped_ != self.loops_begun) std::this_thread::yield();
+  }
+
+  std::atomic<int> loops_begun = 0;
+
+ private:
+  void Work(size_t worker) const {
+    for (size_t i = worker; i < loop_.tasks; i += 2) loop_.task(loop_.closure, i, worker);
+  }
+
+  void Help() {
+    for (; !is_stopping_; std::this_thread::yield()) {
+      if (loops_helped_ == loops_begun) continue;
+      Work(1);
+      ++loops_helped_;
+    }
+  }
+
+  struct {
+    size_t tasks;
+    routines_task task;
+    void* closure;
+  } loop_ = {};
+  std::atomic<int> loops_helped_ = 0;
+  std::atomic<bool> is_stopping_ = false;
+  std::thread helper_{&SpinningPair::Help, this};
+};
+
+routines::Status Run(routines::Model model, RoutinesData& data) {
+  return model.Run({data.x}, {data.shares, data.factor});
+}
+
+TEST(RealTime, WithTheCallersArenaAndPoolNothingAllocatesLocksOrStartsAThread) {
+  static char arena[ROUTINES_ARENA_SIZE(2)];
+  SpinningPair pool;
+  routines::Options options = routines_default_options();
+  options.threads = 2;
+  options.arena = arena;
+  options.arena_size = sizeof(arena);
+  options.parallel_for = SpinningPair::ParallelFor;
+  options.pool = &pool;
+  RoutinesData data;
+  routines::Status status = ROUTINES_NULL_POINTER;
+  const Counts counts = CountsDuring([&] {
+    status = ::Run(routines::Model({data.w, data.filter}, options), data);
+  });
+  EXPECT_EQ(status, ROUTINES_OK);
+  EXPECT_EQ(counts.allocations, 0);
+  EXPECT_EQ(counts.locks, 0);
+  EXPECT_EQ(counts.thread_starts, 0);
+  EXPECT_GT(pool.loops_begun, 3);
+
+  RoutinesData serial;
+  EXPECT_EQ(::Run(routines::Model({data.w, data.filter}), serial), ROUTINES_OK);
+  EXPECT_TRUE(data.HasResultsOf(serial));
+}
+
+// Linux gives a thread's state after its name: R if it wants a core, S if it sleeps.
+int SleepingThreads() {
+  int count = 0;
+  for (const auto& thread : std::filesystem::directory_iterator("/proc/self/task")) {
+    std::string line;
+    std::getline(std::ifstream(thread.path() / "stat"), line);
+    count += line.find(") S ") != std::string::npos ? 1 : 0;
+  }
+  return count;
+}
+
+// This also shows that the counters see what they should.
+TEST(RealTime, AnInstancesOwnWorkersSleepWhenIdleAndItsRunsAllocateNothing) {
+  RoutinesData data;
+  std::optional<routines::Model> model;
+  const Counts creation = CountsDuring([&] {
+    model.emplace(routines::Weights{data.w, data.filter}, 3);
+  });
+  EXPECT_GT(creation.allocations, 0);
+  EXPECT_EQ(creation.thread_starts, 2);
+
+  for (int round = 0; round < 2; ++round) {
+    for (int poll = 0; poll < 30'000 && SleepingThreads() < 2; ++poll) {
+      std::this_thread::sleep_for(std::chrono::milliseconds(1));
+    }
+    ASSERT_EQ(SleepingThreads(), 2);
+    const Counts run = CountsDuring([&] {
+      (void)model->Run({data.x}, {data.shares, data.factor});
+    });
+    EXPECT_EQ(run.allocations, 0);
+    EXPECT_GT(run.locks, 0);  // To wake them.
+  }
+}
+
+TEST(RealTime, WithoutThreadsTheCallerDoesAllTheWork) {
+  const std::vector<float> x(1023 * 1021, 4);
+  std::vector<float> y(x.size());
+  const Counts counts = CountsDuring([&] { (void)threadless::Model(3).Run({x}, {y}); });
+  EXPECT_EQ(counts.thread_starts, 0);
+  EXPECT_FLOAT_EQ(y.back(), 3.14159265F);
+}
+
+}  // namespace
