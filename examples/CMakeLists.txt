@@ -1,4 +1,5 @@
-foreach(example IN ITEMS linear_recurrence llama_block mandelbrot)
+foreach(example IN ITEMS audio_filter control_loop linear_recurrence llama_block mandelbrot)
   add_subdirectory(${example})
   add_test(NAME example_${example} COMMAND ${example}_app)
 endforeach()
+add_subdirectory(c_makefile)
