@@ -1,8 +1,8 @@
 // The loops round the micro-kernel, which products and convolutions share.
 //
 // A block of `b` is packed into panels as wide as a tile, and stays in L2 while the rows of `a`
-// pass over it in strips as high as a tile. Those are read in place where they can be. The first of
-// them does the packing as it multiplies, and the others prefetch whichever operand is needed next.
+// pass over it in strips as high as a tile. Those are read in place where they can be. If they are
+// few, the first does the packing as it multiplies. All prefetch whichever operand is needed next.
 // Each worker packs for itself, so none waits for another.
 #if defined(HLO2CPP_RUNTIME_GEMM_BLOCK_LOOPS_INL_H_) == defined(HWY_TARGET_TOGGLE)
 #ifdef HLO2CPP_RUNTIME_GEMM_BLOCK_LOOPS_INL_H_
@@ -67,17 +67,26 @@ template <typename T>
 void PackPanels(const Operand<T>& b, const Block& block, size_t steps, T* panels) {
   const WideTag<T> d;
   const size_t lanes = hn::Lanes(d);
-  for (size_t column = block.columns.begin; column < block.columns.end; column += PanelWidth<T>()) {
-    const size_t width = Min(PanelWidth<T>(), block.columns.end - column);
-    const size_t stride = RoundUp(width, lanes);
-    if (width != stride) {
-      for (size_t step = 1; step <= steps; ++step) {
-        hn::StoreU(hn::Zero(d), d, panels + step * stride - lanes);
-      }
+  const size_t padded = RoundUp(block.columns.size(), lanes);
+  const auto stride_at = [&](size_t column) { return Min(PanelWidth<T>(), padded - column); };
+  if (padded != block.columns.size()) {
+    const size_t last = (padded - 1) / PanelWidth<T>() * PanelWidth<T>();
+    for (size_t step = 1; step <= steps; ++step) {
+      hn::StoreU(hn::Zero(d), d, panels + last * steps + step * stride_at(last) - lanes);
     }
-    b.pack(b.At(block.batch, block.depth.begin, column),
-           {block.depth.size(), b.depth_stride, stride}, {width, b.width_stride, 1}, panels);
-    panels += steps * stride;
+  }
+  // Going down one panel would miss the cache in every row, so rows are taken a few at a time.
+  const bool by_slabs = b.width_stride == 1 && steps == block.depth.size();
+  const size_t slab_rows = by_slabs ? 8 : block.depth.size();
+  for (size_t row = block.depth.begin; row < block.depth.end; row += slab_rows) {
+    const Range slab = block.depth.Block(row, slab_rows);
+    b.Prefetch(block.batch, block.depth.Block(slab.end, slab_rows), block.columns, 1).Finish();
+    for (size_t column = 0; column < block.columns.size(); column += PanelWidth<T>()) {
+      const Range panel = block.columns.Block(block.columns.begin + column, PanelWidth<T>());
+      b.pack(b.At(block.batch, row, panel.begin), {slab.size(), b.depth_stride, stride_at(column)},
+             {panel.size(), b.width_stride, 1},
+             panels + column * steps + (row - block.depth.begin) * stride_at(column));
+    }
   }
 }
 
@@ -93,7 +102,7 @@ class BlockLoops {
         region_(region),
         streams_a_(!blocking.streams_b && product.row_offsets == nullptr &&
                    shape_.m * shape_.k * sizeof(T) > kCachedBytes),
-        streams_c_(!blocking.streams_b && shape_.m * shape_.n * sizeof(T) > kCachedBytes),
+
         chunk_(reinterpret_cast<T*>(scratch)),
         panels_(reinterpret_cast<T*>(scratch + blocking.ChunkBytes(shape_.m, sizeof(T)))) {}
 
@@ -161,7 +170,8 @@ class BlockLoops {
     } else if (ReadsInPlace(block)) {
       in_place_ = true;
     } else {
-      if (product_.packing_tiles != nullptr && product_.b.width_stride == 1) {
+      if (product_.packing_tiles != nullptr && product_.b.width_stride == 1 &&
+          shape_.m <= kManyRows) {
         unpacked_columns_ = block.columns.size() / PanelWidth<T>() * PanelWidth<T>();
       }
       const Range rest{block.columns.begin + unpacked_columns_, block.columns.end};
@@ -194,23 +204,6 @@ class BlockLoops {
                             StepsFor(rows.size(), block));
   }
 
-  // They are needed only when the tile's steps are done.
-  void PrefetchSums() const {
-    for (size_t row = 0; row < tile_.rows; ++row) {
-      const auto first = reinterpret_cast<uintptr_t>(tile_.c + row * tile_.c_stride);
-      for (size_t offset = 0; offset < PanelWidth<T>() * sizeof(T); offset += kLineBytes) {
-        Prefetcher::Fetch(first + offset);
-      }
-    }
-  }
-
-  // Strips that pass over a panel in L1 must not evict it, as they may if their stride is a power
-  // of two. So then a large `a` is copied too, unless it meets few columns.
-  bool ReadsRowsInPlace(const Block& block) const {
-    const bool may_evict = kTuning.panel_fits_l1 && streams_a_ && block.columns.size() >= 256;
-    return product_.a.holds_lanes && product_.a.depth_stride == 1 && !may_evict;
-  }
-
   // Fills `strips_`, and returns how many there are.
   size_t PrepareStrips(const Block& block, Range rows) {
     const Operand<T>& a = product_.a;
@@ -220,7 +213,7 @@ class BlockLoops {
     if (row_offsets != nullptr) {
       first_row = static_cast<const T*>(a.At(block.batch, 0, 0));
       tile_.a_offsets = product_.depth_offsets + block.depth.begin;
-    } else if (ReadsRowsInPlace(block)) {
+    } else if (a.holds_lanes && a.depth_stride == 1) {
       first_row = static_cast<const T*>(a.At(block.batch, block.depth.begin, rows.begin));
       stride = a.width_stride;
     } else {
@@ -247,12 +240,9 @@ class BlockLoops {
 
   void MultiplyChunk(const Block& block, Range rows) {
     const size_t strips = PrepareStrips(block, rows);
-    const size_t panels = DivideUp(block.columns.size(), PanelWidth<T>());
-    const bool by_panel = kTuning.panel_fits_l1 && !blocking_.streams_b;
-    for (size_t outer = 0; outer < (by_panel ? panels : strips); ++outer) {
-      for (size_t inner = 0; inner < (by_panel ? strips : panels); ++inner) {
-        MultiplyStrip(block, by_panel ? inner : outer,
-                      (by_panel ? outer : inner) * PanelWidth<T>());
+    for (size_t strip = 0; strip < strips; ++strip) {
+      for (size_t column = 0; column < block.columns.size(); column += PanelWidth<T>()) {
+        MultiplyStrip(block, strip, column);
       }
     }
     unpacked_columns_ = 0;
@@ -282,7 +272,7 @@ class BlockLoops {
     if (width != vectors * lanes) return MultiplyRagged(multiply, width, strip.c + column);
     tile_.c = strip.c + column;
     tile_.c_stride = shape_.c.row;
-    if (streams_c_) PrefetchSums();
+
     multiply(tile_, prefetcher_);
   }
 
@@ -303,7 +293,7 @@ class BlockLoops {
   const GemmShape& shape_;
   const Blocking blocking_;
   const Region region_;
-  const bool streams_a_, streams_c_;
+  const bool streams_a_;
   T* const chunk_;   // Scratch for rows of `a`.
   T* const panels_;  // Scratch for a block of `b`.
   const T* first_panel_ = nullptr;

@@ -23,19 +23,17 @@ constexpr size_t EvenBlock(size_t total, size_t limit, size_t unit) {
 
 struct Tuning {
   size_t tile_vectors;  // A register tile is kTileRows by this many vectors.
-  size_t depth_bytes;   // Of a row of floats of `a` in one block: KC, in the terms of BLIS.
+  size_t depth_bytes;   // Of a row of `a` in one block: KC, in the terms of BLIS.
   size_t block_bytes;   // Of a packed block of `b`, which stays in L2: KC by NC.
-  // Whether a panel of `b` fits in L1, and so should meet a chunk of rows before the next does.
-  bool panel_fits_l1;
 };
 
 enum Family { kAvx512, kAvx2, kNeon, kSve, kFallback };
 inline constexpr Tuning kTunings[] = {
-    /*kAvx512=*/{4, 4096, 512 << 10, false},
-    /*kAvx2=*/{2, 1024, 384 << 10, true},
-    /*kNeon=*/{4, 2048, 256 << 10, true},
-    /*kSve=*/{4, 2048, 512 << 10, false},
-    /*kFallback=*/{2, 1024, 128 << 10, true},
+    /*kAvx512=*/{4, 4096, 512 << 10},
+    /*kAvx2=*/{2, 4096, 256 << 10},
+    /*kNeon=*/{4, 4096, 256 << 10},
+    /*kSve=*/{4, 4096, 512 << 10},
+    /*kFallback=*/{2, 2048, 128 << 10},
 };
 
 inline constexpr size_t kLineBytes = 64;  // Of the cache, and of the widest vector that is used.
@@ -46,6 +44,7 @@ inline constexpr size_t kColumnUnit = 64;  // A whole number of tiles on every t
 inline constexpr size_t kChunkRows = 48;
 inline constexpr size_t kMaxChunkRows = 71;
 inline constexpr size_t kFewRows = 64;
+inline constexpr size_t kManyRows = 256;  // More than this hide the time that `b` takes to arrive.
 inline constexpr size_t kCachedBytes = 256 << 10;  // A smaller operand is not worth prefetching.
 
 // The stride of copied rows: whole lines, and one more so that rows fall into different sets.
@@ -67,11 +66,9 @@ struct Blocking {
 constexpr Blocking ChooseBlocking(const Tuning& tuning, const GemmShape& shape, size_t lane_bytes,
                                   size_t depth_per_lane) {
   const bool streams_b =
-      shape.m <= 4 * kFewRows && shape.batch * shape.k * shape.n * lane_bytes > kCachedBytes;
-  // A step of a panel is as many bytes in any type, so L1 holds as many steps of wider lanes.
-  size_t depth_bytes = tuning.depth_bytes * (tuning.panel_fits_l1 ? lane_bytes / sizeof(float) : 1);
+      shape.m <= kManyRows && shape.batch * shape.k * shape.n * lane_bytes > kCachedBytes;
   // Rows of `a` that must be transposed are worth wider blocks, since each block copies them anew.
-  depth_bytes = Min(depth_bytes, shape.a.depth > 1 ? 2048 : 4096);
+  size_t depth_bytes = Min(tuning.depth_bytes, shape.a.depth > 1 ? 2048 : 4096);
   size_t block_bytes = tuning.block_bytes;
   if (streams_b) {
     // A block shares L2 with the next. The fewer the rows, the more the speed of memory matters,

@@ -40,13 +40,17 @@ class Prefetcher {
     --runs_;
   }
 
+  void Finish() {
+    while (runs_ != 0) Burst();
+  }
+
+ private:
   // Into L2. The address is an integer because it may lie past the operand, which is harmless.
   static void Fetch(uintptr_t address) {
     // NOLINTNEXTLINE(performance-no-int-to-ptr)
     __builtin_prefetch(reinterpret_cast<const void*>(address), /*rw=*/0, /*locality=*/2);
   }
 
- private:
   static constexpr size_t kBurstBytes = 4 * kLineBytes;
 
   uintptr_t run_ = 0;
