@@ -107,6 +107,16 @@ void CallPrinter::PrintPreparation(const Step& step) {
     routine.settings.push_back(Bytes(step.table));
     return out_.Line(CallText("rt::" + routine.table_function, routine.settings) + ";");
   }
+  if (step.kind == Kind::kConvolution) {
+    const Convolution convolution = ConvolutionOf(step);
+    const StridedView& kernel = convolution.kernel;
+    return out_.Line(
+        CallText(
+            "rt::PackConvWeights<" + StorageTypeName(convolution.accumulator) + ">",
+            {definitions_.OfShape("rt::ConvShape", Initializer(convolution.shape), step.op()),
+             OffsetText(Pointer(kernel.value), std::to_string(kernel.offset)), Bytes(step.table)}) +
+        ";");
+  }
   const MatrixProduct product = *AsProduct(step.op());
   const std::string types =
       StorageTypeName(product.a.value.shape().type()) + ", " + StorageTypeName(product.accumulator);
@@ -120,9 +130,9 @@ void CallPrinter::PrintPreparation(const Step& step) {
 
 void CallPrinter::PrintConvolution(const Step& step) {
   code_.runtime_headers.insert(runtime::kConvHeader);
-  PrintBlockedCall(step, nullptr, "rt::Convolve",
-                   definitions_.OfShape("rt::ConvShape",
-                                        Initializer(AsConvolution(step.op())->shape), step.op()));
+  PrintBlockedCall(
+      step, nullptr, "rt::Convolve",
+      definitions_.OfShape("rt::ConvShape", Initializer(ConvolutionOf(step).shape), step.op()));
 }
 
 std::string CallPrinter::RoutinePointer(Value value) {

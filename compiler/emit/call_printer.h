@@ -23,7 +23,7 @@ class CallPrinter {
   void PrintProduct(const Step& step, const Step* tiles);
   void PrintConvolution(const Step& step);
   void PrintRoutine(const Step& step);
-  // Fills the table of a routine or product.
+  // Fills the table of a routine, product or convolution.
   void PrintPreparation(const Step& step);
   void PrintCopy(const Buffer& source, const Buffer& target);
 

@@ -36,7 +36,7 @@ std::string Initializer(const runtime::ConvShape& shape) {
                 .str();
     separator = ", ";
   }
-  return text + "}}";
+  return text + (shape.kernel_is_packed ? "}, /*kernel_is_packed=*/true}" : "}}");
 }
 
 }  // namespace hlo2cpp

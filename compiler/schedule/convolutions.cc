@@ -112,6 +112,19 @@ runtime::ScratchBytes Convolution::Scratch() const {
   return runtime::ConvScratch(shape, Bytes(input), Bytes(kernel), ByteWidth(accumulator));
 }
 
+std::optional<int64_t> Convolution::PackedBytes() const {
+  if (runtime::conv_geometry::SuitsDotProducts(shape)) return std::nullopt;
+  runtime::ConvShape packed = shape;
+  packed.kernel_is_packed = true;
+  return runtime::PackedConvWeightsBytes(packed, ByteWidth(accumulator));
+}
+
+Convolution ConvolutionOf(const Step& step) {
+  Convolution convolution = *AsConvolution(step.op());
+  convolution.shape.kernel_is_packed = step.table != nullptr;
+  return convolution;
+}
+
 void DescribeConvolution(const Convolution& convolution, Step& step) {
   step.sizes = convolution.sizes;
   for (const StridedView* view : {&convolution.input, &convolution.kernel}) {

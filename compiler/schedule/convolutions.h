@@ -21,9 +21,14 @@ struct Convolution {
   ElementType accumulator;
 
   runtime::ScratchBytes Scratch() const;
+  // The size of the kernel once it is packed for many convolutions, if that makes them faster.
+  std::optional<int64_t> PackedBytes() const;
 };
 
 std::optional<Convolution> AsConvolution(const Instruction& op);
+
+// That of a kConvolution step, whose kernel is packed if it has a table.
+Convolution ConvolutionOf(const Step& step);
 
 // Sets the sizes and reads of its step: the input, then the kernel.
 void DescribeConvolution(const Convolution& convolution, Step& step);

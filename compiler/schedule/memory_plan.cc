@@ -19,7 +19,7 @@ constexpr int64_t kNever = std::numeric_limits<int64_t>::max();
 
 runtime::ScratchBytes ScratchOf(const Step& step, int64_t tile_count) {
   if (step.kind == Kind::kProduct) return AsProduct(step.op())->Scratch(tile_count);
-  if (step.kind == Kind::kConvolution) return AsConvolution(step.op())->Scratch();
+  if (step.kind == Kind::kConvolution) return ConvolutionOf(step).Scratch();
   if (step.kind == Kind::kRoutine) return llvm::cantFail(DescribeRoutine(step.op())).scratch;
   return {};
 }
@@ -78,7 +78,9 @@ void MemoryPlan::AddTable(Step& routine) {
 }
 
 void MemoryPlan::PackWeights(Step& product, int64_t tile_count, Step* outer) {
-  const std::optional<int64_t> bytes = AsProduct(product.op())->PackedBytes(tile_count);
+  const std::optional<int64_t> bytes = product.kind == Kind::kProduct
+                                           ? AsProduct(product.op())->PackedBytes(tile_count)
+                                           : AsConvolution(product.op())->PackedBytes();
   if (!bytes) return;
   product.table = outer != nullptr ? AddAligned("packed", *bytes) : AddLasting("packed", *bytes);
   (outer != nullptr ? outer->packed_first : program_.prepared).emplace_back(product).tile_count =
@@ -92,7 +94,7 @@ void MemoryPlan::Equip(Step& step, Step* loop,
   if (step.kind == Kind::kRoutine) AddTable(step);
   for (Step& product :
        is_tiled ? llvm::MutableArrayRef<Step>(step.parts) : llvm::MutableArrayRef<Step>(step)) {
-    if (product.kind != Kind::kProduct) continue;
+    if (product.kind != Kind::kProduct && product.kind != Kind::kConvolution) continue;
     const Value weights = product.reads[1].value;
     const Buffer* buffer = program_.buffer_of.lookup(weights);
     if (buffer->kind == Buffer::Kind::kConstant || buffer->kind == Buffer::Kind::kWeight) {

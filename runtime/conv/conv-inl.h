@@ -12,6 +12,7 @@
 #include <type_traits>
 
 #include "runtime/conv/geometry.h"
+#include "runtime/conv/plan.h"
 #include "runtime/conv/shape.h"
 #include "runtime/gemm/block_loops-inl.h"
 #include "runtime/gemm/dot_products-inl.h"
@@ -71,6 +72,28 @@ inline size_t ListInputOffsets(const Nest& nest, size_t* offsets) {
   return static_cast<size_t>(first);
 }
 
+// Packs the weights of one phase, a run of its depth at a time.
+template <typename T, typename TKernel>
+void PackPhase(const ConvShape& shape, const Phase& phase, const GemmShape& product,
+               const TKernel* kernel, T* packed) {
+  const Loop inner = phase.depth.inner();
+  const size_t block_depth = ChooseBlocking(gemm::kTuning, product, sizeof(T), 1).depth;
+  for (size_t step = 0; step < product.k;) {
+    const Range depth = Range{0, product.k}.Block(step / block_depth * block_depth, block_depth);
+    const Range rows = Range{0, inner.count}.Block(step % inner.count, depth.end - step);
+    const auto run = Operand<T>::Of(
+        kernel + phase.kernel_origin +
+            phase.depth.RunOffset(step / inner.count, &Loop::other_stride),
+        product.n * shape.kernel.output_feature, inner.other_stride, shape.kernel.output_feature);
+    for (size_t group = 0; group < product.batch; ++group) {
+      const size_t panels = gemm::PrepackedOffset<T>(product, {group, depth, {}}, depth.size());
+      gemm::PackRows(run, {group, rows, {0, product.n}}, step - depth.begin, depth.size(),
+                     packed + panels);
+    }
+    step += rows.size();
+  }
+}
+
 // Operands are indexed by element, through their batch stride of 1.
 template <typename T>
 class Convolution {
@@ -94,7 +117,12 @@ class Convolution {
   HWY_NOINLINE void Run() {
     if (geometry_.CopiesInput()) CopyInput();
     if (geometry_.TransposedKernel().outer > 0) TransposeKernel();
-    for (size_t index = 0; index < geometry_.Phases(); ++index) Multiply(geometry_.GetPhase(index));
+    const std::byte* packed = shape_.kernel_is_packed ? kernel_.data : nullptr;
+    for (size_t index = 0; index < geometry_.Phases(); ++index) {
+      const Phase phase = geometry_.GetPhase(index);
+      Multiply(phase, reinterpret_cast<const T*>(packed));
+      if (packed != nullptr) packed += PackedWeightsBytes(geometry_.ProductOf(phase), sizeof(T));
+    }
     if (epilogue_.function != nullptr && !BlocksSuitEpilogue()) RunEpilogueAfterwards();
   }
 
@@ -174,7 +202,7 @@ class Convolution {
     return Operand<T>::Of(gathered, shape_.output_features, features, 1);
   }
 
-  void Multiply(const Phase& phase) const {
+  void Multiply(const Phase& phase, const T* packed) const {
     const ScratchLayout layout = LayOutScratch(geometry_, phase, sizeof(T));
     size_t* row_offsets = Scratch<size_t>(layout.row_offsets);
     size_t* depth_offsets = Scratch<size_t>(layout.depth_offsets);
@@ -195,10 +223,10 @@ class Convolution {
     multiply(workers_, {product,
                         Operand<T>::Of(input + (phase.input_origin - Signed(first_step)),
                                        shape_.input_features, 0, 0),
-                        Weights(phase, Scratch<T>(layout.weights)), sums, finish,
-                        gemm::kTiles<IndexedRule<T>>, IndexedRule<T>::kDepthPerLane,
+                        packed != nullptr ? kernel_ : Weights(phase, Scratch<T>(layout.weights)),
+                        sums, finish, gemm::kTiles<IndexedRule<T>>, IndexedRule<T>::kDepthPerLane,
                         phase.depth.HasOneOtherStride() ? packing_tiles_ : nullptr, row_offsets,
-                        depth_offsets});
+                        depth_offsets, packed});
   }
 
   void FinishBlock(const Phase& phase, const T* sums, Range pixels, Range features) const {
@@ -258,6 +286,21 @@ class Convolution {
 };
 
 }  // namespace conv
+
+// Packs `kernel` for convolutions of this shape, whose `kernel_is_packed` is set, on this target.
+// `packed` holds PackedConvWeightsBytes and is aligned to 64 bytes. Pass it as the kernel.
+template <typename TOutput, typename TKernel>
+void PackConvWeights(const ConvShape& shape, const TKernel* kernel, std::byte* packed) {
+  if (conv_geometry::HasNoOutput(shape)) return;
+  std::memset(packed, 0, PackedConvWeightsBytes(shape, sizeof(TOutput)));
+  const conv_geometry::Geometry geometry(shape, /*holds_lanes=*/true);
+  for (size_t index = 0; index < geometry.Phases(); ++index) {
+    const conv_geometry::Phase phase = geometry.GetPhase(index);
+    const GemmShape product = geometry.ProductOf(phase);
+    conv::PackPhase(shape, phase, product, kernel, reinterpret_cast<TOutput*>(packed));
+    packed += PackedWeightsBytes(product, sizeof(TOutput));
+  }
+}
 
 // Overwrites `output` with the convolution, summed in TOutput. The types are as for Gemm, and
 // ConvScratch gives the scratch that is needed. Padding is multiplied like any other input; the

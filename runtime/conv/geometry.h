@@ -113,6 +113,7 @@ constexpr bool SuitsDotProducts(const ConvShape& shape) {
 }
 
 constexpr GemmStrategy StrategyFor(const ConvShape& shape, const GemmShape& product) {
+  if (shape.kernel_is_packed) return GemmStrategy::kPrepacked;
   return SuitsDotProducts(shape) && product.m >= product.n ? GemmStrategy::kDotProducts
                                                            : GemmStrategy::kBlocked;
 }
@@ -127,7 +128,7 @@ class Geometry {
   // The output must not be empty. `holds_lanes` is whether the input needs no widening.
   constexpr Geometry(const ConvShape& shape, bool holds_lanes) : shape_(shape) {
     MoveUnusedDimensionsOutward();
-    if (Phases() > 1) MoveOutputFeaturesInward();
+    if (Phases() > 1 && !shape.kernel_is_packed) MoveOutputFeaturesInward();
     copies_input_ = !holds_lanes || (shape.input.feature != 1 && InputFeatures() > 1);
     for (const ConvDimension& dim : shape_.spatial) {
       const Span span = SpanRead(dim);
@@ -193,14 +194,15 @@ class Geometry {
     return phase;
   }
 
-  // Groups are the product's batch. The operands' strides are left to their own descriptions.
+  // Groups are the product's batch, and each has weights of its own. The operands' other strides
+  // are left to their own descriptions.
   constexpr GemmShape ProductOf(const Phase& phase) const {
     return {shape_.groups,
             phase.pixels.Count(),
             shape_.output_features,
             phase.depth.Count(),
             {},
-            {},
+            {/*batch=*/1, 0, 0},
             {shape_.output_features, OutputFeatures()}};
   }
 
@@ -292,10 +294,12 @@ constexpr ScratchLayout LayOutScratch(const Geometry& geometry, const Phase& pha
   const size_t row_bytes = geometry.OutputFeatures() * lane_bytes;
   take(geometry.CopiedElements() * lane_bytes);
   const KernelSplit& kernel = geometry.TransposedKernel();
+  const bool gathers_weights =
+      !geometry.shape().kernel_is_packed && !phase.depth.HasOneOtherStride();
   return {take(kernel.outer * kernel.inner * row_bytes),
           take(pixels * sizeof(size_t)),
           take(depth * sizeof(size_t)),
-          take(phase.depth.HasOneOtherStride() ? 0 : depth * row_bytes),
+          take(gathers_weights ? depth * row_bytes : 0),
           take(geometry.StagesOutput() ? pixels * row_bytes : 0),
           end};
 }

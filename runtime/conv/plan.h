@@ -14,6 +14,16 @@ namespace hlo2cpp::runtime {
 // The header that defines Convolve.
 inline constexpr const char* kConvHeader = "runtime/conv/conv-inl.h";
 
+// What PackConvWeights writes: the packed weights of each phase in turn.
+constexpr size_t PackedConvWeightsBytes(const ConvShape& shape, size_t output_bytes) {
+  size_t bytes = 0;
+  if (conv_geometry::HasNoOutput(shape)) return bytes;
+  const conv_geometry::Geometry geometry(shape, /*holds_lanes=*/true);
+  for (size_t index = 0; index < geometry.Phases(); ++index)
+    bytes += PackedWeightsBytes(geometry.ProductOf(geometry.GetPhase(index)), output_bytes);
+  return bytes;
+}
+
 // Element sizes are in bytes.
 constexpr ScratchBytes ConvScratch(const ConvShape& shape, size_t input_bytes, size_t kernel_bytes,
                                    size_t output_bytes) {

@@ -37,7 +37,8 @@ struct ConvShape {
     size_t input_feature, output_feature;
   } kernel;
   ConvLayout output_layout;
-  ConvDimension spatial[kRank];  // In the output's order. Leave out those that are not needed.
+  ConvDimension spatial[kRank];   // In the output's order. Leave out those that are not needed.
+  bool kernel_is_packed = false;  // Whether it is as PackConvWeights left it.
 };
 
 }  // namespace hlo2cpp::runtime

@@ -62,17 +62,29 @@ size_t PrepackedOffset(const GemmShape& shape, const Block& block, size_t steps)
          block.columns.begin * steps;
 }
 
-// Each panel holds `steps` rows. The last may be narrower, and is filled to whole vectors by zeros.
+// Packs `part`, which is some rows of a block, into its panels of `steps` rows from `first_step`
+// on. The last panel may be narrower.
+template <typename T>
+void PackRows(const Operand<T>& b, const Block& part, size_t first_step, size_t steps, T* panels) {
+  for (size_t column = part.columns.begin; column < part.columns.end; column += PanelWidth<T>()) {
+    const size_t width = Min(PanelWidth<T>(), part.columns.end - column);
+    const size_t stride = RoundUp(width, hn::Lanes(WideTag<T>()));
+    b.pack(b.At(part.batch, part.depth.begin, column), {part.depth.size(), b.depth_stride, stride},
+           {width, b.width_stride, 1}, panels + first_step * stride);
+    panels += steps * stride;
+  }
+}
+
+// Packs a whole block, and fills its last panel to whole vectors by zeros.
 template <typename T>
 void PackPanels(const Operand<T>& b, const Block& block, size_t steps, T* panels) {
   const WideTag<T> d;
   const size_t lanes = hn::Lanes(d);
-  const size_t padded = RoundUp(block.columns.size(), lanes);
-  const auto stride_at = [&](size_t column) { return Min(PanelWidth<T>(), padded - column); };
-  if (padded != block.columns.size()) {
-    const size_t last = (padded - 1) / PanelWidth<T>() * PanelWidth<T>();
+  if (block.columns.size() % lanes != 0) {
+    const size_t last = block.columns.size() / PanelWidth<T>() * PanelWidth<T>();
+    const size_t stride = RoundUp(block.columns.size() - last, lanes);
     for (size_t step = 1; step <= steps; ++step) {
-      hn::StoreU(hn::Zero(d), d, panels + last * steps + step * stride_at(last) - lanes);
+      hn::StoreU(hn::Zero(d), d, panels + last * steps + step * stride - lanes);
     }
   }
   // Going down one panel would miss the cache in every row, so rows are taken a few at a time.
@@ -81,12 +93,7 @@ void PackPanels(const Operand<T>& b, const Block& block, size_t steps, T* panels
   for (size_t row = block.depth.begin; row < block.depth.end; row += slab_rows) {
     const Range slab = block.depth.Block(row, slab_rows);
     b.Prefetch(block.batch, block.depth.Block(slab.end, slab_rows), block.columns, 1).Finish();
-    for (size_t column = 0; column < block.columns.size(); column += PanelWidth<T>()) {
-      const Range panel = block.columns.Block(block.columns.begin + column, PanelWidth<T>());
-      b.pack(b.At(block.batch, row, panel.begin), {slab.size(), b.depth_stride, stride_at(column)},
-             {panel.size(), b.width_stride, 1},
-             panels + column * steps + (row - block.depth.begin) * stride_at(column));
-    }
+    PackRows(b, {block.batch, slab, block.columns}, row - block.depth.begin, steps, panels);
   }
 }
 

@@ -134,6 +134,17 @@ TEST(Products, WeightsThatEveryTileReadsArePackedOnce) {
   EXPECT_THAT(Kinds(layers.steps()[0].packed_first), ElementsAre(Kind::kProduct));
 }
 
+TEST(Products, ConstantConvolutionWeightsArePackedWhenTheInstanceIsMade) {
+  const Scheduled layer(R"(ENTRY main {
+    x = f32[1,3001,8] parameter(0)
+    w = f32[1,8,9] constant({{
+      {1, 2, 3, 4, 5, 6, 7, 8, 9}, {2, 3, 4, 5, 6, 7, 8, 9, 1}, {3, 4, 5, 6, 7, 8, 9, 1, 2},
+      {4, 5, 6, 7, 8, 9, 1, 2, 3}, {5, 6, 7, 8, 9, 1, 2, 3, 4}, {6, 7, 8, 9, 1, 2, 3, 4, 5},
+      {7, 8, 9, 1, 2, 3, 4, 5, 6}, {8, 9, 1, 2, 3, 4, 5, 6, 7}}})
+    ROOT y = f32[1,1501,9] convolution(x, w), window={size=1 stride=2}, dim_labels=b0f_0io->b0f })");
+  EXPECT_THAT(Kinds(layer.program.prepared), ElementsAre(Kind::kConvolution));
+}
+
 TEST(Products, ABiasIsAnEpilogueOnTheResultsOwnMemory) {
   const Scheduled layer(R"(ENTRY main {
     x = f32[23,141] parameter(0)

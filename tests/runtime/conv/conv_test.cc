@@ -5,15 +5,29 @@
 #define HWY_TARGET_INCLUDE "tests/runtime/conv/conv_test.cc"
 #include "hwy/foreach_target.h"
 // After foreach_target.h.
+#include "hwy/aligned_allocator.h"
 #include "runtime/conv/conv-inl.h"
 #include "runtime/conv/plan.h"
 
+HWY_BEFORE_NAMESPACE();
 namespace hlo2cpp::runtime::HWY_NAMESPACE {
 
 constexpr auto& kConvolveF32 = Convolve<float, float, float>;
 constexpr auto& kConvolveNarrow = Convolve<BF16, int8_t, float>;
 
+template <typename TInput, typename TKernel>
+void ConvolvePacked(const Workers& workers, const ConvShape& shape, const TInput* input,
+                    const TKernel* kernel, float* output, std::byte* scratch,
+                    GemmEpilogue epilogue) {
+  const auto packed = hwy::AllocateAligned<std::byte>(PackedConvWeightsBytes(shape, 4) + 1);
+  PackConvWeights<float>(shape, kernel, packed.get());
+  Convolve(workers, shape, input, reinterpret_cast<const TKernel*>(packed.get()), output, scratch,
+           epilogue);
+}
+constexpr auto& kConvolvePacked = ConvolvePacked<BF16, int8_t>;
+
 }  // namespace hlo2cpp::runtime::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
 
 #if HWY_ONCE
 #include <algorithm>
@@ -26,6 +40,7 @@ namespace hlo2cpp::runtime {
 
 HWY_EXPORT(kConvolveF32);
 HWY_EXPORT(kConvolveNarrow);
+HWY_EXPORT(kConvolvePacked);
 
 namespace {
 
@@ -167,6 +182,9 @@ void ExpectExactWith(Function convolve, const ConvShape& shape, size_t worker_co
 void ExpectExact(const Case& test) {
   ExpectExactWith<float, float>(HWY_DYNAMIC_DISPATCH(kConvolveF32), MakeShape(test), 3);
   ExpectExactWith<BF16, int8_t>(HWY_DYNAMIC_DISPATCH(kConvolveNarrow), MakeShape(test), 1);
+  ConvShape packed = MakeShape(test);
+  packed.kernel_is_packed = true;
+  ExpectExactWith<BF16, int8_t>(HWY_DYNAMIC_DISPATCH(kConvolvePacked), packed, 2);
 }
 
 using ConvTest = OnEveryTarget;
