@@ -6,6 +6,7 @@
 #include "compiler/library/routines.h"
 #include "compiler/loops/kernels.h"
 #include "compiler/schedule/convolutions.h"
+#include "compiler/schedule/limits.h"
 #include "compiler/schedule/products.h"
 #include "llvm/ADT/StringExtras.h"
 
@@ -165,10 +166,18 @@ void CallPrinter::PrintRoutine(const Step& step) {
 }
 
 void CallPrinter::PrintCopy(const Buffer& source, const Buffer& target) {
-  code_.runtime_headers.insert("runtime/ops/copy.h");
-  const std::string from = pointers_.Of(source);
   const std::string to = pointers_.Of(target);
-  const std::string count = std::to_string(target.byte_count() / ByteWidth(RealType(target.type)));
+  if (source.literal != nullptr && source.element_count == 1 && !IsComplex(source.type) &&
+      BitWidth(source.type) >= 32) {
+    code_.runtime_headers.insert("runtime/ops/lanes-inl.h");
+    return out_.Line(to + "[0] = " + ScalarText(source.type, source.literal->GetBits(0)) + ";");
+  }
+  const std::string from = pointers_.Of(source);
+  if (target.part_count() == 1) return out_.Line(to + "[0] = " + from + "[0];");
+  code_.runtime_headers.insert("runtime/ops/copy.h");
+  const std::string count = std::to_string(target.part_count());
+  if (target.element_count <= kMaxTinyElements)
+    return out_.Line(CallText("rt::CopyEach<" + count + ">", {from, to}) + ";");
   out_.Line((source.MayOverlap(target) ? "if (" + from + " != " + to + ") " : "") +
             CallText("rt::Copy", {from, count, to}) + ";");
 }

@@ -6,6 +6,7 @@
 #include "compiler/emit/cpp_text.h"
 #include "compiler/emit/spellings.h"
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/FormatVariadic.h"
 
 namespace hlo2cpp {
 namespace {
@@ -13,6 +14,7 @@ namespace {
 using Kind = Op::Kind;
 using Type = ElementType;
 
+constexpr const char* kFold = "runtime/ops/fold-inl.h";
 constexpr const char* kLanes = "runtime/ops/lanes-inl.h";
 constexpr const char* kMemory = "runtime/ops/memory-inl.h";
 constexpr const char* kNarrow = "runtime/ops/narrow-inl.h";
@@ -22,6 +24,12 @@ Type WidestType(Lanes lanes) { return lanes.wide ? Type::kF64 : Type::kF32; }
 std::string Suffix(Lanes lanes) { return std::to_string(lanes.cap) + (lanes.wide ? "w" : ""); }
 
 bool IsCppType(Type type) { return !IsNarrowFloat(type) && BitWidth(type) >= 8; }
+
+std::string MonoidText(const Op& op) {
+  std::string monoid = Name(op.opcode).str();
+  monoid[0] = llvm::toUpper(monoid[0]);
+  return "<rt::Monoid::k" + monoid + ">";
+}
 
 std::optional<uint64_t> ConstantShift(const Op& op) {
   const bool shifts = op.opcode == Opcode::kShiftLeft || op.opcode == Opcode::kShiftRightLogical ||
@@ -133,11 +141,20 @@ Expressions::Expression Expressions::Build(const Op& op) {
                                        std::to_string(op.range.max)})};
     case Kind::kLoad:
       return {BuildLoad(op)};
+    case Kind::kMember:
+      return {RuntimeCall(op, llvm::formatv("LoadMember<{0}, {1}>", op.bits, op.stride), kMemory,
+                          {OffsetText(array_name(op.array), Text(op.index))})};
     case Kind::kGather:
       return {RuntimeCall(op, "Gather", kMemory, WithCount({array_name(op.array), Text(first)}))};
+    case Kind::kWords:
+      return {RuntimeCall(op, "GatherWords<" + std::to_string(op.bits) + ">", kMemory,
+                          WithCount({array_name(op.array), Text(first)}))};
     case Kind::kCompute:
       return BuildCompute(op);
     case Kind::kRound:
+      if (op.bits == kHasNarrowNans)
+        return {RuntimeCall(op, "RoundToBF16", kNarrow, {Text(first)})};
+      [[fallthrough]];
     case Kind::kEncode:
     case Kind::kDecode: {
       const char* function = op.Is(Kind::kRound)    ? "Narrow<"
@@ -149,13 +166,16 @@ Expressions::Expression Expressions::Build(const Op& op) {
       if (op.type == Type::kPred)
         return {CallText("rt::SplatMask", {Tag(WidestType(op.lanes), op.lanes), Text(first)})};
       return {CallText("hn::Set", {Tag(op.type, op.lanes), Text(first)})};
-    case Kind::kFold: {
-      headers_.insert("runtime/ops/fold-inl.h");
-      std::string monoid = Name(op.opcode).str();
-      monoid[0] = llvm::toUpper(monoid[0]);
-      return {CallText("rt::FoldLanes<rt::Monoid::k" + monoid + ">",
-                       {Tag(op.type, first->lanes), Text(first)})};
-    }
+    case Kind::kFold:
+      headers_.insert(kFold);
+      return {
+          CallText("rt::FoldLanes" + MonoidText(op), {Tag(op.type, first->lanes), Text(first)})};
+    case Kind::kPrefix:
+      return {RuntimeCall(op, "ScanLanes" + MonoidText(op), kFold,
+                          {Text(first), Text(op.operands[1])})};
+    case Kind::kLast:
+      if (!op.lanes) return {CallText("hn::GetLane", Text(first))};
+      return {RuntimeCall(op, "SplatLastLane", kFold, {Text(first)})};
     case Kind::kActive:
       return {CallText("hn::FirstN", {Tag(WidestType(op.lanes), op.lanes), "count"})};
     case Kind::kBind:

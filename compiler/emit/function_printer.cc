@@ -164,12 +164,28 @@ class FunctionPrinter {
   void PrintWhile(const Step& step) {
     DeclareLocals(step);
     const bool was_in_loop = calls_.SetInLoop(true);
+    Strings turns;
+    for (const Swap& swap : step.swaps) turns.push_back(PrintTurns(swap));
     pointers_.Open("while (true)");
     PrintSteps(step.bodies[0]);
     out_.Line("if (" + pointers_.Of(*step.target) + "[0] == 0) break;");
     PrintSteps(step.bodies[1]);
+    for (const std::string& each : turns) out_.Line(each + ".Swap();");
     pointers_.Close();
+    for (const std::string& each : turns) out_.Line(each + ".Finish();");
     calls_.SetInLoop(was_in_loop);
+  }
+
+  // Declares what swaps the two pointers, and returns its name.
+  std::string PrintTurns(const Swap& swap) {
+    code_.runtime_headers.insert("runtime/ops/copy.h");
+    const std::string current = pointers_.Of(*swap.current);
+    const std::string next = pointers_.Of(*swap.next);
+    std::string name = pointers_.NewName(current + "_turns");
+    out_.Line(CallText("rt::DoubleBuffer " + name,
+                       {current, next, std::to_string(swap.next->part_count())}) +
+              ";");
+    return name;
   }
 
   void PrintConditional(const Step& step) {

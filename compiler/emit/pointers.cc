@@ -35,8 +35,7 @@ std::string Pointers::Of(const Buffer& buffer) {
                 definitions_.OfConstant(buffer) + ");");
       break;
     case Buffer::Kind::kLocal:
-      out_.Line(type + " " + name + "[" +
-                std::to_string(buffer.byte_count() / ByteWidth(RealType(buffer.type))) + "];");
+      out_.Line(type + " " + name + "[" + std::to_string(buffer.part_count()) + "];");
       break;
     case Buffer::Kind::kArena:
     case Buffer::Kind::kTile:

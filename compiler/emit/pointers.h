@@ -19,6 +19,8 @@ class Pointers {
   std::string Of(const Buffer& buffer);
   // Declares a local now, since a block that is about to open must not own it.
   void DeclareIfLocal(const Buffer& buffer);
+  // A name for some other variable of the function.
+  std::string NewName(llvm::StringRef wanted) { return identifiers_.Claim(wanted); }
   // Names a parameter of the function, and returns its declaration.
   std::string Parameter(const Buffer& buffer, bool is_written);
 

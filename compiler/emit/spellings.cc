@@ -106,6 +106,8 @@ Spelling SpellingOf(const Op& op) {
                              ((op.bits & kNegatesAddend) != 0 ? "Sub" : "Add");
     return op.lanes ? Spelling{Form::kCall, "hn::" + name} : InRuntime(op, name, kFloats);
   }
+  if (op.opcode == Opcode::kPower && op.bits == kHasNoVectorTwin && !op.lanes)
+    return InRuntime(op, "LibraryPow", "math/pow-inl.h");
   if (op.opcode == Opcode::kMaximum && HasPlainBound(op)) return InRuntime(op, "AtLeast", kFloats);
   if (op.opcode == Opcode::kMinimum && HasPlainBound(op)) return InRuntime(op, "AtMost", kFloats);
   for (const Row& row : kRows) {

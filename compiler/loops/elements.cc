@@ -58,7 +58,7 @@ int ElementBuilder::ArrayOf(Value value) {
   if (is_new) {
     const ElementType type =
         buffer->type == ElementType::kPred ? ElementType::kU8 : RealType(buffer->type);
-    arrays.push_back({buffer, NameOf(value), type, buffer->byte_count() / ByteWidth(type)});
+    arrays.push_back({buffer, NameOf(value), type, buffer->part_count()});
     if (const auto alias = arrays_.find(buffer->alias); alias != arrays_.end()) {
       arrays.back().may_overlap = arrays[alias->second].may_overlap = true;
     }
@@ -163,6 +163,12 @@ Scalars ElementBuilder::Compute(const Instruction& op, Indices position) {
       llvm::SmallVector<Op*, 3> operands;
       for (const Instruction* operand : op.operands)
         operands.push_back(Element(*operand, position)[0]);
+      if (op.Is(Opcode::kPower) && IsFloat(op.type()) && !IsNarrowFloat(op.type()) &&
+          op.shape.element_count() == 1) {
+        Op power{Op::Kind::kCompute, op.type(), operands, {}, op.opcode};
+        power.bits = kHasNoVectorTwin;
+        return {builder_.Add(std::move(power))};
+      }
       return {LowerElementwise(builder_, op, operands)};
     }
   }
@@ -198,23 +204,26 @@ Position ElementBuilder::Starts(const Instruction& op, Indices position, Op** in
   const Dims limits = StartLimits(op);
   Position starts(limits.size());
   if (in_bounds != nullptr) *in_bounds = builder_.Constant(ElementType::kPred, 1);
-  const auto set_start = [&](size_t dim, Op* start) {
+  const auto set_start = [&](size_t dim, const Instruction& source, Op* start) {
     const bool is_long = BitWidth(start->type) == 64;
     const int64_t limit = is_long ? limits[dim] : std::min<int64_t>(limits[dim], INT32_MAX);
     if (const auto index = AsIndex(*start); index && Range{0, limit}.Contains(index->range())) {
       starts[dim] = *index;
       return;
     }
-    Op* clamped = nullptr;
+    Op* clamped = start;
     if (const Op* constant = start->AsConstant()) {
       const int64_t value = Literal::ScalarFromBits(start->type, constant->bits).GetInteger(0);
       const bool is_huge = value < 0 && IsUnsigned(start->type);
       clamped =
           builder_.Constant(start->type, is_huge ? limit : std::clamp<int64_t>(value, 0, limit));
     } else {
-      clamped = builder_.Compute(Opcode::kMaximum, {start, builder_.Constant(start->type, 0)});
-      clamped =
-          builder_.Compute(Opcode::kMinimum, {clamped, builder_.Constant(start->type, limit)});
+      const std::optional<IntegerRange> known = program_.ranges.Of(source);
+      if (known && known->min < 0)
+        clamped = builder_.Compute(Opcode::kMaximum, {clamped, builder_.Constant(start->type, 0)});
+      if (!known || known->max > limit)
+        clamped =
+            builder_.Compute(Opcode::kMinimum, {clamped, builder_.Constant(start->type, limit)});
     }
     starts[dim] = builder_.Bind(clamped, {0, limit}, "start");
     if (in_bounds != nullptr && clamped != start) {
@@ -226,12 +235,13 @@ Position ElementBuilder::Starts(const Instruction& op, Indices position, Op** in
     const Instruction& indices = *op.operand(IndicesOperand(op));
     for (int64_t component = 0; component < static_cast<int64_t>(dims->index_map.size());
          ++component) {
-      set_start(dims->index_map[component],
+      set_start(dims->index_map[component], indices,
                 Element(indices, StartPosition(op, position, component))[0]);
     }
   } else {
     const size_t first = op.operands.size() - limits.size();
-    for (size_t dim = 0; dim < limits.size(); ++dim) set_start(dim, Operand(op, first + dim));
+    for (size_t dim = 0; dim < limits.size(); ++dim)
+      set_start(dim, *op.operand(first + dim), Operand(op, first + dim));
   }
   return starts;
 }

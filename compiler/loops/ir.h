@@ -38,11 +38,16 @@ inline constexpr VariableId kLaneCount = -1;
 // In the `bits` of a multiply-add.
 inline constexpr uint64_t kNegatesProduct = 1;
 inline constexpr uint64_t kNegatesAddend = 2;
+// Of a power: no vector computes the same value, so the two need not agree to the last bit.
+inline constexpr uint64_t kHasNoVectorTwin = 1;
+// Of a rounding to bf16: a NaN has nothing in the bits that are dropped.
+inline constexpr uint64_t kHasNarrowNans = 1;
 
 struct Loop {
   enum class Order : uint8_t {
     kParallel,   // Iterations are independent.
     kReduction,  // They only add, in any order, to variables that have a monoid.
+    kScan,       // Likewise to one variable, whose every value is used.
     kSequential,
   };
 
@@ -73,13 +78,17 @@ struct Op {
     kIndex,     // `index`, plus `stride` for each lane.
     kInRange,   // Whether `index` is in `range`.
     kLoad,      // From `array` at `index`, plus `stride` for each lane.
+    kMember,    // Member number `bits` of each of the groups of `stride` elements from `index` on.
     kGather,    // From `array` at a vector of offsets.
+    kWords,     // Likewise the 32 bits from each element on, where `array` has `bits` elements.
     kCompute,   // `opcode`, elementwise, as HLO defines it.
     kRound,     // To the nearest value of the float type `narrow`; or wraps to the integer type.
     kEncode,    // The bits that a value has as the float type `narrow`.
     kDecode,    // The reverse.
     kSplat,
     kFold,    // Combines a vector's lanes by the monoid `opcode`.
+    kPrefix,  // In each lane, the same for the lanes up to it. Its second operand is the identity.
+    kLast,    // The last lane, in every lane. As a scalar, the value that every lane has.
     kActive,  // Which lanes of a partial loop are within its bounds.
     kBind,    // Makes an integer that lies in `range` the value of the variable that is `index`.
     // Accumulators.

@@ -8,6 +8,7 @@
 #include "compiler/loops/hoist_invariants.h"
 #include "compiler/loops/lower.h"
 #include "compiler/loops/merge_loops.h"
+#include "compiler/loops/pair_narrow_loops.h"
 #include "compiler/loops/parallelize.h"
 #include "compiler/loops/split_loops.h"
 #include "compiler/loops/unroll_loops.h"
@@ -30,6 +31,7 @@ Kernel Transformed(Kernel kernel, int64_t task_count) {
     Simplify(kernel);
     HoistInvariants(kernel);  // Not before merging, which wants nothing between the loops.
     FindCopies(kernel);
+    PairNarrowLoops(kernel);
     Vectorize(kernel);
     HoistInvariants(kernel);
     Parallelize(kernel, task_count);  // Last, since the other transforms want constant bounds.

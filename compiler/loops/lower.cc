@@ -151,17 +151,19 @@ void LowerScan(ElementBuilder& elements, const Instruction& op) {
   elements.ForEach(others, Order::kParallel, [&](Indices start) {
     Reducer reducer(elements, op);
     const Scalars accumulators = reducer.Start();
-    elements.For({0, 0, length, Order::kSequential}, [&](const Index& index) {
-      Position position(start.begin(), start.end());
-      position[scan.dim] = scan.backwards ? length - 1 - index : index;
-      Scalars next;
-      for (int i = 0; i < ResultCount(op); ++i)
-        next.push_back(elements.Element(*op.operand(i), position)[0]);
-      const Scalars results = reducer.Finish(reducer.Add(accumulators, next));
-      for (int i = 0; i < ResultCount(op); ++i) {
-        elements.Store({&op, i}, Flatten(position, SizesOf(op)), results[i]);
-      }
-    });
+    const bool is_plain = reducer.has_monoids() && accumulators.size() == 1;
+    elements.For({0, 0, length, is_plain ? Order::kScan : Order::kSequential},
+                 [&](const Index& index) {
+                   Position position(start.begin(), start.end());
+                   position[scan.dim] = scan.backwards ? length - 1 - index : index;
+                   Scalars next;
+                   for (int i = 0; i < ResultCount(op); ++i)
+                     next.push_back(elements.Element(*op.operand(i), position)[0]);
+                   const Scalars results = reducer.Finish(reducer.Add(accumulators, next));
+                   for (int i = 0; i < ResultCount(op); ++i) {
+                     elements.Store({&op, i}, Flatten(position, SizesOf(op)), results[i]);
+                   }
+                 });
   });
 }
 

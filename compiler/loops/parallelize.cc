@@ -26,7 +26,7 @@ int64_t PieceCount(const Op& op) {
 
 bool IsIndependent(const Kernel& kernel, const Op& op) {
   if (op.Is(Kind::kFor)) return op.loop.order == Loop::Order::kParallel && op.loop.trips();
-  if (op.Is(Kind::kLoad))
+  if (op.IsValue() && op.array >= 0)
     return !kernel.arrays[op.array].is_written && !kernel.arrays[op.array].may_overlap;
   return op.IsValue() || op.Is(Kind::kStore);
 }

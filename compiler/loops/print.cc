@@ -39,10 +39,10 @@ class Printer {
   }
 
   void PrintBlock(const Block& block, unsigned indent) {
-    constexpr const char* kKinds[] = {"constant", "index",  "in-range", "load",     "gather",
-                                      "",         "round",  "encode",   "decode",   "splat",
-                                      "fold",     "active", "bind",     "variable", "read",
-                                      "assign",   "store",  "for",      "if"};
+    constexpr const char* kKinds[] = {
+        "constant", "index",    "in-range", "load",   "member", "gather", "words", "",
+        "round",    "encode",   "decode",   "splat",  "fold",   "prefix", "last",  "active",
+        "bind",     "variable", "read",     "assign", "store",  "for",    "if"};
     for (const auto& op : block) {
       out_.indent(indent);
       if (op->type != ElementType::kToken) {
@@ -73,7 +73,7 @@ class Printer {
   }
 
   void PrintLoop(const Loop& loop) {
-    constexpr const char* kOrders[] = {"parallel", "reduction", "sequential"};
+    constexpr const char* kOrders[] = {"parallel", "reduction", "scan", "sequential"};
     out_ << ' ' << NameOf(loop.variable) << " in [" << Text(loop.begin) << ", " << Text(loop.end)
          << ") " << kOrders[static_cast<size_t>(loop.order)];
     if (loop.unroll > 1) out_ << " unroll=" << loop.unroll;

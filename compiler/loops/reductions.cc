@@ -30,12 +30,16 @@ Scalars ReadAll(OpBuilder& builder, llvm::ArrayRef<Op*> variables) {
   return values;
 }
 
-// A sum of products that nothing stores, whose multiplies can be fused with its adds.
-bool SumsProducts(const ElementBuilder& elements, const Instruction& op) {
-  const Instruction& terms = *op.operand(0);
-  return op.Is(Opcode::kReduce) && op.shape.is_array() &&
-         MonoidOf(*op.callees[0], 0) == Opcode::kAdd && terms.Is(Opcode::kMultiply) &&
-         IsFloat(terms.type()) && !IsNarrowFloat(terms.type()) && !elements.IsStored(terms);
+// If `op` sums products that nothing stores, the multiply, which can be fused with its adds.
+const Instruction* SummedProducts(const ElementBuilder& elements, const Instruction& op) {
+  if (!op.Is(Opcode::kReduce) || !op.shape.is_array() ||
+      MonoidOf(*op.callees[0], 0) != Opcode::kAdd)
+    return nullptr;
+  const Instruction* terms = op.operand(0);
+  if (terms->Is(Opcode::kReshape) && !elements.IsStored(*terms)) terms = terms->operand(0);
+  const bool fuses = terms->Is(Opcode::kMultiply) && IsFloat(terms->type()) &&
+                     !IsNarrowFloat(terms->type()) && !elements.IsStored(*terms);
+  return fuses ? terms : nullptr;
 }
 
 Type AccumulatorType(const Instruction& op) {
@@ -102,14 +106,16 @@ Scalars LowerReduce(ElementBuilder& elements, const Instruction& op, Indices pos
   Reducer reducer(elements, op);
   const Scalars accumulators = reducer.Start();
   const size_t count = accumulators.size();
-  const bool sums_products = SumsProducts(elements, op);
+  const Instruction* products = SummedProducts(elements, op);
   const Loop::Order order =
       reducer.has_monoids() ? Loop::Order::kReduction : Loop::Order::kSequential;
   ForEachInnerPosition(elements, op, order, [&](Indices inner) {
     const Access access = OperandAccess(op, 0, position, inner);
-    if (sums_products) {
-      Op* lhs = elements.Operand(*op.operand(0), 0, access.position);
-      Op* rhs = elements.Operand(*op.operand(0), 1, access.position);
+    if (products != nullptr) {
+      const Position term =
+          Unflatten(Flatten(access.position, SizesOf(*op.operand(0))), SizesOf(*products));
+      Op* lhs = elements.Operand(*products, 0, term);
+      Op* rhs = elements.Operand(*products, 1, term);
       return builder.Assign(
           accumulators[0],
           builder.Compute(Opcode::kMultiplyAdd, {lhs, rhs, builder.Read(accumulators[0])}));

@@ -111,6 +111,12 @@ Op* LowerOnBits(OpBuilder& b, Opcode opcode, Type type, llvm::ArrayRef<Op*> oper
   return Narrow(b, b.Compute(Opcode::kBitcastConvert, RegisterType(type), {result}), type);
 }
 
+// Such an op's NaN is an operand's, or the processor's own, which has no payload.
+bool IsOneInstruction(Opcode opcode) {
+  return opcode == Opcode::kAdd || opcode == Opcode::kSubtract || opcode == Opcode::kMultiply ||
+         opcode == Opcode::kDivide;
+}
+
 // Whether the result is always one of the narrow type's values, when the operands are.
 bool StaysNarrow(Opcode opcode, Type type) {
   constexpr Opcode kAlways[] = {Opcode::kSelect, Opcode::kMaximum,  Opcode::kMinimum,
@@ -161,6 +167,9 @@ Op* LowerElementwise(OpBuilder& builder, const Instruction& op, llvm::ArrayRef<O
       // The other narrow floats overflow before f32 has to round an integer.
       if (type == Type::kBF16 && IsInteger(first->type) && BitWidth(op.operand(0)->type()) >= 32)
         first = IntegerToOddF64(builder, first);
+      // Before AVX-512, only signed integers become floats in one instruction.
+      if (IsFloat(type) && first->type == Type::kU32 && BitWidth(op.operand(0)->type()) < 32)
+        first = builder.Compute(Opcode::kBitcastConvert, Type::kS32, {first});
       return LowerConvert(builder, first, type);
     case Opcode::kBitcastConvert:
       return LowerBitcast(builder, first, op.operand(0)->type(), type);
@@ -185,7 +194,12 @@ Op* LowerElementwise(OpBuilder& builder, const Instruction& op, llvm::ArrayRef<O
   if (type == Type::kPred) return LowerOnPreds(builder, op.opcode, operands);
   if (op.Is(Opcode::kAbs) && IsUnsigned(type)) return first;
   Op* result = builder.Compute(op.opcode, operands);
-  return StaysNarrow(op.opcode, type) ? result : Narrow(builder, result, type);
+  if (StaysNarrow(op.opcode, type)) return result;
+  if (type != Type::kBF16 || !IsOneInstruction(op.opcode)) return Narrow(builder, result, type);
+  Op rounding{Kind::kRound, result->type, {result}};
+  rounding.narrow = type;
+  rounding.bits = kHasNarrowNans;
+  return builder.Add(std::move(rounding));
 }
 
 }  // namespace hlo2cpp

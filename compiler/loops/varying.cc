@@ -9,7 +9,9 @@ namespace hlo2cpp {
 using Kind = Op::Kind;
 
 Varying::Varying(const Kernel& kernel, const Op& loop)
-    : variable_(loop.loop.variable), is_vectorizable_(loop.loop.order != Loop::Order::kSequential) {
+    : kernel_(kernel),
+      variable_(loop.loop.variable),
+      is_vectorizable_(loop.loop.order != Loop::Order::kSequential) {
   Walk(loop.body, [&](const Op& op) {
     if (op.Is(Kind::kVariable)) {
       ops_.insert(&op);
@@ -17,8 +19,14 @@ Varying::Varying(const Kernel& kernel, const Op& loop)
       reduced_.insert(op.operands[0]);
     }
   });
+  if (loop.loop.order == Loop::Order::kScan) {
+    // The lanes must be consecutive steps, which other transforms can have undone.
+    is_vectorizable_ = !HasLoop(loop.body) && llvm::count_if(loop.body, [](const auto& op) {
+                                                return op->Is(Kind::kAssign);
+                                              }) == 1;
+  }
   ops_.insert(reduced_.begin(), reduced_.end());
-  Walk(loop.body, [&](const Op& op) { Visit(kernel, op); });
+  Walk(loop.body, [&](const Op& op) { Visit(op); });
 }
 
 std::optional<int64_t> Varying::Stride(const Index& index) const {
@@ -27,7 +35,21 @@ std::optional<int64_t> Varying::Stride(const Index& index) const {
   return index.Stride(variable_);
 }
 
-void Varying::Visit(const Kernel& kernel, const Op& op) {
+std::optional<int64_t> Varying::MemberOfGroups(const Op& load) const {
+  const int64_t size = Stride(load.index).value_or(0);
+  if (!load.Is(Kind::kLoad) || size < 2 || size > kMaxGroupSize) return std::nullopt;
+  const Array& array = kernel_.arrays[load.array];
+  if (BitWidth(array.type) < 32 && (array.type != ElementType::kBF16 || size != 2))
+    return std::nullopt;
+  const int64_t member = Mod(Index(load.index.constant()), size).constant();
+  const Range firsts = (load.index - member).range();
+  if (array.is_written || array.may_overlap || firsts.min < 0 ||
+      firsts.max + size > array.element_count)
+    return std::nullopt;
+  return member;
+}
+
+void Varying::Visit(const Op& op) {
   const bool varies = Varies(&op) || Varies(op.index) ||
                       llvm::any_of(op.operands, [&](const Op* operand) { return Varies(operand); });
   if (op.Is(Kind::kStore) && Stride(op.index).value_or(0) == 0) is_vectorizable_ = false;
@@ -39,7 +61,7 @@ void Varying::Visit(const Kernel& kernel, const Op& op) {
       BitWidth(op.type) == 64 || (op.Is(Kind::kStore) && BitWidth(op.operands[0]->type) == 64);
   // Offsets are 32-bit lanes wherever they are not a pointer's steps.
   const bool is_contiguous = op.array >= 0 && Stride(op.index) == 1;
-  if (!is_contiguous && op.array >= 0 && kernel.arrays[op.array].element_count > INT32_MAX) {
+  if (!is_contiguous && op.array >= 0 && kernel_.arrays[op.array].element_count > INT32_MAX) {
     is_vectorizable_ = false;
   }
   if (!is_contiguous && !Range{INT32_MIN, INT32_MAX}.Contains(op.index.range()))
@@ -57,7 +79,7 @@ std::vector<llvm::SmallVector<const Op*, 4>> InterleavedStores(const Block& bloc
     if (!run.empty() && op->index != run.back()->index + 1) run.clear();
     run.push_back(op.get());
     const auto size = static_cast<int64_t>(run.size());
-    if (size >= 2 && size <= 4 && varying.Stride(op->index) == size)
+    if (size >= 2 && size <= kMaxGroupSize && varying.Stride(op->index) == size)
       runs.push_back(std::exchange(run, {}));
   }
   return runs;

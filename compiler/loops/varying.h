@@ -8,6 +8,9 @@
 
 namespace hlo2cpp {
 
+// The most vectors that one load or store interleaves.
+inline constexpr int64_t kMaxGroupSize = 4;
+
 class Varying {
  public:
   Varying(const Kernel& kernel, const Op& loop);
@@ -23,9 +26,14 @@ class Varying {
   // From one lane to the next; nothing if that is not constant.
   std::optional<int64_t> Stride(const Index& index) const;
 
- private:
-  void Visit(const Kernel& kernel, const Op& op);
+  // If the lanes of a load each take one member of a short group, such as one coordinate of a
+  // point, and the whole groups may be read: which member.
+  std::optional<int64_t> MemberOfGroups(const Op& load) const;
 
+ private:
+  void Visit(const Op& op);
+
+  const Kernel& kernel_;
   VariableId variable_;
   llvm::DenseSet<const Op*> ops_;
   llvm::SmallVector<VariableId> loaded_variables_;

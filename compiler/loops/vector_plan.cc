@@ -15,11 +15,12 @@ constexpr double kLoopCost = 1;
 constexpr double kLaneAccessCost = 4;  // For each lane of a gather or of a strided store.
 constexpr double kFoldCost = 14;
 constexpr double kPartialCost = 3;
-constexpr int64_t kMaxShuffledStride = 4;  // Up to this, a strided load is loads and shuffles.
+constexpr double kScanLatency = 4;
+constexpr double kScanSteps = 5;  // Within a vector, and then from it to the next.
 
 // Processors look about this many ops ahead, so shorter iterations overlap by themselves.
 constexpr int64_t kLookAhead = 64;
-constexpr int64_t kMaxUnrolledCost = 1600;
+constexpr int64_t kMaxUnrolledCost = 2400;
 
 double ScalarCost(const Op& op) {
   if (op.Is(Kind::kCompute)) return Info(op.opcode).cost;
@@ -61,15 +62,17 @@ class Planner {
     const int64_t trips = loop.loop.max_trips();
     if (loop.loop.is_copy) return 0;
     VectorPlan inner;
+    const double wait = loop.loop.order == Loop::Order::kScan ? kScanLatency : 0;
     const double scalar_cost =
-        static_cast<double>(trips) * (kLoopCost + PlanBlock(loop.body, inner));
+        static_cast<double>(trips) * (kLoopCost + wait + PlanBlock(loop.body, inner));
     const Varying varying(kernel_, loop);
     if (varying.is_vectorizable()) {
       const int64_t cap = varying.lanes().cap;
-      const double vector_cost = static_cast<double>(CeilDiv(trips, cap)) *
-                                     VectorCost(loop.body, varying, std::min(trips, cap)) +
-                                 (trips % cap != 0 ? kPartialCost : 0) +
-                                 kFoldCost * static_cast<double>(varying.reduced().size());
+      const double vector_cost =
+          static_cast<double>(CeilDiv(trips, cap)) *
+              (VectorCost(loop.body, varying, std::min(trips, cap)) + wait * kScanSteps) +
+          (trips % cap != 0 ? kPartialCost : 0) +
+          kFoldCost * static_cast<double>(varying.reduced().size());
       if (vector_cost < scalar_cost) {
         plan[&loop] = ChooseUnroll(loop, varying);
         return vector_cost;
@@ -88,6 +91,8 @@ class Planner {
       if (op->HasBody()) {
         const int64_t trips = op->Is(Kind::kFor) ? op->loop.max_trips() : 1;
         cost += static_cast<double>(trips) * VectorCost(op->body, varying, lanes);
+      } else if (varying.MemberOfGroups(*op)) {
+        cost += static_cast<double>(*varying.Stride(op->index));
       } else if (op->array >= 0 && varying.Varies(op->index)) {
         cost += AccessCost(*op, varying.Stride(op->index), lanes);
       } else if (varying.Varies(op.get()) && GoesLaneByLane(*op)) {
@@ -101,7 +106,7 @@ class Planner {
 
   static double AccessCost(const Op& op, std::optional<int64_t> stride, int64_t lanes) {
     if (stride == 1) return 1;
-    if (op.Is(Kind::kLoad) && stride && *stride >= -1 && *stride <= kMaxShuffledStride) {
+    if (op.Is(Kind::kLoad) && stride && *stride >= -1 && *stride <= kMaxGroupSize) {
       return 2 * static_cast<double>(std::abs(*stride));
     }
     return kLaneAccessCost * static_cast<double>(lanes) + (stride ? 0 : 4 * ScalarCost(op));
@@ -109,6 +114,7 @@ class Planner {
 
   // Enough to hide the latency of accumulators, or of one long chain of dependent ops.
   static int ChooseUnroll(const Op& loop, const Varying& varying) {
+    if (loop.loop.order == Loop::Order::kScan) return 1;
     const auto cost = static_cast<int64_t>(TotalCost(loop.body));
     int64_t accumulators = static_cast<int64_t>(varying.reduced().size());
     Walk(loop.body, [&](const Op& op) { accumulators += op.Is(Kind::kVariable) ? 1 : 0; });
@@ -121,7 +127,7 @@ class Planner {
     } else if (cost > kLookAhead / 2) {
       int64_t latency = 0;
       for (const auto& [op, time] : ReadyTimes(loop.body)) latency = std::max(latency, time);
-      wanted = 4 * latency > 3 * cost ? 4 : 3 * latency > cost ? 2 : 1;
+      wanted = latency > 3 * cost ? 8 : 4 * latency > 3 * cost ? 4 : 3 * latency > cost ? 2 : 1;
     }
     const int64_t vectors = loop.loop.trips().value_or(loop.loop.multiple) / varying.lanes().cap;
     // More accumulators of one sum repay their combining only over several iterations.

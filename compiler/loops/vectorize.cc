@@ -18,6 +18,12 @@ using Kind = Op::Kind;
 constexpr int64_t kMaxRepeatedOps = 40;
 constexpr ElementType kOffsetType = ElementType::kS32;
 
+bool CanGatherWords(const Array& array) {
+  const int64_t bytes = array.element_count * ByteWidth(array.type);
+  return BitWidth(array.type) < 32 && !array.is_written && !array.may_overlap && bytes >= 4 &&
+         bytes <= INT32_MAX;
+}
+
 // Builds one vector loop. Each op is copied once for each vector in flight, and the builder shares
 // the copies that are the same.
 class VectorLoopBuilder {
@@ -123,6 +129,27 @@ class VectorLoopBuilder {
     return builder_.Splat(builder_.Constant(kOffsetType, value), lanes_);
   }
 
+  bool ReadsScanned(const Op& op) const {
+    return loop_.order == Loop::Order::kScan && op.Is(Kind::kRead) &&
+           llvm::is_contained(varying_.reduced(), op.operands[0]);
+  }
+
+  Op* WhereActive(Op* value, Op* otherwise) {
+    if (!loop_.is_partial) return value;
+    return builder_.Select(builder_.Add({Kind::kActive, ElementType::kPred, {}, lanes_}), value,
+                           otherwise);
+  }
+
+  Op* Prefix(const Op& step, Op* elements) {
+    Op* identity =
+        builder_.Splat(builder_.Constant(step.type, IdentityBits(step.opcode, step.type)), lanes_);
+    return builder_.Add({Kind::kPrefix,
+                         step.type,
+                         {WhereActive(elements, identity), identity},
+                         lanes_,
+                         step.opcode});
+  }
+
   Op* BuildVarying(const Op& op, Part& part) {
     Op copy = op.Header();
     copy.lanes = lanes_;
@@ -140,18 +167,30 @@ class VectorLoopBuilder {
             {builder_.Compare(Direction::kGe, index, Offset(std::max(op.range.min, all.min))),
              builder_.Compare(Direction::kLe, index, Offset(std::min(op.range.max, all.max)))});
       }
-      case Kind::kAssign:
-        if (loop_.is_partial && llvm::is_contained(varying_.reduced(), op.operands[0])) {
-          Op* active = builder_.Add({Kind::kActive, ElementType::kPred, {}, lanes_});
-          copy.operands[1] =
-              builder_.Select(active, copy.operands[1], builder_.Read(copy.operands[0]));
+      case Kind::kCompute:
+        for (size_t i = 0; i < op.operands.size(); ++i) {
+          if (ReadsScanned(*op.operands[i]))
+            copy.operands[1 - i] = Prefix(op, copy.operands[1 - i]);
         }
+        break;
+      case Kind::kAssign:
+        if (!llvm::is_contained(varying_.reduced(), op.operands[0])) break;
+        copy.operands[1] =
+            loop_.order == Loop::Order::kScan
+                ? builder_.Add({Kind::kLast, op.operands[0]->type, {copy.operands[1]}, lanes_})
+                : WhereActive(copy.operands[1], builder_.Read(copy.operands[0]));
         break;
       case Kind::kIndex:
         if (!stride) return builder_.Compute(Opcode::kConvert, op.type, {Offsets(op.index, part)});
         break;
       case Kind::kLoad:
+        if (const auto member = varying_.MemberOfGroups(op); member && !loop_.is_partial) {
+          copy.kind = Kind::kMember;
+          copy.bits = *member;
+          copy.index = op.index - *member;
+        }
         if (stride) break;
+        if (CanGatherWords(builder_.kernel().arrays[op.array])) return GatherFromWords(op, part);
         copy.kind = Kind::kGather;
         copy.operands = {Offsets(op.index, part)};
         copy.index = 0;
@@ -162,6 +201,26 @@ class VectorLoopBuilder {
     copy.index = part.Map(copy.index);
     copy.stride = stride.value_or(0);
     return builder_.Add(std::move(copy));
+  }
+
+  // Processors gather nothing under 32 bits. Neighbours, such as the colours of a pixel, share
+  // that.
+  Op* GatherFromWords(const Op& load, const Part& part) {
+    const Array& array = builder_.kernel().arrays[load.array];
+    const int64_t width = ByteWidth(array.type);
+    int64_t member = Mod(Index(load.index.constant()), 4 / width).constant();
+    if (load.index.range().min < member) member = 0;
+    Op words{Kind::kWords, ElementType::kU32, {Offsets(load.index - member, part)}, lanes_};
+    words.array = load.array;
+    words.bits = array.element_count;
+    Op* bits = builder_.Add(std::move(words));
+    if (member != 0) {
+      Op* shift = builder_.Splat(builder_.Constant(bits->type, 8 * width * member), lanes_);
+      bits = builder_.Compute(Opcode::kShiftRightLogical, {bits, shift});
+    }
+    Op element{Kind::kDecode, load.type, {bits}, lanes_};
+    element.narrow = array.type;
+    return builder_.Add(std::move(element));
   }
 
   void BuildStore(llvm::ArrayRef<const Op*> run, const Part& part) {
@@ -261,12 +320,15 @@ Block VectorizeLoop(Kernel& kernel, Op& op, int unroll,
   OpBuilder builder(kernel, block);
 
   llvm::SmallVector<llvm::SmallVector<Op*, 4>> accumulators;
-  for (const Op* variable : varying.reduced()) {
-    Op* identity = builder.Splat(
-        builder.Constant(variable->type, IdentityBits(variable->opcode, variable->type)), lanes);
+  const bool is_scan = op.loop.order == Loop::Order::kScan;
+  for (Op* variable : varying.reduced()) {
+    Op* initial = builder.Splat(
+        is_scan ? builder.Read(variable)
+                : builder.Constant(variable->type, IdentityBits(variable->opcode, variable->type)),
+        lanes);
     accumulators.emplace_back();
     for (int part = 0; part < unroll; ++part) {
-      accumulators.back().push_back(builder.Variable(identity, variable->opcode, variable->name));
+      accumulators.back().push_back(builder.Variable(initial, variable->opcode, variable->name));
     }
   }
 
@@ -291,6 +353,10 @@ Block VectorizeLoop(Kernel& kernel, Op& op, int unroll,
 
   for (auto [variable, parts] : llvm::zip(varying.reduced(), accumulators)) {
     for (Op*& part : parts) part = builder.Read(part);
+    if (is_scan) {
+      builder.Assign(variable, builder.Add({Kind::kLast, variable->type, {parts[0]}}));
+      continue;
+    }
     for (size_t count = parts.size(); count > 1; count /= 2) {
       for (size_t i = 0; i < count / 2; ++i)
         parts[i] = builder.Compute(variable->opcode, {parts[2 * i], parts[2 * i + 1]});

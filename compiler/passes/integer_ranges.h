@@ -20,6 +20,7 @@ struct IntegerRange {
 // data movement, and the arguments of loops and conditionals. Takes the simplified flat form.
 class IntegerRanges {
  public:
+  IntegerRanges() = default;
   explicit IntegerRanges(const Module& module);
 
   // The type's own bounds, if no better are known. There are none for floats and tuples, or for a

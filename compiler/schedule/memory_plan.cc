@@ -149,6 +149,7 @@ void MemoryPlan::Touch(const Buffer* buffer) {
 void MemoryPlan::TouchOperands(const Step& step) {
   for (const Buffer* buffer : {step.source, step.target, step.scratch}) Touch(buffer);
   for (const Step& product : step.packed_first) Touch(product.table);
+  for (const Swap& swap : step.swaps) Touch(swap.next);
   for (const Read& read : step.reads) Touch(program_.buffer_of.lookup(read.value));
   for (Value value : step.writes) Touch(program_.buffer_of.lookup(value));
 }

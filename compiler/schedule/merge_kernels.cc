@@ -64,16 +64,20 @@ class KernelBuilder : public ClusterBuilder {
     return !step.is_plain_copy && !last_->is_plain_copy && step.sizes == last_->sizes &&
            step.inner_loops == last_->inner_loops &&
            code_size_ + step.code_size <= kMaxLoopCodeSize &&
-           (branches_ == 0 || step.branches == 0 || branches_ + step.branches <= kMaxBranches) &&
-           static_cast<int64_t>(streams_.size()) < kMaxStreams;
+           (branches_ == 0 || step.branches == 0 || branches_ + step.branches <= kMaxBranches);
   }
 
   bool GainsFromSharing(const Step& step) const {
-    return llvm::any_of(step.writes, [&](Value value) { return streams_.contains(value); }) ||
-           llvm::any_of(step.reads, [&](const Read& read) {
-             return read.value.shape().element_count() >= Product(step.sizes) &&
-                    elements_read_.contains(ElementsOf(read));
-           });
+    // A producer's own operands take the place of its result, and most are produced in their turn.
+    const auto streams = static_cast<int64_t>(streams_.size());
+    if (llvm::any_of(step.writes, [&](Value value) { return streams_.contains(value); }))
+      return streams < 2 * kMaxStreams;
+    if (streams >= kMaxStreams) return false;
+    // Reductions fill each other's waits, and the levels below them can then share their reads.
+    return !step.inner_loops.empty() || llvm::any_of(step.reads, [&](const Read& read) {
+      return read.value.shape().element_count() >= Product(step.sizes) &&
+             elements_read_.contains(ElementsOf(read));
+    });
   }
 
   void Add(const Step& step) {

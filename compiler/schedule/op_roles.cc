@@ -3,6 +3,7 @@
 #include "compiler/index/index_maps.h"
 #include "compiler/library/routines.h"
 #include "compiler/schedule/convolutions.h"
+#include "compiler/schedule/filled_state.h"
 #include "compiler/schedule/products.h"
 #include "compiler/schedule/reducers.h"
 
@@ -84,7 +85,8 @@ std::vector<Tie> TiesOf(const Instruction& op, Step::Kind kind) {
   std::vector<Tie> ties;
   for (int result = 0; result < ResultCount(op); ++result) {
     if (kind == Step::Kind::kUpdate || kind == Step::Kind::kScatter ||
-        (kind == Step::Kind::kWhile && !IsPassedThrough(op, result))) {
+        (kind == Step::Kind::kWhile && !IsPassedThrough(op, result) &&
+         !IsFilledByLoop(op, result))) {
       ties.push_back({ValueOf(op.operand(result)), {&op, result}});
     }
   }

@@ -37,6 +37,11 @@ bool IsView(const Instruction& op) {
   return op.Is(Opcode::kReshape) || op.Is(Opcode::kGetTupleElement);
 }
 
+// One vector call of a math function is as quick as one scalar call.
+bool IsBestInVectors(const Instruction& op) {
+  return Info(op.opcode).cost >= kCostOfMathFunction && ElementCount(op) > kMaxScalarMathCalls;
+}
+
 bool HasInnerLoop(const Instruction& op) { return Product(ReductionSizes(op)) > kMaxUnrolledTrips; }
 
 // Such a reduction is vectorised along its rows, which would leave its users scalar.
@@ -167,6 +172,7 @@ class Placer {
       if (HasInnerLoop(op) && (is_unrolled || use.in_inner_loop || !step.inner_loops.empty())) {
         return false;
       }
+      if (is_unrolled && IsBestInVectors(op) && use.count > kMaxScalarMathCalls) return false;
       if (has_branches && !is_unrolled &&
           (step.branches >= kMaxBranches || use.in_inner_loop || use.depends_on_data)) {
         return false;
@@ -348,8 +354,7 @@ int64_t UnrolledSize(const Instruction& op, int64_t tiny_elements) {
     if (operand->shape.element_count() > tiny_elements) return 0;
   }
   const int64_t elements = Product(SizesOf(op));
-  // One vector call of a math function is as quick as one scalar call.
-  if (Info(op.opcode).cost >= kCostOfMathFunction && elements > kMaxScalarMathCalls) return 0;
+  if (IsBestInVectors(op)) return 0;
   const int64_t size = elements * Product(reduction);
   return size <= kMaxUnrolledTrips * tiny_elements ? size : 0;
 }

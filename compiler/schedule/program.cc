@@ -38,6 +38,10 @@ class ProgramPrinter {
         out_.indent(indent + 2) << step.op().callees[i]->name << ":\n";
         PrintSteps(step.bodies[i], indent + 4);
       }
+      for (const Swap& swap : step.swaps) {
+        out_.indent(indent + 4) << "swap " << Describe(*swap.current) << ' ' << Describe(*swap.next)
+                                << '\n';
+      }
     }
   }
 

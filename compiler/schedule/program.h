@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "compiler/passes/integer_ranges.h"
 #include "compiler/schedule/step.h"
 #include "llvm/ADT/DenseMap.h"
 
@@ -34,6 +35,8 @@ struct Buffer {
   const Buffer* alias = nullptr;  // For an argument and a result that may be the same memory.
 
   int64_t byte_count() const { return element_count * ByteWidth(type); }
+  // As C++ sees it, where a complex number is two elements.
+  int64_t part_count() const { return byte_count() / ByteWidth(RealType(type)); }
   bool MayOverlap(const Buffer& other) const { return this == &other || alias == &other; }
 };
 
@@ -45,6 +48,7 @@ struct Function {
 };
 
 struct Program {
+  IntegerRanges ranges;
   std::vector<Function> functions;  // Callees first, so the entry is last.
   std::deque<Buffer> buffers;
   llvm::DenseMap<Value, const Buffer*> buffer_of;

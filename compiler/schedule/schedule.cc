@@ -6,6 +6,7 @@
 #include "compiler/schedule/convolutions.h"
 #include "compiler/schedule/epilogues.h"
 #include "compiler/schedule/limits.h"
+#include "compiler/schedule/long_reductions.h"
 #include "compiler/schedule/merge_kernels.h"
 #include "compiler/schedule/op_roles.h"
 #include "compiler/schedule/placement.h"
@@ -16,12 +17,13 @@
 namespace hlo2cpp {
 namespace {
 
-Instruction* PrepareOp(Builder& builder, const Instruction& op) {
+Instruction* PrepareOp(Module& module, Builder& builder, const Instruction& op) {
   if (op.Is(Opcode::kGetTupleElement) && op.operand(0)->Is(Opcode::kWhile)) {
     const Value state = ValueOf(&op);
     if (IsPassedThrough(*state.op, state.result)) return state.op->operand(state.result);
   }
   if (Instruction* product = CanonicalizeDot(builder, op)) return product;
+  if (Instruction* tree = SplitLongReduction(module, builder, op)) return tree;
   return CanonicalizeConvolution(builder, op);
 }
 
@@ -40,7 +42,10 @@ int64_t ChooseTinyElements(const Module& module) {
 
 }  // namespace
 
-void ChooseRuntimeForms(Module& module) { Rewrite(module, PrepareOp); }
+void ChooseRuntimeForms(Module& module) {
+  Rewrite(module,
+          [&](Builder& builder, Instruction& op) { return PrepareOp(module, builder, op); });
+}
 
 Program Schedule(const Module& module) {
   const int64_t tiny_elements = ChooseTinyElements(module);

@@ -25,6 +25,11 @@ struct Tie {
   Value result;
 };
 
+struct Swap {
+  const Buffer* current;
+  const Buffer* next;
+};
+
 struct Step {
   enum class Kind : uint8_t {
     kMap,       // Loops over `sizes` that give one element of each of `ops` an iteration.
@@ -67,6 +72,8 @@ struct Step {
   const Buffer* table = nullptr;
   // The products within a while or a kTiles whose weights are packed once, before it starts.
   std::vector<Step> packed_first;
+  // State of a while that takes turns between two buffers, which are swapped after each trip.
+  std::vector<Swap> swaps;
   const Buffer* scratch = nullptr;  // What the runtime shares among its workers.
 
   const Instruction& op() const { return *ops.back(); }

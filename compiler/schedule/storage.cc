@@ -203,6 +203,7 @@ class Assigner {
       copies.emplace_back(source, target);
       if (!source->MayOverlap(*target)) targets.insert(target);
     }
+    llvm::erase_if(copies, [&](const auto& copy) { return TrySwap(*copy.first, *copy.second); });
     for (auto& [source, target] : copies) {
       if (!targets.contains(source) && !targets.contains(source->alias)) continue;
       const Buffer* saved =
@@ -210,6 +211,18 @@ class Assigner {
       Copy(std::exchange(source, saved), saved);
     }
     for (const auto& [source, target] : copies) Copy(source, target);
+  }
+
+  // A loop's body need not copy a temporary of its own to the state: they can trade places.
+  bool TrySwap(const Buffer& source, const Buffer& state) {
+    if (frame_.loop == nullptr || source.kind != Buffer::Kind::kArena ||
+        state.kind == Buffer::Kind::kLocal || source.byte_count() < kMinSwappedBytes ||
+        !writable_.contains(&source) || llvm::is_contained(frame_.results, &source) ||
+        llvm::any_of(frame_.loop->swaps, [&](const Swap& swap) { return swap.next == &source; })) {
+      return false;
+    }
+    frame_.loop->swaps.push_back({&state, &source});
+    return true;
   }
 
   void Copy(const Buffer* source, const Buffer* target) {
@@ -259,6 +272,7 @@ Frame FrameOf(const Module& module, const Computation& computation, MemoryPlan& 
 
 Program AssignBuffers(const Module& module, StepSource steps_of) {
   Program program;
+  program.ranges = IntegerRanges(module);
   MemoryPlan memory(program);
   Shared shared{program, memory, steps_of, {}};
   for (const ElidedConstantInfo& constant : module.elided_constants) {

@@ -52,8 +52,11 @@ HWY_INLINE hn::Vec<D> Rsqrt(D d, hn::Vec<D> x) {
 template <class D>
 HWY_INLINE hn::Vec<D> Hypot(D d, hn::Vec<D> x, hn::Vec<D> y) {
   const auto size = hn::Add(hn::Abs(x), hn::Abs(y));
-  const auto huge = hn::Gt(size, math::Splat(d, 0x1p60, 0x1p500));
+  const auto limit = math::Splat(d, 0x1p60, 0x1p500);
   const auto tiny = hn::Lt(size, math::Splat(d, 0x1p-40, 0x1p-400));
+  if (HWY_LIKELY(hn::AllTrue(d, hn::AndNot(tiny, hn::Le(size, limit)))))
+    return hn::Sqrt(hn::MulAdd(x, x, hn::Mul(y, y)));
+  const auto huge = hn::Gt(size, limit);
   const auto shift = hn::IfThenElse(huge, math::Splat(d, -70, -600),
                                     hn::IfThenElseZero(tiny, math::Splat(d, 90, 700)));
   const auto a = hn::Mul(x, math::PowerOfTwo(d, shift));

@@ -48,6 +48,27 @@ HWY_INLINE hn::TFromD<D> FoldLanes([[maybe_unused]] D d, hn::Vec<D> v) {
 #endif
 }
 
+// Lane i combines the lanes from 0 to i.
+template <Monoid kMonoid, class D>
+HWY_INLINE hn::Vec<D> ScanLanes(D d, hn::Vec<D> v, hn::Vec<D> identity) {
+  const hn::RebindToSigned<D> di;
+  constexpr int kRounds = __builtin_ctzll(hn::MaxLanes(D()));
+  HWY_UNROLL(4)
+  for (int round = 0; round < kRounds; ++round) {
+    const size_t step = size_t{1} << round;
+    const auto sources = hn::Max(Steps(di, -static_cast<int64_t>(step), 1), hn::Zero(di));
+    const auto earlier = hn::TableLookupLanes(v, hn::IndicesFromVec(d, sources));
+    v = Combine<kMonoid>(d, hn::IfThenElse(hn::FirstN(d, step), identity, earlier), v);
+  }
+  return v;
+}
+
+template <class D>
+HWY_INLINE hn::Vec<D> SplatLastLane(D d, hn::Vec<D> v) {
+  const auto last = Steps(hn::RebindToSigned<D>(), static_cast<int64_t>(hn::Lanes(d)) - 1, 0);
+  return hn::TableLookupLanes(v, hn::IndicesFromVec(d, last));
+}
+
 }  // namespace hlo2cpp::runtime::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
 

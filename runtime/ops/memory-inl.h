@@ -50,6 +50,69 @@ HWY_INLINE hn::Vec<BitsTag<T, D>> ToBits(D /*d*/, hn::Vec<D> values) {
   }
 }
 
+#if HWY_HAVE_SCALABLE || HWY_TARGET == HWY_SCALAR
+template <class D>
+HWY_INLINE hn::Vec<D> LoadFewer(D d, const hn::TFromD<D>* from, size_t count) {
+  hn::TFromD<D> lanes[hn::MaxLanes(D())] = {};
+  for (size_t lane = 0; lane < count; ++lane) std::memcpy(lanes + lane, from + lane, sizeof(*from));
+  return hn::LoadU(d, lanes);
+}
+
+template <class D>
+HWY_INLINE void StoreFewer(D d, hn::Vec<D> v, hn::TFromD<D>* to, size_t count) {
+  hn::TFromD<D> lanes[hn::MaxLanes(D())];
+  hn::StoreU(v, d, lanes);
+  for (size_t lane = 0; lane < count; ++lane) std::memcpy(to + lane, lanes + lane, sizeof(*to));
+}
+
+template <class D, class Function>
+HWY_INLINE hn::Vec<D> FromLanes(D d, const Function& lane_at) {
+  hn::TFromD<D> lanes[hn::MaxLanes(D())];
+  for (size_t lane = 0; lane < hn::Lanes(d); ++lane) lanes[lane] = lane_at(lane);
+  return hn::LoadU(d, lanes);
+}
+#else
+// These go by halves, since a vector loaded from lanes that were just stored waits for them.
+
+// Fewer than all the lanes, with one access for each bit of `count`.
+template <class D>
+HWY_INLINE hn::Vec<D> LoadFewer(D d, [[maybe_unused]] const hn::TFromD<D>* from,
+                                [[maybe_unused]] size_t count) {
+  if constexpr (hn::MaxLanes(D()) == 1) {
+    return hn::Zero(d);
+  } else {
+    const hn::Half<D> half;
+    const size_t whole = count & hn::Lanes(half);
+    const auto rest = LoadFewer(half, from + whole, count - whole);
+    return whole != 0 ? hn::Combine(d, rest, hn::LoadU(half, from))
+                      : hn::Combine(d, hn::Zero(half), rest);
+  }
+}
+
+template <class D>
+HWY_INLINE void StoreFewer(D /*d*/, [[maybe_unused]] hn::Vec<D> v,
+                           [[maybe_unused]] hn::TFromD<D>* to, [[maybe_unused]] size_t count) {
+  if constexpr (hn::MaxLanes(D()) > 1) {
+    const hn::Half<D> half;
+    const size_t whole = count & hn::Lanes(half);
+    if (whole != 0) hn::StoreU(hn::LowerHalf(half, v), half, to);
+    StoreFewer(half, whole != 0 ? hn::UpperHalf(half, v) : hn::LowerHalf(half, v), to + whole,
+               count - whole);
+  }
+}
+
+template <class D, class Function>
+HWY_INLINE hn::Vec<D> FromLanes(D d, const Function& lane_at, size_t first = 0) {
+  if constexpr (hn::MaxLanes(D()) == 1) {
+    return hn::Set(d, lane_at(first));
+  } else {
+    const hn::Half<D> half;
+    return hn::Combine(d, FromLanes(half, lane_at, first + hn::Lanes(half)),
+                       FromLanes(half, lane_at, first));
+  }
+}
+#endif
+
 template <class D>
 HWY_INLINE hn::Vec<D> LoadSome(D d, const hn::TFromD<D>* from, size_t count) {
 #if HWY_ARCH_X86 && HWY_TARGET <= HWY_AVX3
@@ -61,9 +124,7 @@ HWY_INLINE hn::Vec<D> LoadSome(D d, const hn::TFromD<D>* from, size_t count) {
   if constexpr (sizeof(*from) >= 4 && sizeof(*from) * hn::MaxLanes(D()) == 32)
     return hn::MaskedLoad(hn::FirstN(d, count), d, from);
 #endif
-  hn::TFromD<D> lanes[hn::MaxLanes(D())] = {};
-  for (size_t lane = 0; lane < count; ++lane) std::memcpy(lanes + lane, from + lane, sizeof(*from));
-  return hn::LoadU(d, lanes);
+  return LoadFewer(d, from, count);
 #endif
 }
 
@@ -73,9 +134,7 @@ HWY_INLINE void StoreSome(D d, hn::Vec<D> v, hn::TFromD<D>* to, size_t count) {
   hn::BlendedStore(v, AccessMask(d, count), d, to);
 #else
   if (count >= hn::Lanes(d)) return hn::StoreU(v, d, to);
-  hn::TFromD<D> lanes[hn::MaxLanes(D())];
-  hn::StoreU(v, d, lanes);
-  for (size_t lane = 0; lane < count; ++lane) std::memcpy(to + lane, lanes + lane, sizeof(*to));
+  StoreFewer(d, v, to, count);
 #endif
 }
 
@@ -89,14 +148,21 @@ HWY_INLINE void StoreSome(D d, hn::Vec<D> v, hn::TFromD<D>* to, AllLanes /*all*/
   hn::StoreU(v, d, to);
 }
 
-// Lane i comes from from[offset_of(i)].
+// Lane i comes from from[offset_of(i)]. The lanes past `count` repeat the last.
 template <class D, typename T, typename Offset>
 HWY_INLINE hn::Vec<D> LoadLanes(D d, const T* from, size_t count, Offset offset_of) {
-  const BitsTag<T, D> bits_tag;
-  hn::TFromD<BitsTag<T, D>> lanes[hn::MaxLanes(D())] = {};
-  for (size_t lane = 0; lane < count; ++lane)
-    lanes[lane] = static_cast<Bits<T>>(from[offset_of(lane)]);
-  return ToValues<T>(d, hn::LoadU(bits_tag, lanes));
+  return ToValues<T>(d, FromLanes(BitsTag<T, D>(), [&](size_t lane) {
+                       return static_cast<Bits<T>>(from[offset_of(HWY_MIN(lane, count - 1))]);
+                     }));
+}
+
+template <class D>
+HWY_INLINE void StorePairs(D /*d*/, hn::Vec<D> first, hn::Vec<D> second, BF16* to) {
+  const hn::RebindToUnsigned<D> du;
+  const hn::Repartition<uint16_t, D> halves;
+  const auto pairs =
+      hn::OddEven(hn::BitCast(halves, second), hn::BitCast(halves, Encode<BF16>(du, first)));
+  hn::StoreU(pairs, halves, reinterpret_cast<uint16_t*>(to));
 }
 
 }  // namespace memory
@@ -156,6 +222,45 @@ HWY_INLINE hn::Vec<D> Gather(D d, const T* from, hn::Vec<hn::Rebind<int32_t, D>>
   }
 }
 
+// Lane i holds from[offsets[i]] and the narrow elements after it, up to the last of the kSize that
+// there are. Those fill at least 32 bits.
+template <size_t kSize, class DU, typename T, typename Count = AllLanes>
+HWY_INLINE hn::Vec<DU> GatherWords(DU du, const T* from, hn::Vec<hn::Rebind<int32_t, DU>> offsets,
+                                   Count count = {}) {
+  const hn::Rebind<int32_t, DU> di;
+  if constexpr (!std::is_same_v<Count, AllLanes>)
+    offsets = hn::IfThenElseZero(hn::FirstN(di, count), offsets);
+  const auto wanted = hn::ShiftLeft<sizeof(T) / 2>(offsets);
+  const auto starts = hn::Min(wanted, hn::Set(di, kSize * sizeof(T) - 4));
+  return hn::Shr(hn::GatherOffset(du, reinterpret_cast<const uint32_t*>(from), starts),
+                 hn::BitCast(du, hn::ShiftLeft<3>(hn::Sub(wanted, starts))));
+}
+
+// Lane i comes from groups[i * kSize + kMember]. The whole groups are read, and the C++ compiler
+// shares that among the members.
+template <size_t kMember, size_t kSize, class D, typename T>
+HWY_INLINE hn::Vec<D> LoadMember(D d, const T* groups) {
+  if constexpr (kEmulatesVectors) {
+    return memory::LoadLanes(d, groups, hn::Lanes(d),
+                             [](size_t lane) { return lane * kSize + kMember; });
+  } else if constexpr (std::is_same_v<T, BF16>) {
+    const hn::RebindToUnsigned<D> du;
+    const auto pairs = hn::BitCast(
+        du, hn::LoadU(hn::Repartition<uint16_t, D>(), reinterpret_cast<const uint16_t*>(groups)));
+    return kMember == 0 ? Decode<T>(d, pairs)
+                        : hn::BitCast(d, hn::And(pairs, hn::Set(du, 0xffff0000)));
+  } else {
+    hn::Vec<D> first;
+    hn::Vec<D> second;
+    auto third = hn::Zero(d);
+    auto fourth = hn::Zero(d);
+    if constexpr (kSize == 2) hn::LoadInterleaved2(d, groups, first, second);
+    if constexpr (kSize == 3) hn::LoadInterleaved3(d, groups, first, second, third);
+    if constexpr (kSize == 4) hn::LoadInterleaved4(d, groups, first, second, third, fourth);
+    return kMember == 0 ? first : kMember == 1 ? second : kMember == 2 ? third : fourth;
+  }
+}
+
 // Lane i comes from from[i * kStride]. Load is qualified, or it could be Highway's aligned one.
 template <int64_t kStride, class D, typename T, typename Count = AllLanes>
 HWY_INLINE hn::Vec<D> LoadStrided(D d, const T* from, Count count = {}) {
@@ -182,8 +287,6 @@ HWY_INLINE hn::Vec<D> LoadStrided(D d, const T* from, Count count = {}) {
       result = part == 0 ? picked : hn::IfThenElse(hn::FirstN(d, earlier), result, picked);
     }
     return result;
-  } else if constexpr (sizeof(T) >= 4 && !kEmulatesVectors) {
-    return Gather(d, from, Steps(hn::Rebind<int32_t, D>(), 0, kStride), count);
   } else {
     return memory::LoadLanes(d, from, memory::Count(d, count),
                              [](size_t lane) { return static_cast<int64_t>(lane) * kStride; });
@@ -194,7 +297,9 @@ template <int64_t kStride, class D, typename T, typename Count = AllLanes>
 HWY_INLINE void StoreStrided(D d, hn::Vec<D> values, T* to, Count count = {}) {
   hn::TFromD<memory::BitsTag<T, D>> lanes[hn::MaxLanes(D())];
   hn::StoreU(memory::ToBits<T>(d, values), memory::BitsTag<T, D>(), lanes);
-  for (size_t lane = 0; lane < memory::Count(d, count); ++lane)
+  const size_t stored = memory::Count(d, count);
+  HWY_UNROLL(16)
+  for (size_t lane = 0; lane < stored; ++lane)
     to[static_cast<int64_t>(lane) * kStride] = static_cast<T>(lanes[lane]);
 }
 
@@ -209,6 +314,9 @@ HWY_INLINE void StoreInterleaved(D d, T* to, Count count, V... vectors) {
       if constexpr (kWays == 4) hn::StoreInterleaved4(vectors..., d, to);
       return;
     }
+  }
+  if constexpr (std::is_same_v<T, BF16> && kWays == 2 && !kEmulatesVectors) {
+    if (memory::Count(d, count) == hn::Lanes(d)) return memory::StorePairs(d, vectors..., to);
   }
   (StoreStrided<kWays>(d, vectors, to++, count), ...);
 }

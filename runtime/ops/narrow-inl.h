@@ -130,6 +130,19 @@ HWY_INLINE hn::Vec<D> Decode(D d, hn::Vec<hn::RebindToUnsigned<D>> bits) {
   }
 }
 
+// Not for a NaN with anything in its low half, which arithmetic on bf16 values never gives.
+template <class D>
+HWY_INLINE hn::Vec<D> RoundToBF16(D d, hn::Vec<D> x) {
+  const hn::RebindToUnsigned<D> du;
+  const auto biased = narrow::AddRoundingBias<16>(du, hn::BitCast(du, x));
+  return hn::BitCast(d, hn::And(biased, hn::Set(du, 0xffff0000)));
+}
+
+HWY_INLINE float RoundToBF16(float x) {
+  const Tag<float, 1> d;
+  return hn::GetLane(RoundToBF16(d, hn::Set(d, x)));
+}
+
 // Rounds a float to the nearest value of T, or wraps an integer.
 template <typename T, class D>
 HWY_INLINE hn::Vec<D> Narrow(D d, hn::Vec<D> x) {

@@ -58,7 +58,9 @@ HWY_INLINE void TransposeSquare(const From& from, const To& to) {
 template <typename T>
 HWY_NOINLINE void CopyTransposed(const T* HWY_RESTRICT from, size_t from_stride, size_t rows,
                                  size_t columns, T* HWY_RESTRICT to, size_t to_stride) {
-  const hn::ScalableTag<T> d;
+  constexpr size_t kSide = 32;
+  using D = hn::CappedTag<T, kSide / 2>;
+  const D d;
   const size_t lanes = hn::Lanes(d);
   if (rows < lanes || columns < lanes) {
     for (size_t column = 0; column < columns; ++column) {
@@ -67,17 +69,31 @@ HWY_NOINLINE void CopyTransposed(const T* HWY_RESTRICT from, size_t from_stride,
     }
     return;
   }
-  // Within a band, both sides finish their cache lines while they still have them.
-  constexpr size_t kBand = 32;
-  for (size_t band = 0; band < columns; band += kBand) {
-    for (size_t i = 0; i < rows; i += lanes) {
-      const size_t row = HWY_MIN(i, rows - lanes);  // The last squares overlap those before.
-      for (size_t j = band; j < HWY_MIN(band + kBand, columns); j += lanes) {
-        const size_t column = HWY_MIN(j, columns - lanes);
-        TransposeSquare<hn::ScalableTag<T>>(
-            [&](size_t k)
-                HWY_ATTR { return hn::LoadU(d, from + (row + k) * from_stride + column); },
-            [&](size_t k) { return to + (column + k) * to_stride + row; });
+  // Rows a power of two apart evict each other, so each block is staged and written in whole lines.
+  // The last blocks and squares overlap those before.
+  const size_t height = HWY_MIN(rows, kSide);
+  const size_t width = HWY_MIN(columns, kSide);
+  HWY_ALIGN T block[kSide * kSide];
+  for (size_t band = 0; band < columns; band += kSide) {
+    const size_t left = HWY_MIN(band, columns - width);
+    for (size_t start = 0; start < rows; start += kSide) {
+      const size_t top = HWY_MIN(start, rows - height);
+      for (size_t i = 0; i < height; i += lanes) {
+        const size_t row = HWY_MIN(i, height - lanes);
+        for (size_t j = 0; j < width; j += lanes) {
+          const size_t column = HWY_MIN(j, width - lanes);
+          const T* square = from + (top + row) * from_stride + left + column;
+          TransposeSquare<D>([&](size_t k)
+                                 HWY_ATTR { return hn::LoadU(d, square + k * from_stride); },
+                             [&](size_t k) { return block + (column + k) * kSide + row; });
+        }
+      }
+      for (size_t column = 0; column < width; ++column) {
+        for (size_t i = 0; i < height; i += lanes) {
+          const size_t row = HWY_MIN(i, height - lanes);
+          hn::StoreU(hn::LoadU(d, block + column * kSide + row), d,
+                     to + (left + column) * to_stride + top + row);
+        }
       }
     }
   }

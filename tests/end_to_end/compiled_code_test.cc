@@ -113,6 +113,26 @@ TEST(CompiledCode, MatchesTheInterpreterOnEveryKindOfLoopOnEveryTarget) {
   ExpectInterpretersResults({"accesses.hlo", "reductions.hlo"}, Build::kPortable);
 }
 
+TEST(CompiledCode, LongSumsStayExact) {
+  const auto sum_of_ones = [](const std::string& name, const std::string& sizes, const Shape& shape,
+                              double count) {
+    const std::string entry = "ENTRY main { one = f32[] parameter(0) ones = f32[" + sizes +
+                              R"(] broadcast(one), dimensions={}
+      zero = f32[] constant(0)
+      ROOT sum = reduce(ones, zero), dimensions={0}, to_apply=add_f32 })";
+    Literal sums(shape);
+    for (int64_t i = 0; i < sums.size(); ++i) sums.SetFloat(i, count);
+    return OpCase{name,
+                  "HloModule m\n" + ReducersFor(entry) + entry,
+                  {Literal::Scalar(shape.type(), 1)},
+                  {sums}};
+  };
+  ExpectCompiledResults(
+      {sum_of_ones("Row", "1073741824", Shape(ElementType::kF32), 0x1p30),
+       sum_of_ones("Columns", "33554432,16", Shape(ElementType::kF32, {16}), 0x1p25)},
+      Build::kNative);
+}
+
 // Otherwise a change of some limit could leave a mechanism untested.
 TEST(WrittenModules, ReachEveryMechanism) {
   std::string all;
@@ -129,7 +149,8 @@ TEST(WrittenModules, ReachEveryMechanism) {
       " map [| unrolled [| update [| scatter [| scan [| product [| convolution [| routine [|"
       " tiles [| while [| conditional [| call [| copy |@local:|@arena:|@tile:| partial| unroll=|"
       "column_begin|first_task|rt::Gather|rt::LoadStrided|rt::StoreInterleaved|rt::FoldLanes|"
-      "rt::CastMask|rt::CopyTransposed|rt::PackGemmWeights";
+      "rt::CastMask|rt::CopyTransposed|rt::PackGemmWeights|rt::PackConvWeights|rt::LoadMember|"
+      "rt::GatherWords|rt::RoundToBF16|rt::DoubleBuffer|rt::LibraryPow|rt::ScanLanes";
   for (llvm::StringRef sign : llvm::split(kSigns, "|")) {
     EXPECT_TRUE(llvm::StringRef(all).contains(sign)) << sign.str();
   }

@@ -11,6 +11,7 @@
 #include "compiler/loops/lower.h"
 #include "compiler/loops/merge_loops.h"
 #include "compiler/loops/op_builder.h"
+#include "compiler/loops/pair_narrow_loops.h"
 #include "compiler/loops/parallelize.h"
 #include "compiler/loops/print.h"
 #include "compiler/loops/split_loops.h"
@@ -68,7 +69,7 @@ TEST(Lower, AStepIsALoopForEachDimension) {
 
 TEST(Lower, NarrowFloatsAreComputedInF32AndRounded) {
   EXPECT_THAT(After({}, "x = bf16[37] parameter(0) y = multiply(x, x)"),
-              AllOf(HasSubstr("f32 multiply"), HasSubstr("f32 round bf16")));
+              AllOf(HasSubstr("f32 multiply"), ContainsRegex("f32 round .* bf16")));
 }
 
 TEST(Lower, UpdatesThatMayCollideAreSequential) {
@@ -176,12 +177,38 @@ TEST(Vectorize, NeighbouringStoresAreInterleaved) {
               ContainsRegex("store @. \\[i0 \\* 3\\] stride=3 %[0-9]+ %[0-9]+ %[0-9]+ x16"));
 }
 
-TEST(Vectorize, AScanStaysScalar) {
-  EXPECT_THAT(Loops(After({Vectorize}, R"(
-    x = f32[101] parameter(0)
+TEST(Vectorize, AScanCarriesItsLastLane) {
+  const std::string scan = After({Vectorize}, R"(
+    x = f32[96] parameter(0)
     one = f32[] constant(1)
-    y = reduce-window(x, one), window={size=101 pad=100_0}, to_apply=multiply_f32)")),
-              ElementsAre("[0, 101) sequential"));
+    y = reduce-window(x, one), window={size=96 pad=95_0}, to_apply=multiply_f32)");
+  EXPECT_THAT(Loops(scan), ElementsAre("[0, 96) scan x16"));
+  EXPECT_THAT(scan, AllOf(HasSubstr("prefix multiply"), HasSubstr("last"), Not(HasSubstr("fold"))));
+}
+
+TEST(Vectorize, WholeGroupsAreReadOnlyWithinTheArray) {
+  const auto every_other = [](const std::string& size) {
+    return After({Vectorize}, "x = f32[" + size + "] parameter(0) y = slice(x), slice={[0:63:2]}");
+  };
+  EXPECT_THAT(every_other("64"), HasSubstr("member"));
+  EXPECT_THAT(every_other("63"), Not(HasSubstr("member")));
+}
+
+TEST(PairNarrowLoops, OnlyALoopOverBF16AloneTakesPairs) {
+  EXPECT_THAT(Loops(After({PairNarrowLoops}, "x = bf16[96] parameter(0) y = negate(x)")),
+              ElementsAre("[0, 48) parallel"));
+  EXPECT_THAT(Loops(After({PairNarrowLoops}, "x = bf16[96] parameter(0) y = f32[96] convert(x)")),
+              ElementsAre("[0, 96) parallel"));
+}
+
+TEST(Lower, AStartIsClampedOnlyOnASideWhereItMayBeOut) {
+  const std::string kernel = After({}, R"(
+    x = f32[301] parameter(0)
+    at = s32[] parameter(1)
+    bound = s32[] constant(255)
+    low = and(at, bound)
+    y = dynamic-slice(x, low), dynamic_slice_sizes={67})");
+  EXPECT_THAT(kernel, AllOf(HasSubstr("minimum"), Not(HasSubstr("maximum"))));
 }
 
 TEST(Parallelize, TasksShareParallelLoopsButNoReduction) {

@@ -210,6 +210,48 @@ TEST(Storage, AScansBufferIsNotCopiedAtEachStep) {
   EXPECT_LT(scan.program.arena_bytes, 301 * 67);
 }
 
+// A loop of `trips` trips on f32[301,3] `rows`, whose body makes them `updated`.
+Scheduled LoopOnRows(int trips, const std::string& body) {
+  return Scheduled(R"(
+    go_on {
+      state = (s32[], f32[301,3]) parameter(0)
+      i = get-tuple-element(state), index=0
+      n = s32[] constant()" +
+                   std::to_string(trips) + R"()
+      ROOT r = compare(i, n), direction=LT }
+    step {
+      state = (s32[], f32[301,3]) parameter(0)
+      i = get-tuple-element(state), index=0
+      rows = get-tuple-element(state), index=1
+      zero = s32[] constant(0)
+      one = s32[] constant(1)
+      next = add(i, one) )" +
+                   body + R"(
+      ROOT r = tuple(next, updated) }
+    ENTRY main {
+      rows = f32[301,3] parameter(0)
+      zero = s32[] constant(0)
+      state = tuple(zero, rows)
+      loop = while(state), condition=go_on, body=step
+      ROOT y = get-tuple-element(loop), index=1 })");
+}
+
+TEST(Storage, StateThatALoopFillsNeedsNoInitialValue) {
+  const std::string body = R"(
+    count = f32[] convert(i)
+    row = f32[1,3] broadcast(count), dimensions={}
+    updated = dynamic-update-slice(rows, row, i, zero))";
+  EXPECT_THAT(Kinds(LoopOnRows(301, body).steps()), ElementsAre(Kind::kCopy, Kind::kWhile));
+  EXPECT_THAT(Kinds(LoopOnRows(300, body).steps()),
+              ElementsAre(Kind::kCopy, Kind::kCopy, Kind::kWhile));
+}
+
+TEST(Storage, StateThatCannotBeUpdatedInPlaceIsSwapped) {
+  const Scheduled loop = LoopOnRows(301, "updated = reverse(rows), dimensions={0}");
+  EXPECT_EQ(loop.steps().back().swaps.size(), 1U);
+  EXPECT_THAT(Kinds(loop.steps().back().bodies[1]), testing::Not(Contains(Kind::kCopy)));
+}
+
 TEST(MemoryPlan, AChainOfWholeArraysTakesTurnsInTheArena) {
   std::string text = "ENTRY main {\n x0 = f32[67,67] parameter(0)\n";
   for (int i = 1; i <= 9; ++i) {

@@ -1,0 +1,71 @@
+#include "compiler/schedule/filled_state.h"
+
+#include <algorithm>
+#include <cstdlib>
+#include <optional>
+
+#include "compiler/passes/counted_loop.h"
+#include "compiler/passes/graph.h"
+#include "compiler/schedule/limits.h"
+#include "compiler/schedule/value.h"
+
+namespace hlo2cpp {
+namespace {
+
+constexpr int kMaxDepth = 4;
+constexpr int64_t kMaxTerm = INT32_MAX;  // So that sums cannot overflow.
+
+// The value of `op` when the counter is `at`, if it only adds constants to it or subtracts it.
+std::optional<int64_t> ValueAt(const Instruction& op, const Instruction& counter, int64_t at,
+                               int depth = 0) {
+  std::optional<int64_t> value = &op == &counter ? at : SplatInteger(op);
+  if ((op.Is(Opcode::kAdd) || op.Is(Opcode::kSubtract)) && depth < kMaxDepth) {
+    const auto lhs = ValueAt(*op.operand(0), counter, at, depth + 1);
+    const auto rhs = ValueAt(*op.operand(1), counter, at, depth + 1);
+    if (lhs && rhs) value = op.Is(Opcode::kAdd) ? *lhs + *rhs : *lhs - *rhs;
+  }
+  const bool fits = value && *value >= std::max(LowestInteger(op.type()), -kMaxTerm) &&
+                    *value <= std::min(HighestInteger(op.type()), kMaxTerm);
+  return fits ? value : std::nullopt;
+}
+
+// Whether the updates of all the trips lie end to end, and cover the array.
+bool UpdatesCover(const Instruction& update, const Instruction& counter, const CountedLoop& loop) {
+  const Shape& piece = update.operand(1)->shape;
+  if (update.shape.element_count() / piece.element_count() != loop.trip_count) return false;
+  for (int64_t dim = 0; dim < piece.rank(); ++dim) {
+    if (piece.dim(dim) * loop.trip_count != update.shape.dim(dim)) continue;
+    const Instruction& start = *update.operand(2 + dim);
+    const auto first = ValueAt(start, counter, loop.start);
+    const auto last = ValueAt(start, counter, loop.start + (loop.trip_count - 1) * loop.step);
+    return first && last && std::min(*first, *last) == 0 &&
+           std::max(*first, *last) == update.shape.dim(dim) - piece.dim(dim) &&
+           piece.element_count() * loop.trip_count == update.shape.element_count();
+  }
+  return false;
+}
+
+int64_t UsesOf(const Computation& computation, const Instruction& value) {
+  int64_t uses = 0;
+  for (const auto& op : computation.instructions) uses += llvm::count(op->operands, &value);
+  return uses;
+}
+
+}  // namespace
+
+bool IsFilledByLoop(const Instruction& loop, size_t element) {
+  const Computation& condition = *loop.callees[0];
+  const Computation& body = *loop.callees[1];
+  const Instruction& update = *ResultsOf(body)[element];
+  // A C++ compiler would warn of a local that it cannot see filled.
+  if (!update.Is(Opcode::kDynamicUpdateSlice) || update.operand(0) != body.parameters[element] ||
+      update.shape.byte_count() <= kMaxLocalBytes) {
+    return false;
+  }
+  const std::optional<CountedLoop> counted = AsCountedLoop(loop);
+  return counted && UpdatesCover(update, *body.parameters[counted->counter], *counted) &&
+         UsesOf(condition, *condition.parameters[element]) == 0 &&
+         UsesOf(body, *update.operand(0)) == 1 && UsesOf(body, update) == 1;
+}
+
+}  // namespace hlo2cpp
