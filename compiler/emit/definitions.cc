@@ -38,14 +38,21 @@ std::string Comment(const Instruction& op) {
   return "// " + CommentSafe(text) + "\n";
 }
 
-// As string literals. The C++ compiler's time goes by their characters and by their number, so
-// data that nobody would read gets long lines.
-void AppendData(llvm::StringRef bytes, std::string& text) {
-  const size_t bytes_per_line = bytes.size() <= (64 << 10) ? 24 : 1024;
-  do {
-    text += "\n    " + Quoted(bytes.take_front(bytes_per_line));
-    bytes = bytes.substr(bytes_per_line);
-  } while (!bytes.empty());
+// As string literals of little-endian words. A C++ compiler's time and memory go by the number of
+// characters and of literals, so data that nobody would read gets long lines.
+void AppendWords(llvm::ArrayRef<uint8_t> bytes, std::string& text) {
+  const size_t bytes_per_line = bytes.size() <= (64 << 10) ? 32 : 2048;
+  text += "\n    U\"";
+  for (size_t start = 0; start < bytes.size(); start += 4) {
+    if (start > 0 && start % bytes_per_line == 0) text += "\"\n    U\"";
+    text += "\\x";
+    for (size_t i = start + 4; i-- > start;) {
+      const uint8_t byte = i < bytes.size() ? bytes[i] : 0;
+      text += {llvm::hexdigit(byte / 16, /*LowerCase=*/true),
+               llvm::hexdigit(byte % 16, /*LowerCase=*/true)};
+    }
+  }
+  text += '"';
 }
 
 }  // namespace
@@ -97,8 +104,8 @@ std::string Definitions::OfConstant(const Buffer& buffer) {
   name = NewName("kData", buffer.name);
   std::string& text = code_.constants;
   text += "// " + CommentSafe(buffer.name + " = " + buffer.literal->shape().ToString()) + "\n";
-  text += "alignas(64) const char " + name + "[] =";
-  AppendData(llvm::toStringRef(buffer.literal->bytes()), text);
+  text += "alignas(64) const char32_t " + name + "[] =";
+  AppendWords(buffer.literal->bytes(), text);
   text += ";\n";
   return name;
 }

@@ -101,18 +101,15 @@ std::string CommentSafe(llvm::StringRef text) {
 
 std::string Quoted(llvm::StringRef text) {
   std::string result = "\"";
-  for (size_t i = 0; i < text.size(); ++i) {
-    const char c = text[i];
+  for (const char c : text) {
     if (llvm::isPrint(c)) {
       if (c == '"' || c == '\\' || c == '?') result += '\\';
       result += c;
       continue;
     }
     result += '\\';
-    const bool precedes_digit = i + 1 < text.size() && llvm::isDigit(text[i + 1]);
     for (const int shift : {6, 3, 0}) {
-      const int rest = static_cast<uint8_t>(c) >> shift;
-      if (rest != 0 || shift == 0 || precedes_digit) result += static_cast<char>('0' + (rest & 7));
+      result += static_cast<char>('0' + (static_cast<uint8_t>(c) >> shift & 7));
     }
   }
   return result + '"';
