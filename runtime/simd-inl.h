@@ -13,6 +13,15 @@ namespace hlo2cpp::runtime::HWY_NAMESPACE {
 
 namespace hn = hwy::HWY_NAMESPACE;
 
+// How many elements an array needs to hold a vector. For a capped part of a scalable vector,
+// Highway 1.0.3's MaxLanes is less than its Lanes.
+template <typename T, size_t kCap, int kPow2>
+constexpr size_t MostLanes(hn::Simd<T, kCap, kPow2> d) {
+  return hn::MaxLanes(d) << (HWY_HAVE_SCALABLE && kPow2 < 0 ? -kPow2 : 0);
+}
+template <class D>
+inline constexpr size_t kMaxLanes = MostLanes(D());
+
 // FirstN, as the mask of a load or store. Given a mask that it knows, GCC 12 may read the whole
 // vector.
 template <class D>

@@ -169,8 +169,8 @@ HWY_INLINE hn::Mask<D> IsPositiveAndFinite(D d, hn::Vec<D> x) {
 // lack the fused multiply-add on which an algorithm relies.
 template <class D, typename T>
 HWY_NOINLINE hn::Vec<D> EachLane(D d, T (*function)(T, T), hn::Vec<D> x, hn::Vec<D> y) {
-  T xs[hn::MaxLanes(D())];
-  T ys[hn::MaxLanes(D())];
+  T xs[kMaxLanes<D>];
+  T ys[kMaxLanes<D>];
   hn::StoreU(x, d, xs);
   hn::StoreU(y, d, ys);
   for (size_t i = 0; i < hn::Lanes(d); ++i) xs[i] = function(xs[i], ys[i]);
@@ -179,7 +179,7 @@ HWY_NOINLINE hn::Vec<D> EachLane(D d, T (*function)(T, T), hn::Vec<D> x, hn::Vec
 
 template <class D, typename T>
 HWY_NOINLINE hn::Vec<D> EachLane(D d, T (*function)(T), hn::Vec<D> x) {
-  T xs[hn::MaxLanes(D())];
+  T xs[kMaxLanes<D>];
   hn::StoreU(x, d, xs);
   for (size_t i = 0; i < hn::Lanes(d); ++i) xs[i] = function(xs[i]);
   return hn::LoadU(d, xs);

@@ -31,14 +31,14 @@ template <Monoid kMonoid, class D>
 HWY_INLINE hn::TFromD<D> FoldLanes([[maybe_unused]] D d, hn::Vec<D> v) {
 #if HWY_HAVE_SCALABLE || HWY_TARGET == HWY_SCALAR
   const Tag<hn::TFromD<D>, 1> one;
-  hn::TFromD<D> lanes[hn::MaxLanes(D())];
+  hn::TFromD<D> lanes[kMaxLanes<D>];
   hn::StoreU(v, d, lanes);
   auto total = hn::Set(one, lanes[0]);
   for (size_t lane = 1; lane < hn::Lanes(d); ++lane)
     total = Combine<kMonoid>(one, total, hn::Set(one, lanes[lane]));
   return hn::GetLane(total);
 #else
-  if constexpr (hn::MaxLanes(D()) == 1) {
+  if constexpr (kMaxLanes<D> == 1) {
     return hn::GetLane(v);
   } else {
     const hn::Half<D> half;
@@ -52,7 +52,7 @@ HWY_INLINE hn::TFromD<D> FoldLanes([[maybe_unused]] D d, hn::Vec<D> v) {
 template <Monoid kMonoid, class D>
 HWY_INLINE hn::Vec<D> ScanLanes(D d, hn::Vec<D> v, hn::Vec<D> identity) {
   const hn::RebindToSigned<D> di;
-  constexpr int kRounds = __builtin_ctzll(hn::MaxLanes(D()));
+  constexpr int kRounds = __builtin_ctzll(kMaxLanes<D>);
   HWY_UNROLL(4)
   for (int round = 0; round < kRounds; ++round) {
     const size_t step = size_t{1} << round;

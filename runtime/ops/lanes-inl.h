@@ -96,9 +96,9 @@ HWY_INLINE hn::Mask<To> CastMask(To to, [[maybe_unused]] From from, hn::Mask<Fro
 template <class To, class From, typename Function>
 HWY_INLINE hn::Vec<To> PerLane(To to, From from, hn::Vec<From> x, hn::Vec<From> y,
                                Function function) {
-  hn::TFromD<From> xs[hn::MaxLanes(From())];
-  hn::TFromD<From> ys[hn::MaxLanes(From())];
-  hn::TFromD<To> results[hn::MaxLanes(To())];
+  hn::TFromD<From> xs[kMaxLanes<From>];
+  hn::TFromD<From> ys[kMaxLanes<From>];
+  hn::TFromD<To> results[kMaxLanes<To>];
   hn::StoreU(x, from, xs);
   hn::StoreU(y, from, ys);
   for (size_t lane = 0; lane < hn::Lanes(to); ++lane) results[lane] = function(xs[lane], ys[lane]);

@@ -53,21 +53,21 @@ HWY_INLINE hn::Vec<BitsTag<T, D>> ToBits(D /*d*/, hn::Vec<D> values) {
 #if HWY_HAVE_SCALABLE || HWY_TARGET == HWY_SCALAR
 template <class D>
 HWY_INLINE hn::Vec<D> LoadFewer(D d, const hn::TFromD<D>* from, size_t count) {
-  hn::TFromD<D> lanes[hn::MaxLanes(D())] = {};
+  hn::TFromD<D> lanes[kMaxLanes<D>] = {};
   for (size_t lane = 0; lane < count; ++lane) std::memcpy(lanes + lane, from + lane, sizeof(*from));
   return hn::LoadU(d, lanes);
 }
 
 template <class D>
 HWY_INLINE void StoreFewer(D d, hn::Vec<D> v, hn::TFromD<D>* to, size_t count) {
-  hn::TFromD<D> lanes[hn::MaxLanes(D())];
+  hn::TFromD<D> lanes[kMaxLanes<D>];
   hn::StoreU(v, d, lanes);
   for (size_t lane = 0; lane < count; ++lane) std::memcpy(to + lane, lanes + lane, sizeof(*to));
 }
 
 template <class D, class Function>
 HWY_INLINE hn::Vec<D> FromLanes(D d, const Function& lane_at) {
-  hn::TFromD<D> lanes[hn::MaxLanes(D())];
+  hn::TFromD<D> lanes[kMaxLanes<D>];
   for (size_t lane = 0; lane < hn::Lanes(d); ++lane) lanes[lane] = lane_at(lane);
   return hn::LoadU(d, lanes);
 }
@@ -78,7 +78,7 @@ HWY_INLINE hn::Vec<D> FromLanes(D d, const Function& lane_at) {
 template <class D>
 HWY_INLINE hn::Vec<D> LoadFewer(D d, [[maybe_unused]] const hn::TFromD<D>* from,
                                 [[maybe_unused]] size_t count) {
-  if constexpr (hn::MaxLanes(D()) == 1) {
+  if constexpr (kMaxLanes<D> == 1) {
     return hn::Zero(d);
   } else {
     const hn::Half<D> half;
@@ -92,7 +92,7 @@ HWY_INLINE hn::Vec<D> LoadFewer(D d, [[maybe_unused]] const hn::TFromD<D>* from,
 template <class D>
 HWY_INLINE void StoreFewer(D /*d*/, [[maybe_unused]] hn::Vec<D> v,
                            [[maybe_unused]] hn::TFromD<D>* to, [[maybe_unused]] size_t count) {
-  if constexpr (hn::MaxLanes(D()) > 1) {
+  if constexpr (kMaxLanes<D> > 1) {
     const hn::Half<D> half;
     const size_t whole = count & hn::Lanes(half);
     if (whole != 0) hn::StoreU(hn::LowerHalf(half, v), half, to);
@@ -103,7 +103,7 @@ HWY_INLINE void StoreFewer(D /*d*/, [[maybe_unused]] hn::Vec<D> v,
 
 template <class D, class Function>
 HWY_INLINE hn::Vec<D> FromLanes(D d, const Function& lane_at, size_t first = 0) {
-  if constexpr (hn::MaxLanes(D()) == 1) {
+  if constexpr (kMaxLanes<D> == 1) {
     return hn::Set(d, lane_at(first));
   } else {
     const hn::Half<D> half;
@@ -121,7 +121,7 @@ HWY_INLINE hn::Vec<D> LoadSome(D d, const hn::TFromD<D>* from, size_t count) {
   if (count >= hn::Lanes(d)) return hn::LoadU(d, from);
 #if HWY_TARGET == HWY_AVX2 && !HWY_IS_ASAN
   // Highway's narrower masked loads read whole vectors.
-  if constexpr (sizeof(*from) >= 4 && sizeof(*from) * hn::MaxLanes(D()) == 32)
+  if constexpr (sizeof(*from) >= 4 && sizeof(*from) * kMaxLanes<D> == 32)
     return hn::MaskedLoad(hn::FirstN(d, count), d, from);
 #endif
   return LoadFewer(d, from, count);
@@ -215,7 +215,7 @@ HWY_INLINE hn::Vec<D> Gather(D d, const T* from, hn::Vec<hn::Rebind<int32_t, D>>
       return hn::GatherIndex(d, from, hn::PromoteTo(hn::RebindToSigned<D>(), offsets));
     }
   } else {
-    int32_t lanes[hn::MaxLanes(D())];
+    int32_t lanes[kMaxLanes<D>];
     hn::StoreU(offsets, di, lanes);
     return memory::LoadLanes(d, from, memory::Count(d, count),
                              [&](size_t lane) { return lanes[lane]; });
@@ -269,7 +269,7 @@ HWY_INLINE hn::Vec<D> LoadStrided(D d, const T* from, Count count = {}) {
   if constexpr (kStride == -1) {
     if (is_whole) return hn::Reverse(d, HWY_NAMESPACE::Load(d, from - (lanes - 1)));
   }
-  if constexpr (kStride > 1 && kStride <= 4 && !kEmulatesVectors && hn::MaxLanes(D()) > 1) {
+  if constexpr (kStride > 1 && kStride <= 4 && !kEmulatesVectors && kMaxLanes<D> > 1) {
     // Each of kStride loads gives the lanes that lie in it. The last ends at the last element.
     const hn::RebindToSigned<D> di;
     const auto span = (static_cast<int64_t>(memory::Count(d, count)) - 1) * kStride + 1;
@@ -295,7 +295,7 @@ HWY_INLINE hn::Vec<D> LoadStrided(D d, const T* from, Count count = {}) {
 
 template <int64_t kStride, class D, typename T, typename Count = AllLanes>
 HWY_INLINE void StoreStrided(D d, hn::Vec<D> values, T* to, Count count = {}) {
-  hn::TFromD<memory::BitsTag<T, D>> lanes[hn::MaxLanes(D())];
+  hn::TFromD<memory::BitsTag<T, D>> lanes[kMaxLanes<D>];
   hn::StoreU(memory::ToBits<T>(d, values), memory::BitsTag<T, D>(), lanes);
   const size_t stored = memory::Count(d, count);
   HWY_UNROLL(16)

@@ -19,12 +19,12 @@ HWY_INLINE void TransposeSquare(const From& from, const To& to) {
   const D d;
 #if HWY_HAVE_SCALABLE || HWY_TARGET == HWY_SCALAR
   for (size_t i = 0; i < hn::Lanes(d); ++i) {
-    hn::TFromD<D> row[hn::MaxLanes(D())];
+    hn::TFromD<D> row[kMaxLanes<D>];
     hn::StoreU(from(i), d, row);
     for (size_t j = 0; j < hn::Lanes(d); ++j) to(j)[i] = row[j];
   }
 #else
-  constexpr size_t kLanes = hn::MaxLanes(D());
+  constexpr size_t kLanes = kMaxLanes<D>;
   constexpr size_t kHalf = kLanes / 2;
   constexpr int kRounds = __builtin_ctzll(kLanes);
   hn::Vec<D> rows[kRounds + 1][kLanes];
