@@ -98,6 +98,8 @@ HWY_INLINE hn::Vec<D> Floor(D d, hn::Vec<D> x) {
   using T = hn::TFromD<D>;
   if constexpr (kEmulatesVectors)
     return PerLane(d, d, x, x, [](T lane, T) { return static_cast<T>(__builtin_floor(lane)); });
+  // Before SSE4, Highway rounds by way of integers, which have no -0.
+  if constexpr (HWY_ARCH_X86 && HWY_TARGET > HWY_SSE4) return hn::CopySign(hn::Floor(x), x);
   return hn::Floor(x);
 }
 
