@@ -21,7 +21,9 @@ endfunction()
 function(_hlo2cpp_use_highway call target dispatch)
   if(EMSCRIPTEN) # A WebAssembly module cannot ask what its engine supports.
     set(dispatch NONE)
-    target_compile_options(${target} PRIVATE -msimd128)
+    if(CMAKE_CXX_COMPILER_VERSION VERSION_GREATER_EQUAL 16) # Older Clangs miscompile it.
+      target_compile_options(${target} PRIVATE -msimd128)
+    endif()
   endif()
   set(known AVX3 AVX2 SSE4 SSSE3 SVE NEON WASM)
   set(wanted "${dispatch}")
