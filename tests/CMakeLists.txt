@@ -53,6 +53,9 @@ add_dependencies(driver_test hlo2cpp)
 
 hlo2cpp_add_suite(end_to_end hlo2cpp_driver hlo2cpp_test_support hwy::hwy ${CMAKE_DL_LIBS})
 target_compile_definitions(end_to_end_test PRIVATE HLO2CPP_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
+# The tests build this themselves, for other processors. The target is for linters and editors.
+add_library(remote_main OBJECT EXCLUDE_FROM_ALL end_to_end/remote/main.cc)
+target_include_directories(remote_main PRIVATE ${PROJECT_SOURCE_DIR})
 
 file(GLOB parts CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} runtime/*)
 foreach(folder IN ITEMS runtime ${parts})

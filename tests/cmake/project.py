@@ -64,8 +64,8 @@ class Project:
         self.write(name, text.replace(old, new))
 
     def configure(self, *options: str, generator: str = "Ninja", succeeds: bool = True) -> str:
-        command = ("-S", self.source, "-B", self.binary, "-G", generator, *options)
-        return run("cmake", *command, succeeds=succeeds)
+        folders = ("-S", str(self.source), "-B", str(self.binary))
+        return run("cmake", *folders, "-G", generator, *options, succeeds=succeeds)
 
     def build(self, *options: str) -> str:
         return run("cmake", "--build", self.binary, "--verbose", *options)

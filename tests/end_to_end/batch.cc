@@ -5,7 +5,8 @@
 
 #include <algorithm>
 #include <cstdlib>
-#include <deque>
+#include <fstream>
+#include <functional>
 #include <string>
 
 #include "compiler/driver/files.h"
@@ -14,30 +15,33 @@
 #include "hwy/targets.h"
 #include "llvm/ADT/ScopeExit.h"
 #include "llvm/ADT/SmallString.h"
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/PrettyStackTrace.h"
 #include "runtime/instance.h"
-#include "tests/support/guarded_buffer.h"
+#include "tests/end_to_end/batch_call.h"
 #include "tests/support/literals.h"
 #include "tests/support/optimized.h"
 
 namespace hlo2cpp {
 namespace {
 
-using Guard = GuardedBuffer::Guard;
-
 // The batch is itself a model. It runs one of its members in an instance of that member's own.
 constexpr llvm::StringLiteral kRunMember = R"(
 void Run(const rt::Context&, const void* const* args, void* const* results) {
   const int member = *static_cast<const int*>(args[0]);
+#ifdef HLO2CPP_NO_THREADS
+  const rt::Threads threads;
+#else
   const size_t count = *static_cast<const int*>(args[1]);
   using Pool = rt::ThreadPool;
   const rt::Threads threads = {count, Pool::ParallelFor, Pool::Create(count), Pool::Destroy};
+#endif
   rt::Instance* instance = rt::Instance::Create(kMembers[member], threads, results[0], 0);
   instance->Run(static_cast<const void* const*>(args[2]), static_cast<void* const*>(results[1]));
   rt::Instance::Destroy(instance);
-  *static_cast<int64_t*>(results[2]) = HWY_TARGET;
+  *static_cast<const char**>(results[2]) = hwy::TargetName(HWY_TARGET);
 }
 )";
 
@@ -85,6 +89,15 @@ testing::AssertionResult Succeeds(llvm::Error error) {
   return testing::AssertionFailure() << llvm::toString(std::move(error));
 }
 
+llvm::Error RunIn(const std::string& folder, const std::string& command) {
+  if (std::system(("cd '" + folder + "' && " + command).c_str()) == 0) {
+    return llvm::Error::success();
+  }
+  return ErrorAt({}, "this failed: " + command);
+}
+
+constexpr char kCompile[] = "${CXX:-c++} -std=c++17 -O2 -Wall -Wextra -Werror -I. batch.cc ";
+
 // Leaves batch.so beside the sources, which are in `folder`.
 llvm::Error BuildLibrary(const std::string& folder, llvm::ArrayRef<GeneratedFile> sources,
                          Build build) {
@@ -92,99 +105,113 @@ llvm::Error BuildLibrary(const std::string& folder, llvm::ArrayRef<GeneratedFile
     llvm::Expected<std::string> library = BuildSharedLibrary(sources);
     return library ? ReplaceFiles(folder, {{"batch.so", *library}}) : library.takeError();
   }
-  const std::string command = "cd '" + folder +
-                              "' && ${CXX:-c++} -std=c++17 -O2 -Wall -Wextra -Werror -I. batch.cc "
-                              "-fPIC -shared -o batch.so -lhwy -pthread";
-  if (std::system(command.c_str()) == 0) return llvm::Error::success();
-  return ErrorAt({}, "this failed: " + command);
+  return RunIn(folder, std::string(kCompile) + "-fPIC -shared -o batch.so -lhwy -pthread");
 }
 
-class Library {
- public:
-  Library(void* handle, int64_t targets) : handle_(handle), targets_(targets) {}
+// Performs calls on some processor, which should choose one of `targets` if there are any.
+struct Machine {
+  std::function<void(BatchCall&)> perform;
+  std::vector<std::string> targets;
 
-  std::vector<Literal> Run(const Member& member, int threads, Guard guard, bool shares) const {
+  std::vector<Literal> Run(const Member& member, int threads, bool guards_after,
+                           bool shares) const {
     const OpCase& test = member.test;
-    std::deque<GuardedBuffer> buffers;
-    std::vector<uint8_t*> arguments;
+    BatchCall call;
+    call.member = member.number;
+    call.threads = threads;
+    call.guards_after = guards_after;
+    call.memory_bytes = runtime::Instance::kOverheadBytes + member.arena_bytes +
+                        threads * member.worker_scratch_bytes;
     for (const Literal& argument : test.arguments) {
-      const auto is_shared = [&](const Alias& alias) {
-        return shares && alias.argument == static_cast<int64_t>(arguments.size());
-      };
-      GuardedBuffer& buffer = buffers.emplace_back(argument.bytes().size(), guard);
-      llvm::copy(argument.bytes(), buffer.data());
-      if (llvm::none_of(member.aliases, is_shared)) buffer.MakeReadOnly();
-      arguments.push_back(buffer.data());
+      call.arguments.emplace_back(argument.bytes().begin(), argument.bytes().end());
     }
-    std::vector<uint8_t*> results;
     for (const Literal& result : test.results) {
-      results.push_back(buffers.emplace_back(result.bytes().size(), guard).data());
+      call.results.push_back({std::string(result.bytes().size(), '\0')});
     }
     for (const Alias& alias : member.aliases) {
-      if (shares) results[alias.result] = arguments[alias.argument];
+      if (shares) call.results[alias.result].shared_argument = static_cast<int>(alias.argument);
     }
-    // Misaligned by a byte, so that the instance's padding leaves no room at the end.
-    const GuardedBuffer memory(runtime::Instance::kOverheadBytes + member.arena_bytes +
-                                   threads * member.worker_scratch_bytes - 1,
-                               Guard::kAfter);
-
-    const void* batch_arguments[] = {&member.number, &threads, Address(arguments)};
-    int64_t target = 0;
-    void* batch_results[] = {memory.data(), Address(results), &target};
-    void* instance = Find<void*(int)>("batch_create")(1);
-    using RunFunction = int(void*, const void* const*, size_t, void* const*, size_t);
-    if (Find<RunFunction>("batch_run")(instance, batch_arguments, 3, batch_results, 3) != 0 ||
-        (target & targets_) == 0) {
-      llvm::report_fatal_error("the batch did not run on the chosen target");
+    perform(call);
+    if (!targets.empty() && !llvm::is_contained(targets, call.target)) {
+      llvm::report_fatal_error("the batch ran on another target, " + llvm::Twine(call.target));
     }
-    Find<void(void*)>("batch_destroy")(instance);
-
     std::vector<Literal> literals = test.results;
-    for (const auto [literal, data] : llvm::zip(literals, results)) {
-      std::copy_n(data, literal.bytes().size(), literal.mutable_bytes().data());
+    for (const auto [literal, result] : llvm::zip(literals, call.results)) {
+      llvm::copy(result.bytes, literal.mutable_bytes().data());
     }
     return literals;
   }
-
- private:
-  // Never null, which the batch would refuse.
-  static void* Address(std::vector<uint8_t*>& pointers) {
-    pointers.reserve(1);
-    return static_cast<void*>(pointers.data());
-  }
-
-  template <typename Function>
-  Function* Find(const char* name) const {
-    return reinterpret_cast<Function*>(dlsym(handle_, name));
-  }
-
-  void* handle_;
-  int64_t targets_;  // Those that it may run on.
 };
 
 // Empty if there are none.
-std::string Faults(const Library& library, const Member& member) {
+std::string Faults(const Machine& machine, const Member& member) {
   const OpCase& test = member.test;
-  const std::vector<Literal> results = library.Run(member, 1, Guard::kAfter, /*shares=*/false);
+  const std::vector<Literal> results =
+      machine.Run(member, 1, /*guards_after=*/true, /*shares=*/false);
   std::string faults = LiteralsMatch(results, test.results, test.tolerance_factor).message();
-  if (library.Run(member, 3, Guard::kBefore, /*shares=*/false) != results) {
+  if (machine.Run(member, 3, /*guards_after=*/false, /*shares=*/false) != results) {
     faults += "\nThe results change with threads, alignment or the junk in memory.";
   }
   if (!member.aliases.empty() &&
-      library.Run(member, 3, Guard::kAfter, /*shares=*/true) != results) {
+      machine.Run(member, 3, /*guards_after=*/true, /*shares=*/true) != results) {
     faults += "\nThe results change when they share their arguments' buffers.";
   }
   return faults;
 }
 
 // In a process of its own, so that a crash is the failure of one case.
-void ExpectResults(const Library& library, const Member& member) {
+void ExpectResults(const Machine& machine, const Member& member) {
   const auto report = [&] {
-    const std::string faults = Faults(library, member);
+    const std::string faults = Faults(machine, member);
     llvm::errs() << faults;
     std::_Exit(faults.empty() ? 0 : 1);
   };
   EXPECT_EXIT(report(), testing::ExitedWithCode(0), "") << member.test.name;
+}
+
+void ExpectResultsHere(const std::string& folder, const std::vector<Member>& members, Build build) {
+  void* library = dlopen(PathIn(folder, "batch.so").c_str(), RTLD_NOW);
+  ASSERT_NE(library, nullptr) << dlerror();
+  const auto run_batch = [&](const void* const* args, void* const* results) {
+    using Run = int(void*, const void* const*, size_t, void* const*, size_t);
+    void* instance = reinterpret_cast<void* (*)(int)>(dlsym(library, "batch_create"))(1);
+    return reinterpret_cast<Run*>(dlsym(library, "batch_run"))(instance, args, 3, results, 3);
+  };
+  const auto perform = [&](BatchCall& call) { Perform(call, run_batch); };
+  if (build == Build::kNative) {
+    for (const Member& member : members) ExpectResults({perform, {}}, member);
+    return;
+  }
+  const int64_t supported = hwy::SupportedTargets();
+  for (const int64_t targets : {HWY_AVX3, HWY_AVX2, HWY_EMU128 | HWY_SCALAR}) {
+    if ((supported & targets) == 0) continue;
+    Machine machine = {perform, {hwy::TargetName(HWY_EMU128), hwy::TargetName(HWY_SCALAR)}};
+    if (targets == HWY_AVX3 || targets == HWY_AVX2) machine.targets = {hwy::TargetName(targets)};
+    SCOPED_TRACE(machine.targets.front());
+    hwy::SetSupportedTargetsForTest(targets);
+    for (const Member& member : members) ExpectResults(machine, member);
+  }
+  hwy::SetSupportedTargetsForTest(0);
+}
+
+void ExpectResultsElsewhere(const std::string& folder, const std::vector<Member>& members,
+                            llvm::StringRef launchers) {
+  ASSERT_TRUE(Succeeds(RunIn(folder, std::string(kCompile) +
+                                         "-I'" HLO2CPP_SOURCE_DIR "' '" HLO2CPP_SOURCE_DIR
+                                         "/tests/end_to_end/remote/main.cc' -o remote $LDLIBS")));
+  for (const llvm::StringRef launcher : llvm::split(launchers, ';')) {
+    SCOPED_TRACE(launcher.str());
+    const auto perform = [&](BatchCall& call) {
+      const std::string file = PathIn(folder, "call");
+      std::ofstream(file, std::ios::binary) << call;
+      if (llvm::Error error = RunIn(folder, launcher.split(':').second.str() + " ./remote call")) {
+        llvm::report_fatal_error(std::move(error), /*gen_crash_diag=*/false);
+      }
+      std::ifstream(file, std::ios::binary) >> call;
+    };
+    const Machine machine = {perform, {launcher.split(':').first.str()}};
+    for (const Member& member : members) ExpectResults(machine, member);
+  }
 }
 
 }  // namespace
@@ -208,23 +235,12 @@ void ExpectCompiledResults(const std::vector<OpCase>& cases, Build build) {
   std::vector<GeneratedFile> files = sources;
   for (const OpCase& test : cases) files.push_back({test.name + ".hlo", test.hlo});
   ASSERT_TRUE(Succeeds(ReplaceFiles(folder, files)));
-  ASSERT_TRUE(Succeeds(BuildLibrary(folder, sources, build)));
-  void* handle = dlopen(PathIn(folder, "batch.so").c_str(), RTLD_NOW);
-  ASSERT_NE(handle, nullptr) << dlerror();
-
-  if (build == Build::kNative) {
-    for (const Member& member : members) ExpectResults(Library(handle, ~int64_t{0}), member);
-    return;
+  if (const char* launchers = std::getenv("HLO2CPP_LAUNCHERS")) {
+    ExpectResultsElsewhere(folder, members, launchers);
+  } else {
+    ASSERT_TRUE(Succeeds(BuildLibrary(folder, sources, build)));
+    ExpectResultsHere(folder, members, build);
   }
-  const int64_t supported = hwy::SupportedTargets();
-  for (const int64_t targets : {HWY_AVX3, HWY_AVX2, HWY_EMU128 | HWY_SCALAR}) {
-    if ((supported & targets) == 0) continue;
-    SCOPED_TRACE(targets == HWY_AVX3 || targets == HWY_AVX2 ? hwy::TargetName(targets)
-                                                            : "fallback");
-    hwy::SetSupportedTargetsForTest(targets);
-    for (const Member& member : members) ExpectResults(Library(handle, targets), member);
-  }
-  hwy::SetSupportedTargetsForTest(0);
 }
 
 }  // namespace hlo2cpp

@@ -16,6 +16,9 @@ enum class Build : uint8_t {
 // Fails the current test unless each case's compiled code gives its results. Each runs with one
 // thread and with three, with other junk in its memory and its buffers against a guard page at one
 // end and then at the other, and with aliased pairs apart and shared. All must give the same bits.
+//
+// If HLO2CPP_LAUNCHERS is set, as to "NEON:qemu-aarch64 -cpu cortex-a72;SVE:qemu-aarch64", `build`
+// is ignored. $CXX and $LDLIBS then build a program, which each command runs on the target named.
 void ExpectCompiledResults(const std::vector<OpCase>& cases, Build build);
 
 }  // namespace hlo2cpp

@@ -133,6 +133,10 @@ TEST(CompiledCode, LongSumsStayExact) {
       Build::kNative);
 }
 
+TEST(CompiledCode, MatchesTheInterpreterOnEveryKindOfRoutine) {
+  ExpectInterpretersResults({"routines.hlo"}, Build::kNative);
+}
+
 // Otherwise a change of some limit could leave a mechanism untested.
 TEST(WrittenModules, ReachEveryMechanism) {
   std::string all;

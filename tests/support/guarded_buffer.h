@@ -37,7 +37,7 @@ class GuardedBuffer {
 
  private:
   void Protect(int access) {
-    if (mprotect(pages_, usable_bytes_, access) != 0) std::abort();
+    if (usable_bytes_ > 0 && mprotect(pages_, usable_bytes_, access) != 0) std::abort();
   }
 
   void* mapping_;

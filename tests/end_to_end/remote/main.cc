@@ -1,0 +1,19 @@
+// Performs the BatchCall in a file, and writes it back. Built with a batch, for another processor.
+#include <fstream>
+
+#include "tests/end_to_end/batch_call.h"
+
+// NOLINTBEGIN(readability-identifier-naming)
+extern "C" struct batch_instance* batch_create(int threads);
+extern "C" int batch_run(batch_instance*, const void* const*, size_t, void* const*, size_t);
+// NOLINTEND(readability-identifier-naming)
+
+// NOLINTNEXTLINE(bugprone-exception-escape): a crash fails the test, as it should.
+int main(int argc, char** argv) {
+  hlo2cpp::BatchCall call;
+  if (argc != 2 || !(std::ifstream(argv[1], std::ios::binary) >> call)) return 2;
+  Perform(call, [](const void* const* args, void* const* results) {
+    return batch_run(batch_create(1), args, 3, results, 3);
+  });
+  return (std::ofstream(argv[1], std::ios::binary) << call).flush() ? 0 : 2;
+}

@@ -1,0 +1,88 @@
+"""The end-to-end tests, with other processors, compilers and versions of Highway."""
+
+import os
+import shutil
+import subprocess
+import tempfile
+import unittest
+from pathlib import Path
+
+from tests.cmake.project import BUILD
+from tests.platforms.toolchains import (
+    ARM64_HIGHWAY,
+    NEWEST_HIGHWAY,
+    QEMU_AARCH64,
+    needs_conda_forge,
+    newer_emscripten,
+    newest_llvm,
+)
+
+ON_NEON = f"NEON:{QEMU_AARCH64} -cpu cortex-a72"
+ON_SVE = [f"SVE:{QEMU_AARCH64} -cpu max,sve-default-vector-length={n}" for n in (16, 32, 64)]
+ON_AVX2 = "AVX2:qemu-x86_64 -cpu max,-avx512f"
+WITHOUT_AVX = "qemu-x86_64 -cpu Westmere"
+EMSCRIPTEN = "em++ -DHLO2CPP_NO_THREADS"
+FOR_NODE = "-sNODERAWFS -sSINGLE_FILE -sALLOW_MEMORY_GROWTH -sEXIT_RUNTIME"
+HEADERS_ONLY = "-DHWY_COMPILE_ONLY_STATIC -DHWY_DISABLE_PCLMUL_AES"
+
+
+def dispatch(*targets: str) -> str:
+    bits = "|".join(f"HWY_{target}" for target in (*targets, "EMU128", "SCALAR"))
+    return f"-DHWY_DISABLED_TARGETS=(~({bits}))"
+
+
+def library_in(folder: Path) -> str:
+    return f"-L{folder} -Wl,-rpath,{folder} -lhwy -pthread"
+
+
+class GeneratedCode(unittest.TestCase):
+    def check(self, cxx: str, highway: Path, libraries: str, *launchers: str) -> None:
+        """Each launcher is the target that Highway should choose, a colon, and a command."""
+        with tempfile.TemporaryDirectory() as headers:
+            shutil.copytree(highway / "include/hwy", f"{headers}/hwy")
+            settings = {
+                "CXX": f"{cxx} -isystem {headers}",
+                "LDLIBS": libraries,
+                "HLO2CPP_LAUNCHERS": ";".join(launchers),
+            }
+            tests = os.environ.get("GTEST_FILTER", "CompiledCode.*-*Random*")
+            command = [str(BUILD / "tests/end_to_end_test"), f"--gtest_filter={tests}"]
+            self.assertEqual(subprocess.call(command, env=os.environ | settings), 0)
+
+    def test_aarch64_gcc(self) -> None:
+        cxx = f"aarch64-linux-gnu-g++ {dispatch('NEON', 'SVE')}"
+        libraries = library_in(ARM64_HIGHWAY / "lib/aarch64-linux-gnu")
+        self.check(cxx, ARM64_HIGHWAY, libraries, ON_NEON, *ON_SVE)
+
+    @needs_conda_forge
+    def test_aarch64_neon_newest_clang_and_highway(self) -> None:
+        cxx = f"clang++-{newest_llvm()} --target=aarch64-linux-gnu {HEADERS_ONLY}"
+        self.check(cxx, NEWEST_HIGHWAY, "-pthread", ON_NEON)
+
+    @needs_conda_forge
+    def test_aarch64_sve_newest_clang_and_highway(self) -> None:
+        cxx = f"clang++-{newest_llvm()} --target=aarch64-linux-gnu -march=armv8.2-a+sve"
+        self.check(f"{cxx} {dispatch('SVE')} {HEADERS_ONLY}", NEWEST_HIGHWAY, "-pthread", *ON_SVE)
+
+    def test_webassembly(self) -> None:
+        self.check(EMSCRIPTEN, Path("/usr"), FOR_NODE, "EMU128:node")
+
+    @needs_conda_forge
+    def test_webassembly_simd(self) -> None:
+        with newer_emscripten():
+            self.check(f"{EMSCRIPTEN} -msimd128", NEWEST_HIGHWAY, FOR_NODE, "WASM:node")
+
+    def test_x86_sse_clang(self) -> None:
+        on_ssse3 = "SSSE3:qemu-x86_64 -cpu core2duo"
+        cxx = f"clang++ {dispatch('SSE4', 'SSSE3')}"
+        self.check(cxx, Path("/usr"), "-lhwy -pthread", f"SSE4:{WITHOUT_AVX}", on_ssse3)
+
+    @needs_conda_forge
+    def test_x86_gcc_newest_highway(self) -> None:
+        libraries = library_in(NEWEST_HIGHWAY / "lib")
+        self.check("g++", NEWEST_HIGHWAY, libraries, ON_AVX2, f"SCALAR:{WITHOUT_AVX}")
+
+    @needs_conda_forge
+    def test_x86_newest_clang_and_highway(self) -> None:
+        cxx, libraries = f"clang++-{newest_llvm()}", library_in(NEWEST_HIGHWAY / "lib")
+        self.check(cxx, NEWEST_HIGHWAY, libraries, ON_AVX2, f"EMU128:{WITHOUT_AVX}")
