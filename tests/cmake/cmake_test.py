@@ -3,6 +3,7 @@
 import json
 import shutil
 import struct
+import zipfile
 
 from tests.cmake.project import BUILD, Project, ProjectTest, copy_checkout, run, snippets
 
@@ -112,12 +113,13 @@ class Options(ProjectTest):
         self.assertTrue(any((project.binary / "stages").iterdir()))
 
     def test_weights_are_followed_and_a_bare_library_needs_no_other(self) -> None:
-        add = "add_hlo_library(policy SHARED policy.hlo CONSTANTS gain=w DISPATCH NONE NO_THREADS)"
+        add = "add_hlo_library(policy SHARED policy.hlo WEIGHTS w.npz DISPATCH NONE NO_THREADS)"
         project = Project(self.folder, add=add)
         project.replace("app.cc", ", .gain = 5", "")
         project.configure(self.installed)
         for gain, expected in ((3, "3 6 9"), (4, "4 8 12")):
-            (project.source / "w").write_bytes(scalar_npy(gain))
+            with zipfile.ZipFile(project.source / "w.npz", "w") as weights:
+                weights.writestr("gain.npy", scalar_npy(gain))
             commands = project.build()
             self.assertEqual(project.run_app(), expected)
         self.assertIn("-DHLO2CPP_NO_THREADS", commands)

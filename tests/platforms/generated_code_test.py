@@ -17,7 +17,7 @@ from tests.platforms.toolchains import (
     newest_llvm,
 )
 
-ON_NEON = f"NEON:{QEMU_AARCH64} -cpu cortex-a72"
+WITHOUT_SVE = f"{QEMU_AARCH64} -cpu cortex-a72"
 ON_SVE = [f"SVE:{QEMU_AARCH64} -cpu max,sve-default-vector-length={n}" for n in (16, 32, 64)]
 ON_AVX2 = "AVX2:qemu-x86_64 -cpu max,-avx512f"
 WITHOUT_AVX = "qemu-x86_64 -cpu Westmere"
@@ -52,12 +52,12 @@ class GeneratedCode(unittest.TestCase):
     def test_aarch64_gcc(self) -> None:
         cxx = f"aarch64-linux-gnu-g++ {dispatch('NEON', 'SVE')}"
         libraries = library_in(ARM64_HIGHWAY / "lib/aarch64-linux-gnu")
-        self.check(cxx, ARM64_HIGHWAY, libraries, ON_NEON, *ON_SVE)
+        self.check(cxx, ARM64_HIGHWAY, libraries, f"NEON:{WITHOUT_SVE}", *ON_SVE)
 
     @needs_conda_forge
     def test_aarch64_neon_newest_clang_and_highway(self) -> None:
         cxx = f"clang++-{newest_llvm()} --target=aarch64-linux-gnu {HEADERS_ONLY}"
-        self.check(cxx, NEWEST_HIGHWAY, "-pthread", ON_NEON)
+        self.check(cxx, NEWEST_HIGHWAY, "-pthread", f"NEON_WITHOUT_AES:{WITHOUT_SVE}")
 
     @needs_conda_forge
     def test_aarch64_sve_newest_clang_and_highway(self) -> None:
