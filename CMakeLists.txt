@@ -1,5 +1,12 @@
 cmake_minimum_required(VERSION 3.21)
+set(parent_version "${CMAKE_PROJECT_VERSION}")
 project(hlo2cpp VERSION 0.1.0 LANGUAGES C CXX) # LLVM's package needs C.
+if(NOT PROJECT_IS_TOP_LEVEL AND parent_version STREQUAL "")
+  # CMake has just given the parent our version, which its packages would then carry.
+  foreach(part IN ITEMS "" _MAJOR _MINOR _PATCH _TWEAK)
+    unset(CMAKE_PROJECT_VERSION${part} CACHE)
+  endforeach()
+endif()
 
 include(cmake_modules/AddHloLibrary.cmake)
 if(NOT PROJECT_IS_TOP_LEVEL AND (HLO2CPP_EXECUTABLE OR CMAKE_CROSSCOMPILING))

@@ -12,11 +12,11 @@ cmake_policy(VERSION 3.21)
 include("${CMAKE_CURRENT_LIST_DIR}/UseHighway.cmake")
 
 # Refuses text that would not reach hlo2cpp as one literal word. Even under VERBATIM, CMake splits
-# lists, evaluates $<...>, and leaves $(...) and a lone operator to the build tool and its shell.
+# lists, evaluates $<...>, and leaves $(...), {a,b} and a lone operator to the build tool's shell.
 function(_hlo2cpp_check_word call word)
   set(pair "${word};end")
   list(LENGTH pair length)
-  if(word MATCHES "[;\"\\|`\n\r\t]|[$][(<{]")
+  if(word MATCHES "[;\"\\|`\n\r\t]|[$][(<]|[{]")
     message(FATAL_ERROR "${call}: a build command cannot hold the '${CMAKE_MATCH_0}' in '${word}'")
   elseif(NOT length EQUAL 2)
     message(FATAL_ERROR "${call}: a build command cannot hold the unpaired bracket in '${word}'")
@@ -98,10 +98,14 @@ function(add_hlo_library target)
   cmake_path(ABSOLUTE_PATH module)
   _hlo2cpp_command_line("${call}")
   set(stem "${folder}/${arg_NAME}")
+  set(without_globbing "") # CMake does not quote ? or [ for the shell.
+  if(CMAKE_HOST_UNIX)
+    set(without_globbing set -f &&)
+  endif()
   add_custom_command(
     OUTPUT "${stem}.cc" "${stem}.h" "${stem}_runtime.h"
     COMMAND "${CMAKE_COMMAND}" -E make_directory "${folder}"
-    COMMAND hlo2cpp::hlo2cpp "${module}" -o "${stem}.cc" ${options}
+    COMMAND ${without_globbing} "$<TARGET_FILE:hlo2cpp::hlo2cpp>" "${module}" -o "${stem}.cc" ${options}
     DEPENDS hlo2cpp::hlo2cpp "${module}" ${inputs}
     COMMENT "Generating ${arg_NAME}.cc with hlo2cpp"
     VERBATIM)

@@ -78,7 +78,9 @@ class Subproject(ProjectTest):
         [app] = [entry["command"] for entry in commands if entry["file"].endswith("/app.cc")]
         flags = {word for word in app.split() if word.startswith("-") and word[1] != "I"}
         self.assertEqual(flags - {"-std=gnu++17"}, {"-ffast-math", "-o", "-c"})
-        self.assertIn("CMAKE_BUILD_TYPE:STRING=\n", (project.binary / "CMakeCache.txt").read_text())
+        cache = (project.binary / "CMakeCache.txt").read_text()
+        self.assertIn("CMAKE_BUILD_TYPE:STRING=\n", cache)
+        self.assertNotIn("CMAKE_PROJECT_VERSION", cache)
         self.assertIn("Total Tests: 0", run("ctest", "--show-only", cwd=project.binary))
 
         steps = run("ninja", "-t", "commands", "app", cwd=project.binary)
@@ -144,15 +146,19 @@ class Options(ProjectTest):
     def test_punctuation_reaches_hlo2cpp_as_it_is(self) -> None:
         module = "it's $HOME & (a) [b] #1 *é > c.hlo"
         dumps = "$HOME && touch 'd' > e"
-        add = f"add_hlo_library(policy [=[{module}]=] HLO2CPP_OPTIONS --dump-dir [=[{dumps}]=])"
+        add = f"""
+            add_hlo_library(policy [=[{module}]=] HLO2CPP_OPTIONS --dump-dir [=[{dumps}]=])
+            add_hlo_library(globbed [=[{module}]=] HLO2CPP_OPTIONS --dump-dir CMakeFile[s])
+            add_custom_target(headers DEPENDS policy_generated/policy.h globbed_generated/globbed.h)
+        """
         for generator in ("Ninja", "Unix Makefiles"):
             with self.subTest(generator):
-                generate = "\nadd_custom_target(header DEPENDS policy_generated/policy.h)"
-                project = Project(self.folder / generator, add=add + generate)
+                project = Project(self.folder / generator, add=add)
                 (project.source / "policy.hlo").rename(project.source / module)
                 project.configure(self.installed, generator=generator)
-                project.build("--target", "header")
+                project.build("--target", "headers")
                 self.assertTrue((project.binary / dumps).is_dir())
+                self.assertTrue((project.binary / "CMakeFile[s]").is_dir())
 
     def test_a_wrong_call_says_what_is_wrong(self) -> None:
         for arguments, message in (
