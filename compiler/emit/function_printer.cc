@@ -21,11 +21,14 @@ constexpr const char* kArguments = "[[maybe_unused]] const void* const* args";
 enum class Stage : uint8_t { kDerive, kRun };
 
 struct Shared {
+  Shared(Stage when, const Program& printed, Definitions& defined, ModelCode& output)
+      : stage(when), program(printed), definitions(defined), code(output) {}
+
   Stage stage;
   const Program& program;
   Definitions& definitions;
   ModelCode& code;
-  llvm::DenseMap<const Computation*, std::string> function_names = {};
+  llvm::DenseMap<const Computation*, std::string> function_names;
 };
 
 class FunctionPrinter {
