@@ -1,3 +1,3 @@
-# products.py builds all that it times, once for each target. This is for linters and editors.
-add_library(peak OBJECT EXCLUDE_FROM_ALL peak.cc)
-target_link_libraries(peak PRIVATE hlo2cpp_runtime)
+# The scripts build all that they time. This is for linters and editors.
+add_library(benchmark_sources OBJECT EXCLUDE_FROM_ALL kalman_eigen.cc peak.cc)
+target_link_libraries(benchmark_sources PRIVATE hlo2cpp_runtime)

@@ -5,7 +5,6 @@ from pathlib import Path
 
 from benchmarks.suite import ONEDNN, OPENBLAS, OURS, PRODUCTS, TARGETS, XLA, Product, Results
 
-BEGIN = "<!-- benchmarks.products writes from here -->"
 END = "<!-- to here -->"
 CHART = "products.svg"
 
@@ -27,14 +26,18 @@ def table_row(product: Product, results: Results) -> list[str]:
     return cells
 
 
+def markdown(head: list[str], rows: list[list[str]]) -> str:
+    rule = ["---"] + ["---:"] * (len(head) - 1)
+    return "\n".join(f"| {' | '.join(row)} |" for row in [head, rule, *rows])
+
+
 def table(title: str, results: Results) -> str:
     versions = "; ".join(f"{name} {version}" for name, version in results.versions.items())
     setting = (
         f"{results.processor}, with an f32 peak of {results.f32_peak:.1f} GFLOP/s. {versions}."
     )
     head = ["Product", OURS, "Of peak", *list(results.versions)[1:]]
-    rows = [head, ["---"] + ["---:"] * (len(head) - 1), *(table_row(p, results) for p in PRODUCTS)]
-    lines = "\n".join(f"| {' | '.join(row)} |" for row in rows)
+    lines = markdown(head, [table_row(product, results) for product in PRODUCTS])
     return f"### {title}\n\n{textwrap.fill(setting, 100)}\n\n{lines}"
 
 
@@ -76,15 +79,21 @@ def chart(all_results: dict[str, Results]) -> str:
     return "\n".join([head, *shapes, "</svg>\n"])
 
 
-def rewrite(page: Path, all_results: dict[str, Results]) -> None:
-    """Replaces what lies between the page's marks, and the chart beside it."""
-    before, _, rest = page.read_text().partition(BEGIN)
+def replace_part(page: Path, benchmark: str, part: str) -> None:
+    """Replaces what lies between a benchmark's marks."""
+    begin = f"<!-- benchmarks.{benchmark} writes from here -->"
+    before, _, rest = page.read_text().partition(begin)
     _, found, after = rest.partition(END)
     if not found:
-        raise SystemExit(f"error: {page} lacks the marks {BEGIN} and {END}")
+        raise SystemExit(f"error: {page} lacks the marks {begin} and {END}")
+    page.write_text("\n\n".join([before + begin, part, END + after]))
+
+
+def rewrite(page: Path, all_results: dict[str, Results]) -> None:
+    """Replaces the tables of products, and the chart beside the page."""
     parts = [
         f"![Each contender's share of the peak, as in the tables below]({CHART})",
         *(table(TARGETS[target].title, results) for target, results in all_results.items()),
     ]
-    page.write_text("\n\n".join([before + BEGIN, *parts, END + after]))
+    replace_part(page, "products", "\n\n".join(parts))
     page.with_name(CHART).write_text(chart(all_results))

@@ -1,0 +1,151 @@
+"""Times each call of some small programs beside XLA:CPU, IREE and Eigen, on one core.
+
+Run it from the project's root as `python -m benchmarks.latency`. It rewrites its part of
+docs/performance.md, which also says what must be installed.
+"""
+
+import argparse
+import ctypes
+import gc
+import os
+import shlex
+import subprocess
+import textwrap
+import time
+from collections.abc import Callable
+from ctypes import c_size_t, c_void_p
+from importlib.metadata import version
+from pathlib import Path
+
+import iree.compiler
+import iree.runtime
+import jax
+import numpy as np
+
+from benchmarks import report
+from benchmarks.contenders import Call, address, writing
+from benchmarks.race import processor
+from benchmarks.small_programs import Program, kalman_filter, programs
+
+ROOT = Path(__file__).resolve().parent.parent
+CXX = shlex.split(os.environ.get("CXX", "c++"))
+ROUNDS, CALLS_PER_ROUND = 20, 1000
+
+
+def lowered(program: Program) -> jax.stages.Lowered:
+    return jax.jit(program.function).lower(*program.arguments)
+
+
+def empty_result(program: Program) -> np.ndarray:
+    return np.empty(jax.eval_shape(program.function, *program.arguments).shape, np.float32)
+
+
+def generated(program: Program, options: argparse.Namespace) -> Call:
+    module = options.folder / f"{program.name}.hlo"
+    module.write_text(lowered(program).as_text("hlo"))
+    path = module.with_suffix(".so")
+    command = [options.hlo2cpp, module, "--name", "model", "--emit=shared", "-o", path]
+    subprocess.run(command, check=True)
+    library = ctypes.CDLL(str(path))
+    library.model_create.restype = c_void_p
+    result, count = empty_result(program), len(program.arguments)
+    arguments = (c_void_p * count)(*map(address, program.arguments)), c_size_t(count)
+    results = (c_void_p * 1)(address(result)), c_size_t(1)
+    instance = c_void_p(library.model_create(1))
+    return writing(result, library.model_run, instance, *arguments, *results)
+
+
+def xla(program: Program, _: argparse.Namespace) -> Call:
+    compiled, arguments = lowered(program).compile(), jax.device_put(program.arguments)
+    return lambda: compiled(*arguments).block_until_ready()
+
+
+def compiled_by_iree(program: Program, _: argparse.Namespace) -> Call | None:
+    try:
+        binary = iree.compiler.compile_str(
+            lowered(program).as_text(),
+            input_type="stablehlo",
+            target_backends=["llvm-cpu"],
+            extra_args=["--iree-llvmcpu-target-cpu=host", "--iree-opt-level=O3"],
+        )
+    except iree.compiler.CompilerToolError as error:
+        print(f"IREE cannot compile {program.name}: {str(error)[:300]}")
+        return None
+    config = iree.runtime.Config("local-sync")
+    module = iree.runtime.VmModule.copy_buffer(config.vm_instance, binary)
+    main = iree.runtime.load_vm_module(module, config).main
+    arguments = [iree.runtime.asdevicearray(config.device, a) for a in program.arguments]
+    return lambda: main(*arguments)
+
+
+def eigen(program: Program, options: argparse.Namespace) -> Call | None:
+    if program.function is not kalman_filter:
+        return None
+    path = options.folder / "kalman_eigen.so"
+    flags = shlex.split("-std=c++17 -O3 -march=native -DNDEBUG -shared -fPIC")
+    subprocess.run([*CXX, *flags, ROOT / "benchmarks/kalman_eigen.cc", "-o", path], check=True)
+    result = empty_result(program)
+    function = ctypes.CDLL(str(path)).KalmanFilter
+    return writing(result, function, *map(address, [*program.arguments, result]))
+
+
+CONTENDERS: dict[str, Callable[[Program, argparse.Namespace], Call | None]] = {
+    "hlo2cpp": generated,
+    "XLA:CPU": xla,
+    "IREE": compiled_by_iree,
+    "Eigen": eigen,
+}
+
+
+def checked_calls(program: Program, options: argparse.Namespace) -> dict[str, Call]:
+    expected = np.asarray(program.function(*jax.device_put(program.arguments)))
+    calls = {name: call for name, make in CONTENDERS.items() if (call := make(program, options))}
+    for name, call in calls.items():
+        if not np.allclose(np.asarray(call()), expected, rtol=1e-3, atol=1e-3):
+            raise SystemExit(f"error: {name} is wrong on {program.label}")
+    return calls
+
+
+def microseconds(calls: dict[str, Call]) -> dict[str, list[float]]:
+    times: dict[str, list[float]] = {name: [] for name in calls}
+    for _ in range(ROUNDS):
+        for name, call in calls.items():
+            call()
+            for _ in range(CALLS_PER_ROUND):
+                start = time.perf_counter_ns()
+                call()
+                times[name].append((time.perf_counter_ns() - start) / 1000)
+    return times
+
+
+def row(program: Program, times: dict[str, list[float]]) -> list[str]:
+    def cell(name: str) -> str:
+        return "{:.1f} / {:.1f}".format(*np.percentile(times[name], [50, 99.9]))
+
+    return [program.label, *(cell(name) if name in times else "" for name in CONTENDERS)]
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--hlo2cpp", type=Path, default=ROOT / "build/bin/hlo2cpp")
+    parser.add_argument("--folder", type=Path, default=ROOT / "build/latency")
+    options = parser.parse_args()
+    options.folder.mkdir(parents=True, exist_ok=True)
+    os.sched_setaffinity(0, [max(os.sched_getaffinity(0))])
+    jax.config.update("jax_platforms", "cpu")
+    jax.config.update("jax_cpu_enable_async_dispatch", False)
+
+    field = [(program, checked_calls(program, options)) for program in programs()]
+    gc.disable()
+    rows = [row(program, microseconds(calls)) for program, calls in field]
+    setting = f"{processor()}; jaxlib {version('jaxlib')}; IREE {version('iree-base-compiler')}."
+    table = f"{textwrap.fill(setting, 100)}\n\n{report.markdown(['Program', *CONTENDERS], rows)}"
+    print(table)
+    report.replace_part(ROOT / "docs/performance.md", "latency", table)
+
+
+if __name__ == "__main__":
+    try:
+        main()
+    except (OSError, subprocess.CalledProcessError) as error:
+        raise SystemExit(f"error: {error}") from None
