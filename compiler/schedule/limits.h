@@ -14,7 +14,7 @@ inline constexpr int kCostOfMathFunction = 15;
 
 // Bounds on one kernel, which keep the time of this compiler and of the C++ one linear.
 inline constexpr int64_t kMaxLoopCodeSize = 512;
-inline constexpr int64_t kMaxUnrolledCodeSize = 1024;
+inline constexpr int64_t kMaxUnrolledCodeSize = 384;
 inline constexpr int64_t kMaxCopiesInStep = 9;  // Enough for a 3 by 3 stencil.
 inline constexpr int64_t kMaxUsesCompared = 64;
 inline constexpr int64_t kMaxBranches = 8;
@@ -30,7 +30,7 @@ inline constexpr int64_t kMaxUnrolledTrips = 9;
 // Arrays of up to this many elements become scalars, or fewer if the module would outgrow its
 // budget.
 inline constexpr int64_t kMaxTinyElements = 16;
-inline constexpr int64_t kUnrolledBudget = 24'000;
+inline constexpr int64_t kUnrolledBudget = 8000;
 inline constexpr int64_t kMaxScalarMathCalls = 2;
 
 // A tile's largest array should fit the first cache with room to spare, and must fit the second
