@@ -61,6 +61,8 @@ struct Loop {
   // its loads and stores leave out.
   int unroll = 1;
   bool is_partial = false;
+  // Counting costs as much as its body, so the C++ compiler is asked to unroll it.
+  bool is_light = false;
   // Its body is one load and one store, both contiguous; or one loop of those that transposes.
   bool is_copy = false;
 

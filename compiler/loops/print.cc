@@ -78,6 +78,7 @@ class Printer {
          << ") " << kOrders[static_cast<size_t>(loop.order)];
     if (loop.unroll > 1) out_ << " unroll=" << loop.unroll;
     if (loop.is_partial) out_ << " partial";
+    if (loop.is_light) out_ << " light";
     if (loop.is_copy) out_ << " copy";
   }
 

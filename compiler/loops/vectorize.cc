@@ -16,6 +16,7 @@ using Kind = Op::Kind;
 
 // A body longer than this is not written twice to spare its main loop the masks.
 constexpr int64_t kMaxRepeatedOps = 40;
+constexpr int64_t kMaxLightOps = 6;
 constexpr ElementType kOffsetType = ElementType::kS32;
 
 bool CanGatherWords(const Array& array) {
@@ -379,11 +380,22 @@ void VectorizeIn(Kernel& kernel, Block& block, const VectorPlan& plan) {
   }
 }
 
+void MarkLightLoops(Block& block, bool is_repeated) {
+  for (const auto& op : block) {
+    Loop& loop = op->loop;
+    loop.is_light = is_repeated && op->Is(Kind::kFor) && op->lanes && !loop.is_partial &&
+                    loop.trips() > op->lanes.cap * loop.unroll && !HasLoop(op->body) &&
+                    CountOps(op->body) <= kMaxLightOps;
+    MarkLightLoops(op->body, is_repeated || op->Is(Kind::kFor));
+  }
+}
+
 }  // namespace
 
 void Vectorize(Kernel& kernel) {
   VectorizeIn(kernel, kernel.body, PlanVectors(kernel));
   RemoveDeadOps(kernel.body, kernel.result);
+  MarkLightLoops(kernel.body, /*is_repeated=*/false);
 }
 
 }  // namespace hlo2cpp
