@@ -92,7 +92,7 @@ HWY_INLINE hn::Vec<D> LoadFewer(D d, [[maybe_unused]] const hn::TFromD<D>* from,
 template <class D>
 HWY_INLINE void StoreFewer(D /*d*/, [[maybe_unused]] hn::Vec<D> v,
                            [[maybe_unused]] hn::TFromD<D>* to, [[maybe_unused]] size_t count) {
-  if constexpr (kMaxLanes<D> > 1) {
+  if constexpr (kMaxLanes<D> != 1) {
     const hn::Half<D> half;
     const size_t whole = count & hn::Lanes(half);
     if (whole != 0) hn::StoreU(hn::LowerHalf(half, v), half, to);
@@ -269,7 +269,7 @@ HWY_INLINE hn::Vec<D> LoadStrided(D d, const T* from, Count count = {}) {
   if constexpr (kStride == -1) {
     if (is_whole) return hn::Reverse(d, HWY_NAMESPACE::Load(d, from - (lanes - 1)));
   }
-  if constexpr (kStride > 1 && kStride <= 4 && !kEmulatesVectors && kMaxLanes<D> > 1) {
+  if constexpr (kStride > 1 && kStride <= 4 && !kEmulatesVectors && kMaxLanes<D> != 1) {
     // Each of kStride loads gives the lanes that lie in it. The last ends at the last element.
     const hn::RebindToSigned<D> di;
     const auto span = (static_cast<int64_t>(memory::Count(d, count)) - 1) * kStride + 1;
