@@ -3,12 +3,13 @@
 #define ZLIB_CONST
 #include <zlib.h>
 
+#include <memory>
+
 #include <algorithm>
 #include <array>
 #include <optional>
 
 #include "compiler/hlo/diagnostic.h"
-#include "llvm/ADT/ScopeExit.h"
 #include "llvm/ADT/StringExtras.h"
 
 namespace hlo2cpp {
@@ -120,7 +121,7 @@ llvm::Expected<ZipMember> ReadEntry(Fields& entry, llvm::StringRef archive) {
 std::string Inflate(llvm::StringRef input, uint64_t limit) {
   z_stream stream{};
   int status = inflateInit2(&stream, -MAX_WBITS);  // Negative for data without a header.
-  const auto release = llvm::make_scope_exit([&] { inflateEnd(&stream); });
+  const std::unique_ptr<z_stream, decltype(&inflateEnd)> release(&stream, inflateEnd);
   std::string output;
   std::array<uint8_t, 65536> piece{};
   while (status == Z_OK && output.size() < limit) {

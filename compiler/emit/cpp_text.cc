@@ -3,6 +3,7 @@
 #include <charconv>
 #include <cmath>
 
+#include "compiler/hlo/affixes.h"
 #include "llvm/ADT/StringExtras.h"
 
 namespace hlo2cpp {
@@ -67,7 +68,7 @@ void CodeWriter::Line(const llvm::Twine& text) {
   const std::string whole = text.str();
   llvm::StringRef rest = whole;
   size_t indent = rest.empty() ? 0 : 2 * depth_;
-  while (!rest.startswith("//") && indent + rest.size() > kColumns) {
+  while (!StartsWith(rest, "//") && indent + rest.size() > kColumns) {
     size_t comma = rest.take_front(kColumns - std::min(indent, kColumns)).rfind(", ");
     if (comma == llvm::StringRef::npos) comma = rest.find(", ");
     if (comma == llvm::StringRef::npos) break;

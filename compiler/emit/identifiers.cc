@@ -1,5 +1,6 @@
 #include "compiler/emit/identifiers.h"
 
+#include "compiler/hlo/affixes.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/SmallVector.h"
 #include "llvm/ADT/StringExtras.h"
@@ -78,8 +79,8 @@ bool IsReservedWord(llvm::StringRef word) {
   }();
   // size_t, uint8_t, float_t and their kin, but not a transposed `w_t`.
   const auto [stem, suffix] = word.rsplit('_');
-  const bool is_type = suffix == "t" && (stem.startswith("int") || stem.startswith("uint") ||
-                                         stem.startswith("char") || stem.startswith("float") ||
+  const bool is_type = suffix == "t" && (StartsWith(stem, "int") || StartsWith(stem, "uint") ||
+                                         StartsWith(stem, "char") || StartsWith(stem, "float") ||
                                          stem == "wchar" || stem == "size" || stem == "ptrdiff");
   return is_type || kWords.contains(word);
 }

@@ -1,6 +1,7 @@
 #include "compiler/emit/runtime_bundle.h"
 
 #include "compiler/emit/embedded_files.h"
+#include "compiler/hlo/affixes.h"
 #include "llvm/ADT/SmallVector.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringSet.h"
@@ -14,7 +15,7 @@ class Bundler {
  public:
   void Add(llvm::StringRef path) {
     if (!added_.insert(path).second) return;
-    const bool is_per_target = path.endswith("-inl.h");
+    const bool is_per_target = EndsWith(path, "-inl.h");
     const std::string scope =
         is_per_target ? "hlo2cpp::runtime::HWY_NAMESPACE" : "hlo2cpp::runtime";
     const llvm::StringRef text = EmbeddedFile(path);
@@ -49,12 +50,12 @@ class Bundler {
     preamble.split(lines, '\n');
     llvm::StringRef condition;
     for (const llvm::StringRef line : lines) {
-      if (!line.startswith("#include ")) {
-        condition = line.startswith("#if") ? line : "";
+      if (!StartsWith(line, "#include ")) {
+        condition = StartsWith(line, "#if") ? line : "";
         continue;
       }
       const llvm::StringRef quoted = line.split('"').second.split('"').first;
-      if (quoted.startswith("runtime/")) {
+      if (StartsWith(quoted, "runtime/")) {
         Add(quoted);
       } else if (!condition.empty()) {
         section.includes.insert((condition + "\n" + line + "\n#endif").str());

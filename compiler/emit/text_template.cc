@@ -1,5 +1,7 @@
 #include "compiler/emit/text_template.h"
 
+#include "compiler/hlo/affixes.h"
+
 #include <cassert>
 #include <tuple>
 
@@ -13,7 +15,7 @@ llvm::StringRef ValueOf(llvm::StringRef key, const TemplateValues& values) {
 }
 
 void AppendLine(llvm::StringRef line, const TemplateValues& values, std::string& out) {
-  if (line.startswith("@") && line.find('@', 1) == line.size() - 1) {
+  if (StartsWith(line, "@") && line.find('@', 1) == line.size() - 1) {
     const llvm::StringRef lines = ValueOf(line.trim('@'), values).trim('\n');
     if (!lines.empty()) out.append(lines.data(), lines.size()) += '\n';
     return;

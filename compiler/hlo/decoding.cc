@@ -3,13 +3,14 @@
 #define ZLIB_CONST
 #include <zlib.h>
 
+#include <memory>
+
 #include <array>
 #include <utility>
 
 #include "compiler/hlo/diagnostic.h"
 #include "compiler/hlo/input_limits.h"
 #include "llvm/ADT/STLExtras.h"
-#include "llvm/ADT/ScopeExit.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/ConvertUTF.h"
 
@@ -31,7 +32,7 @@ llvm::Error Inflate(llvm::StringRef bytes, llvm::function_ref<void(llvm::StringR
   stream.next_in = bytes.bytes_begin();
   stream.avail_in = static_cast<uInt>(bytes.size());
   int status = inflateInit2(&stream, kGzipWindow);
-  const auto release = llvm::make_scope_exit([&] { inflateEnd(&stream); });
+  const std::unique_ptr<z_stream, decltype(&inflateEnd)> release(&stream, inflateEnd);
   std::array<uint8_t, 16384> piece{};
   for (int64_t total = 0; status == Z_OK;) {
     stream.next_out = piece.data();

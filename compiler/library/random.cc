@@ -53,10 +53,10 @@ Routine DescribeRandom(const Instruction& instruction) {
   const size_t paired = PairedDim(dims);
   routine.function = "ThreefryBits32";
   routine.settings.push_back(
-      Setting("outer", Product(llvm::makeArrayRef(dims).take_front(paired))));
+      Setting("outer", Product(llvm::ArrayRef<int64_t>(dims).take_front(paired))));
   routine.settings.push_back(Setting("paired", dims[paired]));
   routine.settings.push_back(
-      Setting("inner", Product(llvm::makeArrayRef(dims).drop_front(paired + 1))));
+      Setting("inner", Product(llvm::ArrayRef<int64_t>(dims).drop_front(paired + 1))));
   return routine;
 }
 

@@ -18,7 +18,7 @@ bool IsKeySort(const Instruction& sort) {
 Routine DescribeSort(const Instruction& instruction) {
   const Shape& keys = instruction.operand(0)->shape;
   const int64_t length = keys.dims().back();
-  const int64_t rows = Product(llvm::makeArrayRef(keys.dims()).drop_back());
+  const int64_t rows = Product(llvm::ArrayRef<int64_t>(keys.dims()).drop_back());
   const bool is_wide = keys.type() == ElementType::kU64;
   const std::string key_type = is_wide ? "<uint64_t>" : "<uint32_t>";
 

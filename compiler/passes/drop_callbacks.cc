@@ -1,5 +1,6 @@
 #include "compiler/passes/drop_callbacks.h"
 
+#include "compiler/hlo/affixes.h"
 #include "compiler/passes/rewrite.h"
 
 namespace hlo2cpp {
@@ -22,7 +23,7 @@ bool IsPythonCallback(const Instruction& instruction) {
   const auto* call = instruction.GetIf<CustomCall>();
   if (call == nullptr) return false;
   const llvm::StringRef target = call->target;  // Such as xla_ffi_python_cpu_callback.
-  return target.startswith("xla_") && target.contains("_python_") && target.endswith("_callback");
+  return StartsWith(target, "xla_") && target.contains("_python_") && EndsWith(target, "_callback");
 }
 
 bool IsDroppableCallback(const Instruction& instruction) {

@@ -21,7 +21,7 @@ Dims Append(Dims dims, int64_t size) {
 
 // x[..., index]
 Instruction* Component(Builder& b, Instruction* x, int64_t index) {
-  const auto dims = llvm::makeArrayRef(x->shape.dims()).drop_back();
+  const auto dims = llvm::ArrayRef<int64_t>(x->shape.dims()).drop_back();
   return b.Reshape(b.SliceDim(x, x->shape.rank() - 1, index, index + 1), dims);
 }
 

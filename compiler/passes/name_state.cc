@@ -2,6 +2,7 @@
 
 #include <string>
 
+#include "compiler/hlo/affixes.h"
 #include "compiler/passes/callees.h"
 #include "compiler/passes/counted_loop.h"
 
@@ -12,7 +13,7 @@ bool IsUninformative(llvm::StringRef name) {
   constexpr llvm::StringLiteral kPrefixes[] = {
       "Arg_",   "arg_tuple", "cond.", "conditional", "get-tuple-element", "gte", "param_",
       "param.", "unused",    "while", "wide."};
-  return llvm::any_of(kPrefixes, [&](llvm::StringRef prefix) { return name.startswith(prefix); });
+  return llvm::any_of(kPrefixes, [&](llvm::StringRef prefix) { return StartsWith(name, prefix); });
 }
 
 std::string ArgumentName(const Instruction& caller, size_t i) {

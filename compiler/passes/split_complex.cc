@@ -254,7 +254,7 @@ class Splitter {
       computation.parameters.push_back(parameter);
     };
     for (size_t start = 0; start < originals.size(); start += group) {
-      const auto members = llvm::makeArrayRef(originals).slice(start, group);
+      const auto members = llvm::ArrayRef<Instruction*>(originals).slice(start, group);
       if (parameter_parts_.count(members[0]) == 0) {
         llvm::for_each(members, append);
         continue;

@@ -7,6 +7,7 @@
 #include "compiler/driver/npy.h"
 #include "compiler/driver/reporter.h"
 #include "compiler/eval/evaluator.h"
+#include "compiler/hlo/affixes.h"
 #include "compiler/hlo/verifier.h"
 #include "tests/driver/npy_bytes.h"
 #include "tests/support/damage.h"
@@ -150,7 +151,7 @@ TEST(Reporter, ShowsAWindowOfALongLineAndShortensLongNames) {
   EXPECT_LT(text.size(), 500U);
   const auto [headline, quote] = llvm::StringRef(text).split('\n');
   const auto [line, caret] = quote.split('\n');
-  EXPECT_TRUE(headline.endswith(" here"));
+  EXPECT_TRUE(EndsWith(headline, " here"));
   EXPECT_EQ(line.find('X'), caret.find('^'));
 }
 

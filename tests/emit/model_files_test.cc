@@ -8,6 +8,7 @@
 #include "compiler/emit/identifiers.h"
 #include "compiler/emit/runtime_bundle.h"
 #include "compiler/emit/text_template.h"
+#include "compiler/hlo/affixes.h"
 #include "tests/support/parse.h"
 
 namespace hlo2cpp {
@@ -60,13 +61,13 @@ TEST(BundleRuntime, PutsEachHeaderOnceAndAfterThoseItIncludes) {
 
 TEST(BundleRuntime, EveryHeaderStandsApartFromTheProject) {
   for (const llvm::StringRef path : EmbeddedPaths()) {
-    if (!path.startswith("runtime/")) continue;
+    if (!StartsWith(path, "runtime/")) continue;
     SCOPED_TRACE(path.str());
     const RuntimeBundle bundle = BundleRuntime({path.str()});
     for (const llvm::StringRef code : {bundle.plain.code, bundle.per_target.code}) {
       EXPECT_FALSE(code.contains("hlo2cpp::") || code.contains("#include"));
     }
-    EXPECT_TRUE(path.endswith("-inl.h") || bundle.per_target.code.empty());
+    EXPECT_TRUE(EndsWith(path, "-inl.h") || bundle.per_target.code.empty());
   }
 }
 

@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include "compiler/hlo/affixes.h"
 #include "compiler/loops/clean_up.h"
 #include "compiler/loops/find_copies.h"
 #include "compiler/loops/fuse_reductions.h"
@@ -44,7 +45,7 @@ std::string After(const std::vector<Transform>& transforms, const std::string& i
 std::vector<std::string> Loops(llvm::StringRef kernel) {
   std::vector<std::string> loops;
   for (llvm::StringRef line : llvm::split(kernel, '\n')) {
-    if (!line.ltrim().startswith("for ")) continue;
+    if (!StartsWith(line.ltrim(), "for ")) continue;
     loops.push_back(std::string(line.find('f') - 2, ' ') + line.split(" in ").second.str());
   }
   return loops;
