@@ -1,0 +1,80 @@
+"""Runs the hlo2cpp program, and keeps the libraries that it builds."""
+
+import hashlib
+import importlib.metadata
+import os
+import shlex
+import shutil
+import subprocess
+import warnings
+from collections.abc import Sequence
+from pathlib import Path
+
+from hlo2cpp._files import replacing
+
+
+class CompileError(RuntimeError):
+    """The hlo2cpp program or the C++ compiler failed. The message is what it printed."""
+
+
+def build(hlo: str, options: Sequence[str]) -> Path:
+    """Returns a shared library, whose symbols begin with its stem."""
+    program, text = _find_program(), hlo.encode()
+    key = hashlib.sha256()
+    for part in (text, shlex.join(options).encode(), program.read_bytes(), _toolchain()):
+        key.update(hashlib.sha256(part).digest())
+    library = _cache_folder() / f"model_{key.hexdigest()[:32]}.so"
+    if library.exists():
+        return library
+
+    library.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+    module = library.with_suffix(".hlo")  # It stays, since diagnostics point into it.
+    with replacing(module) as draft:
+        draft.write_bytes(text)
+    command = [str(program), str(module), "--emit=shared", f"--name={library.stem}", *options]
+    with replacing(library) as draft:
+        diagnostics = _run([*command, "-o", str(draft)]).stderr.decode(errors="replace").strip()
+    if diagnostics:
+        warnings.warn(diagnostics, stacklevel=3)
+    return library
+
+
+def _run(command: list[str]) -> subprocess.CompletedProcess[bytes]:
+    try:
+        done = subprocess.run(command, stdin=subprocess.DEVNULL, capture_output=True)
+    except OSError as error:
+        raise CompileError(f"cannot run '{command[0]}': {error.strerror}") from None
+    if done.returncode != 0:
+        said = done.stderr.decode(errors="replace").strip()
+        raise CompileError(said or f"'{command[0]}' ended with status {done.returncode}")
+    return done
+
+
+def _find_program() -> Path:
+    """The wheel's own comes before the PATH's, since its environment need not be activated."""
+    if chosen := os.environ.get("HLO2CPP_EXECUTABLE"):
+        if found := shutil.which(chosen):
+            return Path(found).absolute()
+        raise CompileError(f"HLO2CPP_EXECUTABLE is '{chosen}', which is not a program")
+    for distribution in importlib.metadata.distributions(name="hlo2cpp"):
+        for file in distribution.files or ():
+            if file.parts[-2:] == ("bin", "hlo2cpp") and Path(file.locate()).is_file():
+                return Path(file.locate())
+    if found := shutil.which("hlo2cpp"):
+        return Path(found).absolute()
+    raise CompileError("cannot find the hlo2cpp program; install it, or set HLO2CPP_EXECUTABLE")
+
+
+def _toolchain() -> bytes:
+    """The compiler's macros tell its version and this processor's features."""
+    compiler = shlex.split(os.environ.get("CXX", "")) or ["c++"]
+    if not shutil.which(compiler[0]):
+        raise CompileError(f"cannot find the C++ compiler '{compiler[0]}'; install one, or set CXX")
+    macros = _run([*compiler, "-march=native", "-dM", "-E", "-x", "c++", os.devnull]).stdout
+    return b"\n".join([shlex.join(compiler).encode(), *sorted(macros.splitlines())])
+
+
+def _cache_folder() -> Path:
+    if folder := os.environ.get("HLO2CPP_CACHE_DIR"):
+        return Path(folder).absolute()
+    return Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache", "hlo2cpp").absolute()

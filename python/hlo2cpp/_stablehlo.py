@@ -1,0 +1,160 @@
+"""Converts StableHLO to HLO text. Every use of JAX's private interface is in this file."""
+
+import io
+import re
+from collections.abc import Iterable, Sequence
+from contextlib import AbstractContextManager
+from typing import Any
+
+import jax
+import jax.extend.backend
+import jax.extend.mlir
+import numpy as np
+from jax._src import config
+from jax.interpreters import mlir
+from jaxlib import _hlo, _jax
+from jaxlib.mlir import ir
+
+from hlo2cpp._program import Program, positional_result_names
+from hlo2cpp._values import to_buffer
+
+
+def whole_constants() -> AbstractContextManager[None]:
+    """Outside this, the newer versions of JAX turn large constants into hidden arguments."""
+    return config.embedded_constants_max_bytes(2**62)
+
+
+def identifiers(paths: Iterable[str]) -> list[str]:
+    """Distinct names with the words of each path: `layers[0].w` is `layers_0_w`."""
+    names: dict[str, None] = {}
+    for path in paths:
+        name = stem = "_".join(re.findall(r"[A-Za-z0-9]+", path)) or "unnamed"
+        copies = 1
+        while name in names:
+            copies += 1
+            name = f"{stem}_{copies}"
+        names[name] = None
+    return list(names)
+
+
+def parse(source: bytes | str) -> ir.Module:
+    """Takes text, bytecode, or the portable bytecode that other versions of StableHLO can read."""
+    context = mlir.make_ir_context()
+    try:
+        if isinstance(source, bytes) and source.startswith(b"ML\xefR"):
+            module = jax.extend.mlir.deserialize_portable_artifact(source, context)
+            return module if isinstance(module, ir.Module) else ir.Module.parse(module, context)
+        return ir.Module.parse(source, context)
+    except (ir.MLIRError, RuntimeError) as error:
+        raise ValueError(
+            f"this is not StableHLO that jaxlib can read (give a file as a Path): {error}"
+        ) from None
+
+
+def function_named(module: ir.Module, *names: str) -> Any:
+    """The first of them that exists."""
+    symbols = ir.SymbolTable(module.operation)
+    for name in names:
+        if name in symbols:
+            return symbols[name]
+    raise ValueError(f"the StableHLO module has no function named {names[-1]}")
+
+
+def array_arguments(function: Any) -> list[Any]:
+    arguments = function.entry_block.arguments
+    return [argument for argument in arguments if isinstance(argument.type, ir.RankedTensorType)]
+
+
+def given_name(argument: Any) -> str | None:
+    named = re.match(r'loc\("([^"]+)"[()]', str(argument.location))
+    return named[1] if named else None
+
+
+def _has_symbolic_shapes(module: ir.Module) -> bool:
+    functions = [op for op in module.body.operations if "function_type" in op.attributes]
+    return any("?" in str(function.attributes["function_type"]) for function in functions)
+
+
+def to_hlo(module: ir.Module, arguments: Sequence[str], source_lines: bool) -> tuple[str, Any]:
+    """Returns the text, with whole constants and these names for the arguments, and its shape."""
+    parameters = array_arguments(function_named(module, "main"))
+    for argument, name in zip(parameters, identifiers(arguments), strict=True):
+        argument.set_location(ir.Location.name(name, context=module.context))
+    bytecode = io.BytesIO()
+    module.operation.write_bytecode(bytecode)
+    try:
+        code = bytecode.getvalue()
+        if _has_symbolic_shapes(module):
+            code = jax.extend.mlir.refine_polymorphic_shapes(code, enable_shardy=True)
+        computation = _jax.mlir.mlir_module_to_xla_computation(code, use_tuple_args=False)
+    except RuntimeError as error:
+        raise ValueError(f"jaxlib cannot convert the module to HLO: {error}") from None
+    options = _hlo.HloPrintOptions.short_parsable()
+    options.print_large_constants = True
+    options.print_metadata = source_lines
+    text = computation.as_hlo_module().to_string(options)
+    text = _without_folders(_keep_negative_zeros(text))
+    return text.rstrip() + "\n", computation.program_shape()
+
+
+def _keep_negative_zeros(hlo: str) -> str:
+    """XLA prints them as -0, and reads that as an integer, which loses the sign."""
+    return re.sub(r" constant\(.*", lambda line: re.sub(r"-0(?=[,})])", "-0.0", line[0]), hlo)
+
+
+def _without_folders(hlo: str) -> str:
+    """Modules get committed and shared, so they should not depend on where the sources lay."""
+    return re.sub(
+        r"\nFileNames\n(?:.+\n)*", lambda table: re.sub(r'".*/', '"', table[0]), hlo, count=1
+    )
+
+
+def name_results(hlo: str, shape: Any, paths: Sequence[str]) -> str:
+    """XLA numbers every name that it prints, and hlo2cpp keeps only those without a number."""
+    entry = hlo.rindex("\nENTRY ")
+    before, after = hlo[entry:].split("\n  ROOT ")
+    root = after.split(" ", 1)[0]
+    result, names = shape.result_shape(), iter(identifiers(paths))
+    if result.is_tuple():
+        parts = result.tuple_shapes()
+        labels = [
+            f"%effect.{i}" if p.is_token() else f"%{next(names)}" for i, p in enumerate(parts)
+        ]
+        lines = [
+            f"{label} = {part} get-tuple-element({root}), index={i}"
+            for i, (label, part) in enumerate(zip(labels, parts, strict=True))
+        ]
+        lines.append(f"ROOT named-results = {result} tuple({', '.join(labels)})")
+    else:
+        lines = [f"ROOT %{next(names)} = {result} copy({root})"]
+    body = after.rstrip().removesuffix("}") + "".join(f"  {line}\n" for line in lines)
+    return f"{hlo[:entry]}{before}\n  {body}}}\n"
+
+
+def load(source: bytes, args: tuple[Any, ...], source_lines: bool) -> Program:
+    module = parse(source)
+    arguments = array_arguments(function_named(module, "main"))
+    names = [given_name(argument) or f"arg{i}" for i, argument in enumerate(arguments)]
+    if not all(argument.type.has_static_shape for argument in arguments):
+        raise ValueError("the StableHLO module has arguments of dynamic shape")
+    hlo, shape = to_hlo(module, names, source_lines)
+    if len(args) != len(names):
+        if not args:
+            return Program(hlo)
+        raise TypeError(f"the module takes {len(names)} arguments, not {len(args)}")
+    examples = [
+        to_buffer(value, name, parameter.numpy_dtype(), parameter.dimensions())
+        for value, name, parameter in zip(args, names, shape.parameter_shapes(), strict=True)
+    ]
+    return Program(hlo, examples, evaluate=lambda: _run(module, examples))
+
+
+def _run(module: ir.Module, arguments: list[np.ndarray]) -> dict[str, np.ndarray]:
+    backend = jax.extend.backend.get_backend("cpu")
+    device = backend.local_devices()[0]
+    options = jax.extend.backend.get_compile_options(num_replicas=1, num_partitions=1)
+    executable = backend.compile_and_load(str(module), _jax.DeviceList((device,)), options)
+    with jax.enable_x64(True):
+        results = executable.execute([jax.device_put(array.copy(), device) for array in arguments])
+        names = positional_result_names(len(results))
+        return dict(zip(names, map(np.asarray, results), strict=True))

@@ -1,0 +1,56 @@
+"""Converts what callers pass to NumPy arrays, without importing a framework that they do not use."""
+
+import sys
+from typing import Any
+
+import ml_dtypes
+import numpy as np
+
+# What JAX makes of 64-bit values, unless it is told to keep them.
+_NARROWED = {"float64": "float32", "int64": "int32", "uint64": "uint32", "complex128": "complex64"}
+
+
+def is_tensor(value: Any) -> bool:
+    torch = sys.modules.get("torch")
+    return torch is not None and isinstance(value, torch.Tensor)
+
+
+def is_random_key(value: Any) -> bool:
+    jax = sys.modules.get("jax")
+    if jax is None or not isinstance(value, jax.Array | jax.ShapeDtypeStruct):
+        return False
+    return jax.dtypes.issubdtype(value.dtype, jax.dtypes.prng_key)
+
+
+def to_numpy(value: Any) -> np.ndarray:
+    if is_random_key(value):
+        return np.asarray(sys.modules["jax"].random.key_data(value))
+    if is_tensor(value):
+        torch = sys.modules["torch"]
+        if value.dtype == torch.bfloat16:
+            return to_numpy(value.detach().view(torch.int16)).view(ml_dtypes.bfloat16)
+        return value.numpy(force=True)
+    return np.asarray(value)
+
+
+def to_buffer(value: Any, name: str, dtype: np.dtype, shape: tuple[int, ...]) -> np.ndarray:
+    """A dense array for the argument `name`. It converts only the types that JAX would."""
+    array = value if type(value) is np.ndarray else to_numpy(value)
+    if array.shape != shape:
+        raise ValueError(f"argument '{name}' has the shape {array.shape}, and must have {shape}")
+    if array.dtype != dtype:
+        if type(value) in (bool, int, float, complex) and _can_hold(dtype, value):
+            return np.asarray(value, dtype)
+        if dtype.name not in (array.dtype.name, _NARROWED.get(array.dtype.name)):
+            raise TypeError(f"argument '{name}' has the type {array.dtype}, and must have {dtype}")
+    elif array.flags.c_contiguous and array.flags.aligned:
+        return array
+    return np.array(array, dtype, order="C")
+
+
+def _can_hold(dtype: np.dtype, number: complex) -> bool:
+    if isinstance(number, complex):
+        return dtype.kind == "c"
+    if isinstance(number, float):
+        return "float" in dtype.name or dtype.kind == "c"
+    return dtype.kind != "b"

@@ -1,0 +1,125 @@
+"""The functions that `compile` returns. Each build takes seconds, so tests share them."""
+
+import os
+import subprocess
+import sys
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+from typing import Any
+
+import hlo2cpp
+import jax
+import jax.numpy as jnp
+import numpy as np
+import pytest
+
+KERNEL = np.arange(15, dtype=np.float32).reshape(3, 5)
+X = np.arange(6, dtype=np.float32).reshape(2, 3)
+
+
+def layer(kernel: Any, inputs: Any, gain: Any) -> Any:
+    y = gain * (inputs["x"] @ kernel)
+    return {"y": y, "summary": (y.sum(), None)}
+
+
+def compile_layer(kernel: np.ndarray = KERNEL) -> Any:
+    return hlo2cpp.compile(layer, kernel, {"x": X, "mode": "fast"}, 1.0, freeze="kernel")
+
+
+def inputs(x: Any) -> dict[str, Any]:
+    return {"x": x, "mode": "fast"}
+
+
+def test_pytrees_go_in_and_come_out() -> None:
+    result = compile_layer()(inputs(X + 1), 2)
+    expected = 2 * (X + 1) @ KERNEL
+    assert type(result["y"]) is np.ndarray
+    np.testing.assert_array_equal(result["y"], expected, strict=True)
+    assert result["summary"] == (expected.sum(), None)
+
+
+@pytest.mark.parametrize(
+    "x", [np.asfortranarray(X), X.astype(">f4"), X.astype(float), jnp.array(X)]
+)
+def test_arrays_are_converted_as_by_jax(x: Any) -> None:
+    np.testing.assert_array_equal(compile_layer()(inputs(x), 1.0)["y"], X @ KERNEL)
+
+
+@pytest.mark.parametrize(
+    ("args", "error", "message"),
+    [
+        ((inputs(X),), TypeError, "expected 2 arguments, not 1"),
+        ((X, 1.0), TypeError, "not nested as the examples"),
+        ((inputs(X.T), 1.0), ValueError, r"'inputs_x' has the shape \(3, 2\)"),
+        ((inputs(X.astype(int)), 1.0), TypeError, "'inputs_x' has the type int64"),
+        ((inputs(X), 1j), TypeError, "'gain' has the type complex128"),
+        (({"x": X, "mode": "slow"}, 1.0), ValueError, "was compiled as 'fast'"),
+    ],
+)
+def test_wrong_arguments_are_refused(args: Any, error: type[Exception], message: str) -> None:
+    with pytest.raises(error, match=message):
+        compile_layer()(*args)
+
+
+def test_other_weights_share_a_build_and_are_copied(cache: Path) -> None:
+    first = compile_layer()
+    built = {file: file.stat().st_mtime_ns for file in cache.iterdir()}
+    kernel = -KERNEL
+    second = compile_layer(kernel)
+    kernel[:] = 0
+    assert built and built == {file: file.stat().st_mtime_ns for file in cache.iterdir()}
+    np.testing.assert_array_equal(first(inputs(X), 1)["y"], X @ KERNEL)
+    np.testing.assert_array_equal(second(inputs(X), 1)["y"], X @ -KERNEL)
+
+
+def test_another_compiler_misses_the_cache(monkeypatch: pytest.MonkeyPatch) -> None:
+    compile_layer()
+    monkeypatch.setenv("CXX", os.environ.get("CXX", "c++") + " -Dnamespace=@")
+    with pytest.raises(hlo2cpp.CompileError, match=r"C\+\+ compiler .* failed"):
+        compile_layer()
+
+
+def test_threads_can_share_a_function() -> None:
+    function = compile_layer()
+    with ThreadPoolExecutor(4) as pool:
+        results = list(pool.map(lambda gain: function(inputs(X), gain)["y"], range(200)))
+    np.testing.assert_array_equal(results, [gain * X @ KERNEL for gain in range(200)])
+
+
+def test_types_keys_and_donated_arguments() -> None:
+    def function(key: Any, arrays: Any) -> Any:
+        return jax.random.split(key), [array[::-1] for array in arrays]
+
+    types = bool, jnp.int4, np.uint8, jnp.float8_e4m3fn, jnp.bfloat16, np.float16, np.complex64
+    arrays, key = [np.arange(3).astype(t) for t in types] + [np.zeros(0, "f")], jax.random.key(7)
+    compiled = hlo2cpp.compile(jax.jit(function, donate_argnums=1), key, arrays, threads=2)
+    keys, results = compiled(key, arrays)
+    np.testing.assert_array_equal(keys, jax.random.key_data(jax.random.split(key)))
+    for result, array in zip(results, arrays, strict=True):
+        assert result.dtype == array.dtype
+        assert result.tolist() == array.tolist()[::-1]
+
+
+def test_an_artefact_takes_its_keywords_last() -> None:
+    function = jax.jit(lambda pair, *, shift: {"sum": pair[0] - pair[1] + shift})
+    artefact = jax.export.export(function)((X, X), shift=X)
+    np.testing.assert_array_equal(hlo2cpp.compile(artefact)((3 * X, X), X)["sum"], 3 * X)
+
+
+def test_an_unsupported_module_reports_the_diagnostic() -> None:
+    with pytest.raises(hlo2cpp.CompileError, match=r"\.hlo:\d+:\d+: error: .*callback"):
+        hlo2cpp.compile(lambda x: jax.pure_callback(np.sin, jax.typeof(x), x), X)
+
+
+def test_an_hlo_module_needs_no_jax() -> None:
+    script = """
+import sys
+sys.modules["jax"] = None
+import hlo2cpp
+module = "HloModule m\\nENTRY e {\\n x = s32[] parameter(0)\\n ROOT y = s32[] negate(x)\\n}"
+print(hlo2cpp.compile(module)(5))
+hlo2cpp.compile(abs, 5)
+"""
+    done = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True)
+    assert done.stdout == "-5\n"
+    assert "install hlo2cpp with its extra [jax]" in done.stderr

@@ -1,0 +1,206 @@
+"""What `export` and `convert` write, as the hlo2cpp program reads it."""
+
+import os
+import re
+import subprocess
+import sys
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import hlo2cpp
+import jax
+import jax.extend.mlir
+import jax.numpy as jnp
+import numpy as np
+import pytest
+from safetensors.numpy import load_file
+
+X = np.arange(3, dtype=np.float32)
+PARAMS = {"dense": {"bias": X + 1}, "gains": [X * 2]}
+
+
+class State(NamedTuple):
+    position: Any
+    velocity: Any
+
+
+def net(params: Any, x: Any) -> Any:
+    return params["gains"][0] * x + params["dense"]["bias"]
+
+
+@pytest.fixture
+def module(tmp_path: Path) -> Path:
+    return tmp_path / "m.hlo"
+
+
+def signature(module: Path, *options: str) -> list[str]:
+    """The fields of the generated header, in order: "ARG_X", "RESULT_ACTION" and so on."""
+    program = os.environ.get("HLO2CPP_EXECUTABLE", "hlo2cpp")
+    command = [program, str(module), "-o", str(module.with_suffix(".cc")), *options]
+    assert subprocess.run(command, capture_output=True, text=True).stderr == ""
+    header = module.with_suffix(".h").read_text()
+    return re.findall(r"^  M_((?:ARG|RESULT|WEIGHT)\w*),", header, re.M)
+
+
+def saved(module: Path) -> dict[str, Any]:
+    with np.load(module.with_suffix(".npz")) as arrays:
+        return {name: array.tolist() for name, array in arrays.items()}
+
+
+def convert(*arguments: object) -> subprocess.CompletedProcess[str]:
+    command = [sys.executable, "-m", "hlo2cpp", "convert", *map(str, arguments)]
+    return subprocess.run(command, capture_output=True, text=True)
+
+
+def test_arguments_are_named_by_their_paths(module: Path) -> None:
+    hlo2cpp.export(net, PARAMS, X, path=module)
+    assert signature(module)[:3] == ["ARG_PARAMS_DENSE_BIAS", "ARG_PARAMS_GAINS_0", "ARG_X"]
+    assert list(saved(module).items()) == [
+        ("args/params_dense_bias", [1, 2, 3]),
+        ("args/params_gains_0", [0, 2, 4]),
+        ("args/x", [0, 1, 2]),
+        ("results/result", [1, 4, 11]),
+    ]
+
+
+@pytest.mark.parametrize(
+    ("function", "names"),
+    [
+        (lambda x: {"action": x}, ["action"]),
+        (lambda x: {"x": x, "y": x}, ["x", "y"]),
+        (lambda x: State(x + 1, -x), ["position", "velocity"]),
+        (lambda x: (x, {"loss": x.sum()}), ["result_0", "result_1_loss"]),
+    ],
+)
+def test_results_are_named_by_their_paths(module: Path, function: Any, names: list[str]) -> None:
+    hlo2cpp.export(function, X, path=module)
+    assert signature(module) == ["ARG_X", *(f"RESULT_{name.upper()}" for name in names)]
+    assert list(saved(module)) == ["args/x", *(f"results/{name}" for name in names)]
+
+
+def test_unused_and_clashing_arguments_stay_apart(module: Path) -> None:
+    hlo2cpp.export(lambda p, unused: p["a b"] - p["a_b"], {"a b": 5, "a_b": 2}, 0.5, path=module)
+    assert saved(module) == {
+        "args/p_a_b": 5,
+        "args/p_a_b_2": 2,
+        "args/unused": 0.5,
+        "results/result": 3,
+    }
+    assert len(signature(module)) == 4
+
+
+def test_large_constants_are_whole(module: Path) -> None:
+    table = jnp.arange(5000.0)
+    hlo2cpp.export(lambda i: table[i], 4321, path=module)
+    assert "4998, 4999}" in module.read_text()
+    assert saved(module) == {"args/i": 4321, "results/result": 4321}
+
+
+def test_negative_zeros_keep_their_sign(module: Path) -> None:
+    hlo2cpp.export(lambda x: x / np.array([-0.0, 0.0, -0.0]), X, path=module)
+    assert "constant({-0.0, 0, -0.0})" in module.read_text()
+
+
+def test_source_files_are_named_without_their_folders(module: Path) -> None:
+    hlo2cpp.export(net, PARAMS, X, path=module)
+    assert '"export_test.py"' in module.read_text()
+
+
+def test_frozen_arguments_become_constants(module: Path) -> None:
+    hlo2cpp.export(net, PARAMS, X, path=module, freeze="params")
+    assert saved(module) == {"args/x": [0, 1, 2], "results/result": [1, 4, 11]}
+    np.testing.assert_array_equal(hlo2cpp.compile(module)(X + 1), [1, 6, 15])
+
+
+def test_frozen_arguments_can_go_to_a_file(module: Path) -> None:
+    weights = module.with_suffix(".safetensors")
+    hlo2cpp.export(net, PARAMS, X, path=module, freeze=[0], weights_path=weights)
+    assert load_file(weights)["params_gains_0"].tolist() == [0, 2, 4]
+    assert signature(module, "--weights", str(weights))[:-1] == ["ARG_X"]
+
+
+def test_a_jit_keeps_its_donations_and_static_arguments(module: Path) -> None:
+    step = jax.jit(lambda n, x, state: state + x[:n].sum(), static_argnums=0, donate_argnums=2)
+    hlo2cpp.export(step, 2, X, X, path=module, freeze="n")
+    assert "input_output_alias={ {}: (1, {}, may-alias) }" in module.read_text()
+    assert saved(module)["args/state"] == [0, 1, 2]
+    assert saved(module)["results/result"] == [1, 2, 3]
+
+
+def test_shapes_alone_give_a_module_alone(module: Path) -> None:
+    hlo2cpp.export(jnp.sin, jax.ShapeDtypeStruct((7,), jnp.bfloat16), path=module)
+    assert "bf16[7]" in module.read_text()
+    assert list(module.parent.iterdir()) == [module]
+
+
+def test_another_npz_is_not_overwritten(module: Path) -> None:
+    np.savez(module.with_suffix(".npz"), kernel=X)
+    with pytest.raises(FileExistsError, match="not from an earlier export"):
+        hlo2cpp.export(net, PARAMS, X, path=module)
+    assert saved(module) == {"kernel": [0, 1, 2]}
+    assert not module.exists()
+
+
+def test_an_earlier_export_is_replaced(module: Path) -> None:
+    hlo2cpp.export(net, PARAMS, X, path=module)
+    hlo2cpp.export(lambda y: -y, 1, path=module)
+    assert saved(module) == {"args/y": 1, "results/result": -1}
+
+
+def test_mistakes_are_explained(module: Path) -> None:
+    with pytest.raises(ValueError, match="cannot freeze 'weights': the arguments are params, x"):
+        hlo2cpp.export(net, PARAMS, X, path=module, freeze="weights")
+    with pytest.raises(TypeError, match="not int"):
+        hlo2cpp.export(3, path=module)
+    with pytest.raises(ValueError, match="give a file as a Path"):
+        hlo2cpp.export("policy.mlir", path=module)
+    with pytest.raises(ValueError, match="neither StableHLO nor"):
+        hlo2cpp.export(bytes(range(3)) + b"\xff" * 40, path=module)
+
+
+def serialized(form: str) -> bytes:
+    function = jax.jit(lambda state, gain: state * gain, donate_argnums=0)
+    text = function.lower(X, np.float32(0)).as_text(debug_info=True)
+    if form == "portable":
+        return jax.extend.mlir.serialize_portable_artifact(text, "1.0.0")
+    if form == "bytecode":
+        lowered = function.lower(X, np.float32(0)).compiler_ir("stablehlo")
+        return jax.interpreters.mlir.module_to_bytecode(lowered)
+    if form == "artefact":
+        return bytes(jax.export.export(function)(X, np.float32(0)).serialize())
+    return text.encode()
+
+
+@pytest.mark.parametrize("form", ["text", "bytecode", "portable", "artefact"])
+def test_serialized_forms_keep_names_and_donations(module: Path, form: str) -> None:
+    hlo2cpp.export(serialized(form), X, 2.0 * X[1], path=module)
+    assert saved(module) == {"args/state": [0, 1, 2], "args/gain": 2, "results/result": [0, 2, 4]}
+    assert signature(module)[:-1] == ["ARG_STATE", "ARG_GAIN"]
+    assert "input_output_alias" in module.read_text()
+
+
+def test_symbolic_shapes_take_those_of_the_examples(module: Path) -> None:
+    shape = jax.ShapeDtypeStruct(jax.export.symbolic_shape("n"), np.float32)
+    artefact = jax.export.export(jax.jit(lambda x: jnp.tile(x, 2) / x.size))(shape)
+    with pytest.raises(ValueError, match="symbolic shapes"):
+        hlo2cpp.export(artefact, path=module)
+    hlo2cpp.export(artefact, X * 3, path=module)
+    assert signature(module)[0] == "ARG_X"
+    assert saved(module)["results/result"] == [0, 1, 2, 0, 1, 2]
+
+
+@pytest.mark.parametrize("form", ["text", "artefact"])
+def test_convert_writes_a_module(module: Path, form: str) -> None:
+    source = module.with_suffix(".mlir")
+    source.write_bytes(serialized(form))
+    assert convert(source, "-o", module).returncode == 0
+    assert signature(module)[:-1] == ["ARG_STATE", "ARG_GAIN"]
+
+
+def test_convert_reports_bad_input_and_keeps_its_input(module: Path) -> None:
+    module.write_text("module { nonsense }")
+    for output, message in (module, "overwrite the input"), ("-", "not StableHLO"):
+        done = convert(module, "-o", output)
+        assert done.returncode == 1
+        assert message in done.stderr and "Traceback" not in done.stderr
+    assert module.read_text() == "module { nonsense }"

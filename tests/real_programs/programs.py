@@ -1,0 +1,63 @@
+"""Programs from other projects, each as a JAX function and its arguments."""
+
+import os
+from collections.abc import Callable
+from importlib.resources import files
+from typing import Any
+
+import jax
+import jax.numpy as jnp
+import numpy as np
+
+Case = tuple[Callable[..., Any], tuple[Any, ...]]
+
+
+def three_bodies() -> Case:
+    """Diffrax's adaptive Tsit5, on one period of the figure-eight orbit."""
+    # Equinox would otherwise raise its errors through callbacks into Python.
+    os.environ["EQX_ON_ERROR"] = "nan"
+    import diffrax
+
+    def gravity(_time: Any, state: Any, masses: jax.Array) -> Any:
+        position, velocity = state
+        offset = position[None] - position[:, None]
+        squared = jnp.sum(offset**2, axis=-1) + jnp.eye(3)
+        return velocity, jnp.sum(offset * (masses / squared**1.5)[..., None], axis=1)
+
+    def solve(position: jax.Array, velocity: jax.Array, masses: jax.Array) -> Any:
+        solution = diffrax.diffeqsolve(
+            diffrax.ODETerm(gravity),
+            diffrax.Tsit5(),
+            t0=0.0,
+            t1=6.3259,
+            dt0=None,
+            y0=(position, velocity),
+            args=masses,
+            saveat=diffrax.SaveAt(ts=jnp.linspace(0, 6.3259, 32)),
+            stepsize_controller=diffrax.PIDController(rtol=1e-8, atol=1e-8),
+            throw=False,
+        )
+        return {"positions": solution.ys[0], "steps": solution.stats["num_steps"]}
+
+    place, speed = np.array([0.97000436, -0.24308753]), np.array([0.46620368, 0.43236573])
+    return solve, (np.outer([1, -1, 0], place), np.outer([1, 1, -2], speed), np.ones(3))
+
+
+def humanoid() -> Case:
+    """A step of MJX's humanoid, as it collapses on the floor."""
+    import mujoco
+    from mujoco import mjx
+
+    model = mujoco.MjModel.from_xml_path(str(files(mjx) / "test_data/humanoid/humanoid.xml"))
+    data = mujoco.MjData(model)
+    mujoco.mj_step(model, data, nstep=100)
+    assert data.ncon > 0
+    device_model, blank = mjx.put_model(model, impl="jax"), mjx.make_data(model, impl="jax")
+
+    def step(qpos: jax.Array, qvel: jax.Array, warmstart: jax.Array, ctrl: jax.Array) -> Any:
+        state = blank.replace(qpos=qpos, qvel=qvel, qacc_warmstart=warmstart, ctrl=ctrl)
+        state = mjx.step(device_model, state)
+        return {"qpos": state.qpos, "qvel": state.qvel, "contact_force": state.qfrc_constraint}
+
+    arguments = data.qpos, data.qvel, data.qacc_warmstart, np.linspace(-0.3, 0.3, model.nu)
+    return step, tuple(array.astype(np.float32) for array in arguments)
