@@ -79,8 +79,8 @@ class Instance:
         self._check(create(byref(options), byref(self._handle)))
         self._threads_process = None if threads == 1 else os.getpid()
         destroy = self._function("destroy", None, c_void_p)
-        # At exit, a daemon thread could still be running it.
-        weakref.finalize(self, _destroy, destroy, self._handle, os.getpid()).atexit = False
+        finalizer: Any = weakref.finalize(self, _destroy, destroy, self._handle, os.getpid())
+        finalizer.atexit = False  # A daemon thread could still be running it then.
 
     def run(self, values: Sequence[Any]) -> list[np.ndarray]:
         if len(values) != len(self._args):

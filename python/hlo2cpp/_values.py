@@ -1,4 +1,4 @@
-"""Converts what callers pass to NumPy arrays, without importing a framework that they do not use."""
+"""Converts what callers pass to NumPy arrays, without importing any framework."""
 
 import sys
 from typing import Any
