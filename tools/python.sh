@@ -7,8 +7,8 @@ cd "$(dirname "$0")/.."
 readonly PYTHON=${PYTHON:-python3}
 readonly OLDEST=(jax==0.10.2 flatbuffers pytest safetensors)
 readonly GPT2=(huggingface-hub jax safetensors)
-readonly NEWEST=("${GPT2[@]}" diffrax flatbuffers flax mujoco-mjx onnxruntime onnxscript pytest timm
-  torch torchax transformers)
+readonly NEWEST=("${GPT2[@]}" diffrax flatbuffers flax mujoco-mjx pytest timm
+  'torch<2.13' torchax transformers)
 export PYTHONPATH=$PWD/python HLO2CPP_EXECUTABLE=$PWD/build/bin/hlo2cpp
 
 # environment NAME PACKAGE...

@@ -19,5 +19,9 @@ def describe(module: torch.nn.Module, args: tuple[Any, ...]) -> Call:
             return environment.t2j_iso(torch.func.functional_call(module, *tensors))
 
     weights = dict(module.named_parameters()) | dict(module.named_buffers())
+    for prefix, part in module.named_modules():  # Tensors that were never registered.
+        for name, value in vars(part).items():
+            if isinstance(value, torch.Tensor):
+                weights[f"{prefix}.{name}".lstrip(".")] = value
     names = argument_names(module.forward, len(args))
     return Call(type(module).__name__, function, args, names, state={"weights": weights})

@@ -1,15 +1,23 @@
-"""Programs from other projects, each as a JAX function and its arguments."""
+"""Programs from other projects, each as a function and its arguments."""
 
 import os
+import subprocess
 from collections.abc import Callable
 from importlib.resources import files
-from typing import Any
+from pathlib import Path
+from typing import Any, NamedTuple
 
 import jax
 import jax.numpy as jnp
 import numpy as np
 
 Case = tuple[Callable[..., Any], tuple[Any, ...]]
+
+
+class Generated(NamedTuple):
+    text: str
+    tokens: list[int]
+    tokens_per_second: float
 
 
 def three_bodies() -> Case:
@@ -61,3 +69,22 @@ def humanoid() -> Case:
 
     arguments = data.qpos, data.qvel, data.qacc_warmstart, np.linspace(-0.3, 0.3, model.nu)
     return step, tuple(array.astype(np.float32) for array in arguments)
+
+
+def resnet() -> tuple[Any, tuple[Any, ...]]:
+    """A pretrained ResNet-18 in PyTorch, and one image of smooth noise."""
+    import timm
+    import torch
+
+    patches = torch.randn(1, 3, 14, 14, generator=torch.Generator().manual_seed(0))
+    image = torch.nn.functional.interpolate(patches, size=224, mode="bilinear")
+    return timm.create_model("resnet18.a1_in1k", pretrained=True).eval(), (image,)
+
+
+def generate_in_cpp(folder: Path, prompt: str, count: int, threads: int) -> Generated:
+    """Runs the program of examples/gpt2, which was built in `folder`."""
+    command = [str(folder / "generate"), str(folder), prompt, str(count), str(threads)]
+    done = subprocess.run(command, capture_output=True, check=True)
+    report = dict(line.split(": ") for line in done.stderr.decode().splitlines())
+    tokens = list(map(int, report["tokens"].split()))
+    return Generated(done.stdout.decode(errors="replace"), tokens, float(report["tokens a second"]))
