@@ -51,10 +51,13 @@ target_compile_definitions(driver_test PRIVATE HLO2CPP_PROGRAM="$<TARGET_FILE:hl
   HLO2CPP_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 add_dependencies(driver_test hlo2cpp)
 
-hlo2cpp_add_suite(end_to_end hlo2cpp_driver hlo2cpp_test_support hwy::hwy ${CMAKE_DL_LIBS})
-target_compile_definitions(end_to_end_test PRIVATE HLO2CPP_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
+add_library(hlo2cpp_test_batch STATIC batch/batch.cc)
+target_link_libraries(hlo2cpp_test_batch PUBLIC hlo2cpp_driver hwy::hwy ${CMAKE_DL_LIBS} compiler_suite)
+target_compile_definitions(hlo2cpp_test_batch PUBLIC HLO2CPP_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
+hlo2cpp_add_suite(end_to_end hlo2cpp_test_batch hlo2cpp_test_support)
+hlo2cpp_add_suite(random hlo2cpp_test_batch)
 # The tests build this themselves, for other processors. The target is for linters and editors.
-add_library(remote_main OBJECT EXCLUDE_FROM_ALL end_to_end/remote/main.cc)
+add_library(remote_main OBJECT EXCLUDE_FROM_ALL batch/remote_main.cc)
 target_include_directories(remote_main PRIVATE ${PROJECT_SOURCE_DIR})
 
 file(GLOB parts CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} runtime/*)

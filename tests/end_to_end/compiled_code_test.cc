@@ -1,8 +1,6 @@
 // Compiled code against values worked out elsewhere, and against the interpreter.
 #include <gmock/gmock.h>
 
-#include <cmath>
-#include <cstdlib>
 #include <string>
 #include <vector>
 
@@ -10,8 +8,7 @@
 #include "compiler/emit/generate.h"
 #include "compiler/hlo/printer.h"
 #include "llvm/ADT/StringExtras.h"
-#include "tests/end_to_end/batch.h"
-#include "tests/end_to_end/random_modules.h"
+#include "tests/batch/batch.h"
 #include "tests/support/literals.h"
 #include "tests/support/optimized.h"
 
@@ -47,19 +44,10 @@ std::optional<OpCase> Lengthened(OpCase test) {
   return test;
 }
 
-OpCase Interpreted(const std::string& name, const std::string& hlo, bool on_integers) {
+OpCase Interpreted(const std::string& name, const std::string& hlo) {
   const Module module = ParseAndVerify(hlo);
-  std::vector<Literal> arguments = RandomArguments(module, hlo.size());
-  for (Literal& argument : arguments) {
-    if (!on_integers || !IsFloat(argument.type())) continue;
-    for (int64_t i = 0; i < argument.size(); ++i) {
-      argument.SetFloat(i, std::floor(4 * argument.GetFloat(i)));
-    }
-  }
-  // Too small for any error to pass, but a zero may have either sign.
-  constexpr double kExact = 1e-9;
-  return {name, hlo, arguments, llvm::cantFail(Evaluate(module, arguments)),
-          on_integers ? kExact : 1};
+  const std::vector<Literal> arguments = RandomArguments(module, hlo.size());
+  return {name, hlo, arguments, llvm::cantFail(Evaluate(module, arguments)), 1};
 }
 
 // The modules of a file in modules/, each after its own `HloModule` line. One whose next line is
@@ -87,7 +75,7 @@ void ExpectInterpretersResults(const std::vector<std::string>& files, Build buil
   std::vector<OpCase> cases;
   for (const std::string& file : files) {
     for (const auto& [name, hlo] : ReadModules(file)) {
-      cases.push_back(Interpreted(name, hlo, /*on_integers=*/false));
+      cases.push_back(Interpreted(name, hlo));
     }
   }
   ExpectCompiledResults(cases, build);
@@ -158,21 +146,6 @@ TEST(WrittenModules, ReachEveryMechanism) {
   for (llvm::StringRef sign : llvm::split(kSigns, "|")) {
     EXPECT_TRUE(llvm::StringRef(all).contains(sign)) << sign.str();
   }
-}
-
-uint64_t FromEnvironment(const char* name, uint64_t otherwise) {
-  const char* value = std::getenv(name);
-  return value != nullptr ? std::strtoull(value, nullptr, 10) : otherwise;
-}
-
-TEST(CompiledCode, MatchesTheInterpreterOnRandomModules) {
-  const uint64_t first = FromEnvironment("HLO2CPP_FIRST_SEED", 0);
-  std::vector<OpCase> cases;
-  for (uint64_t seed = first; seed < first + FromEnvironment("HLO2CPP_SEEDS", 40); ++seed) {
-    cases.push_back(
-        Interpreted("Seed" + std::to_string(seed), RandomModule(seed), /*on_integers=*/true));
-  }
-  ExpectCompiledResults(cases, Build::kNative);
 }
 
 }  // namespace

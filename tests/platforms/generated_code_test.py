@@ -45,7 +45,7 @@ class GeneratedCode(unittest.TestCase):
                 "LDLIBS": libraries,
                 "HLO2CPP_LAUNCHERS": ";".join(launchers),
             }
-            tests = os.environ.get("GTEST_FILTER", "CompiledCode.*-*Random*:*LongSums*")
+            tests = os.environ.get("GTEST_FILTER", "CompiledCode.*-*LongSums*")
             command = [str(BUILD / "tests/end_to_end_test"), f"--gtest_filter={tests}"]
             self.assertEqual(subprocess.call(command, env=os.environ | settings), 0)
 

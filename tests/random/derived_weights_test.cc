@@ -5,7 +5,7 @@
 #include "compiler/hlo/printer.h"
 #include "compiler/schedule/derive_weights.h"
 #include "compiler/schedule/schedule.h"
-#include "tests/end_to_end/random_modules.h"
+#include "tests/random/random_case.h"
 #include "tests/support/literals.h"
 #include "tests/support/optimized.h"
 
@@ -48,7 +48,7 @@ std::vector<std::string> Derived(const std::string& hlo) {
 
 TEST(DerivedWeights, ChangeNoResultOfRandomModules) {
   size_t count = 0;
-  for (uint64_t seed = 0; seed < 100; ++seed) count += Derived(RandomModule(seed)).size();
+  for (uint64_t seed = 0; seed < 100; ++seed) count += Derived(RandomCase(seed).hlo).size();
   EXPECT_GT(count, 50U);
 }
 

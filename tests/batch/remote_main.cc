@@ -1,7 +1,7 @@
 // Performs the BatchCall in a file, and writes it back. Built with a batch, for another processor.
 #include <fstream>
 
-#include "tests/end_to_end/batch_call.h"
+#include "tests/batch/batch_call.h"
 
 // NOLINTBEGIN(readability-identifier-naming)
 extern "C" struct batch_instance* batch_create(int threads);

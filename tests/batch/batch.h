@@ -1,7 +1,8 @@
 // Many modules' generated code in one library, so that the C++ compiler reads Highway only once.
-#ifndef HLO2CPP_TESTS_END_TO_END_BATCH_H_
-#define HLO2CPP_TESTS_END_TO_END_BATCH_H_
+#ifndef HLO2CPP_TESTS_BATCH_BATCH_H_
+#define HLO2CPP_TESTS_BATCH_BATCH_H_
 
+#include <string>
 #include <vector>
 
 #include "tests/support/op_cases.h"
@@ -21,6 +22,10 @@ enum class Build : uint8_t {
 // is ignored. $CXX and $LDLIBS then build a program, which each command runs on the target named.
 void ExpectCompiledResults(const std::vector<OpCase>& cases, Build build);
 
+// The same, but returns what is wrong with each case, if anything. Only a failed build fails the
+// test.
+std::vector<std::string> CompiledFaults(const std::vector<OpCase>& cases, Build build);
+
 }  // namespace hlo2cpp
 
-#endif  // HLO2CPP_TESTS_END_TO_END_BATCH_H_
+#endif  // HLO2CPP_TESTS_BATCH_BATCH_H_

@@ -1,7 +1,7 @@
 // One run of a member of a batch, between guard pages. This needs only the standard library, so it
-// also builds for the processors on which remote/main.cc runs.
-#ifndef HLO2CPP_TESTS_END_TO_END_BATCH_CALL_H_
-#define HLO2CPP_TESTS_END_TO_END_BATCH_CALL_H_
+// also builds for the processors on which remote_main.cc runs.
+#ifndef HLO2CPP_TESTS_BATCH_BATCH_CALL_H_
+#define HLO2CPP_TESTS_BATCH_BATCH_CALL_H_
 
 #include <algorithm>
 #include <cstdint>
@@ -105,4 +105,4 @@ inline std::istream& operator>>(std::istream& in, BatchCall& call) {
 
 }  // namespace hlo2cpp
 
-#endif  // HLO2CPP_TESTS_END_TO_END_BATCH_CALL_H_
+#endif  // HLO2CPP_TESTS_BATCH_BATCH_CALL_H_

@@ -1,8 +1,10 @@
-#include "tests/end_to_end/batch.h"
+#include "tests/batch/batch.h"
 
 #include <dlfcn.h>
 #include <gtest/gtest.h>
 
+#include <sys/wait.h>
+#include <unistd.h>
 #include <algorithm>
 #include <cstdlib>
 #include <fstream>
@@ -20,7 +22,7 @@
 #include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/PrettyStackTrace.h"
 #include "runtime/instance.h"
-#include "tests/end_to_end/batch_call.h"
+#include "tests/batch/batch_call.h"
 #include "tests/support/literals.h"
 #include "tests/support/optimized.h"
 
@@ -159,17 +161,33 @@ std::string Faults(const Machine& machine, const Member& member) {
   return faults;
 }
 
-// In a process of its own, so that a crash is the failure of one case.
-void ExpectResults(const Machine& machine, const Member& member) {
-  const auto report = [&] {
-    const std::string faults = Faults(machine, member);
-    llvm::errs() << faults;
-    std::_Exit(faults.empty() ? 0 : 1);
-  };
-  EXPECT_EXIT(report(), testing::ExitedWithCode(0), "") << member.test.name;
+// Adds to each member's faults. Each runs in a process of its own, so that a crash is one fault.
+void RunAll(const Machine& machine, const std::vector<Member>& members,
+            std::vector<std::string>& faults) {
+  for (const Member& member : members) {
+    int ends[2];
+    ASSERT_EQ(pipe(ends), 0);
+    const pid_t child = fork();
+    ASSERT_GE(child, 0);
+    if (child == 0) {
+      llvm::raw_fd_ostream(ends[1], /*shouldClose=*/true) << Faults(machine, member);
+      std::_Exit(0);
+    }
+    close(ends[1]);
+    std::string found;
+    for (char c = 0; read(ends[0], &c, 1) == 1;) found += c;
+    close(ends[0]);
+    int status = 0;
+    ASSERT_EQ(waitpid(child, &status, 0), child);
+    if (status != 0) found += "It crashed, with wait status " + std::to_string(status) + ".";
+    if (found.empty()) continue;
+    faults[member.number] +=
+        (machine.targets.empty() ? "" : machine.targets[0] + ": ") + found + "\n";
+  }
 }
 
-void ExpectResultsHere(const std::string& folder, const std::vector<Member>& members, Build build) {
+void RunHere(const std::string& folder, const std::vector<Member>& members, Build build,
+             std::vector<std::string>& faults) {
   void* library = dlopen(PathIn(folder, "batch.so").c_str(), RTLD_NOW);
   ASSERT_NE(library, nullptr) << dlerror();
   const auto run_batch = [&](const void* const* args, void* const* results) {
@@ -178,27 +196,24 @@ void ExpectResultsHere(const std::string& folder, const std::vector<Member>& mem
     return reinterpret_cast<Run*>(dlsym(library, "batch_run"))(instance, args, 3, results, 3);
   };
   const auto perform = [&](BatchCall& call) { Perform(call, run_batch); };
-  if (build == Build::kNative) {
-    for (const Member& member : members) ExpectResults({perform, {}}, member);
-    return;
-  }
+  if (build == Build::kNative) return RunAll({perform, {}}, members, faults);
   const int64_t supported = hwy::SupportedTargets();
   for (const int64_t targets : {HWY_AVX3, HWY_AVX2, HWY_EMU128 | HWY_SCALAR}) {
     if ((supported & targets) == 0) continue;
     Machine machine = {perform, {hwy::TargetName(HWY_EMU128), hwy::TargetName(HWY_SCALAR)}};
     if (targets == HWY_AVX3 || targets == HWY_AVX2) machine.targets = {hwy::TargetName(targets)};
-    SCOPED_TRACE(machine.targets.front());
+
     hwy::SetSupportedTargetsForTest(targets);
-    for (const Member& member : members) ExpectResults(machine, member);
+    RunAll(machine, members, faults);
   }
   hwy::SetSupportedTargetsForTest(0);
 }
 
-void ExpectResultsElsewhere(const std::string& folder, const std::vector<Member>& members,
-                            llvm::StringRef launchers) {
+void RunElsewhere(const std::string& folder, const std::vector<Member>& members,
+                  llvm::StringRef launchers, std::vector<std::string>& faults) {
   ASSERT_TRUE(Succeeds(RunIn(folder, std::string(kCompile) +
                                          "-I'" HLO2CPP_SOURCE_DIR "' '" HLO2CPP_SOURCE_DIR
-                                         "/tests/end_to_end/remote/main.cc' -o remote $LDLIBS")));
+                                         "/tests/batch/remote_main.cc' -o remote $LDLIBS")));
   for (const llvm::StringRef launcher : llvm::split(launchers, ';')) {
     SCOPED_TRACE(launcher.str());
     const auto perform = [&](BatchCall& call) {
@@ -210,13 +225,11 @@ void ExpectResultsElsewhere(const std::string& folder, const std::vector<Member>
       std::ifstream(file, std::ios::binary) >> call;
     };
     const Machine machine = {perform, {launcher.split(':').first.str()}};
-    for (const Member& member : members) ExpectResults(machine, member);
+    RunAll(machine, members, faults);
   }
 }
 
-}  // namespace
-
-void ExpectCompiledResults(const std::vector<OpCase>& cases, Build build) {
+void BuildAndRun(const std::vector<OpCase>& cases, Build build, std::vector<std::string>& faults) {
   ASSERT_FALSE(cases.empty());
   llvm::EnablePrettyStackTrace();
   std::vector<Member> members;
@@ -226,7 +239,8 @@ void ExpectCompiledResults(const std::vector<OpCase>& cases, Build build) {
   ASSERT_FALSE(llvm::sys::fs::createUniqueDirectory("hlo2cpp-batch", path));
   const std::string folder(path);
   const auto clean_up = llvm::make_scope_exit([&] {
-    if (testing::Test::HasFailure()) {
+    if (testing::Test::HasFatalFailure() ||
+        llvm::any_of(faults, [](const std::string& each) { return !each.empty(); })) {
       llvm::errs() << "The modules and their code are kept in " << folder << '\n';
     } else {
       EXPECT_FALSE(llvm::sys::fs::remove_directories(folder));
@@ -236,11 +250,24 @@ void ExpectCompiledResults(const std::vector<OpCase>& cases, Build build) {
   for (const OpCase& test : cases) files.push_back({test.name + ".hlo", test.hlo});
   ASSERT_TRUE(Succeeds(ReplaceFiles(folder, files)));
   if (const char* launchers = std::getenv("HLO2CPP_LAUNCHERS")) {
-    ExpectResultsElsewhere(folder, members, launchers);
+    RunElsewhere(folder, members, launchers, faults);
   } else {
     ASSERT_TRUE(Succeeds(BuildLibrary(folder, sources, build)));
-    ExpectResultsHere(folder, members, build);
+    RunHere(folder, members, build, faults);
   }
+}
+
+}  // namespace
+
+std::vector<std::string> CompiledFaults(const std::vector<OpCase>& cases, Build build) {
+  std::vector<std::string> faults(cases.size());
+  BuildAndRun(cases, build, faults);
+  return faults;
+}
+
+void ExpectCompiledResults(const std::vector<OpCase>& cases, Build build) {
+  const std::vector<std::string> faults = CompiledFaults(cases, build);
+  for (size_t i = 0; i < cases.size(); ++i) EXPECT_EQ(faults[i], "") << cases[i].name;
 }
 
 }  // namespace hlo2cpp

@@ -1,0 +1,120 @@
+// Writes one random module, a step at a time. The steps are defined in the files beside this one.
+#ifndef HLO2CPP_TESTS_RANDOM_GENERATOR_H_
+#define HLO2CPP_TESTS_RANDOM_GENERATOR_H_
+
+#include <cstdint>
+#include <random>
+#include <string>
+#include <vector>
+
+#include "compiler/hlo/shape.h"
+
+namespace hlo2cpp::random {
+
+using Type = ElementType;
+
+inline constexpr int64_t kMaxElements = 24'000;
+
+struct Array {
+  std::string name;
+  Shape shape;
+  bool is_small = false;  // Whether its values are integers of at most 4 bits.
+};
+using Arrays = std::vector<Array>;
+
+std::string List(llvm::ArrayRef<int64_t> values);
+std::string ToApply(const std::string& opcode, const Array& x);
+
+// No expression draws two random numbers unless C++ fixes their order.
+class Generator {
+ public:
+  explicit Generator(uint64_t seed);
+
+  // With `is_rounded`, one more result comes from an op whose last bits may differ.
+  std::string Module(bool is_rounded);
+
+ private:
+  struct Scope {
+    std::string text;
+    Arrays arrays;  // None is empty, or of preds or complex numbers.
+    Array index;    // An s32[] that is known only at run time.
+    int depth = 0;
+  };
+  using Step = Array (Generator::*)(const Array&);
+
+  // generator.cc
+  int64_t Below(int64_t limit) { return static_cast<int64_t>(random_() % limit); }
+  template <typename T>
+  T Any(const std::vector<T>& choices) {
+    return choices[Below(static_cast<int64_t>(choices.size()))];
+  }
+  Type AnyType();
+  Dims AnyDims();
+  Array AnyArray();
+  Dims Shuffled(Dims dims);
+  void Line(const std::string& name, const Shape& shape, const std::string& operation);
+  Array Add(const Shape& shape, const std::string& opcode, const Arrays& operands,
+            const std::string& attributes = "");
+  Array Constant(Type type, const std::string& text);
+  Array Constant(Type type, int64_t value);
+  Array Broadcast(const Array& x, const Dims& dims, const Dims& kept = {});
+  Array Reshape(const Array& x, const Dims& dims);
+  Array Convert(const Array& x, Type type);
+  Array LowBits(const Array& x);
+  Array Summable(const Array& x);
+  Array Like(const Shape& shape);
+  Arrays Unpack(const Array& tuple);
+  std::string Finish(const std::string& name, const Arrays& results);
+  void Grow(int64_t steps);
+
+  // elementwise.cc
+  Array Elementwise(const Array& x);
+  Array Unary(const Array& x);
+  Array OnIntegers(const Array& x);
+  Array Remainder(const Array& x);
+  Array Retype(const Array& x);
+  Array AddIota(const Array& x);
+  Array Extremes(const Array& x);
+  Array ThroughPreds(const Array& x);
+  Array ThroughComplex(const Array& x);
+  Array Rounded(const Array& x);
+
+  // movement.cc
+  Array Move(const Array& x);
+  Array Transpose(const Array& x);
+  Array Regroup(const Array& x);
+  Array Reverse(const Array& x);
+  Array Slice(const Array& x);
+  Array Pad(const Array& x);
+  Array Concatenate(const Array& x);
+  Array ThroughEmpty(const Array& x);
+  Dims Window(const Array& x, Arrays& operands);
+  Array DynamicSlice(const Array& x);
+  Array Update(const Array& x);
+  Array GatherOrScatter(const Array& x);
+
+  // reductions.cc
+  Array Reduce(const Array& x);
+  Array ArgMax(const Array& x);
+  Array ReduceWindow(const Array& x);
+  Array SelectAndScatter(const Array& x);
+  Array Sort(const Array& x);
+  Array Dot(const Array& x);
+  Array Convolve(const Array& x);
+  std::string AddCallee(const std::string& instructions);
+
+  // control.cc
+  std::string Transition(const Shape& state);
+  Array LoopOrBranch(const Array& x);
+
+  std::mt19937_64 random_;
+  std::vector<int64_t> sizes_;  // Few, so that arrays often have a dimension in common.
+  Type type_;
+  Scope scope_;
+  std::string callees_;
+  int next_name_ = 0;
+};
+
+}  // namespace hlo2cpp::random
+
+#endif  // HLO2CPP_TESTS_RANDOM_GENERATOR_H_

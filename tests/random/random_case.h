@@ -1,0 +1,23 @@
+// Random valid modules: graphs of data movement, arithmetic, reductions, products, updates, loops
+// and branches, in every type, on odd, tiny and empty shapes.
+#ifndef HLO2CPP_TESTS_RANDOM_RANDOM_CASE_H_
+#define HLO2CPP_TESTS_RANDOM_RANDOM_CASE_H_
+
+#include <cstdint>
+#include <vector>
+
+#include "tests/support/op_cases.h"
+
+namespace hlo2cpp {
+
+// With arguments, and the interpreter's results. All that the module sums or multiplies as floats
+// is a small integer, so the results are the same in any order, and most seeds allow no error. A
+// seed gives the same case everywhere.
+OpCase RandomCase(uint64_t seed);
+
+// HLO2CPP_SEEDS of them, or `count`, from HLO2CPP_FIRST_SEED on.
+std::vector<OpCase> RandomCases(uint64_t count);
+
+}  // namespace hlo2cpp
+
+#endif  // HLO2CPP_TESTS_RANDOM_RANDOM_CASE_H_

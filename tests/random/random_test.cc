@@ -1,0 +1,159 @@
+// Each stage of the compiler on random modules.
+#include <gmock/gmock.h>
+
+#include <cstdlib>
+#include <string>
+#include <vector>
+
+#include "compiler/driver/files.h"
+#include "compiler/eval/evaluator.h"
+#include "llvm/ADT/DenseSet.h"
+#include "llvm/ADT/StringExtras.h"
+#include "tests/batch/batch.h"
+#include "tests/random/random_case.h"
+#include "tests/random/shrink.h"
+#include "tests/support/literals.h"
+#include "tests/support/scheduled.h"
+
+namespace hlo2cpp {
+namespace {
+
+TEST(RandomModules, EachPassKeepsTheResults) {
+  for (const OpCase& test : RandomCases(100)) {
+    Module module = ParseAndVerify(test.hlo);
+    const auto check = [&](llvm::StringRef pass, const Module& after) {
+      EXPECT_TRUE(LiteralsMatch(llvm::cantFail(Evaluate(after, test.arguments)), test.results,
+                                test.tolerance_factor))
+          << test.name << " after " << pass.str();
+    };
+    Diagnostics warnings;
+    ASSERT_EQ(llvm::toString(Optimize(module, {check, /*verify_each=*/true}, warnings)), "")
+        << test.name;
+    ChooseRuntimeForms(module);
+    check("choosing the runtime's forms", module);
+  }
+}
+
+// Follows which buffers of the arena still hold what was last written to them.
+class ArenaModel {
+ public:
+  explicit ArenaModel(const Program& program) : program_(program) {}
+
+  void Run(llvm::ArrayRef<Step> steps) {
+    for (const Step& step : steps) {
+      for (const Step& product : step.packed_first) Write(product.table);
+      for (const Swap& swap : step.swaps) Write(swap.next);
+      for (Value value : step.writes) {
+        if (llvm::none_of(step.ties, [&](const Tie& tie) { return tie.result == value; }))
+          Write(BufferOf(value));
+      }
+      Write(step.scratch);
+      Write(step.target);
+      for (int trip = 0; trip < 2; ++trip) {
+        for (const std::vector<Step>& body : step.bodies) Run(body);
+      }
+      // A step may read and write at any time until it ends.
+      for (const Read& read : step.reads) ExpectIntact(BufferOf(read.value));
+      for (Value value : step.writes) ExpectIntact(BufferOf(value));
+      for (const Swap& swap : step.swaps) ExpectIntact(swap.next);
+      ExpectIntact(step.source);
+      ExpectIntact(step.table);
+    }
+  }
+
+  int64_t checks() const { return checks_; }
+
+ private:
+  static bool IsInArena(const Buffer* buffer) {
+    return buffer != nullptr && buffer->kind == Buffer::Kind::kArena;
+  }
+  const Buffer* BufferOf(Value value) const { return program_.buffer_of.lookup(value); }
+
+  void Write(const Buffer* written) {
+    if (!IsInArena(written)) return;
+    EXPECT_LE(written->number + written->byte_count(), program_.arena_bytes);
+    for (const Buffer& other : program_.buffers) {
+      if (IsInArena(&other) && other.number < written->number + written->byte_count() &&
+          written->number < other.number + other.byte_count()) {
+        spoiled_.insert(&other);
+      }
+    }
+    spoiled_.erase(written);
+  }
+
+  void ExpectIntact(const Buffer* buffer) {
+    if (!IsInArena(buffer)) return;
+    ++checks_;
+    EXPECT_FALSE(spoiled_.contains(buffer)) << buffer->name;
+  }
+
+  const Program& program_;
+  llvm::DenseSet<const Buffer*> spoiled_;
+  int64_t checks_ = 0;
+};
+
+TEST(RandomModules, NoTwoLiveValuesShareMemory) {
+  int64_t checks = 0;
+  for (const OpCase& test : RandomCases(200)) {
+    SCOPED_TRACE(test.name);
+    Module module = ParseAndOptimize(test.hlo);
+    ChooseRuntimeForms(module);
+    const Program program = Schedule(module);
+    ArenaModel arena(program);
+    arena.Run(program.functions.back().steps);
+    checks += arena.checks();
+  }
+  EXPECT_GT(checks, 0);
+}
+
+std::vector<bool> Fails(const std::vector<OpCase>& cases, Build build) {
+  std::vector<bool> verdicts;
+  for (const std::string& faults : CompiledFaults(cases, build))
+    verdicts.push_back(!faults.empty());
+  return verdicts;
+}
+
+TEST(RandomModules, CompiledCodeMatchesTheInterpreter) {
+  const Build build =
+      std::getenv("HLO2CPP_EVERY_TARGET") != nullptr ? Build::kPortable : Build::kNative;
+  const std::vector<OpCase> cases = RandomCases(40);
+  const std::vector<std::string> faults = CompiledFaults(cases, build);
+  for (size_t i = 0; i < cases.size(); ++i) EXPECT_EQ(faults[i], "") << cases[i].name;
+  const auto first = llvm::find_if(faults, [](const std::string& each) { return !each.empty(); });
+  if (first == faults.end() || std::getenv("HLO2CPP_NO_SHRINKING") != nullptr) return;
+  const auto fails = [&](const std::vector<OpCase>& smaller) { return Fails(smaller, build); };
+  ADD_FAILURE() << "The first shrinks to:\n" << Shrink(cases[first - faults.begin()], fails).hlo;
+}
+
+TEST(Shrink, LeavesOnlyTheOpAtFault) {
+  const auto has_dot = [](const OpCase& test) {
+    return llvm::StringRef(test.hlo).split("ENTRY").second.contains(" dot(");
+  };
+  const auto fails = [&](const std::vector<OpCase>& cases) {
+    std::vector<bool> verdicts;
+    for (const OpCase& test : cases) verdicts.push_back(has_dot(test));
+    return verdicts;
+  };
+  uint64_t seed = 0;
+  while (Shrink(RandomCase(seed), fails).hlo == RandomCase(seed).hlo) ++seed;
+  const Module module = ParseAndVerify(Shrink(RandomCase(seed), fails).hlo);
+  EXPECT_TRUE(module.entry->root->Is(Opcode::kDot));
+  for (const Instruction* operand : module.entry->root->operands)
+    EXPECT_TRUE(operand->operands.empty());
+}
+
+// For tools/second_opinion.py. Each case is its module, then the bytes of its arguments and
+// results.
+TEST(RandomModules, DISABLED_AreSavedInTheCurrentFolder) {
+  for (const OpCase& test : RandomCases(1000)) {
+    std::string bytes;
+    for (const Literal& literal : llvm::concat<const Literal>(test.arguments, test.results))
+      bytes.append(literal.bytes().begin(), literal.bytes().end());
+    ASSERT_EQ(llvm::toString(
+                  ReplaceFiles(".", {{test.name + ".hlo", test.hlo}, {test.name + ".bin", bytes}})),
+              "");
+  }
+}
+
+}  // namespace
+}  // namespace hlo2cpp
