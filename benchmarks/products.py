@@ -24,7 +24,7 @@ STEPS = ("build", "time", "report")
 FLAGS = shlex.split(
     "-std=c++17 -O2 -DNDEBUG -fno-exceptions -fPIC -shared -pthread -DHWY_COMPILE_ONLY_STATIC"
     " -DHWY_DISABLE_PCLMUL_AES -ffp-contract=off -fno-tree-slp-vectorize"
-    " -DHLO2CPP_CONTRACTION_IS_OFF -DHWY_NO_LIBCXX"
+    " -fno-delete-null-pointer-checks -DHLO2CPP_FLAGS_ARE_SET -DHWY_NO_LIBCXX"
 )
 # Settings that would keep a library from its best kernels.
 HANDICAPS = (

@@ -19,7 +19,8 @@ constexpr llvm::StringLiteral kFlags[] = {
     // Without the last, Highway passes over AVX2 on a processor that hides its AES instructions.
     "-march=native", "-DHWY_COMPILE_ONLY_STATIC", "-DHWY_DISABLE_PCLMUL_AES",
     // These only save time: GCC is slow under the source's pragma.
-    "-ffp-contract=off", "-fno-tree-slp-vectorize", "-DHLO2CPP_CONTRACTION_IS_OFF"};
+    "-ffp-contract=off", "-fno-tree-slp-vectorize", "-fno-delete-null-pointer-checks",
+    "-DHLO2CPP_FLAGS_ARE_SET"};
 
 // Highway builds sooner without the standard library, but its fallback target needs that.
 bool HasVectorTarget() {

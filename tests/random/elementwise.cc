@@ -97,7 +97,9 @@ Array Generator::ThroughComplex(const Array& x) {
 Array Generator::Rounded(const Array& x) {
   const Array small = Convert(LowBits(x), Type::kF32);
   if (Below(4) == 0) {
-    const Array z = Convert(small, Type::kC64);
+    // A transform is accurate only in norm, so no element of the answer may be zero.
+    const Array ones = Broadcast(Constant(Type::kF32, 1), small.shape.dims());
+    const Array z = Convert(Add(small.shape, "add", {small, ones}), Type::kC64);
     const Array spectrum =
         Add(z.shape, "fft", {z}, "fft_type=FFT, fft_length=" + List({z.shape.dims().back()}));
     return Add(z.shape, "fft", {spectrum},
