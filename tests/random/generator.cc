@@ -105,7 +105,7 @@ Array Generator::Add(const Shape& shape, const std::string& opcode, const Arrays
 }
 
 Array Generator::Constant(Type type, const std::string& text) {
-  Array result{"c" + to_string(next_name_++), Shape(type)};
+  Array result{"k" + to_string(next_name_++), Shape(type)};
   Line(result.name, result.shape, "constant(" + text + ")");
   return result;
 }
