@@ -16,7 +16,7 @@ from tests.real_programs import programs
 
 ROUNDS = 5
 ROUND_SECONDS = 0.15
-PROMPT, NEW_TOKENS = "The best way to learn a language is", 16
+PROMPT, NEW_TOKENS = "Once upon a time, there was a", 16
 
 # Each call does a round's work, and returns the seconds that one unit of it took.
 Contenders = dict[str, Callable[[], float]]

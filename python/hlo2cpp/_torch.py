@@ -15,7 +15,8 @@ def describe(module: torch.nn.Module, args: tuple[Any, ...]) -> Call:
 
     def function(weights: dict[str, Any], *inputs: Any) -> Any:
         tensors = environment.j2t_iso((weights, inputs))
-        with environment, torch.no_grad():
+        # On that device, the tensors that `forward` creates are traced too.
+        with environment, torch.device("jax"), torch.no_grad():
             return environment.t2j_iso(torch.func.functional_call(module, *tensors))
 
     weights = dict(module.named_parameters()) | dict(module.named_buffers())

@@ -55,7 +55,7 @@ def gpt2() -> Path:
 @pytest.mark.parametrize(
     "prompt",
     [
-        "The best way to learn a language is",
+        "Once upon a time, there was a",
         "In 1969, they'd said:  \"it's 3.14159!\"\n\n\tSo we'll",
         "Naïve café—Ελλάδα, 東京 and 🙂 are",
     ],
