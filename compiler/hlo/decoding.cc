@@ -18,6 +18,7 @@ namespace hlo2cpp::syntax {
 namespace {
 
 constexpr llvm::StringLiteral kGzipMagic = "\x1f\x8b";
+constexpr llvm::StringLiteral kMlirMagic = "ML\xefR";
 constexpr size_t kSampleBytes = 4096;
 
 llvm::Error TooLarge() {
@@ -80,6 +81,10 @@ std::string FromLatin1(llvm::StringRef text) {
 }
 
 llvm::Expected<std::string> ToUtf8(std::string text) {
+  // An artefact of jax.export holds the bytecode within it.
+  if (IsBinary(text) && llvm::StringRef(text).contains(kMlirMagic)) {
+    return ErrorAt({}, RefusalOfStableHlo("StableHLO bytecode"));
+  }
   // UTF-16 without a byte order mark shows in the zeros between ASCII letters.
   if (text.size() >= 4 && text[1] == 0 && text[3] == 0) text.insert(0, "\xff\xfe");
   if (text.size() >= 4 && text[0] == 0 && text[2] == 0) text.insert(0, "\xfe\xff");
@@ -112,6 +117,11 @@ llvm::Expected<std::string> DecodeText(llvm::StringRef bytes) {
   llvm::Expected<std::string> inflated = Gunzip(bytes);
   if (!inflated) return inflated.takeError();
   return ToUtf8(std::move(*inflated));
+}
+
+std::string RefusalOfStableHlo(llvm::StringRef what) {
+  return "this is " + what.str() +
+         ", not HLO text; convert it with: python -m hlo2cpp convert FILE -o module.hlo";
 }
 
 }  // namespace hlo2cpp::syntax

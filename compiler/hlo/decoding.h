@@ -12,6 +12,9 @@ namespace hlo2cpp::syntax {
 // Undoes gzip, a byte order mark, UTF-16 and Latin-1. Binary data is an error.
 llvm::Expected<std::string> DecodeText(llvm::StringRef bytes);
 
+// Says how to get HLO from a file that is `what`.
+std::string RefusalOfStableHlo(llvm::StringRef what);
+
 }  // namespace hlo2cpp::syntax
 
 #endif  // HLO2CPP_COMPILER_HLO_DECODING_H_

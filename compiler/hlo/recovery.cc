@@ -1,12 +1,15 @@
 #include "compiler/hlo/recovery.h"
 
 #include <algorithm>
+#include <array>
 #include <utility>
+#include <vector>
 
 #include "compiler/hlo/decoding.h"
 #include "compiler/hlo/diagnostic.h"
 #include "compiler/hlo/element_type.h"
 #include "compiler/hlo/lexer.h"
+#include "compiler/hlo/message.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"
 
@@ -97,11 +100,26 @@ Starts FindStarts(llvm::StringRef text, size_t from) {
   return starts;
 }
 
+// Whether a line has `= shape`, as instructions do.
+bool HoldsInstruction(llvm::StringRef text) {
+  return llvm::any_of(llvm::split(text, '\n'), [](llvm::StringRef line) {
+    Lexer lexer(line.split(" = ").second.ltrim('('));
+    return ElementTypeNamed(lexer.Next().text) && lexer.Next().Is('[');
+  });
+}
+
+bool IsMlir(llvm::StringRef text) {
+  return llvm::any_of(std::array{"func.func", "stablehlo.", "mhlo."},
+                      [&](const char* mark) { return text.contains(mark); }) &&
+         !HoldsInstruction(text);
+}
+
 size_t FindModuleStart(llvm::StringRef text) {
   if (StartsHeader(text) || StartsComputation(text)) return 0;
   const Starts starts = FindStarts(text, 0);
   if (starts.header != kNowhere) return starts.header;
-  return std::min(starts.damaged_header, starts.computation);
+  // MLIR's regions start as computations do.
+  return IsMlir(text) ? kNowhere : std::min(starts.damaged_header, starts.computation);
 }
 
 // Where something other than a computation first follows a computation's closing brace.
@@ -128,20 +146,9 @@ size_t FindModuleEnd(llvm::StringRef text) {
   return text.size();
 }
 
-// Whether a line has `= shape`, as instructions do.
-bool HoldsInstruction(llvm::StringRef text) {
-  return llvm::any_of(llvm::split(text, '\n'), [](llvm::StringRef line) {
-    Lexer lexer(line.split(" = ").second.ltrim('('));
-    return ElementTypeNamed(lexer.Next().text) && lexer.Next().Is('[');
-  });
-}
-
-const char* DescribeOtherText(llvm::StringRef text) {
+std::string DescribeOtherText(llvm::StringRef text) {
   if (text.trim().empty()) return "the file is empty; expected an HLO module";
-  if (text.contains("func.func") || text.contains("stablehlo.") || text.contains("mhlo.")) {
-    return "this is StableHLO or other MLIR, not HLO text; in JAX, use "
-           "jax.jit(f).lower(...).as_text(\"hlo\")";
-  }
+  if (IsMlir(text)) return RefusalOfStableHlo("StableHLO or other MLIR");
   if (text.contains("digraph ")) {
     return "this is a Graphviz drawing, not HLO text; dump with --xla_dump_hlo_as_text";
   }
@@ -154,19 +161,66 @@ const char* DescribeOtherText(llvm::StringRef text) {
   return "found no HLO module: expected 'HloModule name', or a computation";
 }
 
-llvm::Error IsolateModule(std::string& text) {
+// Offsets into the text.
+struct Extent {
+  size_t start;
+  size_t end;
+};
+
+std::vector<Extent> FindModules(llvm::StringRef text) {
+  std::vector<Extent> modules;
+  for (size_t start = FindModuleStart(text); start != kNowhere;
+       start = FindStarts(text, modules.back().end).header) {
+    modules.push_back({start, start + FindModuleEnd(text.substr(start))});
+  }
+  return modules;
+}
+
+// Empty if it has no header.
+llvm::StringRef NameOf(llvm::StringRef text, Extent module) {
+  Lexer lexer(text.substr(module.start));
+  return lexer.Next().Is(kHeader) ? lexer.Next().text.ltrim('%') : "";
+}
+
+std::string ListModules(llvm::StringRef text, llvm::ArrayRef<Extent> modules) {
+  constexpr size_t kMostListed = 4;
+  std::string list;
+  for (size_t i = 0; i < std::min(modules.size(), kMostListed); ++i) {
+    const auto line = static_cast<int64_t>(text.take_front(modules[i].start).count('\n') + 1);
+    list += message::Compose(i > 0 ? ", " : "", message::Quoted{NameOf(text, modules[i])},
+                             " at line ", line);
+  }
+  if (modules.size() <= kMostListed) return list;
+  return list + " and " + std::to_string(modules.size() - kMostListed) + " more";
+}
+
+// Returns its position.
+llvm::Expected<size_t> PickModule(llvm::StringRef text, llvm::ArrayRef<Extent> modules,
+                                  llvm::StringRef wanted) {
+  std::vector<size_t> matches;
+  for (size_t i = 0; i < modules.size(); ++i) {
+    if (wanted == std::to_string(i + 1)) return i;
+    if (wanted.empty() || wanted == NameOf(text, modules[i])) matches.push_back(i);
+  }
+  if (matches.size() == 1) return matches[0];
+  const std::string named = wanted.empty() ? "" : " '" + wanted.str() + "'";
+  return ErrorAt({},
+                 (matches.empty() ? "the file holds no module" : "the file holds several modules") +
+                     named + "; it has " + ListModules(text, modules),
+                 {NoteAt({}, "pick one with --module NAME, or by its place with --module 1")});
+}
+
+llvm::Error IsolateModule(std::string& text, llvm::StringRef wanted) {
   BlankPrefixesAndOddSpaces(text);
-  const size_t start = FindModuleStart(text);
-  if (start == kNowhere) return ErrorAt({}, DescribeOtherText(text));
+  const std::vector<Extent> modules = FindModules(text);
+  if (modules.empty()) return ErrorAt({}, DescribeOtherText(text));
+  llvm::Expected<size_t> picked = PickModule(text, modules, wanted);
+  if (!picked) return picked.takeError();
+  const auto [start, end] = modules[*picked];
+  if (*picked + 1 < modules.size()) text.resize(modules[*picked + 1].start);
   std::replace_if(
       text.data(), text.data() + start, [](char c) { return c != '\n'; }, ' ');
 
-  const size_t end = FindModuleEnd(text);
-  if (const size_t second = FindStarts(text, end).header; second != kNowhere) {
-    const size_t line = llvm::StringRef(text).take_front(second).count('\n') + 1;
-    return ErrorAt({}, "the file holds several modules, the second from line " + llvm::Twine(line) +
-                           "; put each in a file of its own");
-  }
   // What follows may be the rest of a damaged module. Without it, another computation would
   // silently become the entry, so it is left for the parser to report.
   const llvm::StringRef whole = text;
@@ -179,11 +233,11 @@ llvm::Error IsolateModule(std::string& text) {
 }  // namespace
 }  // namespace syntax
 
-llvm::Expected<RecoveredText> RecoverModuleText(llvm::StringRef bytes) {
+llvm::Expected<RecoveredText> RecoverModuleText(llvm::StringRef bytes, llvm::StringRef wanted) {
   llvm::Expected<std::string> original = syntax::DecodeText(bytes);
   if (!original) return original.takeError();
   std::string text = *original;
-  if (llvm::Error error = syntax::IsolateModule(text)) return error;
+  if (llvm::Error error = syntax::IsolateModule(text, wanted)) return error;
   return RecoveredText{std::move(text), std::move(*original)};
 }
 

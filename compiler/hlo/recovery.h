@@ -17,8 +17,9 @@ struct RecoveredText {
   std::string original;
 };
 
-// If there is not exactly one module, the error says what the file holds instead, where it can.
-llvm::Expected<RecoveredText> RecoverModuleText(llvm::StringRef bytes);
+// `wanted` is the name of a module or its place, counted from 1; or empty for the only one. If
+// there is no such module, the error says what the file holds instead, where it can.
+llvm::Expected<RecoveredText> RecoverModuleText(llvm::StringRef bytes, llvm::StringRef wanted = "");
 
 }  // namespace hlo2cpp
 

@@ -15,8 +15,8 @@ using ::testing::HasSubstr;
 constexpr const char* kModule = "HloModule m\nmain {\n  x = f32[3] parameter(0)\n}\n";
 
 // Where the root was found, as "line:column", or else the error.
-std::string Outcome(const std::string& bytes) {
-  llvm::Expected<RecoveredText> recovered = RecoverModuleText(bytes);
+std::string Outcome(const std::string& bytes, const std::string& wanted = "") {
+  llvm::Expected<RecoveredText> recovered = RecoverModuleText(bytes, wanted);
   if (!recovered) return llvm::toString(recovered.takeError());
   Diagnostics warnings;
   llvm::Expected<Module> module = ParseModule(recovered->text, warnings);
@@ -65,11 +65,35 @@ TEST(Recovery, DoesNotTakeADamagedComputationForProse) {
 
 TEST(Recovery, SaysWhatTheFileHoldsInstead) {
   EXPECT_THAT(Outcome(" \n"), HasSubstr("empty"));
-  EXPECT_THAT(Outcome("module @f {\n  func.func @main() {}\n}"), HasSubstr("StableHLO"));
   EXPECT_THAT(Outcome("digraph G {\n}"), HasSubstr("Graphviz"));
   EXPECT_THAT(Outcome("\n\1m\022\4main"), HasSubstr("proto"));
   EXPECT_THAT(Outcome(Gzip(kModule).substr(0, 21)), HasSubstr("gzip"));
-  EXPECT_THAT(Outcome(std::string(kModule) + kModule), HasSubstr("several modules"));
+}
+
+TEST(Recovery, NamesTheCommandThatConvertsStableHlo) {
+  using namespace std::string_literals;
+  const std::string bytecode = "ML\xefR\1StableHLO_v1.9.0\0\1\3\5\7"s;
+  for (const std::string& bytes :
+       {"module @f {\n  func.func @main() {}\n}"s,
+        "%0 = stablehlo.reduce(%x init: %z)\n reducer(%a: tensor<f32>, %b: tensor<f32>) {\n}"s,
+        bytecode, "\x20\0\0\0\0\0\x1a\0"s + bytecode, Gzip(bytecode)}) {
+    EXPECT_THAT(Outcome(bytes), HasSubstr("python -m hlo2cpp convert FILE -o module.hlo"));
+  }
+  EXPECT_EQ(Outcome("// From stablehlo.add\nmain {\n  x = f32[3] parameter(0)\n}"), "3:3");
+}
+
+TEST(Recovery, PicksAModuleByNameOrPlace) {
+  const std::string three =
+      std::string(kModule) + "HloModule other\nf {\n  y = f32[] parameter(0)\n}\nand\n" + kModule;
+  EXPECT_THAT(
+      Outcome(three),
+      HasSubstr("several modules; it has 'm' at line 1, 'other' at line 5, 'm' at line 10"));
+  EXPECT_EQ(Outcome(three, "1"), "3:3");
+  EXPECT_EQ(Outcome(three, "other"), "7:3");
+  EXPECT_EQ(Outcome(three, "3"), "12:3");
+  EXPECT_THAT(Outcome(three, "m"), HasSubstr("several modules 'm'"));
+  EXPECT_THAT(Outcome(three, "4"), HasSubstr("no module '4'"));
+  EXPECT_THAT(Outcome(kModule, "other"), HasSubstr("no module 'other'"));
 }
 
 }  // namespace
