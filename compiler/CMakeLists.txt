@@ -26,7 +26,7 @@ hlo2cpp_add_layer(index hlo2cpp_hlo)
 hlo2cpp_add_layer(schedule hlo2cpp_passes hlo2cpp_index)
 hlo2cpp_add_layer(loops hlo2cpp_schedule)
 hlo2cpp_add_layer(emit hlo2cpp_loops)
-hlo2cpp_add_layer(driver hlo2cpp_emit)
+hlo2cpp_add_layer(driver hlo2cpp_emit ${CMAKE_DL_LIBS})
 
 # The runtime and the templates travel inside the program.
 file(GLOB_RECURSE embedded_paths CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR}

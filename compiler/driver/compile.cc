@@ -7,42 +7,14 @@
 #include "compiler/hlo/printer.h"
 #include "compiler/hlo/recovery.h"
 #include "compiler/hlo/verifier.h"
-#include "compiler/passes/pipeline.h"
 #include "llvm/Support/FormatVariadic.h"
 
 namespace hlo2cpp {
 namespace {
 
-// Numbers the dumps, and drops a graph that is the same as the last.
-class Dumper {
- public:
-  explicit Dumper(const CompileOptions& options) : dump_(options.dump) {}
-
-  void Graph(llvm::StringRef pass, const Module& module) {
-    if (!dump_) return;
-    std::string text = Print(module);
-    if (text == last_graph_) return;
-    last_graph_ = std::move(text);
-    Write(pass + ".hlo", last_graph_);
-  }
-
-  DumpFunction ForBackEnd() {
-    if (!dump_) return nullptr;
-    return [this](llvm::StringRef stage, llvm::StringRef text) { Write(stage + ".txt", text); };
-  }
-
- private:
-  void Write(const llvm::Twine& name, llvm::StringRef text) {
-    dump_({llvm::formatv("{0,0+3}-{1}", count_++, name.str()), text.str()});
-  }
-
-  const std::function<void(const GeneratedFile&)>& dump_;
-  std::string last_graph_;
-  int count_ = 0;
-};
-
-llvm::Expected<Module> ReadModule(llvm::StringRef bytes, CompileLog& log) {
-  llvm::Expected<RecoveredText> recovered = RecoverModuleText(bytes);
+llvm::Expected<Module> ReadModule(llvm::StringRef bytes, const CompileOptions& options,
+                                  CompileLog& log) {
+  llvm::Expected<RecoveredText> recovered = RecoverModuleText(bytes, options.wanted_module);
   if (!recovered) return recovered.takeError();
   log.source = std::move(recovered->original);
   llvm::Expected<Module> module = ParseModule(recovered->text, log.warnings);
@@ -71,32 +43,81 @@ void WarnOfElidedConstants(const Module& module, const Interface& interface,
 
 }  // namespace
 
+Compilation::Compilation(llvm::StringRef bytes, const CompileOptions& options, Module module)
+    : bytes_(bytes),
+      options_(&options),
+      module_(std::move(module)),
+      original_interface_(DescribeInterface(module_)),
+      interface_(original_interface_) {}
+
+llvm::Expected<Compilation> Compilation::Start(llvm::StringRef bytes, const CompileOptions& options,
+                                               CompileLog& log) {
+  llvm::Expected<Module> module = ReadModule(bytes, options, log);
+  if (!module) return module.takeError();
+  Compilation compilation(bytes, options, std::move(*module));
+  compilation.DumpGraph("input");
+  llvm::Expected<ArgumentValues> values =
+      ReadArgumentValues(options.arguments, compilation.interface_);
+  if (!values) return values.takeError();
+  compilation.Bind(std::move(*values));
+  WarnOfElidedConstants(compilation.module_, compilation.interface_, log.warnings);
+  return compilation;
+}
+
+Compilation Compilation::Restart() const {
+  CompileLog log;
+  Compilation again(bytes_, *options_, llvm::cantFail(ReadModule(bytes_, *options_, log)));
+  again.Bind(values_);
+  return again;
+}
+
+void Compilation::Bind(ArgumentValues values) {
+  values_ = std::move(values);
+  BindConstants(values_, module_, interface_);
+  DumpGraph("bind-constants");
+}
+
+llvm::Error Compilation::Optimize(Diagnostics& warnings, PassOptions passes) {
+  if (llvm::Error error = BindUserCalls(options_->user_functions, module_)) return error;
+  const std::vector<Origin> calls_with_effects = UserCallsWithEffects(module_);
+  passes.verify_each |= options_->verify_each_pass;
+  if (!passes.after_pass) {
+    passes.after_pass = [this](llvm::StringRef pass, const Module&) { DumpGraph(pass); };
+  }
+  if (llvm::Error error = hlo2cpp::Optimize(module_, passes, warnings)) return error;
+  WarnOfDroppedCalls(calls_with_effects, module_, warnings);
+  return llvm::Error::success();
+}
+
+ModelCode Compilation::GenerateCode(CodeOptions code_options) {
+  code_options.derive_weights |= !values_.empty();
+  DumpFunction dump;
+  if (options_->dump) {
+    dump = [this](llvm::StringRef stage, llvm::StringRef text) { Dump(stage + ".txt", text); };
+  }
+  return hlo2cpp::GenerateCode(module_, dump, code_options);
+}
+
+// A graph that is the same as the last is left out.
+void Compilation::DumpGraph(llvm::StringRef pass) {
+  if (!options_->dump) return;
+  std::string text = Print(module_);
+  if (text == last_graph_dumped_) return;
+  last_graph_dumped_ = std::move(text);
+  Dump(pass + ".hlo", last_graph_dumped_);
+}
+
+void Compilation::Dump(const llvm::Twine& name, llvm::StringRef text) {
+  options_->dump({llvm::formatv("{0,0+3}-{1}", dump_count_++, name.str()), text.str()});
+}
+
 llvm::Expected<std::vector<GeneratedFile>> Compile(llvm::StringRef bytes,
                                                    const CompileOptions& options, CompileLog& log) {
-  llvm::Expected<Module> module = ReadModule(bytes, log);
-  if (!module) return module.takeError();
-  Dumper dumper(options);
-  dumper.Graph("input", *module);
-
-  Interface interface = DescribeInterface(*module);
-  llvm::Expected<ArgumentValues> constants = ReadArgumentValues(options.arguments, interface);
-  if (!constants) return constants.takeError();
-  BindConstants(*constants, *module, interface);
-  dumper.Graph("bind-constants", *module);
-  WarnOfElidedConstants(*module, interface, log.warnings);
-  if (llvm::Error error = BindUserCalls(options.user_functions, *module)) return error;
-  const std::vector<Origin> calls_with_effects = UserCallsWithEffects(*module);
-
-  PassOptions passes;
-  passes.verify_each = options.verify_each_pass;
-  passes.after_pass = [&](llvm::StringRef pass, const Module& graph) { dumper.Graph(pass, graph); };
-  if (llvm::Error error = Optimize(*module, passes, log.warnings)) return error;
-  WarnOfDroppedCalls(calls_with_effects, *module, log.warnings);
-
-  CodeOptions code_options = options.code;
-  code_options.derive_weights |= !constants->empty();
-  ModelCode code = GenerateCode(*module, dumper.ForBackEnd(), code_options);
-  return GenerateFiles(interface, std::move(code), options.model);
+  llvm::Expected<Compilation> compilation = Compilation::Start(bytes, options, log);
+  if (!compilation) return compilation.takeError();
+  if (llvm::Error error = compilation->Optimize(log.warnings)) return error;
+  return GenerateFiles(compilation->interface(), compilation->GenerateCode(options.code),
+                       options.model);
 }
 
 }  // namespace hlo2cpp

@@ -11,11 +11,13 @@
 #include "compiler/emit/generate.h"
 #include "compiler/emit/model_files.h"
 #include "compiler/hlo/diagnostic.h"
+#include "compiler/passes/pipeline.h"
 #include "llvm/Support/Error.h"
 
 namespace hlo2cpp {
 
 struct CompileOptions {
+  std::string wanted_module;  // As RecoverModuleText takes it.
   ModelOptions model;
   CodeOptions code;
   ArgumentSources arguments;
@@ -32,7 +34,43 @@ struct CompileLog {
   Diagnostics warnings;
 };
 
-// Returns what GenerateFiles does.
+// A module on its way through the compiler. The bytes and the options must outlive it.
+class Compilation {
+ public:
+  // Parses and verifies the module, and fixes or binds its arguments.
+  static llvm::Expected<Compilation> Start(llvm::StringRef bytes, const CompileOptions& options,
+                                           CompileLog& log);
+  // What Start returned, whatever has been done since. It reads no file again.
+  Compilation Restart() const;
+
+  // Call each once, in this order. The code refers to the module.
+  llvm::Error Optimize(Diagnostics& warnings, PassOptions passes = {});
+  ModelCode GenerateCode(CodeOptions code_options);
+
+  const CompileOptions& options() const { return *options_; }
+  const Module& module() const { return module_; }
+  const Interface& interface() const { return interface_; }
+  // As it was before any argument was fixed or bound.
+  const Interface& original_interface() const { return original_interface_; }
+
+ private:
+  Compilation(llvm::StringRef bytes, const CompileOptions& options, Module module);
+
+  void Bind(ArgumentValues values);
+  void DumpGraph(llvm::StringRef pass);
+  void Dump(const llvm::Twine& name, llvm::StringRef text);
+
+  llvm::StringRef bytes_;
+  const CompileOptions* options_;
+  Module module_;
+  Interface original_interface_;
+  Interface interface_;
+  ArgumentValues values_;
+  std::string last_graph_dumped_;
+  int dump_count_ = 0;
+};
+
+// All the stages. Returns what GenerateFiles does.
 llvm::Expected<std::vector<GeneratedFile>> Compile(llvm::StringRef bytes,
                                                    const CompileOptions& options, CompileLog& log);
 

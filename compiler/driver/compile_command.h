@@ -1,27 +1,26 @@
-// What `hlo2cpp MODULE -o OUTPUT` does, once its arguments are parsed.
+// `hlo2cpp MODULE -o OUTPUT`: writes the source, or a shared library.
 #ifndef HLO2CPP_COMPILER_DRIVER_COMPILE_COMMAND_H_
 #define HLO2CPP_COMPILER_DRIVER_COMPILE_COMMAND_H_
 
-#include <cstdint>
 #include <string>
+#include <vector>
 
-#include "compiler/driver/compile_flags.h"
-#include "llvm/Support/raw_ostream.h"
+#include "compiler/driver/command.h"
 
 namespace hlo2cpp {
 
-enum ExitStatus : uint8_t { kExitSuccess = 0, kExitFailure = 1, kExitBadUsage = 2 };
-
-struct CompileCommand {
-  std::string module;
+struct CompileCommand : Command {
   std::string output;
   std::string name;  // Empty for the output's stem.
   bool emit_shared = false;
-  CompileFlags flags;
+  bool profile = false;
   std::string dump_dir;
-};
 
-ExitStatus Run(const CompileCommand& command, llvm::raw_ostream& errors);
+ private:
+  llvm::Error Configure(CompileOptions& options) const override;
+  std::vector<std::string> Outputs(const CompileOptions& options) const override;
+  llvm::Error Execute(Compilation& compilation) const override;
+};
 
 }  // namespace hlo2cpp
 

@@ -7,7 +7,7 @@ namespace hlo2cpp {
 llvm::Expected<CompileOptions> OptionsOf(const CompileFlags& flags) {
   CompileOptions options;
   options.model.keep_denormals = flags.keep_denormals;
-  options.code.profile = flags.profile;
+  options.wanted_module = flags.wanted_module;
   options.verify_each_pass = flags.verify_each_pass;
   options.arguments.weights_files = flags.weights_files;
   options.arguments.bound_names = flags.bound_names;

@@ -11,12 +11,12 @@
 namespace hlo2cpp {
 
 struct CompileFlags {
+  std::string wanted_module;
   std::vector<std::string> constants;  // Each is NAME=FILE.
   std::vector<std::string> weights_files;
   std::vector<std::string> bound_names;
   std::vector<std::string> custom_calls;  // Each is TARGET=SYMBOL.
   bool keep_denormals = false;
-  bool profile = false;
   bool verify_each_pass = false;
 };
 

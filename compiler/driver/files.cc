@@ -1,13 +1,16 @@
 #include "compiler/driver/files.h"
 
-#include <deque>
+#include <array>
 #include <utility>
+#include <vector>
 
+#include "compiler/driver/interrupts.h"
 #include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/ScopeExit.h"
 #include "llvm/ADT/SmallString.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
-#include "llvm/Support/Signals.h"
+#include "llvm/Support/SmallVectorMemoryBuffer.h"
 #include "llvm/Support/raw_ostream.h"
 
 namespace hlo2cpp {
@@ -30,12 +33,39 @@ std::error_code WriteNewFile(llvm::StringRef path, llvm::StringRef text) {
   return error;
 }
 
+llvm::Error CannotRead(llvm::StringRef path, const llvm::Twine& reason) {
+  return ErrorAt({}, "cannot read '" + path + "': " + reason);
+}
+
+llvm::Expected<std::unique_ptr<llvm::MemoryBuffer>> ReadStream(fs::file_t file, size_t most_bytes) {
+  llvm::SmallVector<char, 0> bytes;
+  std::array<char, 65536> piece{};
+  while (bytes.size() <= most_bytes) {
+    llvm::Expected<size_t> count = fs::readNativeFile(file, piece);
+    if (!count) return count.takeError();
+    if (*count == 0) break;
+    bytes.append(piece.data(), piece.data() + *count);
+  }
+  return std::make_unique<llvm::SmallVectorMemoryBuffer>(std::move(bytes));
+}
+
+llvm::Expected<std::unique_ptr<llvm::MemoryBuffer>> ReadAnyFile(llvm::StringRef path,
+                                                                size_t most_bytes) {
+  if (path == "-") return ReadStream(fs::getStdinHandle(), most_bytes);
+  if (fs::is_regular_file(path)) return llvm::errorOrToExpected(llvm::MemoryBuffer::getFile(path));
+  llvm::Expected<fs::file_t> file = fs::openNativeFileForRead(path);
+  if (!file) return file.takeError();
+  const auto close = llvm::make_scope_exit([&] { fs::closeFile(*file); });
+  return ReadStream(*file, most_bytes);
+}
+
 }  // namespace
 
-llvm::Expected<std::unique_ptr<llvm::MemoryBuffer>> ReadFile(llvm::StringRef path) {
-  auto buffer = llvm::MemoryBuffer::getFileOrSTDIN(path);
-  if (!buffer) return ErrorAt({}, "cannot read '" + path + "': " + buffer.getError().message());
-  return std::move(*buffer);
+llvm::Expected<std::unique_ptr<llvm::MemoryBuffer>> ReadFile(llvm::StringRef path,
+                                                             size_t most_bytes) {
+  auto buffer = ReadAnyFile(path, most_bytes);
+  if (!buffer) return CannotRead(path, llvm::toString(buffer.takeError()));
+  return buffer;
 }
 
 std::string PathIn(llvm::StringRef folder, llvm::StringRef name) {
@@ -44,17 +74,23 @@ std::string PathIn(llvm::StringRef folder, llvm::StringRef name) {
   return std::string(path);
 }
 
-TemporaryFile::TemporaryFile(std::string path) : path_(std::move(path)) {
-  llvm::sys::RemoveFileOnSignal(path_);
-}
-
-TemporaryFile::~TemporaryFile() {
-  fs::remove(path_);
-  llvm::sys::DontRemoveFileOnSignal(path_);
+llvm::Error CheckInputsSurvive(llvm::ArrayRef<std::string> inputs,
+                               llvm::ArrayRef<std::string> outputs) {
+  for (const std::string& output : outputs) {
+    for (const std::string& input : inputs) {
+      if (!fs::equivalent(output, input == "-" ? "/dev/stdin" : input)) continue;
+      return ErrorAt({}, "the output would overwrite the input '" + input + "'");
+    }
+  }
+  return llvm::Error::success();
 }
 
 llvm::Error ReplaceFiles(llvm::StringRef folder, llvm::ArrayRef<GeneratedFile> files) {
-  std::deque<TemporaryFile> drafts;
+  const DeferredInterrupts until_tidy;
+  std::vector<std::string> drafts;
+  const auto remove_drafts = llvm::make_scope_exit([&] {
+    for (const std::string& draft : drafts) fs::remove(draft);
+  });
   for (const GeneratedFile& file : files) {
     const std::string path = PathIn(folder, file.name);
     if (fs::exists(path) && !fs::is_regular_file(path)) {
@@ -62,14 +98,14 @@ llvm::Error ReplaceFiles(llvm::StringRef folder, llvm::ArrayRef<GeneratedFile> f
     }
     llvm::SmallString<32> draft_name;
     fs::createUniquePath(".hlo2cpp-%%%%%%%%%%%%", draft_name, /*MakeAbsolute=*/false);
-    const TemporaryFile& draft = drafts.emplace_back(PathIn(folder, draft_name));
-    if (const std::error_code error = WriteNewFile(draft.path(), file.text)) {
+    const std::string& draft = drafts.emplace_back(PathIn(folder, draft_name));
+    if (const std::error_code error = WriteNewFile(draft, file.text)) {
       return CannotWrite(path, error.message());
     }
   }
   for (const auto& [file, draft] : llvm::zip(files, drafts)) {
     const std::string path = PathIn(folder, file.name);
-    if (const std::error_code error = fs::rename(draft.path(), path)) {
+    if (const std::error_code error = fs::rename(draft, path)) {
       return CannotWrite(path, error.message());
     }
   }

@@ -2,6 +2,7 @@
 #ifndef HLO2CPP_COMPILER_DRIVER_FILES_H_
 #define HLO2CPP_COMPILER_DRIVER_FILES_H_
 
+#include <cstdint>
 #include <memory>
 #include <string>
 
@@ -12,25 +13,16 @@
 
 namespace hlo2cpp {
 
-// "-" is the standard input.
-llvm::Expected<std::unique_ptr<llvm::MemoryBuffer>> ReadFile(llvm::StringRef path);
+// "-" is the standard input. A pipe or a device is read only until it passes `most_bytes`.
+llvm::Expected<std::unique_ptr<llvm::MemoryBuffer>> ReadFile(llvm::StringRef path,
+                                                             size_t most_bytes = SIZE_MAX);
 
 // An empty folder is the current one.
 std::string PathIn(llvm::StringRef folder, llvm::StringRef name);
 
-// Removes whatever is at a path when it goes out of scope, or the process is interrupted.
-class TemporaryFile {
- public:
-  explicit TemporaryFile(std::string path);
-  ~TemporaryFile();
-  TemporaryFile(const TemporaryFile&) = delete;
-  TemporaryFile& operator=(const TemporaryFile&) = delete;
-
-  const std::string& path() const { return path_; }
-
- private:
-  std::string path_;
-};
+// Fails if writing one of `outputs` would replace one of `inputs`.
+llvm::Error CheckInputsSurvive(llvm::ArrayRef<std::string> inputs,
+                               llvm::ArrayRef<std::string> outputs);
 
 // Writes every file under a temporary name before it renames any, so that a full disk or an
 // interrupt leaves the earlier files whole and nothing else behind.

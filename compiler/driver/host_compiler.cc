@@ -1,10 +1,16 @@
 #include "compiler/driver/host_compiler.h"
 
+#include <dlfcn.h>
+#include <sys/wait.h>
+
 #include <cstdlib>
-#include <deque>
+#include <cstring>
 
 #include "compiler/driver/files.h"
+#include "compiler/driver/interrupts.h"
+#include "compiler/driver/terminal.h"
 #include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/ScopeExit.h"
 #include "llvm/ADT/SmallString.h"
 #include "llvm/Support/CommandLine.h"
 #include "llvm/Support/FileSystem.h"
@@ -48,31 +54,55 @@ llvm::Error RunCompiler(llvm::ArrayRef<llvm::StringRef> operands) {
   if (HasVectorTarget()) command.push_back("-DHWY_NO_LIBCXX");
   llvm::append_range(command, operands);
   std::string failure;
-  const int status = llvm::sys::ExecuteAndWait(*program, command, /*Env=*/{}, /*Redirects=*/{},
-                                               /*SecondsToWait=*/0, /*MemoryLimit=*/0, &failure);
-  if (status == 0) return llvm::Error::success();
-  if (failure.empty()) failure = "exit status " + std::to_string(status);
+  const auto process = llvm::sys::ExecuteNoWait(*program, command, /*Env=*/{}, /*Redirects=*/{},
+                                                /*MemoryLimit=*/0, &failure);
+  if (failure.empty()) {
+    const Progress progress("building with " + name.str());
+    const int status = WaitForChild(process.Pid);
+    if (status == 0) return llvm::Error::success();
+    failure = WIFEXITED(status) ? "exit status " + std::to_string(WEXITSTATUS(status))
+                                : strsignal(WTERMSIG(status));
+  }
   return ErrorAt({}, "the C++ compiler '" + name + "' failed: " + failure,
                  {NoteAt({}, "it needs C++17 and Highway's headers (on Debian, libhwy-dev)")});
+}
+
+// Calls `use` with the path of the library, in a folder that is then removed.
+template <typename Result>
+llvm::Expected<Result> WithSharedLibrary(llvm::ArrayRef<GeneratedFile> files,
+                                         llvm::Expected<Result> (*use)(const std::string&)) {
+  const DeferredInterrupts until_tidy;
+  llvm::SmallString<128> folder;
+  if (const std::error_code error = llvm::sys::fs::createUniqueDirectory("hlo2cpp", folder)) {
+    return ErrorAt({}, "cannot make a temporary folder: " + error.message());
+  }
+  const auto remove = llvm::make_scope_exit([&] { llvm::sys::fs::remove_directories(folder); });
+  const std::string library = PathIn(folder, "library.so");
+  if (llvm::Error error = ReplaceFiles(folder, files)) return error;
+  if (llvm::Error error = RunCompiler({PathIn(folder, files.front().name), "-o", library}))
+    return error;
+  return use(library);
+}
+
+llvm::Expected<std::string> ReadLibrary(const std::string& path) {
+  auto built = ReadFile(path);
+  if (!built) return built.takeError();
+  return (*built)->getBuffer().str();
+}
+
+llvm::Expected<void*> OpenLibrary(const std::string& path) {
+  if (void* handle = dlopen(path.c_str(), RTLD_NOW | RTLD_LOCAL)) return handle;
+  return ErrorAt({}, llvm::Twine("cannot load the compiled code: ") + dlerror());
 }
 
 }  // namespace
 
 llvm::Expected<std::string> BuildSharedLibrary(llvm::ArrayRef<GeneratedFile> files) {
-  llvm::SmallString<128> folder;
-  if (const std::error_code error = llvm::sys::fs::createUniqueDirectory("hlo2cpp", folder)) {
-    return ErrorAt({}, "cannot make a temporary folder: " + error.message());
-  }
-  const TemporaryFile emptied_folder{std::string(folder)};
-  std::deque<TemporaryFile> sources;
-  for (const GeneratedFile& file : files) sources.emplace_back(PathIn(folder, file.name));
-  const TemporaryFile library(PathIn(folder, "library.so"));
+  return WithSharedLibrary(files, ReadLibrary);
+}
 
-  if (llvm::Error error = ReplaceFiles(folder, files)) return error;
-  if (llvm::Error error = RunCompiler({sources.front().path(), "-o", library.path()})) return error;
-  auto built = ReadFile(library.path());
-  if (!built) return built.takeError();
-  return (*built)->getBuffer().str();
+llvm::Expected<void*> LoadSharedLibrary(llvm::ArrayRef<GeneratedFile> files) {
+  return WithSharedLibrary(files, OpenLibrary);
 }
 
 }  // namespace hlo2cpp

@@ -14,6 +14,9 @@ namespace hlo2cpp {
 // returned. The compiler is $CXX, which may carry flags, or else c++.
 llvm::Expected<std::string> BuildSharedLibrary(llvm::ArrayRef<GeneratedFile> files);
 
+// Builds that library, and loads it with its symbols kept private. Returns dlopen's handle.
+llvm::Expected<void*> LoadSharedLibrary(llvm::ArrayRef<GeneratedFile> files);
+
 }  // namespace hlo2cpp
 
 #endif  // HLO2CPP_COMPILER_DRIVER_HOST_COMPILER_H_

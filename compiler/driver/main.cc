@@ -1,4 +1,5 @@
-// The command line. Each command is a struct of its arguments, and an overload of Run.
+// The command line. Each command is a struct of its arguments, and an overload of AddOptions.
+#include <csignal>
 #include <new>
 #include <string>
 #include <vector>
@@ -6,7 +7,12 @@
 #include "CLI/App.hpp"
 #include "CLI/Config.hpp"
 #include "CLI/Formatter.hpp"
+#include "compiler/driver/bench_command.h"
 #include "compiler/driver/compile_command.h"
+#include "compiler/driver/inspect_command.h"
+#include "compiler/driver/interrupts.h"
+#include "compiler/driver/run_command.h"
+#include "compiler/driver/verify_command.h"
 #include "compiler/emit/embedded_files.h"
 #include "llvm/Support/InitLLVM.h"
 #include "llvm/Support/PrettyStackTrace.h"
@@ -14,9 +20,17 @@
 namespace hlo2cpp {
 namespace {
 
+constexpr int kMostThreads = 1024, kMostRuns = 100'000'000;
+
 constexpr char kDescription[] = "Compiles an XLA HLO module to standalone, vectorised C++.\n";
 
-constexpr char kFooter[] = R"(Examples:
+constexpr char kFooter[] = R"(Other commands, each with its own --help:
+  hlo2cpp run MODULE        run it once, from one .npz file to another
+  hlo2cpp verify MODULE     check it against exported results or the interpreter
+  hlo2cpp bench MODULE      time it and each of its kernels
+  hlo2cpp inspect MODULE    show its signature, costs and kernels
+
+Examples:
   hlo2cpp policy.hlo -o policy.cc
   c++ -std=c++17 -O2 -I. policy.cc app.cc -lhwy -pthread
 
@@ -24,7 +38,15 @@ constexpr char kFooter[] = R"(Examples:
 
 Exit status: 0 done; 1 bad or unsupported input, or a failed write or build; 2 bad usage.)";
 
-void AddOptions(CLI::App& app, CompileFlags& flags) {
+void AddCommonOptions(CLI::App& app, Command& command) {
+  CompileFlags& flags = command.flags;
+  app.add_option("MODULE", command.module,
+                 "HLO text, as JAX or XLA prints it; - for standard input")
+      ->required()
+      ->type_name("");
+  app.add_option("--module", flags.wanted_module,
+                 "Pick one of several in the file, by name or from 1")
+      ->type_name("NAME|N");
   const auto add_repeatable = [&](const char* flag, const char* operand,
                                   std::vector<std::string>& values, const std::string& help) {
     return app.add_option(flag, values, help + "; repeatable")
@@ -42,16 +64,13 @@ void AddOptions(CLI::App& app, CompileFlags& flags) {
                  "Call your C function for each custom call with that target");
   app.add_flag("--keep-denormals", flags.keep_denormals,
                "Compute with denormals, which can be far slower than flushing them");
-  app.add_flag("--profile", flags.profile, "Time each kernel, for NAME_profile_print to report");
   app.add_flag("--verify-each", flags.verify_each_pass,
                "Verify the graph after each pass, to locate a fault of hlo2cpp's");
 }
 
 void AddOptions(CLI::App& app, CompileCommand& command) {
-  app.add_option("MODULE", command.module,
-                 "HLO text, as JAX or XLA prints it; - for standard input")
-      ->required()
-      ->type_name("");
+  app.description(kDescription)->footer(kFooter);
+  app.set_version_flag("--version", "hlo2cpp " + std::string(Version()));
   app.add_option("-o,--output", command.output,
                  "X.cc, with X.h and X_runtime.h beside it; or the shared library")
       ->required()
@@ -63,28 +82,95 @@ void AddOptions(CLI::App& app, CompileCommand& command) {
          "Portable source (default), or a library built by $CXX for this machine")
       ->check(CLI::IsMember({"source", "shared"}).description(""))
       ->type_name("source|shared");
-  AddOptions(app, command.flags);
+  app.add_flag("--profile", command.profile, "Time each kernel, for NAME_profile_print to report");
   app.add_option("--dump-dir", command.dump_dir,
                  "Write the graph after each pass, the schedule and the loops there")
       ->type_name("DIR");
 }
 
-int Main(int argc, char** argv) {
-  CLI::App app(kDescription, "hlo2cpp");
-  app.set_version_flag("--version", "hlo2cpp " + std::string(Version()));
-  app.footer(kFooter);
+template <typename Runner>
+void AddOptionsOfRuns(CLI::App& app, Runner& command) {
+  app.add_option("--inputs", command.inputs,
+                 "The arguments, as .npz or .safetensors (default: the exported MODULE.npz)")
+      ->type_name("FILE");
+  app.add_option("--threads", command.threads, "How many to use (default: 1); 0 is one per core")
+      ->check(CLI::Range(0, kMostThreads).description(""))
+      ->type_name("N");
+}
+
+CLI::Option* AddJsonFlag(CLI::App& app, bool& json) {
+  return app.add_flag("--json", json, "Print the report as JSON");
+}
+
+void AddOptions(CLI::App& app, RunCommand& command) {
+  app.description("Builds a module with $CXX, runs it once, and saves its results.\n");
+  app.add_option("-o,--output", command.output, "The .npz file for the results")
+      ->required()
+      ->type_name("FILE");
+  AddOptionsOfRuns(app, command);
+}
+
+void AddOptions(CLI::App& app, VerifyCommand& command) {
+  app.description(
+      "Builds a module with $CXX, and compares its results with those that were exported with its\n"
+      "inputs, or else with the interpreter's. Without inputs, it uses random ones.\n");
+  AddOptionsOfRuns(app, command);
+  app.add_flag("--interpreter", command.use_interpreter, "Ignore any exported results");
+  app.add_option_function<double>(
+         "--tolerance",
+         [&command](double tolerance) {
+           if (!(tolerance >= 0)) throw CLI::ValidationError("--tolerance must be 0 or more");
+           command.tolerance = tolerance;
+         },
+         "The relative error allowed in floats (default: 1e-4 for f32)")
+      ->type_name("X");
+  AddJsonFlag(app, command.json);
+}
+
+void AddOptions(CLI::App& app, BenchCommand& command) {
+  app.description(
+      "Builds a module with $CXX, and times it and each of its kernels. Without inputs, it uses\n"
+      "random ones.\n");
+  AddOptionsOfRuns(app, command);
+  app.add_option("--runs", command.runs, "How many to time (default: a second's worth)")
+      ->check(CLI::Range(1, kMostRuns).description(""))
+      ->type_name("N");
+  AddJsonFlag(app, command.json);
+}
+
+void AddOptions(CLI::App& app, InspectCommand& command) {
+  app.description("Shows a module's signature, arithmetic, memory and kernels.\n");
+  app.add_flag("--dot", command.dot, "Draw the graph for Graphviz, with its kernels as clusters")
+      ->excludes(AddJsonFlag(app, command.json));
+}
+
+// It skips argv[0].
+template <typename SomeCommand>
+int ParseAndRun(const std::string& name, int argc, char** argv) {
+  CLI::App app("", name);
   app.get_formatter()->column_width(36);
-  CompileCommand compile;
-  AddOptions(app, compile);
+  SomeCommand command;
+  AddOptions(app, command);
+  AddCommonOptions(app, command);
   try {
     app.parse(argc, argv);
   } catch (const CLI::Success& request) {
     return app.exit(request);
   } catch (const CLI::ParseError& error) {
-    llvm::errs() << "hlo2cpp: error: " << error.what() << "\nSee 'hlo2cpp --help'.\n";
+    llvm::errs() << "hlo2cpp: error: " << error.what() << "\nSee '" << name << " --help'.\n";
     return kExitBadUsage;
   }
-  return Run(compile, llvm::errs());
+  return command.Run();
+}
+
+int Main(int argc, char** argv) {
+  const std::string word = argc > 1 ? argv[1] : "";
+  const std::string name = "hlo2cpp " + word;
+  if (word == "run") return ParseAndRun<RunCommand>(name, argc - 1, argv + 1);
+  if (word == "verify") return ParseAndRun<VerifyCommand>(name, argc - 1, argv + 1);
+  if (word == "bench") return ParseAndRun<BenchCommand>(name, argc - 1, argv + 1);
+  if (word == "inspect") return ParseAndRun<InspectCommand>(name, argc - 1, argv + 1);
+  return ParseAndRun<CompileCommand>("hlo2cpp", argc, argv);
 }
 
 }  // namespace
@@ -92,7 +178,9 @@ int Main(int argc, char** argv) {
 
 // NOLINTNEXTLINE(bugprone-exception-escape): any other exception is a bug, and should crash as one.
 int main(int argc, char** argv) {
+  hlo2cpp::HandleInterrupts();  // First, so that LLVM's handler passes them on.
   const llvm::InitLLVM stack_trace_on_crash(argc, argv);
+  std::signal(SIGXFSZ, SIG_IGN);  // A file over the user's limit is a failed write, not a crash.
   llvm::setBugReportMsg("This is a bug in hlo2cpp. Please report it, with the module.\n");
   try {
     return hlo2cpp::Main(argc, argv);

@@ -5,6 +5,7 @@
 #include "compiler/driver/stored_array.h"
 #include "compiler/hlo/diagnostic.h"
 #include "llvm/Support/Endian.h"
+#include "llvm/Support/MathExtras.h"
 
 namespace hlo2cpp {
 namespace {
@@ -27,6 +28,15 @@ std::string TypeName(char kind, int width, ElementType wanted) {
     return NumpyLacks(wanted) && width == ByteWidth(wanted) ? Name(wanted).str() : "raw" + bits;
   if (kind == 'b' && width == 1) return "pred";
   return (kind == 'i' ? 's' : kind) + bits;
+}
+
+std::string NumpyType(ElementType type) {
+  const char* kind = "<f";
+  if (IsInteger(type)) kind = IsSigned(type) ? "<i" : "<u";
+  if (IsComplex(type)) kind = "<c";
+  if (type == ElementType::kPred) kind = "|b";
+  if (NumpyLacks(type)) kind = "|V";
+  return kind + std::to_string(ByteWidth(type));
 }
 
 }  // namespace
@@ -64,6 +74,21 @@ llvm::Expected<Literal> ParseNpy(llvm::StringRef bytes, const Shape& shape) {
     dims = dims.ltrim(", ");
   }
   return ToLiteral(array, shape);
+}
+
+std::string ToNpy(const Literal& array) {
+  constexpr size_t kPreambleBytes = 10, kDataAlignment = 64;
+  std::string header =
+      "{'descr': '" + NumpyType(array.type()) + "', 'fortran_order': False, 'shape': (";
+  for (const int64_t size : array.shape().dims()) header += std::to_string(size) + ", ";
+  header += "), }";
+  header.resize(llvm::alignTo(kPreambleBytes + header.size() + 1, kDataAlignment) - kPreambleBytes,
+                ' ');
+  header.back() = '\n';
+  std::string bytes = "\x93NUMPY\1";
+  bytes.resize(kPreambleBytes);
+  llvm::support::endian::write16le(&bytes[kPreambleBytes - 2], header.size());
+  return bytes.append(header).append(array.bytes().begin(), array.bytes().end());
 }
 
 }  // namespace hlo2cpp

@@ -1,6 +1,8 @@
-// Reads NumPy's .npy format.
+// Reads and writes NumPy's .npy format.
 #ifndef HLO2CPP_COMPILER_DRIVER_NPY_H_
 #define HLO2CPP_COMPILER_DRIVER_NPY_H_
+
+#include <string>
 
 #include "compiler/hlo/literal.h"
 #include "llvm/Support/Error.h"
@@ -10,6 +12,8 @@ namespace hlo2cpp {
 // The array in `bytes`, in either order of bytes or of dimensions, which must have `shape`. NumPy
 // saves the types that it lacks, such as bf16, as raw bytes, so only `shape` can name them.
 llvm::Expected<Literal> ParseNpy(llvm::StringRef bytes, const Shape& shape);
+
+std::string ToNpy(const Literal& array);
 
 }  // namespace hlo2cpp
 

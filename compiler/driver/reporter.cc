@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "compiler/driver/terminal.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/ConvertUTF.h"
@@ -20,7 +21,39 @@ bool ChangesDirection(llvm::UTF32 c) {
   return (c >= 0x2028 && c <= 0x202E) || (c >= 0x2066 && c <= 0x2069);
 }
 
-// White space becomes spaces, and whatever else is not printable UTF-8 a question mark.
+std::string Abridged(llvm::StringRef text, size_t limit) {
+  if (text.size() <= limit) return text.str();
+  return (text.take_front(limit / 2) + "..." + text.take_back(limit / 2)).str();
+}
+
+// Long names give way first, so that the words round them survive.
+std::string Shortened(llvm::StringRef message) {
+  llvm::SmallVector<llvm::StringRef> words;
+  message.split(words, ' ');
+  std::string result;
+  for (const llvm::StringRef word : words) result += Abridged(word, kLongestWord) + " ";
+  result.pop_back();
+  return Abridged(result, kLongestMessage);
+}
+
+Colour ColourOf(Diagnostic::Severity severity) {
+  if (severity == Diagnostic::Severity::kError) return Colour::kRed;
+  return severity == Diagnostic::Severity::kWarning ? Colour::kMagenta : Colour::kCyan;
+}
+
+Diagnostics DiagnosticsOf(llvm::Error error) {
+  Diagnostics diagnostics;
+  llvm::handleAllErrors(
+      std::move(error),
+      [&](const InputError& input) { llvm::append_range(diagnostics, input.diagnostics()); },
+      [&](const llvm::ErrorInfoBase& other) {
+        diagnostics.push_back({Diagnostic::Severity::kError, {}, other.message()});
+      });
+  return diagnostics;
+}
+
+}  // namespace
+
 std::string Printable(llvm::StringRef text) {
   std::string result;
   while (!text.empty()) {
@@ -39,34 +72,6 @@ std::string Printable(llvm::StringRef text) {
   return result;
 }
 
-std::string Abridged(llvm::StringRef text, size_t limit) {
-  if (text.size() <= limit) return text.str();
-  return (text.take_front(limit / 2) + "..." + text.take_back(limit / 2)).str();
-}
-
-// Long names give way first, so that the words round them survive.
-std::string Shortened(llvm::StringRef message) {
-  llvm::SmallVector<llvm::StringRef> words;
-  message.split(words, ' ');
-  std::string result;
-  for (const llvm::StringRef word : words) result += Abridged(word, kLongestWord) + " ";
-  result.pop_back();
-  return Abridged(result, kLongestMessage);
-}
-
-Diagnostics DiagnosticsOf(llvm::Error error) {
-  Diagnostics diagnostics;
-  llvm::handleAllErrors(
-      std::move(error),
-      [&](const InputError& input) { llvm::append_range(diagnostics, input.diagnostics()); },
-      [&](const llvm::ErrorInfoBase& other) {
-        diagnostics.push_back({Diagnostic::Severity::kError, {}, other.message()});
-      });
-  return diagnostics;
-}
-
-}  // namespace
-
 void Reporter::Report(const Diagnostic& diagnostic) {
   const auto& [severity, location, message] = diagnostic;
   if (location.line > 0) {
@@ -74,7 +79,8 @@ void Reporter::Report(const Diagnostic& diagnostic) {
   } else {
     out_ << "hlo2cpp";
   }
-  out_ << ": " << Name(severity) << ": " << Printable(Shortened(message)) << '\n';
+  out_ << ": " << Coloured(out_, ColourOf(severity), Name(severity)) << ": "
+       << Printable(Shortened(message)) << '\n';
   if (location.line > 0) QuoteLine(location);
 }
 
@@ -101,7 +107,8 @@ void Reporter::QuoteLine(Location location) {
   const size_t end = start + kWindow;
   const std::string before = (start > 0 ? "..." : "") + Printable(line.slice(start, column));
   out_ << before << Printable(line.slice(column, end)) << (end < line.size() ? "...\n" : "\n");
-  out_.indent(std::max(llvm::sys::unicode::columnWidthUTF8(before), 0)) << "^\n";
+  out_.indent(std::max(llvm::sys::unicode::columnWidthUTF8(before), 0))
+      << Coloured(out_, Colour::kGreen, "^") << '\n';
 }
 
 std::string MessageOf(llvm::Error error) {

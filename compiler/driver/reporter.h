@@ -33,6 +33,9 @@ class Reporter {
   llvm::raw_ostream& out_;
 };
 
+// White space becomes spaces, and whatever else is not printable UTF-8 a question mark.
+std::string Printable(llvm::StringRef text);
+
 // The messages alone, for use within another message.
 std::string MessageOf(llvm::Error error);
 

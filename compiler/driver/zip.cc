@@ -8,6 +8,7 @@
 #include <algorithm>
 #include <array>
 #include <optional>
+#include <utility>
 
 #include "compiler/hlo/diagnostic.h"
 #include "llvm/ADT/StringExtras.h"
@@ -22,6 +23,7 @@ constexpr llvm::StringLiteral kEnd64Mark = "PK\6\6";
 constexpr llvm::StringLiteral kEnd64LocatorMark = "PK\6\7";
 constexpr size_t kEndBytes = 22, kEnd64LocatorBytes = 20;
 constexpr uint64_t kStored = 0, kDeflated = 8;
+constexpr uint64_t kZip64Field = 1, kZip64Version = 45;
 
 // Reads little-endian fields. Past the end it gives zeros, and remembers that.
 class Fields {
@@ -74,7 +76,6 @@ std::optional<llvm::StringRef> FindDirectory(llvm::StringRef archive) {
 
 // Those of `numbers` that overflowed their 32 bits are given again, in order, in an extra field.
 void ReadWideNumbers(llvm::StringRef extra_fields, llvm::ArrayRef<uint64_t*> numbers) {
-  constexpr uint64_t kZip64Field = 1;
   for (Fields fields(extra_fields, 0); !fields.empty();) {
     const uint64_t kind = fields.Number(2);
     Fields field(fields.Bytes(fields.Number(2)), 0);
@@ -136,6 +137,19 @@ std::string Inflate(llvm::StringRef input, uint64_t limit) {
   return output;
 }
 
+// A little-endian field.
+std::string Field(size_t width, uint64_t number) {
+  std::string bytes;
+  for (; bytes.size() < width; number >>= 8) bytes += static_cast<char>(number & 0xFF);
+  return bytes;
+}
+
+std::string WideNumbers(llvm::ArrayRef<uint64_t> numbers) {
+  std::string field = Field(2, kZip64Field) + Field(2, 8 * numbers.size());
+  for (const uint64_t number : numbers) field += Field(8, number);
+  return field;
+}
+
 }  // namespace
 
 bool StartsLikeZip(llvm::StringRef bytes) {
@@ -164,6 +178,39 @@ llvm::Expected<std::string> Extract(const ZipMember& member, uint64_t limit) {
     return Damaged();
   }
   return contents;
+}
+
+void ZipWriter::Add(llvm::StringRef name, llvm::StringRef contents) {
+  constexpr uint64_t kUtf8Name = 1 << 11, kFirstDay = 0x21;
+  const uint64_t size = contents.size();
+  const std::string version = Field(2, kZip64Version);
+  const std::string description =
+      version + Field(2, kUtf8Name) + Field(2, kStored) + Field(2, 0) + Field(2, kFirstDay) +
+      Field(4, crc32_z(0, contents.bytes_begin(), size)) + Field(4, UINT32_MAX) +
+      Field(4, UINT32_MAX) + Field(2, name.size());
+  const std::string sizes = WideNumbers({size, size});
+  const std::string sizes_and_offset = WideNumbers({size, size, archive_.size()});
+  directory_ += kEntryMark.str() + version + description + Field(2, sizes_and_offset.size());
+  directory_ += Field(10, 0);  // The comment's size, the disk and attributes.
+  directory_ += Field(4, UINT32_MAX) + name.str() + sizes_and_offset;
+  archive_ += kMemberMark.str() + description + Field(2, sizes.size()) + name.str() + sizes;
+  archive_ += contents;
+  ++count_;
+}
+
+std::string ZipWriter::Finish() && {
+  // NumPy knows an empty archive only by its plain last record.
+  if (count_ == 0) return kEndMark.str() + Field(kEndBytes - kEndMark.size(), 0);
+  const std::string record = Field(2, kZip64Version) + Field(2, kZip64Version) + Field(8, 0) +
+                             Field(8, count_) + Field(8, count_) + Field(8, directory_.size()) +
+                             Field(8, archive_.size());
+  archive_ += directory_;
+  const std::string locator =
+      kEnd64LocatorMark.str() + Field(4, 0) + Field(8, archive_.size()) + Field(4, 1);
+  archive_ += kEnd64Mark.str() + Field(8, record.size()) + record + locator;
+  // Its counts, size and offset all defer to the record above.
+  archive_ += kEndMark.str() + Field(4, 0) + std::string(12, '\xff') + Field(2, 0);
+  return std::move(archive_);
 }
 
 }  // namespace hlo2cpp

@@ -1,4 +1,4 @@
-// Reads ZIP archives, as NumPy writes them: stored or deflated, with or without ZIP64.
+// ZIP archives, as NumPy writes them: stored or deflated, with or without ZIP64.
 #ifndef HLO2CPP_COMPILER_DRIVER_ZIP_H_
 #define HLO2CPP_COMPILER_DRIVER_ZIP_H_
 
@@ -26,6 +26,18 @@ llvm::Expected<std::vector<ZipMember>> ListZipMembers(llvm::StringRef archive);
 
 // The member's contents, or just their first `limit` bytes, which no checksum vouches for.
 llvm::Expected<std::string> Extract(const ZipMember& member, uint64_t limit);
+
+// Stores its members uncompressed, with no time, and always as ZIP64.
+class ZipWriter {
+ public:
+  void Add(llvm::StringRef name, llvm::StringRef contents);
+  std::string Finish() &&;
+
+ private:
+  std::string archive_;
+  std::string directory_;
+  uint64_t count_ = 0;
+};
 
 }  // namespace hlo2cpp
 

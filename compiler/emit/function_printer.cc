@@ -3,7 +3,7 @@
 #include <vector>
 
 #include "compiler/emit/call_printer.h"
-#include "compiler/emit/profile_table.h"
+#include "compiler/emit/kernel_records.h"
 #include "compiler/emit/user_call_printer.h"
 #include "compiler/library/user_call.h"
 #include "compiler/loops/kernels.h"
@@ -36,7 +36,6 @@ class FunctionPrinter {
   explicit FunctionPrinter(Shared& shared)
       : shared_(shared),
         code_(shared.code),
-        is_profiled_(shared.code.is_profiled && shared.stage == Stage::kRun),
         pointers_(out_, shared.definitions),
         calls_(shared.program, shared.definitions, shared.code, out_, pointers_) {}
 
@@ -54,9 +53,10 @@ class FunctionPrinter {
         parameters.push_back("[[maybe_unused]] " + pointers_.Parameter(*buffer, true));
     }
     pointers_.Open(CallText((is_entry ? "void " : "HWY_NOINLINE void ") + name, parameters));
-    if (is_entry && is_profiled_) out_.Line("ProfilerOf(context).StartRun();");
+    if (is_entry && shared_.stage == Stage::kRun && code_.is_profiled)
+      out_.Line("ProfilerOf(context).StartRun();");
     if (is_entry && shared_.stage == Stage::kDerive) PrintPreparations();
-    PrintSteps(function.steps);
+    PrintSteps(function.steps, *function.computation);
     pointers_.Close();
     code_.functions += out_.text() + (is_entry && shared_.stage == Stage::kRun ? "" : "\n");
   }
@@ -90,11 +90,13 @@ class FunctionPrinter {
               ", results, sizeof(results));");
   }
 
-  void PrintSteps(llvm::ArrayRef<Step> steps) {
+  void PrintSteps(llvm::ArrayRef<Step> steps, const Computation& computation) {
     for (const Step& step : steps) {
       for (const Step& product : step.packed_first) {
         calls_.PrintPreparation(product);
-        if (is_profiled_) PrintFinish(AddPackingProfileRow(product, code_));
+        if (shared_.stage != Stage::kRun) continue;
+        code_.kernels.push_back(RecordOfPacking(product, computation));
+        PrintFinish(1);
       }
       switch (step.kind) {
         case Kind::kProduct:
@@ -107,7 +109,7 @@ class FunctionPrinter {
           IsUserCall(step.op()) ? PrintUserCall(step) : calls_.PrintRoutine(step);
           break;
         case Kind::kTiles:
-          PrintTiles(step);
+          PrintTiles(step, computation);
           break;
         case Kind::kWhile:
           PrintWhile(step);
@@ -126,13 +128,38 @@ class FunctionPrinter {
       }
       const bool holds_steps =
           !step.bodies.empty() || step.kind == Kind::kTiles || step.kind == Kind::kCall;
-      if (is_profiled_ && !holds_steps) PrintFinish(AddProfileRow(step, code_));
+      if (holds_steps || shared_.stage != Stage::kRun) continue;
+      code_.kernels.push_back(RecordOf(step, computation));
+      PrintFinish(1);
+      PrintProbes(step, step);
     }
   }
 
-  void PrintFinish(size_t row, size_t count = 1) {
+  // Of the last `count` kernels.
+  void PrintFinish(size_t count) {
+    if (!code_.is_profiled) return;
     const std::string more = count > 1 ? ", /*count=*/" + std::to_string(count) : "";
-    out_.Line("ProfilerOf(context).Finish(" + std::to_string(row) + more + ");");
+    out_.Line("ProfilerOf(context).Finish(" + std::to_string(code_.kernels.size() - count) + more +
+              ");");
+  }
+
+  // `kernels`, the last that were recorded, are `step` itself or else its parts.
+  void PrintProbes(const Step& step, llvm::ArrayRef<Step> kernels) {
+    if (!code_.is_probed) return;
+    code_.runtime_headers.insert("runtime/probe.h");
+    const size_t first = code_.kernels.size() - kernels.size();
+    for (size_t i = 0; i < kernels.size(); ++i) {
+      for (Value value : kernels[i].writes) {
+        if (!llvm::is_contained(step.writes, value) ||
+            llvm::is_contained(step.tile_values, value)) {
+          continue;
+        }
+        out_.Line(CallText("rt::Probe",
+                           {"context", std::to_string(code_.probes.size()), Pointer(value)}) +
+                  ";");
+        code_.probes.push_back({value, first + i, first});
+      }
+    }
   }
 
   void DeclareLocals(const Step& step) {
@@ -140,7 +167,7 @@ class FunctionPrinter {
     for (Value value : step.writes) pointers_.DeclareIfLocal(BufferOf(value));
   }
 
-  void PrintTiles(const Step& step) {
+  void PrintTiles(const Step& step, const Computation& computation) {
     DeclareLocals(step);
     const bool is_parallel = TaskCount(step) > 1;
     code_.is_parallel |= is_parallel;
@@ -154,14 +181,17 @@ class FunctionPrinter {
       } else {
         calls_.PrintKernel(part, step.tile_count);
       }
-      if (!is_profiled_) continue;
-      out_.Line("if (scratch == context.workers.scratch()) ProfilerOf(context).Charge(" +
-                std::to_string(AddProfileRow(part, code_)) + ");");
+      if (shared_.stage != Stage::kRun) continue;
+      if (code_.is_profiled) {
+        out_.Line("if (scratch == context.workers.scratch()) ProfilerOf(context).Charge(" +
+                  std::to_string(code_.kernels.size()) + ");");
+      }
+      code_.kernels.push_back(RecordOf(part, computation));
     }
     pointers_.Close("});");
-    if (is_profiled_) {
-      PrintFinish(code_.profile_rows.size() - step.parts.size(), step.parts.size());
-    }
+    if (shared_.stage != Stage::kRun) return;
+    PrintFinish(step.parts.size());
+    PrintProbes(step, step.parts);
   }
 
   void PrintWhile(const Step& step) {
@@ -170,9 +200,9 @@ class FunctionPrinter {
     Strings turns;
     for (const Swap& swap : step.swaps) turns.push_back(PrintTurns(swap));
     pointers_.Open("while (true)");
-    PrintSteps(step.bodies[0]);
+    PrintSteps(step.bodies[0], *step.op().callees[0]);
     out_.Line("if (" + pointers_.Of(*step.target) + "[0] == 0) break;");
-    PrintSteps(step.bodies[1]);
+    PrintSteps(step.bodies[1], *step.op().callees[1]);
     for (const std::string& each : turns) out_.Line(each + ".Swap();");
     pointers_.Close();
     for (const std::string& each : turns) out_.Line(each + ".Finish();");
@@ -203,7 +233,7 @@ class FunctionPrinter {
       } else {
         pointers_.Reopen(branch + 1 < step.bodies.size() ? "else " + test : "else");
       }
-      PrintSteps(step.bodies[branch]);
+      PrintSteps(step.bodies[branch], *step.op().callees[branch]);
     }
     pointers_.Close();
   }
@@ -223,7 +253,6 @@ class FunctionPrinter {
 
   Shared& shared_;
   ModelCode& code_;
-  const bool is_profiled_;
   CodeWriter out_;
   Pointers pointers_;
   CallPrinter calls_;

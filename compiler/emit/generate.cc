@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <optional>
+#include <utility>
 
 #include "compiler/emit/function_printer.h"
 #include "compiler/schedule/derive_weights.h"
@@ -15,7 +16,7 @@ constexpr int64_t kMaxPointerBytes = 8;
 
 void MakeRoomForProfiler(ModelCode& code) {
   const size_t bytes =
-      runtime::kProfilerBytes + code.profile_rows.size() * runtime::kProfilerBytesPerKernel;
+      runtime::kProfilerBytes + code.kernels.size() * runtime::kProfilerBytesPerKernel;
   code.profiler_offset = code.Reserve(static_cast<int64_t>(bytes));
   // The worker that times tiles is known by the address of its scratch.
   code.worker_scratch_bytes = std::max(code.worker_scratch_bytes, kAlignment);
@@ -37,7 +38,7 @@ void MakeRoomForDerivation(Derivation& derivation, ModelCode& code) {
 ModelCode GenerateCode(Module& module, const DumpFunction& dump, const CodeOptions& options) {
   ChooseRuntimeForms(module);
   const int64_t given_weights = WeightCount(module);
-  const std::optional<Module> deriver =
+  std::optional<Module> deriver =
       options.derive_weights ? SplitOffDerivedWeights(module) : std::nullopt;
   const Program program = Schedule(module);
   if (dump) dump("schedule", Print(program));
@@ -47,9 +48,11 @@ ModelCode GenerateCode(Module& module, const DumpFunction& dump, const CodeOptio
   code.worker_scratch_bytes = program.worker_scratch_bytes;
   code.runtime_headers = {"runtime/element_types.h"};
   code.is_profiled = options.profile;
+  code.is_probed = options.probe;
   std::optional<Derivation> derivation;
   if (deriver) {
-    derivation = {Schedule(*deriver), given_weights, {}};
+    code.deriver = std::make_shared<const Module>(std::move(*deriver));
+    derivation = {Schedule(*code.deriver), given_weights, {}};
     if (dump) dump("derivation-schedule", Print(derivation->program));
     MakeRoomForDerivation(*derivation, code);
   }

@@ -14,6 +14,7 @@ using DumpFunction = std::function<void(llvm::StringRef stage, llvm::StringRef t
 
 struct CodeOptions {
   bool profile = false;  // Times each kernel.
+  bool probe = false;    // Shows what each kernel writes to a runtime::ProbeReceiver.
   // Computes what depends only on weights and constants when an instance is made.
   bool derive_weights = false;
 };

@@ -3,12 +3,23 @@
 #define HLO2CPP_COMPILER_EMIT_MODEL_CODE_H_
 
 #include <cstdint>
+#include <memory>
 #include <set>
 #include <string>
 #include <utility>
 #include <vector>
 
+#include "compiler/emit/kernel_records.h"
+
 namespace hlo2cpp {
+
+// A place where the code shows an array that has just been written (runtime/probe.h).
+struct ProbedValue {
+  Value value;
+  size_t kernel;
+  // The kernels from this one up ran together, tile by tile, so what passed between them is unseen.
+  size_t first_kernel;
+};
 
 // Both texts go in a namespace where `rt` names the runtime and `hn` Highway's ops.
 struct ModelCode {
@@ -33,7 +44,11 @@ struct ModelCode {
   // If set, the functions call ProfilerOf(context), which lies at `profiler_offset` in the arena.
   bool is_profiled = false;
   int64_t profiler_offset = 0;
-  std::vector<std::string> profile_rows;  // An initializer for each kernel's record.
+  bool is_probed = false;
+  std::vector<ProbedValue> probes;
+  std::vector<KernelRecord> kernels;  // In the order of the text.
+  // Computes the module's last weights from the rest of its elided constants. May be null.
+  std::shared_ptr<const Module> deriver;
 
   // Grows the arena, and returns the offset of the new part.
   int64_t Reserve(int64_t bytes) {

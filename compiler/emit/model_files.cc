@@ -190,8 +190,8 @@ std::vector<GeneratedFile> GenerateFiles(const Interface& interface, ModelCode c
       {"user_functions", Declarations(code.user_functions)},
       {"profile", code.is_profiled ? "yes" : ""},
       {"profiler_offset", std::to_string(code.profiler_offset)},
-      {"num_kernels", std::to_string(code.profile_rows.size())},
-      {"profile_rows", llvm::join(code.profile_rows, "\n")},
+      {"num_kernels", std::to_string(code.kernels.size())},
+      {"profile_rows", code.is_profiled ? ProfileRows(code.kernels) : ""},
       {"denormals", options.keep_denormals ? "kKeep" : "kFlush"},
   };
   values["constants"] = std::move(code.constants);

@@ -111,7 +111,8 @@ std::vector<Literal> CopyOut(const eval::Value& value) {
 }  // namespace
 
 llvm::Expected<std::vector<Literal>> Evaluate(const Module& module,
-                                              llvm::ArrayRef<Literal> arguments) {
+                                              llvm::ArrayRef<Literal> arguments,
+                                              const Observer& observer) {
   EvaluabilityCheck check(/*has_elided_constants=*/true);
   if (llvm::Error error = check.Check(*module.entry, 1)) return error;
   std::vector<const Literal*> pointers;
@@ -119,7 +120,8 @@ llvm::Expected<std::vector<Literal>> Evaluate(const Module& module,
   llvm::Expected<eval::Value> arrays =
       Borrow(pointers, ArgumentShapes(module), module.entry->location);
   if (!arrays) return arrays.takeError();
-  eval::Interpreter interpreter({arrays->end() - module.elided_constants.size(), arrays->end()});
+  eval::Interpreter interpreter({arrays->end() - module.elided_constants.size(), arrays->end()},
+                                observer);
   return CopyOut(interpreter.Call(*module.entry, *arrays));
 }
 

@@ -7,6 +7,8 @@
 #ifndef HLO2CPP_COMPILER_EVAL_EVALUATOR_H_
 #define HLO2CPP_COMPILER_EVAL_EVALUATOR_H_
 
+#include <functional>
+#include <memory>
 #include <vector>
 
 #include "compiler/hlo/literal.h"
@@ -29,9 +31,15 @@ inline std::vector<Shape> ArgumentShapes(const Module& module) {
   return shapes;
 }
 
+// Sees the arrays of an instruction's operands and result, each time that it has run.
+using SharedArrays = llvm::ArrayRef<std::shared_ptr<const Literal>>;
+using Observer =
+    std::function<void(const Instruction&, SharedArrays operands, SharedArrays result)>;
+
 // The arrays of a verified module's result, depth first.
 llvm::Expected<std::vector<Literal>> Evaluate(const Module& module,
-                                              llvm::ArrayRef<Literal> arguments);
+                                              llvm::ArrayRef<Literal> arguments,
+                                              const Observer& observer = nullptr);
 
 // The arrays of one verified instruction's result, given the arrays of its operands.
 llvm::Expected<std::vector<Literal>> EvaluateInstruction(const Instruction& instruction,

@@ -115,6 +115,7 @@ Value Interpreter::Call(const Computation& computation, llvm::ArrayRef<Array> ar
       if (plan.steps[operand].last_use == i) values[operand].clear();
     }
     values[i] = Run(*computation.instructions[i], operands);
+    if (observer_) observer_(*computation.instructions[i], operands, values[i]);
   }
   return std::move(values[plan.root]);
 }

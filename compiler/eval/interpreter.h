@@ -7,6 +7,7 @@
 #include <utility>
 #include <vector>
 
+#include "compiler/eval/evaluator.h"
 #include "compiler/hlo/module.h"
 #include "llvm/ADT/ArrayRef.h"
 #include "llvm/ADT/SmallVector.h"
@@ -20,7 +21,8 @@ using Value = llvm::SmallVector<Array, 2>;
 // Cannot fail: evaluator.cc first refuses whatever this cannot run.
 class Interpreter {
  public:
-  explicit Interpreter(Value elided_constants) : elided_constants_(std::move(elided_constants)) {}
+  explicit Interpreter(Value elided_constants, Observer observer = nullptr)
+      : elided_constants_(std::move(elided_constants)), observer_(std::move(observer)) {}
 
   // Each takes the arrays of all parameters or operands, in one list.
   Value Call(const Computation& computation, llvm::ArrayRef<Array> arguments);
@@ -45,6 +47,7 @@ class Interpreter {
   Value RunWhile(const Instruction& instruction, llvm::ArrayRef<Array> operands);
 
   Value elided_constants_;
+  Observer observer_;
   std::unordered_map<const Computation*, Plan> plans_;
 };
 

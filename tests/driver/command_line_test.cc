@@ -1,15 +1,13 @@
-// Runs the program itself, in a folder of its own.
+// The command that compiles a module.
 #include <dlfcn.h>
+#include <fcntl.h>
 #include <gmock/gmock.h>
-#include <gtest/gtest.h>
-#include <sys/wait.h>
+#include <unistd.h>
 
-#include <cstdlib>
-#include <filesystem>
-#include <fstream>
-#include <set>
-#include <sstream>
+#include <algorithm>
+#include <csignal>
 
+#include "tests/driver/command_line.h"
 #include "tests/driver/npy_bytes.h"
 
 namespace hlo2cpp {
@@ -19,54 +17,6 @@ namespace fs = std::filesystem;
 using testing::ElementsAre;
 using testing::HasSubstr;
 using testing::StartsWith;
-
-constexpr char kAdd[] = R"(HloModule add
-ENTRY main {
-  x = u8[3] parameter(0)
-  offset = u8[3] constant({...})
-  ROOT y = u8[3] add(x, offset)
-})";
-
-class CommandLine : public testing::Test {
- protected:
-  void SetUp() override {
-    std::string root = testing::TempDir() + "hlo2cpp-XXXXXX";
-    ASSERT_NE(mkdtemp(root.data()), nullptr);
-    folder_ = fs::path(root) / "100% mine";
-    fs::create_directory(folder_);
-    Write("add.hlo", kAdd);
-  }
-  void TearDown() override { fs::remove_all(folder_.parent_path()); }
-
-  fs::path Path(const std::string& name) const { return folder_ / name; }
-  void Write(const std::string& name, const std::string& text) const {
-    std::ofstream(Path(name)) << text;
-  }
-  std::string Read(const std::string& name) const {
-    std::ostringstream text;
-    text << std::ifstream(Path(name)).rdbuf();
-    return text.str();
-  }
-  std::set<std::string> Files(const std::string& subfolder = "") const {
-    std::set<std::string> names;
-    for (const auto& entry : fs::directory_iterator(Path(subfolder))) {
-      names.insert(entry.path().filename());
-    }
-    return names;
-  }
-
-  // Returns the exit status.
-  int Hlo2cpp(const std::string& arguments, const std::string& environment = "") const {
-    const std::string command = "cd '" + folder_.string() + "' && TMPDIR=.. " + environment +
-                                " '" HLO2CPP_PROGRAM "' " + arguments + " >../messages 2>&1";
-    const int status = std::system(command.c_str());
-    return WIFEXITED(status) ? WEXITSTATUS(status) : -1;
-  }
-  std::string Messages() const { return Read("../messages"); }
-
- private:
-  fs::path folder_;
-};
 
 TEST_F(CommandLine, WritesThreeFilesWithTheSameBytesEachTime) {
   ASSERT_EQ(Hlo2cpp("add.hlo -o \"$PWD/my-add.cc\""), 0) << Messages();
@@ -174,7 +124,9 @@ TEST_F(CommandLine, BadUsageExitsWith2) {
        {"", "add.hlo", "add.hlo -o out.cc --what", "add.hlo -o out.cc --emit=jar",
         "add.hlo -o out.h", "add.hlo -o out.cc --name 3d", "add.hlo -o out.cc --constant x",
         "add.hlo -o out.cc --custom-call f", "add.hlo -o out.cc --custom-call 'f=g();'",
-        "add.hlo -o out.cc --custom-call f=g --custom-call f=h"}) {
+        "add.hlo -o out.cc --custom-call f=g --custom-call f=h", "run add.hlo", "run add.hlo -o -",
+        "verify - --inputs -", "verify add.hlo --tolerance -1", "bench add.hlo --runs 0",
+        "bench add.hlo --threads -1", "inspect add.hlo --dot --json"}) {
     EXPECT_EQ(Hlo2cpp(arguments), 2) << arguments;
     EXPECT_THAT(Messages(), StartsWith("hlo2cpp: error: "));
   }
@@ -186,8 +138,78 @@ TEST_F(CommandLine, NeverOverwritesTheInput) {
   EXPECT_EQ(Hlo2cpp("out.h -o ./out.cc"), 2);
   EXPECT_EQ(Hlo2cpp("add.hlo -o add.hlo --emit=shared"), 2);
   EXPECT_EQ(Hlo2cpp("add.hlo -o out.cc --weights out.h"), 2);
+  EXPECT_EQ(Hlo2cpp("- -o out.cc <out.h"), 2);
+  EXPECT_EQ(Hlo2cpp("run add.hlo --inputs out.h -o out.h"), 2);
   EXPECT_EQ(Read("out.h"), kAdd);
   EXPECT_EQ(Read("add.hlo"), kAdd);
+}
+
+TEST_F(CommandLine, AFullDiskLeavesTheEarlierOutputsAndNoLitter) {
+  ASSERT_EQ(Hlo2cpp("add.hlo -o out.cc"), 0);
+  const std::set<std::string> before = Files();
+  const std::string source = Read("out.cc");
+  // In blocks. There is room for the source and the header, but not for the runtime.
+  const size_t limit = std::max(source.size(), Read("out.h").size()) / 512 + 4;
+  ASSERT_LT(limit * 512, Read("out_runtime.h").size());
+  EXPECT_EQ(Hlo2cpp("add.hlo -o out.cc --name two", "ulimit -f " + std::to_string(limit) + ";"), 1);
+  EXPECT_THAT(Messages(), HasSubstr("error: cannot write 'out_runtime.h': "));
+  EXPECT_EQ(Read("out.cc"), source);
+  EXPECT_EQ(Files(), before);
+
+  EXPECT_EQ(Hlo2cpp("inspect add.hlo >/dev/full"), 1);
+  EXPECT_THAT(Messages(), HasSubstr("error: cannot write the report: "));
+}
+
+TEST_F(CommandLine, AnInterruptEndsTheCompilerAndLeavesNoLitter) {
+  Write("lib.so", "earlier");
+  Write("cxx", "echo $$ >compiler; kill -TERM $PPID; exec sleep 600");
+  EXPECT_EQ(Shell("CXX='sh cxx' \"$HLO2CPP\" add.hlo --emit=shared -o lib.so; exit $?"),
+            128 + SIGTERM);
+  EXPECT_THAT(Messages(), HasSubstr("hlo2cpp: interrupted\n"));
+  EXPECT_EQ(Read("lib.so"), "earlier");
+  EXPECT_THAT(Files(), ElementsAre("add.hlo", "compiler", "cxx", "lib.so"));
+  EXPECT_THAT(Files(".."), ElementsAre("100% mine", "messages"));
+  EXPECT_NE(kill(std::stoi(Read("compiler")), 0), 0);
+}
+
+TEST_F(CommandLine, PicksOneOfSeveralModules) {
+  Write("two.hlo", std::string(kAdd) + "\nHloModule other\nENTRY e {\n  z = f32[] parameter(0)\n}");
+  EXPECT_EQ(Hlo2cpp("two.hlo -o out.cc"), 1);
+  EXPECT_THAT(Messages(), HasSubstr("pick one with --module"));
+  ASSERT_EQ(Hlo2cpp("two.hlo -o out.cc --module other"), 0);
+  EXPECT_THAT(Read("out.h"), HasSubstr("OUT_ARG_Z"));
+}
+
+TEST_F(CommandLine, ALongChainNeedsLittleStack) {
+  constexpr int kLength = 100'000;
+  std::string text = "HloModule chain\nENTRY e {\n  v0 = f32[100] parameter(0)\n";
+  for (int i = 1; i <= kLength; ++i) {
+    text += "  v" + std::to_string(i) + (i % 2 == 0 ? " = add(v0, v" : " = subtract(v0, v") +
+            std::to_string(i - 1) + ")\n";
+  }
+  Write("chain.hlo", text + "}\n");
+  ASSERT_EQ(Hlo2cpp("inspect chain.hlo", "ulimit -s 1024;"), 0) << Messages();
+  EXPECT_THAT(Messages(), HasSubstr("arithmetic  10 MFLOP"));
+}
+
+TEST_F(CommandLine, ColoursItsMessagesOnlyOnATerminal) {
+  const int terminal = posix_openpt(O_RDWR | O_NOCTTY);
+  ASSERT_TRUE(terminal >= 0 && grantpt(terminal) == 0 && unlockpt(terminal) == 0);
+  const std::string device = ptsname(terminal);
+  const int held_open = open(device.c_str(), O_RDWR | O_NOCTTY);
+  const auto shown = [&](const std::string& environment) {
+    Hlo2cpp("missing.hlo -o out.cc 2>" + device, environment);
+    std::string line;
+    for (char c = 0; read(terminal, &c, 1) == 1 && c != '\n';) line += c;
+    return line;
+  };
+  EXPECT_THAT(shown("TERM=xterm NO_COLOR="), StartsWith("hlo2cpp: \033[1;31merror\033[0m: "));
+  EXPECT_THAT(shown("TERM=xterm NO_COLOR=1"), StartsWith("hlo2cpp: error: "));
+  EXPECT_THAT(shown("TERM=dumb NO_COLOR="), StartsWith("hlo2cpp: error: "));
+  Hlo2cpp("missing.hlo -o out.cc", "TERM=xterm NO_COLOR=");
+  EXPECT_THAT(Messages(), StartsWith("hlo2cpp: error: "));
+  close(held_open);
+  close(terminal);
 }
 
 TEST_F(CommandLine, ExplainsItself) {

@@ -14,25 +14,9 @@
 
 #include "compiler/eval/evaluator.h"
 #include "compiler/hlo/literal.h"
+#include "compiler/hlo/random_literal.h"
 
 namespace hlo2cpp {
-
-// Floats lie in [-2, 2). Integers are small, so that as indices they fall both in and out of range:
-// from -4 to 11 if signed and from 0 to 15 if not, wrapped in the types too narrow for that.
-inline Literal RandomLiteral(const Shape& shape, std::mt19937_64& random) {
-  const auto real = [&] { return static_cast<double>(random() >> 11) * 0x1p-51 - 2; };
-  Literal literal(shape);
-  for (int64_t i = 0, size = literal.size(); i < size; ++i) {
-    if (IsComplex(shape.type())) {
-      literal.SetComplex(i, {real(), real()});
-    } else if (IsFloat(shape.type())) {
-      literal.SetFloat(i, real());
-    } else {
-      literal.SetBits(i, random() % 16 - (IsSigned(shape.type()) ? 4 : 0));
-    }
-  }
-  return literal;
-}
 
 inline std::vector<Literal> RandomArguments(const Module& module, uint64_t seed) {
   std::mt19937_64 random(seed);

@@ -1,12 +1,12 @@
-#include "compiler/emit/profile_table.h"
+#include "compiler/emit/kernel_records.h"
 
 #include <climits>
 #include <map>
 #include <set>
+#include <utility>
 
 #include "compiler/emit/identifiers.h"
 #include "compiler/schedule/program.h"
-#include "compiler/schedule/step_summary.h"
 #include "llvm/ADT/SetVector.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FormatVariadic.h"
@@ -69,31 +69,47 @@ llvm::StringRef KindOf(const Step& step) {
   }
 }
 
-size_t AddRow(llvm::StringRef kind, const Shape& shape, const std::string& names,
-              const StepSummary& summary, ModelCode& code) {
-  const size_t number = code.profile_rows.size();
-  code.profile_rows.push_back(llvm::formatv(
-      "    /* {0} */ {{{1}, {2}, {3}, {4}, {5}, {6:f1}, {7:f1}, 0, 0},", number, Quoted(kind),
-      Quoted(shape.ToString()), Quoted(names), Quoted(HloLines(summary.ops)),
-      Quoted(SourceLines(summary.ops)), summary.flops, summary.bytes));
-  return number;
+KernelRecord Record(llvm::StringRef kind, const Shape& shape, std::string names,
+                    StepSummary summary, const Computation& computation) {
+  return {kind.str(),
+          shape.ToString(),
+          std::move(names),
+          HloLines(summary.ops),
+          SourceLines(summary.ops),
+          std::move(summary),
+          &computation};
 }
 
 }  // namespace
 
-size_t AddProfileRow(const Step& step, ModelCode& code) {
+KernelRecord RecordOf(const Step& step, const Computation& computation) {
   const StepSummary summary = Summarize(step);
   if (step.kind == Step::Kind::kCopy) {
-    return AddRow(KindOf(step), Shape(step.target->type, step.target->element_count),
-                  step.source->name, summary, code);
+    return Record(KindOf(step), Shape(step.target->type, step.target->element_count),
+                  step.source->name, summary, computation);
   }
-  return AddRow(KindOf(step), step.writes.back().shape(), Names(summary.ops), summary, code);
+  return Record(KindOf(step), step.writes.back().shape(), Names(summary.ops), summary, computation);
 }
 
-size_t AddPackingProfileRow(const Step& product, ModelCode& code) {
+KernelRecord RecordOfPacking(const Step& product, const Computation& computation) {
   const Value weights = product.reads[1].value;
-  const StepSummary summary{product.ops, 0, 2 * static_cast<double>(product.table->byte_count())};
-  return AddRow("packing", weights.shape(), NameOf(weights), summary, code);
+  const StepSummary summary{{}, 0, 2 * static_cast<double>(product.table->byte_count())};
+  KernelRecord record = Record("packing", weights.shape(), NameOf(weights), summary, computation);
+  record.hlo_lines = HloLines(product.ops);
+  record.source_lines = SourceLines(product.ops);
+  return record;
+}
+
+std::string ProfileRows(llvm::ArrayRef<KernelRecord> kernels) {
+  std::vector<std::string> rows;
+  for (const KernelRecord& kernel : kernels) {
+    rows.push_back(llvm::formatv("    /* {0} */ {{{1}, {2}, {3}, {4}, {5}, {6:f1}, {7:f1}, 0, 0},",
+                                 std::to_string(rows.size()), Quoted(kernel.kind),
+                                 Quoted(kernel.shape), Quoted(kernel.names),
+                                 Quoted(kernel.hlo_lines), Quoted(kernel.source_lines),
+                                 kernel.summary.flops, kernel.summary.bytes));
+  }
+  return llvm::join(rows, "\n");
 }
 
 }  // namespace hlo2cpp

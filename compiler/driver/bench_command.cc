@@ -1,0 +1,133 @@
+#include "compiler/driver/bench_command.h"
+
+#include <algorithm>
+#include <chrono>
+#include <cstdio>
+#include <numeric>
+#include <utility>
+
+#include "compiler/driver/loaded_model.h"
+#include "compiler/driver/model_inputs.h"
+#include "compiler/driver/report_format.h"
+#include "compiler/driver/reporter.h"
+#include "runtime/profile_report.h"
+
+namespace hlo2cpp {
+namespace {
+
+using Clock = std::chrono::steady_clock;
+using Seconds = std::vector<double>;
+
+constexpr double kWarmUpSeconds = 0.1, kMeasuredSeconds = 1;
+constexpr size_t kFewestRuns = 5, kMostRuns = 1'000'000;
+
+// Runs `fewest` times, and then on until `seconds` have passed or it has run `most` times.
+llvm::Expected<Seconds> Time(LoadedModel& model, size_t fewest, size_t most, double seconds) {
+  Seconds times;
+  while (times.size() < most && (times.size() < fewest || seconds > 0)) {
+    const Clock::time_point start = Clock::now();
+    if (llvm::Error error = model.Run()) return error;
+    const std::chrono::duration<double> time = Clock::now() - start;
+    seconds -= times.emplace_back(time.count());
+  }
+  return times;
+}
+
+llvm::Error WarmUp(LoadedModel& model) {
+  return Time(model, 1, kMostRuns, kWarmUpSeconds).takeError();
+}
+
+llvm::Expected<Seconds> MeasureLatency(Compilation& compilation, const ModelInputs& inputs,
+                                       const BenchCommand& command) {
+  llvm::Expected<LoadedModel> model =
+      LoadedModel::Build(compilation, compilation.GenerateCode({}), inputs.values, command.threads);
+  if (!model) return model.takeError();
+  if (llvm::Error error = WarmUp(*model)) return error;
+  if (command.runs > 0) return Time(*model, command.runs, command.runs, 0);
+  return Time(*model, kFewestRuns, kMostRuns, kMeasuredSeconds);
+}
+
+struct Statistic {
+  const char* name;
+  double seconds;
+};
+
+std::vector<Statistic> Statistics(Seconds times) {
+  std::sort(times.begin(), times.end());
+  const auto percentile = [&](size_t percent) { return times[(times.size() * percent - 1) / 100]; };
+  const double mean =
+      std::accumulate(times.begin(), times.end(), 0.0) / static_cast<double>(times.size());
+  return {{"min", times.front()},  {"p50", percentile(50)}, {"p90", percentile(90)},
+          {"p99", percentile(99)}, {"max", times.back()},   {"mean", mean}};
+}
+
+struct Measurements {
+  std::string inputs;  // Their file, if they have one.
+  int threads;
+  Seconds times;
+  std::vector<KernelRecord> kernels;
+  std::vector<KernelProfile> profile;  // Of as many runs.
+};
+
+void PrintText(const Measurements& measured, const std::string& module_name) {
+  llvm::outs() << "Latency of " << measured.times.size() << " runs with --threads "
+               << measured.threads << ", on "
+               << (measured.inputs.empty() ? "random inputs" : Printable(measured.inputs)) << ":\n";
+  std::vector<std::vector<std::string>> rows(2);
+  for (const auto [name, seconds] : Statistics(measured.times)) {
+    rows[0].emplace_back(name);
+    rows[1].push_back(WithUnit(seconds, "s"));
+  }
+  PrintTable(rows);
+  (llvm::outs() << '\n').flush();
+  runtime::PrintProfile(Printable(module_name).c_str(), measured.profile.data(),
+                        measured.profile.size(), measured.times.size(), stdout);
+}
+
+llvm::json::Object ToJson(const Measurements& measured) {
+  llvm::json::Object latency;
+  for (const auto [name, seconds] : Statistics(measured.times)) latency[name] = seconds;
+  const auto runs = static_cast<double>(measured.times.size());
+  llvm::json::Array kernels;
+  for (const auto [record, profile] : llvm::zip(measured.kernels, measured.profile)) {
+    llvm::json::Object json = ToJson(record, kernels.size());
+    json["calls"] = static_cast<double>(profile.calls) / runs;
+    json["seconds"] = profile.seconds / runs;
+    kernels.push_back(std::move(json));
+  }
+  return llvm::json::Object{
+      {"inputs", measured.inputs.empty() ? nullptr : JsonText(measured.inputs)},
+      {"threads", measured.threads},
+      {"runs", runs},
+      {"seconds", std::move(latency)},
+      {"kernels", std::move(kernels)}};
+}
+
+}  // namespace
+
+llvm::Error BenchCommand::Execute(Compilation& compilation) const {
+  llvm::Expected<ModelInputs> given = ReadModelInputs(compilation, inputs, module);
+  if (!given) return given.takeError();
+  llvm::Expected<Seconds> times = MeasureLatency(compilation, *given, *this);
+  if (!times) return times.takeError();
+
+  // A second build, since reading the clock after each kernel would add to the latency.
+  Compilation profiled = compilation.Restart();
+  Diagnostics warnings;
+  if (llvm::Error error = profiled.Optimize(warnings)) return error;
+  CodeOptions options;
+  options.profile = true;
+  const ModelCode code = profiled.GenerateCode(options);
+  llvm::Expected<LoadedModel> model = LoadedModel::Build(profiled, code, given->values, threads);
+  if (!model) return model.takeError();
+  if (llvm::Error error = WarmUp(*model)) return error;
+  model->ResetProfile();
+  if (llvm::Error error = Time(*model, times->size(), times->size(), 0).takeError()) return error;
+
+  const Measurements measured = {given->path, threads, std::move(*times), code.kernels,
+                                 model->Profile()};
+  json ? PrintJson(ToJson(measured)) : PrintText(measured, compilation.interface().module_name);
+  return llvm::Error::success();
+}
+
+}  // namespace hlo2cpp

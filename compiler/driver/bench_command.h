@@ -1,0 +1,22 @@
+// `hlo2cpp bench`: times runs of a module, and then each of its kernels.
+#ifndef HLO2CPP_COMPILER_DRIVER_BENCH_COMMAND_H_
+#define HLO2CPP_COMPILER_DRIVER_BENCH_COMMAND_H_
+
+#include <cstddef>
+
+#include "compiler/driver/command.h"
+
+namespace hlo2cpp {
+
+struct BenchCommand : Command {
+  size_t runs = 0;  // 0 for as many as take a second.
+  int threads = 1;
+  bool json = false;
+
+ private:
+  llvm::Error Execute(Compilation& compilation) const override;
+};
+
+}  // namespace hlo2cpp
+
+#endif  // HLO2CPP_COMPILER_DRIVER_BENCH_COMMAND_H_

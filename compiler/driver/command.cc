@@ -1,0 +1,62 @@
+#include "compiler/driver/command.h"
+
+#include <utility>
+
+#include "compiler/driver/files.h"
+#include "compiler/driver/model_inputs.h"
+#include "compiler/driver/reporter.h"
+#include "compiler/hlo/input_limits.h"
+#include "llvm/ADT/STLExtras.h"
+
+namespace hlo2cpp {
+namespace {
+
+llvm::Expected<Compilation> Prepare(llvm::StringRef bytes, const CompileOptions& options,
+                                    Reporter& reporter) {
+  CompileLog log;
+  llvm::Expected<Compilation> compilation = Compilation::Start(bytes, options, log);
+  reporter.set_source(std::move(log.source));
+  // Warnings would only bury an error.
+  if (!compilation) return compilation;
+  if (llvm::Error error = compilation->Optimize(log.warnings)) return error;
+  reporter.Report(log.warnings);
+  return compilation;
+}
+
+}  // namespace
+
+llvm::Expected<CompileOptions> Command::Options() const {
+  llvm::Expected<CompileOptions> options = OptionsOf(flags);
+  if (!options) return options;
+  if (llvm::Error error = Configure(*options)) return error;
+  std::vector<std::string> paths = options->arguments.weights_files;
+  paths.insert(paths.end(), {module, inputs.empty() ? ExportedPath(module) : inputs});
+  for (const ConstantFile& constant : options->arguments.constants) paths.push_back(constant.path);
+  if (llvm::count(paths, "-") > 1) return ErrorAt({}, "only one file can be the standard input");
+  if (llvm::Error error = CheckInputsSurvive(paths, Outputs(*options))) return error;
+  return options;
+}
+
+ExitStatus Command::Run() const {
+  Reporter reporter(module == "-" ? "<stdin>" : module, llvm::errs());
+  const auto fail = [&](llvm::Error error, ExitStatus status = kExitFailure) {
+    llvm::outs().flush();
+    reporter.Report(std::move(error));
+    return status;
+  };
+  llvm::Expected<CompileOptions> options = Options();
+  if (!options) return fail(options.takeError(), kExitBadUsage);
+  auto file = ReadFile(module, kMaxTextBytes);
+  if (!file) return fail(file.takeError());
+  llvm::Expected<Compilation> compilation = Prepare((*file)->getBuffer(), *options, reporter);
+  if (!compilation) return fail(compilation.takeError());
+  if (llvm::Error error = Execute(*compilation)) return fail(std::move(error));
+  llvm::outs().flush();
+  if (const std::error_code error = llvm::outs().error()) {
+    llvm::outs().clear_error();
+    return fail(ErrorAt({}, "cannot write the report: " + error.message()));
+  }
+  return kExitSuccess;
+}
+
+}  // namespace hlo2cpp

@@ -1,0 +1,153 @@
+#include "compiler/driver/divergence.h"
+
+#include <algorithm>
+#include <memory>
+#include <utility>
+#include <vector>
+
+#include "compiler/driver/loaded_model.h"
+#include "compiler/driver/terminal.h"
+#include "compiler/eval/evaluator.h"
+#include "llvm/ADT/DenseMap.h"
+#include "runtime/probe.h"
+
+namespace hlo2cpp {
+namespace {
+
+// Of the interpreter's arrays, from the first on. What comes after them goes unchecked.
+constexpr int64_t kMostTracedBytes = int64_t{2} << 30;
+
+// Keeps what the interpreter computes for each probed value, each time, and then checks the probes.
+class Trace {
+ public:
+  Trace(const ModelCode& code, double tolerance) : code_(code), tolerance_(tolerance) {
+    for (const ProbedValue& probe : code.probes) histories_[probe.value];
+  }
+
+  void Record(const Instruction& op, SharedArrays operands, SharedArrays result) {
+    for (size_t i = 0; i < result.size() && bytes_ < kMostTracedBytes; ++i) {
+      const auto history = histories_.find({&op, static_cast<int>(i)});
+      if (history == histories_.end()) continue;
+      const bool is_update = op.Is(Opcode::kDynamicUpdateSlice);
+      history->second.push_back({result[i], is_update ? operands[0] : nullptr});
+      bytes_ += static_cast<int64_t>(sizeof(Literal)) + result[i]->shape().byte_count();
+    }
+  }
+
+  runtime::ProbeReceiver Receiver() {
+    return {[](void* trace, size_t probe, const void* array) {
+              static_cast<Trace*>(trace)->Check(probe, static_cast<const uint8_t*>(array));
+            },
+            this};
+  }
+
+  const std::optional<DivergentKernel>& first_divergence() const { return first_divergence_; }
+
+ private:
+  struct Entry {
+    std::shared_ptr<const Literal> value;
+    std::shared_ptr<const Literal> before_update;
+  };
+
+  // A loop that fills an array leaves the rest of it unset meanwhile.
+  static void IgnoreUnchanged(const Entry& entry, Literal& got) {
+    const size_t width = ByteWidth(got.type());
+    for (int64_t i = 0, size = got.size(); i < size; ++i) {
+      if (entry.value->bytes().slice(i * width, width) ==
+          entry.before_update->bytes().slice(i * width, width)) {
+        got.CopyElement(i, *entry.value, i);
+      }
+    }
+  }
+
+  void Check(size_t number, const uint8_t* array) {
+    const ProbedValue& probe = code_.probes[number];
+    const std::vector<Entry>& history = histories_[probe.value];
+    const size_t call = calls_[number]++;
+    if (first_divergence_ || call >= history.size()) return;
+    Literal got(probe.value.shape());
+    std::copy_n(array, got.bytes().size(), got.mutable_bytes().begin());
+    if (history[call].before_update != nullptr) IgnoreUnchanged(history[call], got);
+    Difference difference = Compare(got, *history[call].value, tolerance_);
+    if (difference.mismatches == 0) return;
+    KernelRecord record = code_.kernels[probe.kernel];
+    record.summary.ops.clear();
+    record.computation = nullptr;
+    first_divergence_ = {probe.kernel,         probe.first_kernel,
+                         std::move(record),    static_cast<int64_t>(call) + 1,
+                         NameOf(probe.value),  got.shape(),
+                         std::move(difference)};
+  }
+
+  const ModelCode& code_;
+  const double tolerance_;
+  llvm::DenseMap<Value, std::vector<Entry>> histories_;
+  llvm::DenseMap<size_t, size_t> calls_;
+  int64_t bytes_ = 0;
+  std::optional<DivergentKernel> first_divergence_;
+};
+
+// Evaluates the module from which `code` was generated. The trace refers to `inputs`, which gain
+// the derived weights.
+llvm::Expected<std::vector<Literal>> RecordTrace(const Module& module, const ModelCode& code,
+                                                 std::vector<Literal>& inputs, Trace& trace) {
+  const Progress progress("interpreting each kernel");
+  if (code.deriver != nullptr) {
+    const size_t count = code.deriver->elided_constants.size();
+    auto derived = Evaluate(*code.deriver, llvm::ArrayRef<Literal>(inputs).take_back(count));
+    if (!derived) return derived;
+    llvm::append_range(inputs, *derived);
+  }
+  return Evaluate(module, inputs,
+                  [&](const Instruction& op, SharedArrays operands, SharedArrays result) {
+                    trace.Record(op, operands, result);
+                  });
+}
+
+// Empty if there is none.
+std::string FirstDivergentPass(Compilation compilation, llvm::ArrayRef<Literal> inputs,
+                               llvm::ArrayRef<Literal> reference, double tolerance) {
+  const Progress progress("interpreting the graph after each pass");
+  std::string first;
+  PassOptions passes;
+  passes.after_pass = [&](llvm::StringRef pass, const Module& module) {
+    if (!first.empty()) return;
+    const auto results = llvm::expectedToOptional(Evaluate(module, inputs));
+    if (results && !AllMatch(*results, reference, tolerance)) first = pass.str();
+  };
+  Diagnostics warnings;
+  llvm::cantFail(compilation.Optimize(warnings, passes));
+  return first;
+}
+
+}  // namespace
+
+llvm::Expected<Divergence> FindDivergence(const Compilation& compilation,
+                                          llvm::ArrayRef<Literal> inputs,
+                                          llvm::ArrayRef<Literal> reference, double tolerance,
+                                          int threads) {
+  Compilation probed = compilation.Restart();
+  Diagnostics warnings;
+  if (llvm::Error error = probed.Optimize(warnings)) return error;
+  CodeOptions options;
+  options.probe = true;
+  const ModelCode code = probed.GenerateCode(options);
+
+  Trace trace(code, tolerance);
+  std::vector<Literal> all_inputs = inputs.vec();
+  llvm::Expected<std::vector<Literal>> optimized =
+      RecordTrace(probed.module(), code, all_inputs, trace);
+  if (!optimized) return optimized.takeError();
+  if (!AllMatch(*optimized, reference, tolerance)) {
+    std::string pass = FirstDivergentPass(compilation.Restart(), inputs, reference, tolerance);
+    if (!pass.empty()) return Divergence{std::move(pass), std::nullopt};
+  }
+
+  runtime::ProbeReceiver receiver = trace.Receiver();
+  llvm::Expected<LoadedModel> model = LoadedModel::Build(probed, code, inputs, threads, &receiver);
+  if (!model) return model.takeError();
+  if (llvm::Error error = model->Run()) return error;
+  return Divergence{"", trace.first_divergence()};
+}
+
+}  // namespace hlo2cpp

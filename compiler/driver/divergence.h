@@ -1,0 +1,38 @@
+// Finds where compiled code first departs from the interpreter.
+#ifndef HLO2CPP_COMPILER_DRIVER_DIVERGENCE_H_
+#define HLO2CPP_COMPILER_DRIVER_DIVERGENCE_H_
+
+#include <optional>
+#include <string>
+
+#include "compiler/driver/comparison.h"
+#include "compiler/driver/compile.h"
+
+namespace hlo2cpp {
+
+struct DivergentKernel {
+  size_t number;
+  size_t first_number;  // The kernels from this one up run together, so the fault may be in any.
+  KernelRecord record;  // Without its references to the module.
+  int64_t call;         // Counted from 1.
+  std::string value;    // The name of the array that it wrote.
+  Shape shape;
+  Difference difference;
+};
+
+// It has at most one of the two.
+struct Divergence {
+  std::string pass;  // The first after which the graph itself gives other results.
+  std::optional<DivergentKernel> kernel;
+};
+
+// Compiles the module anew, with a probe after each kernel. `reference` has the interpreter's
+// results for the module as it was read.
+llvm::Expected<Divergence> FindDivergence(const Compilation& compilation,
+                                          llvm::ArrayRef<Literal> inputs,
+                                          llvm::ArrayRef<Literal> reference, double tolerance,
+                                          int threads);
+
+}  // namespace hlo2cpp
+
+#endif  // HLO2CPP_COMPILER_DRIVER_DIVERGENCE_H_

@@ -1,0 +1,101 @@
+#include "compiler/driver/inspect_command.h"
+
+#include <utility>
+
+#include "compiler/driver/graph_drawing.h"
+#include "compiler/driver/report_format.h"
+#include "compiler/driver/reporter.h"
+#include "compiler/driver/run_cost.h"
+#include "llvm/Support/FormatVariadic.h"
+
+namespace hlo2cpp {
+namespace {
+
+using Rows = std::vector<std::vector<std::string>>;
+
+void PrintSignature(const Interface& interface) {
+  Rows rows;
+  const auto add = [&](const char* role, const std::vector<InterfaceArray>& arrays) {
+    for (const InterfaceArray& array : arrays)
+      rows.push_back({role, array.name, array.shape.ToString()});
+  };
+  add("argument", interface.arguments);
+  add("weight", interface.weights);
+  const size_t first_result = rows.size();
+  add("result", interface.results);
+  for (const Alias& alias : interface.aliases) {
+    rows[first_result + alias.result].push_back("may share " +
+                                                interface.arguments[alias.argument].name);
+  }
+  llvm::outs() << "Module " << Printable(interface.module_name) << ":\n";
+  PrintTable(rows);
+}
+
+void PrintText(const Interface& interface, const ModelCode& code, const RunCost& cost) {
+  PrintSignature(interface);
+  llvm::outs() << (cost.is_exact ? "\nOne run:\n"
+                                 : "\nOne run, counting every branch, and one trip of each loop "
+                                   "whose trips are unknown:\n");
+  PrintTable({{"arithmetic", WithUnit(cost.flops, "FLOP")},
+              {"moved", WithUnit(cost.unfused_bytes, "B") + " before fusion, " +
+                            WithUnit(cost.bytes, "B") + " after"},
+              {"arena", WithUnit(static_cast<double>(code.arena_bytes), "B") + ", and " +
+                            WithUnit(static_cast<double>(code.worker_scratch_bytes), "B") +
+                            " for each thread"},
+              {"threads", code.is_parallel ? "can use several" : "uses one"}});
+  Rows rows = {{"calls", "each", "moves", "kernel"}};
+  for (size_t i = 0; i < code.kernels.size(); ++i) {
+    const KernelRecord& kernel = code.kernels[i];
+    rows.push_back({llvm::formatv("{0:f0}", cost.calls[i]), WithUnit(kernel.summary.flops, "FLOP"),
+                    WithUnit(kernel.summary.bytes, "B"),
+                    "#" + std::to_string(i) + " " + Describe(kernel)});
+  }
+  llvm::outs() << "\nKernels:\n";
+  PrintTable(rows);
+}
+
+llvm::json::Array ToJson(const std::vector<InterfaceArray>& arrays) {
+  llvm::json::Array json;
+  for (const InterfaceArray& array : arrays) json.push_back(ToJson(array));
+  return json;
+}
+
+llvm::json::Object ToJson(const Interface& interface, const ModelCode& code, const RunCost& cost) {
+  llvm::json::Array results = ToJson(interface.results);
+  for (const Alias& alias : interface.aliases)
+    (*results[alias.result].getAsObject())["alias"] = alias.argument;
+  llvm::json::Array kernels;
+  for (const auto [kernel, calls] : llvm::zip(code.kernels, cost.calls)) {
+    llvm::json::Object json = ToJson(kernel, kernels.size());
+    json["calls"] = JsonNumber(calls);
+    kernels.push_back(std::move(json));
+  }
+  return llvm::json::Object{{"module", JsonText(interface.module_name)},
+                            {"args", ToJson(interface.arguments)},
+                            {"weights", ToJson(interface.weights)},
+                            {"results", std::move(results)},
+                            {"flops", JsonNumber(cost.flops)},
+                            {"bytes", JsonNumber(cost.bytes)},
+                            {"unfused_bytes", JsonNumber(cost.unfused_bytes)},
+                            {"counts_are_exact", cost.is_exact},
+                            {"arena_bytes", code.arena_bytes},
+                            {"thread_bytes", code.worker_scratch_bytes},
+                            {"parallel", code.is_parallel},
+                            {"kernels", std::move(kernels)}};
+}
+
+}  // namespace
+
+llvm::Error InspectCommand::Execute(Compilation& compilation) const {
+  const ModelCode code = compilation.GenerateCode({});
+  const Interface& interface = compilation.interface();
+  if (dot) {
+    DrawGraph(compilation.module(), interface, code.kernels, llvm::outs());
+  } else {
+    const RunCost cost = CostOfRun(compilation.module(), code.kernels);
+    json ? PrintJson(ToJson(interface, code, cost)) : PrintText(interface, code, cost);
+  }
+  return llvm::Error::success();
+}
+
+}  // namespace hlo2cpp

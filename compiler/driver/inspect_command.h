@@ -1,0 +1,19 @@
+// `hlo2cpp inspect`: describes what a module compiles to, without building it.
+#ifndef HLO2CPP_COMPILER_DRIVER_INSPECT_COMMAND_H_
+#define HLO2CPP_COMPILER_DRIVER_INSPECT_COMMAND_H_
+
+#include "compiler/driver/command.h"
+
+namespace hlo2cpp {
+
+struct InspectCommand : Command {
+  bool json = false;
+  bool dot = false;
+
+ private:
+  llvm::Error Execute(Compilation& compilation) const override;
+};
+
+}  // namespace hlo2cpp
+
+#endif  // HLO2CPP_COMPILER_DRIVER_INSPECT_COMMAND_H_

@@ -1,0 +1,181 @@
+#include "compiler/driver/model_inputs.h"
+
+#include <numeric>
+#include <utility>
+
+#include "compiler/driver/argument_names.h"
+#include "compiler/driver/array_files.h"
+#include "compiler/driver/files.h"
+#include "compiler/driver/reporter.h"
+#include "compiler/hlo/message.h"
+#include "compiler/hlo/random_literal.h"
+#include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/SmallString.h"
+#include "llvm/ADT/StringMap.h"
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/Path.h"
+
+namespace hlo2cpp {
+namespace {
+
+using Arrays = std::vector<NamedArray>;
+using Positions = std::vector<size_t>;
+
+struct Contents {
+  Arrays arguments;
+  Arrays results;
+  bool is_exported = false;
+};
+
+Contents SortOut(Arrays arrays) {
+  Contents exported{{}, {}, true};
+  for (const NamedArray& array : arrays) {
+    const auto [folder, name] = llvm::StringRef(array.name).split('/');
+    if (name.empty() || (folder != "args" && folder != "results")) return {std::move(arrays), {}};
+    (folder == "args" ? exported.arguments : exported.results).push_back({name.str(), array.read});
+  }
+  return exported;
+}
+
+// Of arr_0, arr_1 and so on, which is how NumPy names the arrays that it is given without names.
+std::optional<Positions> NumberedPositions(const Arrays& arrays) {
+  Positions positions;
+  for (const NamedArray& array : arrays) {
+    llvm::StringRef name = array.name;
+    if (!name.consume_front("arr_") || name.getAsInteger(10, positions.emplace_back()) ||
+        positions.back() >= arrays.size()) {
+      return std::nullopt;
+    }
+  }
+  return positions;
+}
+
+// The argument for each array: by name if that works, or else by order if the file has one.
+llvm::Expected<std::vector<InterfaceArray>> MatchArguments(const Contents& contents,
+                                                           const Compilation& compilation) {
+  const std::vector<InterfaceArray>* arguments = &compilation.original_interface().arguments;
+  std::vector<std::string> names;
+  for (const NamedArray& array : contents.arguments) names.push_back(array.name);
+  llvm::Expected<Positions> positions = FindArguments(compilation.original_interface(), names);
+  std::optional<Positions> order = NumberedPositions(contents.arguments);
+  if (contents.is_exported) {
+    order.emplace(names.size());
+    std::iota(order->begin(), order->end(), 0);
+  }
+  if (!positions && order) {
+    llvm::consumeError(positions.takeError());
+    // The file may leave out the arguments that are fixed.
+    const Interface& interface = compilation.interface();
+    if (names.size() != arguments->size() && interface.weights.empty())
+      arguments = &interface.arguments;
+    if (names.size() != arguments->size()) {
+      return ErrorAt(
+          {}, message::Compose("it has ", message::Counted{names.size(), "argument"},
+                               ", but the module takes ", static_cast<int64_t>(arguments->size())));
+    }
+    positions = std::move(*order);
+  }
+  if (!positions) return positions.takeError();
+  std::vector<InterfaceArray> matches;
+  for (const size_t position : *positions) matches.push_back((*arguments)[position]);
+  return matches;
+}
+
+std::vector<InterfaceArray> Needed(const Interface& interface) {
+  std::vector<InterfaceArray> needed = interface.arguments;
+  llvm::append_range(needed, interface.weights);
+  return needed;
+}
+
+llvm::Error Append(const NamedArray& array, const InterfaceArray& wanted,
+                   std::vector<Literal>& values) {
+  llvm::Expected<Literal> value = array.read(wanted.shape);
+  if (!value) {
+    return ErrorAt({}, "'" + array.name + "' cannot be the value of '" + wanted.name +
+                           "': " + MessageOf(value.takeError()));
+  }
+  values.push_back(std::move(*value));
+  return llvm::Error::success();
+}
+
+llvm::Error ReadArguments(const Contents& contents, const Compilation& compilation,
+                          ModelInputs& inputs) {
+  llvm::Expected<std::vector<InterfaceArray>> matches = MatchArguments(contents, compilation);
+  if (!matches) return matches.takeError();
+  llvm::StringMap<const NamedArray*> given;
+  for (const auto [array, argument] : llvm::zip(contents.arguments, *matches)) {
+    if (!given.try_emplace(argument.qualified_name, &array).second) {
+      return ErrorAt({}, "it has two values for '" + argument.name + "'");
+    }
+  }
+  std::vector<std::string> missing;
+  for (const InterfaceArray& argument : Needed(compilation.interface())) {
+    const NamedArray* array = given.lookup(argument.qualified_name);
+    if (array == nullptr) {
+      missing.push_back(argument.name);
+    } else if (llvm::Error error = Append(*array, argument, inputs.values)) {
+      return error;
+    }
+  }
+  return missing.empty() ? llvm::Error::success() : ErrorAt({}, "it lacks " + ListNames(missing));
+}
+
+llvm::Error ReadResults(const Arrays& arrays, const Interface& interface, ModelInputs& inputs) {
+  if (arrays.empty()) return llvm::Error::success();
+  if (arrays.size() != interface.results.size()) {
+    return ErrorAt({}, message::Compose("it has ", message::Counted{arrays.size(), "result"},
+                                        ", but the module gives ",
+                                        static_cast<int64_t>(interface.results.size())));
+  }
+  inputs.results.emplace();
+  for (const auto [array, result] : llvm::zip(arrays, interface.results)) {
+    if (llvm::Error error = Append(array, result, *inputs.results)) return error;
+  }
+  return llvm::Error::success();
+}
+
+ModelInputs RandomInputs(const Interface& interface) {
+  ModelInputs inputs;
+  std::mt19937_64 random;
+  for (const InterfaceArray& array : Needed(interface)) {
+    inputs.values.push_back(RandomLiteral(array.shape, random));
+  }
+  return inputs;
+}
+
+}  // namespace
+
+std::string ExportedPath(llvm::StringRef module_path) {
+  if (module_path == "-") return "";
+  module_path.consume_back(".gz");
+  llvm::SmallString<128> path(module_path);
+  llvm::sys::path::replace_extension(path, "npz");
+  return std::string(path);
+}
+
+llvm::Expected<ModelInputs> ReadModelInputs(const Compilation& compilation, const std::string& path,
+                                            llvm::StringRef module_path) {
+  ModelInputs inputs;
+  inputs.path = path.empty() ? ExportedPath(module_path) : path;
+  if (path.empty() && !llvm::sys::fs::exists(inputs.path))
+    return RandomInputs(compilation.interface());
+  const auto refuse = [&](llvm::Error error) {
+    return ErrorAt({},
+                   "cannot take inputs from '" + inputs.path + "': " + MessageOf(std::move(error)));
+  };
+  auto file = ReadFile(inputs.path);
+  if (!file) return file.takeError();
+  llvm::Expected<Arrays> arrays = ListArrays((*file)->getBuffer());
+  if (!arrays) return refuse(arrays.takeError());
+  const Contents contents = SortOut(std::move(*arrays));
+  // A file of weights may have that name too.
+  if (path.empty() && !contents.is_exported) return RandomInputs(compilation.interface());
+  if (llvm::Error error = ReadArguments(contents, compilation, inputs))
+    return refuse(std::move(error));
+  if (llvm::Error error = ReadResults(contents.results, compilation.interface(), inputs)) {
+    return refuse(std::move(error));
+  }
+  return inputs;
+}
+
+}  // namespace hlo2cpp

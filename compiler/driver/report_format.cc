@@ -1,0 +1,83 @@
+#include "compiler/driver/report_format.h"
+
+#include <algorithm>
+#include <cmath>
+#include <utility>
+
+#include "compiler/driver/reporter.h"
+#include "llvm/Support/Format.h"
+#include "llvm/Support/FormatVariadic.h"
+
+namespace hlo2cpp {
+namespace {
+
+// Cuts after a whole item.
+std::string Abridged(llvm::StringRef list) {
+  constexpr size_t kWidth = 48;
+  const size_t end = list.find_first_of(" ,", kWidth);
+  return end == llvm::StringRef::npos ? list.str() : list.take_front(end).str() + " ...";
+}
+
+}  // namespace
+
+std::string WithUnit(double amount, llvm::StringRef unit) {
+  constexpr const char* kPrefixes[] = {"n", "u", "m", "", "k", "M", "G", "T", "P", "E"};
+  size_t prefix = 3;
+  for (; amount >= 999.5 && prefix + 1 < std::size(kPrefixes); ++prefix) amount /= 1000;
+  for (; amount > 0 && amount < 0.9995 && prefix > 0; --prefix) amount *= 1000;
+  return llvm::formatv("{0} {1}{2}", llvm::format("%.3g", amount), kPrefixes[prefix], unit);
+}
+
+std::string Describe(const KernelRecord& kernel) {
+  std::string text = kernel.kind + " " + kernel.shape + ": " + Abridged(kernel.names);
+  if (kernel.hlo_lines.empty()) return text;
+  const std::string source =
+      kernel.source_lines.empty() ? "" : Abridged(kernel.source_lines) + "; ";
+  return text + " (" + source + "HLO " + Abridged(kernel.hlo_lines) + ")";
+}
+
+void PrintTable(const std::vector<std::vector<std::string>>& rows) {
+  std::vector<size_t> widths;
+  for (const auto& row : rows) {
+    widths.resize(std::max(widths.size(), row.size()));
+    for (size_t i = 0; i < row.size(); ++i) widths[i] = std::max(widths[i], row[i].size());
+  }
+  for (const auto& row : rows) {
+    for (size_t i = 0; i < row.size(); ++i) {
+      llvm::outs() << "  "
+                   << llvm::left_justify(Printable(row[i]), i + 1 < row.size() ? widths[i] : 0);
+    }
+    llvm::outs() << '\n';
+  }
+}
+
+llvm::json::Value JsonNumber(double number) {
+  return std::isfinite(number) ? llvm::json::Value(number) : nullptr;
+}
+
+llvm::json::Value JsonText(llvm::StringRef text) {
+  return llvm::json::isUTF8(text) ? text.str() : llvm::json::fixUTF8(text);
+}
+
+llvm::json::Object ToJson(const InterfaceArray& array) {
+  return llvm::json::Object{{"name", JsonText(array.name)},
+                            {"type", Name(array.shape.type())},
+                            {"dims", llvm::json::Array(array.shape.dims())}};
+}
+
+llvm::json::Object ToJson(const KernelRecord& kernel, size_t number) {
+  return llvm::json::Object{{"number", static_cast<int64_t>(number)},
+                            {"kind", kernel.kind},
+                            {"shape", kernel.shape},
+                            {"ops", JsonText(kernel.names)},
+                            {"hlo_lines", kernel.hlo_lines},
+                            {"source_lines", JsonText(kernel.source_lines)},
+                            {"flops", JsonNumber(kernel.summary.flops)},
+                            {"bytes", JsonNumber(kernel.summary.bytes)}};
+}
+
+void PrintJson(llvm::json::Object report) {
+  llvm::outs() << llvm::formatv("{0:2}\n", llvm::json::Value(std::move(report)));
+}
+
+}  // namespace hlo2cpp

@@ -1,0 +1,33 @@
+// The pieces that the commands' reports share, as text and as JSON.
+#ifndef HLO2CPP_COMPILER_DRIVER_REPORT_FORMAT_H_
+#define HLO2CPP_COMPILER_DRIVER_REPORT_FORMAT_H_
+
+#include <string>
+#include <vector>
+
+#include "compiler/emit/interface.h"
+#include "compiler/emit/kernel_records.h"
+#include "llvm/Support/JSON.h"
+
+namespace hlo2cpp {
+
+// To three digits: "1.54 MB" for 1536000 and "B", and "12 us" for 1.2e-5 and "s".
+std::string WithUnit(double amount, llvm::StringRef unit);
+
+// "loops f32[8]: add.3 tanh.2 (model.py:7; HLO 11-12)", with long lists cut short.
+std::string Describe(const KernelRecord& kernel);
+
+// Prints to the standard output, indented and with the columns lined up.
+void PrintTable(const std::vector<std::vector<std::string>>& rows);
+
+// JSON has neither infinities nor text that is not UTF-8. The first become null.
+llvm::json::Value JsonNumber(double number);
+llvm::json::Value JsonText(llvm::StringRef text);
+llvm::json::Object ToJson(const InterfaceArray& array);
+llvm::json::Object ToJson(const KernelRecord& kernel, size_t number);
+
+void PrintJson(llvm::json::Object report);
+
+}  // namespace hlo2cpp
+
+#endif  // HLO2CPP_COMPILER_DRIVER_REPORT_FORMAT_H_

@@ -1,0 +1,36 @@
+#include "compiler/driver/run_command.h"
+
+#include <utility>
+
+#include "compiler/driver/files.h"
+#include "compiler/driver/loaded_model.h"
+#include "compiler/driver/model_inputs.h"
+#include "compiler/driver/npy.h"
+#include "compiler/driver/zip.h"
+#include "llvm/ADT/STLExtras.h"
+#include "llvm/Support/Path.h"
+
+namespace hlo2cpp {
+
+llvm::Error RunCommand::Configure(CompileOptions& /*options*/) const {
+  if (output != "-") return llvm::Error::success();
+  return ErrorAt({}, "the results cannot go to the standard output; name a .npz file");
+}
+
+llvm::Error RunCommand::Execute(Compilation& compilation) const {
+  llvm::Expected<ModelInputs> given = ReadModelInputs(compilation, inputs, module);
+  if (!given) return given.takeError();
+  if (given->path.empty() && !given->values.empty()) {
+    return ErrorAt({}, "the module takes arguments; give them with --inputs FILE.npz");
+  }
+  llvm::Expected<std::vector<Literal>> results = BuildAndRun(compilation, given->values, threads);
+  if (!results) return results.takeError();
+  ZipWriter archive;
+  for (const auto [result, value] : llvm::zip(compilation.interface().results, *results)) {
+    archive.Add(result.name + ".npy", ToNpy(value));
+  }
+  const GeneratedFile file = {llvm::sys::path::filename(output).str(), std::move(archive).Finish()};
+  return ReplaceFiles(llvm::sys::path::parent_path(output), file);
+}
+
+}  // namespace hlo2cpp

@@ -1,0 +1,26 @@
+// `hlo2cpp run`: builds a module, runs it once, and saves its results.
+#ifndef HLO2CPP_COMPILER_DRIVER_RUN_COMMAND_H_
+#define HLO2CPP_COMPILER_DRIVER_RUN_COMMAND_H_
+
+#include <string>
+#include <vector>
+
+#include "compiler/driver/command.h"
+
+namespace hlo2cpp {
+
+struct RunCommand : Command {
+  std::string output;
+  int threads = 1;
+
+ private:
+  llvm::Error Configure(CompileOptions& options) const override;
+  std::vector<std::string> Outputs(const CompileOptions& /*options*/) const override {
+    return {output};
+  }
+  llvm::Error Execute(Compilation& compilation) const override;
+};
+
+}  // namespace hlo2cpp
+
+#endif  // HLO2CPP_COMPILER_DRIVER_RUN_COMMAND_H_

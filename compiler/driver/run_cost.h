@@ -1,0 +1,25 @@
+// Counts the work of one run, without running it.
+#ifndef HLO2CPP_COMPILER_DRIVER_RUN_COST_H_
+#define HLO2CPP_COMPILER_DRIVER_RUN_COST_H_
+
+#include <vector>
+
+#include "compiler/emit/kernel_records.h"
+
+namespace hlo2cpp {
+
+struct RunCost {
+  std::vector<double> calls;  // Of each kernel.
+  double flops = 0;
+  double bytes = 0;
+  double unfused_bytes = 0;  // If each op were a kernel by itself.
+  // If not, it has counted one trip of each loop whose trips are unknown, and every branch.
+  bool is_exact = true;
+};
+
+// `kernels` were generated from `module`.
+RunCost CostOfRun(const Module& module, llvm::ArrayRef<KernelRecord> kernels);
+
+}  // namespace hlo2cpp
+
+#endif  // HLO2CPP_COMPILER_DRIVER_RUN_COST_H_

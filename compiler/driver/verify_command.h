@@ -1,0 +1,23 @@
+// `hlo2cpp verify`: compares compiled code with exported results, or with the interpreter.
+#ifndef HLO2CPP_COMPILER_DRIVER_VERIFY_COMMAND_H_
+#define HLO2CPP_COMPILER_DRIVER_VERIFY_COMMAND_H_
+
+#include <optional>
+
+#include "compiler/driver/command.h"
+
+namespace hlo2cpp {
+
+struct VerifyCommand : Command {
+  bool use_interpreter = false;  // Even if the inputs come with results.
+  std::optional<double> tolerance;
+  int threads = 1;
+  bool json = false;
+
+ private:
+  llvm::Error Execute(Compilation& compilation) const override;
+};
+
+}  // namespace hlo2cpp
+
+#endif  // HLO2CPP_COMPILER_DRIVER_VERIFY_COMMAND_H_
