@@ -39,7 +39,7 @@ constexpr OpcodeInfo kOpcodes[] = {
     {Opcode::kMaximum, "maximum", 2, kAllKinds, 2},
     {Opcode::kMinimum, "minimum", 2, kAllKinds, 2},
     {Opcode::kMultiply, "multiply", 2, kAllKinds, 1},
-    {Opcode::kMultiplyAdd, "multiply-add", 3, kFloatKind, 1},
+    {Opcode::kMultiplyAdd, "fma", 3, kFloatKind, 1},
     {Opcode::kNegate, "negate", 1, kIntegerKinds | kFloatKind | kComplexKind, 1},
     {Opcode::kNot, "not", 1, kPredKind | kIntegerKinds, 1},
     {Opcode::kOr, "or", 2, kPredKind | kIntegerKinds, 1},

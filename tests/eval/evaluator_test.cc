@@ -50,7 +50,7 @@ TEST(Evaluator, MultiplyAddRoundsOnce) {
   constexpr llvm::StringLiteral kHlo = R"(ENTRY main {
     x = f32[] parameter(0)
     y = f32[] parameter(1)
-    ROOT r = f32[] multiply-add(x, x, y) })";
+    ROOT r = f32[] fma(x, x, y) })";
   EXPECT_TRUE(LiteralsMatch(Results(kHlo, {F32(1 + 0x1p-12), F32(0x1p-80)}),
                             {F32(1 + 0x1p-11 + 0x1p-23)}, 0));
 }

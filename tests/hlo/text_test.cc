@@ -40,7 +40,7 @@ std::string PrintedRoot(const std::string& definition) {
 
 // As the printer writes them, with shapes worked out from the ops' definitions.
 constexpr const char* kInferable[] = {
-    "f32[3] multiply-add(v, v, v)",
+    "f32[3] fma(v, v, v)",
     "f32[3] select(p, v, v)",
     "f32[3] clamp(s, v, s)",
     "c64[3] complex(v, v)",

@@ -100,9 +100,9 @@ TEST(Simplify, FoldsOnlyWhatIsExactAndDoesNotGrow) {
 
 TEST(FuseMultiplyAdds, OnlyAProductWithOneUserIsFused) {
   const std::string product = "a = f32[3] parameter(0) b = f32[3] parameter(1) p = multiply(a, b) ";
-  EXPECT_EQ(OpsLeft(product + "y = add(a, p)"), "multiply-add");
-  EXPECT_EQ(OpsLeft(product + "y = subtract(p, a)"), "negate multiply-add");
-  EXPECT_EQ(OpsLeft(product + "y = subtract(a, p)"), "negate multiply-add");
+  EXPECT_EQ(OpsLeft(product + "y = add(a, p)"), "fma");
+  EXPECT_EQ(OpsLeft(product + "y = subtract(p, a)"), "negate fma");
+  EXPECT_EQ(OpsLeft(product + "y = subtract(a, p)"), "negate fma");
   EXPECT_EQ(OpsLeft(product + "y = add(a, p) t = tuple(y, p)"), "multiply add");
   EXPECT_EQ(OpsLeft(product + "q = opt-barrier(p) y = add(a, q)"), "multiply add");
 }
@@ -134,7 +134,7 @@ TEST(CompareSquares, MagnitudeNeedsNoRoot) {
     c = f32[] constant(1.5)
     m = f32[] abs(z)
     y = pred[] compare(m, c), direction=GT)"),
-            "real imag multiply multiply-add compare");
+            "real imag multiply fma compare");
 }
 
 // Chains of data movement and integer arithmetic, on which rules meet in many orders.

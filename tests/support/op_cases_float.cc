@@ -451,7 +451,7 @@ out f32[5] select(no, x, high) => 2 2 2 2 -1
 case MultiplyAdd 0
 in x f32[3] => 2 inf -1.5
 in y f32[3] => 3 0 4
-out f32[3] multiply-add(x, y, x) => 8 nan -7.5
+out f32[3] fma(x, y, x) => 8 nan -7.5
 )cases";
 
 }  // namespace hlo2cpp
