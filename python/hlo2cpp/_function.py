@@ -54,6 +54,11 @@ class _Leaf:
             return jax.eval_shape(jax.random.key_data, self.value)
         return _canonical(self.value) if self.is_array else self.value
 
+    def constant(self) -> Any:
+        if self.is_array and not is_random_key(self.value):
+            return jax.numpy.asarray(self.example())
+        return self.value
+
     def restore(self, flat: Any) -> Any:
         if is_random_key(self.value):
             impl = jax.random.key_impl(jax.numpy.zeros((), self.value.dtype))
@@ -98,7 +103,7 @@ def lower(
     def flat_function(*arrays: Any) -> Any:
         remaining = iter(arrays)
         values = [
-            leaf.restore(next(remaining) if is_parameter(leaf) else _constant(leaf))
+            leaf.restore(next(remaining)) if is_parameter(leaf) else leaf.constant()
             for leaf in leaves
         ]
         results = call.function(*tree.unflatten(values))
@@ -146,10 +151,6 @@ def _position(call: Call, which: str | int) -> int:
 def _canonical(value: Any) -> np.ndarray:
     array = to_numpy(value)
     return array.astype(jax.dtypes.canonicalize_dtype(array.dtype), copy=False)
-
-
-def _constant(leaf: _Leaf) -> Any:
-    return jax.numpy.asarray(leaf.example()) if leaf.is_array else leaf.value
 
 
 def _lower_for_cpu(function: Callable[..., Any], inputs: list[Any]) -> jax.stages.Lowered:

@@ -112,6 +112,13 @@ def test_frozen_arguments_become_constants(module: Path) -> None:
     np.testing.assert_array_equal(hlo2cpp.compile(module)(X + 1), [1, 6, 15])
 
 
+def test_a_frozen_key_gives_the_same_samples(module: Path) -> None:
+    key = jax.random.key(1)
+    hlo2cpp.export(lambda key, x: x + jax.random.normal(key), key, X, path=module, freeze="key")
+    assert signature(module)[:-1] == ["ARG_X"]
+    np.testing.assert_allclose(saved(module)["results/result"], X + jax.random.normal(key), 1e-6)
+
+
 def test_frozen_arguments_can_go_to_a_file(module: Path) -> None:
     weights = module.with_suffix(".safetensors")
     hlo2cpp.export(net, PARAMS, X, path=module, freeze=[0], weights_path=weights)
