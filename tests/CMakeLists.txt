@@ -66,6 +66,7 @@ foreach(folder IN ITEMS runtime ${parts})
 endforeach()
 
 add_subdirectory(embedding)
+add_subdirectory(fuzz)
 add_subdirectory(interface)
 if(HLO2CPP_INSTALL AND PROJECT_IS_TOP_LEVEL)
   add_test(NAME cmake_test COMMAND python3 -BS -m unittest tests.cmake.cmake_test
