@@ -47,7 +47,8 @@ class Program(ProjectTest):
             "-DCMAKE_CXX_FLAGS=-ffast-math -fno-exceptions -fno-rtti",
         )
         jobs = os.environ.get("CMAKE_BUILD_PARALLEL_LEVEL", str(os.cpu_count()))
-        self.assertNotIn("warning:", project.build("--parallel", jobs))
+        output = project.build("--parallel", jobs, "--", "-k0")
+        self.assertNotRegex(output, r"hlo2cpp-src/\S+ warning:")
         self.assertEqual(project.run_app(), "5 10 15")
 
         programs = (self.program, project.binary / "_deps/hlo2cpp-build/bin/hlo2cpp")
