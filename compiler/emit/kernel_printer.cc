@@ -138,7 +138,7 @@ class KernelPrinter {
       step = name + " += " + (loop.unroll > 1 ? std::to_string(loop.unroll) + " * " : "") +
              expressions_.LaneCount(op.lanes);
     }
-    if (loop.is_light) body_.Line("HWY_UNROLL(8)");
+    if (loop.is_light) body_.Line("HWY_UNROLL(16)");
     body_.Open("for (int64_t " + name + " = " + expressions_.Text(loop.begin) + "; " + name +
                " < " + end + "; " + step + ")");
     if (loop.is_partial) {

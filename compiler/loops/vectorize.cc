@@ -16,7 +16,9 @@ using Kind = Op::Kind;
 
 // A body longer than this is not written twice to spare its main loop the masks.
 constexpr int64_t kMaxRepeatedOps = 40;
+// A light loop is short as well: unrolled, a long one streams from memory more slowly.
 constexpr int64_t kMaxLightOps = 6;
+constexpr int64_t kMaxLightVectors = 8;
 constexpr ElementType kOffsetType = ElementType::kS32;
 
 bool CanGatherWords(const Array& array) {
@@ -384,7 +386,8 @@ void MarkLightLoops(Block& block, bool is_repeated) {
   for (const auto& op : block) {
     Loop& loop = op->loop;
     loop.is_light = is_repeated && op->Is(Kind::kFor) && op->lanes && !loop.is_partial &&
-                    loop.trips() > op->lanes.cap * loop.unroll && !HasLoop(op->body) &&
+                    loop.trips() > op->lanes.cap * loop.unroll &&
+                    loop.trips() <= op->lanes.cap * kMaxLightVectors && !HasLoop(op->body) &&
                     CountOps(op->body) <= kMaxLightOps;
     MarkLightLoops(op->body, is_repeated || op->Is(Kind::kFor));
   }
