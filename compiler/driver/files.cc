@@ -1,12 +1,10 @@
 #include "compiler/driver/files.h"
 
 #include <array>
+#include <deque>
 #include <utility>
-#include <vector>
 
-#include "compiler/driver/interrupts.h"
 #include "llvm/ADT/STLExtras.h"
-#include "llvm/ADT/ScopeExit.h"
 #include "llvm/ADT/SmallString.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
@@ -55,8 +53,9 @@ llvm::Expected<std::unique_ptr<llvm::MemoryBuffer>> ReadAnyFile(llvm::StringRef 
   if (fs::is_regular_file(path)) return llvm::errorOrToExpected(llvm::MemoryBuffer::getFile(path));
   llvm::Expected<fs::file_t> file = fs::openNativeFileForRead(path);
   if (!file) return file.takeError();
-  const auto close = llvm::make_scope_exit([&] { fs::closeFile(*file); });
-  return ReadStream(*file, most_bytes);
+  auto buffer = ReadStream(*file, most_bytes);
+  fs::closeFile(*file);
+  return buffer;
 }
 
 }  // namespace
@@ -74,6 +73,11 @@ std::string PathIn(llvm::StringRef folder, llvm::StringRef name) {
   return std::string(path);
 }
 
+TemporaryPath::~TemporaryPath() {
+  [[maybe_unused]] const std::error_code ignored =
+      fs::is_directory(path_) ? fs::remove_directories(path_) : fs::remove(path_);
+}
+
 llvm::Error CheckInputsSurvive(llvm::ArrayRef<std::string> inputs,
                                llvm::ArrayRef<std::string> outputs) {
   for (const std::string& output : outputs) {
@@ -86,11 +90,7 @@ llvm::Error CheckInputsSurvive(llvm::ArrayRef<std::string> inputs,
 }
 
 llvm::Error ReplaceFiles(llvm::StringRef folder, llvm::ArrayRef<GeneratedFile> files) {
-  const DeferredInterrupts until_tidy;
-  std::vector<std::string> drafts;
-  const auto remove_drafts = llvm::make_scope_exit([&] {
-    for (const std::string& draft : drafts) fs::remove(draft);
-  });
+  std::deque<TemporaryPath> drafts;
   for (const GeneratedFile& file : files) {
     const std::string path = PathIn(folder, file.name);
     if (fs::exists(path) && !fs::is_regular_file(path)) {
@@ -98,14 +98,14 @@ llvm::Error ReplaceFiles(llvm::StringRef folder, llvm::ArrayRef<GeneratedFile> f
     }
     llvm::SmallString<32> draft_name;
     fs::createUniquePath(".hlo2cpp-%%%%%%%%%%%%", draft_name, /*MakeAbsolute=*/false);
-    const std::string& draft = drafts.emplace_back(PathIn(folder, draft_name));
-    if (const std::error_code error = WriteNewFile(draft, file.text)) {
+    const TemporaryPath& draft = drafts.emplace_back(PathIn(folder, draft_name));
+    if (const std::error_code error = WriteNewFile(draft.path(), file.text)) {
       return CannotWrite(path, error.message());
     }
   }
   for (const auto& [file, draft] : llvm::zip(files, drafts)) {
     const std::string path = PathIn(folder, file.name);
-    if (const std::error_code error = fs::rename(draft, path)) {
+    if (const std::error_code error = fs::rename(draft.path(), path)) {
       return CannotWrite(path, error.message());
     }
   }

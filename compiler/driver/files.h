@@ -5,7 +5,9 @@
 #include <cstdint>
 #include <memory>
 #include <string>
+#include <utility>
 
+#include "compiler/driver/interrupts.h"
 #include "compiler/emit/model_files.h"
 #include "llvm/ADT/ArrayRef.h"
 #include "llvm/Support/Error.h"
@@ -19,6 +21,19 @@ llvm::Expected<std::unique_ptr<llvm::MemoryBuffer>> ReadFile(llvm::StringRef pat
 
 // An empty folder is the current one.
 std::string PathIn(llvm::StringRef folder, llvm::StringRef name);
+
+// Removes the file or folder at a path when it goes out of scope. An interrupt waits for that.
+class TemporaryPath {
+ public:
+  explicit TemporaryPath(std::string path) : path_(std::move(path)) {}
+  ~TemporaryPath();
+
+  const std::string& path() const { return path_; }
+
+ private:
+  DeferredInterrupts until_removed_;
+  std::string path_;
+};
 
 // Fails if writing one of `outputs` would replace one of `inputs`.
 llvm::Error CheckInputsSurvive(llvm::ArrayRef<std::string> inputs,

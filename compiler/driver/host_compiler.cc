@@ -10,7 +10,6 @@
 #include "compiler/driver/interrupts.h"
 #include "compiler/driver/terminal.h"
 #include "llvm/ADT/STLExtras.h"
-#include "llvm/ADT/ScopeExit.h"
 #include "llvm/ADT/SmallString.h"
 #include "llvm/Support/CommandLine.h"
 #include "llvm/Support/FileSystem.h"
@@ -71,12 +70,11 @@ llvm::Error RunCompiler(llvm::ArrayRef<llvm::StringRef> operands) {
 template <typename Result>
 llvm::Expected<Result> WithSharedLibrary(llvm::ArrayRef<GeneratedFile> files,
                                          llvm::Expected<Result> (*use)(const std::string&)) {
-  const DeferredInterrupts until_tidy;
   llvm::SmallString<128> folder;
   if (const std::error_code error = llvm::sys::fs::createUniqueDirectory("hlo2cpp", folder)) {
     return ErrorAt({}, "cannot make a temporary folder: " + error.message());
   }
-  const auto remove = llvm::make_scope_exit([&] { llvm::sys::fs::remove_directories(folder); });
+  const TemporaryPath temporary{std::string(folder)};
   const std::string library = PathIn(folder, "library.so");
   if (llvm::Error error = ReplaceFiles(folder, files)) return error;
   if (llvm::Error error = RunCompiler({PathIn(folder, files.front().name), "-o", library}))

@@ -10,7 +10,7 @@ namespace hlo2cpp {
 // end the program as they would have.
 void HandleInterrupts();
 
-// Puts that off for as long as it exists, so that whatever is made after it is cleaned up first.
+// Puts that off for as long as it exists.
 class DeferredInterrupts {
  public:
   DeferredInterrupts();

@@ -14,6 +14,7 @@
 #include "compiler/driver/run_command.h"
 #include "compiler/driver/verify_command.h"
 #include "compiler/emit/embedded_files.h"
+#include "llvm/Support/ErrorHandling.h"
 #include "llvm/Support/InitLLVM.h"
 #include "llvm/Support/PrettyStackTrace.h"
 
@@ -181,6 +182,7 @@ int main(int argc, char** argv) {
   hlo2cpp::HandleInterrupts();  // First, so that LLVM's handler passes them on.
   const llvm::InitLLVM stack_trace_on_crash(argc, argv);
   std::signal(SIGXFSZ, SIG_IGN);  // A file over the user's limit is a failed write, not a crash.
+  llvm::install_bad_alloc_error_handler([](void*, const char*, bool) { throw std::bad_alloc(); });
   llvm::setBugReportMsg("This is a bug in hlo2cpp. Please report it, with the module.\n");
   try {
     return hlo2cpp::Main(argc, argv);

@@ -7,6 +7,7 @@
 #include <algorithm>
 #include <csignal>
 
+#include "llvm/Support/Compiler.h"
 #include "tests/driver/command_line.h"
 #include "tests/driver/npy_bytes.h"
 
@@ -170,6 +171,13 @@ TEST_F(CommandLine, AnInterruptEndsTheCompilerAndLeavesNoLitter) {
   EXPECT_THAT(Files(), ElementsAre("add.hlo", "compiler", "cxx", "lib.so"));
   EXPECT_THAT(Files(".."), ElementsAre("100% mine", "messages"));
   EXPECT_NE(kill(std::stoi(Read("compiler")), 0), 0);
+}
+
+TEST_F(CommandLine, RunningOutOfMemoryIsNoCrash) {
+  if (LLVM_ADDRESS_SANITIZER_BUILD) GTEST_SKIP() << "the sanitizer ends the program itself";
+  Write("huge.hlo", "e {\n  x = f64[281474976710656] parameter(0)\n}");
+  EXPECT_EQ(Hlo2cpp("verify huge.hlo"), 1);
+  EXPECT_EQ(Messages(), "hlo2cpp: error: out of memory\n");
 }
 
 TEST_F(CommandLine, PicksOneOfSeveralModules) {

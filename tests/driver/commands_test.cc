@@ -7,6 +7,7 @@
 #include "compiler/driver/comparison.h"
 #include "compiler/driver/npy.h"
 #include "compiler/driver/zip.h"
+#include "llvm/Support/Compiler.h"
 #include "llvm/Support/JSON.h"
 #include "tests/driver/command_line.h"
 #include "tests/support/parse.h"
@@ -155,6 +156,21 @@ TEST_F(Commands, RunSaysWhatIsWrongWithTheInputs) {
   WriteNpz("step.npz", {{"gain", two}});  // Weights, and not an export.
   EXPECT_EQ(Hlo2cpp("run step.hlo -o out.npz"), 1);
   EXPECT_THAT(Messages(), HasSubstr("give them with --inputs"));
+}
+
+TEST_F(Commands, RunReportsAModelThatGetsNoMemoryOrNoThreads) {
+  if (LLVM_ADDRESS_SANITIZER_BUILD) GTEST_SKIP() << "the sanitizer needs more address space";
+  Write("huge.hlo", R"(e {
+    i = f32[1048576,1048576] iota(), iota_dimension=0
+    spectra = fft(i), fft_type=RFFT, fft_length={1048576}
+    y = slice(spectra), slice={[0:1], [0:1]}
+  })");
+  constexpr char kFourGibibytes[] = "ulimit -v 4194304; ulimit -s 8192;";
+  EXPECT_EQ(Hlo2cpp("run huge.hlo -o out.npz", kFourGibibytes), 1);
+  EXPECT_THAT(Messages(), HasSubstr("cannot create the model: out of memory"));
+  Write("wide.hlo", "e {\n  i = f32[1000000] iota(), iota_dimension=0\n  y = sqrt(i)\n}");
+  EXPECT_EQ(Hlo2cpp("run wide.hlo -o out.npz --threads 1024", kFourGibibytes), 1);
+  EXPECT_THAT(Messages(), HasSubstr("cannot create the model: cannot start a thread"));
 }
 
 TEST_F(Commands, VerifyTellsAStaleExportFromAFault) {
