@@ -8,6 +8,7 @@
 
 #include "compiler/driver/compile.h"
 #include "compiler/driver/reporter.h"
+#include "compiler/hlo/affixes.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/ErrorHandling.h"
@@ -81,10 +82,13 @@ void CompileOrRefuse(llvm::StringRef bytes) {
   llvm::raw_string_ostream out(messages);
   Reporter reporter("input", out);
   reporter.set_source(log.source);
-  reporter.Report(log.warnings);
   reporter.Report(std::move(error));
-  if (llvm::StringRef(out.str()).contains("error: internal error"))
+  // Later lines quote the input, which may say anything.
+  const llvm::StringRef headline = llvm::StringRef(out.str()).split('\n').first;
+  if (StartsWith(headline.split(": error: ").second, "internal error")) {
     llvm::report_fatal_error(messages.c_str());
+  }
+  reporter.Report(log.warnings);
 }
 
 }  // namespace

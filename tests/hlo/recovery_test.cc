@@ -70,6 +70,13 @@ TEST(Recovery, SaysWhatTheFileHoldsInstead) {
   EXPECT_THAT(Outcome(Gzip(kModule).substr(0, 21)), HasSubstr("gzip"));
 }
 
+TEST(Recovery, RefusesTextThatInflatesBeyondTheLimit) {
+  const std::string mebibyte = Gzip(std::string(1 << 20, ' '));
+  std::string bytes = Gzip(kModule);
+  for (int i = 0; i < 1024; ++i) bytes += mebibyte;
+  EXPECT_THAT(Outcome(bytes), HasSubstr("the limit is 1024 MiB"));
+}
+
 TEST(Recovery, NamesTheCommandThatConvertsStableHlo) {
   using namespace std::string_literals;
   const std::string bytecode = "ML\xefR\1StableHLO_v1.9.0\0\1\3\5\7"s;
