@@ -6,8 +6,9 @@ from dataclasses import dataclass
 import jax
 import jax.numpy as jnp
 import numpy as np
+from jax import Array
 
-Array = jax.Array
+
 TIME_STEP = 0.01
 
 
@@ -31,7 +32,9 @@ def tumbling_body(inertia: Array, spin: Array) -> Array:
 
     def rate(state: Array) -> Array:
         real, vector, omega = state[:1], state[1:4], state[4:]
-        turning = jnp.concatenate([-(vector @ omega)[None], real * omega + jnp.cross(vector, omega)])
+        turning = jnp.concatenate(
+            [-(vector @ omega)[None], real * omega + jnp.cross(vector, omega)]
+        )
         return jnp.concatenate([turning / 2, jnp.cross(inertia * omega, omega) / inertia])
 
     def step(_: int, state: Array) -> Array:
@@ -93,7 +96,9 @@ def programs() -> list[Program]:
             "Kalman filter, 100 steps", kalman_filter, [motion, normal(1, 3, 6), normal(1, 100, 3)]
         ),
         Program("Rigid body, 200 steps", tumbling_body, [1 + normal(0.2, 3), normal(1, 3)]),
-        Program("Ladder filter, 256 samples", ladder_filter, [0.2 + normal(0.01, 1), normal(1, 256)]),
+        Program(
+            "Ladder filter, 256 samples", ladder_filter, [0.2 + normal(0.01, 1), normal(1, 256)]
+        ),
         Program(
             "Recurrent policy, 20 steps",
             recurrent_policy,
