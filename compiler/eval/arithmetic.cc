@@ -96,6 +96,8 @@ T RealFunction(Opcode opcode, T a, T b) {
   switch (opcode) {
     case Opcode::kAtan2: return std::atan2(a, b);
     case Opcode::kCbrt: return std::cbrt(a);
+    case Opcode::kExp2: return std::exp2(a);
+    case Opcode::kLog2: return std::log2(a);
     case Opcode::kErf: return std::erf(a);
     case Opcode::kExpm1: return std::expm1(a);
     case Opcode::kHypot: return std::hypot(a, b);
@@ -166,8 +168,10 @@ Complex ComplexValue(Opcode opcode, Complex a, Complex b) {
     case Opcode::kAtan2: return ComplexAtan2(a, b);
     case Opcode::kCbrt: return ComplexPower(a, Real{1} / 3);
     case Opcode::kDivide: return a / b;
+    case Opcode::kExp2: return std::exp(a * std::log(Real{2}));
     case Opcode::kExpm1: return ComplexExpm1(a);
     case Opcode::kLog1p: return ComplexLog1p(a);
+    case Opcode::kLog2: return std::log(a) / std::log(Real{2});
     case Opcode::kMultiply: return ComplexProduct(a, b);
     case Opcode::kNegate: return -a;
     case Opcode::kPower: return ComplexPower(a, b);

@@ -35,6 +35,7 @@ enum class Opcode : uint8_t {
   kDivide,
   kErf,
   kExp,
+  kExp2,
   kExpm1,
   kFloor,
   kHypot,  // Ours: the magnitude of the complex number with these parts.
@@ -42,6 +43,7 @@ enum class Opcode : uint8_t {
   kIsFinite,
   kLog,
   kLog1p,
+  kLog2,
   kLogistic,
   kMaximum,
   kMinimum,

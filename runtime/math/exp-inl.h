@@ -44,6 +44,16 @@ HWY_INLINE hn::Vec<D> Exp(D d, hn::Vec<D> x) {
   return math::Scale(d, hn::MulAdd(slope, r, math::Splat(d, 1)), n);
 }
 
+// Exact for integers.
+template <class D>
+HWY_INLINE hn::Vec<D> Exp2(D d, hn::Vec<D> x) {
+  const auto limit = math::Splat(d, 151, 1076);
+  const auto clamped = math::AtLeast(d, math::AtMost(d, x, limit), hn::Neg(limit));
+  const auto n = math::RoundProduct(d, clamped, 1);
+  const auto r = hn::Mul(hn::Sub(clamped, n), math::Splat(d, math::kLn2));
+  return math::Scale(d, hn::Add(math::ReducedExpm1(d, r), math::Splat(d, 1)), n);
+}
+
 template <class D>
 HWY_INLINE hn::Vec<D> Expm1(D d, hn::Vec<D> x) {
   const auto clamped = math::AtLeast(d, math::AtMost(d, x, math::ExpLimit(d)), math::Splat(d, -40));
@@ -70,6 +80,12 @@ template <typename T>
 T Exp(T x) {
   const hn::CappedTag<T, 1> d;
   return hn::GetLane(Exp(d, hn::Set(d, x)));
+}
+
+template <typename T>
+T Exp2(T x) {
+  const hn::CappedTag<T, 1> d;
+  return hn::GetLane(Exp2(d, hn::Set(d, x)));
 }
 
 template <typename T>

@@ -80,10 +80,25 @@ HWY_INLINE hn::Vec<D> Log1p(D d, hn::Vec<D> x) {
   return hn::CopySign(math::WithSpecialLogs(d, sum, log), x);
 }
 
+// Exact for powers of two.
+template <class D>
+HWY_INLINE hn::Vec<D> Log2(D d, hn::Vec<D> x) {
+  hn::Vec<D> exponent;
+  const auto m = math::Split(d, x, exponent);
+  const auto log = math::LogOfParts(d, m, hn::Zero(d), hn::Zero(d));
+  return math::WithSpecialLogs(d, x, hn::MulAdd(log, math::Splat(d, 1 / math::kLn2), exponent));
+}
+
 template <typename T>
 T Log(T x) {
   const hn::CappedTag<T, 1> d;
   return hn::GetLane(Log(d, hn::Set(d, x)));
+}
+
+template <typename T>
+T Log2(T x) {
+  const hn::CappedTag<T, 1> d;
+  return hn::GetLane(Log2(d, hn::Set(d, x)));
 }
 
 template <typename T>

@@ -53,7 +53,7 @@ constexpr const char* kFunctions[] = {
     "cbrt", "cosh",         "cosine",   "exponential", "exponential-minus-one",
     "log",  "log-plus-one", "logistic", "negate",      "rsqrt",
     "sign", "sine",         "sinh",     "sqrt",        "tan",
-    "tanh"};
+    "tanh", "exp2",         "log2"};
 
 TEST(SplitComplex, ElementwiseOpsKeepTheirValues) {
   for (const std::string shape : {"c64[53]", "c128[53]"}) {

@@ -271,12 +271,18 @@ ComplexExpr Apply(Opcode opcode, ComplexExpr z) {
       return Cosh(z);
     case Opcode::kExp:
       return Exp(z);
+    case Opcode::kExp2:
+      return Exp(Complex{z.re * llvm::numbers::ln2, z.im * llvm::numbers::ln2});
     case Opcode::kExpm1:
       return Expm1(z);
     case Opcode::kLog:
       return Log(z);
     case Opcode::kLog1p:
       return Log1p(z);
+    case Opcode::kLog2: {
+      const Complex log = Log(z);
+      return {log.re * llvm::numbers::log2e, log.im * llvm::numbers::log2e};
+    }
     case Opcode::kLogistic:
       return One(z) / (One(z) + Exp(-z));
     case Opcode::kNegate:

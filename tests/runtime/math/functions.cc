@@ -56,7 +56,7 @@ std::map<std::string, MathFunction<T>> Functions() {
   return {UNARY(Exp), UNARY(Expm1), UNARY(Logistic), UNARY(Log), UNARY(Log1p), UNARY(Cbrt),
           UNARY(Rsqrt), UNARY(Sin), UNARY(Cos), UNARY(Tan), UNARY(Asin), UNARY(Acos), UNARY(Sinh),
           UNARY(Cosh), UNARY(Tanh), UNARY(Asinh), UNARY(Acosh), UNARY(Atanh), UNARY(Erf),
-          BINARY(Pow), BINARY(Hypot), BINARY(Atan2), BINARY(Fmod)};
+          UNARY(Exp2), UNARY(Log2), BINARY(Pow), BINARY(Hypot), BINARY(Atan2), BINARY(Fmod)};
 #undef UNARY
 #undef BINARY
   // clang-format on

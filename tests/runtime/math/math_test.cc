@@ -38,6 +38,8 @@ const Reference kReferences[] = {
     {"Logistic", Unary<ExactLogistic>},
     {"Log", Unary<logl>},
     {"Log1p", Unary<log1pl>},
+    {"Exp2", Unary<exp2l>},
+    {"Log2", Unary<log2l>},
     {"Rsqrt", Unary<ExactRsqrt>},
     {"Cbrt", Unary<cbrtl>},
     {"Sin", Unary<sinl>},
