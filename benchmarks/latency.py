@@ -29,7 +29,7 @@ from benchmarks.small_programs import Program, kalman_filter, programs
 
 ROOT = Path(__file__).resolve().parent.parent
 CXX = shlex.split(os.environ.get("CXX", "c++"))
-ROUNDS, CALLS_PER_ROUND = 20, 1000
+ROUNDS, CALLS_PER_ROUND = 10, 1000
 
 
 def lowered(program: Program) -> jax.stages.Lowered:
