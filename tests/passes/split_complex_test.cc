@@ -88,6 +88,9 @@ TEST(SplitComplex, FunctionsAreAccurateAtEveryMagnitude) {
     for (int64_t i = 0; i < count; ++i) {
       const double magnitude = std::abs(want.GetComplex(i));
       if (!std::isfinite(magnitude)) continue;
+      // Even long double cannot hold the angle y * ln(2) there, so there is nothing to compare
+      // with.
+      if (op == "exp2" && std::abs(arguments[0].GetComplex(i).imag()) > 1e19) continue;
       ASSERT_LE(std::abs(got.GetComplex(i) - want.GetComplex(i)), 1e-6 * magnitude + 1e-37)
           << op << " of " << arguments[0].GetComplex(i) << " is " << got.GetComplex(i) << ", not "
           << want.GetComplex(i);

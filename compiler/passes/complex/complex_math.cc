@@ -157,6 +157,12 @@ Complex Power(Complex base, Complex exponent) {
   return Convert(Exp(product), base.re.type());
 }
 
+// In f64, for the same reason.
+Complex Exp2(Complex z) {
+  const Complex wide = Convert(z, ElementType::kF64);
+  return Convert(Exp(wide * wide.re.Splat(ln2)), z.re.type());
+}
+
 // sinh(x) and cosh(x) over a common `scale`, which is 1 unless x is large.
 struct Hyperbolic {
   Expr sinh;
@@ -272,7 +278,7 @@ ComplexExpr Apply(Opcode opcode, ComplexExpr z) {
     case Opcode::kExp:
       return Exp(z);
     case Opcode::kExp2:
-      return Exp(Complex{z.re * llvm::numbers::ln2, z.im * llvm::numbers::ln2});
+      return Exp2(z);
     case Opcode::kExpm1:
       return Expm1(z);
     case Opcode::kLog:
