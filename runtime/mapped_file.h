@@ -18,10 +18,9 @@ namespace hlo2cpp::runtime {
 class MappedFile {
  public:
   MappedFile() = default;
-  MappedFile(MappedFile&& other) noexcept : bytes_(std::exchange(other.bytes_, {})) {}
-  ~MappedFile() {
-    if (!bytes_.empty()) munmap(const_cast<char*>(bytes_.data()), bytes_.size());
-  }
+  MappedFile(MappedFile&& other) noexcept
+      : bytes_(std::exchange(other.bytes_, {})), lead_(other.lead_) {}
+  ~MappedFile() { Unmap(); }
 
   // Call it once. Returns what went wrong, or null.
   const char* Open(const char* path) {
@@ -30,6 +29,23 @@ class MappedFile {
     const char* error = Map(descriptor);
     close(descriptor);
     return error;
+  }
+
+  // If the byte at `offset` is not aligned for every type, trades the mapping for a copy in which
+  // it is. Call it once. Returns what went wrong, or null.
+  const char* AlignAt(size_t offset) {
+    const size_t lead = (0 - offset) % sizeof(double);
+    if (lead == 0) return nullptr;
+    const size_t size = bytes_.size();
+    void* memory =
+        mmap(nullptr, lead + size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    if (memory == MAP_FAILED) return std::strerror(errno);
+    char* copy = static_cast<char*>(memory) + lead;
+    bytes_.copy(copy, size);
+    Unmap();
+    bytes_ = {copy, size};
+    lead_ = lead;
+    return nullptr;
   }
 
   std::string_view bytes() const { return bytes_; }
@@ -48,7 +64,12 @@ class MappedFile {
     return nullptr;
   }
 
+  void Unmap() {
+    if (!bytes_.empty()) munmap(const_cast<char*>(bytes_.data()) - lead_, lead_ + bytes_.size());
+  }
+
   std::string_view bytes_;
+  size_t lead_ = 0;  // Mapped before the bytes.
 };
 
 }  // namespace hlo2cpp::runtime

@@ -31,12 +31,16 @@ class SafetensorsReader {
     if (!Require(Peek() == '{', kNotSafetensors)) return;
     if (!Require(size <= file.size() - kSizeBytes, kCutShort)) return;
     header_ = file.substr(kSizeBytes, static_cast<size_t>(size));
-    data_ = file.substr(kSizeBytes + header_.size());
+    data_offset_ = kSizeBytes + header_.size();
+    data_ = file.substr(data_offset_);
     is_at_end_ = !Open('{', '}');
   }
 
   // Null unless the file is damaged, as far as it has been read.
   const char* error() const { return error_; }
+
+  // Where in the file the tensors start; 0 if that is unknown.
+  size_t data_offset() const { return data_offset_; }
 
   // False after the last tensor, or on an error.
   bool Next(Tensor& tensor) {
@@ -172,6 +176,7 @@ class SafetensorsReader {
 
   std::string_view header_;  // What is yet to be read.
   std::string_view data_;
+  size_t data_offset_ = 0;
   bool is_at_end_ = true;
   const char* error_ = nullptr;
 };

@@ -1,9 +1,11 @@
 // One module with its weights fixed at compile time, bound from memory and mapped from a file.
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>
+#include <unistd.h>
 
 #include <array>
 #include <cmath>
+#include <cstdio>
 #include <fstream>
 #include <span>
 #include <sstream>
@@ -71,6 +73,18 @@ TEST(WeightsFile, GivesTheResultsOfJaxAndIsMappedWhileTheModelLasts) {
   }
   EXPECT_EQ(net_bound::Model(kFile, /*threads=*/-1).status(), NET_BOUND_INVALID_OPTIONS);
   EXPECT_THAT(Read("/proc/self/maps"), Not(HasSubstr("net.safetensors")));
+}
+
+TEST(WeightsFile, NeedsNoPaddingInItsHeader) {
+  const std::string path = testing::TempDir() + "unpadded" + std::to_string(getpid());
+  for (char extra = 1; extra < 8; ++extra) {
+    std::string bytes = Read(kFile);
+    bytes[0] = static_cast<char>(bytes[0] + extra);  // The size is a multiple of 8, so no carry.
+    std::ofstream(path) << bytes.insert(9, extra, ' ');
+    net_bound::Model model(path.c_str());
+    std::remove(path.c_str());
+    EXPECT_THAT(LastResults(model), AreThoseOfJax()) << model.error();
+  }
 }
 
 TEST(WeightsFile, AWrongOneIsRefusedWithTheReason) {
