@@ -17,6 +17,7 @@ endfunction()
 # Tests of the compiler spend their time in its libraries, so their own code is left unoptimised.
 hlo2cpp_add_suite_kind(compiler OPTIONS -O0 LIBRARIES hlo2cpp_hlo
   HEADERS ${PROJECT_SOURCE_DIR}/compiler/precompiled.h)
+target_compile_definitions(compiler_suite INTERFACE HLO2CPP_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 hlo2cpp_add_suite_kind(runtime LIBRARIES hlo2cpp_runtime)
 
 # One test program a folder, from all of the folder's sources. Further arguments are libraries.
@@ -43,17 +44,15 @@ add_library(hlo2cpp_test_support STATIC ${support_sources})
 target_compile_options(hlo2cpp_test_support PRIVATE -O0)
 target_link_libraries(hlo2cpp_test_support PUBLIC hlo2cpp_eval)
 
-foreach(layer IN ITEMS hlo eval library passes index schedule loops emit driver)
+foreach(layer IN ITEMS hlo arrays eval library passes index schedule loops emit driver commands)
   hlo2cpp_add_suite(${layer} hlo2cpp_${layer})
 endforeach()
 target_link_libraries(eval_test PRIVATE hlo2cpp_test_support)
-target_compile_definitions(driver_test PRIVATE HLO2CPP_PROGRAM="$<TARGET_FILE:hlo2cpp>"
-  HLO2CPP_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
-add_dependencies(driver_test hlo2cpp)
+target_compile_definitions(commands_test PRIVATE HLO2CPP_PROGRAM="$<TARGET_FILE:hlo2cpp>")
+add_dependencies(commands_test hlo2cpp)
 
 add_library(hlo2cpp_test_batch STATIC batch/batch.cc)
 target_link_libraries(hlo2cpp_test_batch PUBLIC hlo2cpp_driver hwy::hwy ${CMAKE_DL_LIBS} compiler_suite)
-target_compile_definitions(hlo2cpp_test_batch PUBLIC HLO2CPP_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 hlo2cpp_add_suite(end_to_end hlo2cpp_test_batch hlo2cpp_test_support)
 hlo2cpp_add_suite(random hlo2cpp_test_batch)
 # The tests build this themselves, for other processors. The target is for linters and editors.

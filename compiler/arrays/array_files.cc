@@ -1,8 +1,8 @@
-#include "compiler/driver/array_files.h"
+#include "compiler/arrays/array_files.h"
 
-#include "compiler/driver/npy.h"
-#include "compiler/driver/stored_array.h"
-#include "compiler/driver/zip.h"
+#include "compiler/arrays/npy.h"
+#include "compiler/arrays/stored_array.h"
+#include "compiler/arrays/zip.h"
 #include "compiler/hlo/diagnostic.h"
 #include "runtime/safetensors.h"
 

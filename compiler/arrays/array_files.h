@@ -1,6 +1,6 @@
 // Files of named arrays: NumPy's .npz, and .safetensors.
-#ifndef HLO2CPP_COMPILER_DRIVER_ARRAY_FILES_H_
-#define HLO2CPP_COMPILER_DRIVER_ARRAY_FILES_H_
+#ifndef HLO2CPP_COMPILER_ARRAYS_ARRAY_FILES_H_
+#define HLO2CPP_COMPILER_ARRAYS_ARRAY_FILES_H_
 
 #include <functional>
 #include <string>
@@ -22,4 +22,4 @@ llvm::Expected<std::vector<NamedArray>> ListArrays(llvm::StringRef bytes);
 
 }  // namespace hlo2cpp
 
-#endif  // HLO2CPP_COMPILER_DRIVER_ARRAY_FILES_H_
+#endif  // HLO2CPP_COMPILER_ARRAYS_ARRAY_FILES_H_

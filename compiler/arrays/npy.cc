@@ -1,8 +1,8 @@
-#include "compiler/driver/npy.h"
+#include "compiler/arrays/npy.h"
 
 #include <string>
 
-#include "compiler/driver/stored_array.h"
+#include "compiler/arrays/stored_array.h"
 #include "compiler/hlo/diagnostic.h"
 #include "llvm/Support/Endian.h"
 #include "llvm/Support/MathExtras.h"

@@ -1,6 +1,6 @@
 // Reads and writes NumPy's .npy format.
-#ifndef HLO2CPP_COMPILER_DRIVER_NPY_H_
-#define HLO2CPP_COMPILER_DRIVER_NPY_H_
+#ifndef HLO2CPP_COMPILER_ARRAYS_NPY_H_
+#define HLO2CPP_COMPILER_ARRAYS_NPY_H_
 
 #include <string>
 
@@ -17,4 +17,4 @@ std::string ToNpy(const Literal& array);
 
 }  // namespace hlo2cpp
 
-#endif  // HLO2CPP_COMPILER_DRIVER_NPY_H_
+#endif  // HLO2CPP_COMPILER_ARRAYS_NPY_H_

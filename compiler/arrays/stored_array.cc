@@ -1,4 +1,4 @@
-#include "compiler/driver/stored_array.h"
+#include "compiler/arrays/stored_array.h"
 
 #include <algorithm>
 #include <cstring>

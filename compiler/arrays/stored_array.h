@@ -1,6 +1,6 @@
 // An array as a file describes it, whatever the file's format.
-#ifndef HLO2CPP_COMPILER_DRIVER_STORED_ARRAY_H_
-#define HLO2CPP_COMPILER_DRIVER_STORED_ARRAY_H_
+#ifndef HLO2CPP_COMPILER_ARRAYS_STORED_ARRAY_H_
+#define HLO2CPP_COMPILER_ARRAYS_STORED_ARRAY_H_
 
 #include <string>
 
@@ -23,4 +23,4 @@ llvm::Expected<Literal> ToLiteral(const StoredArray& array, const Shape& shape);
 
 }  // namespace hlo2cpp
 
-#endif  // HLO2CPP_COMPILER_DRIVER_STORED_ARRAY_H_
+#endif  // HLO2CPP_COMPILER_ARRAYS_STORED_ARRAY_H_

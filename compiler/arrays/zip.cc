@@ -1,4 +1,4 @@
-#include "compiler/driver/zip.h"
+#include "compiler/arrays/zip.h"
 
 #define ZLIB_CONST
 #include <zlib.h>

@@ -1,6 +1,6 @@
 // ZIP archives, as NumPy writes them: stored or deflated, with or without ZIP64.
-#ifndef HLO2CPP_COMPILER_DRIVER_ZIP_H_
-#define HLO2CPP_COMPILER_DRIVER_ZIP_H_
+#ifndef HLO2CPP_COMPILER_ARRAYS_ZIP_H_
+#define HLO2CPP_COMPILER_ARRAYS_ZIP_H_
 
 #include <cstdint>
 #include <string>
@@ -41,4 +41,4 @@ class ZipWriter {
 
 }  // namespace hlo2cpp
 
-#endif  // HLO2CPP_COMPILER_DRIVER_ZIP_H_
+#endif  // HLO2CPP_COMPILER_ARRAYS_ZIP_H_

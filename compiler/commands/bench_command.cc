@@ -1,4 +1,4 @@
-#include "compiler/driver/bench_command.h"
+#include "compiler/commands/bench_command.h"
 
 #include <algorithm>
 #include <chrono>
@@ -6,10 +6,10 @@
 #include <numeric>
 #include <utility>
 
-#include "compiler/driver/loaded_model.h"
-#include "compiler/driver/model_inputs.h"
-#include "compiler/driver/report_format.h"
-#include "compiler/driver/reporter.h"
+#include "compiler/commands/loaded_model.h"
+#include "compiler/commands/model_inputs.h"
+#include "compiler/commands/report_format.h"
+#include "compiler/commands/reporter.h"
 #include "runtime/profile_report.h"
 
 namespace hlo2cpp {

@@ -1,10 +1,10 @@
 // `hlo2cpp bench`: times runs of a module, and then each of its kernels.
-#ifndef HLO2CPP_COMPILER_DRIVER_BENCH_COMMAND_H_
-#define HLO2CPP_COMPILER_DRIVER_BENCH_COMMAND_H_
+#ifndef HLO2CPP_COMPILER_COMMANDS_BENCH_COMMAND_H_
+#define HLO2CPP_COMPILER_COMMANDS_BENCH_COMMAND_H_
 
 #include <cstddef>
 
-#include "compiler/driver/command.h"
+#include "compiler/commands/command.h"
 
 namespace hlo2cpp {
 
@@ -19,4 +19,4 @@ struct BenchCommand : Command {
 
 }  // namespace hlo2cpp
 
-#endif  // HLO2CPP_COMPILER_DRIVER_BENCH_COMMAND_H_
+#endif  // HLO2CPP_COMPILER_COMMANDS_BENCH_COMMAND_H_

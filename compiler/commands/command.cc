@@ -1,11 +1,11 @@
-#include "compiler/driver/command.h"
+#include "compiler/commands/command.h"
 
 #include <utility>
 
-#include "compiler/driver/files.h"
-#include "compiler/driver/model_inputs.h"
-#include "compiler/driver/reporter.h"
+#include "compiler/commands/model_inputs.h"
+#include "compiler/commands/reporter.h"
 #include "compiler/hlo/input_limits.h"
+#include "compiler/host/files.h"
 #include "llvm/ADT/STLExtras.h"
 
 namespace hlo2cpp {

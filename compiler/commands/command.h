@@ -1,13 +1,13 @@
 // What every command does: read a module, optimise it, and report whatever goes wrong.
-#ifndef HLO2CPP_COMPILER_DRIVER_COMMAND_H_
-#define HLO2CPP_COMPILER_DRIVER_COMMAND_H_
+#ifndef HLO2CPP_COMPILER_COMMANDS_COMMAND_H_
+#define HLO2CPP_COMPILER_COMMANDS_COMMAND_H_
 
 #include <cstdint>
 #include <string>
 #include <vector>
 
+#include "compiler/commands/compile_flags.h"
 #include "compiler/driver/compile.h"
-#include "compiler/driver/compile_flags.h"
 
 namespace hlo2cpp {
 
@@ -39,4 +39,4 @@ struct Command {
 
 }  // namespace hlo2cpp
 
-#endif  // HLO2CPP_COMPILER_DRIVER_COMMAND_H_
+#endif  // HLO2CPP_COMPILER_COMMANDS_COMMAND_H_

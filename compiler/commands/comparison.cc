@@ -1,4 +1,4 @@
-#include "compiler/driver/comparison.h"
+#include "compiler/commands/comparison.h"
 
 #include <algorithm>
 #include <cmath>

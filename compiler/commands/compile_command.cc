@@ -1,10 +1,10 @@
-#include "compiler/driver/compile_command.h"
+#include "compiler/commands/compile_command.h"
 
 #include <utility>
 
-#include "compiler/driver/files.h"
-#include "compiler/driver/host_compiler.h"
-#include "compiler/driver/reporter.h"
+#include "compiler/commands/reporter.h"
+#include "compiler/host/files.h"
+#include "compiler/host/host_compiler.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"

@@ -1,11 +1,11 @@
 // `hlo2cpp MODULE -o OUTPUT`: writes the source, or a shared library.
-#ifndef HLO2CPP_COMPILER_DRIVER_COMPILE_COMMAND_H_
-#define HLO2CPP_COMPILER_DRIVER_COMPILE_COMMAND_H_
+#ifndef HLO2CPP_COMPILER_COMMANDS_COMPILE_COMMAND_H_
+#define HLO2CPP_COMPILER_COMMANDS_COMPILE_COMMAND_H_
 
 #include <string>
 #include <vector>
 
-#include "compiler/driver/command.h"
+#include "compiler/commands/command.h"
 
 namespace hlo2cpp {
 
@@ -24,4 +24,4 @@ struct CompileCommand : Command {
 
 }  // namespace hlo2cpp
 
-#endif  // HLO2CPP_COMPILER_DRIVER_COMPILE_COMMAND_H_
+#endif  // HLO2CPP_COMPILER_COMMANDS_COMPILE_COMMAND_H_

@@ -1,4 +1,4 @@
-#include "compiler/driver/compile_flags.h"
+#include "compiler/commands/compile_flags.h"
 
 #include "compiler/emit/identifiers.h"
 

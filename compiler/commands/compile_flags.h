@@ -1,6 +1,6 @@
 // The flags that say how to compile a module, whatever a command then does with the code.
-#ifndef HLO2CPP_COMPILER_DRIVER_COMPILE_FLAGS_H_
-#define HLO2CPP_COMPILER_DRIVER_COMPILE_FLAGS_H_
+#ifndef HLO2CPP_COMPILER_COMMANDS_COMPILE_FLAGS_H_
+#define HLO2CPP_COMPILER_COMMANDS_COMPILE_FLAGS_H_
 
 #include <string>
 #include <vector>
@@ -25,4 +25,4 @@ llvm::Expected<CompileOptions> OptionsOf(const CompileFlags& flags);
 
 }  // namespace hlo2cpp
 
-#endif  // HLO2CPP_COMPILER_DRIVER_COMPILE_FLAGS_H_
+#endif  // HLO2CPP_COMPILER_COMMANDS_COMPILE_FLAGS_H_

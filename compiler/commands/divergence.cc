@@ -1,13 +1,13 @@
-#include "compiler/driver/divergence.h"
+#include "compiler/commands/divergence.h"
 
 #include <algorithm>
 #include <memory>
 #include <utility>
 #include <vector>
 
-#include "compiler/driver/loaded_model.h"
-#include "compiler/driver/terminal.h"
+#include "compiler/commands/loaded_model.h"
 #include "compiler/eval/evaluator.h"
+#include "compiler/host/terminal.h"
 #include "llvm/ADT/DenseMap.h"
 #include "runtime/probe.h"
 

@@ -1,11 +1,11 @@
 // Finds where compiled code first departs from the interpreter.
-#ifndef HLO2CPP_COMPILER_DRIVER_DIVERGENCE_H_
-#define HLO2CPP_COMPILER_DRIVER_DIVERGENCE_H_
+#ifndef HLO2CPP_COMPILER_COMMANDS_DIVERGENCE_H_
+#define HLO2CPP_COMPILER_COMMANDS_DIVERGENCE_H_
 
 #include <optional>
 #include <string>
 
-#include "compiler/driver/comparison.h"
+#include "compiler/commands/comparison.h"
 #include "compiler/driver/compile.h"
 
 namespace hlo2cpp {
@@ -35,4 +35,4 @@ llvm::Expected<Divergence> FindDivergence(const Compilation& compilation,
 
 }  // namespace hlo2cpp
 
-#endif  // HLO2CPP_COMPILER_DRIVER_DIVERGENCE_H_
+#endif  // HLO2CPP_COMPILER_COMMANDS_DIVERGENCE_H_

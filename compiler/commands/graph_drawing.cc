@@ -1,10 +1,10 @@
-#include "compiler/driver/graph_drawing.h"
+#include "compiler/commands/graph_drawing.h"
 
 #include <string>
 #include <utility>
 #include <vector>
 
-#include "compiler/driver/reporter.h"
+#include "compiler/commands/reporter.h"
 #include "compiler/passes/graph.h"
 #include "llvm/ADT/DenseMap.h"
 #include "llvm/ADT/SetVector.h"

@@ -1,11 +1,11 @@
-#include "compiler/driver/inspect_command.h"
+#include "compiler/commands/inspect_command.h"
 
 #include <utility>
 
-#include "compiler/driver/graph_drawing.h"
-#include "compiler/driver/report_format.h"
-#include "compiler/driver/reporter.h"
-#include "compiler/driver/run_cost.h"
+#include "compiler/commands/graph_drawing.h"
+#include "compiler/commands/report_format.h"
+#include "compiler/commands/reporter.h"
+#include "compiler/commands/run_cost.h"
 #include "llvm/Support/FormatVariadic.h"
 
 namespace hlo2cpp {

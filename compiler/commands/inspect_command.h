@@ -1,8 +1,8 @@
 // `hlo2cpp inspect`: describes what a module compiles to, without building it.
-#ifndef HLO2CPP_COMPILER_DRIVER_INSPECT_COMMAND_H_
-#define HLO2CPP_COMPILER_DRIVER_INSPECT_COMMAND_H_
+#ifndef HLO2CPP_COMPILER_COMMANDS_INSPECT_COMMAND_H_
+#define HLO2CPP_COMPILER_COMMANDS_INSPECT_COMMAND_H_
 
-#include "compiler/driver/command.h"
+#include "compiler/commands/command.h"
 
 namespace hlo2cpp {
 
@@ -16,4 +16,4 @@ struct InspectCommand : Command {
 
 }  // namespace hlo2cpp
 
-#endif  // HLO2CPP_COMPILER_DRIVER_INSPECT_COMMAND_H_
+#endif  // HLO2CPP_COMPILER_COMMANDS_INSPECT_COMMAND_H_

@@ -1,4 +1,4 @@
-#include "compiler/driver/loaded_model.h"
+#include "compiler/commands/loaded_model.h"
 
 #include <dlfcn.h>
 
@@ -6,7 +6,7 @@
 #include <type_traits>
 #include <utility>
 
-#include "compiler/driver/host_compiler.h"
+#include "compiler/host/host_compiler.h"
 #include "llvm/ADT/STLExtras.h"
 
 namespace hlo2cpp {

@@ -1,6 +1,6 @@
 // A model that has been built and loaded into this process, with its buffers.
-#ifndef HLO2CPP_COMPILER_DRIVER_LOADED_MODEL_H_
-#define HLO2CPP_COMPILER_DRIVER_LOADED_MODEL_H_
+#ifndef HLO2CPP_COMPILER_COMMANDS_LOADED_MODEL_H_
+#define HLO2CPP_COMPILER_COMMANDS_LOADED_MODEL_H_
 
 #include <cstddef>
 #include <cstdint>
@@ -74,4 +74,4 @@ llvm::Expected<std::vector<Literal>> BuildAndRun(Compilation& compilation,
 
 }  // namespace hlo2cpp
 
-#endif  // HLO2CPP_COMPILER_DRIVER_LOADED_MODEL_H_
+#endif  // HLO2CPP_COMPILER_COMMANDS_LOADED_MODEL_H_

@@ -1,14 +1,14 @@
-#include "compiler/driver/model_inputs.h"
+#include "compiler/commands/model_inputs.h"
 
 #include <numeric>
 #include <utility>
 
+#include "compiler/arrays/array_files.h"
 #include "compiler/driver/argument_names.h"
-#include "compiler/driver/array_files.h"
-#include "compiler/driver/files.h"
-#include "compiler/driver/reporter.h"
+#include "compiler/hlo/diagnostic.h"
 #include "compiler/hlo/message.h"
 #include "compiler/hlo/random_literal.h"
+#include "compiler/host/files.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/SmallString.h"
 #include "llvm/ADT/StringMap.h"

@@ -1,6 +1,6 @@
 // The values on which a command runs a model.
-#ifndef HLO2CPP_COMPILER_DRIVER_MODEL_INPUTS_H_
-#define HLO2CPP_COMPILER_DRIVER_MODEL_INPUTS_H_
+#ifndef HLO2CPP_COMPILER_COMMANDS_MODEL_INPUTS_H_
+#define HLO2CPP_COMPILER_COMMANDS_MODEL_INPUTS_H_
 
 #include <optional>
 #include <string>
@@ -28,4 +28,4 @@ llvm::Expected<ModelInputs> ReadModelInputs(const Compilation& compilation, cons
 
 }  // namespace hlo2cpp
 
-#endif  // HLO2CPP_COMPILER_DRIVER_MODEL_INPUTS_H_
+#endif  // HLO2CPP_COMPILER_COMMANDS_MODEL_INPUTS_H_

@@ -1,10 +1,10 @@
-#include "compiler/driver/report_format.h"
+#include "compiler/commands/report_format.h"
 
 #include <algorithm>
 #include <cmath>
 #include <utility>
 
-#include "compiler/driver/reporter.h"
+#include "compiler/commands/reporter.h"
 #include "llvm/Support/Format.h"
 #include "llvm/Support/FormatVariadic.h"
 

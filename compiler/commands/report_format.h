@@ -1,6 +1,6 @@
 // The pieces that the commands' reports share, as text and as JSON.
-#ifndef HLO2CPP_COMPILER_DRIVER_REPORT_FORMAT_H_
-#define HLO2CPP_COMPILER_DRIVER_REPORT_FORMAT_H_
+#ifndef HLO2CPP_COMPILER_COMMANDS_REPORT_FORMAT_H_
+#define HLO2CPP_COMPILER_COMMANDS_REPORT_FORMAT_H_
 
 #include <string>
 #include <vector>
@@ -30,4 +30,4 @@ void PrintJson(llvm::json::Object report);
 
 }  // namespace hlo2cpp
 
-#endif  // HLO2CPP_COMPILER_DRIVER_REPORT_FORMAT_H_
+#endif  // HLO2CPP_COMPILER_COMMANDS_REPORT_FORMAT_H_

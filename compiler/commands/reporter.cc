@@ -1,8 +1,8 @@
-#include "compiler/driver/reporter.h"
+#include "compiler/commands/reporter.h"
 
 #include <algorithm>
 
-#include "compiler/driver/terminal.h"
+#include "compiler/host/terminal.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/ConvertUTF.h"
@@ -12,7 +12,6 @@ namespace hlo2cpp {
 namespace {
 
 constexpr size_t kMostDiagnostics = 4;
-constexpr size_t kMostNamesListed = 8;
 constexpr size_t kLongestWord = 160;
 constexpr size_t kLongestMessage = 600;
 constexpr size_t kWindow = 120;  // How much of a line is quoted.
@@ -39,17 +38,6 @@ std::string Shortened(llvm::StringRef message) {
 Colour ColourOf(Diagnostic::Severity severity) {
   if (severity == Diagnostic::Severity::kError) return Colour::kRed;
   return severity == Diagnostic::Severity::kWarning ? Colour::kMagenta : Colour::kCyan;
-}
-
-Diagnostics DiagnosticsOf(llvm::Error error) {
-  Diagnostics diagnostics;
-  llvm::handleAllErrors(
-      std::move(error),
-      [&](const InputError& input) { llvm::append_range(diagnostics, input.diagnostics()); },
-      [&](const llvm::ErrorInfoBase& other) {
-        diagnostics.push_back({Diagnostic::Severity::kError, {}, other.message()});
-      });
-  return diagnostics;
 }
 
 }  // namespace
@@ -109,25 +97,6 @@ void Reporter::QuoteLine(Location location) {
   out_ << before << Printable(line.slice(column, end)) << (end < line.size() ? "...\n" : "\n");
   out_.indent(std::max(llvm::sys::unicode::columnWidthUTF8(before), 0))
       << Coloured(out_, Colour::kGreen, "^") << '\n';
-}
-
-std::string MessageOf(llvm::Error error) {
-  std::string text;
-  for (const Diagnostic& diagnostic : DiagnosticsOf(std::move(error))) {
-    text += (text.empty() ? "" : "; ") + diagnostic.message;
-  }
-  return text;
-}
-
-std::string ListNames(const std::vector<std::string>& names) {
-  std::string list;
-  for (const std::string& name : llvm::ArrayRef<std::string>(names).take_front(kMostNamesListed)) {
-    list += (list.empty() ? "'" : ", '") + name + "'";
-  }
-  if (names.size() > kMostNamesListed) {
-    list += " and " + std::to_string(names.size() - kMostNamesListed) + " more";
-  }
-  return names.empty() ? "none" : list;
 }
 
 }  // namespace hlo2cpp

@@ -1,7 +1,7 @@
 // Prints diagnostics as a C compiler does. Whatever the input holds, the output is short and has
 // nothing that a terminal would act on.
-#ifndef HLO2CPP_COMPILER_DRIVER_REPORTER_H_
-#define HLO2CPP_COMPILER_DRIVER_REPORTER_H_
+#ifndef HLO2CPP_COMPILER_COMMANDS_REPORTER_H_
+#define HLO2CPP_COMPILER_COMMANDS_REPORTER_H_
 
 #include <string>
 #include <utility>
@@ -36,12 +36,6 @@ class Reporter {
 // White space becomes spaces, and whatever else is not printable UTF-8 a question mark.
 std::string Printable(llvm::StringRef text);
 
-// The messages alone, for use within another message.
-std::string MessageOf(llvm::Error error);
-
-// For a message: the first few in quotes and how many more there are, or "none".
-std::string ListNames(const std::vector<std::string>& names);
-
 }  // namespace hlo2cpp
 
-#endif  // HLO2CPP_COMPILER_DRIVER_REPORTER_H_
+#endif  // HLO2CPP_COMPILER_COMMANDS_REPORTER_H_

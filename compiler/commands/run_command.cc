@@ -1,12 +1,12 @@
-#include "compiler/driver/run_command.h"
+#include "compiler/commands/run_command.h"
 
 #include <utility>
 
-#include "compiler/driver/files.h"
-#include "compiler/driver/loaded_model.h"
-#include "compiler/driver/model_inputs.h"
-#include "compiler/driver/npy.h"
-#include "compiler/driver/zip.h"
+#include "compiler/arrays/npy.h"
+#include "compiler/arrays/zip.h"
+#include "compiler/commands/loaded_model.h"
+#include "compiler/commands/model_inputs.h"
+#include "compiler/host/files.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/Support/Path.h"
 

@@ -1,11 +1,11 @@
 // `hlo2cpp run`: builds a module, runs it once, and saves its results.
-#ifndef HLO2CPP_COMPILER_DRIVER_RUN_COMMAND_H_
-#define HLO2CPP_COMPILER_DRIVER_RUN_COMMAND_H_
+#ifndef HLO2CPP_COMPILER_COMMANDS_RUN_COMMAND_H_
+#define HLO2CPP_COMPILER_COMMANDS_RUN_COMMAND_H_
 
 #include <string>
 #include <vector>
 
-#include "compiler/driver/command.h"
+#include "compiler/commands/command.h"
 
 namespace hlo2cpp {
 
@@ -23,4 +23,4 @@ struct RunCommand : Command {
 
 }  // namespace hlo2cpp
 
-#endif  // HLO2CPP_COMPILER_DRIVER_RUN_COMMAND_H_
+#endif  // HLO2CPP_COMPILER_COMMANDS_RUN_COMMAND_H_

@@ -1,4 +1,4 @@
-#include "compiler/driver/run_cost.h"
+#include "compiler/commands/run_cost.h"
 
 #include <optional>
 

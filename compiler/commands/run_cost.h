@@ -1,6 +1,6 @@
 // Counts the work of one run, without running it.
-#ifndef HLO2CPP_COMPILER_DRIVER_RUN_COST_H_
-#define HLO2CPP_COMPILER_DRIVER_RUN_COST_H_
+#ifndef HLO2CPP_COMPILER_COMMANDS_RUN_COST_H_
+#define HLO2CPP_COMPILER_COMMANDS_RUN_COST_H_
 
 #include <vector>
 
@@ -22,4 +22,4 @@ RunCost CostOfRun(const Module& module, llvm::ArrayRef<KernelRecord> kernels);
 
 }  // namespace hlo2cpp
 
-#endif  // HLO2CPP_COMPILER_DRIVER_RUN_COST_H_
+#endif  // HLO2CPP_COMPILER_COMMANDS_RUN_COST_H_

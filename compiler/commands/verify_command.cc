@@ -1,14 +1,14 @@
-#include "compiler/driver/verify_command.h"
+#include "compiler/commands/verify_command.h"
 
 #include <utility>
 
-#include "compiler/driver/divergence.h"
-#include "compiler/driver/loaded_model.h"
-#include "compiler/driver/model_inputs.h"
-#include "compiler/driver/report_format.h"
-#include "compiler/driver/reporter.h"
-#include "compiler/driver/terminal.h"
+#include "compiler/commands/divergence.h"
+#include "compiler/commands/loaded_model.h"
+#include "compiler/commands/model_inputs.h"
+#include "compiler/commands/report_format.h"
+#include "compiler/commands/reporter.h"
 #include "compiler/eval/evaluator.h"
+#include "compiler/host/terminal.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/Format.h"
 #include "llvm/Support/FormatVariadic.h"
@@ -61,8 +61,7 @@ llvm::Expected<std::string> Explain(const Compilation& compilation, const Litera
     reference = std::move(*interpreted);
     if (AllMatch(got, reference, verdict.tolerance)) {
       return "The interpreter agrees with the compiled code, so the file's results may be stale, "
-             "or "
-             "rounded otherwise.";
+             "or rounded otherwise.";
     }
   }
   llvm::Expected<Divergence> divergence =

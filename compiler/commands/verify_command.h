@@ -1,10 +1,10 @@
 // `hlo2cpp verify`: compares compiled code with exported results, or with the interpreter.
-#ifndef HLO2CPP_COMPILER_DRIVER_VERIFY_COMMAND_H_
-#define HLO2CPP_COMPILER_DRIVER_VERIFY_COMMAND_H_
+#ifndef HLO2CPP_COMPILER_COMMANDS_VERIFY_COMMAND_H_
+#define HLO2CPP_COMPILER_COMMANDS_VERIFY_COMMAND_H_
 
 #include <optional>
 
-#include "compiler/driver/command.h"
+#include "compiler/commands/command.h"
 
 namespace hlo2cpp {
 
@@ -20,4 +20,4 @@ struct VerifyCommand : Command {
 
 }  // namespace hlo2cpp
 
-#endif  // HLO2CPP_COMPILER_DRIVER_VERIFY_COMMAND_H_
+#endif  // HLO2CPP_COMPILER_COMMANDS_VERIFY_COMMAND_H_

@@ -4,7 +4,7 @@
 #include <set>
 #include <string_view>
 
-#include "compiler/driver/reporter.h"
+#include "compiler/hlo/diagnostic.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringMap.h"

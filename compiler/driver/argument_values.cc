@@ -2,11 +2,11 @@
 
 #include <utility>
 
+#include "compiler/arrays/array_files.h"
+#include "compiler/arrays/npy.h"
 #include "compiler/driver/argument_names.h"
-#include "compiler/driver/array_files.h"
-#include "compiler/driver/files.h"
-#include "compiler/driver/npy.h"
-#include "compiler/driver/reporter.h"
+#include "compiler/hlo/diagnostic.h"
+#include "compiler/host/files.h"
 #include "llvm/ADT/STLExtras.h"
 
 namespace hlo2cpp {

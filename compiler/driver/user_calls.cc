@@ -3,7 +3,7 @@
 #include <set>
 #include <utility>
 
-#include "compiler/driver/reporter.h"
+#include "compiler/hlo/diagnostic.h"
 #include "compiler/library/user_call.h"
 #include "compiler/passes/drop_callbacks.h"
 #include "llvm/ADT/STLExtras.h"

@@ -10,6 +10,7 @@
 #include <vector>
 
 #include "compiler/emit/kernel_records.h"
+#include "compiler/schedule/program.h"
 
 namespace hlo2cpp {
 
@@ -52,7 +53,7 @@ struct ModelCode {
 
   // Grows the arena, and returns the offset of the new part.
   int64_t Reserve(int64_t bytes) {
-    return std::exchange(arena_bytes, arena_bytes + (bytes + 63) / 64 * 64);
+    return std::exchange(arena_bytes, arena_bytes + RoundUp(bytes, kAlignment));
   }
 };
 

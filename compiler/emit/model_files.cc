@@ -22,8 +22,7 @@ constexpr llvm::StringLiteral kGlobalNames =
 // The model's folder is on the include path, where its header would hide one of these.
 constexpr llvm::StringLiteral kSystemHeaders =
     " alloca assert endian errno fcntl features float limits math pthread sched stdarg stddef "
-    "stdint "
-    "stdio stdlib string strings time unistd ";
+    "stdint stdio stdlib string strings time unistd ";
 
 // Types that C++ lacks are passed as their bits.
 std::string CppType(ElementType type) {

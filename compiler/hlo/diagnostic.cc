@@ -1,5 +1,7 @@
 #include "compiler/hlo/diagnostic.h"
 
+#include "llvm/ADT/ArrayRef.h"
+#include "llvm/ADT/STLExtras.h"
 #include "llvm/Support/raw_ostream.h"
 
 namespace hlo2cpp {
@@ -27,6 +29,37 @@ Diagnostic NoteAt(Location location, const llvm::Twine& message) {
 llvm::StringRef Name(Diagnostic::Severity severity) {
   constexpr llvm::StringLiteral kNames[] = {"error", "warning", "note"};
   return kNames[static_cast<size_t>(severity)];
+}
+
+Diagnostics DiagnosticsOf(llvm::Error error) {
+  Diagnostics diagnostics;
+  llvm::handleAllErrors(
+      std::move(error),
+      [&](const InputError& input) { llvm::append_range(diagnostics, input.diagnostics()); },
+      [&](const llvm::ErrorInfoBase& other) {
+        diagnostics.push_back({Diagnostic::Severity::kError, {}, other.message()});
+      });
+  return diagnostics;
+}
+
+std::string MessageOf(llvm::Error error) {
+  std::string text;
+  for (const Diagnostic& diagnostic : DiagnosticsOf(std::move(error))) {
+    text += (text.empty() ? "" : "; ") + diagnostic.message;
+  }
+  return text;
+}
+
+std::string ListNames(const std::vector<std::string>& names) {
+  constexpr size_t kMostNamesListed = 8;
+  std::string list;
+  for (const std::string& name : llvm::ArrayRef<std::string>(names).take_front(kMostNamesListed)) {
+    list += (list.empty() ? "'" : ", '") + name + "'";
+  }
+  if (names.size() > kMostNamesListed) {
+    list += " and " + std::to_string(names.size() - kMostNamesListed) + " more";
+  }
+  return names.empty() ? "none" : list;
 }
 
 }  // namespace hlo2cpp

@@ -48,6 +48,14 @@ Diagnostic NoteAt(Location location, const llvm::Twine& message);
 
 llvm::StringRef Name(Diagnostic::Severity severity);
 
+Diagnostics DiagnosticsOf(llvm::Error error);
+
+// The messages alone, for use within another message.
+std::string MessageOf(llvm::Error error);
+
+// For a message: the first few in quotes and how many more there are, or "none".
+std::string ListNames(const std::vector<std::string>& names);
+
 }  // namespace hlo2cpp
 
 #endif  // HLO2CPP_COMPILER_HLO_DIAGNOSTIC_H_

@@ -1,4 +1,4 @@
-#include "compiler/driver/files.h"
+#include "compiler/host/files.h"
 
 #include <array>
 #include <deque>

@@ -1,14 +1,14 @@
 // Reads and writes whole files, with errors that name them.
-#ifndef HLO2CPP_COMPILER_DRIVER_FILES_H_
-#define HLO2CPP_COMPILER_DRIVER_FILES_H_
+#ifndef HLO2CPP_COMPILER_HOST_FILES_H_
+#define HLO2CPP_COMPILER_HOST_FILES_H_
 
 #include <cstdint>
 #include <memory>
 #include <string>
 #include <utility>
 
-#include "compiler/driver/interrupts.h"
 #include "compiler/emit/model_files.h"
+#include "compiler/host/interrupts.h"
 #include "llvm/ADT/ArrayRef.h"
 #include "llvm/Support/Error.h"
 #include "llvm/Support/MemoryBuffer.h"
@@ -45,4 +45,4 @@ llvm::Error ReplaceFiles(llvm::StringRef folder, llvm::ArrayRef<GeneratedFile> f
 
 }  // namespace hlo2cpp
 
-#endif  // HLO2CPP_COMPILER_DRIVER_FILES_H_
+#endif  // HLO2CPP_COMPILER_HOST_FILES_H_

@@ -1,4 +1,4 @@
-#include "compiler/driver/host_compiler.h"
+#include "compiler/host/host_compiler.h"
 
 #include <dlfcn.h>
 #include <sys/wait.h>
@@ -6,9 +6,9 @@
 #include <cstdlib>
 #include <cstring>
 
-#include "compiler/driver/files.h"
-#include "compiler/driver/interrupts.h"
-#include "compiler/driver/terminal.h"
+#include "compiler/host/files.h"
+#include "compiler/host/interrupts.h"
+#include "compiler/host/terminal.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/SmallString.h"
 #include "llvm/Support/CommandLine.h"

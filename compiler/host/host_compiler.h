@@ -1,6 +1,6 @@
 // Builds generated code with this machine's C++ compiler.
-#ifndef HLO2CPP_COMPILER_DRIVER_HOST_COMPILER_H_
-#define HLO2CPP_COMPILER_DRIVER_HOST_COMPILER_H_
+#ifndef HLO2CPP_COMPILER_HOST_HOST_COMPILER_H_
+#define HLO2CPP_COMPILER_HOST_HOST_COMPILER_H_
 
 #include <string>
 
@@ -19,4 +19,4 @@ llvm::Expected<void*> LoadSharedLibrary(llvm::ArrayRef<GeneratedFile> files);
 
 }  // namespace hlo2cpp
 
-#endif  // HLO2CPP_COMPILER_DRIVER_HOST_COMPILER_H_
+#endif  // HLO2CPP_COMPILER_HOST_HOST_COMPILER_H_

@@ -1,4 +1,4 @@
-#include "compiler/driver/interrupts.h"
+#include "compiler/host/interrupts.h"
 
 #include <sys/wait.h>
 #include <unistd.h>

@@ -1,6 +1,6 @@
 // Lets an interrupt end the program without leaving files behind, or half written.
-#ifndef HLO2CPP_COMPILER_DRIVER_INTERRUPTS_H_
-#define HLO2CPP_COMPILER_DRIVER_INTERRUPTS_H_
+#ifndef HLO2CPP_COMPILER_HOST_INTERRUPTS_H_
+#define HLO2CPP_COMPILER_HOST_INTERRUPTS_H_
 
 #include <sys/types.h>
 
@@ -25,4 +25,4 @@ int WaitForChild(pid_t child);
 
 }  // namespace hlo2cpp
 
-#endif  // HLO2CPP_COMPILER_DRIVER_INTERRUPTS_H_
+#endif  // HLO2CPP_COMPILER_HOST_INTERRUPTS_H_

@@ -1,4 +1,4 @@
-#include "compiler/driver/terminal.h"
+#include "compiler/host/terminal.h"
 
 #include <chrono>
 #include <cstdio>

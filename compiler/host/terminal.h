@@ -1,6 +1,6 @@
 // What is shown only to a person at a terminal.
-#ifndef HLO2CPP_COMPILER_DRIVER_TERMINAL_H_
-#define HLO2CPP_COMPILER_DRIVER_TERMINAL_H_
+#ifndef HLO2CPP_COMPILER_HOST_TERMINAL_H_
+#define HLO2CPP_COMPILER_HOST_TERMINAL_H_
 
 #include <cstdint>
 #include <future>
@@ -29,4 +29,4 @@ class Progress {
 
 }  // namespace hlo2cpp
 
-#endif  // HLO2CPP_COMPILER_DRIVER_TERMINAL_H_
+#endif  // HLO2CPP_COMPILER_HOST_TERMINAL_H_

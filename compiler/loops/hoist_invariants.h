@@ -6,8 +6,8 @@
 
 namespace hlo2cpp {
 
-// Every load is within bounds whatever the conditions on
-// using it, so loads move too, unless the kernel writes their array.
+// Every load is within bounds whatever the conditions on using it, so loads move too, unless the
+// kernel writes their array.
 void HoistInvariants(Kernel& kernel);
 
 }  // namespace hlo2cpp

@@ -133,6 +133,10 @@ Instruction* Builder::Tuple(Operands elements) {
   return Add(Opcode::kTuple, Shape::Tuple(std::move(shapes)), elements);
 }
 
+Instruction* Builder::Results(const Shape& shape, Operands results) {
+  return shape.is_tuple() ? Tuple(results) : results.front();
+}
+
 Instruction* Builder::TupleElement(Instruction* tuple, int64_t index) {
   if (tuple->Is(Opcode::kTuple)) return tuple->operand(index);
   return Add(Opcode::kGetTupleElement, tuple->shape.elements()[index], tuple, TupleIndex{index});

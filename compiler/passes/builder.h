@@ -48,6 +48,8 @@ class Builder {
                       Computation* reducer);
 
   Instruction* Tuple(Operands elements);
+  // What stands for a variadic op of this shape: a tuple, or its only result.
+  Instruction* Results(const Shape& shape, Operands results);
   // Sees through a `tuple`.
   Instruction* TupleElement(Instruction* tuple, int64_t index);
 

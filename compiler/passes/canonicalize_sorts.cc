@@ -111,10 +111,9 @@ Instruction* BestPositions(Module& module, Expr keys, int64_t k, bool largest) {
 }
 
 Instruction* EmptyResults(Builder& b, const Shape& shape) {
-  if (!shape.is_tuple()) return b.Constant(Literal(shape));
   llvm::SmallVector<Instruction*> results;
-  for (const Shape& leaf : shape.elements()) results.push_back(b.Constant(Literal(leaf)));
-  return b.Tuple(results);
+  for (const Shape& leaf : shape.Leaves()) results.push_back(b.Constant(Literal(leaf)));
+  return b.Results(shape, results);
 }
 
 Instruction* CanonicalizeTopK(Module& module, Builder& b, const Instruction& top_k, Demand demand) {
@@ -165,16 +164,13 @@ Instruction* CanonicalizeSort(Module& module, Builder& b, const Instruction& sor
   llvm::SmallVector<Instruction*> results;
   for (Instruction* operand : sort.operands)
     results.push_back(TakeAlong(b, operand, positions, dim));
-  return sort.shape.is_tuple() ? b.Tuple(results) : results[0];
+  return b.Results(sort.shape, results);
 }
 
 bool CanonicalizeSortsIn(Module& module, Computation& computation) {
   const Demands demands = FindDemands(computation);
   if (demands.empty()) return false;
   return Rewrite(computation, [&](Builder& b, Instruction& op) -> Instruction* {
-    if (op.Is(Opcode::kGetTupleElement) && op.operand(0)->Is(Opcode::kTuple)) {
-      return b.TupleElement(op.operand(0), op.Get<TupleIndex>().index);
-    }
     if (demands.count(&op) == 0) return nullptr;
     if (op.shape.Leaves()[0].element_count() == 0) return EmptyResults(b, op.shape);
     return op.Is(Opcode::kSort) ? CanonicalizeSort(module, b, op, demands.lookup(&op))

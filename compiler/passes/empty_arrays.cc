@@ -14,17 +14,13 @@ bool IsEmpty(const Instruction* value) {
   return value->shape.is_array() && value->shape.element_count() == 0;
 }
 
-Instruction* ResultOf(Builder& builder, const Instruction& original, Builder::Operands results) {
-  return original.shape.is_tuple() ? builder.Tuple(results) : results.front();
-}
-
 Instruction* BroadcastInitialValues(Builder& builder, const Instruction& reduce) {
   const Dims sizes = reduce.shape.Leaves().front().dims();
   Values results;
   for (Instruction* init : llvm::drop_begin(reduce.operands, reduce.operands.size() / 2)) {
     results.push_back(builder.Broadcast(init, sizes));
   }
-  return ResultOf(builder, reduce, results);
+  return builder.Results(reduce.shape, results);
 }
 
 Instruction* AddUnitDimension(Builder& builder, Instruction* array) {
@@ -58,7 +54,7 @@ Instruction* ScatterWithoutEmptyOperands(Builder& builder, const Instruction& sc
   const size_t count = scatter.operands.size() / 2;
   const Shape& shape = scatter.operand(0)->shape;
   if (IsEmpty(scatter.operand(0)) || IsEmpty(scatter.operands.back())) {
-    return ResultOf(builder, scatter, Builder::Operands(scatter.operands).take_front(count));
+    return builder.Results(scatter.shape, Builder::Operands(scatter.operands).take_front(count));
   }
   IndexingDims dims = scatter.Get<IndexingDims>();
   Values operands(scatter.operands.begin(), scatter.operands.end());
@@ -75,15 +71,12 @@ Instruction* ScatterWithoutEmptyOperands(Builder& builder, const Instruction& sc
     results.push_back(
         builder.Reshape(count > 1 ? builder.TupleElement(wider, i) : wider, shape.dims()));
   }
-  return ResultOf(builder, scatter, results);
+  return builder.Results(scatter.shape, results);
 }
 
 Instruction* WithoutEmptyArrays(Builder& builder, Instruction& instruction) {
   if (instruction.Is(Opcode::kParameter) || instruction.literal() != nullptr) return nullptr;
   if (IsEmpty(&instruction)) return builder.Constant(Literal(instruction.shape));
-  if (instruction.Is(Opcode::kGetTupleElement) && instruction.operand(0)->Is(Opcode::kTuple)) {
-    return builder.TupleElement(instruction.operand(0), instruction.Get<TupleIndex>().index);
-  }
   if (llvm::none_of(instruction.operands, IsEmpty)) return nullptr;
   Values operands(instruction.operands.begin(), instruction.operands.end());
   switch (instruction.opcode) {

@@ -1,6 +1,5 @@
 // Computes before a loop what its body would compute alike on every trip, and passes it in as more
-// state. Views stay inside, and so do cheap ops whose result is larger than what they read, since
-// loading it would cost more. Takes the flat form, and leaves dead code.
+// state, where InvariantCosts finds that worth it. Takes the flat form, and leaves dead code.
 #ifndef HLO2CPP_COMPILER_PASSES_HOIST_INVARIANTS_H_
 #define HLO2CPP_COMPILER_PASSES_HOIST_INVARIANTS_H_
 

@@ -15,9 +15,15 @@ bool Rewrite(Computation& computation, Rule rule) {
   };
   Builder builder(computation);
   for (auto& instruction : originals) {
+    const bool reads_replaced_tuple = instruction->Is(Opcode::kGetTupleElement) &&
+                                      replacements.count(instruction->operand(0)) != 0;
     llvm::for_each(instruction->operands, update);
     builder.set_origin(instruction->origin);
-    if (Instruction* replacement = rule(builder, *instruction)) {
+    Instruction* replacement =
+        reads_replaced_tuple && instruction->operand(0)->Is(Opcode::kTuple)
+            ? instruction->operand(0)->operand(instruction->Get<TupleIndex>().index)
+            : rule(builder, *instruction);
+    if (replacement != nullptr) {
       replacements[instruction.get()] = replacement;
     } else {
       computation.instructions.push_back(std::move(instruction));

@@ -14,6 +14,7 @@ using Rule = llvm::function_ref<Instruction*(Builder&, Instruction&)>;
 
 // Applies `rule` once to each instruction that was there at the start, and returns whether it
 // replaced any. A replaced instruction is deleted; its operands are left for RemoveDeadCode.
+// If its replacement is a `tuple`, its get-tuple-elements give way to the elements.
 bool Rewrite(Computation& computation, Rule rule);
 // The same for each computation, callees first.
 bool Rewrite(Module& module, Rule rule);

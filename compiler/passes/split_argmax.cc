@@ -189,9 +189,6 @@ Instruction* Split(Module& module, Builder& b, const Instruction& reduce, Direct
 
 bool SplitArgMax(Module& module) {
   return Rewrite(module, [&](Builder& b, Instruction& op) -> Instruction* {
-    if (op.Is(Opcode::kGetTupleElement) && op.operand(0)->Is(Opcode::kTuple)) {
-      return b.TupleElement(op.operand(0), op.Get<TupleIndex>().index);
-    }
     const std::optional<Direction> better = MatchArgMax(op);
     return better ? Split(module, b, op, *better) : nullptr;
   });

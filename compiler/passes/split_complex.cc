@@ -102,7 +102,7 @@ Instruction* SplitVariadic(Builder& b, const Instruction& op, Builder::Operands 
     results.push_back(IsComplex(shape.type()) ? Join(b, first, b.TupleElement(flat, next++))
                                               : first);
   }
-  return op.shape.is_tuple() ? b.Tuple(results) : results[0];
+  return b.Results(op.shape, results);
 }
 
 Instruction* SplitConvert(Builder& b, const Instruction& convert) {
@@ -176,9 +176,6 @@ class Splitter {
  private:
   Instruction* Split(Builder& b, const Instruction& op) {
     if (op.Is(Opcode::kReal) || op.Is(Opcode::kImag)) return SplitProjection(b, op);
-    if (op.Is(Opcode::kGetTupleElement) && op.operand(0)->Is(Opcode::kTuple)) {
-      return b.TupleElement(op.operand(0), op.Get<TupleIndex>().index);
-    }
     if (!TouchesComplex(op)) return nullptr;
     switch (op.opcode) {
       case Opcode::kComplex:
@@ -199,6 +196,7 @@ class Splitter {
       case Opcode::kDynamicSlice:
       case Opcode::kDynamicUpdateSlice:
       case Opcode::kGather:
+      case Opcode::kOptBarrier:
       case Opcode::kPad:
       case Opcode::kReshape:
       case Opcode::kReverse:
@@ -206,9 +204,7 @@ class Splitter {
       case Opcode::kSlice:
       case Opcode::kTranspose:
         return SplitPartwise(b, op);
-      case Opcode::kOptBarrier:
-        if (!op.shape.is_tuple()) return SplitPartwise(b, op);
-        return SplitVariadic(b, op, b.Tuple(Flatten(b, Elements(b, op.operand(0)))));
+
       case Opcode::kReduce:
       case Opcode::kReduceWindow:
       case Opcode::kScatter:

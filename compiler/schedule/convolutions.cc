@@ -35,8 +35,6 @@ std::optional<ConvLayout> LayoutOf(const Instruction& op) {
   return std::nullopt;
 }
 
-size_t Bytes(const StridedView& view) { return ByteWidth(view.value.shape().type()); }
-
 }  // namespace
 
 Instruction* CanonicalizeConvolution(Builder& builder, const Instruction& op) {
@@ -109,7 +107,8 @@ std::optional<Convolution> AsConvolution(const Instruction& op) {
 }
 
 runtime::ScratchBytes Convolution::Scratch() const {
-  return runtime::ConvScratch(shape, Bytes(input), Bytes(kernel), ByteWidth(accumulator));
+  return runtime::ConvScratch(shape, input.element_bytes(), kernel.element_bytes(),
+                              ByteWidth(accumulator));
 }
 
 std::optional<int64_t> Convolution::PackedBytes() const {

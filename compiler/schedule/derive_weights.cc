@@ -8,26 +8,13 @@
 #include "compiler/passes/callees.h"
 #include "compiler/passes/dead_code.h"
 #include "compiler/passes/graph.h"
+#include "compiler/passes/invariant_costs.h"
 #include "compiler/schedule/limits.h"
 #include "compiler/schedule/op_roles.h"
 #include "compiler/schedule/placement.h"
 
 namespace hlo2cpp {
 namespace {
-
-// An elementwise op of at most this cost is no slower than loading its result.
-constexpr int kCheapCost = 2;
-
-// `read` is the bytes that it takes to compute `op` inline. `is_stored` says whether a run would
-// store it.
-bool IsWorthKeeping(const Instruction& op, int64_t read, bool is_stored) {
-  if (!op.shape.is_array() || op.shape.element_count() == 0) return false;
-  if (op.Is(Opcode::kConstant) || op.Is(Opcode::kBroadcast) || op.Is(Opcode::kIota)) return false;
-  if (is_stored || op.Is(Opcode::kGetTupleElement)) return true;
-  if (MovesData(op) || op.Is(Opcode::kBitcastConvert)) return false;
-  const bool is_cheap = IsElementwise(op.opcode) && Info(op.opcode).cost <= kCheapCost;
-  return !is_cheap || op.shape.byte_count() <= read || IsTiny(op.shape);
-}
 
 Computation& AddComputation(Module& module, std::string name) {
   Computation& computation = *module.computations.emplace_back(std::make_unique<Computation>());
@@ -86,19 +73,16 @@ class Splitter {
     for (const Step& step : PlaceValues(computation, kMaxTinyElements)) {
       stored.insert(step.writes.begin(), step.writes.end());
     }
-    llvm::DenseMap<const Instruction*, int64_t> loaded_bytes;
+    InvariantCosts costs;
     for (const auto& op : computation.instructions) {
       if (!CanMove(*op, computation)) continue;
       Instruction* copy = builder_.Clone(*op, MappedOperands(*op, copies_));
       ImportCallees(*copy);
       copies_[op.get()] = copy;
 
-      const int64_t size = op->shape.is_array() ? op->shape.byte_count() : 0;
-      int64_t read = op->Is(Opcode::kConstant) ? size : 0;
-      for (const Instruction* operand : op->operands) read += loaded_bytes.lookup(operand);
-      const bool is_kept = IsWorthKeeping(*op, read, stored.contains({op.get()}));
-      loaded_bytes[op.get()] = is_kept ? size : std::min(read, size);
-      if (!is_kept) continue;
+      // A splat is quicker to write again than to copy.
+      const bool is_splat = op->Is(Opcode::kBroadcast) || op->Is(Opcode::kIota);
+      if (!costs.Add(*op, !is_splat && stored.contains({op.get()}))) continue;
       *op = {Opcode::kConstant, op->shape, {}, ElidedConstant{}, {}, op->origin};
       derived_.insert(op.get());
     }

@@ -1,6 +1,5 @@
 // Takes out of a run whatever depends only on weights and constants, to be computed once, when an
-// instance is made. Views stay, and so do cheap ops whose result is larger than what they read,
-// unless the run would have stored them anyway.
+// instance is made, where InvariantCosts finds that worth it.
 #ifndef HLO2CPP_COMPILER_SCHEDULE_DERIVE_WEIGHTS_H_
 #define HLO2CPP_COMPILER_SCHEDULE_DERIVE_WEIGHTS_H_
 

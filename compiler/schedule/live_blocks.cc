@@ -1,4 +1,4 @@
-#include "compiler/schedule/packing.h"
+#include "compiler/schedule/live_blocks.h"
 
 #include <algorithm>
 #include <iterator>

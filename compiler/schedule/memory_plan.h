@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "compiler/schedule/packing.h"
+#include "compiler/schedule/live_blocks.h"
 #include "compiler/schedule/program.h"
 #include "runtime/workers.h"
 

@@ -2,6 +2,7 @@
 
 #include "compiler/index/index_maps.h"
 #include "compiler/library/routines.h"
+#include "compiler/passes/graph.h"
 #include "compiler/schedule/convolutions.h"
 #include "compiler/schedule/filled_state.h"
 #include "compiler/schedule/products.h"
@@ -56,13 +57,7 @@ bool KeepsRowsWhole(const Instruction& op) {
 }  // namespace
 
 bool MovesData(const Instruction& op) {
-  constexpr Opcode kMovements[] = {Opcode::kBroadcast,    Opcode::kConcatenate,
-                                   Opcode::kDynamicSlice, Opcode::kDynamicUpdateSlice,
-                                   Opcode::kGather,       Opcode::kGetTupleElement,
-                                   Opcode::kIota,         Opcode::kPad,
-                                   Opcode::kReshape,      Opcode::kReverse,
-                                   Opcode::kSlice,        Opcode::kTranspose};
-  return llvm::is_contained(kMovements, op.opcode);
+  return MovedOperandCount(op) > 0 || op.Is(Opcode::kGetTupleElement) || op.Is(Opcode::kIota);
 }
 
 std::optional<Step::Kind> OwnStepKind(const Instruction& op, int64_t tiny_elements) {

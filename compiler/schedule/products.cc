@@ -67,8 +67,6 @@ void MoveToBatch(Builder& builder, size_t count, Side& split, Side& other) {
   for (int64_t& dim : llvm::concat<int64_t>(other.contracting, other.free)) ++dim;
 }
 
-size_t Bytes(const StridedView& view) { return ByteWidth(view.value.shape().type()); }
-
 }  // namespace
 
 Instruction* CanonicalizeDot(Builder& builder, const Instruction& op) {
@@ -136,19 +134,21 @@ runtime::GemmShape MatrixProduct::Shape(int64_t tile_count) const {
 }
 
 runtime::GemmStrategy MatrixProduct::Strategy(int64_t tile_count) const {
-  return runtime::ChooseGemmStrategy(Shape(tile_count), Bytes(a), Bytes(b), ByteWidth(accumulator));
+  return runtime::ChooseGemmStrategy(Shape(tile_count), a.element_bytes(), b.element_bytes(),
+                                     ByteWidth(accumulator));
 }
 
 runtime::ScratchBytes MatrixProduct::Scratch(int64_t tile_count) const {
-  return runtime::GemmScratch(Strategy(tile_count), Shape(tile_count), Bytes(a), Bytes(b),
-                              ByteWidth(accumulator));
+  return runtime::GemmScratch(Strategy(tile_count), Shape(tile_count), a.element_bytes(),
+                              b.element_bytes(), ByteWidth(accumulator));
 }
 
 std::optional<int64_t> MatrixProduct::PackedBytes(int64_t tile_count) const {
   const runtime::GemmShape shape = Shape(tile_count);
   const size_t packed_width = ByteWidth(accumulator);
   // Packing widens, and a product of few rows waits for its weights to arrive.
-  const bool waits_longer = Bytes(b) < packed_width && static_cast<int64_t>(shape.m) < kMinTileRows;
+  const bool waits_longer =
+      b.element_bytes() < packed_width && static_cast<int64_t>(shape.m) < kMinTileRows;
   const bool differs_by_tile = tile_count > 1 && b.strides[0] != 0;
   if (Strategy(tile_count) != runtime::GemmStrategy::kBlocked || waits_longer || differs_by_tile)
     return std::nullopt;

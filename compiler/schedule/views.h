@@ -10,6 +10,8 @@ struct StridedView {
   Value value;
   int64_t offset = 0;
   Dims strides;  // In elements, for each dimension of the viewed array.
+
+  size_t element_bytes() const { return ByteWidth(value.shape().type()); }
 };
 
 // `array` as a view of the farthest value that it comes from through reshapes, transposes, slices,

@@ -1,25 +1,24 @@
 // Files that NumPy and the safetensors package saved: tests/embedding/export.py makes them.
-#include "compiler/driver/array_files.h"
+#include "compiler/arrays/array_files.h"
 
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>
 
 #include <map>
 
-#include "compiler/driver/argument_names.h"
-#include "compiler/driver/files.h"
-#include "compiler/driver/reporter.h"
-#include "compiler/driver/zip.h"
+#include "compiler/arrays/zip.h"
+#include "compiler/hlo/diagnostic.h"
+#include "llvm/Support/MemoryBuffer.h"
 #include "tests/support/damage.h"
 
 namespace hlo2cpp {
 namespace {
 
-using testing::ElementsAre;
-using testing::HasSubstr;
-
 std::string Saved(const std::string& name) {
-  return llvm::cantFail(ReadFile(HLO2CPP_SOURCE_DIR "/tests/embedding/" + name))->getBuffer().str();
+  return llvm::MemoryBuffer::getFile(HLO2CPP_SOURCE_DIR "/tests/embedding/" + name)
+      .get()
+      ->getBuffer()
+      .str();
 }
 
 Shape ShapeInNet(llvm::StringRef name) {
@@ -92,29 +91,6 @@ TEST(Zip, ReadsTheRecordsOfZip64) {
   ASSERT_EQ(members.size(), 1U);
   EXPECT_EQ(llvm::cantFail(Extract(members[0], 100)), "abc");
   EXPECT_EQ(llvm::cantFail(Extract(members[0], 2)), "ab");
-}
-
-Interface InterfaceWith(const std::vector<std::string>& names) {
-  Interface interface;
-  for (const std::string& name : names) interface.arguments.push_back({name, "main/" + name, {}});
-  return interface;
-}
-
-TEST(FindArguments, AFilesNamesMayAllLeaveOutTheSameFirstWords) {
-  const Interface interface = InterfaceWith({"w", "params__w__", "params__out____w__", "x"});
-  EXPECT_THAT(llvm::cantFail(FindArguments(interface, {"out/w", "w"})), ElementsAre(2, 1));
-  EXPECT_THAT(llvm::cantFail(FindArguments(interface, {"params.w", "w"})), ElementsAre(1, 0));
-  EXPECT_THAT(llvm::cantFail(FindArguments(interface, {"w"})), ElementsAre(0));
-  EXPECT_EQ(MessageOf(FindArguments(interface, {"out.w", "w", "v"}).takeError()),
-            "no parameter or elided constant is named 'v'; the module also has 'w', 'x'");
-}
-
-TEST(FindArguments, NeverGuessesBetweenTwo) {
-  EXPECT_THAT(
-      MessageOf(FindArguments(InterfaceWith({"actor__w__", "critic__w__"}), {"w"}).takeError()),
-      HasSubstr("one of 'actor', 'critic'"));
-  EXPECT_THAT(MessageOf(FindArguments(InterfaceWith({"a_b", "a__b__"}), {"a/b"}).takeError()),
-              HasSubstr("'a/b' is ambiguous"));
 }
 
 }  // namespace

@@ -11,9 +11,9 @@
 #include <functional>
 #include <string>
 
-#include "compiler/driver/files.h"
-#include "compiler/driver/host_compiler.h"
 #include "compiler/emit/generate.h"
+#include "compiler/host/files.h"
+#include "compiler/host/host_compiler.h"
 #include "hwy/targets.h"
 #include "llvm/ADT/ScopeExit.h"
 #include "llvm/ADT/SmallString.h"

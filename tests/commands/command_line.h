@@ -1,6 +1,6 @@
 // Runs the program itself, in a folder of its own.
-#ifndef HLO2CPP_TESTS_DRIVER_COMMAND_LINE_H_
-#define HLO2CPP_TESTS_DRIVER_COMMAND_LINE_H_
+#ifndef HLO2CPP_TESTS_COMMANDS_COMMAND_LINE_H_
+#define HLO2CPP_TESTS_COMMANDS_COMMAND_LINE_H_
 
 #include <gtest/gtest.h>
 #include <sys/wait.h>
@@ -68,4 +68,4 @@ class CommandLine : public testing::Test {
 
 }  // namespace hlo2cpp
 
-#endif  // HLO2CPP_TESTS_DRIVER_COMMAND_LINE_H_
+#endif  // HLO2CPP_TESTS_COMMANDS_COMMAND_LINE_H_

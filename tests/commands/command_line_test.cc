@@ -8,8 +8,8 @@
 #include <csignal>
 
 #include "llvm/Support/Compiler.h"
-#include "tests/driver/command_line.h"
-#include "tests/driver/npy_bytes.h"
+#include "tests/commands/command_line.h"
+#include "tests/support/npy_bytes.h"
 
 namespace hlo2cpp {
 namespace {

@@ -3,13 +3,13 @@
 
 #include <cmath>
 
-#include "compiler/driver/array_files.h"
-#include "compiler/driver/comparison.h"
-#include "compiler/driver/npy.h"
-#include "compiler/driver/zip.h"
+#include "compiler/arrays/array_files.h"
+#include "compiler/arrays/npy.h"
+#include "compiler/arrays/zip.h"
+#include "compiler/commands/comparison.h"
 #include "llvm/Support/Compiler.h"
 #include "llvm/Support/JSON.h"
-#include "tests/driver/command_line.h"
+#include "tests/commands/command_line.h"
 #include "tests/support/parse.h"
 
 namespace hlo2cpp {

@@ -4,9 +4,9 @@
 #include <string>
 #include <vector>
 
-#include "compiler/driver/files.h"
 #include "compiler/emit/generate.h"
 #include "compiler/hlo/printer.h"
+#include "compiler/host/files.h"
 #include "llvm/ADT/StringExtras.h"
 #include "tests/batch/batch.h"
 #include "tests/support/literals.h"

@@ -5,8 +5,8 @@
 #include <vector>
 
 #include "compiler/driver/compile.h"
-#include "compiler/driver/files.h"
 #include "compiler/hlo/unsupported.h"
+#include "compiler/host/files.h"
 #include "compiler/library/linalg.h"
 #include "compiler/passes/expand/expansions.h"
 #include "llvm/ADT/StringExtras.h"

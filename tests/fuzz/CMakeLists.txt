@@ -1,7 +1,7 @@
 # `./dev fuzz` builds these with Clang, in the `fuzz` preset. Elsewhere they are for linters.
 foreach(reader IN ITEMS hlo npy array_files)
   add_executable(${reader}_fuzzer EXCLUDE_FROM_ALL ${reader}_fuzzer.cc)
-  target_link_libraries(${reader}_fuzzer PRIVATE hlo2cpp_driver)
+  target_link_libraries(${reader}_fuzzer PRIVATE hlo2cpp_commands)
   target_link_options(${reader}_fuzzer PRIVATE -fsanitize=fuzzer)
 endforeach()
 

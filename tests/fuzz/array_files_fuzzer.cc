@@ -1,7 +1,7 @@
 // Any bytes must be read as a .npz or .safetensors file, or refused.
 #include <cstdint>
 
-#include "compiler/driver/array_files.h"
+#include "compiler/arrays/array_files.h"
 #include "llvm/ADT/StringExtras.h"
 #include "tests/fuzz/array_shapes.h"
 

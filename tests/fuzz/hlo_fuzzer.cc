@@ -6,8 +6,8 @@
 #include <utility>
 #include <vector>
 
+#include "compiler/commands/reporter.h"
 #include "compiler/driver/compile.h"
-#include "compiler/driver/reporter.h"
 #include "compiler/hlo/affixes.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"

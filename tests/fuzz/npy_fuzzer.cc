@@ -1,7 +1,7 @@
 // Any bytes must be read as a .npy file or refused, and what is read must survive being saved.
 #include <cstdint>
 
-#include "compiler/driver/npy.h"
+#include "compiler/arrays/npy.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/ErrorHandling.h"
 #include "tests/fuzz/array_shapes.h"

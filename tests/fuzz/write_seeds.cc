@@ -2,9 +2,9 @@
 // Each argument is a file of modules, each of which becomes a seed.
 #include <string>
 
-#include "compiler/driver/files.h"
-#include "compiler/driver/npy.h"
-#include "compiler/driver/zip.h"
+#include "compiler/arrays/npy.h"
+#include "compiler/arrays/zip.h"
+#include "compiler/host/files.h"
 #include "llvm/ADT/StringExtras.h"
 #include "tests/fuzz/array_shapes.h"
 #include "tests/support/op_cases.h"

@@ -5,8 +5,8 @@
 #include <string>
 #include <vector>
 
-#include "compiler/driver/files.h"
 #include "compiler/eval/evaluator.h"
+#include "compiler/host/files.h"
 #include "llvm/ADT/DenseSet.h"
 #include "llvm/ADT/StringExtras.h"
 #include "tests/batch/batch.h"

@@ -1,5 +1,5 @@
-#ifndef HLO2CPP_TESTS_DRIVER_NPY_BYTES_H_
-#define HLO2CPP_TESTS_DRIVER_NPY_BYTES_H_
+#ifndef HLO2CPP_TESTS_SUPPORT_NPY_BYTES_H_
+#define HLO2CPP_TESTS_SUPPORT_NPY_BYTES_H_
 
 #include <string>
 
@@ -15,4 +15,4 @@ inline std::string NpyBytes(const std::string& descr, const std::string& shape,
 
 }  // namespace hlo2cpp
 
-#endif  // HLO2CPP_TESTS_DRIVER_NPY_BYTES_H_
+#endif  // HLO2CPP_TESTS_SUPPORT_NPY_BYTES_H_

@@ -166,7 +166,7 @@ Instruction* ScatterAtOneIndex(Builder& builder, Instruction& scatter) {
     llvm::append_range(operands, *starts);
     results[i] = builder.Add(Opcode::kDynamicUpdateSlice, operands[0]->shape, operands);
   }
-  return scatter.shape.is_tuple() ? builder.Tuple(results) : results[0];
+  return builder.Results(scatter.shape, results);
 }
 
 Instruction* ReduceOfOneElement(Builder& builder, Instruction& reduce) {
@@ -183,7 +183,7 @@ Instruction* ReduceOfOneElement(Builder& builder, Instruction& reduce) {
   }
   for (size_t i = 0; i < count; ++i) inputs.push_back(builder.Reshape(reduce.operand(i), sizes));
   const Values results = Combine(builder, reduce, inputs);
-  return reduce.shape.is_tuple() ? builder.Tuple(results) : results[0];
+  return builder.Results(reduce.shape, results);
 }
 
 }  // namespace
