@@ -1,0 +1,58 @@
+// Uses each name of the C++ interface, and runs c_user.c.
+#include <gmock/gmock.h>
+#include <gtest/gtest.h>
+
+#include <vector>
+
+#include "meter.h"
+
+extern "C" {
+const char* StatusesKeepTheirNumbers();
+const char* TablesDescribeTheBuffers();
+const char* RunsWithEveryOption();
+}
+
+namespace {
+
+TEST(CInterface, IsAsReleased) {
+  EXPECT_STREQ(StatusesKeepTheirNumbers(), "");
+  EXPECT_STREQ(TablesDescribeTheBuffers(), "");
+  EXPECT_STREQ(RunsWithEveryOption(), "");
+}
+
+void ExpectRuns(meter::Model model) {
+  ASSERT_EQ(model.status(), METER_OK) << model.error();
+  std::vector<float> state = {1, 2};
+  int32_t count = 0;
+  meter::Args args;
+  args.state = meter::Span<const float, 2>(state.data(), state.size());
+  args.gain = 3;
+  meter::Results results;
+  results.next_state = state;
+  results.result_1 = count;
+  const meter::Status status = model.Run(args, results);
+  EXPECT_EQ(status, METER_OK);
+  EXPECT_THAT(state, testing::ElementsAre(1113, 2226));
+  EXPECT_EQ(*results.result_1.get(), 2);
+
+  meter::Profile profile = model.profile();
+  EXPECT_GT(profile.size(), 0U);
+  for (const meter::KernelProfile& kernel : profile) EXPECT_EQ(kernel.calls, profile.runs());
+  profile.Print(stdout);
+  profile.Reset();
+  EXPECT_EQ(profile.runs(), 0U);
+}
+
+TEST(CppInterface, IsAsReleased) {
+  const float bound[] = {10, 20};
+  meter::Weights weights;
+  weights.bound = meter::WeightSpan<float, 2>(bound);
+  meter::Options options = meter_default_options();
+  ExpectRuns(meter::Model(weights, /*threads=*/1));
+  ExpectRuns(meter::Model(weights, options));
+  ExpectRuns(meter::Model(BOUND_WEIGHTS, /*threads=*/1));
+  options.weights_file = BOUND_WEIGHTS;
+  ExpectRuns(meter::Model(options));
+}
+
+}  // namespace
