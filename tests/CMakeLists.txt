@@ -55,9 +55,6 @@ add_library(hlo2cpp_test_batch STATIC batch/batch.cc)
 target_link_libraries(hlo2cpp_test_batch PUBLIC hlo2cpp_driver hwy::hwy ${CMAKE_DL_LIBS} compiler_suite)
 hlo2cpp_add_suite(end_to_end hlo2cpp_test_batch hlo2cpp_test_support)
 hlo2cpp_add_suite(random hlo2cpp_test_batch)
-# The tests build this themselves, for other processors. The target is for linters and editors.
-add_library(remote_main OBJECT EXCLUDE_FROM_ALL batch/remote_main.cc)
-target_include_directories(remote_main PRIVATE ${PROJECT_SOURCE_DIR})
 
 file(GLOB parts CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} runtime/*)
 foreach(folder IN ITEMS runtime ${parts})
@@ -67,6 +64,7 @@ endforeach()
 add_subdirectory(embedding)
 add_subdirectory(fuzz)
 add_subdirectory(interface)
+add_subdirectory(lint)
 add_subdirectory(released)
 if(HLO2CPP_INSTALL AND PROJECT_IS_TOP_LEVEL)
   add_test(NAME cmake_test COMMAND python3 -BS -m unittest tests.cmake.cmake_test

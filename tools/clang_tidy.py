@@ -45,13 +45,13 @@ def read_targets(build: Path) -> dict[Path, Target]:
 
 
 def find_target(file: Path, targets: dict[Path, Target]) -> Target | None:
-    """A header goes with the nearest sources, or with their tests where there are only headers."""
+    """A header goes with the nearest sources above it, their tests, or else sources below it."""
     if file.suffix != ".h":
         return targets.get(file)
     for folder in file.relative_to(ROOT).parents:
         if target := targets.get(ROOT / folder) or targets.get(ROOT / "tests" / folder):
             return target
-    return None
+    return next((target for path, target in targets.items() if file.parent in path.parents), None)
 
 
 def check(target: Target, files: list[Path]) -> str:
@@ -78,7 +78,7 @@ def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--build", type=Path, required=True, help="the configured build folder")
     parser.add_argument("--jobs", type=int, default=1)
-    parser.add_argument("files", type=Path, nargs="+", help="those that no target has are skipped")
+    parser.add_argument("files", type=Path, nargs="+")
     arguments = parser.parse_args()
 
     targets = read_targets(arguments.build)
@@ -88,7 +88,7 @@ def main() -> int:
         if file.is_file() and (target := find_target(file, targets)):
             batches[target].append(file)
         elif file.suffix in (".cc", ".h"):
-            print(f"Skipping {file}, which is in no target.")
+            parser.error(f"{file} is in no target; tests/lint is for such files")
 
     failed = False
     with ThreadPoolExecutor(arguments.jobs) as pool:

@@ -18,5 +18,6 @@ add_executable(draw draw.cc)
 target_link_libraries(draw PRIVATE mandelbrot)
 target_compile_options(draw PRIVATE -O2)
 target_link_options(draw PRIVATE -O2 --no-entry -sENVIRONMENT=web -sSINGLE_FILE -sMODULARIZE
-  -sEXPORT_NAME=loadMandelbrot -sALLOW_MEMORY_GROWTH -sEXPORTED_RUNTIME_METHODS=HEAPU8)
+  -sEXPORT_NAME=loadMandelbrot -sALLOW_MEMORY_GROWTH -sEXPORTED_RUNTIME_METHODS=HEAPU8
+  -sEXPORTED_FUNCTIONS=_Rows,_Columns,_Draw)
 configure_file(index.html index.html COPYONLY)

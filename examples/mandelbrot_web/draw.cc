@@ -1,6 +1,4 @@
 // What index.html calls.
-#include <emscripten.h>
-
 #include <cstdint>
 #include <vector>
 
@@ -8,11 +6,11 @@
 
 extern "C" {
 
-EMSCRIPTEN_KEEPALIVE int Rows() { return static_cast<int>(mandelbrot_result_info(0)->dims[0]); }
-EMSCRIPTEN_KEEPALIVE int Columns() { return static_cast<int>(mandelbrot_result_info(0)->dims[1]); }
+int Rows() { return static_cast<int>(mandelbrot_result_info(0)->dims[0]); }
+int Columns() { return static_cast<int>(mandelbrot_result_info(0)->dims[1]); }
 
 // Returns RGB pixels that last until the next call, or null on failure.
-EMSCRIPTEN_KEEPALIVE const uint8_t* Draw(float center_x, float center_y, float width) {
+const uint8_t* Draw(float center_x, float center_y, float width) {
   static mandelbrot::Model model;
   static std::vector<uint8_t> rgb(mandelbrot_result_info(0)->bytes);
   const mandelbrot::Status status =

@@ -20,7 +20,9 @@ def shift(offset: Any, x: Any) -> Any:
 
 def test_export(tmp_path: Path) -> None:
     weights = tmp_path / "weights.safetensors"
-    hlo2cpp.export(shift, ONES, ONES, path=tmp_path / "a.hlo", freeze="offset", weights_path=weights)
+    hlo2cpp.export(
+        shift, ONES, ONES, path=tmp_path / "a.hlo", freeze="offset", weights_path=weights
+    )
     assert weights.exists()
     assert {"args/x", "results/result"} <= set(np.load(tmp_path / "a.npz"))
 

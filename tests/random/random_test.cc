@@ -130,8 +130,8 @@ TEST(Shrink, LeavesOnlyTheOpAtFault) {
     return llvm::StringRef(test.hlo).split("ENTRY").second.contains(" dot(");
   };
   const auto fails = [&](const std::vector<OpCase>& cases) {
-    std::vector<bool> verdicts;
-    for (const OpCase& test : cases) verdicts.push_back(has_dot(test));
+    std::vector<bool> verdicts(cases.size());
+    llvm::transform(cases, verdicts.begin(), has_dot);
     return verdicts;
   };
   uint64_t seed = 0;

@@ -17,11 +17,11 @@ ENTRY main {
   offset = f32[2] add(constant, fixed)
   ROOT total = f32[2] add(offset, bound)
 }"""
-COMMON = [
+COMMON: list[str | Path] = [
     *("-", "--module", "sum", "--keep-denormals", "--verify-each"),
     *("--constant", f"constant={HERE / 'constant.npy'}", "--weights", HERE / "fixed.safetensors"),
 ]
-RUNS = [*COMMON, "--inputs", HERE / "bound.safetensors", "--threads", "1"]
+RUNS: list[str | Path] = [*COMMON, "--inputs", HERE / "bound.safetensors", "--threads", "1"]
 ARRAY = "name type dims"
 KERNEL = "number kind shape ops hlo_lines source_lines flops bytes calls"
 
