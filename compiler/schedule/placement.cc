@@ -93,10 +93,11 @@ class Placer {
       for (const Instruction* operand : op->operands) ++user_counts[operand];
     }
     for (const auto& op : computation_.instructions) {
+      const size_t place = places_[op.get()] = &op - computation_.instructions.data();
       const std::optional<Kind> kind = OwnStepKind(*op, tiny_elements_);
       if (kind) {
         own_kinds_[op.get()] = *kind;
-        for (const Tie& tie : TiesOf(*op, *kind)) overwritten_.insert(tie.operand);
+        for (const Tie& tie : TiesOf(*op, *kind)) overwritten_at_.try_emplace(tie.operand, place);
       }
       double operands = 0;
       for (const Instruction* operand : op->operands) {
@@ -137,7 +138,7 @@ class Placer {
   bool ShouldInline(const Instruction& op, llvm::ArrayRef<Use> uses) const {
     if (IsView(op) || op.Is(Opcode::kBroadcast) || op.Is(Opcode::kIota)) return true;
     if (own_kinds_.count(&op) != 0 || IsComplex(Value{&op}.shape().type()) || ReducesRows(op) ||
-        UnrolledSize(op, tiny_elements_) > 0 || OutlivesAnUpdate(op) || !Fits(op, uses)) {
+        UnrolledSize(op, tiny_elements_) > 0 || OutlivesAnUpdate(op, uses) || !Fits(op, uses)) {
       return false;
     }
     double count = 0;
@@ -152,11 +153,14 @@ class Placer {
     return (count - ElementCount(op)) * cost <= ElementCount(op) * kStoreCost + count * kLoadCost;
   }
 
-  // Whether `op` is a small part of an array that is updated in place. Read late, it could force a
-  // copy of the whole.
-  bool OutlivesAnUpdate(const Instruction& op) const {
-    return MovesData(op) && overwritten_.contains(ValueOf(op.operand(0))) &&
-           4 * ElementCount(op) <= ElementCount(*op.operand(0));
+  // Whether `op` is a small part of an array that is updated in place before `op` is done with.
+  // Read so late, it could force a copy of the whole.
+  bool OutlivesAnUpdate(const Instruction& op, llvm::ArrayRef<Use> uses) const {
+    if (!MovesData(op) || 4 * ElementCount(op) > ElementCount(*op.operand(0))) return false;
+    const auto update = overwritten_at_.find(ValueOf(op.operand(0)));
+    return update != overwritten_at_.end() && llvm::any_of(uses, [&](const Use& use) {
+             return places_.lookup(&steps_[use.step].op()) >= update->second;
+           });
   }
 
   // Whether the steps that use `op` stay simple enough with it.
@@ -331,7 +335,8 @@ class Placer {
   const int64_t tiny_elements_;
   llvm::DenseMap<const Instruction*, Kind> own_kinds_;
   llvm::DenseMap<const Instruction*, double> inline_costs_;
-  llvm::DenseSet<Value> overwritten_;
+  llvm::DenseMap<const Instruction*, size_t> places_;  // In the computation.
+  llvm::DenseMap<Value, size_t> overwritten_at_;
   llvm::DenseSet<const Instruction*> required_;  // In memory, whatever that costs.
   llvm::DenseMap<const Instruction*, std::vector<Use>> uses_;
   std::vector<Step> steps_;  // Last first.

@@ -210,6 +210,26 @@ TEST(Storage, AScansBufferIsNotCopiedAtEachStep) {
   EXPECT_LT(scan.program.arena_bytes, 301 * 67);
 }
 
+TEST(Placement, APartOfAnArrayIsCopiedOnlyIfItIsReadAfterAnUpdate) {
+  const auto stores_the_part = [](const std::string& first, const std::string& second) {
+    const Scheduled scheduled(R"(ENTRY main {
+      cache = f32[8,67] parameter(0)
+      i = s32[] parameter(1)
+      row = f32[1,67] parameter(2)
+      part = f32[1,67] slice(cache), slice={[2:3], [0:67]}
+      )" + first + second + "ROOT r = tuple(updated, squashed) }");
+    return llvm::any_of(scheduled.steps(), [](const Step& step) {
+      return !step.ops.empty() && step.op().name() == "part";
+    });
+  };
+  const std::string update = "updated = dynamic-update-slice(cache, row, i, i)\n";
+  EXPECT_FALSE(stores_the_part("squashed = tanh(part)\n", update));
+  EXPECT_TRUE(stores_the_part(update, R"(
+    other = f32[1,67] slice(updated), slice={[5:6], [0:67]}
+    squashed = add(part, other)
+  )"));
+}
+
 // A loop of `trips` trips on f32[301,3] `rows`, whose body makes them `updated`.
 Scheduled LoopOnRows(int trips, const std::string& body) {
   return Scheduled(R"(
