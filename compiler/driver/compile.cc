@@ -111,13 +111,4 @@ void Compilation::Dump(const llvm::Twine& name, llvm::StringRef text) {
   options_->dump({llvm::formatv("{0,0+3}-{1}", dump_count_++, name.str()), text.str()});
 }
 
-llvm::Expected<std::vector<GeneratedFile>> Compile(llvm::StringRef bytes,
-                                                   const CompileOptions& options, CompileLog& log) {
-  llvm::Expected<Compilation> compilation = Compilation::Start(bytes, options, log);
-  if (!compilation) return compilation.takeError();
-  if (llvm::Error error = compilation->Optimize(log.warnings)) return error;
-  return GenerateFiles(compilation->interface(), compilation->GenerateCode(options.code),
-                       options.model);
-}
-
 }  // namespace hlo2cpp

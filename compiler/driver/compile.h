@@ -70,10 +70,6 @@ class Compilation {
   int dump_count_ = 0;
 };
 
-// All the stages. Returns what GenerateFiles does.
-llvm::Expected<std::vector<GeneratedFile>> Compile(llvm::StringRef bytes,
-                                                   const CompileOptions& options, CompileLog& log);
-
 }  // namespace hlo2cpp
 
 #endif  // HLO2CPP_COMPILER_DRIVER_COMPILE_H_

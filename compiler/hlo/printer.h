@@ -12,7 +12,7 @@ namespace hlo2cpp {
 // where it is not row-major.
 std::string Print(const Module& module);
 
-// One line, without its end, for comments and messages. Names are as they stand.
+// One line, without its end. Names are as they stand.
 std::string Print(const Instruction& instruction);
 
 }  // namespace hlo2cpp

@@ -134,8 +134,7 @@ runtime::GemmShape MatrixProduct::Shape(int64_t tile_count) const {
 }
 
 runtime::GemmStrategy MatrixProduct::Strategy(int64_t tile_count) const {
-  return runtime::ChooseGemmStrategy(Shape(tile_count), a.element_bytes(), b.element_bytes(),
-                                     ByteWidth(accumulator));
+  return runtime::ChooseGemmStrategy(Shape(tile_count), a.element_bytes(), b.element_bytes());
 }
 
 runtime::ScratchBytes MatrixProduct::Scratch(int64_t tile_count) const {

@@ -12,8 +12,7 @@
 namespace hlo2cpp::runtime {
 
 // Never kPrepacked, which may replace kBlocked where `b` outlives many products.
-constexpr GemmStrategy ChooseGemmStrategy(const GemmShape& shape, size_t a_bytes, size_t b_bytes,
-                                          size_t /*c_bytes*/) {
+constexpr GemmStrategy ChooseGemmStrategy(const GemmShape& shape, size_t a_bytes, size_t b_bytes) {
   if (shape.m == 1 || shape.n == 1) return GemmStrategy::kMatrixVector;
   // Dot products end in a sum across lanes, which it takes some depth to repay. In return they need
   // no transposition, and leave few lanes idle. Only kBlocked multiplies bytes in pairs.

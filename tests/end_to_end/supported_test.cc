@@ -45,11 +45,13 @@ Names Documented(llvm::StringRef kind, llvm::StringRef status) {
 // The error or the first warning for a module that has this instruction.
 std::string Complaint(const std::string& instruction) {
   CompileLog log;
-  auto files =
-      Compile("HloModule m\nENTRY main {\n  x = f32[3] parameter(0)\n  y = " + instruction +
-                  "\n  ROOT r = negate(x)\n}\n",
-              {}, log);
-  if (!files) return llvm::toString(files.takeError());
+  const std::string text =
+      "HloModule m\nENTRY main {\n  x = f32[3] parameter(0)\n  y = " + instruction +
+      "\n  ROOT r = negate(x)\n}\n";
+  const CompileOptions options;
+  llvm::Expected<Compilation> compilation = Compilation::Start(text, options, log);
+  llvm::Error error = compilation ? compilation->Optimize(log.warnings) : compilation.takeError();
+  if (error) return llvm::toString(std::move(error));
   return log.warnings.empty() ? "" : log.warnings[0].message;
 }
 

@@ -211,7 +211,7 @@ TEST_P(GemmTest, TheNumberOfWorkersChangesNoBit) {
                              {1, 1027, 1, 1031}}) {
     for (const Layout layout : {kPlain, kTransposedB}) {
       const GemmShape shape = MakeShape(sizes, layout);
-      const GemmStrategy strategy = ChooseGemmStrategy(shape, 4, 4, 4);
+      const GemmStrategy strategy = ChooseGemmStrategy(shape, 4, 4);
       const Guarded<float> a(SpanOfA(shape)), b(SpanOfB(shape)), alone(SpanOfC(shape));
       FillWithFractions(a, 1);
       FillWithFractions(b, 2);
@@ -231,7 +231,7 @@ TEST_P(GemmTest, AnInfinityReachesOnlyItsOwnRow) {
       const GemmShape shape = MakeShape(sizes, layout);
       std::vector<float> a(SpanOfA(shape), 1), b(SpanOfB(shape), 1), c(SpanOfC(shape));
       a[2 * shape.k - 6] = std::numeric_limits<float>::infinity();
-      Multiply(ChooseGemmStrategy(shape, 4, 4, 4), shape, a.data(), b.data(), c.data());
+      Multiply(ChooseGemmStrategy(shape, 4, 4), shape, a.data(), b.data(), c.data());
       for (size_t i = 0; i < shape.m * shape.n; ++i) {
         EXPECT_EQ(c[i / shape.n * shape.c.row + i % shape.n],
                   i / shape.n == 1 ? a[2 * shape.k - 6] : static_cast<float>(shape.k));
