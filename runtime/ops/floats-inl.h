@@ -85,12 +85,19 @@ HWY_INLINE hn::Vec<D> Sqrt(D /*d*/, hn::Vec<D> x) {
   return hn::Sqrt(x);
 }
 
+// Before SSE4, Highway rounds by way of sums or integers, which lose the sign of a zero result.
+template <class V>
+HWY_INLINE V KeepSignOfZero(V rounded, V x) {
+  if constexpr (HWY_ARCH_X86 && HWY_TARGET > HWY_SSE4) return hn::CopySign(rounded, x);
+  return rounded;
+}
+
 template <class D>
 HWY_INLINE hn::Vec<D> RoundToEven(D d, hn::Vec<D> x) {
   using T = hn::TFromD<D>;
   if constexpr (kEmulatesVectors)
     return PerLane(d, d, x, x, [](T lane, T) { return static_cast<T>(__builtin_rint(lane)); });
-  return hn::Round(x);
+  return KeepSignOfZero(hn::Round(x), x);
 }
 
 template <class D>
@@ -98,9 +105,7 @@ HWY_INLINE hn::Vec<D> Floor(D d, hn::Vec<D> x) {
   using T = hn::TFromD<D>;
   if constexpr (kEmulatesVectors)
     return PerLane(d, d, x, x, [](T lane, T) { return static_cast<T>(__builtin_floor(lane)); });
-  // Before SSE4, Highway rounds by way of integers, which have no -0.
-  if constexpr (HWY_ARCH_X86 && HWY_TARGET > HWY_SSE4) return hn::CopySign(hn::Floor(x), x);
-  return hn::Floor(x);
+  return KeepSignOfZero(hn::Floor(x), x);
 }
 
 template <class D>
