@@ -19,7 +19,6 @@ from tests.platforms.toolchains import (
 
 WITHOUT_SVE = f"{QEMU_AARCH64} -cpu cortex-a72"
 ON_SVE = [f"SVE:{QEMU_AARCH64} -cpu max,sve-default-vector-length={n}" for n in (16, 32, 64)]
-ON_AVX2 = "AVX2:qemu-x86_64 -cpu max,-avx512f"
 WITHOUT_AVX = "qemu-x86_64 -cpu Westmere"
 EMSCRIPTEN = "em++ -DHLO2CPP_NO_THREADS"
 FOR_NODE = "-sNODERAWFS -sSINGLE_FILE -sALLOW_MEMORY_GROWTH -sEXIT_RUNTIME"
@@ -77,12 +76,21 @@ class GeneratedCode(unittest.TestCase):
         cxx = f"clang++ {dispatch('SSE4', 'SSSE3')}"
         self.check(cxx, Path("/usr"), "-lhwy -pthread", f"SSE4:{WITHOUT_AVX}", on_ssse3)
 
-    @needs_conda_forge
-    def test_x86_gcc_newest_highway(self) -> None:
-        libraries = library_in(NEWEST_HIGHWAY / "lib")
-        self.check("g++", NEWEST_HIGHWAY, libraries, ON_AVX2, f"SCALAR:{WITHOUT_AVX}")
+    def check_natively(self, cxx: str, target: str, cpu_flag: str, *launchers: str) -> None:
+        """QEMU 7.2 has no AVX-512, and its AVX2 faults on lanes that a masked load leaves out."""
+        if cpu_flag not in Path("/proc/cpuinfo").read_text().split():
+            self.skipTest(f"The processor has no {cpu_flag}.")
+        cxx, libraries = f"{cxx} {dispatch(target)}", library_in(NEWEST_HIGHWAY / "lib")
+        self.check(cxx, NEWEST_HIGHWAY, libraries, f"{target}:env", *launchers)
 
     @needs_conda_forge
-    def test_x86_newest_clang_and_highway(self) -> None:
-        cxx, libraries = f"clang++-{newest_llvm()}", library_in(NEWEST_HIGHWAY / "lib")
-        self.check(cxx, NEWEST_HIGHWAY, libraries, ON_AVX2, f"EMU128:{WITHOUT_AVX}")
+    def test_x86_avx2_gcc_newest_highway(self) -> None:
+        self.check_natively("g++", "AVX2", "avx2", f"SCALAR:{WITHOUT_AVX}")
+
+    @needs_conda_forge
+    def test_x86_avx512_gcc_newest_highway(self) -> None:
+        self.check_natively("g++", "AVX3", "avx512vl")
+
+    @needs_conda_forge
+    def test_x86_avx2_newest_clang_and_highway(self) -> None:
+        self.check_natively(f"clang++-{newest_llvm()}", "AVX2", "avx2", f"EMU128:{WITHOUT_AVX}")
