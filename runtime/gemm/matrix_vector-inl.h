@@ -122,8 +122,8 @@ HWY_INLINE void AddStrip(D d, const VectorBlock<T>& block, size_t first) {
 // For a matrix that is contiguous along the outputs, which hold a vector or more.
 template <typename From, typename D, typename T>
 HWY_INLINE void AddScaledRows(D d, const VectorBlock<T>& block, bool by_strips) {
-  // More streams would contend for L1, but narrow elements need them to repay loading the sums.
-  constexpr size_t kRows = sizeof(From) >= 4 ? 4 : 8;
+  // Six streams and the sums fit one set of L1. Narrow elements need more, to repay loading sums.
+  constexpr size_t kRows = sizeof(From) >= 4 ? 6 : 8;
   const size_t lanes = hn::Lanes(d);
   T* last_sums = block.sums + RoundUp(block.outputs, lanes) - lanes;
   T* last_outputs = block.sums + block.outputs - lanes;
