@@ -107,6 +107,19 @@ TEST(FuseMultiplyAdds, OnlyAProductWithOneUserIsFused) {
   EXPECT_EQ(OpsLeft(product + "q = opt-barrier(p) y = add(a, q)"), "multiply add");
 }
 
+TEST(Simplify, HalfIntegerPowersOfWideFloatsUseTheSquareRoot) {
+  const auto powers_left = [](const std::string& type, const std::string& exponent) {
+    return Count(Optimized("ENTRY main { x = " + type + "[] parameter(0)  c = " + type +
+                           "[] constant(" + exponent + ")  y = " + type + "[] power(x, c) }"),
+                 Opcode::kPower);
+  };
+  for (const char* exponent : {"0.5", "-0.5", "1.5", "-1.5"}) {
+    EXPECT_EQ(powers_left("f64", exponent), 0);
+    EXPECT_EQ(powers_left("f16", exponent), 1);
+  }
+  EXPECT_EQ(powers_left("f64", "2.5"), 1);
+}
+
 TEST(CompareSquares, SqrtGivesTheSameAnswersAroundItsThreshold) {
   Literal x{Shape(ElementType::kF32, {17})};
   float near = 1.7F * 1.7F;

@@ -425,6 +425,36 @@ out f16[11] convert(x) => 1.0039 1.0117 1 1.0625 1.1875 464 465 65504 inf -inf n
 out f8e4m3fn[11] convert(x) => 1 1 1 1 1.25 448 nan nan nan nan nan
 out f8e5m2[11] convert(x) => 1 1 1 1 1.25 448 448 inf inf -inf nan
 
+case F32HalfIntegerPowers 1
+in x f32[9] => 4 0.3 -0 0 -2 -inf inf nan 3e-26
+let a = f32[] constant(0.5)
+let as = f32[9] broadcast(a), dimensions={}
+out f32[9] power(x, as) => 2 0.5477226 0 0 nan inf inf nan 1.7320508e-13
+let b = f32[] constant(1.5)
+let bs = f32[9] broadcast(b), dimensions={}
+out f32[9] power(x, bs) => 8 0.16431677 0 0 nan inf inf nan 0
+let c = f32[] constant(-0.5)
+let cs = f32[9] broadcast(c), dimensions={}
+out f32[9] power(x, cs) => 0.5 1.8257418 inf inf nan 0 0 nan 5.7735024e12
+let d = f32[] constant(-1.5)
+let ds = f32[9] broadcast(d), dimensions={}
+out f32[9] power(x, ds) => 0.125 6.085806 inf inf nan 0 0 nan 1.9245007e38
+
+case F64HalfIntegerPowers 1
+in x f64[9] => 4 0.3 -0 0 -2 -inf inf nan 4e-206
+let a = f64[] constant(0.5)
+let as = f64[9] broadcast(a), dimensions={}
+out f64[9] power(x, as) => 2 0.5477225575051661 0 0 nan inf inf nan 2e-103
+let b = f64[] constant(1.5)
+let bs = f64[9] broadcast(b), dimensions={}
+out f64[9] power(x, bs) => 8 0.1643167672515498 0 0 nan inf inf nan 0
+let c = f64[] constant(-0.5)
+let cs = f64[9] broadcast(c), dimensions={}
+out f64[9] power(x, cs) => 0.5 1.8257418583505538 inf inf nan 0 0 nan 5e102
+let d = f64[] constant(-1.5)
+let ds = f64[9] broadcast(d), dimensions={}
+out f64[9] power(x, ds) => 0.125 6.0858061945018465 inf inf nan 0 0 nan 1.25e308
+
 case RoundingHalves 0
 in x f32[5] => 0.49999997 0.5 -0.5 2.5 8388609
 out f32[5] round-nearest-afz(x) => 0 1 -1 3 8388609

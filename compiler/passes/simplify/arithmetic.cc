@@ -163,6 +163,24 @@ Instruction* SquareOrReciprocal(Builder& builder, Instruction& op) {
   return builder.Elementwise(Opcode::kDivide, {builder.Splat(op.shape, 1), base});
 }
 
+// Unlike a square root, a half-integer power is positive at -0 and at -infinity.
+Instruction* PowerBySquareRoot(Builder& builder, Instruction& op) {
+  const auto exponent = SplatFloat(*op.operand(1));
+  if (!op.Is(Opcode::kPower) || !exponent || IsNarrowFloat(op.type())) return nullptr;
+  const double halves = 2 * std::abs(*exponent);
+  if (halves != 1 && halves != 3) return nullptr;
+  Instruction* base = op.operand(0);
+  Instruction* size = builder.Elementwise(Opcode::kAbs, {base});
+  Instruction* is_lowest =
+      builder.Compare(Direction::kEq, base, builder.Splat(op.shape, -kInfinity));
+  Instruction* root = builder.Elementwise(Opcode::kSqrt, {base});
+  Instruction* power = builder.Select(is_lowest, size, builder.Elementwise(Opcode::kAbs, {root}));
+  // Dividing twice keeps the results whose reciprocals are denormal.
+  const Opcode apply = *exponent > 0 ? Opcode::kMultiply : Opcode::kDivide;
+  if (*exponent < 0) power = builder.Elementwise(apply, {builder.Splat(op.shape, 1), power});
+  return halves == 1 ? power : builder.Elementwise(apply, {power, size});
+}
+
 Instruction* SimplifyUnary(Builder& builder, Instruction& op) {
   Instruction* operand = op.operand(0);
   if ((op.Is(Opcode::kNegate) || op.Is(Opcode::kNot)) && operand->Is(op.opcode)) {
@@ -201,9 +219,10 @@ Instruction* SimplifyArithmetic(Builder& builder, Instruction& instruction) {
   if (instruction.Is(Opcode::kSelect)) return SimplifySelect(builder, instruction);
   if (instruction.operands.size() == 1) return SimplifyUnary(builder, instruction);
   if (instruction.operands.size() != 2) return nullptr;
-  return FirstThatFits({SplatOnTheLeft, IdentityOperand, AbsorbingOperand, EqualOperands,
-                        IntegerOffsets, NegatedTerm, DivisionByPowerOfTwo, SquareOrReciprocal},
-                       builder, instruction);
+  return FirstThatFits(
+      {SplatOnTheLeft, IdentityOperand, AbsorbingOperand, EqualOperands, IntegerOffsets,
+       NegatedTerm, DivisionByPowerOfTwo, SquareOrReciprocal, PowerBySquareRoot},
+      builder, instruction);
 }
 
 }  // namespace hlo2cpp
