@@ -61,6 +61,50 @@ def resnet(threads: int) -> Contenders:
     }
 
 
+def onnx_decoder(model: Any, threads: int) -> Callable[[int, int], int]:
+    """Exports a model of `transformers`. The function takes a token and its position."""
+    import onnxruntime
+    import torch
+    import transformers
+
+    class Step(torch.nn.Module):
+        def __init__(self) -> None:
+            super().__init__()
+            self.model = model
+
+        def forward(self, token: Any, position: Any, *past: Any) -> tuple[Any, ...]:
+            cache = transformers.DynamicCache(list(zip(past[::2], past[1::2], strict=True)))
+            unmasked = torch.zeros(1, 1, 1, 1)
+            result = self.model(
+                token, position_ids=position, attention_mask=unmasked, past_key_values=cache
+            )
+            return result.logits, *(x for each in cache.layers for x in (each.keys, each.values))
+
+    config, path = model.config, "build/gpt2/gpt2.onnx"
+    names = [f"past_{i}" for i in range(2 * config.n_layer)]
+    row = torch.zeros(1, config.n_head, 1, config.n_embd // config.n_head)
+    torch.onnx.export(
+        Step().eval(),
+        (torch.tensor([[0]]), torch.tensor([[1]]), *(row.clone() for _ in names)),
+        path,
+        input_names=["token", "position", *names],
+        dynamic_axes={name: {2: "length"} for name in names},
+        dynamo=False,
+    )
+    options = onnxruntime.SessionOptions()
+    options.intra_op_num_threads = threads
+    session = onnxruntime.InferenceSession(path, options)
+    past: list[np.ndarray] = []
+
+    def step(token: int, position: int) -> int:
+        known = past if position else [row.numpy()[:, :, :0]] * len(names)
+        inputs = {"token": [[token]], "position": [[position]]}
+        logits, *past[:] = session.run(None, inputs | dict(zip(names, known, strict=True)))
+        return int(logits.argmax())
+
+    return step
+
+
 def gpt2(threads: int) -> Contenders:
     import torch
     import transformers
@@ -72,6 +116,7 @@ def gpt2(threads: int) -> Contenders:
     tokens = in_cpp().tokens
     weights, cache = jax.device_put(export.download())
     model = transformers.AutoModelForCausalLM.from_pretrained(export.MODEL)
+    onnx_step = onnx_decoder(model, threads)
     past = None
 
     def jax_step(position: int) -> int:
@@ -102,6 +147,7 @@ def gpt2(threads: int) -> Contenders:
         "hlo2cpp": lambda: 1 / in_cpp().tokens_per_second,
         "JAX": partial(seconds_per_token, jax_step),
         "PyTorch": partial(seconds_per_token, torch_step),
+        "ONNX": partial(seconds_per_token, lambda i: onnx_step(tokens[i], i)),
     }
 
 

@@ -7,7 +7,7 @@ cd "$(dirname "$0")/.."
 readonly PYTHON=${PYTHON:-python3}
 readonly OLDEST=(jax==0.10.2 flatbuffers pytest safetensors)
 readonly GPT2=(huggingface-hub jax safetensors)
-readonly NEWEST=("${GPT2[@]}" diffrax flatbuffers flax mujoco-mjx pytest timm
+readonly NEWEST=("${GPT2[@]}" diffrax flatbuffers flax mujoco-mjx onnx onnxruntime pytest timm
   'torch<2.13' torchax transformers)
 export PYTHONPATH=$PWD/python HLO2CPP_EXECUTABLE=$PWD/build/bin/hlo2cpp
 
