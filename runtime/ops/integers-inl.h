@@ -155,7 +155,7 @@ HWY_INLINE hn::Vec<D> ShiftLeft(D d, hn::Vec<D> x, hn::Vec<D> count) {
   const auto last = hn::Set(du, 8 * sizeof(hn::TFromD<D>) - 1);
   const auto bits = hn::BitCast(du, count);
   return hn::BitCast(
-      d, hn::IfThenZeroElse(hn::Gt(bits, last), hn::Shl(hn::BitCast(du, x), hn::And(bits, last))));
+      d, hn::IfThenZeroElse(hn::Gt(bits, last), Shl(du, hn::BitCast(du, x), hn::And(bits, last))));
 }
 
 template <class D>
@@ -163,7 +163,7 @@ HWY_INLINE hn::Vec<D> ShiftRight(D d, hn::Vec<D> x, hn::Vec<D> count) {
   const hn::RebindToUnsigned<D> du;
   const auto last = hn::Set(du, 8 * sizeof(hn::TFromD<D>) - 1);
   const auto bits = hn::BitCast(du, count);
-  const auto shifted = hn::Shr(x, hn::BitCast(d, hn::Min(bits, last)));
+  const auto shifted = Shr(d, x, hn::BitCast(d, hn::Min(bits, last)));
   if constexpr (std::is_signed_v<hn::TFromD<D>>) return shifted;
   return hn::IfThenZeroElse(hn::RebindMask(d, hn::Gt(bits, last)), shifted);
 }

@@ -105,6 +105,26 @@ HWY_INLINE hn::Vec<To> PerLane(To to, From from, hn::Vec<From> x, hn::Vec<From> 
   return hn::LoadU(to, results);
 }
 
+// Each lane by its own count, which is in range. On x86, Highway 1.0.3 takes the count of a lone
+// 32-bit lane from 64 bits of its register, half of which are junk.
+template <class D>
+HWY_INLINE hn::Vec<D> Shl(D /*d*/, hn::Vec<D> x, hn::Vec<D> counts) {
+  if constexpr (kMaxLanes<D> == 1) {
+    return hn::ShiftLeftSame(x, static_cast<int>(hn::GetLane(counts)));
+  } else {
+    return hn::Shl(x, counts);
+  }
+}
+
+template <class D>
+HWY_INLINE hn::Vec<D> Shr(D /*d*/, hn::Vec<D> x, hn::Vec<D> counts) {
+  if constexpr (kMaxLanes<D> == 1) {
+    return hn::ShiftRightSame(x, static_cast<int>(hn::GetLane(counts)));
+  } else {
+    return hn::Shr(x, counts);
+  }
+}
+
 }  // namespace hlo2cpp::runtime::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
 

@@ -156,6 +156,26 @@ HWY_INLINE hn::Vec<D> LoadLanes(D d, const T* from, size_t count, Offset offset_
                      }));
 }
 
+// On x86, Highway's gather of part of a register also follows the junk in the rest of it.
+template <class D>
+constexpr bool kCanGather = !kEmulatesVectors && kMaxLanes<D> * sizeof(hn::TFromD<D>) >= 16;
+
+template <class DU>
+HWY_INLINE hn::Vec<DU> WordsAt(DU du, const uint8_t* bytes,
+                               hn::Vec<hn::Rebind<int32_t, DU>> offsets) {
+  if constexpr (kCanGather<DU>) {
+    return hn::GatherOffset(du, reinterpret_cast<const uint32_t*>(bytes), offsets);
+  } else {
+    int32_t lanes[kMaxLanes<DU>];
+    hn::StoreU(offsets, hn::Rebind<int32_t, DU>(), lanes);
+    return FromLanes(du, [&](size_t lane) {
+      uint32_t word;
+      std::memcpy(&word, bytes + lanes[lane], sizeof(word));
+      return word;
+    });
+  }
+}
+
 template <class D>
 HWY_INLINE void StorePairs(D /*d*/, hn::Vec<D> first, hn::Vec<D> second, BF16* to) {
   const hn::RebindToUnsigned<D> du;
@@ -206,7 +226,7 @@ template <class D, typename T, typename Count = AllLanes>
 HWY_INLINE hn::Vec<D> Gather(D d, const T* from, hn::Vec<hn::Rebind<int32_t, D>> offsets,
                              Count count = {}) {
   const hn::Rebind<int32_t, D> di;
-  if constexpr (sizeof(T) >= 4 && !kEmulatesVectors) {
+  if constexpr (sizeof(T) >= 4 && memory::kCanGather<D>) {
     if constexpr (!std::is_same_v<Count, AllLanes>)
       offsets = hn::IfThenElseZero(hn::FirstN(di, count), offsets);
     if constexpr (sizeof(T) == 4) {
@@ -232,8 +252,8 @@ HWY_INLINE hn::Vec<DU> GatherWords(DU du, const T* from, hn::Vec<hn::Rebind<int3
     offsets = hn::IfThenElseZero(hn::FirstN(di, count), offsets);
   const auto wanted = hn::ShiftLeft<sizeof(T) / 2>(offsets);
   const auto starts = hn::Min(wanted, hn::Set(di, kSize * sizeof(T) - 4));
-  return hn::Shr(hn::GatherOffset(du, reinterpret_cast<const uint32_t*>(from), starts),
-                 hn::BitCast(du, hn::ShiftLeft<3>(hn::Sub(wanted, starts))));
+  return Shr(du, memory::WordsAt(du, reinterpret_cast<const uint8_t*>(from), starts),
+             hn::BitCast(du, hn::ShiftLeft<3>(hn::Sub(wanted, starts))));
 }
 
 // Lane i comes from groups[i * kSize + kMember]. The whole groups are read, and the C++ compiler
