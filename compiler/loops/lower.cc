@@ -1,5 +1,6 @@
 #include "compiler/loops/lower.h"
 
+#include <algorithm>
 #include <tuple>
 #include <vector>
 
@@ -81,7 +82,7 @@ void LowerUpdate(ElementBuilder& elements, const Step& step) {
   });
 }
 
-// Applies the updates in row-major order.
+// Each element gets its updates in the order of the indices.
 class ScatterLowering {
  public:
   ScatterLowering(ElementBuilder& elements, const Instruction& op)
@@ -89,32 +90,39 @@ class ScatterLowering {
         op_(op),
         dims_(op.Get<IndexingDims>()),
         sizes_(op.operands.back()->shape.dims()),
+        loops_(AllDims(static_cast<int64_t>(sizes_.size()))),
         position_(sizes_.size()) {
-    for (int64_t dim : OtherDims(rank(), dims_.window_dims)) starts_known_at_ = dim + 1;
+    // Row-major, except that where windows may overlap, each is finished before the next starts.
+    std::stable_partition(loops_.begin(), loops_.end(),
+                          [&](int64_t dim) { return !IsInWindow(dim) || !MayCollide(dim); });
+    for (size_t depth = 0; depth < loops_.size(); ++depth) {
+      if (!IsInWindow(loops_[depth])) starts_known_at_ = depth + 1;
+    }
   }
 
-  void LowerFrom(int64_t dim) {
-    if (dim != starts_known_at_) return LowerLoop(dim);
+  void LowerFrom(size_t depth) {
+    if (depth != starts_known_at_) return LowerLoop(depth);
     Op* in_bounds = nullptr;
     starts_ = elements_.Starts(op_, position_, &in_bounds);
-    elements_.If(in_bounds, [&] { LowerLoop(dim); });
+    elements_.If(in_bounds, [&] { LowerLoop(depth); });
   }
 
  private:
-  int64_t rank() const { return static_cast<int64_t>(sizes_.size()); }
-
-  void LowerLoop(int64_t dim) {
-    if (dim == rank()) return Combine();
-    elements_.For({0, 0, sizes_[dim], MayCollide(dim) ? Order::kSequential : Order::kParallel},
+  void LowerLoop(size_t depth) {
+    if (depth == loops_.size()) return Combine();
+    const int64_t dim = loops_[depth];
+    const bool is_ordered = depth < starts_known_at_ && MayCollide(dim);
+    elements_.For({0, 0, sizes_[dim], is_ordered ? Order::kSequential : Order::kParallel},
                   [&](const Index& index) {
                     position_[dim] = index;
-                    LowerFrom(dim + 1);
+                    LowerFrom(depth + 1);
                   });
   }
 
-  // Whether two iterations of a loop may update one element.
+  bool IsInWindow(int64_t dim) const { return llvm::is_contained(dims_.window_dims, dim); }
+
+  // Whether updates that lie apart along `dim` may land on one element.
   bool MayCollide(int64_t dim) const {
-    if (dim >= starts_known_at_) return false;
     Position probe(sizes_.size());
     probe[dim] = Index::Variable(0, {0, 1});
     const Position target =
@@ -138,7 +146,8 @@ class ScatterLowering {
   const Instruction& op_;
   const IndexingDims& dims_;
   const Dims& sizes_;
-  int64_t starts_known_at_ = 0;  // The first dimension after those that pick the indices.
+  Dims loops_;                  // The dimensions of the updates, outermost first.
+  size_t starts_known_at_ = 0;  // The first loop after those that pick the indices.
   Position position_;
   Position starts_;
 };
