@@ -55,8 +55,13 @@ Array Generator::LoopOrBranch(const Array& x) {
   Array result;
   if (Below(8) == 0) {
     result = Add(state.shape, "call", {state}, "to_apply=" + step);
-  } else if (Below(3) == 0) {
-    result = Add(state.shape, "conditional", {bit, state, state},
+  } else if (Below(16) == 0) {
+    result = Add(state.shape, "fusion", {state}, "kind=kLoop, calls=" + step);
+  } else if (Below(6) == 0) {
+    result = Add(state.shape, "conditional", {Convert(bit, Type::kPred), state, state},
+                 "true_computation=" + step + ", false_computation=" + Transition(state.shape));
+  } else if (Below(5) == 0) {
+    result = Add(state.shape, "conditional", {scope_.index, state, state},
                  "branch_computations={" + step + ", " + Transition(state.shape) + "}");
   } else {
     callees_ += "before_" + step + " {\n  state = " + state.shape.ToString() + R"( parameter(0)

@@ -1,10 +1,8 @@
-// Steps that work on single elements. All but Rounded have one right answer.
+// Steps that work on single elements. Each has one right answer.
 
 #include "tests/random/generator.h"
 
 namespace hlo2cpp::random {
-
-using std::to_string;
 
 Array Generator::Elementwise(const Array& x) {
   const Array y = Like(x.shape);
@@ -28,6 +26,13 @@ Array Generator::Unary(const Array& x) {
                    : Any<std::string>({"popcnt", "count-leading-zeros", "not"}),
                {x});
   }
+  if (Below(8) == 0) {
+    return Add(x.shape, "fma", {Summable(x), Summable(Like(x.shape)), Summable(Like(x.shape))});
+  }
+  if (Below(8) == 0) {
+    const Array is_finite = Add(x.shape.WithType(Type::kPred), "is-finite", {x});
+    return Add(x.shape, "select", {is_finite, x, Like(x.shape)});
+  }
   if (Below(6) == 0)
     return Add(x.shape, "reduce-precision", {x}, "exponent_bits=4, mantissa_bits=1");
   return Add(x.shape,
@@ -45,10 +50,11 @@ Array Generator::OnIntegers(const Array& x) {
   }
   const Array b = Below(2) == 0 ? Like(a.shape)
                                 : Broadcast(Constant(a.shape.type(), Below(34)), a.shape.dims());
-  return Add(a.shape,
-             Any<std::string>({"and", "or", "xor", "multiply", "divide", "remainder", "minimum",
-                               "shift-left", "shift-right-logical", "shift-right-arithmetic"}),
-             {a, b});
+  return Add(
+      a.shape,
+      Any<std::string>({"and", "or", "xor", "multiply", "divide", "remainder", "minimum", "power",
+                        "shift-left", "shift-right-logical", "shift-right-arithmetic"}),
+      {a, b});
 }
 
 // Exact, yet too dear to compute twice.
@@ -59,8 +65,7 @@ Array Generator::Remainder(const Array& x) {
 Array Generator::Retype(const Array& x) { return Convert(x, AnyType()); }
 
 Array Generator::AddIota(const Array& x) {
-  const Array iota = Add(x.shape.WithType(Type::kS32), "iota", {},
-                         "iota_dimension=" + to_string(Below(x.shape.rank())));
+  const Array iota = Iota(x.shape.dims(), Below(x.shape.rank()));
   return Add(x.shape, "add", {x, Convert(iota, x.shape.type())});
 }
 
@@ -94,22 +99,20 @@ Array Generator::ThroughComplex(const Array& x) {
   return Add(moved.shape.WithType(part), Any<std::string>({"real", "imag"}), {moved});
 }
 
-Array Generator::Rounded(const Array& x) {
-  const Array small = Convert(LowBits(x), Type::kF32);
-  if (Below(4) == 0) {
-    // A transform is accurate only in norm, so no element of the answer may be zero.
-    const Array ones = Broadcast(Constant(Type::kF32, 1), small.shape.dims());
-    const Array z = Convert(Add(small.shape, "add", {small, ones}), Type::kC64);
-    const Array spectrum =
-        Add(z.shape, "fft", {z}, "fft_type=FFT, fft_length=" + List({z.shape.dims().back()}));
-    return Add(z.shape, "fft", {spectrum},
-               "fft_type=IFFT, fft_length=" + List({z.shape.dims().back()}));
-  }
-  return Add(
-      small.shape,
-      Any<std::string>({"exponential", "exponential-minus-one", "log", "log-plus-one", "logistic",
-                        "tanh", "sine", "cosine", "tan", "erf", "rsqrt", "cbrt"}),
-      {small});
+Array Generator::Map(const Array& x) {
+  const std::string scalar = Shape(x.shape.type()).ToString();
+  const std::string function = AddCallee("a = " + scalar + " parameter(0) b = " + scalar +
+                                         " parameter(1) c = minimum(a, b) ROOT r = subtract(a, c)");
+  return Add(x.shape, "map", {x, Like(x.shape)},
+             "dimensions=" + List(AllDims(x.shape.rank())) + ", to_apply=" + function);
+}
+
+Array Generator::RandomBits(const Array& x) {
+  const Array state = Like(Shape(Type::kU64, {2}));
+  const Shape bits = x.shape.WithType(Any<Type>({Type::kU8, Type::kU32, Type::kU64}));
+  const Array pair = Add(Shape::Tuple({state.shape, bits}), "rng-bit-generator", {state},
+                         "algorithm=" + Any<std::string>({"rng_three_fry", "rng_philox"}));
+  return Unpack(pair)[Below(4) > 0 ? 1 : 0];
 }
 
 }  // namespace hlo2cpp::random

@@ -54,7 +54,7 @@ std::string Generator::Module(bool is_rounded) {
     results.push_back(Like(parameters[1].shape));
     header += ", input_output_alias={ {2}: (1, {}, may-alias) }";
   }
-  if (is_rounded) results.push_back(Rounded(AnyArray()));
+  for (int i = 0; is_rounded && i < 2; ++i) results.push_back(Rounded(AnyArray()));
   const std::string text = callees_ + "ENTRY " + Finish("main", results);
   return header + "\n" + ReducersFor(text) + text;
 }
@@ -120,6 +120,10 @@ Array Generator::Broadcast(const Array& x, const Dims& dims, const Dims& kept) {
   return Add(x.shape.WithDims(dims), "broadcast", {x}, "dimensions=" + List(kept));
 }
 
+Array Generator::Iota(const Dims& dims, int64_t dim) {
+  return Add(Shape(Type::kS32, dims), "iota", {}, "iota_dimension=" + to_string(dim));
+}
+
 Array Generator::Reshape(const Array& x, const Dims& dims) {
   return x.shape.dims() == dims ? x : Add(x.shape.WithDims(dims), "reshape", {x});
 }
@@ -169,6 +173,13 @@ Arrays Generator::Unpack(const Array& tuple) {
   return elements;
 }
 
+// Returns its name.
+std::string Generator::AddCallee(const std::string& instructions) {
+  std::string name = "callee" + to_string(next_name_++);
+  callees_ += name + " {\n" + instructions + "\n}\n";
+  return name;
+}
+
 std::string Generator::Finish(const std::string& name, const Arrays& results) {
   return name + " {\n" + scope_.text + "  ROOT r = tuple(" + Names(results) + ")\n}\n";
 }
@@ -182,13 +193,14 @@ void Generator::Grow(int64_t steps) {
       &G::Move,        &G::Move,        &G::Move,         &G::GatherOrScatter,
       &G::Reduce,      &G::Reduce,      &G::ReduceWindow, &G::Dot,
       &G::Dot,         &G::Convolve,    &G::LoopOrBranch};
-  const std::vector<Step> rare = {&G::Unary,        &G::Unary,        &G::OnIntegers,
-                                  &G::OnIntegers,   &G::AddIota,      &G::Extremes,
-                                  &G::Extremes,     &G::ThroughPreds, &G::ThroughComplex,
-                                  &G::ThroughEmpty, &G::ArgMax,       &G::SelectAndScatter,
-                                  &G::Sort};
+  const std::vector<Step> rare = {
+      &G::Unary,          &G::Unary,        &G::OnIntegers, &G::OnIntegers,
+      &G::AddIota,        &G::Extremes,     &G::Extremes,   &G::ThroughPreds,
+      &G::ThroughComplex, &G::ThroughEmpty, &G::ArgMax,     &G::SelectAndScatter,
+      &G::Sort,           &G::Map,          &G::RandomBits, &G::ThroughBytes};
+  const std::vector<Step> rarest = {&G::Annotate, &G::Distribute, &G::Distribute, &G::Relayout};
   for (; steps > 0; --steps) {
-    const Step step = Any(Below(4) > 0 ? common : rare);
+    const Step step = Any(Below(4) > 0 ? common : Below(10) > 0 ? rare : rarest);
     const Array result = (this->*step)(AnyArray());
     if (result.shape.element_count() <= kMaxElements) scope_.arrays.push_back(result);
   }

@@ -7,6 +7,7 @@
 #include <string>
 #include <vector>
 
+#include "compiler/hlo/attributes.h"
 #include "compiler/hlo/shape.h"
 
 namespace hlo2cpp::random {
@@ -30,7 +31,7 @@ class Generator {
  public:
   explicit Generator(uint64_t seed);
 
-  // With `is_rounded`, one more result comes from an op whose last bits may differ.
+  // With `is_rounded`, two more results come from ops whose last bits may differ.
   std::string Module(bool is_rounded);
 
  private:
@@ -58,12 +59,14 @@ class Generator {
   Array Constant(Type type, const std::string& text);
   Array Constant(Type type, int64_t value);
   Array Broadcast(const Array& x, const Dims& dims, const Dims& kept = {});
+  Array Iota(const Dims& dims, int64_t dim);
   Array Reshape(const Array& x, const Dims& dims);
   Array Convert(const Array& x, Type type);
   Array LowBits(const Array& x);
   Array Summable(const Array& x);
   Array Like(const Shape& shape);
   Arrays Unpack(const Array& tuple);
+  std::string AddCallee(const std::string& instructions);
   std::string Finish(const std::string& name, const Arrays& results);
   void Grow(int64_t steps);
 
@@ -77,7 +80,17 @@ class Generator {
   Array Extremes(const Array& x);
   Array ThroughPreds(const Array& x);
   Array ThroughComplex(const Array& x);
+  Array Map(const Array& x);
+  Array RandomBits(const Array& x);
+
+  // rounded.cc
   Array Rounded(const Array& x);
+  Array Plus(const Array& x, const std::string& constant);
+  Array Function(const Array& x);
+  Array ComplexFunction(const Array& x);
+  Array Transform(const Array& x);
+  Array Normalize(const Array& x);
+  Array Solve(const Array& x);
 
   // movement.cc
   Array Move(const Array& x);
@@ -88,7 +101,12 @@ class Generator {
   Array Pad(const Array& x);
   Array Concatenate(const Array& x);
   Array ThroughEmpty(const Array& x);
+  Array ThroughBytes(const Array& x);
+  Array Relayout(const Array& x);
+
+  // indexing.cc
   Dims Window(const Array& x, Arrays& operands);
+  Array Start();
   Array DynamicSlice(const Array& x);
   Array Update(const Array& x);
   Array GatherOrScatter(const Array& x);
@@ -96,12 +114,19 @@ class Generator {
   // reductions.cc
   Array Reduce(const Array& x);
   Array ArgMax(const Array& x);
-  Array ReduceWindow(const Array& x);
-  Array SelectAndScatter(const Array& x);
   Array Sort(const Array& x);
   Array Dot(const Array& x);
+
+  // windows.cc
+  WindowDim AnyWindow(int64_t size, int64_t taps, bool may_dilate);
+  Array ReduceWindow(const Array& x);
+  Array SelectAndScatter(const Array& x);
   Array Convolve(const Array& x);
-  std::string AddCallee(const std::string& instructions);
+
+  // wrappers.cc
+  Array Annotate(const Array& x);
+  Array Distribute(const Array& x);
+  Array AddKnownNumber(const Array& x);
 
   // control.cc
   std::string Transition(const Shape& state);

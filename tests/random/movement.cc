@@ -91,51 +91,21 @@ Array Generator::ThroughEmpty(const Array& x) {
   return Add(x.shape, "add", {x, Broadcast(sum, x.shape.dims())});
 }
 
-// The sizes of a window in `x`, whose starts it adds to `operands`.
-Dims Generator::Window(const Array& x, Arrays& operands) {
+// Splits each element into bytes, moves those, and joins them again.
+Array Generator::ThroughBytes(const Array& x) {
+  const Array words = Convert(x, Any<Type>({Type::kS32, Type::kU16, Type::kS64}));
   Dims dims = x.shape.dims();
-  for (int64_t& size : dims) {
-    if (Below(2) == 0) size = Below(2) == 0 ? 1 : 1 + Below(size);
-    operands.push_back(Below(3) > 0 ? scope_.index : Constant(Type::kS32, Below(4)));
-  }
-  return dims;
+  dims.push_back(ByteWidth(words.shape.type()));
+  const Array bytes = Add(Shape(Type::kU8, dims), "bitcast-convert", {words});
+  return Add(words.shape, "bitcast-convert", {Reverse(bytes)});
 }
 
-Array Generator::DynamicSlice(const Array& x) {
-  Arrays operands = {x};
-  const Dims dims = Window(x, operands);
-  return Add(x.shape.WithDims(dims), "dynamic-slice", operands,
-             "dynamic_slice_sizes=" + List(dims));
-}
-
-Array Generator::Update(const Array& x) {
-  Arrays operands = {x, x};
-  const Array update = Like(x.shape.WithDims(Window(x, operands)));
-  operands[1] = update;
-  return Add(x.shape, "dynamic-update-slice", operands);
-}
-
-Array Generator::GatherOrScatter(const Array& x) {
-  const int64_t dim = Below(x.shape.rank());
-  Dims dims = x.shape.dims();
-  dims[dim] = Any(sizes_);
-  if (Product(dims) > kMaxElements) return x;
-  Array indices = Like(Shape(Type::kS32, {dims[dim]}));
-  if (Below(3) > 0) indices = LowBits(indices);
-  const std::string window = List(OtherDims(x.shape.rank(), {dim}));
-  const std::string indexed = List({dim});
-  if (Below(2) == 0) {
-    const Array updates = Like(x.shape.WithDims(dims));
-    return Add(x.shape, "scatter", {x, indices, updates},
-               "update_window_dims=" + window + ", inserted_window_dims=" + indexed +
-                   ", scatter_dims_to_operand_dims=" + indexed + ", index_vector_dim=1" +
-                   ToApply(IsFloat(x.shape.type()) ? "maximum" : "add", x));
-  }
-  Dims slice = dims;
-  slice[dim] = 1;
-  return Add(x.shape.WithDims(dims), "gather", {x, indices},
-             "offset_dims=" + window + ", collapsed_slice_dims=" + indexed + ", start_index_map=" +
-                 indexed + ", index_vector_dim=1, slice_sizes=" + List(slice));
+// Reads a column-major copy as if it were row-major.
+Array Generator::Relayout(const Array& x) {
+  const Array copy{"v" + to_string(next_name_++), x.shape};
+  scope_.text += "  " + copy.name + " = " + x.shape.ToString() + List(AllDims(x.shape.rank())) +
+                 " copy(" + x.name + ")\n";
+  return Add(x.shape.WithDims(Shuffled(x.shape.dims())), "bitcast", {copy});
 }
 
 }  // namespace hlo2cpp::random

@@ -20,11 +20,14 @@ uint64_t FromEnvironment(const char* name, uint64_t otherwise) {
   return value != nullptr ? std::strtoull(value, nullptr, 10) : otherwise;
 }
 
+bool IsRounded(uint64_t seed) { return seed % 8 == 7; }
+
 }  // namespace
 
+std::string RandomModule(uint64_t seed) { return random::Generator(seed).Module(IsRounded(seed)); }
+
 OpCase RandomCase(uint64_t seed) {
-  const bool is_rounded = seed % 8 == 7;
-  const std::string hlo = random::Generator(seed).Module(is_rounded);
+  const std::string hlo = RandomModule(seed);
   const Module module = ParseAndVerify(hlo);
   std::vector<Literal> arguments = RandomArguments(module, seed);
   for (Literal& argument : arguments) {
@@ -32,7 +35,7 @@ OpCase RandomCase(uint64_t seed) {
       argument.SetFloat(i, std::floor(4 * argument.GetFloat(i)));
   }
   return {"Seed" + std::to_string(seed), hlo, arguments,
-          llvm::cantFail(Evaluate(module, arguments)), is_rounded ? 1 : kExact};
+          llvm::cantFail(Evaluate(module, arguments)), IsRounded(seed) ? 1 : kExact};
 }
 
 std::vector<OpCase> RandomCases(uint64_t count) {

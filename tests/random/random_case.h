@@ -4,11 +4,14 @@
 #define HLO2CPP_TESTS_RANDOM_RANDOM_CASE_H_
 
 #include <cstdint>
+#include <string>
 #include <vector>
 
 #include "tests/support/op_cases.h"
 
 namespace hlo2cpp {
+
+std::string RandomModule(uint64_t seed);
 
 // With arguments, and the interpreter's results. All that the module sums or multiplies as floats
 // is a small integer, so the results are the same in any order, and most seeds allow no error. A

@@ -2,6 +2,7 @@
 #include <gmock/gmock.h>
 
 #include <cstdlib>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -17,6 +18,23 @@
 
 namespace hlo2cpp {
 namespace {
+
+TEST(RandomModules, UseEveryOpAndType) {
+  std::set<Opcode> opcodes = {Opcode::kRng};  // It has no one right answer.
+  std::set<ElementType> types;
+  for (uint64_t seed = 0; seed < 2000; ++seed) {
+    const Module module = ParseAndVerify(RandomModule(seed));
+    for (const auto& computation : module.computations) {
+      for (const auto& instruction : computation->instructions) {
+        opcodes.insert(instruction->opcode);
+        if (!instruction->shape.is_tuple()) types.insert(instruction->type());
+      }
+    }
+  }
+  for (const OpcodeInfo& info : AllOpcodes())
+    EXPECT_EQ(opcodes.count(info.opcode), 1) << info.name.str();
+  EXPECT_EQ(types.size(), static_cast<size_t>(ElementType::kToken) + 1);
+}
 
 TEST(RandomModules, EachPassKeepsTheResults) {
   for (const OpCase& test : RandomCases(100)) {

@@ -1,27 +1,20 @@
 // Steps that combine or order many elements.
 
-#include "llvm/ADT/StringExtras.h"
 #include "tests/random/generator.h"
 
 namespace hlo2cpp::random {
 
 using std::to_string;
 
-// Returns its name.
-std::string Generator::AddCallee(const std::string& instructions) {
-  std::string name = "callee" + to_string(next_name_++);
-  callees_ += name + " {\n" + instructions + "\n}\n";
-  return name;
-}
-
 Array Generator::Reduce(const Array& x) {
   Dims reduced = Shuffled(AllDims(x.shape.rank()));
   reduced.resize(Below(3) > 0 ? 1 : 1 + Below(x.shape.rank()));
   const Dims kept = OtherDims(x.shape.rank(), reduced);
-  const bool sums = Below(3) > 0;
+  std::string reducer = Below(2) == 0 ? "add" : Any<std::string>({"maximum", "minimum"});
+  if (!IsFloat(x.shape.type()) && Below(3) == 0) reducer = Any<std::string>({"or", "xor"});
   const Array result = Add(x.shape.WithDims(Pick(x.shape.dims(), kept)), "reduce",
-                           {sums ? Summable(x) : x, Constant(x.shape.type(), 0)},
-                           "dimensions=" + List(reduced) + ToApply(sums ? "add" : "maximum", x));
+                           {reducer == "add" ? Summable(x) : x, Constant(x.shape.type(), 0)},
+                           "dimensions=" + List(reduced) + ToApply(reducer, x));
   if (!kept.empty() && Below(2) == 0) return result;
   return Add(x.shape, "subtract", {x, Broadcast(result, x.shape.dims(), kept)});
 }
@@ -31,8 +24,7 @@ Array Generator::ArgMax(const Array& x) {
   if (x.shape.rank() < 2) return x;
   const int64_t dim = Below(x.shape.rank());
   const Array values = Convert(x, Type::kF32);
-  const Array iota =
-      Add(x.shape.WithType(Type::kS32), "iota", {}, "iota_dimension=" + to_string(dim));
+  const Array iota = Iota(x.shape.dims(), dim);
   const Array least = Constant(Type::kF32, "-inf");
   const Array zero = Constant(Type::kS32, 0);
   const std::string reducer = AddCallee(R"(a = f32[] parameter(0) i = s32[] parameter(1)
@@ -51,41 +43,6 @@ Array Generator::ArgMax(const Array& x) {
   const Shape pair = Shape::Tuple({Shape(Type::kF32, kept), Shape(Type::kS32, kept)});
   return Unpack(Add(pair, "reduce", {values, iota, least, zero},
                     "dimensions=" + List({dim}) + ", to_apply=" + reducer))[1];
-}
-
-Array Generator::ReduceWindow(const Array& x) {
-  const int64_t dim = Below(x.shape.rank());
-  Dims dims = x.shape.dims();
-  const bool is_scan = dims[dim] < 40 && Below(2) == 0;
-  const int64_t size = is_scan ? dims[dim] : Any<int64_t>({2, 3, 11});
-  const int64_t low = is_scan ? Below(2) * (size - 1) : Below(size);
-  const int64_t stride = is_scan ? 1 : 1 + Below(2);
-  dims[dim] = (dims[dim] - 1) / stride + 1;
-  const auto field = [&](const std::string& here, const std::string& elsewhere) {
-    std::vector<std::string> parts(dims.size(), elsewhere);
-    parts[dim] = here;
-    return llvm::join(parts, "x");
-  };
-  return Add(x.shape.WithDims(dims), "reduce-window", {Summable(x), Constant(x.shape.type(), 0)},
-             "window={size=" + field(to_string(size), "1") +
-                 " stride=" + field(to_string(stride), "1") +
-                 " pad=" + field(to_string(low) + "_" + to_string(size - 1 - low), "0_0") + "}" +
-                 ToApply("add", x));
-}
-
-Array Generator::SelectAndScatter(const Array& x) {
-  const int64_t length = x.shape.element_count();
-  const int64_t size = 2 + Below(2);
-  if (length < size) return x;
-  const Array values = Reshape(Convert(LowBits(x), Type::kF32), {length});
-  const Array sources = Summable(Like(values.shape.WithDims({(length - size) / 2 + 1})));
-  const Array zero = Constant(Type::kF32, 0);
-  const std::string select = AddCallee(
-      "a = f32[] parameter(0) b = f32[] parameter(1) ROOT r = compare(a, b), direction=GE");
-  return Reshape(
-      Add(values.shape, "select-and-scatter", {values, sources, zero},
-          "window={size=" + to_string(size) + " stride=2}, select=" + select + ", scatter=add_f32"),
-      x.shape.dims());
 }
 
 Array Generator::Sort(const Array& x) {
@@ -109,51 +66,33 @@ Array Generator::Sort(const Array& x) {
 }
 
 Array Generator::Dot(const Array& x) {
-  const Dims order = Shuffled(AllDims(x.shape.rank()));
-  const Dims batch = order.size() > 1 && Below(3) == 0 ? Dims{order[1]} : Dims{};
+  Dims contracting = Shuffled(AllDims(x.shape.rank()));
+  Dims batch;
+  while (contracting.size() > 1 && Below(3) == 0) batch.push_back(contracting.pop_back_val());
+  if (Below(4) > 0) contracting.resize(1);
+
+  // The other operand has the batch, the contracted sizes and the columns, in the order `places`.
+  Dims sizes = Pick(x.shape.dims(), batch);
+  Dims dims = sizes;
+  sizes.append(Pick(x.shape.dims(), contracting));
+  dims.append(Pick(x.shape.dims(), OtherDims(x.shape.rank(), batch, contracting)));
   const int64_t columns = Any(sizes_);
-  Dims other = Pick(x.shape.dims(), batch);
-  Dims dims = other;
-  const int64_t depth_at = static_cast<int64_t>(batch.size()) + Below(2);
-  other.push_back(columns);
-  other.insert(other.begin() + depth_at, x.shape.dim(order[0]));
-  dims.append(Pick(x.shape.dims(), OtherDims(x.shape.rank(), batch, {order[0]})));
+  sizes.push_back(columns);
   dims.push_back(columns);
-  if (Product(other) > kMaxElements || x.shape.element_count() * columns > 10 * kMaxElements) {
+  const Dims places = Shuffled(AllDims(static_cast<int64_t>(sizes.size())));
+  Dims other(sizes.size());
+  for (const auto [place, size] : llvm::zip(places, sizes)) other[place] = size;
+  if (Product(other) > kMaxElements || x.shape.element_count() * columns > 20 * kMaxElements) {
     return x;
   }
-  return Add(x.shape.WithDims(dims), "dot", {Summable(x), Summable(Like(x.shape.WithDims(other)))},
-             "lhs_batch_dims=" + List(batch) + ", lhs_contracting_dims=" + List({order[0]}) +
-                 ", rhs_batch_dims=" + List(Dims(batch.size(), 0)) +
-                 ", rhs_contracting_dims=" + List({depth_at}));
-}
 
-Array Generator::Convolve(const Array& x) {
-  if (x.shape.rank() != 3 || x.shape.element_count() > kMaxElements / 4) return x;
-  const Dims from = Shuffled(AllDims(3));  // Where the batch, features and positions are.
-  const Dims to = Shuffled(AllDims(3));
-  const int64_t features = x.shape.dim(from[1]);
-  const int64_t groups = Below(3) == 0 ? features : 1;
-  const int64_t outputs = groups * Any<int64_t>({1, groups == 1 ? 7 : 2});
-  const int64_t taps = Any<int64_t>({1, 3, 4});
-  const int64_t low = Below(taps);
-  const int64_t stride = 1 + Below(2);
-  const int64_t dilation = Any<int64_t>({1, 1, 2});
-  Dims dims(3);
-  dims[to[0]] = x.shape.dim(from[0]);
-  dims[to[1]] = outputs;
-  dims[to[2]] = (x.shape.dim(from[2]) - 1) * dilation / stride + 1;
-  const auto labels = [](const Dims& places) {
-    std::string text = "   ";
-    for (int i = 0; i < 3; ++i) text[places[i]] = "bf0"[i];
-    return text;
-  };
-  return Add(x.shape.WithDims(dims), "convolution",
-             {Summable(x), Summable(Like(x.shape.WithDims({taps, features / groups, outputs})))},
-             "window={size=" + to_string(taps) + " stride=" + to_string(stride) +
-                 " pad=" + to_string(low) + "_" + to_string(taps - 1 - low) +
-                 " lhs_dilate=" + to_string(dilation) + "}, dim_labels=" + labels(from) + "_0io->" +
-                 labels(to) + ", feature_group_count=" + to_string(groups));
+  Type type = x.shape.type();
+  if (BitWidth(type) < 32 && Below(2) == 0) type = IsFloat(type) ? Type::kF32 : Type::kS32;
+  const llvm::ArrayRef<int64_t> shared = llvm::ArrayRef<int64_t>(places).drop_back();
+  return Add(Shape(type, dims), "dot", {Summable(x), Summable(Like(x.shape.WithDims(other)))},
+             "lhs_batch_dims=" + List(batch) + ", lhs_contracting_dims=" + List(contracting) +
+                 ", rhs_batch_dims=" + List(shared.take_front(batch.size())) +
+                 ", rhs_contracting_dims=" + List(shared.drop_front(batch.size())));
 }
 
 }  // namespace hlo2cpp::random

@@ -54,7 +54,8 @@ std::vector<Candidate> SmallerThan(const OpCase& test) {
   std::vector<Candidate> candidates;
   for (size_t i = 0; i < module.entry->instructions.size(); ++i) {
     const Instruction& op = *module.entry->instructions[i];
-    if (op.operands.empty() || !op.shape.is_array()) continue;
+    // No parameter can stand for the start of an asynchronous op.
+    if (op.operands.empty() || !op.shape.is_array() || op.Is(Opcode::kAllReduceStart)) continue;
     candidates.push_back(EndingAt(test, i));
     candidates.push_back(StartingAt(test, i, candidates.back().test.results[0]));
   }
