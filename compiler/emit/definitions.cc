@@ -4,6 +4,7 @@
 
 #include "compiler/emit/cpp_text.h"
 #include "compiler/emit/kernel_printer.h"
+#include "compiler/hlo/printer.h"
 #include "compiler/loops/print.h"
 #include "llvm/ADT/StringExtras.h"
 
@@ -11,6 +12,7 @@ namespace hlo2cpp {
 namespace {
 
 constexpr size_t kMaxCommentedResults = 3;
+constexpr int64_t kMaxCommentedElements = 16;
 
 const char* VerbFor(const Step& step) {
   switch (step.kind) {
@@ -27,10 +29,16 @@ const char* VerbFor(const Step& step) {
   }
 }
 
+// The ops that a pass made of one op all have its name, so they are told apart by their opcodes.
+std::string OperandText(const Instruction& operand, const Instruction& user) {
+  if (operand.name() != user.name()) return operand.name();
+  return Name(operand.opcode).str() + "(...)";
+}
+
 // "// relu = f32[128,768] maximum(biased, zeros), line 13, model.py:7"
 std::string Comment(const Instruction& op) {
   std::vector<std::string> operands;
-  for (const Instruction* operand : op.operands) operands.push_back(operand->name());
+  for (const Instruction* operand : op.operands) operands.push_back(OperandText(*operand, op));
   std::string text =
       op.name() + " = " + op.shape.ToString() + " " + CallText(Name(op.opcode), operands);
   if (op.origin.location.line > 0) text += ", line " + std::to_string(op.origin.location.line);
@@ -103,7 +111,9 @@ std::string Definitions::OfConstant(const Buffer& buffer) {
   if (!name.empty()) return name;
   name = NewName("kData", buffer.name);
   std::string& text = code_.constants;
-  text += "// " + CommentSafe(buffer.name + " = " + buffer.literal->shape().ToString()) + "\n";
+  std::string comment = buffer.name + " = " + buffer.literal->shape().ToString();
+  if (buffer.literal->size() <= kMaxCommentedElements) comment += " " + Print(*buffer.literal);
+  text += "// " + CommentSafe(comment) + "\n";
   text += "alignas(64) const char32_t " + name + "[] =";
   AppendWords(buffer.literal->bytes(), text);
   text += ";\n";

@@ -337,4 +337,11 @@ std::string Print(const Instruction& instruction) {
   return text;
 }
 
+std::string Print(const Literal& literal) {
+  std::string text;
+  llvm::raw_string_ostream out(text);
+  syntax::PrintLiteral(out, literal, 0, 0);
+  return text;
+}
+
 }  // namespace hlo2cpp

@@ -15,6 +15,9 @@ std::string Print(const Module& module);
 // One line, without its end. Names are as they stand.
 std::string Print(const Instruction& instruction);
 
+// The elements alone: "{{1, 2}, {3, 4}}".
+std::string Print(const Literal& literal);
+
 }  // namespace hlo2cpp
 
 #endif  // HLO2CPP_COMPILER_HLO_PRINTER_H_
