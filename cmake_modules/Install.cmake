@@ -4,7 +4,7 @@ include(GNUInstallDirs)
 
 set(package_folder ${CMAKE_INSTALL_DATADIR}/cmake/hlo2cpp)
 write_basic_package_version_file(${PROJECT_BINARY_DIR}/hlo2cppConfigVersion.cmake
-  COMPATIBILITY SameMinorVersion ARCH_INDEPENDENT)
+  COMPATIBILITY AnyNewerVersion ARCH_INDEPENDENT)
 install(TARGETS hlo2cpp EXPORT hlo2cppTargets)
 install(EXPORT hlo2cppTargets NAMESPACE hlo2cpp:: DESTINATION ${package_folder})
 install(FILES

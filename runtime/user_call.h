@@ -17,9 +17,9 @@ bool CallUser(const Context& context, int (*function)(const Call*),
               const std::array<Shape, kCount>& shapes, const char* config,
               std::initializer_list<const void*> args, std::initializer_list<void*> results) {
   UserCalls& state = *context.user_calls;
-  const Call call = {
-      args.begin(),   shapes.data(), args.size(),    results.begin(), shapes.data() + args.size(),
-      results.size(), config,        state.user_data};
+  const Call call = {sizeof(Call),   args.begin(),    shapes.data(),
+                     args.size(),    results.begin(), shapes.data() + args.size(),
+                     results.size(), config,          state.user_data};
   state.has_failed = function(&call) != 0;
   return !state.has_failed;
 }

@@ -9,7 +9,6 @@
 namespace hlo2cpp {
 namespace {
 
-constexpr size_t kLongestIdentifier = 40;
 constexpr size_t kLongestComment = 200;
 
 constexpr llvm::StringLiteral kReservedWords =
@@ -33,7 +32,7 @@ constexpr llvm::StringLiteral kReservedWords =
     // Namespaces.
     "hn hwy rt std";
 
-std::string SnakeCase(llvm::StringRef text) {
+std::string SnakeCase(llvm::StringRef text, size_t longest) {
   std::string result;
   char previous = '_';
   for (const char c : text) {
@@ -44,7 +43,7 @@ std::string SnakeCase(llvm::StringRef text) {
     if (!llvm::isAlnum(c)) continue;
     if (starts_word && !result.empty()) result += '_';
     result += llvm::toLower(c);
-    if (result.size() >= kLongestIdentifier) break;
+    if (result.size() >= longest) break;
   }
   if (result.empty() || llvm::isDigit(result.front())) result.insert(0, "v");
   return result;
@@ -53,7 +52,7 @@ std::string SnakeCase(llvm::StringRef text) {
 }  // namespace
 
 std::string Identifiers::Claim(llvm::StringRef wanted) {
-  const std::string stem = SnakeCase(wanted);
+  const std::string stem = SnakeCase(wanted, longest_);
   std::string identifier = IsReservedWord(stem) ? stem + "_" : stem;
   const auto [first, is_new] = last_suffix_.try_emplace(identifier, 1);
   if (is_new) return identifier;
@@ -62,6 +61,18 @@ std::string Identifiers::Claim(llvm::StringRef wanted) {
     identifier = stem + "_" + std::to_string(++suffix);
   } while (!last_suffix_.try_emplace(identifier, 1).second);
   return identifier;
+}
+
+std::vector<std::string> PublicNames(llvm::ArrayRef<llvm::StringRef> wanted) {
+  Identifiers scope(/*longest=*/SIZE_MAX);
+  std::vector<std::string> names(wanted.size());
+  for (const auto [name, text] : llvm::zip(names, wanted)) {
+    if (SnakeCase(text, SIZE_MAX) == text) name = scope.Claim(text);
+  }
+  for (const auto [name, text] : llvm::zip(names, wanted)) {
+    if (name.empty()) name = scope.Claim(text);
+  }
+  return names;
 }
 
 bool IsIdentifier(llvm::StringRef text) {

@@ -4,7 +4,9 @@
 
 #include <cstdint>
 #include <string>
+#include <vector>
 
+#include "llvm/ADT/ArrayRef.h"
 #include "llvm/ADT/StringMap.h"
 #include "llvm/ADT/StringRef.h"
 
@@ -13,15 +15,23 @@ namespace hlo2cpp {
 // The names of one scope. A copy starts a nested scope.
 class Identifiers {
  public:
-  // A new, short snake_case identifier that resembles `wanted`: "add.11" gives add_11, and a second
+  Identifiers() = default;
+  explicit Identifiers(size_t longest) : longest_(longest) {}
+
+  // A new snake_case identifier that resembles `wanted`: "add.11" gives add_11, and a second
   // time add_11_2. It is never a word for which IsReservedWord holds.
   std::string Claim(llvm::StringRef wanted);
   // Keeps Claim from returning `identifier`.
   void Reserve(llvm::StringRef identifier) { last_suffix_.try_emplace(identifier, 1); }
 
  private:
+  size_t longest_ = 40;                   // About where a name is cut.
   llvm::StringMap<int64_t> last_suffix_;  // Has every identifier that is taken.
 };
+
+// The identifiers of one scope that users' programs spell out. None is cut short, and a name that
+// is in snake_case already is never taken by another.
+std::vector<std::string> PublicNames(llvm::ArrayRef<llvm::StringRef> wanted);
 
 // A letter, and then letters, digits or underscores.
 bool IsIdentifier(llvm::StringRef text);

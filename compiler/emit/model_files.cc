@@ -19,6 +19,9 @@ constexpr llvm::StringLiteral kGlobalNames =
     "log2 main malloc open pipe pow qsort rand random read remainder remove rint round select "
     "signal sin sincos sinh sleep sqrt stat system tan tanh tgamma time trunc wait write y0 y1 ";
 
+// With these, the model's status NAME_OK would be a macro of <unistd.h>.
+constexpr llvm::StringLiteral kAccessModes = " f r w x ";
+
 // The model's folder is on the include path, where its header would hide one of these.
 constexpr llvm::StringLiteral kSystemHeaders =
     " alloca assert endian errno fcntl features float limits math pthread sched stdarg stddef "
@@ -40,20 +43,20 @@ class ArrayLists {
 
   void AddAll(const Interface& interface) {
     for (const char* key : {"arrays", "dims", "complex"}) values_[key] = "";
-    Begin("arg", "Args");
+    Begin("arg", "Args", interface.arguments);
     for (const InterfaceArray& argument : interface.arguments) {
       const bool is_scalar = argument.shape.rank() == 0;
       Add(argument, is_scalar ? "" : "Span<const ");
     }
     std::vector<int64_t> aliases(interface.results.size(), kNoAlias);
     for (const Alias& alias : interface.aliases) aliases[alias.result] = alias.argument;
-    Begin("result", "Results");
+    Begin("result", "Results", interface.results);
     for (const auto& [result, alias] : llvm::zip(interface.results, aliases)) {
       const std::string remark =
           alias == kNoAlias ? "" : ", may share " + CommentSafe(interface.arguments[alias].name);
       Add(result, "Span<", alias, remark);
     }
-    Begin("weight", "Weights");
+    Begin("weight", "Weights", interface.weights);
     for (const InterfaceArray& weight : interface.weights) Add(weight, "WeightSpan<");
   }
 
@@ -61,26 +64,32 @@ class ArrayLists {
   static constexpr int64_t kNoAlias = -1;
 
   // Starts the arrays that the templates call `kind`, and the C++ interface holds in `structure`.
-  void Begin(const std::string& kind, const std::string& structure) {
+  void Begin(const std::string& kind, const std::string& structure,
+             llvm::ArrayRef<InterfaceArray> arrays) {
     for (const char* list : {"_positions", "_fields", "_offsets"}) values_[kind + list] = "";
     kind_ = kind;
     structure_ = structure;
-    fields_ = {};
+    std::vector<llvm::StringRef> names;
+    for (const InterfaceArray& array : arrays) names.emplace_back(array.name);
+    fields_ = PublicNames(names);
+    added_ = 0;
   }
 
   // `span` opens the field's type, unless the field holds its value.
   void Add(const InterfaceArray& array, const std::string& span, int64_t alias = kNoAlias,
            const std::string& remark = "") {
     const Shape& shape = array.shape;
-    const std::string field = fields_.Claim(array.name);
-    const std::string comment = shape.ToString() + remark;
+    const std::string& field = fields_[added_++];
+    const std::string comment =
+        (field == array.name ? "" : CommentSafe(array.name) + " = ") + shape.ToString() + remark;
     const std::string position = llvm::StringRef(kind_ + "_" + field).upper();
     values_[kind_ + "_positions"] +=
         "  " + values_["NAME"] + "_" + position + ", /* " + comment + " */\n";
 
     std::string type = CppType(shape.type());
     if (!span.empty()) type = span + type + ", " + std::to_string(shape.element_count()) + ">";
-    values_[kind_ + "_fields"] += "  " + type + " " + field + ";  // " + comment + "\n";
+    values_[kind_ + "_fields"] +=
+        "  " + type + " " + field + (span.empty() ? "{}" : "") + ";  // " + comment + "\n";
     values_[kind_ + "_offsets"] += "      {offsetof(" + structure_ + ", " + field +
                                    (span.empty() ? "), false},\n" : "), true},\n");
     if (IsComplex(shape.type())) values_["complex"] = "yes";
@@ -108,7 +117,8 @@ class ArrayLists {
   TemplateValues& values_;
   std::string kind_;
   std::string structure_;
-  Identifiers fields_;
+  std::vector<std::string> fields_;
+  size_t added_ = 0;
   llvm::StringMap<int64_t> dims_offsets_;
   int64_t dims_count_ = 0;
 };
@@ -155,7 +165,8 @@ llvm::Error CheckModelOptions(const ModelOptions& options) {
         {}, "the model's name '" + name +
                 "' must be a letter and then letters, digits or underscores; set it with --name");
   }
-  if (IsReservedWord(name) || kGlobalNames.contains(" " + options.name + " ")) {
+  if (IsReservedWord(name) || kGlobalNames.contains(" " + options.name + " ") ||
+      kAccessModes.contains(" " + name.lower() + " ")) {
     return ErrorAt(
         {}, "C or C++ already uses the model's name '" + name + "'; set another with --name");
   }

@@ -50,7 +50,12 @@ def export(
     with ExitStack() as files:
         files.enter_context(replacing(module_file)).write_text(program.hlo, encoding="utf-8")
         if program.evaluate:
-            _check_replaceable(examples_file)
+            # The caller did not name this file, and may keep a model's only weights in it.
+            if examples_file.exists() and not _is_from_an_export(examples_file):
+                raise FileExistsError(
+                    f"'{examples_file}' is not from an earlier export; "
+                    "move it or choose another path"
+                )
             arguments = zip(program.parameter_names(), program.examples, strict=True)
             arrays: dict[str, Any] = {f"args/{name}": array for name, array in arguments}
             arrays |= {f"results/{name}": array for name, array in program.evaluate().items()}
@@ -62,14 +67,12 @@ def export(
             names = program.parameter_names()
             weights = {names[i]: np.asarray(w, order="C") for i, w in program.weights.items()}
             files.enter_context(replacing(Path(weights_path))).write_bytes(save(weights))
+    if not program.evaluate and _is_from_an_export(examples_file):
+        examples_file.unlink()  # It describes the module that was just replaced.
 
 
-def _check_replaceable(file: Path) -> None:
-    """The caller did not name this file, and may keep a model's only weights in it."""
-    if not file.exists():
-        return
-    if zipfile.is_zipfile(file):
-        with zipfile.ZipFile(file) as archive:
-            if all(name.startswith(("args/", "results/")) for name in archive.namelist()):
-                return
-    raise FileExistsError(f"'{file}' is not from an earlier export; move it or choose another path")
+def _is_from_an_export(file: Path) -> bool:
+    if not zipfile.is_zipfile(file):
+        return False
+    with zipfile.ZipFile(file) as archive:
+        return all(name.startswith(("args/", "results/")) for name in archive.namelist())

@@ -39,6 +39,12 @@ TEST(Identifiers, AreReadableUniqueAndNeverReserved) {
   EXPECT_LT(identifiers.Claim(std::string(10'000, 'n')).size(), 50U);
 }
 
+TEST(PublicNames, AreWholeAndGoFirstToThoseThatSpellThem) {
+  const std::string long_name(100, 'n');
+  EXPECT_THAT(PublicNames({"X", "x", "x_2", long_name, "learningRate"}),
+              ElementsAre("x_3", "x", "x_2", long_name, "learning_rate"));
+}
+
 TEST(Identifiers, TextCannotEscapeACommentOrAString) {
   EXPECT_EQ(CommentSafe("a*/b/*c\n#d?\?/\\"), "a* /b/ *c #d? ?//");
   EXPECT_EQ(Quoted("a\"\\?\n7\xff"), R"("a\"\\\?\0127\377")");
@@ -111,7 +117,7 @@ TEST(CheckModelOptions, RefusesWhatWouldNotCompile) {
     return llvm::errorToBool(CheckModelOptions({name, file}));
   };
   EXPECT_FALSE(refuses("Policy_2", "my policy.cpp"));
-  for (const char* name : {"", "2d", "a-b", "_x", "class", "std", "tanh", "main"}) {
+  for (const char* name : {"", "2d", "a-b", "_x", "class", "std", "tanh", "main", "f", "R"}) {
     EXPECT_TRUE(refuses(name, "model.cc")) << name;
   }
   for (const char* file : {"", "model", "model.h", "a\"b.cc", "a\nb.cc", "features.cc"}) {

@@ -154,6 +154,12 @@ def test_an_earlier_export_is_replaced(module: Path) -> None:
     assert saved(module) == {"args/y": 1, "results/result": -1}
 
 
+def test_examples_do_not_outlive_their_module(module: Path) -> None:
+    hlo2cpp.export(lambda y: -y, X, path=module)
+    hlo2cpp.export(lambda y: y * 5, jax.ShapeDtypeStruct((3,), np.float32), path=module)
+    assert not module.with_suffix(".npz").exists()
+
+
 def test_mistakes_are_explained(module: Path) -> None:
     with pytest.raises(ValueError, match="cannot freeze 'weights': the arguments are params, x"):
         hlo2cpp.export(net, PARAMS, X, path=module, freeze="weights")

@@ -27,14 +27,17 @@ def test_export(tmp_path: Path) -> None:
     assert {"args/x", "results/result"} <= set(np.load(tmp_path / "a.npz"))
 
 
-def test_compile(monkeypatch: pytest.MonkeyPatch) -> None:
+def test_compile(monkeypatch: pytest.MonkeyPatch, tmp_path: Path) -> None:
+    monkeypatch.setenv("HLO2CPP_CACHE_DIR", str(tmp_path))
     assert hlo2cpp.compile(shift, ONES, ONES, freeze=0, threads=1)(ONES).tolist() == [2, 2]
+    assert any(tmp_path.iterdir())
     monkeypatch.setenv("HLO2CPP_EXECUTABLE", os.devnull)
     with pytest.raises(hlo2cpp.CompileError):
         hlo2cpp.compile(shift, ONES, ONES)
 
 
-def test_convert() -> None:
+@pytest.mark.parametrize("flag", ["-o", "--output"])
+def test_convert(flag: str) -> None:
     text = jax.jit(shift).lower(ONES, ONES).as_text()
-    command = [sys.executable, "-m", "hlo2cpp", "convert", "-", "--output", "-"]
+    command = [sys.executable, "-m", "hlo2cpp", "convert", "-", flag, "-"]
     assert subprocess.check_output(command, input=text, text=True).startswith("HloModule")

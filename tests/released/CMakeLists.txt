@@ -5,12 +5,13 @@ add_hlo_library(meter_library meter.hlo STATIC NAME meter
   DISPATCH NONE KEEP_DENORMALS NO_THREADS PROFILE
   HLO2CPP_OPTIONS --bind bound --custom-call count=CountElements
   COMPILE_OPTIONS -Werror)
+add_hlo_library(mixer mixer.hlo SHARED DISPATCH AVX3 AVX2 SSE4 SSSE3 NEON)
 
 add_executable(released_test c_user.c cpp_user_test.cc)
 target_compile_options(released_test PRIVATE -O0)
 target_compile_definitions(released_test PRIVATE
   BOUND_WEIGHTS="${CMAKE_CURRENT_SOURCE_DIR}/bound.safetensors")
-target_link_libraries(released_test PRIVATE meter_library GTest::gmock GTest::gtest_main)
+target_link_libraries(released_test PRIVATE meter_library mixer GTest::gmock GTest::gtest_main)
 add_test(NAME released_test COMMAND released_test)
 
 add_test(NAME released_commands_test COMMAND python3 -BS -m unittest tests.released.commands_test

@@ -1,4 +1,4 @@
-"""Uses each flag of the program, and each key of its reports."""
+"""Uses each flag of the program, and each lasting key of its reports."""
 
 import json
 import os
@@ -9,7 +9,7 @@ import zipfile
 from pathlib import Path
 
 HERE = Path(__file__).resolve().parent
-MODULE = """HloModule sum
+MODULE = """HloModule sum, input_output_alias={ {}: (2, {}, may-alias) }
 ENTRY main {
   constant = f32[2] parameter(0)
   fixed = f32[2] parameter(1)
@@ -59,6 +59,23 @@ class CommandsTest(unittest.TestCase):
         self.assert_has(report["results"][0], ARRAY)
         self.assert_has(report["results"][0]["error"], "absolute relative mismatches")
 
+    def test_verify_fails_with_status_1(self) -> None:
+        array = (HERE / "constant.npy").read_bytes()
+        with zipfile.ZipFile(self.folder / "wrong.npz", "w") as archive:
+            for name in ("args/constant", "args/fixed", "args/bound", "results/total"):
+                archive.writestr(name + ".npy", array)
+        with self.assertRaises(subprocess.CalledProcessError) as failure:
+            self.hlo2cpp("verify", "-", "--module", "1", "--inputs", "wrong.npz", "--json")
+        self.assertEqual(failure.exception.returncode, 1)
+        report = json.loads(failure.exception.output)
+        self.assert_has(report, "explanation")
+        self.assert_has(report["results"][0]["error"]["worst"], "position got expected")
+
+    def test_bad_usage_has_status_2(self) -> None:
+        with self.assertRaises(subprocess.CalledProcessError) as failure:
+            self.hlo2cpp("-", "--no-such-flag")
+        self.assertEqual(failure.exception.returncode, 2)
+
     def test_bench(self) -> None:
         report = json.loads(self.hlo2cpp("bench", *RUNS, "--runs", "3", "--json"))
         self.assert_has(report, "inputs threads runs")
@@ -71,4 +88,5 @@ class CommandsTest(unittest.TestCase):
         self.assert_has(report, "module args weights results flops bytes unfused_bytes")
         self.assert_has(report, "counts_are_exact arena_bytes thread_bytes parallel")
         self.assert_has(report["args"][0], ARRAY)
+        self.assert_has(report["results"][0], ARRAY + " alias")
         self.assert_has(report["kernels"][0], KERNEL)

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "meter.h"
+#include "mixer.h"
 
 extern "C" {
 const char* StatusesKeepTheirNumbers();
@@ -53,6 +54,18 @@ TEST(CppInterface, IsAsReleased) {
   ExpectRuns(meter::Model(BOUND_WEIGHTS, /*threads=*/1));
   options.weights_file = BOUND_WEIGHTS;
   ExpectRuns(meter::Model(options));
+}
+
+TEST(CppInterface, NamesFieldsAsReleased) {
+  mixer::Args args;
+  args.x_2 = 5;  // X, which gives way to x. That is left as 0.
+  args.params_transformer_encoder_layer_0_self_attention_output_gain = 3;
+  float mixed = 0;
+  EXPECT_EQ(mixer::Model().Run(args, {mixed}), MIXER_OK);
+  EXPECT_EQ(mixed, 15);
+  args.x = 1;
+  EXPECT_EQ(mixer::Model(/*threads=*/2).Run(args, {mixed}), MIXER_OK);
+  EXPECT_EQ(mixed, 12);
 }
 
 }  // namespace
