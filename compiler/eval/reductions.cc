@@ -1,6 +1,7 @@
 // The ops that fold many elements into one.
 #include <algorithm>
 #include <optional>
+#include <utility>
 
 #include "compiler/eval/indices.h"
 #include "compiler/eval/ops.h"
@@ -43,14 +44,18 @@ class Accumulator {
     }
   }
 
-  void Include(int64_t offset) {
+  // The reducer need not commute, so an element that comes before the rest is its first operand.
+  void Include(int64_t offset, bool comes_before = false) {
     if (is_sum_) {
       for (size_t k = 0; k < count_; ++k) {
         sums_[k] += ToComplex(inputs_[k]->type(), Load(*inputs_[k], offset));
       }
       return;
     }
-    for (size_t k = 0; k < count_; ++k) reducer_.argument(count_ + k) = Load(*inputs_[k], offset);
+    for (size_t k = 0; k < count_; ++k) {
+      reducer_.argument(count_ + k) = Load(*inputs_[k], offset);
+      if (comes_before) std::swap(reducer_.argument(k), reducer_.argument(count_ + k));
+    }
     const llvm::ArrayRef<Element> next = reducer_.Call();
     for (size_t k = 0; k < count_; ++k) reducer_.argument(k) = next[k];
   }
@@ -118,7 +123,7 @@ Results ReduceWindow(const Instruction& instruction, Operands operands, ScalarFu
     for (int64_t start : OffsetsAlong(input, OtherDims(input.rank(), scan->dim))) {
       accumulator.Reset();
       for (int64_t offset : line) {
-        accumulator.Include(start + offset);
+        accumulator.Include(start + offset, scan->backward);
         accumulator.WriteTo(results, start + offset);
       }
     }

@@ -155,6 +155,7 @@ class ScatterLowering {
 void LowerScan(ElementBuilder& elements, const Instruction& op) {
   const Scan scan = *AsScan(op);
   const int64_t length = SizesOf(op)[scan.dim];
+  const auto side = scan.backwards ? Reducer::Side::kBefore : Reducer::Side::kAfter;
   Dims others = SizesOf(op);
   others[scan.dim] = 1;
   elements.ForEach(others, Order::kParallel, [&](Indices start) {
@@ -168,7 +169,7 @@ void LowerScan(ElementBuilder& elements, const Instruction& op) {
                    Scalars next;
                    for (int i = 0; i < ResultCount(op); ++i)
                      next.push_back(elements.Element(*op.operand(i), position)[0]);
-                   const Scalars results = reducer.Finish(reducer.Add(accumulators, next));
+                   const Scalars results = reducer.Finish(reducer.Add(accumulators, next, side));
                    for (int i = 0; i < ResultCount(op); ++i) {
                      elements.Store({&op, i}, Flatten(position, SizesOf(op)), results[i]);
                    }

@@ -78,7 +78,7 @@ Scalars Reducer::Start() {
   return accumulators;
 }
 
-Scalars Reducer::Add(llvm::ArrayRef<Op*> accumulators, llvm::ArrayRef<Op*> elements) {
+Scalars Reducer::Add(llvm::ArrayRef<Op*> accumulators, llvm::ArrayRef<Op*> elements, Side side) {
   OpBuilder& builder = elements_.builder();
   Scalars values = ReadAll(builder, accumulators);
   if (has_monoids()) {
@@ -86,7 +86,8 @@ Scalars Reducer::Add(llvm::ArrayRef<Op*> accumulators, llvm::ArrayRef<Op*> eleme
       values[i] = builder.Compute(monoids_[i], {values[i], Widen(elements[i])});
     }
   } else {
-    values.append(elements.begin(), elements.end());
+    values.insert(side == Side::kAfter ? values.end() : values.begin(), elements.begin(),
+                  elements.end());
     values = elements_.Apply(*op_.callees[0], values);
   }
   for (size_t i = 0; i < values.size(); ++i) builder.Assign(accumulators[i], values[i]);

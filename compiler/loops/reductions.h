@@ -23,8 +23,11 @@ class Reducer {
   bool has_monoids() const { return !monoids_.empty(); }
   // Declares accumulators that start at the op's initial values.
   Scalars Start();
-  // Adds elements to the accumulators, and returns their new values.
-  Scalars Add(llvm::ArrayRef<Op*> accumulators, llvm::ArrayRef<Op*> elements);
+  // Adds elements to the accumulators, and returns their new values. `side` says where they lie in
+  // the array, beside those so far, since the reducer need not commute.
+  enum class Side { kAfter, kBefore };
+  Scalars Add(llvm::ArrayRef<Op*> accumulators, llvm::ArrayRef<Op*> elements,
+              Side side = Side::kAfter);
   Scalars Finish(llvm::ArrayRef<Op*> values);
 
  private:

@@ -39,6 +39,19 @@ out s32[3] reduce-window(x, zero), window={size=3 stride=3 lhs_dilate=2}, to_app
 out s32[5] select-and-scatter(x, source, zero), window={size=3 pad=1_0}, select=ge, scatter=sum => 0
     7 0 0 8
 
+case WindowsThatReachTheEndKeepTheirOrder 0
+def first { a = s32[] parameter(0) b = s32[] parameter(1) zero = s32[] constant(0) p = pred[]
+    compare(a, zero), direction=EQ r = s32[] select(p, b, a) }
+def sum { a = s32[] parameter(0) b = s32[] parameter(1) r = s32[] add(a, b) }
+def ge { a = s32[] parameter(0) b = s32[] parameter(1) r = pred[] compare(a, b), direction=GE }
+in x s32[3] => 7 7 0
+in y s32[3] => 0 5 6
+in zero s32[] => 0
+in source s32[3] => 1 2 4
+out s32[3] reduce-window(y, zero), window={size=3 pad=0_2}, to_apply=first => 5 5 6
+out s32[3] select-and-scatter(x, source, zero), window={size=3 pad=0_2}, select=ge, scatter=sum => 1
+    2 4
+
 case SortIsStable 0
 def less { a = f32[] parameter(0) b = f32[] parameter(1) i = s32[] parameter(2) j = s32[]
     parameter(3) r = pred[] compare(a, b), direction=LT }
