@@ -48,11 +48,12 @@ def build(hlo2cpp: Path, folder: Path, targets: list[str]) -> None:
 
     cxx = shlex.split(os.environ.get("CXX", "c++"))
     version = subprocess.check_output([*cxx, "--version"], text=True).splitlines()[0]
+    flags = FLAGS if "clang" in version else [*FLAGS, "-fno-tree-loop-if-convert"]
     commands = []
     for target in targets:
         (folder / target).mkdir(exist_ok=True)
         (folder / target / "compiler.txt").write_text(version)
-        command = [*cxx, *FLAGS, *TARGETS[target].flags, f"-I{generated}"]
+        command = [*cxx, *flags, *TARGETS[target].flags, f"-I{generated}"]
         commands += [[*command, s, "-o", folder / target / f"{s.stem}.so"] for s in sources]
     with ThreadPoolExecutor(os.cpu_count()) as pool:
         list(pool.map(subprocess.check_call, commands))

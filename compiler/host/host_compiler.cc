@@ -36,6 +36,18 @@ bool HasVectorTarget() {
 #endif
 }
 
+// Clang refuses some of GCC's flags.
+void AddIfAccepted(llvm::StringRef flag, llvm::StringRef program,
+                   llvm::SmallVectorImpl<llvm::StringRef>& command) {
+  llvm::SmallVector<llvm::StringRef> probe(command.begin(), command.end());
+  probe.append({flag, "-E", "-xc++", "/dev/null"});
+  const llvm::StringRef nowhere;
+  const auto process =
+      llvm::sys::ExecuteNoWait(program, probe, /*Env=*/{}, {nowhere, nowhere, nowhere});
+  if (process.Pid != llvm::sys::ProcessInfo::InvalidPid && WaitForChild(process.Pid) == 0)
+    command.push_back(flag);
+}
+
 llvm::Error RunCompiler(llvm::ArrayRef<llvm::StringRef> operands) {
   llvm::BumpPtrAllocator allocator;
   llvm::StringSaver saver(allocator);
@@ -49,6 +61,7 @@ llvm::Error RunCompiler(llvm::ArrayRef<llvm::StringRef> operands) {
     return ErrorAt({}, "cannot find the C++ compiler '" + name + "'; install one, or set CXX");
   }
   llvm::SmallVector<llvm::StringRef> command(words.begin(), words.end());
+  AddIfAccepted("-fno-tree-loop-if-convert", *program, command);
   command.append(std::begin(kFlags), std::end(kFlags));
   if (HasVectorTarget()) command.push_back("-DHWY_NO_LIBCXX");
   llvm::append_range(command, operands);
