@@ -11,9 +11,9 @@ int CountElements(const hlo2cpp_call* call) {
   const hlo2cpp_shape* shape = &call->arg_shapes[0];
   *(int32_t*)call->results[0] = (int32_t)shape->element_count;
   if (call->user_data != NULL) *(float*)call->user_data = *(const float*)call->args[0];
-  return !(call->size >= sizeof(*call) && call->num_args == 1 && call->num_results == 1 && call->result_shapes[0].rank == 0 &&
-           shape->dims[0] == 2 && strcmp(shape->type, "f32") == 0 &&
-           strcmp(call->config, "all") == 0);
+  return !(call->size >= sizeof(*call) && call->num_args == 1 && call->num_results == 1 &&
+           call->result_shapes[0].rank == 0 && shape->dims[0] == 2 &&
+           strcmp(shape->type, "f32") == 0 && strcmp(call->config, "all") == 0);
 }
 
 static void InTurn(void* pool, size_t tasks, meter_task task, void* closure) {
