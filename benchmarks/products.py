@@ -23,7 +23,7 @@ STEPS = ("build", "time", "report")
 # Those of `hlo2cpp --emit=shared`, which cannot be given another target.
 FLAGS = shlex.split(
     "-std=c++17 -O2 -DNDEBUG -fno-exceptions -fPIC -shared -pthread -DHWY_COMPILE_ONLY_STATIC"
-    " -DHWY_DISABLE_PCLMUL_AES -ffp-contract=off -fno-tree-slp-vectorize"
+    " -DHWY_DISABLE_PCLMUL_AES -ffp-contract=off -fno-tree-vectorize -fno-tree-slp-vectorize"
     " -fno-delete-null-pointer-checks -DHLO2CPP_FLAGS_ARE_SET -DHWY_NO_LIBCXX"
 )
 # Settings that would keep a library from its best kernels.
@@ -48,12 +48,11 @@ def build(hlo2cpp: Path, folder: Path, targets: list[str]) -> None:
 
     cxx = shlex.split(os.environ.get("CXX", "c++"))
     version = subprocess.check_output([*cxx, "--version"], text=True).splitlines()[0]
-    flags = FLAGS if "clang" in version else [*FLAGS, "-fno-tree-loop-if-convert"]
     commands = []
     for target in targets:
         (folder / target).mkdir(exist_ok=True)
         (folder / target / "compiler.txt").write_text(version)
-        command = [*cxx, *flags, *TARGETS[target].flags, f"-I{generated}"]
+        command = [*cxx, *FLAGS, *TARGETS[target].flags, f"-I{generated}"]
         commands += [[*command, s, "-o", folder / target / f"{s.stem}.so"] for s in sources]
     with ThreadPoolExecutor(os.cpu_count()) as pool:
         list(pool.map(subprocess.check_call, commands))

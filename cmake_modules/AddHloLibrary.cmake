@@ -124,8 +124,8 @@ function(add_hlo_library target)
   # In every configuration: Highway relies on inlining, and the kernels on IEEE arithmetic. With
   # the last four flags the source needs no pragma, under which GCC is slow.
   target_compile_options(${target} PRIVATE
-    -O2 -fno-fast-math ${arg_COMPILE_OPTIONS} -ffp-contract=off -fno-tree-slp-vectorize
-    -fno-delete-null-pointer-checks $<$<CXX_COMPILER_ID:GNU>:-fno-tree-loop-if-convert>)
+    -O2 -fno-fast-math ${arg_COMPILE_OPTIONS} -ffp-contract=off -fno-tree-vectorize
+    -fno-tree-slp-vectorize -fno-delete-null-pointer-checks)
   target_compile_definitions(${target} PRIVATE HLO2CPP_FLAGS_ARE_SET)
   _hlo2cpp_use_highway("${call}" ${target} "${arg_DISPATCH}")
 

@@ -22,6 +22,18 @@ constexpr size_t MostLanes(hn::Simd<T, kCap, kPow2> d) {
 template <class D>
 inline constexpr size_t kMaxLanes = MostLanes(D());
 
+// 0, 1, 2, ... Highway 1.0.3's Iota is a loop, which GCC folds only up to eight lanes.
+template <class D>
+HWY_INLINE hn::Vec<D> LaneNumbers(D d) {
+  if constexpr (!HWY_HAVE_SCALABLE && kMaxLanes<D> == 16) {
+    static constexpr hn::TFromD<D> kLanes[] = {0, 1, 2,  3,  4,  5,  6,  7,
+                                               8, 9, 10, 11, 12, 13, 14, 15};
+    return hn::LoadU(d, kLanes);
+  } else {
+    return hn::Iota(d, 0);
+  }
+}
+
 // FirstN, as the mask of a load or store. Given a mask that it knows, GCC 12 may read the whole
 // vector.
 template <class D>

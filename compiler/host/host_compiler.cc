@@ -24,8 +24,8 @@ constexpr llvm::StringLiteral kFlags[] = {
     // Without the last, Highway passes over AVX2 on a processor that hides its AES instructions.
     "-march=native", "-DHWY_COMPILE_ONLY_STATIC", "-DHWY_DISABLE_PCLMUL_AES",
     // These only save time: GCC is slow under the source's pragma.
-    "-ffp-contract=off", "-fno-tree-slp-vectorize", "-fno-delete-null-pointer-checks",
-    "-DHLO2CPP_FLAGS_ARE_SET"};
+    "-ffp-contract=off", "-fno-tree-vectorize", "-fno-tree-slp-vectorize",
+    "-fno-delete-null-pointer-checks", "-DHLO2CPP_FLAGS_ARE_SET"};
 
 // Highway builds sooner without the standard library, but its fallback target needs that.
 bool HasVectorTarget() {
@@ -34,18 +34,6 @@ bool HasVectorTarget() {
 #else
   return false;
 #endif
-}
-
-// Clang refuses some of GCC's flags.
-void AddIfAccepted(llvm::StringRef flag, llvm::StringRef program,
-                   llvm::SmallVectorImpl<llvm::StringRef>& command) {
-  llvm::SmallVector<llvm::StringRef> probe(command.begin(), command.end());
-  probe.append({flag, "-E", "-xc++", "/dev/null"});
-  const llvm::StringRef nowhere;
-  const auto process =
-      llvm::sys::ExecuteNoWait(program, probe, /*Env=*/{}, {nowhere, nowhere, nowhere});
-  if (process.Pid != llvm::sys::ProcessInfo::InvalidPid && WaitForChild(process.Pid) == 0)
-    command.push_back(flag);
 }
 
 llvm::Error RunCompiler(llvm::ArrayRef<llvm::StringRef> operands) {
@@ -61,7 +49,6 @@ llvm::Error RunCompiler(llvm::ArrayRef<llvm::StringRef> operands) {
     return ErrorAt({}, "cannot find the C++ compiler '" + name + "'; install one, or set CXX");
   }
   llvm::SmallVector<llvm::StringRef> command(words.begin(), words.end());
-  AddIfAccepted("-fno-tree-loop-if-convert", *program, command);
   command.append(std::begin(kFlags), std::end(kFlags));
   if (HasVectorTarget()) command.push_back("-DHWY_NO_LIBCXX");
   llvm::append_range(command, operands);

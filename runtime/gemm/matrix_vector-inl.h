@@ -79,6 +79,7 @@ HWY_INLINE void AddRows(D d, const VectorBlock<T>& block, size_t k, size_t apart
   const From* HWY_RESTRICT rows = static_cast<const From*>(block.matrix) + k * block.depth_stride;
   T* HWY_RESTRICT sums = block.sums;
   T factors[kRows];
+  HWY_UNROLL(8)
   for (size_t row = 0; row < kRows; ++row) factors[row] = block.vector[k + row * apart];
   for (size_t i = 0; i < outputs; i += lanes) {
     const From* from = rows + Min(i, outputs - lanes);

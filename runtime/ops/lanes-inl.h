@@ -57,7 +57,7 @@ HWY_INLINE hn::Vec<D> Steps(D d, int64_t first, int64_t stride) {
   const hn::RebindToUnsigned<D> du;
   using U = hn::TFromD<decltype(du)>;
   const auto steps =
-      stride == 1 ? hn::Iota(du, 0) : hn::Mul(hn::Iota(du, 0), hn::Set(du, static_cast<U>(stride)));
+      stride == 1 ? LaneNumbers(du) : hn::Mul(LaneNumbers(du), hn::Set(du, static_cast<U>(stride)));
   return hn::BitCast(d, hn::Add(hn::Set(du, static_cast<U>(first)), steps));
 }
 

@@ -37,7 +37,7 @@ inline void Generate(uint64_t key, Counter counter, size_t blocks, uint64_t* wor
   const hn::CappedTag<uint32_t, 2 * kBatchBlocks> halves;
   for (size_t i = 0; i < blocks; i += hn::Lanes(d)) {
     const Counter first = counter.Plus(i);
-    auto x0 = hn::Add(hn::Set(d, first.low), hn::Iota(d, 0));
+    auto x0 = hn::Add(hn::Set(d, first.low), LaneNumbers(d));
     auto x2 =
         hn::Sub(hn::Set(d, first.high), hn::VecFromMask(d, hn::Lt(x0, hn::Set(d, first.low))));
     auto x1 = hn::ShiftRight<32>(x0);

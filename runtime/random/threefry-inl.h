@@ -40,7 +40,7 @@ inline void Generate(uint64_t key, uint64_t counter, size_t blocks, Batch& batch
   const uint32_t keys[3] = {key_low, key_high, key_low ^ key_high ^ 0x1BD11BDA};
   for (size_t i = 0; i < blocks; i += hn::Lanes(d)) {
     const auto first = hn::Set(d, static_cast<uint32_t>(counter + i));
-    auto x0 = hn::Add(first, hn::Iota(d, 0));
+    auto x0 = hn::Add(first, LaneNumbers(d));
     auto x1 = hn::Sub(hn::Set(d, static_cast<uint32_t>((counter + i) >> 32)),
                       hn::VecFromMask(d, hn::Lt(x0, first)));
     const auto inject_key = [&](uint32_t step) HWY_ATTR {

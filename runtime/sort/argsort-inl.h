@@ -42,7 +42,7 @@ void CountRanks(size_t length, const Key* keys, int32_t* order, std::byte* scrat
     for (size_t j = 0; j < first; ++j) {
       rank = hn::Add(rank, hn::VecFromMask(d, hn::Lt(mine, hn::Set(d, values[j]))));
     }
-    const auto lane = hn::Iota(d, 0);
+    const auto lane = LaneNumbers(d);
     for (size_t j = first; j < end; ++j) {
       const auto other = hn::Set(d, values[j]);
       const auto is_earlier = hn::Lt(hn::Set(d, static_cast<Signed>(j - first)), lane);
