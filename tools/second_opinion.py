@@ -12,6 +12,13 @@ from pathlib import Path
 
 import numpy as np
 
+# Each op as it is written: rounded by itself, and with no rewrite that takes a reducer to commute
+# or its initial value to be an identity.
+XLA_FLAGS = (
+    "--xla_allow_excess_precision=false --xla_backend_optimization_level=0"
+    " --xla_disable_hlo_passes=algsimp,reduce-window-rewriter,tree_reduction_rewriter"
+)
+
 
 def run_xla(text: str, stored: bytes) -> list[tuple[np.ndarray, np.ndarray]]:
     """Each of XLA's results, beside the interpreter's. `stored` has the arguments, then those."""
@@ -27,7 +34,6 @@ def run_xla(text: str, stored: bytes) -> list[tuple[np.ndarray, np.ndarray]]:
         offset += array.nbytes
         return array
 
-    text = re.sub(r", input_output_alias=.*", "", text, count=1)
     proto = xla_client.hlo.hlo_module_from_text(text).as_serialized_hlo_module_proto()
     shapes = xla_client.XlaComputation(proto).program_shape().parameter_shapes()
     arguments = [jax.device_put(take(s.dimensions(), s.numpy_dtype())) for s in shapes]
@@ -48,14 +54,19 @@ def agree(a: np.ndarray, b: np.ndarray) -> bool:
 
 
 def verdict(module: Path) -> str:
+    text = module.read_text()
+    if " bitcast(" in text:  # XLA chooses layouts of its own, on which the answer depends.
+        return "not comparable"
     try:
-        pairs = run_xla(module.read_text(), module.with_suffix(".bin").read_bytes())
+        pairs = run_xla(text, module.with_suffix(".bin").read_bytes())
     except RuntimeError as error:
-        print(f"{module.name}: XLA refuses it: {str(error)[:200]}", flush=True)
+        print(f"{module.name}: XLA refuses it: {str(error).splitlines()[0][:200]}", flush=True)
         return "refused by XLA"
-    for number, (theirs, ours) in enumerate(pairs):
+    body, _, root = text.rpartition("ROOT r = tuple(")
+    for name, (theirs, ours) in zip(re.findall(r"\w+", root), pairs, strict=True):
         if not agree(theirs, ours):
-            print(f"{module.name}: result {number} differs", flush=True)
+            definition = re.findall(rf" ({name} = .*)", body)[-1]
+            print(f"{module.name}: the first difference is in {definition}", flush=True)
             return "different"
     return "the same"
 
@@ -65,7 +76,7 @@ def main() -> None:
     parser.add_argument("folder", type=Path)
     modules = sorted(parser.parse_args().folder.glob("*.hlo"))
     os.environ["JAX_PLATFORMS"] = "cpu"
-    os.environ["XLA_FLAGS"] = "--xla_allow_excess_precision=false"  # Rounds after every op.
+    os.environ["XLA_FLAGS"] = XLA_FLAGS
     counts: Counter[str] = Counter()
     worker = ProcessPoolExecutor(1)
     for module in modules:

@@ -112,6 +112,7 @@ class Generator {
   Array GatherOrScatter(const Array& x);
 
   // reductions.cc
+  std::string FirstNonZero(Type type);
   Array Reduce(const Array& x);
   Array ArgMax(const Array& x);
   Array Sort(const Array& x);

@@ -160,16 +160,30 @@ TEST(Shrink, LeavesOnlyTheOpAtFault) {
     EXPECT_TRUE(operand->operands.empty());
 }
 
+// So that a difference can be traced to its op.
+std::string ReturningEveryArray(llvm::StringRef hlo) {
+  const Module module = ParseAndVerify(hlo);
+  std::vector<std::string> names;
+  for (const auto& op : module.entry->instructions) {
+    if (op->shape.is_array() && !op->Is(Opcode::kAllReduceStart)) names.push_back(op->name());
+  }
+  const llvm::StringRef body = hlo.split('\n').second.rsplit("ROOT").first;
+  return "HloModule random\n" + body.str() + "ROOT r = tuple(" + llvm::join(names, ", ") + ")\n}\n";
+}
+
 // For tools/second_opinion.py. Each case is its module, then the bytes of its arguments and
 // results.
 TEST(RandomModules, DISABLED_AreSavedInTheCurrentFolder) {
   for (const OpCase& test : RandomCases(1000)) {
+    const std::string hlo = ReturningEveryArray(test.hlo);
+    const std::vector<Literal> results =
+        llvm::cantFail(Evaluate(ParseAndVerify(hlo), test.arguments));
     std::string bytes;
-    for (const Literal& literal : llvm::concat<const Literal>(test.arguments, test.results))
+    for (const Literal& literal : llvm::concat<const Literal>(test.arguments, results))
       bytes.append(literal.bytes().begin(), literal.bytes().end());
-    ASSERT_EQ(llvm::toString(
-                  ReplaceFiles(".", {{test.name + ".hlo", test.hlo}, {test.name + ".bin", bytes}})),
-              "");
+    ASSERT_EQ(
+        llvm::toString(ReplaceFiles(".", {{test.name + ".hlo", hlo}, {test.name + ".bin", bytes}})),
+        "");
   }
 }
 

@@ -6,15 +6,24 @@ namespace hlo2cpp::random {
 
 using std::to_string;
 
+// The attribute for a reducer that is associative, but does not commute.
+std::string Generator::FirstNonZero(Type type) {
+  const std::string scalar = Shape(type).ToString();
+  return ", to_apply=" + AddCallee("a = " + scalar + " parameter(0) b = " + scalar +
+                                   " parameter(1) p = pred[] convert(a) ROOT r = select(p, a, b)");
+}
+
 Array Generator::Reduce(const Array& x) {
   Dims reduced = Shuffled(AllDims(x.shape.rank()));
   reduced.resize(Below(3) > 0 ? 1 : 1 + Below(x.shape.rank()));
   const Dims kept = OtherDims(x.shape.rank(), reduced);
   std::string reducer = Below(2) == 0 ? "add" : Any<std::string>({"maximum", "minimum"});
   if (!IsFloat(x.shape.type()) && Below(3) == 0) reducer = Any<std::string>({"or", "xor"});
+  const std::string to_apply =
+      reduced.size() == 1 && Below(8) == 0 ? FirstNonZero(x.shape.type()) : ToApply(reducer, x);
   const Array result = Add(x.shape.WithDims(Pick(x.shape.dims(), kept)), "reduce",
                            {reducer == "add" ? Summable(x) : x, Constant(x.shape.type(), 0)},
-                           "dimensions=" + List(reduced) + ToApply(reducer, x));
+                           "dimensions=" + List(reduced) + to_apply);
   if (!kept.empty() && Below(2) == 0) return result;
   return Add(x.shape, "subtract", {x, Broadcast(result, x.shape.dims(), kept)});
 }

@@ -61,9 +61,10 @@ Array Generator::ReduceWindow(const Array& x) {
   }
   for (size_t i = 0; i < dims.size(); ++i) dims[i] = Places(window[i], dims[i]);
   const bool sums = Below(3) > 0;
+  const std::string to_apply =
+      Below(6) == 0 ? FirstNonZero(x.shape.type()) : ToApply(sums ? "add" : "maximum", x);
   return Add(x.shape.WithDims(dims), "reduce-window",
-             {sums ? Summable(x) : x, Constant(x.shape.type(), 0)},
-             Attribute(window) + ToApply(sums ? "add" : "maximum", x));
+             {sums ? Summable(x) : x, Constant(x.shape.type(), 0)}, Attribute(window) + to_apply);
 }
 
 Array Generator::SelectAndScatter(const Array& x) {
