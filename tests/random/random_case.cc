@@ -2,6 +2,8 @@
 
 #include <cmath>
 #include <cstdlib>
+#include <iterator>
+#include <random>
 #include <string>
 
 #include "compiler/eval/evaluator.h"
@@ -21,6 +23,16 @@ uint64_t FromEnvironment(const char* name, uint64_t otherwise) {
 }
 
 bool IsRounded(uint64_t seed) { return seed % 8 == 7; }
+bool HasSpecialArguments(uint64_t seed) { return seed % 4 == 1; }
+
+// Only a few, so that most sums stay finite. None makes a sum depend on the order of its terms.
+void AddSpecialValues(Literal& floats, std::mt19937_64& random) {
+  constexpr double kSpecial[] = {NAN, NAN, INFINITY, -INFINITY};
+  for (int count = 0; count < 3; ++count) {
+    const auto place = static_cast<int64_t>(random() % floats.size());
+    floats.SetFloat(place, kSpecial[random() % std::size(kSpecial)]);
+  }
+}
 
 }  // namespace
 
@@ -30,9 +42,12 @@ OpCase RandomCase(uint64_t seed) {
   const std::string hlo = RandomModule(seed);
   const Module module = ParseAndVerify(hlo);
   std::vector<Literal> arguments = RandomArguments(module, seed);
+  std::mt19937_64 random(seed);
   for (Literal& argument : arguments) {
-    for (int64_t i = 0; IsFloat(argument.type()) && i < argument.size(); ++i)
+    if (!IsFloat(argument.type())) continue;
+    for (int64_t i = 0; i < argument.size(); ++i)
       argument.SetFloat(i, std::floor(4 * argument.GetFloat(i)));
+    if (HasSpecialArguments(seed)) AddSpecialValues(argument, random);
   }
   return {"Seed" + std::to_string(seed), hlo, arguments,
           llvm::cantFail(Evaluate(module, arguments)), IsRounded(seed) ? 1 : kExact};
