@@ -142,9 +142,12 @@ Index Index::Sum(const Index& a, const Index& b) {
 
 // Undoes a reshape: x / n * n + x % n is x.
 Index Index::Recombined() const {
+  // Far beyond any array's offsets. An x that is scaled past it cancels nothing, and may overflow.
+  constexpr int64_t kMaxScaled = int64_t{1} << 56;
   for (const Term& term : terms_) {
     const Atom& atom = *term.atom;
     if (atom.kind != Kind::kRemainder || terms_.size() == 1) continue;
+    if (atom.operand.range().max > kMaxScaled / std::abs(term.factor)) continue;
     const Index spelled_out = Sum(atom.operand, FloorDiv(atom.operand, atom.number) * -atom.number);
     const Index candidate = Sum(Sum(*this, Index(term) * -1), spelled_out * term.factor);
     if (candidate.size() < size()) return candidate.Recombined();

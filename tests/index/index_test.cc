@@ -160,6 +160,17 @@ TEST(Position, FlatteningUndoesUnflattening) {
   EXPECT_TRUE(Unflatten(Flatten(VariablePosition(sizes), sizes), sizes) == VariablePosition(sizes));
 }
 
+TEST(Position, RegroupingAHugeArrayDoesNotOverflow) {
+  constexpr int64_t kLong = int64_t{1} << 32;
+  const Index offset = Flatten(VariablePosition({21, kLong}), {21, kLong});
+  const Position at = Unflatten(offset, {kLong, 3, 7});
+  const Index source = Flatten({at[1], at[2], at[0]}, {3, 7, kLong});
+  for (const int64_t row : {0, 5, 20}) {
+    const int64_t flat = row * kLong + kLong - 2;
+    EXPECT_EQ(ValueAt(source, {row, kLong - 2}), flat % 21 * kLong + flat / 21);
+  }
+}
+
 TEST(Tiling, TilesAreConsecutiveInMemory) {
   const Dims sizes = {3, 4, 5};
   const Dims counts = Tiling::Counts(sizes, 60);
