@@ -153,6 +153,7 @@ template <size_t kMost, typename T, class In>
 HWY_INLINE void OddButterfly(size_t radix, const T* roots, size_t root, const In& in,
                              Elements<T> out) {
   const Tag<T> d;
+  const size_t half = radix / 2;  // Under UBSan, GCC refuses to unroll a loop whose test divides.
   alignas(fft_plan::kVectorBytes) T storage[2 * kMost * hn::MaxLanes(Tag<T>())];
   const auto pairs = Elements<T>::OfTile(storage);
   Vector<T> r0, i0, r, i, other_r, other_i;
@@ -160,7 +161,7 @@ HWY_INLINE void OddButterfly(size_t radix, const T* roots, size_t root, const In
   auto total_r = r0;
   auto total_i = i0;
   HWY_UNROLL(2)
-  for (size_t j = 1; j <= radix / 2; ++j) {
+  for (size_t j = 1; j <= half; ++j) {
     in.Load(j, r, i);
     in.Load(radix - j, other_r, other_i);
     SumAndDifference(r, other_r);
@@ -172,14 +173,14 @@ HWY_INLINE void OddButterfly(size_t radix, const T* roots, size_t root, const In
   }
   out.Store(0, total_r, total_i);
   HWY_UNROLL(2)
-  for (size_t k = 1; k <= radix / 2; ++k) {
+  for (size_t k = 1; k <= half; ++k) {
     auto even_r = r0;
     auto even_i = i0;
     auto odd_r = hn::Zero(d);
     auto odd_i = hn::Zero(d);
     size_t power = 0;
     HWY_UNROLL(2)
-    for (size_t j = 1; j <= radix / 2; ++j) {
+    for (size_t j = 1; j <= half; ++j) {
       power = power + k < radix ? power + k : power + k - radix;
       const auto cos = hn::Set(d, roots[2 * power * root]);
       const auto sin = hn::Set(d, roots[2 * power * root + 1]);

@@ -34,6 +34,10 @@ add_strict_model(routines routines.hlo 20 DISPATCH NONE HLO2CPP_OPTIONS --bind=w
 add_strict_model(threadless ../interface/wide.hlo 23 DISPATCH NONE NO_THREADS)
 add_embedding_test(real_time_test SOURCES real_time_test.cc MODELS routines threadless ${CMAKE_DL_LIBS})
 
+# Only built: UBSan's checks bring warnings of their own.
+add_strict_model(checked routines.hlo 17 DISPATCH NONE)
+target_compile_options(checked PRIVATE -fsanitize=undefined -O0)
+
 add_strict_model(raced routines.hlo 23 DISPATCH NONE HLO2CPP_OPTIONS --bind=w,filter)
 add_strict_model(raced_wide ../interface/wide.hlo 17 PROFILE)
 foreach(model IN ITEMS raced raced_wide)

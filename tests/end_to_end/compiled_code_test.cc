@@ -121,8 +121,8 @@ TEST(CompiledCode, LongSumsStayExact) {
       Build::kNative);
 }
 
-TEST(CompiledCode, MatchesTheInterpreterOnEveryKindOfRoutine) {
-  ExpectInterpretersResults({"routines.hlo"}, Build::kNative);
+TEST(CompiledCode, MatchesTheInterpreterOnEveryKindOfRoutineOnEveryTarget) {
+  ExpectInterpretersResults({"routines.hlo"}, Build::kPortable);
 }
 
 // Otherwise a change of some limit could leave a mechanism untested.
