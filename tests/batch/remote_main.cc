@@ -6,6 +6,7 @@
 // NOLINTBEGIN(readability-identifier-naming)
 extern "C" struct batch_instance* batch_create(int threads);
 extern "C" int batch_run(batch_instance*, const void* const*, size_t, void* const*, size_t);
+extern "C" void batch_destroy(batch_instance*);
 // NOLINTEND(readability-identifier-naming)
 
 // NOLINTNEXTLINE(bugprone-exception-escape): a crash fails the test, as it should.
@@ -13,7 +14,10 @@ int main(int argc, char** argv) {
   hlo2cpp::BatchCall call;
   if (argc != 2 || !(std::ifstream(argv[1], std::ios::binary) >> call)) return 2;
   Perform(call, [](const void* const* args, void* const* results) {
-    return batch_run(batch_create(1), args, 3, results, 3);
+    batch_instance* batch = batch_create(1);
+    const int status = batch_run(batch, args, 3, results, 3);
+    batch_destroy(batch);
+    return status;
   });
   return (std::ofstream(argv[1], std::ios::binary) << call).flush() ? 0 : 2;
 }

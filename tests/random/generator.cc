@@ -29,7 +29,8 @@ std::string ToApply(const std::string& opcode, const Array& x) {
   return ", to_apply=" + opcode + "_" + Name(x.shape.type()).str();
 }
 
-Generator::Generator(uint64_t seed) : random_(seed) {
+Generator::Generator(uint64_t seed, bool arguments_are_finite)
+    : random_(seed), arguments_are_finite_(arguments_are_finite) {
   sizes_ = {Any<int64_t>({1, 2, 3, 4}), Any<int64_t>({3, 5, 7, 8, 12}),
             Any<int64_t>({2, 6, 16, 17, 19, 32}), Any<int64_t>({4, 9, 33, 64, 67, 130})};
   if (Below(5) == 0)

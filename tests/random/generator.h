@@ -19,7 +19,7 @@ inline constexpr int64_t kMaxElements = 24'000;
 struct Array {
   std::string name;
   Shape shape;
-  bool is_small = false;  // Whether its values are integers of at most 4 bits.
+  bool is_small = false;  // Whether its finite values are integers of at most 4 bits.
 };
 using Arrays = std::vector<Array>;
 
@@ -29,7 +29,7 @@ std::string ToApply(const std::string& opcode, const Array& x);
 // No expression draws two random numbers unless C++ fixes their order.
 class Generator {
  public:
-  explicit Generator(uint64_t seed);
+  Generator(uint64_t seed, bool arguments_are_finite);
 
   // With `is_rounded`, two more results come from ops whose last bits may differ.
   std::string Module(bool is_rounded);
@@ -134,6 +134,7 @@ class Generator {
   Array LoopOrBranch(const Array& x);
 
   std::mt19937_64 random_;
+  bool arguments_are_finite_;
   std::vector<int64_t> sizes_;  // Few, so that arrays often have a dimension in common.
   Type type_;
   Scope scope_;

@@ -36,7 +36,9 @@ void AddSpecialValues(Literal& floats, std::mt19937_64& random) {
 
 }  // namespace
 
-std::string RandomModule(uint64_t seed) { return random::Generator(seed).Module(IsRounded(seed)); }
+std::string RandomModule(uint64_t seed) {
+  return random::Generator(seed, !HasSpecialArguments(seed)).Module(IsRounded(seed));
+}
 
 OpCase RandomCase(uint64_t seed) {
   const std::string hlo = RandomModule(seed);

@@ -123,8 +123,10 @@ Array Generator::Convolve(const Array& x) {
     for (int64_t i = 0; i < rank; ++i) text[places[i]] = letters[i];
     return text;
   };
-  return Add(x.shape.WithDims(output), "convolution",
-             {Reshape(Summable(x), input), Summable(Like(x.shape.WithDims(kernel)))},
+  const Array inputs = Reshape(Summable(x), input);
+  Array weights = Like(x.shape.WithDims(kernel));
+  weights.is_small &= arguments_are_finite_;  // Padding times NaN has no one right answer.
+  return Add(x.shape.WithDims(output), "convolution", {inputs, Summable(weights)},
              Attribute(window) + ", dim_labels=" + labels(from, "bf01") + "_" + labels(by, "oi01") +
                  "->" + labels(to, "bf01") + ", feature_group_count=" + to_string(groups) +
                  ", batch_group_count=" + to_string(batch_groups));
