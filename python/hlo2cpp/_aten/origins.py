@@ -1,0 +1,78 @@
+"""Where in the user's model a node came from: for error messages, and for the HLO's metadata."""
+
+import contextlib
+import functools
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+from types import FunctionType
+from typing import Any
+
+import jax
+import torch
+from jax.extend import source_info_util
+
+_FRAME = re.compile(r'^\s*File "(.+)", line (\d+), in (.+)$', re.M)
+_NOT_THE_USERS = Path(torch.__file__).parent, Path(__file__).parent.parent
+
+
+@dataclass(frozen=True)
+class Frame:
+    file: str
+    line: int
+    function: str
+
+
+@dataclass(frozen=True)
+class Origin:
+    frame: Frame | None = None
+    layer: tuple[str, ...] = ()  # The path of attributes from the model.
+
+    def of(self, node: torch.fx.Node) -> "Origin":
+        """The origin of a node in a graph that has this one, such as the body of a loop."""
+        modules = list((node.meta.get("nn_module_stack") or {}).values())
+        layer = tuple(modules[-1][0].split(".")) if modules and modules[-1][0] else self.layer
+        return Origin(_users_frame(node.meta.get("stack_trace") or "") or self.frame, layer)
+
+    def describe(self, target: Any) -> str:
+        places = [f"{Path(self.frame.file).name}:{self.frame.line}"] if self.frame else []
+        places += [f"in layer '{'.'.join(self.layer)}'"] if self.layer else []
+        name = str(target) if isinstance(target, torch._ops.OpOverload) else target.__name__
+        return f"{name} ({', '.join(places)})" if places else name
+
+    @contextlib.contextmanager
+    def marking(self, outer: "Origin") -> Iterator[None]:
+        """Gives this origin to all that JAX traces. The scopes of `outer` are already open."""
+        is_inside = self.layer[: len(outer.layer)] == outer.layer
+        with contextlib.ExitStack() as stack:
+            stack.enter_context(source_info_util.user_context(_traceback(self.frame)))
+            for name in self.layer[len(outer.layer) if is_inside else 0 :]:
+                stack.enter_context(jax.named_scope(name))
+            yield
+
+
+@functools.lru_cache(maxsize=1024)
+def _users_frame(stack_trace: str) -> Frame | None:
+    """The innermost frame outside PyTorch. A model made only of PyTorch's layers has none."""
+    for file, line, function in reversed(_FRAME.findall(stack_trace)):
+        if not file.startswith("<eval") and not any(map(Path(file).is_relative_to, _NOT_THE_USERS)):
+            return Frame(file, int(line), function)
+    return None
+
+
+def _traceback(frame: Frame | None) -> Any:
+    """JAX takes locations only from real stacks, so this calls a function that claims `frame`."""
+    if frame is None:
+        return None
+    code = (lambda current: current()).__code__.replace(
+        co_filename=frame.file,
+        co_firstlineno=frame.line,
+        co_name=frame.function,
+        co_qualname=frame.function,
+    )
+    return FunctionType(code, {})(source_info_util.current).traceback
+
+
+# So that a node without a frame is put down to the line that exports it, and not to our table.
+source_info_util.register_exclusion(str(Path(__file__).parent.parent) + "/")

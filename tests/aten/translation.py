@@ -1,0 +1,50 @@
+"""Runs a module's translation, and compares it with eager PyTorch."""
+
+import hlo2cpp
+import jax
+import numpy as np
+import torch
+from hlo2cpp import _aten
+from hlo2cpp._values import to_numpy
+from torch.export.graph_signature import InputKind, OutputKind
+
+
+def capture(module, inputs):
+    return _aten.decompose(torch.export.export(module, tuple(inputs)))
+
+
+def lower(program, inputs):
+    """The translation as JAX lowers it, and its arguments: a key, and then the graph's inputs."""
+    given, stored = iter(inputs), program.state_dict | program.constants
+    arrays = [
+        to_numpy(next(given) if spec.kind == InputKind.USER_INPUT else stored[spec.target])
+        for spec in program.graph_signature.input_specs
+    ]
+    arguments = jax.random.key(0), *arrays
+    with jax.enable_x64(True):
+        return jax.jit(lambda key, *x: _aten.run(program, x, key)).lower(*arguments), arguments
+
+
+def run_on_xla(program, inputs):
+    lowered, arguments = lower(program, inputs)
+    with jax.enable_x64(True):
+        results = lowered.compile({"xla_backend_optimization_level": 0})(*arguments)
+    specs = zip(results, program.graph_signature.output_specs, strict=True)
+    return [np.asarray(result) for result, spec in specs if spec.kind == OutputKind.USER_OUTPUT]
+
+
+def run_compiled(module, inputs):
+    return hlo2cpp.compile(module.eval(), *inputs)(*inputs)
+
+
+def assert_close(got, tensor):
+    got, want = np.asarray(got), to_numpy(tensor)
+    assert (got.dtype, got.shape) == (want.dtype, want.shape), f"{got!r} for {want!r}"
+    if not (tensor.is_floating_point() or tensor.is_complex()):
+        np.testing.assert_array_equal(got, want)
+        return
+    wide = np.complex128 if tensor.is_complex() else np.float64
+    got, want = got.astype(wide), want.astype(wide)
+    tolerance = max(torch.finfo(tensor.dtype).eps ** 0.6, 1e-8)
+    scale = np.abs(want[np.isfinite(want)]).max(initial=0.1)
+    np.testing.assert_allclose(got, want, rtol=tolerance, atol=tolerance * min(scale, 1e3))
