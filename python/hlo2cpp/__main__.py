@@ -4,6 +4,7 @@ import argparse
 import sys
 from pathlib import Path
 
+from hlo2cpp._call import Options
 from hlo2cpp._export import export
 from hlo2cpp._sources import load
 
@@ -11,7 +12,7 @@ from hlo2cpp._sources import load
 def convert(file: str, output: str) -> None:
     source = sys.stdin.buffer.read() if file == "-" else Path(file).read_bytes()
     if output == "-":
-        sys.stdout.write(load(source, (), (), embed_weights=True, source_lines=True).hlo)
+        sys.stdout.write(load(source, (), {}, Options()).hlo)
     elif file != "-" and Path(output).exists() and Path(output).samefile(file):
         raise ValueError("the output would overwrite the input")
     else:

@@ -1,13 +1,13 @@
 """Presents a jax.export artefact as a function, with the names and donations that it had."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from typing import Any
 
 import jax
 
 from hlo2cpp import _stablehlo
-from hlo2cpp._function import Call
+from hlo2cpp._call import Call, in_order
 
 
 def deserialize(data: bytes | bytearray) -> jax.export.Exported:
@@ -21,24 +21,29 @@ def deserialize(data: bytes | bytearray) -> jax.export.Exported:
         ) from None
 
 
-def describe(exported: jax.export.Exported, args: tuple[Any, ...]) -> Call:
-    """Its keyword arguments follow the others, in alphabetical order."""
-    shapes = [jax.ShapeDtypeStruct(array.shape, array.dtype) for array in exported.in_avals]
+def describe(
+    exported: jax.export.Exported, args: tuple[Any, ...], kwargs: Mapping[str, Any]
+) -> Call:
+    """Its keyword arguments may also follow the others, in alphabetical order."""
+    shapes = [
+        jax.ShapeDtypeStruct(array.shape, array.dtype, weak_type=array.weak_type)
+        for array in exported.in_avals
+    ]
     positional, keywords = exported.in_tree.unflatten(shapes)
     declared = (*positional, *keywords.values())
-    if not args:
+    if not args and not kwargs:
         if any(jax.export.is_symbolic_dim(size) for array in shapes for size in array.shape):
             raise ValueError("the artefact has symbolic shapes: export it with example arguments")
         args = declared
-    if len(args) != len(declared):
-        raise TypeError(f"the artefact takes {len(declared)} arguments, not {len(args)}")
+    if (count := len(args) + len(kwargs)) != len(declared):
+        raise TypeError(f"the artefact takes {len(declared)} arguments, not {count}")
     types = {array.dtype for array in shapes}
     if any(jax.dtypes.canonicalize_dtype(t, allow_extended_dtype=True) != t for t in types):
         raise ValueError("the artefact takes 64-bit arrays: set JAX_ENABLE_X64=1")
 
     def function(*values: Any) -> Any:
-        count = len(positional)
-        return exported.call(*values[:count], **dict(zip(keywords, values[count:], strict=True)))
+        split = len(positional)
+        return exported.call(*values[:split], **dict(zip(keywords, values[split:], strict=True)))
 
     names = [f"arg{i}" for i in range(len(positional))] + list(keywords)
     owners = [i for i, arg in enumerate(declared) for _ in jax.tree.leaves(arg)]
@@ -49,6 +54,7 @@ def describe(exported: jax.export.Exported, args: tuple[Any, ...]) -> Call:
             names[owners[leaf]] = name[0]
         if is_donated:
             donated.add(owners[leaf])
+    args = tuple(in_order(names, args, kwargs, len(names)))
     return Call(exported.fun_name, jax.jit(function, donate_argnums=sorted(donated)), args, names)
 
 

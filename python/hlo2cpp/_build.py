@@ -24,17 +24,17 @@ def build(hlo: str, options: Sequence[str]) -> Path:
     for part in (text, shlex.join(options).encode(), program.read_bytes(), _toolchain()):
         key.update(hashlib.sha256(part).digest())
     library = _cache_folder() / f"model_{key.hexdigest()[:32]}.so"
-    if library.exists():
-        return library
-
-    library.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
     module = library.with_suffix(".hlo")  # It stays, since diagnostics point into it.
-    with replacing(module) as draft:
-        draft.write_bytes(text)
-    command = [str(program), str(module), "--emit=shared", f"--name={library.stem}", *options]
-    with replacing(library) as draft:
-        diagnostics = _run([*command, "-o", str(draft)]).stderr.decode(errors="replace").strip()
-    if diagnostics:
+    log = library.with_suffix(".log")
+    if not (library.exists() and log.exists()):
+        library.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+        # Each is private, since it may hold or quote the constants that a function closes over.
+        with replacing(module, private=True) as draft:
+            draft.write_bytes(text)
+        command = [str(program), str(module), "--emit=shared", f"--name={library.stem}", *options]
+        with replacing(log, private=True) as said, replacing(library, private=True) as draft:
+            said.write_bytes(_run([*command, "-o", str(draft)]).stderr)
+    if diagnostics := log.read_text(errors="replace").strip():
         warnings.warn(diagnostics, stacklevel=3)
     return library
 

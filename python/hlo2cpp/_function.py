@@ -1,38 +1,33 @@
 """Lowers a JAX function on pytrees to a module on flat, named arrays."""
 
-import functools
-import inspect
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 import jax
 import numpy as np
 
-from hlo2cpp import _stablehlo
-from hlo2cpp._program import Program, positional_result_names
-from hlo2cpp._values import is_random_key, is_tensor, to_numpy
+from hlo2cpp import _donation, _jaxprs, _mutation
+from hlo2cpp._call import Call, Flatten, Options
+from hlo2cpp._lowering import FlatFunction
+from hlo2cpp._names import KeyPath, key_path, positional_result_names, result_names, spell
+from hlo2cpp._outputs import storable
+from hlo2cpp._program import Program
+from hlo2cpp._static import Static
+from hlo2cpp._values import convert, is_random_key, is_tensor, to_array
 
 _ARRAYS = (jax.Array, np.ndarray, np.generic)
 _NUMBERS = (bool, int, float, complex)
 
 
 @dataclass(frozen=True)
-class Call:
-    """A function and its arguments. `state` comes before them, and is always frozen."""
-
-    name: str
-    function: Callable[..., Any]
-    args: tuple[Any, ...]
-    arg_names: Sequence[str]
-    state: dict[str, Any] = field(default_factory=dict)
-
-
-@dataclass(frozen=True)
 class _Leaf:
-    path: str
+    argument: int
+    path: KeyPath
     value: Any
     is_frozen: bool
+    is_in_a_file: bool
 
     @property
     def is_array(self) -> bool:
@@ -48,57 +43,59 @@ class _Leaf:
         is_numeric = self.is_array or self.is_abstract or isinstance(self.value, _NUMBERS)
         return is_numeric and not self.is_frozen
 
-    def example(self) -> Any:
-        """What the flat function is given for it. A Python number keeps its weak type."""
-        if self.is_abstract and is_random_key(self.value):
+    @property
+    def is_weak(self) -> bool:
+        """Whether it takes the type of what it meets, as a Python number does."""
+        return type(self.value) in (int, float, complex) or getattr(self.value, "weak_type", False)
+
+    @cached_property
+    def array(self) -> np.ndarray:
+        name = spell(self.path)
+        array = to_array(self.value, name)
+        return convert(array, name, jax.dtypes.canonicalize_dtype(array.dtype))
+
+    @cached_property
+    def example(self) -> np.ndarray:
+        """What the module is given for it."""
+        return storable(self.array, spell(self.path)) if self.is_in_a_file else self.array
+
+    def type(self) -> jax.ShapeDtypeStruct:
+        if not self.is_abstract:
+            shape, dtype = self.example.shape, self.example.dtype
+            return jax.ShapeDtypeStruct(shape, dtype, weak_type=self.is_weak)
+        if is_random_key(self.value):
             return jax.eval_shape(jax.random.key_data, self.value)
-        return _canonical(self.value) if self.is_array else self.value
+        return self.value
 
     def constant(self) -> Any:
-        if self.is_array and not is_random_key(self.value):
-            return jax.numpy.asarray(self.example())
+        if self.is_array and not isinstance(self.value, jax.Array):
+            return jax.numpy.asarray(self.array)
         return self.value
 
     def restore(self, flat: Any) -> Any:
         if is_random_key(self.value):
             impl = jax.random.key_impl(jax.numpy.zeros((), self.value.dtype))
             return jax.random.wrap_key_data(flat, impl=impl)
+        if self.is_in_a_file and flat.dtype != self.array.dtype:
+            return flat.astype(self.array.dtype)
         return flat
 
 
-def describe(function: Callable[..., Any], args: tuple[Any, ...]) -> Call:
-    inner = function.func if isinstance(function, functools.partial) else function
-    name = getattr(inner, "__name__", type(inner).__name__)
-    return Call(name, function, args, argument_names(function, len(args)))
-
-
-def argument_names(function: Callable[..., Any], count: int) -> list[str]:
-    try:
-        parameters = list(inspect.signature(function).parameters.values())
-    except ValueError:  # Some built-in functions have no signature.
-        parameters = []
-    names = [p.name for p in parameters if p.kind <= p.POSITIONAL_OR_KEYWORD][:count]
-    return names + [f"arg{i}" for i in range(len(names), count)]
-
-
-def lower(
-    call: Call, freeze: Sequence[str | int], embed_weights: bool, source_lines: bool
-) -> Program:
-    frozen = {_position(call, which) for which in freeze}
-    groups = [(name, value, True) for name, value in call.state.items()]
-    groups += [(call.arg_names[i], value, i in frozen) for i, value in enumerate(call.args)]
-    tree = jax.tree.structure([value for _, value, _ in groups])
+def lower(call: Call, options: Options) -> Program:
+    frozen, donated = call.positions(options)
+    tree, to_a_file = jax.tree.structure(call.args), options.weights == "file"
     leaves = [
-        _Leaf(name + jax.tree_util.keystr(path), leaf, is_frozen)
-        for name, value, is_frozen in groups
-        for path, leaf in jax.tree.leaves_with_path(value)
+        _Leaf(i, (name, *key_path(path)), leaf, i in frozen, i in frozen and to_a_file)
+        for i, name in enumerate(call.arg_names)
+        for path, leaf in jax.tree.leaves_with_path(call.args[i])
     ]
     for leaf in leaves:
         if leaf.is_frozen and leaf.is_abstract:
-            raise ValueError(f"'{leaf.path}' is frozen, so it needs a value and not only a shape")
+            name = spell(leaf.path)
+            raise ValueError(f"'{name}' is frozen, so it needs a value and not only a shape")
 
     def is_parameter(leaf: _Leaf) -> bool:
-        return leaf.is_passed or (leaf.is_array and not embed_weights)
+        return leaf.is_passed or (leaf.is_array and options.weights != "constants")
 
     def flat_function(*arrays: Any) -> Any:
         remaining = iter(arrays)
@@ -106,96 +103,79 @@ def lower(
             leaf.restore(next(remaining)) if is_parameter(leaf) else leaf.constant()
             for leaf in leaves
         ]
-        results = call.function(*tree.unflatten(values))
+        results = _mutation.call_purely(call, tree.unflatten(values))
         return jax.tree.map(lambda x: jax.random.key_data(x) if is_random_key(x) else x, results)
 
-    flat_function.__name__ = call.name
     parameters = list(filter(is_parameter, leaves))
-    inputs = [leaf.example() for leaf in parameters]
-    lowered = _lower_for_cpu(flat_function, inputs)
-    paths = [leaf.path for leaf in parameters]
-    hlo, shape = _stablehlo.to_hlo(lowered.compiler_ir("stablehlo"), paths, source_lines)
-    result_tree = lowered.out_tree
-    result_names = _result_names(result_tree)
-    if result_names:
-        hlo = _stablehlo.name_results(hlo, shape, result_names)
+    flat = FlatFunction(call.name, flat_function, [leaf.type() for leaf in parameters])
+    _mutation.refuse_refs(flat.traced)
+    results = [
+        _donation.Buffer(key_path(path), (array.shape, array.dtype))
+        for path, array in jax.tree.leaves_with_path(flat.traced.out_info)
+    ]
+    names = result_names([result.path for result in results])
+    aliases = _aliases(flat.traced.jaxpr.jaxpr, parameters, donated, results)
+    hlo = flat.to_hlo([spell(p.path) for p in parameters], names, aliases, options.source_lines)
 
     def evaluate() -> dict[str, np.ndarray]:
-        with jax.default_device(jax.devices("cpu")[0]), _stablehlo.whole_constants():
-            results = jax.tree.leaves(lowered.compile()(*inputs))
-        names = result_names or positional_result_names(len(results))
-        return dict(zip(names, map(np.asarray, results), strict=True))
+        arrays = flat.with_xla()([leaf.example for leaf in parameters])
+        return dict(zip(names or positional_result_names(len(arrays)), arrays, strict=True))
 
-    examples = [None if leaf.is_abstract else _canonical(leaf.example()) for leaf in parameters]
     return Program(
         hlo,
-        examples,
-        weights={i: inputs[i] for i, leaf in enumerate(parameters) if leaf.is_frozen},
+        examples=[None if leaf.is_abstract else leaf.example for leaf in parameters],
+        weights={i: leaf.example for i, leaf in enumerate(parameters) if leaf.is_frozen},
         evaluate=None if any(leaf.is_abstract for leaf in parameters) else evaluate,
-        flatten=_flattener(
-            tuple(value for _, value, is_frozen in groups if not is_frozen),
-            [leaf for leaf in leaves if not leaf.is_frozen],
-        ),
-        unflatten=result_tree.unflatten,
+        flatten=_flattener(call, frozen, [leaf for leaf in leaves if not leaf.is_frozen]),
+        unflatten=jax.tree.structure(flat.traced.out_info).unflatten,
     )
 
 
-def _position(call: Call, which: str | int) -> int:
-    if which in call.arg_names:
-        return call.arg_names.index(which)
-    if isinstance(which, int) and 0 <= which < len(call.args):
-        return which
-    raise ValueError(f"cannot freeze {which!r}: the arguments are {', '.join(call.arg_names)}")
+def _aliases(
+    jaxpr: Any, parameters: list[_Leaf], donated: set[int], results: list[_donation.Buffer]
+) -> dict[int, int]:
+    by_jit = _jaxprs.donated_inputs(jaxpr)
+    positions = [
+        i
+        for i, leaf in enumerate(parameters)
+        if not leaf.is_frozen and (leaf.argument in donated or i in by_jit)
+    ]
+    arguments = [
+        _donation.Buffer(leaf.path, (variable.aval.shape, variable.aval.dtype))
+        for leaf, variable in zip(parameters, jaxpr.invars, strict=True)
+    ]
+    return _donation.pair(arguments, positions, results)
 
 
-def _canonical(value: Any) -> np.ndarray:
-    array = to_numpy(value)
-    return array.astype(jax.dtypes.canonicalize_dtype(array.dtype), copy=False)
-
-
-def _lower_for_cpu(function: Callable[..., Any], inputs: list[Any]) -> jax.stages.Lowered:
-    """Keeps the donations of any `jit` that `function` calls, which JAX would ignore."""
-    with jax.default_device(jax.devices("cpu")[0]), _stablehlo.whole_constants():
-        traced = jax.jit(function, keep_unused=True).trace(*inputs)
-        jaxpr = traced.jaxpr.jaxpr
-        donated = {
-            id(variable)
-            for equation in jaxpr.eqns
-            for variable, is_donated in zip(
-                equation.invars, equation.params.get("donated_invars", ()), strict=False
-            )
-            if is_donated
-        }
-        if positions := [i for i, variable in enumerate(jaxpr.invars) if id(variable) in donated]:
-            traced = jax.jit(function, keep_unused=True, donate_argnums=positions).trace(*inputs)
-        return traced.lower(lowering_platforms=("cpu",))
-
-
-def _result_names(tree: Any) -> list[str]:
-    """Empty if positions alone tell the results apart."""
-    placeholders = tree.unflatten([object()] * tree.num_leaves)
-    paths = [path for path, _ in jax.tree.leaves_with_path(placeholders)]
-    if all(isinstance(key, jax.tree_util.SequenceKey) for path in paths for key in path):
-        return []
-    names = _stablehlo.identifiers(map(jax.tree_util.keystr, paths))
-    return _stablehlo.identifiers(f"result_{n}" if n[0].isdigit() else n for n in names)
-
-
-def _flattener(examples: tuple[Any, ...], leaves: list[_Leaf]) -> Callable[[Any], list[Any]]:
-    tree, count = jax.tree.structure(examples), len(examples)
+def _flattener(call: Call, frozen: set[int], leaves: list[_Leaf]) -> Flatten:
+    examples = {call.arg_names[i]: arg for i, arg in enumerate(call.args) if i not in frozen}
+    bind, tree = call.binder(frozen), jax.tree.structure(tuple(examples.values()))
     passed = [i for i, leaf in enumerate(leaves) if leaf.is_passed]
-    fixed = {i: leaf for i, leaf in enumerate(leaves) if not leaf.is_passed}
+    fixed = {i: Static(spell(x.path), x.value) for i, x in enumerate(leaves) if not x.is_passed}
+    fields = [
+        static
+        for name, example in examples.items()
+        for data in _static_fields(jax.tree.structure(example))
+        if (static := Static(name, data)).can_change
+    ]
 
-    def flatten(args: tuple[Any, ...]) -> list[Any]:
-        if len(args) != count:
-            raise TypeError(f"expected {count} arguments, not {len(args)}")
+    def flatten(args: Sequence[Any], kwargs: Mapping[str, Any]) -> list[Any]:
         try:
-            values = tree.flatten_up_to(args)
+            values = tree.flatten_up_to(bind(args, kwargs))
         except ValueError as error:
             raise TypeError(f"the arguments are not nested as the examples were: {error}") from None
-        for i, leaf in fixed.items():
-            if values[i] != leaf.value:
-                raise ValueError(f"'{leaf.path}' was compiled as {leaf.value!r}, not {values[i]!r}")
+        for i, static in fixed.items():
+            static.check(values[i])
+        for static in fields:  # Flattening compared them, but with what may be the same object.
+            static.check_unchanged()
         return [values[i] for i in passed]
 
     return flatten
+
+
+def _static_fields(tree: Any) -> Iterator[Any]:
+    """What the nodes of custom types hold besides their children."""
+    if (node := tree.node_data()) and node[0] is not dict:
+        yield node[1]
+    for child in tree.children():
+        yield from _static_fields(child)

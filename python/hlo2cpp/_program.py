@@ -1,24 +1,27 @@
 """What every kind of source becomes: an HLO module, and how Python values map to its buffers."""
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
+
+from hlo2cpp._call import Flatten
 
 Arrays = list[np.ndarray]
 
 _PARAMETER = re.compile(r"^ *(?:ROOT )?%?(\S+?)(?:\.\d+)? = (?!token)\S+ parameter\((\d+)\)", re.M)
 
 
+def _by_position(args: Sequence[Any], kwargs: Mapping[str, Any]) -> Sequence[Any]:
+    if kwargs:
+        raise TypeError(f"a module takes its arguments by position, unlike {', '.join(kwargs)}")
+    return args
+
+
 def _one_or_tuple(results: Arrays) -> Any:
     return results[0] if len(results) == 1 else tuple(results)
-
-
-def positional_result_names(count: int) -> list[str]:
-    """What the hlo2cpp program calls results that have no names."""
-    return ["result"] if count == 1 else [f"result[{i}]" for i in range(count)]
 
 
 @dataclass(frozen=True)
@@ -28,10 +31,10 @@ class Program:
     examples: Sequence[np.ndarray | None] = ()
     # The values of the parameters that a caller does not pass, by position.
     weights: dict[int, np.ndarray] = field(default_factory=dict)
-    # JAX's results for the examples, by name. None if it has nothing to run on.
+    # The framework's results for the examples, by name. None if it has nothing to run on.
     evaluate: Callable[[], dict[str, np.ndarray]] | None = None
     # From a caller's arguments to one value for each parameter but the weights.
-    flatten: Callable[[tuple[Any, ...]], Sequence[Any]] = list
+    flatten: Flatten = _by_position
     # From one array for each result to what the caller gets.
     unflatten: Callable[[Arrays], Any] = _one_or_tuple
 

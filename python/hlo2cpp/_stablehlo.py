@@ -2,8 +2,8 @@
 
 import io
 import re
-from collections.abc import Iterable, Sequence
-from contextlib import AbstractContextManager
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from typing import Any
 
 import jax
@@ -15,26 +15,16 @@ from jax.interpreters import mlir
 from jaxlib import _hlo, _jax
 from jaxlib.mlir import ir
 
-from hlo2cpp._program import Program, positional_result_names
+from hlo2cpp._names import identifiers, positional_result_names
+from hlo2cpp._program import Program
 from hlo2cpp._values import to_buffer
 
 
-def whole_constants() -> AbstractContextManager[None]:
-    """Outside this, the newer versions of JAX turn large constants into hidden arguments."""
-    return config.embedded_constants_max_bytes(2**62)
-
-
-def identifiers(paths: Iterable[str]) -> list[str]:
-    """Distinct names with the words of each path: `layers[0].w` is `layers_0_w`."""
-    names: dict[str, None] = {}
-    for path in paths:
-        name = stem = "_".join(re.findall(r"[A-Za-z0-9]+", path)) or "unnamed"
-        copies = 1
-        while name in names:
-            copies += 1
-            name = f"{stem}_{copies}"
-        names[name] = None
-    return list(names)
+@contextmanager
+def for_the_cpu() -> Iterator[None]:
+    """Outside this, the newer versions of JAX also turn large constants into hidden arguments."""
+    with jax.default_device(jax.devices("cpu")[0]), config.embedded_constants_max_bytes(2**62):
+        yield
 
 
 def parse(source: bytes | str) -> ir.Module:
@@ -49,6 +39,11 @@ def parse(source: bytes | str) -> ir.Module:
         raise ValueError(
             f"this is not StableHLO that jaxlib can read (give a file as a Path): {error}"
         ) from None
+
+
+def clone(module: ir.Module) -> ir.Module:
+    """JAX caches the modules that it lowers, so they must not be edited."""
+    return ir.Module.parse(mlir.module_to_bytecode(module), module.context)
 
 
 def function_named(module: ir.Module, *names: str) -> Any:
@@ -70,9 +65,34 @@ def given_name(argument: Any) -> str | None:
     return named[1] if named else None
 
 
-def _has_symbolic_shapes(module: ir.Module) -> bool:
-    functions = [op for op in module.body.operations if "function_type" in op.attributes]
-    return any("?" in str(function.attributes["function_type"]) for function in functions)
+def _calls_an_open_export(module: ir.Module) -> bool:
+    """Whether `main` tells a function its sizes or its platform, which must be folded into it."""
+    return any(
+        "?" in str(op.attributes["function_type"]) or _takes_the_platform(op)
+        for op in module.body.operations
+        if "function_type" in op.attributes
+    ) and not _takes_the_platform(function_named(module, "main"))
+
+
+def _takes_the_platform(function: Any) -> bool:
+    attributes = function.attributes
+    return "arg_attrs" in attributes and '"_platform_index"' in str(attributes["arg_attrs"])
+
+
+def set_aliases(module: ir.Module, aliases: Mapping[int, int]) -> None:
+    """Lets each of these arrays among the arguments share its buffer with that result."""
+    if not aliases:
+        return
+    main = function_named(module, "main")
+    arguments = array_arguments(main)
+    results = [i for i, t in enumerate(main.type.results) if isinstance(t, ir.RankedTensorType)]
+    before = main.arg_attrs if "arg_attrs" in main.attributes else [()] * len(main.type.inputs)
+    marks = [{named.name: named.attr for named in attributes} for attributes in before]
+    with module.context:
+        for argument, result in aliases.items():
+            position = ir.IntegerAttr.get(ir.IntegerType.get_signless(32), results[result])
+            marks[arguments[argument].arg_number]["tf.aliasing_output"] = position
+        main.arg_attrs = ir.ArrayAttr.get([ir.DictAttr.get(mark) for mark in marks])
 
 
 def to_hlo(module: ir.Module, arguments: Sequence[str], source_lines: bool) -> tuple[str, Any]:
@@ -84,7 +104,7 @@ def to_hlo(module: ir.Module, arguments: Sequence[str], source_lines: bool) -> t
     module.operation.write_bytecode(bytecode)
     try:
         code = bytecode.getvalue()
-        if _has_symbolic_shapes(module):
+        if _calls_an_open_export(module):
             code = jax.extend.mlir.refine_polymorphic_shapes(code, enable_shardy=True)
         computation = _jax.mlir.mlir_module_to_xla_computation(code, use_tuple_args=False)
     except RuntimeError as error:
@@ -93,13 +113,8 @@ def to_hlo(module: ir.Module, arguments: Sequence[str], source_lines: bool) -> t
     options.print_large_constants = True
     options.print_metadata = source_lines
     text = computation.as_hlo_module().to_string(options)
-    text = _without_folders(_keep_negative_zeros(text))
+    text = _without_folders(text)
     return text.rstrip() + "\n", computation.program_shape()
-
-
-def _keep_negative_zeros(hlo: str) -> str:
-    """XLA prints them as -0, and reads that as an integer, which loses the sign."""
-    return re.sub(r" constant\(.*", lambda line: re.sub(r"-0(?=[,})])", "-0.0", line[0]), hlo)
 
 
 def _without_folders(hlo: str) -> str:
@@ -109,12 +124,12 @@ def _without_folders(hlo: str) -> str:
     )
 
 
-def name_results(hlo: str, shape: Any, paths: Sequence[str]) -> str:
+def name_results(hlo: str, shape: Any, result_names: Sequence[str]) -> str:
     """XLA numbers every name that it prints, and hlo2cpp keeps only those without a number."""
     entry = hlo.rindex("\nENTRY ")
     before, after = hlo[entry:].split("\n  ROOT ")
     root = after.split(" ", 1)[0]
-    result, names = shape.result_shape(), iter(identifiers(paths))
+    result, names = shape.result_shape(), iter(result_names)
     if result.is_tuple():
         parts = result.tuple_shapes()
         labels = [

@@ -33,19 +33,38 @@ def to_numpy(value: Any) -> np.ndarray:
     return np.asarray(value)
 
 
+def to_array(value: Any, name: str) -> np.ndarray:
+    """As `to_numpy`, for the argument `name`, whose meaning must survive."""
+    if type(value) is np.ndarray:
+        return value
+    if np.ma.is_masked(np.ma.asarray(value) if isinstance(value, list | tuple) else value):
+        raise ValueError(f"argument '{name}' is masked; pass its filled(), or its mask beside it")
+    return to_numpy(value)
+
+
+def convert(array: np.ndarray, name: str, dtype: np.dtype) -> np.ndarray:
+    """Floats are rounded, but an integer must fit."""
+    if array.dtype != dtype and "int" in dtype.name and array.size:
+        limits = ml_dtypes.iinfo(dtype)
+        for extreme in int(array.min()), int(array.max()):
+            if not limits.min <= extreme <= limits.max:
+                raise OverflowError(f"argument '{name}' holds {extreme}, which is no {dtype}")
+    return array.astype(dtype, copy=False)
+
+
 def to_buffer(value: Any, name: str, dtype: np.dtype, shape: tuple[int, ...]) -> np.ndarray:
     """A dense array for the argument `name`. It converts only the types that JAX would."""
-    array = value if type(value) is np.ndarray else to_numpy(value)
+    array = to_array(value, name)
     if array.shape != shape:
         raise ValueError(f"argument '{name}' has the shape {array.shape}, and must have {shape}")
     if array.dtype != dtype:
-        if type(value) in (bool, int, float, complex) and _can_hold(dtype, value):
-            return np.asarray(value, dtype)
-        if dtype.name not in (array.dtype.name, _NARROWED.get(array.dtype.name)):
+        is_number = type(value) in (bool, int, float, complex) and _can_hold(dtype, value)
+        if not is_number and dtype.name not in (array.dtype.name, _NARROWED.get(array.dtype.name)):
             raise TypeError(f"argument '{name}' has the type {array.dtype}, and must have {dtype}")
-    elif array.flags.c_contiguous and array.flags.aligned:
+        array = convert(array, name, dtype)
+    if array.flags.c_contiguous and array.flags.aligned:
         return array
-    return np.array(array, dtype, order="C")
+    return np.array(array, order="C")
 
 
 def _can_hold(dtype: np.dtype, number: complex) -> bool:

@@ -1,8 +1,11 @@
 """The functions that `compile` returns. Each build takes seconds, so tests share them."""
 
+import collections
+import dataclasses
 import os
 import subprocess
 import sys
+import threading
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import Any
@@ -54,11 +57,59 @@ def test_arrays_are_converted_as_by_jax(x: Any) -> None:
         ((inputs(X.astype(int)), 1.0), TypeError, "'inputs_x' has the type int64"),
         ((inputs(X), 1j), TypeError, "'gain' has the type complex128"),
         (({"x": X, "mode": "slow"}, 1.0), ValueError, "was compiled as 'fast'"),
+        ((inputs(np.ma.masked_less(X, 1)), 1.0), ValueError, "'inputs_x' is masked"),
+        ((inputs(list(np.ma.masked_less(X, 1))), 1.0), ValueError, "'inputs_x' is masked"),
     ],
 )
 def test_wrong_arguments_are_refused(args: Any, error: type[Exception], message: str) -> None:
     with pytest.raises(error, match=message):
         compile_layer()(*args)
+
+
+def test_arguments_can_be_passed_by_name() -> None:
+    function = compile_layer()
+    np.testing.assert_array_equal(function(gain=2, inputs=inputs(X))["y"], 2 * X @ KERNEL)
+    with pytest.raises(TypeError, match=r"keyword arguments \['gain'\], not \['gian'\]"):
+        function(inputs(X), gian=2)
+
+
+def test_an_integer_must_fit() -> None:
+    function = hlo2cpp.compile(lambda t, nibble: t + nibble.astype(int), np.array([5]), jnp.int4(0))
+    assert function(np.array([-(2**31)]), 7).tolist() == [7 - 2**31]
+    for t, nibble in (np.array([2**31]), 0), (np.array([0]), 8), (np.array([0]), 2**70):
+        with pytest.raises(OverflowError, match="which is no int"):
+            function(t, nibble)
+
+
+class Settings:
+    def __init__(self) -> None:
+        self.gains, self.lock, self.itself = [2.0], threading.Lock(), self
+
+
+@jax.tree_util.register_dataclass
+@dataclasses.dataclass
+class Signal:
+    x: Any
+    settings: Any = dataclasses.field(metadata={"static": True})
+
+
+@pytest.mark.parametrize("node", [Signal, collections.namedtuple("Signal", "x settings")])
+def test_a_static_argument_that_was_changed_is_refused(node: Any) -> None:
+    signal = node(X, Settings())
+    function = hlo2cpp.compile(lambda signal: signal.x * signal.settings.gains[0], signal)
+    np.testing.assert_array_equal(function(signal), 2 * X)
+    with pytest.raises((TypeError, ValueError), match=r"compiled as|not nested"):
+        function(node(X, Settings()))
+    signal.settings.gains[0] = 3.0
+    with pytest.raises(ValueError, match=r"'signal.*' has changed since it was compiled"):
+        function(signal)
+
+
+def test_the_cache_is_private_and_remembers_warnings(cache: Path) -> None:
+    for _ in range(2):
+        with pytest.warns(UserWarning, match="debug.print"):
+            hlo2cpp.compile(lambda x: (jax.debug.print("{}", x), -x)[1], X)
+    assert {file.stat().st_mode & 0o777 for file in cache.iterdir()} == {0o600}
 
 
 def test_other_weights_share_a_build_and_are_copied(cache: Path) -> None:

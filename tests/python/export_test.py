@@ -13,7 +13,7 @@ import jax.extend.mlir
 import jax.numpy as jnp
 import numpy as np
 import pytest
-from safetensors.numpy import load_file
+from safetensors.numpy import load_file, save_file
 
 X = np.arange(3, dtype=np.float32)
 PARAMS = {"dense": {"bias": X + 1}, "gains": [X * 2]}
@@ -81,7 +81,7 @@ def test_results_are_named_by_their_paths(module: Path, function: Any, names: li
 def test_unused_and_clashing_arguments_stay_apart(module: Path) -> None:
     hlo2cpp.export(lambda p, unused: p["a b"] - p["a_b"], {"a b": 5, "a_b": 2}, 0.5, path=module)
     assert saved(module) == {
-        "args/p_a_b": 5,
+        "args/p_a_b_1": 5,
         "args/p_a_b_2": 2,
         "args/unused": 0.5,
         "results/result": 3,
@@ -89,16 +89,41 @@ def test_unused_and_clashing_arguments_stay_apart(module: Path) -> None:
     assert len(signature(module)) == 4
 
 
+def test_letters_beyond_ascii_are_spelled(module: Path) -> None:
+    hlo2cpp.export(lambda p: {"Σ": p["w_μ"] - p["w_λ"]}, {"w_μ": 5, "w_λ": 2}, path=module)
+    assert saved(module) == {"args/p_w_u03bb": 2, "args/p_w_u03bc": 5, "results/u03a3": 3}
+
+
+def test_keyword_arguments_are_named(module: Path) -> None:
+    hlo2cpp.export(
+        lambda x, *, gain, path: x * gain + path, 2, gain=3, path=module, kwargs={"path": 1}
+    )
+    assert saved(module) == {"args/x": 2, "args/gain": 3, "args/path": 1, "results/result": 7}
+
+
+@pytest.mark.parametrize("weak", [2.0, jnp.asarray(2.0)])
+@pytest.mark.parametrize("how", [{}, {"freeze": 1}, {"freeze": 1, "weights_path": "w.safetensors"}])
+def test_a_weak_argument_takes_the_type_of_what_it_meets(module, monkeypatch, weak, how) -> None:
+    monkeypatch.chdir(module.parent)
+    if how.get("weights_path") and isinstance(weak, float):
+        how = {}  # A frozen number is no array.
+    hlo2cpp.export(lambda x, gain: x * gain, X.astype(np.float16), weak, path=module, **how)
+    assert np.load(module.with_suffix(".npz"))["results/result"].dtype == np.float16
+
+
+@pytest.mark.parametrize("freeze", [(), "t"])
+def test_examples_must_survive_their_conversion(module: Path, freeze: Any) -> None:
+    with pytest.raises(OverflowError, match="'t' holds 1099511627776, which is no int32"):
+        hlo2cpp.export(lambda t: t + 1, np.array([0, 2**40]), path=module, freeze=freeze)
+    with pytest.raises(ValueError, match="'t' is masked"):
+        hlo2cpp.export(lambda t: t + 1, np.ma.masked_less(X, 1), path=module, freeze=freeze)
+
+
 def test_large_constants_are_whole(module: Path) -> None:
     table = jnp.arange(5000.0)
     hlo2cpp.export(lambda i: table[i], 4321, path=module)
     assert "4998, 4999}" in module.read_text()
     assert saved(module) == {"args/i": 4321, "results/result": 4321}
-
-
-def test_negative_zeros_keep_their_sign(module: Path) -> None:
-    hlo2cpp.export(lambda x: x / np.array([-0.0, 0.0, -0.0]), X, path=module)
-    assert "constant({-0.0, 0, -0.0})" in module.read_text()
 
 
 def test_source_files_are_named_without_their_folders(module: Path) -> None:
@@ -126,6 +151,18 @@ def test_frozen_arguments_can_go_to_a_file(module: Path) -> None:
     assert signature(module, "--weights", str(weights))[:-1] == ["ARG_X"]
 
 
+@pytest.mark.parametrize("dtype", [jnp.int4, jnp.uint2, jnp.float8_e4m3fn])
+def test_narrow_weights_can_go_to_a_file(module: Path, dtype: Any) -> None:
+    def function(w: Any, x: Any) -> Any:
+        assert w.dtype == dtype
+        return w.astype(x.dtype) * x
+
+    weights = module.with_suffix(".safetensors")
+    hlo2cpp.export(function, X.astype(dtype), X, path=module, freeze="w", weights_path=weights)
+    assert signature(module, "--weights", str(weights))[:-1] == ["ARG_X"]
+    assert saved(module)["results/result"] == [0, 1, 4]
+
+
 def test_a_jit_keeps_its_donations_and_static_arguments(module: Path) -> None:
     step = jax.jit(lambda n, x, state: state + x[:n].sum(), static_argnums=0, donate_argnums=2)
     hlo2cpp.export(step, 2, X, X, path=module, freeze="n")
@@ -140,12 +177,36 @@ def test_shapes_alone_give_a_module_alone(module: Path) -> None:
     assert list(module.parent.iterdir()) == [module]
 
 
-def test_another_npz_is_not_overwritten(module: Path) -> None:
-    np.savez(module.with_suffix(".npz"), kernel=X)
-    with pytest.raises(FileExistsError, match="not from an earlier export"):
-        hlo2cpp.export(net, PARAMS, X, path=module)
-    assert saved(module) == {"kernel": [0, 1, 2]}
-    assert not module.exists()
+@pytest.mark.parametrize("suffix", [".hlo", ".npz", ".safetensors"])
+def test_another_file_is_not_replaced(module: Path, suffix: str) -> None:
+    theirs, weights = module.with_suffix(suffix), module.with_suffix(".safetensors")
+    {
+        ".hlo": lambda: theirs.write_text(jax.jit(net).lower(PARAMS, X).as_text("hlo")),
+        ".npz": lambda: np.savez(theirs, **{"args/x": X}),
+        ".safetensors": lambda: save_file({"params_gains_0": X}, theirs),
+    }[suffix]()
+    before = theirs.read_bytes()
+    with pytest.raises(FileExistsError, match=f"not from an earlier export: '.*{theirs.name}'"):
+        hlo2cpp.export(net, PARAMS, X, path=module, freeze=0, weights_path=weights)
+    assert theirs.read_bytes() == before
+    assert list(module.parent.iterdir()) == [theirs]
+
+
+def test_another_npz_is_not_removed(module: Path) -> None:
+    np.savez(module.with_suffix(".npz"), **{"args/x": X})
+    hlo2cpp.export(jnp.sin, jax.ShapeDtypeStruct((3,), np.float32), path=module)
+    assert saved(module) == {"args/x": [0, 1, 2]}
+
+
+def test_files_keep_their_modes(module: Path) -> None:
+    module.touch(0o600)
+    weights = module.with_suffix(".safetensors")
+    hlo2cpp.export(net, PARAMS, X, path=module, freeze=0, weights_path=weights)
+    weights.chmod(0o640)
+    module.with_suffix(".npz").chmod(0o400)
+    hlo2cpp.export(net, PARAMS, X, path=module, freeze=0, weights_path=weights)
+    modes = {file.suffix: file.stat().st_mode & 0o777 for file in module.parent.iterdir()}
+    assert modes == {".hlo": 0o600, ".npz": 0o400, ".safetensors": 0o640}
 
 
 def test_an_earlier_export_is_replaced(module: Path) -> None:
@@ -190,6 +251,15 @@ def test_serialized_forms_keep_names_and_donations(module: Path, form: str) -> N
     assert saved(module) == {"args/state": [0, 1, 2], "args/gain": 2, "results/result": [0, 2, 4]}
     assert signature(module)[:-1] == ["ARG_STATE", "ARG_GAIN"]
     assert "input_output_alias" in module.read_text()
+
+
+@pytest.mark.parametrize("platforms", [("cpu", "cuda"), ("tpu", "cuda", "cpu")])
+def test_an_export_for_several_platforms_gives_that_for_the_cpu(module, platforms) -> None:
+    matrix = np.diag(X + 2)
+    artefact = jax.export.export(jax.jit(jnp.linalg.inv), platforms=platforms)(matrix)
+    hlo2cpp.export(artefact.serialize(), matrix, path=module)
+    assert signature(module)[:-1] == ["ARG_A"]
+    np.testing.assert_allclose(saved(module)["results/result"], np.diag(1 / (X + 2)), 1e-6)
 
 
 def test_symbolic_shapes_take_those_of_the_examples(module: Path) -> None:
