@@ -6,6 +6,7 @@
 #include <sys/mman.h>
 #endif
 
+#include <atomic>
 #include <cstddef>
 #include <cstdint>
 #include <cstdlib>
@@ -14,6 +15,7 @@
 
 #include "runtime/context.h"
 #include "runtime/denormals.h"
+#include "runtime/overlap_check.h"
 #include "runtime/workers.h"
 
 namespace hlo2cpp::runtime {
@@ -39,7 +41,8 @@ struct Threads {
   size_t count = 1;
   Workers::ParallelFor parallel_for = nullptr;
   void* pool = nullptr;
-  void (*destroy_pool)(void* pool) = nullptr;  // Null for a pool that is only lent.
+  void (*destroy_pool)(void* pool) = nullptr;       // Null for a pool that is only lent.
+  bool (*is_orphaned)(const void* pool) = nullptr;  // Likewise.
 
   void Release() const {
     if (destroy_pool != nullptr) destroy_pool(pool);
@@ -77,6 +80,15 @@ class Instance {
     std::free(instance->allocation_);
   }
 
+  // Whether the instance had threads of its own, which a fork has left behind.
+  bool HasLostThreads() const {
+    return threads_.is_orphaned != nullptr && threads_.is_orphaned(threads_.pool);
+  }
+
+  // Claims the instance for one run, unless another has it. Never waits.
+  bool TryClaim() { return !is_claimed_.exchange(true, std::memory_order_acquire); }
+  void EndClaim() { is_claimed_.store(false, std::memory_order_release); }
+
   // False if a function of the user's failed.
   bool Run(const void* const* args, void* const* results) {
     const ScopedFloatMode mode(executable_.denormals);
@@ -86,6 +98,12 @@ class Instance {
   }
 
   const Context& context() const { return context_; }
+
+  // The instance itself, its arena and its scratch.
+  AddressRange memory() const {
+    return {this, kArenaOffset + executable_.arena_bytes +
+                      threads_.count * executable_.worker_scratch_bytes};
+  }
 
  private:
   static constexpr size_t kAlignment = 64;
@@ -144,21 +162,8 @@ class Instance {
   void* allocation_;  // Null if the caller owns the block.
   uint64_t random_state_[2];
   UserCalls user_calls_;
+  std::atomic<bool> is_claimed_{false};
 };
-
-// Copies a struct that begins with its own size over `options`. An older, shorter one leaves the
-// rest as it is; a newer one is refused if it sets anything that is unknown here.
-template <typename Options>
-bool ReadSizePrefixed(const void* given, Options& options) {
-  size_t size;
-  std::memcpy(&size, given, sizeof(size));
-  if (size < sizeof(size)) return false;
-  for (size_t i = sizeof(options); i < size; ++i) {
-    if (static_cast<const unsigned char*>(given)[i] != 0) return false;
-  }
-  std::memcpy(&options, given, size < sizeof(options) ? size : sizeof(options));
-  return true;
-}
 
 }  // namespace hlo2cpp::runtime
 

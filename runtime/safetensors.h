@@ -22,25 +22,30 @@ struct Tensor {
 
 class SafetensorsReader {
  public:
-  explicit SafetensorsReader(std::string_view file) {
-    constexpr size_t kSizeBytes = 8;
-    if (!Require(file.size() > kSizeBytes, kNotSafetensors)) return;
+  static constexpr size_t kSizeBytes = 8;
+
+  // Where the tensors start in a file of `file_size` bytes, of which only the first kSizeBytes are
+  // read. 0 if the header does not fit.
+  static size_t DataOffset(const char* file, size_t file_size) {
+    if (file_size <= kSizeBytes) return 0;
     uint64_t size = 0;
     for (size_t i = kSizeBytes; i-- > 0;) size = size << 8 | static_cast<uint8_t>(file[i]);
+    return size <= file_size - kSizeBytes ? kSizeBytes + static_cast<size_t>(size) : 0;
+  }
+
+  explicit SafetensorsReader(std::string_view file) {
+    if (!Require(file.size() > kSizeBytes, kNotSafetensors)) return;
     header_ = file.substr(kSizeBytes);
     if (!Require(Peek() == '{', kNotSafetensors)) return;
-    if (!Require(size <= file.size() - kSizeBytes, kCutShort)) return;
-    header_ = file.substr(kSizeBytes, static_cast<size_t>(size));
-    data_offset_ = kSizeBytes + header_.size();
-    data_ = file.substr(data_offset_);
+    const size_t data_offset = DataOffset(file.data(), file.size());
+    if (!Require(data_offset > 0, kCutShort)) return;
+    header_ = file.substr(kSizeBytes, data_offset - kSizeBytes);
+    data_ = file.substr(data_offset);
     is_at_end_ = !Open('{', '}');
   }
 
   // Null unless the file is damaged, as far as it has been read.
   const char* error() const { return error_; }
-
-  // Where in the file the tensors start; 0 if that is unknown.
-  size_t data_offset() const { return data_offset_; }
 
   // False after the last tensor, or on an error.
   bool Next(Tensor& tensor) {
@@ -176,7 +181,6 @@ class SafetensorsReader {
 
   std::string_view header_;  // What is yet to be read.
   std::string_view data_;
-  size_t data_offset_ = 0;
   bool is_at_end_ = true;
   const char* error_ = nullptr;
 };

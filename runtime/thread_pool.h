@@ -19,21 +19,7 @@
 
 namespace hlo2cpp::runtime {
 
-#ifdef HLO2CPP_NO_THREADS
-
-inline size_t AvailableCores() { return 1; }
-
-#else
-
-// How many cores this thread may run on.
-inline size_t AvailableCores() {
-#if defined(__linux__)
-  cpu_set_t cores;
-  if (sched_getaffinity(0, sizeof(cores), &cores) == 0) return CPU_COUNT(&cores);
-#endif
-  const auto online = sysconf(_SC_NPROCESSORS_ONLN);
-  return online > 0 ? static_cast<size_t>(online) : 1;
-}
+#ifndef HLO2CPP_NO_THREADS
 
 // Each worker is dealt one contiguous range of the tasks, so that successive loops over the same
 // data find it in that core's cache. A worker that runs out steals from the far ends of the other
@@ -48,6 +34,11 @@ class ThreadPool {
     return nullptr;
   }
   static void Destroy(void* pool) { delete static_cast<ThreadPool*>(pool); }
+
+  // Whether this is a child of the process that made the pool: fork copies no other thread.
+  static bool IsOrphaned(const void* pool) {
+    return static_cast<const ThreadPool*>(pool)->process_ != getpid();
+  }
 
   // A Workers::ParallelFor, for one caller at a time and fewer than 2^32 tasks.
   static void ParallelFor(void* pool, size_t tasks, Workers::Task task, void* closure) {
@@ -72,12 +63,15 @@ class ThreadPool {
 
   ThreadPool() = default;
   ~ThreadPool() {
-    stopping_.store(true, std::memory_order_relaxed);
-    WakeSleepers();
-    for (size_t i = 1; i <= started_; ++i) pthread_join(workers_[i].thread, nullptr);
+    // An orphan would wait for ever on its threads, and on whatever they held or waited for.
+    if (!IsOrphaned(this)) {
+      stopping_.store(true, std::memory_order_relaxed);
+      WakeSleepers();
+      for (size_t i = 1; i <= started_; ++i) pthread_join(workers_[i].thread, nullptr);
+      pthread_cond_destroy(&wake_);
+      pthread_mutex_destroy(&mutex_);
+    }
     delete[] workers_;
-    pthread_cond_destroy(&wake_);
-    pthread_mutex_destroy(&mutex_);
   }
 
   bool Start(size_t count) {
@@ -200,6 +194,7 @@ class ThreadPool {
 
   Worker* workers_ = nullptr;
   size_t count_ = 0;
+  pid_t process_ = getpid();
   std::atomic<bool> stopping_{false};
 
   alignas(kSeparation) Workers::Task task_ = nullptr;

@@ -12,7 +12,7 @@
 namespace hlo2cpp {
 namespace {
 
-// The C interface's NAME_options, as far as it is needed.
+// The C interface's NAME_options.
 struct InstanceOptions {
   size_t size = sizeof(InstanceOptions);
   int threads = 1;
@@ -25,6 +25,9 @@ struct InstanceOptions {
   size_t num_weights = 0;
   const char* weights_file = nullptr;
   void* user_data = nullptr;
+  char* error = nullptr;
+  size_t error_size = 0;
+  int map_weights = 0;
 };
 
 }  // namespace

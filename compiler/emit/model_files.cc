@@ -6,11 +6,15 @@
 #include "compiler/emit/text_template.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/MD5.h"
+#include "runtime/overlap_check.h"
 
 namespace hlo2cpp {
 namespace {
 
-constexpr int64_t kMappedFileBytes = 64;  // On any target, as the template asserts.
+constexpr const char* kHeaderTemplate = "templates/model.h.in";
+
+constexpr int64_t kWeightsFileBytes = 64;  // On any target, as the template asserts.
 
 // The likeliest names for a model that a namespace cannot have, as C has taken them.
 constexpr llvm::StringLiteral kGlobalNames =
@@ -45,8 +49,7 @@ class ArrayLists {
     for (const char* key : {"arrays", "dims", "complex"}) values_[key] = "";
     Begin("arg", "Args", interface.arguments);
     for (const InterfaceArray& argument : interface.arguments) {
-      const bool is_scalar = argument.shape.rank() == 0;
-      Add(argument, is_scalar ? "" : "Span<const ");
+      Add(argument, argument.shape.rank() == 0 ? kScalar : "Span<const ");
     }
     std::vector<int64_t> aliases(interface.results.size(), kNoAlias);
     for (const Alias& alias : interface.aliases) aliases[alias.result] = alias.argument;
@@ -62,6 +65,7 @@ class ArrayLists {
 
  private:
   static constexpr int64_t kNoAlias = -1;
+  static constexpr const char* kScalar = "Scalar<";
 
   // Starts the arrays that the templates call `kind`, and the C++ interface holds in `structure`.
   void Begin(const std::string& kind, const std::string& structure,
@@ -75,8 +79,8 @@ class ArrayLists {
     added_ = 0;
   }
 
-  // `span` opens the field's type, unless the field holds its value.
-  void Add(const InterfaceArray& array, const std::string& span, int64_t alias = kNoAlias,
+  // `wrapper` opens the field's type.
+  void Add(const InterfaceArray& array, const std::string& wrapper, int64_t alias = kNoAlias,
            const std::string& remark = "") {
     const Shape& shape = array.shape;
     const std::string& field = fields_[added_++];
@@ -86,12 +90,12 @@ class ArrayLists {
     values_[kind_ + "_positions"] +=
         "  " + values_["NAME"] + "_" + position + ", /* " + comment + " */\n";
 
-    std::string type = CppType(shape.type());
-    if (!span.empty()) type = span + type + ", " + std::to_string(shape.element_count()) + ">";
-    values_[kind_ + "_fields"] +=
-        "  " + type + " " + field + (span.empty() ? "{}" : "") + ";  // " + comment + "\n";
-    values_[kind_ + "_offsets"] += "      {offsetof(" + structure_ + ", " + field +
-                                   (span.empty() ? "), false},\n" : "), true},\n");
+    std::string type = wrapper + CppType(shape.type());
+    for (const int64_t size : shape.dims()) type += ", " + std::to_string(size);
+    values_[kind_ + "_fields"] += "  " + type + "> " + field + ";  // " + comment + "\n";
+    const int64_t scalar_bytes = wrapper == kScalar ? shape.byte_count() : 0;
+    values_[kind_ + "_offsets"] += "    {offsetof(" + structure_ + ", " + field + "), " +
+                                   std::to_string(scalar_bytes) + "},\n";
     if (IsComplex(shape.type())) values_["complex"] = "yes";
 
     const std::string columns[] = {
@@ -132,15 +136,34 @@ std::string Declarations(const std::set<std::string>& user_functions) {
 
 void AddRuntime(const Interface& interface, const ModelCode& code, TemplateValues& values) {
   std::set<std::string> headers = code.runtime_headers;
-  headers.insert({"runtime/instance.h", "runtime/message.h", "runtime/simd-inl.h"});
-  if (code.is_parallel) headers.insert("runtime/thread_pool.h");
-  if (!interface.weights.empty())
-    headers.insert({"runtime/find_weights.h", "runtime/mapped_file.h"});
+  headers.insert({"runtime/ieee_check-inl.h", "runtime/instance.h", "runtime/message.h"});
+  if (code.is_parallel) headers.insert({"runtime/cores.h", "runtime/thread_pool.h"});
+  if (!interface.weights.empty()) headers.insert("runtime/weights_file.h");
   RuntimeBundle bundle = BundleRuntime(headers);
   values["plain_includes"] = std::move(bundle.plain.includes);
   values["plain_code"] = std::move(bundle.plain.code);
   values["per_target_includes"] = std::move(bundle.per_target.includes);
   values["per_target_code"] = std::move(bundle.per_target.code);
+}
+
+// Sixteen hexadecimal digits that depend on every text.
+std::string Fingerprint(llvm::ArrayRef<llvm::StringRef> texts) {
+  llvm::MD5 hash;
+  for (const llvm::StringRef text : texts) {
+    hash.update(std::to_string(text.size()) + ":");
+    hash.update(text);
+  }
+  llvm::MD5::MD5Result result;
+  hash.final(result);
+  return result.digest().str().take_front(16).str();
+}
+
+// Of all that a caller compiles in from the header, but for the arena's size, which creation
+// checks. So a library whose code or fixed weights have changed still fits its callers.
+std::string InterfaceFingerprint(const ModelCode& code, TemplateValues& values) {
+  return Fingerprint({EmbeddedFile(kHeaderTemplate), values["arrays"], values["dims"],
+                      values["arg_offsets"], values["result_offsets"], values["weight_offsets"],
+                      code.is_profiled ? values["num_kernels"] : ""});
 }
 
 }  // namespace
@@ -181,7 +204,11 @@ std::vector<std::string> GeneratedFileNames(const ModelOptions& options) {
 std::vector<GeneratedFile> GenerateFiles(const Interface& interface, ModelCode code,
                                          const ModelOptions& options) {
   const std::vector<std::string> names = GeneratedFileNames(options);
-  const int64_t file_offset = code.Reserve(interface.weights.empty() ? 0 : kMappedFileBytes);
+  const int64_t file_offset = code.Reserve(interface.weights.empty() ? 0 : kWeightsFileBytes);
+  const size_t overlap_check_bytes =
+      runtime::kOverlapCheckBytesPerRange *
+      (interface.arguments.size() + interface.results.size() + interface.weights.size() + 1);
+  const int64_t overlap_check_offset = code.Reserve(static_cast<int64_t>(overlap_check_bytes));
   TemplateValues values = {
       {"name", options.name},
       {"NAME", llvm::StringRef(options.name).upper()},
@@ -197,6 +224,8 @@ std::vector<GeneratedFile> GenerateFiles(const Interface& interface, ModelCode c
       {"weights", interface.weights.empty() ? "" : "yes"},
       {"weights_offset", std::to_string(code.weights_offset)},
       {"file_offset", std::to_string(file_offset)},
+      {"overlap_check_bytes", std::to_string(overlap_check_bytes)},
+      {"overlap_check_offset", std::to_string(overlap_check_offset)},
       {"user_functions", Declarations(code.user_functions)},
       {"profile", code.is_profiled ? "yes" : ""},
       {"profiler_offset", std::to_string(code.profiler_offset)},
@@ -208,12 +237,15 @@ std::vector<GeneratedFile> GenerateFiles(const Interface& interface, ModelCode c
   values["functions"] = std::move(code.functions);
   AddRuntime(interface, code, values);
   ArrayLists(values).AddAll(interface);
+  values["fingerprint"] = InterfaceFingerprint(code, values);
 
+  std::string source = FillTemplate(EmbeddedFile("templates/model.cc.in"), values);
+  std::string runtime = FillTemplate(EmbeddedFile("templates/model_runtime.h.in"), values);
+  values["code_fingerprint"] = Fingerprint({source, runtime});
   std::vector<GeneratedFile> files;
-  for (const char* path :
-       {"templates/model.cc.in", "templates/model.h.in", "templates/model_runtime.h.in"}) {
-    files.push_back({names[files.size()], FillTemplate(EmbeddedFile(path), values)});
-  }
+  files.push_back({names[0], std::move(source)});
+  files.push_back({names[1], FillTemplate(EmbeddedFile(kHeaderTemplate), values)});
+  files.push_back({names[2], std::move(runtime)});
   return files;
 }
 

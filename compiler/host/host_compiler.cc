@@ -6,6 +6,7 @@
 #include <cstdlib>
 #include <cstring>
 
+#include "compiler/hlo/affixes.h"
 #include "compiler/host/files.h"
 #include "compiler/host/interrupts.h"
 #include "compiler/host/terminal.h"
@@ -23,9 +24,14 @@ constexpr llvm::StringLiteral kFlags[] = {
     "-std=c++17", "-O2", "-DNDEBUG", "-fno-exceptions", "-fPIC", "-shared", "-pthread", "-pipe",
     // Without the last, Highway passes over AVX2 on a processor that hides its AES instructions.
     "-march=native", "-DHWY_COMPILE_ONLY_STATIC", "-DHWY_DISABLE_PCLMUL_AES",
-    // These only save time: GCC is slow under the source's pragma.
-    "-ffp-contract=off", "-fno-tree-vectorize", "-fno-tree-slp-vectorize",
-    "-fno-delete-null-pointer-checks", "-DHLO2CPP_FLAGS_ARE_SET"};
+    // These undo what $CXX may ask. The source refuses any other flag that changes arithmetic.
+    "-fno-fast-math", "-fno-unsafe-math-optimizations", "-ffp-contract=off"};
+
+// These only save time: GCC is slow under the source's pragma. Unlike that, they would not override
+// every flag in $CXX.
+constexpr llvm::StringLiteral kFlagsForPragma[] = {"-fno-tree-vectorize", "-fno-tree-slp-vectorize",
+                                                   "-fno-delete-null-pointer-checks",
+                                                   "-DHLO2CPP_FLAGS_ARE_SET"};
 
 // Highway builds sooner without the standard library, but its fallback target needs that.
 bool HasVectorTarget() {
@@ -50,6 +56,9 @@ llvm::Error RunCompiler(llvm::ArrayRef<llvm::StringRef> operands) {
   }
   llvm::SmallVector<llvm::StringRef> command(words.begin(), words.end());
   command.append(std::begin(kFlags), std::end(kFlags));
+  if (llvm::none_of(words, [](llvm::StringRef word) { return StartsWith(word, "-f"); })) {
+    command.append(std::begin(kFlagsForPragma), std::end(kFlagsForPragma));
+  }
   if (HasVectorTarget()) command.push_back("-DHWY_NO_LIBCXX");
   llvm::append_range(command, operands);
   std::string failure;

@@ -38,6 +38,11 @@ class _Options(ctypes.Structure):
         ("seed", c_uint64),
         ("weights", POINTER(c_void_p)),
         ("num_weights", c_size_t),
+        ("weights_file", c_char_p),
+        ("user_data", c_void_p),
+        ("error", c_char_p),
+        ("error_size", c_size_t),
+        ("map_weights", c_int),
     )
 
 
@@ -66,7 +71,7 @@ class Instance:
         self._library, self._prefix = ctypes.CDLL(str(file)), file.stem
         self._args, self._results = self._buffers("arg"), self._buffers("result")
         self._run = self._function("run", c_int, c_void_p, c_void_p, c_size_t, c_void_p, c_size_t)
-        self._lock = threading.Lock()
+        self._locks: dict[int, threading.Lock] = {}
         # The instance reads these for as long as it lasts, and the caller may change the originals.
         self._weights = [
             to_buffer(weights[buffer.name], *buffer).copy() for buffer in self._buffers("weight")
@@ -77,19 +82,17 @@ class Instance:
         self._handle = c_void_p()
         create = self._function("create_with", c_int, c_void_p, c_void_p)
         self._check(create(byref(options), byref(self._handle)))
-        self._threads_process = None if threads == 1 else os.getpid()
         destroy = self._function("destroy", None, c_void_p)
-        finalizer: Any = weakref.finalize(self, _destroy, destroy, self._handle, os.getpid())
+        finalizer: Any = weakref.finalize(self, destroy, self._handle)
         finalizer.atexit = False  # A daemon thread could still be running it then.
 
     def run(self, values: Sequence[Any]) -> list[np.ndarray]:
         if len(values) != len(self._args):
             raise TypeError(f"expected {len(self._args)} arguments, not {len(values)}")
-        if self._threads_process not in (None, os.getpid()):
-            raise RuntimeError("a model's threads do not survive a fork; compile it in the child")
         args = [to_buffer(value, *buffer) for value, buffer in zip(values, self._args, strict=True)]
         results = [np.empty(buffer.shape, buffer.dtype) for buffer in self._results]
-        with self._lock:
+        # One for each process, since a fork can copy a lock that is held.
+        with self._locks.setdefault(os.getpid(), threading.Lock()):
             self._check(
                 self._run(
                     self._handle, _pointers(args), len(args), _pointers(results), len(results)
@@ -115,8 +118,3 @@ class Instance:
     def _check(self, status: int) -> None:
         if status != 0:
             raise RuntimeError(self._function("status_message", c_char_p, c_int)(status).decode())
-
-
-def _destroy(destroy: Any, handle: c_void_p, creator: int) -> None:
-    if os.getpid() == creator:  # A child would wait for threads that it does not have.
-        destroy(handle)

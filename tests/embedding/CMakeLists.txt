@@ -33,6 +33,7 @@ endif()
 add_strict_model(routines routines.hlo 20 DISPATCH NONE HLO2CPP_OPTIONS --bind=w,filter)
 add_strict_model(threadless ../interface/wide.hlo 23 DISPATCH NONE NO_THREADS)
 add_embedding_test(real_time_test SOURCES real_time_test.cc MODELS routines threadless ${CMAKE_DL_LIBS})
+target_include_directories(real_time_test PRIVATE ${PROJECT_SOURCE_DIR})
 
 # Only built: UBSan's checks bring warnings of their own.
 add_strict_model(checked routines.hlo 17 DISPATCH NONE)

@@ -36,4 +36,21 @@ TEST(Instances, OfSeveralModelsAreCreatedAndRunAtOnce) {
   EXPECT_TRUE(y[0] == y[1]);
 }
 
+TEST(Instances, RunForOneCallerAtATimeAndTellTheOthers) {
+  const std::vector<float> x = Noise(1023 * 1021);
+  std::vector<float> expected;
+  RunWide(x, 1, expected);
+  raced_wide::Model model(2);
+  const auto run_in_turn = [&] {
+    std::vector<float> y(x.size());
+    raced_wide::Status status = RACED_WIDE_BUSY;
+    for (; status == RACED_WIDE_BUSY; std::this_thread::yield()) status = model.Run({x}, {y});
+    EXPECT_EQ(status, RACED_WIDE_OK);
+    EXPECT_TRUE(y == expected);
+  };
+  std::thread other(run_in_turn);
+  run_in_turn();
+  other.join();
+}
+
 }  // namespace

@@ -2,8 +2,10 @@
 #include <dlfcn.h>
 #include <gtest/gtest.h>
 #include <pthread.h>
+#include <sched.h>
 #include <sys/mman.h>
 
+#include <algorithm>
 #include <atomic>
 #include <chrono>
 #include <cstdlib>
@@ -15,6 +17,7 @@
 
 #include "routines.h"
 #include "routines_data.h"
+#include "runtime/cores.h"
 #include "threadless.h"
 
 namespace {
@@ -152,25 +155,45 @@ int SleepingThreads() {
 
 // This also shows that the counters see what they should.
 TEST(RealTime, AnInstancesOwnWorkersSleepWhenIdleAndItsRunsAllocateNothing) {
+  const int helpers = std::min(3, static_cast<int>(hlo2cpp::runtime::AvailableCores())) - 1;
+  if (helpers == 0) GTEST_SKIP() << "One core gets no workers.";
   RoutinesData data;
   std::optional<routines::Model> model;
   const Counts creation = CountsDuring([&] {
     model.emplace(routines::Weights{data.w, data.filter}, 3);
   });
   EXPECT_GT(creation.allocations, 0);
-  EXPECT_EQ(creation.thread_starts, 2);
+  EXPECT_EQ(creation.thread_starts, helpers);
 
   for (int round = 0; round < 2; ++round) {
-    for (int poll = 0; poll < 30'000 && SleepingThreads() < 2; ++poll) {
+    for (int poll = 0; poll < 30'000 && SleepingThreads() < helpers; ++poll) {
       std::this_thread::sleep_for(std::chrono::milliseconds(1));
     }
-    ASSERT_EQ(SleepingThreads(), 2);
+    ASSERT_EQ(SleepingThreads(), helpers);
     const Counts run = CountsDuring([&] {
       (void)model->Run({data.x}, {data.shares, data.factor});
     });
     EXPECT_EQ(run.allocations, 0);
     EXPECT_GT(run.locks, 0);  // To wake them.
   }
+}
+
+TEST(RealTime, NoMoreThreadsStartThanThereAreCoresToRunThem) {
+  const RoutinesData data;
+  const auto thread_starts_of_many = [&] {
+    return CountsDuring([&] {
+             EXPECT_EQ(routines::Model({data.w, data.filter}, 5000).status(), ROUTINES_OK);
+           })
+        .thread_starts;
+  };
+  EXPECT_EQ(thread_starts_of_many() + 1, hlo2cpp::runtime::AvailableCores());
+  std::thread([&] {
+    cpu_set_t one;
+    CPU_ZERO(&one);
+    CPU_SET(sched_getcpu(), &one);
+    ASSERT_EQ(sched_setaffinity(0, sizeof(one), &one), 0);
+    EXPECT_EQ(thread_starts_of_many(), 0);
+  }).join();
 }
 
 TEST(RealTime, WithoutThreadsTheCallerDoesAllTheWork) {

@@ -1,4 +1,4 @@
-// One module with its weights fixed at compile time, bound from memory and mapped from a file.
+// One module with its weights fixed at compile time, bound from memory and loaded from a file.
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>
 #include <unistd.h>
@@ -6,6 +6,7 @@
 #include <array>
 #include <cmath>
 #include <cstdio>
+#include <filesystem>
 #include <fstream>
 #include <span>
 #include <sstream>
@@ -63,15 +64,35 @@ TEST(FixedWeights, CannotBeGivenAgain) {
   EXPECT_STREQ(net_fixed::Model(options).error(), "invalid options");
 }
 
-TEST(WeightsFile, GivesTheResultsOfJaxAndIsMappedWhileTheModelLasts) {
+net_bound::Model Load(const char* path, bool maps, int threads = 1) {
+  net_bound::Options options = net_bound_default_options();
+  options.weights_file = path;
+  options.map_weights = maps ? 1 : 0;
+  options.threads = threads;
+  return net_bound::Model(options);
+}
+
+TEST(WeightsFile, MayBeRewrittenOrCutShortUnderTheModel) {
+  const std::string path = testing::TempDir() + "rewritten" + std::to_string(getpid());
+  const std::string bytes = Read(kFile);
+  std::ofstream(path) << bytes;
+  net_bound::Model model(path.c_str());
+  std::ofstream(path, std::ios::in) << std::string(bytes.size(), '\0');
+  EXPECT_THAT(LastResults(model), AreThoseOfJax());
+  std::filesystem::resize_file(path, 0);
+  EXPECT_THAT(LastResults(model), AreThoseOfJax());
+  std::remove(path.c_str());
+}
+
+TEST(WeightsFile, IsMappedOnRequestWhileTheModelLasts) {
   {
-    net_bound::Model first(kFile);
+    net_bound::Model first = Load(kFile, /*maps=*/true);
     net_bound::Model model = std::move(first);
     EXPECT_STREQ(model.error(), "");
     EXPECT_THAT(LastResults(model), AreThoseOfJax());
     EXPECT_THAT(Read("/proc/self/maps"), HasSubstr("net.safetensors"));
   }
-  EXPECT_EQ(net_bound::Model(kFile, /*threads=*/-1).status(), NET_BOUND_INVALID_OPTIONS);
+  EXPECT_EQ(Load(kFile, /*maps=*/true, /*threads=*/-1).status(), NET_BOUND_INVALID_OPTIONS);
   EXPECT_THAT(Read("/proc/self/maps"), Not(HasSubstr("net.safetensors")));
 }
 
@@ -81,10 +102,23 @@ TEST(WeightsFile, NeedsNoPaddingInItsHeader) {
     std::string bytes = Read(kFile);
     bytes[0] = static_cast<char>(bytes[0] + extra);  // The size is a multiple of 8, so no carry.
     std::ofstream(path) << bytes.insert(9, extra, ' ');
-    net_bound::Model model(path.c_str());
+    net_bound::Model model = Load(path.c_str(), /*maps=*/extra % 2 == 0);
     std::remove(path.c_str());
     EXPECT_THAT(LastResults(model), AreThoseOfJax()) << model.error();
   }
+}
+
+TEST(WeightsFile, IsRefusedWhereverItIsCutShort) {
+  const std::string path = testing::TempDir() + "short" + std::to_string(getpid());
+  const std::string bytes = Read(kFile);
+  for (const size_t size : {size_t{0}, size_t{8}, size_t{9}, size_t{40}, bytes.size() - 1}) {
+    std::ofstream(path) << bytes.substr(0, size);
+    for (const bool maps : {false, true}) {
+      EXPECT_THAT(Load(path.c_str(), maps).error(),
+                  HasSubstr(size <= 8 ? "not a .safetensors file" : "cut short"));
+    }
+  }
+  std::remove(path.c_str());
 }
 
 TEST(WeightsFile, AWrongOneIsRefusedWithTheReason) {
@@ -125,6 +159,21 @@ TEST_F(BoundWeights, MustAllBeThere) {
   EXPECT_EQ(model.status(), NET_BOUND_WRONG_SIZE);
   EXPECT_THAT(model.error(), HasSubstr("'params__log_gain__'"));
   EXPECT_EQ(net_bound_create(1), nullptr);
+}
+
+TEST_F(BoundWeights, OverlapNeitherAResultNorTheArena) {
+  const std::vector<float> x(16 * 32);
+  EXPECT_EQ(net_bound::Model(weights).Run({x}, {{kernel.data() + 1, 16 * 24}}),
+            NET_BOUND_OVERLAPPING_BUFFERS);
+  EXPECT_THAT(kernel, testing::Each(0.125F));
+
+  std::vector<float> arena(NET_BOUND_ARENA_SIZE(1) / sizeof(float));
+  net_bound::Options options = net_bound_default_options();
+  options.arena = arena.data();
+  options.arena_size = NET_BOUND_ARENA_SIZE(1);
+  EXPECT_EQ(net_bound::Model(weights, options).status(), NET_BOUND_OK);
+  weights.params_dense_bias = {&arena[arena.size() - 24], 24};
+  EXPECT_EQ(net_bound::Model(weights, options).status(), NET_BOUND_OVERLAPPING_BUFFERS);
 }
 
 TEST_F(BoundWeights, AreTakenByPositionInC) {

@@ -10,6 +10,7 @@ target_compile_options(c_caller PRIVATE -pedantic-errors)
 target_link_libraries(c_caller PRIVATE halve_library)
 
 add_executable(interface_test interface_test.cc profile_test.cc)
+target_include_directories(interface_test PRIVATE ${PROJECT_SOURCE_DIR})
 target_link_libraries(interface_test PRIVATE
   awkward wide profiled halve_library c_caller GTest::gmock GTest::gtest_main)
 add_test(NAME interface_test COMMAND interface_test)

@@ -2,13 +2,20 @@
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>
 
+#include <sys/wait.h>
+#include <unistd.h>
+
 #include <array>
+#include <atomic>
 #include <cerrno>
+#include <chrono>
 #include <complex>
+#include <thread>
 #include <type_traits>
 #include <vector>
 
 #include "awkward.h"
+#include "runtime/cores.h"
 #include "wide.h"
 
 extern "C" int HalveFromC(float x, float* y);
@@ -55,6 +62,72 @@ TEST_F(Awkward, RunRefusesABufferOfAnotherSize) {
   EXPECT_EQ(factor, 0);
 }
 
+TEST_F(Awkward, RunRefusesAScalarThatWasNeverSet) {
+  awkward::Args forgetful;
+  forgetful.class_ = x;
+  forgetful.z = z;
+  EXPECT_EQ(model.Run(forgetful, results), AWKWARD_UNSET_SCALAR);
+  forgetful.errno_ += 1;
+  EXPECT_EQ(model.Run(forgetful, results), AWKWARD_UNSET_SCALAR);
+  forgetful.errno_ = 0;
+  EXPECT_EQ(model.Run(forgetful, results), AWKWARD_OK);
+}
+
+TEST_F(Awkward, AScalarActsAsItsValue) {
+  const std::atomic<float> knob = 3;
+  args.errno_ = knob;
+  args.errno_ *= 2;
+  const awkward::Args copy = args;
+  ++args.errno_;
+  ASSERT_EQ(model.Run(copy, results), AWKWARD_OK);
+  EXPECT_EQ(factor, 6);
+  EXPECT_EQ(args.errno_ + copy.errno_, 13);
+
+  using Complex = std::complex<float>;
+  const awkward::Scalar<Complex> numbers[] = {2.0F, {3, 4}, Complex(5, 6)};
+  EXPECT_THAT(std::vector<Complex>(numbers, numbers + 3),
+              ElementsAre(Complex(2), Complex(3, 4), Complex(5, 6)));
+  static_assert(std::is_convertible_v<int, awkward::Scalar<uint16_t>>);
+  static_assert(!std::is_convertible_v<float, awkward::Scalar<uint16_t>>);
+}
+
+TEST_F(Awkward, RunRefusesBuffersThatOverlapAndWritesNothing) {
+  std::vector<float> memory(12, 1);
+  args.class_ = {memory.data(), 6};
+  results.scaled = {&memory[5], 6};  // The two may only be the very same.
+  EXPECT_EQ(model.Run(args, results), AWKWARD_OVERLAPPING_BUFFERS);
+  results.scaled = {&memory[6], 6};
+  results.errno_ = memory[11];
+  EXPECT_EQ(model.Run(args, results), AWKWARD_OVERLAPPING_BUFFERS);
+  results.errno_ = args.errno_;
+  EXPECT_EQ(model.Run(args, results), AWKWARD_OVERLAPPING_BUFFERS);
+  EXPECT_THAT(memory, testing::Each(1));
+
+  results.errno_ = factor;
+  args.z = {reinterpret_cast<std::complex<float>*>(memory.data()), 1};
+  EXPECT_EQ(model.Run(args, results), AWKWARD_OK);
+}
+
+TEST_F(Awkward, RunRefusesABufferInTheArena) {
+  std::vector<float> arena(AWKWARD_ARENA_SIZE(1) / sizeof(float));
+  awkward::Options options = awkward_default_options();
+  options.arena = arena.data();
+  options.arena_size = AWKWARD_ARENA_SIZE(1);
+  awkward::Model lodger(options);
+  EXPECT_EQ(lodger.Run(args, results), AWKWARD_OK);
+  args.class_ = {&arena[arena.size() / 2], 6};
+  EXPECT_EQ(lodger.Run(args, results), AWKWARD_OVERLAPPING_BUFFERS);
+}
+
+TEST_F(Awkward, OptionsOfAnotherSizeAreRefused) {
+  for (const size_t size :
+       {size_t{0}, sizeof(awkward::Options) - 8, sizeof(awkward::Options) + 8}) {
+    awkward::Options options = awkward_default_options();
+    options.size = size;
+    EXPECT_EQ(awkward::Model(options).status(), AWKWARD_INVALID_OPTIONS);
+  }
+}
+
 TEST_F(Awkward, DenormalsAreFlushedWithinARunAlone) {
   x[0][0] = 0x1p-126F;
   args.errno_ = 0.5F;
@@ -74,7 +147,7 @@ TEST_F(Awkward, AModelMovesAndKeepsItsStatus) {
 
 TEST_F(Awkward, TheCInterfaceChecksCountsAndPointers) {
   awkward_instance* instance = awkward_create(1);
-  const void* in[] = {x, &args.errno_, nullptr, z.data()};
+  const void* in[] = {x, args.errno_.data(), nullptr, z.data()};
   void* out[] = {scaled.data(), &imaginary, &factor};
   EXPECT_EQ(awkward_run(instance, in, 4, out, 3), AWKWARD_OK);
   EXPECT_EQ(awkward_run(instance, in, 3, out, 3), AWKWARD_WRONG_COUNT);
@@ -119,6 +192,51 @@ TEST(Wide, AnyThreadsGiveTheSameBits) {
   const std::vector<float> serial = RunWide(wide::Model());
   EXPECT_TRUE(RunWide(wide::Model(0)) == serial);
   EXPECT_TRUE(RunWide(wide::Model(3)) == serial);
+}
+
+TEST(Wide, ARunWithinARunIsRefused) {
+  struct Reentrant {
+    std::vector<float> x = std::vector<float>(1023 * 1021, 4);
+    std::vector<float> y = x;
+    wide::Model model;
+    wide::Status inner = WIDE_OK;
+  } state;
+  wide::Options options = wide_default_options();
+  options.threads = 2;
+  options.pool = &state;
+  options.parallel_for = [](void* pool, size_t tasks, wide_task task, void* closure) {
+    auto& self = *static_cast<Reentrant*>(pool);
+    self.inner = self.model.Run({self.x}, {self.y});
+    while (tasks-- > 0) task(closure, tasks, 0);
+  };
+  state.model = wide::Model(options);
+  for (int run = 0; run < 2; ++run) EXPECT_EQ(state.model.Run({state.x}, {state.y}), WIDE_OK);
+  EXPECT_EQ(state.inner, WIDE_BUSY);
+  EXPECT_FLOAT_EQ(state.y.back(), 3.14159265F);
+}
+
+// The status of a run in a child process, which then destroys the model. -1 if it hangs or crashes.
+int StatusAfterFork(wide::Model& model) {
+  const std::vector<float> x(1023 * 1021);
+  std::vector<float> y(x.size());
+  const pid_t child = fork();
+  if (child == 0) {
+    alarm(60);
+    const int status = wide::Model(std::move(model)).Run({x}, {y});
+    _exit(status);
+  }
+  int status = 0;
+  return waitpid(child, &status, 0) == child && WIFEXITED(status) ? WEXITSTATUS(status) : -1;
+}
+
+TEST(Wide, AForkCostsAnInstanceOnlyItsOwnThreads) {
+  wide::Model serial;
+  EXPECT_EQ(StatusAfterFork(serial), WIDE_OK);
+  if (hlo2cpp::runtime::AvailableCores() == 1) GTEST_SKIP() << "One core gets no workers.";
+  wide::Model threaded(2);
+  std::this_thread::sleep_for(std::chrono::milliseconds(20));  // For the worker to fall asleep.
+  EXPECT_EQ(StatusAfterFork(threaded), WIDE_FORKED);
+  RunWide(std::move(threaded));
 }
 
 TEST(Wide, RunsInTheCallersArenaAndPool) {

@@ -58,7 +58,8 @@ TEST(CppInterface, IsAsReleased) {
 
 TEST(CppInterface, NamesFieldsAsReleased) {
   mixer::Args args;
-  args.x_2 = 5;  // X, which gives way to x. That is left as 0.
+  args.x = 0;
+  args.x_2 = 5;  // X, which gives way to x.
   args.params_transformer_encoder_layer_0_self_attention_output_gain = 3;
   float mixed = 0;
   EXPECT_EQ(mixer::Model().Run(args, {mixed}), MIXER_OK);

@@ -180,21 +180,5 @@ TEST(Instance, ReleasesItsThreadsWhenMemoryRunsOut) {
 }
 #endif
 
-TEST(ReadSizePrefixed, AcceptsOlderStructsAndNewerOnesThatAskNothingNew) {
-  struct {
-    size_t size = 0, a = 1, b = 2;
-  } options;
-  size_t given[] = {2 * sizeof(size_t), 10, 20, 0};
-  ASSERT_TRUE(ReadSizePrefixed(given, options));
-  EXPECT_EQ(options.a + options.b, 12U);
-  given[0] = sizeof(given);
-  ASSERT_TRUE(ReadSizePrefixed(given, options));
-  EXPECT_EQ(options.a + options.b, 30U);
-  given[3] = 1;
-  EXPECT_FALSE(ReadSizePrefixed(given, options));
-  given[0] = 0;
-  EXPECT_FALSE(ReadSizePrefixed(given, options));
-}
-
 }  // namespace
 }  // namespace hlo2cpp::runtime
