@@ -11,6 +11,7 @@ enum class BF16 : uint16_t {};
 enum class F16 : uint16_t {};
 enum class F8E4M3FN : uint8_t {};
 enum class F8E5M2 : uint8_t {};
+enum class F8E8M0FNU : uint8_t {};
 
 // Integers, in the low bits of a byte.
 enum class S2 : uint8_t {};

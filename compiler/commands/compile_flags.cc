@@ -8,6 +8,9 @@ llvm::Expected<CompileOptions> OptionsOf(const CompileFlags& flags) {
   CompileOptions options;
   options.model.keep_denormals = flags.keep_denormals;
   options.wanted_module = flags.wanted_module;
+  options.ignored_attributes = flags.ignored_attributes;
+  options.drop_callbacks = flags.drop_callbacks;
+  options.fast_math = flags.fast_math;
   options.verify_each_pass = flags.verify_each_pass;
   options.arguments.weights_files = flags.weights_files;
   options.arguments.bound_names = flags.bound_names;

@@ -16,6 +16,9 @@ struct CompileFlags {
   std::vector<std::string> weights_files;
   std::vector<std::string> bound_names;
   std::vector<std::string> custom_calls;  // Each is TARGET=SYMBOL.
+  std::vector<std::string> ignored_attributes;
+  bool drop_callbacks = false;
+  bool fast_math = false;
   bool keep_denormals = false;
   bool verify_each_pass = false;
 };

@@ -63,6 +63,12 @@ void AddCommonOptions(CLI::App& app, Command& command) {
       ->delimiter(',');
   add_repeatable("--custom-call", "TARGET=SYMBOL", flags.custom_calls,
                  "Call your C function for each custom call with that target");
+  add_repeatable("--ignore-attribute", "NAME", flags.ignored_attributes,
+                 "Skip an unknown attribute, which you know changes no value");
+  app.add_flag("--drop-callbacks", flags.drop_callbacks,
+               "Leave out Python callbacks that return nothing, whatever they check or do");
+  app.add_flag("--fast-math", flags.fast_math,
+               "Promise that NaN, infinity, the sign of zero and the last bit never matter");
   app.add_flag("--keep-denormals", flags.keep_denormals,
                "Compute with denormals, which can be far slower than flushing them");
   app.add_flag("--verify-each", flags.verify_each_pass,

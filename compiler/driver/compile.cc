@@ -17,9 +17,10 @@ llvm::Expected<Module> ReadModule(llvm::StringRef bytes, const CompileOptions& o
   llvm::Expected<RecoveredText> recovered = RecoverModuleText(bytes, options.wanted_module);
   if (!recovered) return recovered.takeError();
   log.source = std::move(recovered->original);
-  llvm::Expected<Module> module = ParseModule(recovered->text, log.warnings);
+  llvm::Expected<Module> module = ParseModule(recovered->text, options.ignored_attributes);
   if (!module) return module;
   if (llvm::Error error = Verify(*module)) return error;
+  if (options.fast_math) module->arithmetic = Arithmetic::kFast;
   return module;
 }
 
@@ -79,14 +80,12 @@ void Compilation::Bind(ArgumentValues values) {
 
 llvm::Error Compilation::Optimize(Diagnostics& warnings, PassOptions passes) {
   if (llvm::Error error = BindUserCalls(options_->user_functions, module_)) return error;
-  const std::vector<Origin> calls_with_effects = UserCallsWithEffects(module_);
+  passes.drop_callbacks = options_->drop_callbacks;
   passes.verify_each |= options_->verify_each_pass;
   if (!passes.after_pass) {
     passes.after_pass = [this](llvm::StringRef pass, const Module&) { DumpGraph(pass); };
   }
-  if (llvm::Error error = hlo2cpp::Optimize(module_, passes, warnings)) return error;
-  WarnOfDroppedCalls(calls_with_effects, module_, warnings);
-  return llvm::Error::success();
+  return hlo2cpp::Optimize(module_, passes, warnings);
 }
 
 ModelCode Compilation::GenerateCode(CodeOptions code_options) {

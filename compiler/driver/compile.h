@@ -18,6 +18,9 @@ namespace hlo2cpp {
 
 struct CompileOptions {
   std::string wanted_module;  // As RecoverModuleText takes it.
+  std::vector<std::string> ignored_attributes;
+  bool drop_callbacks = false;
+  bool fast_math = false;
   ModelOptions model;
   CodeOptions code;
   ArgumentSources arguments;

@@ -4,7 +4,6 @@
 
 #include <map>
 #include <string>
-#include <vector>
 
 #include "compiler/hlo/module.h"
 #include "llvm/Support/Error.h"
@@ -14,15 +13,9 @@ namespace hlo2cpp {
 // The function for each target.
 using UserFunctions = std::map<std::string, std::string>;
 
-// Fails if no call has one of the targets, or a call passes anything but arrays. Python callbacks
-// that return nothing stay as they are.
+// Fails if no call has one of the targets, or a call passes anything but arrays and tokens.
+// Python callbacks that return nothing stay as they are.
 llvm::Error BindUserCalls(const UserFunctions& functions, Module& module);
-
-// The bound calls that say that they have side effects.
-std::vector<Origin> UserCallsWithEffects(const Module& module);
-
-// Warns of those among `calls` that Optimize has since removed.
-void WarnOfDroppedCalls(llvm::ArrayRef<Origin> calls, const Module& module, Diagnostics& warnings);
 
 }  // namespace hlo2cpp
 

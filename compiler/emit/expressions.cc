@@ -241,7 +241,12 @@ Expressions::Expression Expressions::BuildCompute(const Op& op) {
     const char* function = op.opcode == Opcode::kShiftLeft ? "hn::ShiftLeft<" : "hn::ShiftRight<";
     return {CallText(function + std::to_string(*count) + ">", Text(first))};
   }
-  const Spelling spelling = SpellingOf(op);
+  if (op.opcode == Opcode::kDivide && op.bits == kHasExactReciprocal) {
+    const std::string divisor = ScalarText(op.type, op.operands[1]->AsConstant()->bits);
+    return {
+        RuntimeCall(op, "DivideByConstant", "runtime/ops/divide-inl.h", {Text(first), divisor})};
+  }
+  const Spelling spelling = SpellingOf(op, kernel_.arithmetic);
   if (!spelling.header.empty()) headers_.insert(spelling.header);
   if (spelling.form == Spelling::Form::kOperator) {
     if (op.operands.size() == 1) return {spelling.text + Term(first), true};

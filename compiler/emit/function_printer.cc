@@ -98,6 +98,9 @@ class FunctionPrinter {
         code_.kernels.push_back(RecordOfPacking(product, computation));
         PrintFinish(1);
       }
+      const bool holds_steps =
+          !step.bodies.empty() || step.kind == Kind::kTiles || step.kind == Kind::kCall;
+      if (!holds_steps) PrintScopes(step);
       switch (step.kind) {
         case Kind::kProduct:
           calls_.PrintProduct(step, nullptr);
@@ -126,13 +129,18 @@ class FunctionPrinter {
         default:
           calls_.PrintKernel(step, 1);
       }
-      const bool holds_steps =
-          !step.bodies.empty() || step.kind == Kind::kTiles || step.kind == Kind::kCall;
       if (holds_steps || shared_.stage != Stage::kRun) continue;
       code_.kernels.push_back(RecordOf(step, computation));
       PrintFinish(1);
       PrintProbes(step, step);
     }
+  }
+
+  // Says which of the user's layers a step belongs to, where that changes.
+  void PrintScopes(const Step& step) {
+    const std::string scopes = ScopesOf(step);
+    if (!scopes.empty() && scopes != last_scopes_) out_.Line("// " + CommentSafe(scopes));
+    last_scopes_ = scopes;
   }
 
   // Of the last `count` kernels.
@@ -176,6 +184,7 @@ class FunctionPrinter {
         ".Run(" + std::to_string(step.tile_count) +
         ", [&]([[maybe_unused]] int64_t tile, [[maybe_unused]] std::byte* scratch)");
     for (const Step& part : step.parts) {
+      PrintScopes(part);
       if (part.kind == Kind::kProduct) {
         calls_.PrintProduct(part, &step);
       } else {
@@ -249,6 +258,10 @@ class FunctionPrinter {
   void PrintUserCall(const Step& step) {
     out_.Line("if (!" + UserCallText(shared_.program, step, shared_.definitions, pointers_, code_) +
               ") return;");
+    if (IsUserCallWithEffects(step.op())) {
+      const std::string before = Pointer(step.reads.back().value);
+      out_.Line(CallText("rt::PassEffectToken", {before, Pointer(step.writes.back())}) + ";");
+    }
   }
 
   Shared& shared_;
@@ -256,6 +269,7 @@ class FunctionPrinter {
   CodeWriter out_;
   Pointers pointers_;
   CallPrinter calls_;
+  std::string last_scopes_;
 };
 
 void PrintProgram(Shared shared) {

@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "compiler/emit/identifiers.h"
+#include "compiler/passes/graph.h"
 #include "compiler/schedule/program.h"
 #include "llvm/ADT/SetVector.h"
 #include "llvm/ADT/StringExtras.h"
@@ -98,6 +99,16 @@ KernelRecord RecordOfPacking(const Step& product, const Computation& computation
   record.hlo_lines = HloLines(product.ops);
   record.source_lines = SourceLines(product.ops);
   return record;
+}
+
+std::string ScopesOf(const Step& step) {
+  const StepSummary summary = Summarize(step);
+  llvm::SetVector<llvm::StringRef> scopes;
+  for (const Instruction* op : llvm::reverse(summary.ops)) {
+    // A splat is shared by all the layers that need its value.
+    if (!op->origin.scope.empty() && SplatValue(*op) == nullptr) scopes.insert(op->origin.scope);
+  }
+  return llvm::join(scopes, ", ");
 }
 
 std::string ProfileRows(llvm::ArrayRef<KernelRecord> kernels) {

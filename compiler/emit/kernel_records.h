@@ -25,6 +25,9 @@ KernelRecord RecordOf(const Step& step, const Computation& computation);
 // For the packing of a product's weights, before a loop.
 KernelRecord RecordOfPacking(const Step& product, const Computation& computation);
 
+// "encoder/norm, encoder/attention": the scopes of what a step computes, in order. May be empty.
+std::string ScopesOf(const Step& step);
+
 // An initializer of NAME_kernel_profile for each.
 std::string ProfileRows(llvm::ArrayRef<KernelRecord> kernels);
 

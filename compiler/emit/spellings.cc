@@ -69,11 +69,13 @@ constexpr Row kRows[] = {
     {Opcode::kCbrt, kFloatKind, "Cbrt", "math/root-inl.h"},
     {Opcode::kCos, kFloatKind, "Cos", "math/trig-inl.h"},
     {Opcode::kCosh, kFloatKind, "Cosh", "math/hyperbolic-inl.h"},
+    {Opcode::kDigamma, kFloatKind, "Digamma", "math/gamma-inl.h"},
     {Opcode::kErf, kFloatKind, "Erf", "math/erf-inl.h"},
     {Opcode::kExp, kFloatKind, "Exp", "math/exp-inl.h"},
     {Opcode::kExp2, kFloatKind, "Exp2", "math/exp-inl.h"},
     {Opcode::kExpm1, kFloatKind, "Expm1", "math/exp-inl.h"},
     {Opcode::kHypot, kFloatKind, "Hypot", "math/root-inl.h"},
+    {Opcode::kLgamma, kFloatKind, "Lgamma", "math/gamma-inl.h"},
     {Opcode::kLog, kFloatKind, "Log", "math/log-inl.h"},
     {Opcode::kLog1p, kFloatKind, "Log1p", "math/log-inl.h"},
     {Opcode::kLog2, kFloatKind, "Log2", "math/log-inl.h"},
@@ -102,7 +104,7 @@ bool HasPlainBound(const Op& op) {
 
 }  // namespace
 
-Spelling SpellingOf(const Op& op) {
+Spelling SpellingOf(const Op& op, Arithmetic arithmetic) {
   if (op.opcode == Opcode::kMultiplyAdd) {
     const std::string name = std::string((op.bits & kNegatesProduct) != 0 ? "NegMul" : "Mul") +
                              ((op.bits & kNegatesAddend) != 0 ? "Sub" : "Add");
@@ -110,10 +112,16 @@ Spelling SpellingOf(const Op& op) {
   }
   if (op.opcode == Opcode::kPower && op.bits == kHasNoVectorTwin && !op.lanes)
     return InRuntime(op, "LibraryPow", "math/pow-inl.h");
-  if (op.opcode == Opcode::kMaximum && HasPlainBound(op)) return InRuntime(op, "AtLeast", kFloats);
-  if (op.opcode == Opcode::kMinimum && HasPlainBound(op)) return InRuntime(op, "AtMost", kFloats);
+  TypeKinds kind = Info(op.type).kind;
+  if (op.opcode == Opcode::kMaximum || op.opcode == Opcode::kMinimum) {
+    if (arithmetic == Arithmetic::kFast) {
+      kind = kSignedKind;  // Without NaN or signed zeros, floats are ordered as integers are.
+    } else if (HasPlainBound(op)) {
+      return InRuntime(op, op.opcode == Opcode::kMaximum ? "AtLeast" : "AtMost", kFloats);
+    }
+  }
   for (const Row& row : kRows) {
-    if (row.opcode != op.opcode || (row.kinds & Info(op.type).kind) == 0) continue;
+    if (row.opcode != op.opcode || (row.kinds & kind) == 0) continue;
     if (op.lanes && row.highway != nullptr) return {Form::kCall, std::string("hn::") + row.highway};
     if (!op.lanes && row.scalar_operator != nullptr) return {Form::kOperator, row.scalar_operator};
     return InRuntime(op, row.function, row.header);

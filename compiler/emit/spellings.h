@@ -21,7 +21,7 @@ struct Spelling {
 };
 
 // For a kCompute other than a compare, select, convert or bitcast.
-Spelling SpellingOf(const Op& op);
+Spelling SpellingOf(const Op& op, Arithmetic arithmetic);
 
 }  // namespace hlo2cpp
 

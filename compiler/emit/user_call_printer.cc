@@ -2,6 +2,7 @@
 
 #include <vector>
 
+#include "compiler/library/user_call.h"
 #include "llvm/ADT/StringExtras.h"
 
 namespace hlo2cpp {
@@ -16,10 +17,8 @@ std::string ArrayType(const std::string& element, size_t count) {
 }
 
 // Defines the hlo2cpp_shape of each operand and result, and returns the name of their array.
-std::string DefineShapes(const Instruction& call, Definitions& definitions) {
-  std::vector<Shape> shapes;
-  for (const Instruction* operand : call.operands) shapes.push_back(operand->shape);
-  llvm::append_range(shapes, call.shape.Leaves());
+std::string DefineShapes(const Instruction& call, llvm::ArrayRef<Shape> shapes,
+                         Definitions& definitions) {
   Strings rows;
   for (const Shape& shape : shapes) {
     Strings sizes;
@@ -41,14 +40,19 @@ std::string UserCallText(const Program& program, const Step& step, Definitions& 
   const auto& call = step.op().Get<CustomCall>();
   code.runtime_headers.insert("runtime/user_call.h");
   code.user_functions.insert(call.symbol);
+  const size_t tokens = IsUserCallWithEffects(step.op()) ? 1 : 0;
+  std::vector<Shape> shapes;
+  const auto pass = [&](Value value) {
+    shapes.push_back(value.shape());
+    return pointers.Of(*program.buffer_of.lookup(value));
+  };
   Strings arguments;
-  for (const Read& read : step.reads) {
-    arguments.push_back(pointers.Of(*program.buffer_of.lookup(read.value)));
-  }
+  for (size_t i = 0; i + tokens < step.reads.size(); ++i)
+    arguments.push_back(pass(step.reads[i].value));
   Strings results;
-  for (Value value : step.writes) results.push_back(pointers.Of(*program.buffer_of.lookup(value)));
+  for (size_t i = 0; i + tokens < step.writes.size(); ++i) results.push_back(pass(step.writes[i]));
   return CallText("rt::CallUser",
-                  {"context", "::" + call.symbol, DefineShapes(step.op(), definitions),
+                  {"context", "::" + call.symbol, DefineShapes(step.op(), shapes, definitions),
                    definitions.OfText(call.config, step.op()), Braced(arguments), Braced(results)});
 }
 

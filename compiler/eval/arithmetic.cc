@@ -5,6 +5,7 @@
 #include <cmath>
 #include <limits>
 
+#include "llvm/ADT/APInt.h"
 #include "llvm/ADT/bit.h"
 #include "llvm/Support/ErrorHandling.h"
 #include "llvm/Support/MathExtras.h"
@@ -35,6 +36,15 @@ uint64_t IntegerPower(ElementType type, uint64_t base, uint64_t exponent) {
   return power;
 }
 
+uint64_t HighHalfOfProduct(ElementType type, Element x, Element y) {
+  const unsigned width = BitWidth(type);
+  const auto widen = [&](Element factor) {
+    const llvm::APInt narrow(width, factor.bits);
+    return IsSigned(type) ? narrow.sext(2 * width) : narrow.zext(2 * width);
+  };
+  return (widen(x) * widen(y)).lshr(width).getZExtValue();
+}
+
 uint64_t IntegerValue(Opcode opcode, ElementType type, Element x, Element y) {
   const uint64_t a = ToInteger(type, x);
   const uint64_t b = ToInteger(type, y);
@@ -47,6 +57,7 @@ uint64_t IntegerValue(Opcode opcode, ElementType type, Element x, Element y) {
     case Opcode::kCountLeadingZeros: return a == 0 ? width : width - 1 - llvm::Log2_64(x.bits);
     case Opcode::kDivide: return Quotient(type, a, b);
     case Opcode::kMultiply: return a * b;
+    case Opcode::kMultiplyHigh: return HighHalfOfProduct(type, x, y);
     case Opcode::kNegate: return -a;
     case Opcode::kNot: return ~a;
     case Opcode::kOr: return a | b;
@@ -90,12 +101,30 @@ T Elementary(Opcode opcode, T a) {
   // clang-format on
 }
 
+// By the recurrence, up to where a few terms of the asymptotic series are enough.
+Real Digamma(Real x) {
+  if (x == 0) return -1 / x;
+  if (x < 0) {
+    const Real pi = std::acos(Real{-1});
+    const Real offset = x - std::round(x);
+    return offset == 0 ? std::numeric_limits<Real>::quiet_NaN()
+                       : Digamma(1 - x) - pi / std::tan(pi * offset);
+  }
+  Real sum = 0;
+  while (x < 64) sum -= 1 / x++;
+  const Real s = 1 / (x * x);
+  const Real series = s * (1 - s * (1 - s * (Real{10} / 21 - s * Real{0.5})) / 10) / 12;
+  return sum + std::log(x) - 1 / (2 * x) - series;
+}
+
 template <typename T>
 T RealFunction(Opcode opcode, T a, T b) {
   // clang-format off
   switch (opcode) {
     case Opcode::kAtan2: return std::atan2(a, b);
     case Opcode::kCbrt: return std::cbrt(a);
+    case Opcode::kDigamma: return static_cast<T>(Digamma(a));
+    case Opcode::kLgamma: return std::lgamma(a);
     case Opcode::kExp2: return std::exp2(a);
     case Opcode::kLog2: return std::log2(a);
     case Opcode::kErf: return std::erf(a);
@@ -192,6 +221,11 @@ Element IntegerOp(Opcode opcode, ElementType type, Element a, Element b) {
 }
 
 Element FloatOp(Opcode opcode, ElementType type, Element a, Element b) {
+  if (type == ElementType::kF8E8M0FNU) {  // It has no sign bit.
+    constexpr ElementType kWide = ElementType::kF64;
+    return Convert(kWide, type,
+                   FloatOp(opcode, kWide, Convert(type, kWide, a), Convert(type, kWide, b)));
+  }
   if (opcode == Opcode::kAbs) return {a.bits & ~SignBit(type)};
   if (opcode == Opcode::kNegate) return {a.bits ^ SignBit(type)};
   const double value =
@@ -222,7 +256,8 @@ Element MultiplyAdd(ElementType type, Element a, Element b, Element c) {
 }
 
 Element ReducePrecision(ElementType type, Element element, const Precision& precision) {
-  if (type == ElementType::kF8E4M3FN) {  // Its top exponent is not for infinities.
+  if (type == ElementType::kF8E4M3FN || type == ElementType::kF8E8M0FNU) {
+    // Their top exponent is not for infinities.
     const Element wider = Convert(type, ElementType::kF32, element);
     return Convert(ElementType::kF32, type, ReducePrecision(ElementType::kF32, wider, precision));
   }

@@ -70,6 +70,7 @@ Order Compare(ElementType type, Element a, Element b) {
 
 Order CompareTotally(ElementType type, Element a, Element b) {
   if (!IsFloat(type)) return Compare(type, a, b);
+  if (type == ElementType::kF8E8M0FNU) return OrderOf(a.bits, b.bits);  // It has no sign.
   return OrderOf(TotalOrderKey(type, a), TotalOrderKey(type, b));
 }
 

@@ -5,6 +5,7 @@
 #include "compiler/eval/interpreter.h"
 #include "compiler/eval/ops.h"
 #include "compiler/hlo/cublas_config.h"
+#include "compiler/hlo/elementwise_calls.h"
 #include "llvm/ADT/DenseMap.h"
 
 namespace hlo2cpp {
@@ -34,9 +35,8 @@ llvm::Error CheckCustomCall(const Instruction& call) {
   const std::string& target = call.Get<CustomCall>().target;
   const bool is_identity =
       target == "Sharding" && call.operands.size() == 1 && call.operand(0)->shape == call.shape;
-  const bool only_prints = target == "xla_ffi_python_cpu_callback" && call.shape.Leaves().empty();
-  if (is_identity || only_prints || (target == "TopK" && HasTopKShapes(call)) ||
-      eval::IsLapackCall(call)) {
+  if (is_identity || call.shape.Leaves().empty() || ElementwiseOpcodeOf(call) ||
+      (target == "TopK" && HasTopKShapes(call)) || eval::IsLapackCall(call)) {
     return llvm::Error::success();
   }
   return Refuse(call, "no known target is named '" + target + "' and has these shapes");

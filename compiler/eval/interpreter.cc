@@ -5,6 +5,7 @@
 #include "compiler/eval/ops.h"
 #include "compiler/eval/scalar_function.h"
 #include "compiler/hlo/cublas_config.h"
+#include "compiler/hlo/elementwise_calls.h"
 #include "llvm/ADT/DenseMap.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/Support/ErrorHandling.h"
@@ -52,6 +53,9 @@ Results CustomCallResults(const Instruction& call, Operands operands) {
   if (target == "TopK") return TopK(call, *operands[0], /*largest=*/true);
   if (IsCublasProduct(call)) return CublasProduct(call, operands);
   if (IsLapackCall(call)) return LapackCall(call, operands);
+  if (const std::optional<Opcode> opcode = ElementwiseOpcodeOf(call)) {
+    return {Elementwise({*opcode, call.shape, call.operands, {}, {}, {}}, operands)};
+  }
   Results unchanged;  // Sharding.
   for (const Literal* operand : operands) unchanged.push_back(*operand);
   return unchanged;

@@ -98,18 +98,14 @@ constexpr llvm::StringLiteral kIrrelevantAttributes[] = {
     "original_value", "outer_dimension_partitions", "parameter_replication", "sharding",
     "statistics",
     // Hints, promises, and precision that may always be exceeded.
-    "algorithm", "indices_are_sorted", "is_composite", "is_stable", "kind", "operand_precision",
-    "precision_config", "result_accuracy", "unique_indices",
+    "algorithm", "indices_are_sorted", "inferred_dimension", "is_composite", "is_stable", "kind",
+    "operand_precision", "precision_config", "result_accuracy", "unique_indices",
     // Of custom calls.
     "api_version", "called_computations", "literal", "opaque", "operand_layout_constraints",
     "output_to_operand_aliasing", "schedule",
     // Of collectives, copies and domains.
     "all_reduce_id", "barrier", "channel_id", "constrain_layout", "cross_program_prefetch_index",
     "domain", "is_cross_program_prefetch", "use_global_device_ids",
-    // Of the module.
-    "alias_passthrough_params", "allow_spmd_sharding_propagation_to_output",
-    "allow_spmd_sharding_propagation_to_parameters", "buffer_donor", "debug_attributes",
-    "entry_computation_layout", "is_scheduled", "origin_recovery_table",
 };
 // clang-format on
 

@@ -76,6 +76,9 @@ llvm::ArrayRef<llvm::StringLiteral> Spellings(Transposition);
 llvm::ArrayRef<llvm::StringLiteral> Spellings(RngAlgorithm);
 llvm::ArrayRef<llvm::StringLiteral> Spellings(Distribution);
 
+// Ours, in the header of a module whose arithmetic is Arithmetic::kFast.
+inline constexpr llvm::StringLiteral kFastMathOption = "hlo2cpp_fast_math";
+
 // Whether XLA has an attribute of this name that cannot change a value on one device.
 bool IsIrrelevantAttribute(llvm::StringRef name);
 

@@ -104,6 +104,9 @@ llvm::Expected<std::string> ToUtf8(std::string text) {
                                          "dump with --xla_dump_hlo_as_text"
                                        : "this is a binary file, not HLO text");
   }
+  for (size_t i = text.find('\r'); i != std::string::npos; i = text.find('\r', i + 1)) {
+    if (text[i + 1] != '\n') text[i] = '\n';  // By itself it ends a line too.
+  }
   const llvm::UTF8* start = llvm::StringRef(text).bytes_begin();
   if (llvm::isLegalUTF8String(&start, start + text.size()) == 0) return FromLatin1(text);
   return text;

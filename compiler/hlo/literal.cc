@@ -29,11 +29,29 @@ struct NarrowFormat {
   uint64_t nan;
 };
 
+// f8e8m0fnu is a biased exponent alone: it has no sign, no zero and no infinity.
+constexpr int kExponentOnlyBias = 127;
+constexpr uint64_t kExponentOnlyNan = 0xff;
+
+double DecodeExponentOnly(uint64_t bits) {
+  if (bits == kExponentOnlyNan) return std::numeric_limits<double>::quiet_NaN();
+  return std::ldexp(1.0, static_cast<int>(bits) - kExponentOnlyBias);
+}
+
+// Halves round up, as in XLA.
+uint64_t EncodeExponentOnly(double value) {
+  if (!(value > 0) || std::isinf(value)) return kExponentOnlyNan;
+  int exponent = 0;
+  if (std::frexp(value, &exponent) < 0.75) --exponent;
+  return std::clamp<int64_t>(exponent + kExponentOnlyBias, 0, kExponentOnlyNan);
+}
+
 }  // namespace
 
 double DecodeFloat(ElementType type, uint64_t bits) {
   if (type == ElementType::kF64) return llvm::bit_cast<double>(bits);
   if (type == ElementType::kF32) return llvm::bit_cast<float>(static_cast<uint32_t>(bits));
+  if (type == ElementType::kF8E8M0FNU) return DecodeExponentOnly(bits);
   const NarrowFormat format(type);
   const uint64_t magnitude = bits & (format.sign - 1);
   double value = std::numeric_limits<double>::quiet_NaN();
@@ -51,6 +69,7 @@ double DecodeFloat(ElementType type, uint64_t bits) {
 uint64_t EncodeFloat(ElementType type, double value) {
   if (type == ElementType::kF64) return llvm::bit_cast<uint64_t>(value);
   if (type == ElementType::kF32) return llvm::bit_cast<uint32_t>(static_cast<float>(value));
+  if (type == ElementType::kF8E8M0FNU) return EncodeExponentOnly(value);
   const NarrowFormat format(type);
   const uint64_t sign = std::signbit(value) ? format.sign : 0;
   if (std::isnan(value)) return sign | format.nan;

@@ -23,7 +23,8 @@ struct Computation;
 struct Origin {
   std::string name;  // Passes need not keep names unique; printers make them so.
   Location location;
-  std::string source;  // "model.py:12", where metadata gives it. Untrusted text.
+  std::string source;      // "model.py:12", where metadata gives it. Untrusted text.
+  std::string scope = {};  // "encoder/attention": the user's layers and named scopes. Likewise.
 };
 
 struct Instruction {
@@ -79,6 +80,12 @@ struct ElidedConstantInfo {
   std::optional<int64_t> weight = {};
 };
 
+// What may be assumed of floating-point values; docs/numerics.md has the contract.
+enum class Arithmetic : uint8_t {
+  kExact,  // Nothing: each elementwise op rounds as written.
+  kFast,   // None is NaN or infinite, and neither the sign of zero nor the last bit matters.
+};
+
 struct Module {
   std::string name;
   std::vector<std::unique_ptr<Computation>> computations;
@@ -88,6 +95,9 @@ struct Module {
   // The weights come last.
   std::vector<ElidedConstantInfo> elided_constants;
   int64_t device_count = 1;  // Replicas times partitions.
+  Arithmetic arithmetic = Arithmetic::kExact;
+  // Whether the entry's last result is the token of passes/order_effects.h, which no caller sees.
+  bool returns_effect_token = false;
 };
 
 inline int64_t WeightCount(const Module& module) {

@@ -32,6 +32,7 @@ enum class Opcode : uint8_t {
   kCosh,
   kCos,
   kCountLeadingZeros,
+  kDigamma,  // Ours, for JAX's custom call. So is kLgamma.
   kDivide,
   kErf,
   kExp,
@@ -41,6 +42,7 @@ enum class Opcode : uint8_t {
   kHypot,  // Ours: the magnitude of the complex number with these parts.
   kImag,
   kIsFinite,
+  kLgamma,
   kLog,
   kLog1p,
   kLog2,
@@ -48,6 +50,7 @@ enum class Opcode : uint8_t {
   kMaximum,
   kMinimum,
   kMultiply,
+  kMultiplyHigh,
   kMultiplyAdd,  // Ours: a * b + c, rounded once where the machine can.
   kNegate,
   kNot,

@@ -5,8 +5,10 @@
 
 #include "compiler/hlo/attribute_fields.h"
 #include "compiler/hlo/input_limits.h"
+#include "compiler/hlo/parser_attributes.h"
 #include "compiler/hlo/parser_state.h"
 #include "compiler/hlo/parser_values.h"
+#include "llvm/ADT/StringSet.h"
 
 namespace hlo2cpp {
 namespace syntax {
@@ -37,19 +39,27 @@ void Parser::ReadHeader() {
   module_.name = in_.ExpectName("the module's name").text.str();
   in_.TakeIf(':');  // The oldest dumps have one.
   ReadAttributeList([&](const Token& name) {
-    if (name.Is("input_output_alias")) {
-      aliases_ = ReadAliases(in_);
-      return true;
-    }
-    if (!name.Is("replica_count") && !name.Is("num_partitions")) return false;
-    const int64_t count = in_.ReadInteger();
-    if (count < 1 || count > kMaxElements / module_.device_count) {
-      in_.FailAt(name.location, name.text, " of ", count, " is out of range");
-    } else {
-      module_.device_count *= count;
-    }
+    ReadHeaderOption(name);
     return true;
   });
+}
+
+void Parser::ReadHeaderOption(const Token& name) {
+  if (name.Is("input_output_alias")) {
+    aliases_ = ReadAliases(in_);
+  } else if (name.Is("replica_count") || name.Is("num_partitions")) {
+    const int64_t count = in_.ReadInteger();
+    if (count < 1 || count > kMaxElements / module_.device_count) {
+      return in_.FailAt(name.location, name.text, " of ", count, " is out of range");
+    }
+    module_.device_count *= count;
+  } else if (name.Is(kFastMathOption)) {
+    bool is_fast = false;
+    ReadField(in_, {name.text, &is_fast});
+    if (is_fast) module_.arithmetic = Arithmetic::kFast;
+  } else {
+    in_.SkipValue();  // The rest are for XLA's own compilers and runtime.
+  }
 }
 
 void Parser::ReadNamedComputation() {
@@ -163,9 +173,10 @@ void Parser::ReadAttributeList(llvm::function_ref<bool(const Token&)> read_value
     }
     in_.Expect('=');
     if (in_.failed() || read_value(name)) continue;
-    if (!IsIrrelevantAttribute(name.text) && unknown_attributes_.insert(name.text).second) {
-      warnings_.push_back(
-          WarningAt(name.location, Compose("ignoring unknown attribute ", Quoted{name.text})));
+    if (!IsIrrelevantAttribute(name.text) && !llvm::is_contained(ignored_attributes_, name.text)) {
+      in_.Fail({{Diagnostic::Severity::kError, name.location,
+                 Compose("unknown attribute ", Quoted{name.text}, ", which may change the result")},
+                NoteAt({}, "if you know that it does not, pass --ignore-attribute " + name.text)});
     }
     in_.SkipValue();
   }
@@ -183,8 +194,9 @@ void Parser::FailRepeated(Location location, const std::string& message, Locatio
 
 }  // namespace syntax
 
-llvm::Expected<Module> ParseModule(llvm::StringRef text, Diagnostics& warnings) {
-  return syntax::Parser(text, warnings).ReadModule();
+llvm::Expected<Module> ParseModule(llvm::StringRef text,
+                                   llvm::ArrayRef<std::string> ignored_attributes) {
+  return syntax::Parser(text, ignored_attributes).ReadModule();
 }
 
 }  // namespace hlo2cpp

@@ -31,7 +31,7 @@ class ValueReader {
   }
 
   void operator()(ComparisonType type) {
-    *type.total_order = ReadChoice({"TOTALORDER", "FLOAT", "SIGNED", "UNSIGNED"}) == 0;
+    *type.total_order |= ReadChoice({"TOTALORDER", "FLOAT", "SIGNED", "UNSIGNED"}) == 0;
   }
 
   void operator()(Verbatim verbatim) {

@@ -21,7 +21,7 @@ constexpr llvm::StringLiteral kOldComparisons[] = {"equal-to",     "not-equal-to
                                                    "greater-than", "greater-than-or-equal-to"};
 
 constexpr llvm::StringLiteral kImpliedByTarget[] = {"to_apply", "window", "dim_labels",
-                                                    "feature_group_count"};
+                                                    "feature_group_count", "batch_group_count"};
 
 Instruction* Append(Computation& computation, Instruction instruction) {
   return computation.instructions
@@ -100,11 +100,39 @@ Instruction* Parser::ReadOperand(Scope& scope) {
   if (operand == nullptr) {
     in_.FailAt(name.location, Quoted{name.text}, " is not defined earlier in computation ",
                Quoted{scope.computation.name});
-  } else if (shape && *shape != operand->shape) {
+  }
+  operand = ReadTupleIndices(scope, operand);
+  if (operand != nullptr && shape && *shape != operand->shape) {
     in_.FailAt(location, "operand ", Quoted{name.text}, " is written as ", *shape,
                ", but was defined as ", operand->shape);
   }
   return operand;
+}
+
+// `%state#1#0` stands for get-tuple-elements of `%state`.
+Instruction* Parser::ReadTupleIndices(Scope& scope, Instruction* tuple) {
+  while (tuple != nullptr && in_.TakeIf('#')) {
+    const Location location = in_.location();
+    const int64_t index = in_.ReadInteger("the index of a tuple's element");
+    const std::vector<Shape>& elements = tuple->shape.elements();
+    if (index < 0 || index >= static_cast<int64_t>(elements.size())) {
+      in_.FailAt(location, Quoted{tuple->name()}, " is ", tuple->shape, ", which has no element ",
+                 index);
+      return nullptr;
+    }
+    const std::string name = tuple->name() + "#" + std::to_string(index);
+    Instruction*& element = scope.names[name];  // No text can define such a name.
+    if (element == nullptr) {
+      element = Append(scope.computation, {Opcode::kGetTupleElement,
+                                           elements[index],
+                                           {tuple},
+                                           TupleIndex{index},
+                                           {},
+                                           {name, location, {}}});
+    }
+    tuple = element;
+  }
+  return tuple;
 }
 
 // `elided` says that an enclosing tuple was written as `{...}`.
@@ -136,14 +164,7 @@ void Parser::ReadConstant(Scope& scope, Instruction& constant, bool elided) {
     constant.attributes = ElidedConstant{static_cast<int64_t>(module_.elided_constants.size())};
     module_.elided_constants.push_back({scope.computation.name, constant.origin, shape});
   } else {
-    const bool has_warned = lost_sign_.has_value();
-    constant.attributes =
-        ConstantValue{std::make_shared<const Literal>(ReadLiteral(in_, shape, lost_sign_))};
-    if (lost_sign_ && !has_warned) {
-      warnings_.push_back(WarningAt(
-          *lost_sign_,
-          "'-0' is read as positive zero, as XLA reads it; write -0.0 for negative zero"));
-    }
+    constant.attributes = ConstantValue{std::make_shared<const Literal>(ReadLiteral(in_, shape))};
   }
 }
 
@@ -154,7 +175,9 @@ void Parser::ReadAttributes(Draft& draft) {
   instruction.callees.resize(CalleeAttributes(instruction.opcode).size());
   ReadAttributeList([&](const Token& name) {
     if (name.Is("metadata")) {
-      instruction.origin.source = sources_.ReadMetadata(in_);
+      Metadata metadata = sources_.ReadMetadata(in_);
+      instruction.origin.source = std::move(metadata.source);
+      instruction.origin.scope = std::move(metadata.scope);
       return true;
     }
     if (in_.refused()) {
@@ -203,6 +226,15 @@ bool Parser::ReadSpecialAttribute(Draft& draft, llvm::StringRef name) {
     draft.sizes = name == "k" ? Dims{in_.ReadInteger()} : in_.ReadIntegers();
     return true;
   }
+  if (auto* comparison = std::get_if<Comparison>(&instruction.attributes);
+      comparison != nullptr && name == "order") {  // Newer than `type`.
+    if (in_.TakeIf("TOTAL")) {
+      comparison->total_order = true;
+    } else if (!in_.TakeIf("PARTIAL")) {
+      in_.FailExpecting("TOTAL or PARTIAL");
+    }
+    return true;
+  }
   if (name == "flat" && (instruction.Is(Opcode::kWhile) || instruction.Is(Opcode::kConditional))) {
     bool flat = false;
     ReadField(in_, {name, &flat});
@@ -210,11 +242,11 @@ bool Parser::ReadSpecialAttribute(Draft& draft, llvm::StringRef name) {
     return true;
   }
   // A map covers every dimension, a collective has one device, and a target implies the rest.
-  const bool is_redundant =
-      instruction.Is(Opcode::kCustomCall)
-          ? llvm::is_contained(kImpliedByTarget, name)
-          : name == "dimensions" &&
-                (instruction.Is(Opcode::kMap) || instruction.GetIf<Collective>() != nullptr);
+  const bool is_redundant = instruction.Is(Opcode::kCustomCall)
+                                ? llvm::is_contained(kImpliedByTarget, name)
+                            : instruction.GetIf<Collective>() != nullptr
+                                ? name == "dimensions" || name == "mode"
+                                : instruction.Is(Opcode::kMap) && name == "dimensions";
   if (is_redundant) in_.SkipValue();
   return is_redundant;
 }

@@ -10,13 +10,18 @@
 
 namespace hlo2cpp::syntax {
 
+// As Origin has them. Either may be empty.
+struct Metadata {
+  std::string source;
+  std::string scope;
+};
+
 class SourceTables {
  public:
   // Reads the FileNames, FunctionNames, FileLocations and StackFrames tables, if they come next.
   void ReadTables(TokenStream& in);
-  // Reads `{name=value ...}`, of an instruction or a table. Returns the place that it gives or
-  // refers to, as "model.py:12", or else "".
-  std::string ReadMetadata(TokenStream& in) const;
+  // Reads `{name=value ...}`, of an instruction or a table.
+  Metadata ReadMetadata(TokenStream& in) const;
 
  private:
   llvm::DenseMap<int64_t, std::string> files_;

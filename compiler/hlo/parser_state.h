@@ -12,14 +12,14 @@
 #include "compiler/hlo/parser_metadata.h"
 #include "compiler/hlo/token_stream.h"
 #include "llvm/ADT/StringMap.h"
-#include "llvm/ADT/StringSet.h"
 
 namespace hlo2cpp::syntax {
 
 // A reading function that returns a pointer returns null only after an error.
 class Parser {
  public:
-  Parser(llvm::StringRef text, Diagnostics& warnings) : in_(text), warnings_(warnings) {}
+  Parser(llvm::StringRef text, llvm::ArrayRef<std::string> ignored_attributes)
+      : in_(text), ignored_attributes_(ignored_attributes) {}
 
   llvm::Expected<Module> ReadModule() &&;
 
@@ -39,6 +39,7 @@ class Parser {
   };
 
   void ReadHeader();
+  void ReadHeaderOption(const Token& name);
   void ReadNamedComputation();
   Computation* ReadBody(llvm::StringRef name, Location location);
   void ReadStatement(Scope& scope);
@@ -52,6 +53,7 @@ class Parser {
   Draft ReadOperation(Scope& scope, Origin origin, std::optional<Shape> shape);
   void ReadOpcode(Instruction& instruction);
   Instruction* ReadOperand(Scope& scope);
+  Instruction* ReadTupleIndices(Scope& scope, Instruction* tuple);
   void ReadConstant(Scope& scope, Instruction& constant, bool elided);
   void ReadAttributes(Draft& draft);
   bool ReadCalleeAttribute(Instruction& instruction, llvm::StringRef name);
@@ -69,13 +71,11 @@ class Parser {
   void FailRepeated(Location location, const std::string& message, Location first);
 
   TokenStream in_;
-  Diagnostics& warnings_;
+  llvm::ArrayRef<std::string> ignored_attributes_;
   Module module_;
   SourceTables sources_;
   std::vector<WrittenAlias> aliases_;
   llvm::StringMap<Computation*> computations_;
-  llvm::StringSet<> unknown_attributes_;
-  std::optional<Location> lost_sign_;
   int64_t nesting_ = 0;
   int64_t inferred_tuple_elements_ = 0;
 };

@@ -131,9 +131,8 @@ uint64_t ReadFloatBits(TokenStream& in, ElementType type) {
 
 class LiteralReader {
  public:
-  LiteralReader(TokenStream& in, Literal& literal, std::optional<Location>& lost_sign)
+  LiteralReader(TokenStream& in, Literal& literal)
       : in_(in),
-        lost_sign_(lost_sign),
         shape_(literal.shape()),
         part_(RealType(literal.type())),
         part_width_(ByteWidth(part_)),
@@ -166,16 +165,12 @@ class LiteralReader {
   }
 
   void ReadPart() {
-    const bool loses_sign = IsFloat(part_) && in_.current().text == "-0";
-    if (loses_sign && !lost_sign_) lost_sign_ = in_.location();
-    uint64_t bits = IsFloat(part_) ? ReadFloatBits(in_, part_) : ReadIntegerBits(in_, part_);
-    if (loses_sign) bits = 0;
+    const uint64_t bits = IsFloat(part_) ? ReadFloatBits(in_, part_) : ReadIntegerBits(in_, part_);
     std::memcpy(out_, &bits, part_width_);
     out_ += part_width_;
   }
 
   TokenStream& in_;
-  std::optional<Location>& lost_sign_;
   const Shape& shape_;
   ElementType part_;
   int part_width_;
@@ -208,14 +203,14 @@ void CheckArraySize(TokenStream& in, Location location, const Shape& shape) {
   }
 }
 
-Literal ReadLiteral(TokenStream& in, const Shape& shape, std::optional<Location>& lost_sign) {
+Literal ReadLiteral(TokenStream& in, const Shape& shape) {
   // A shape alone must not make us allocate.
   if (shape.element_count() > in.bytes_left()) {
     in.FailAt(in.location(), "constant has too few elements: the text ends before the ",
               shape.element_count(), " of ", shape);
   }
   Literal literal(Shape(shape.type(), in.failed() ? Dims() : shape.dims()));
-  LiteralReader(in, literal, lost_sign).ReadFromDimension(0);
+  LiteralReader(in, literal).ReadFromDimension(0);
   return literal;
 }
 

@@ -2,8 +2,6 @@
 #ifndef HLO2CPP_COMPILER_HLO_PARSER_VALUES_H_
 #define HLO2CPP_COMPILER_HLO_PARSER_VALUES_H_
 
-#include <optional>
-
 #include "compiler/hlo/literal.h"
 #include "compiler/hlo/shape.h"
 #include "compiler/hlo/token_stream.h"
@@ -16,9 +14,9 @@ Shape ReadShape(TokenStream& in);
 // Fails if the array `shape` is beyond input_limits.h.
 void CheckArraySize(TokenStream& in, Location location, const Shape& shape);
 
-// The elements of the array `shape`, in one level of braces for each dimension. To XLA `-0` is an
-// integer, and so positive zero; `lost_sign` gets the place of the first, unless it has one.
-Literal ReadLiteral(TokenStream& in, const Shape& shape, std::optional<Location>& lost_sign);
+// The elements of the array `shape`, in one level of braces for each dimension. XLA prints
+// negative zero as `-0`, so that is what it means here, though XLA itself reads it as positive.
+Literal ReadLiteral(TokenStream& in, const Shape& shape);
 
 }  // namespace hlo2cpp::syntax
 

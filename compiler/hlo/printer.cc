@@ -52,7 +52,7 @@ void PrintFloat(llvm::raw_ostream& out, ElementType type, uint64_t bits) {
   if (std::isnan(value)) {
     const uint64_t mantissa = llvm::maxUIntN(Info(type).mantissa_bits);
     const uint64_t usual = EncodeFloat(type, std::numeric_limits<double>::quiet_NaN());
-    out << ((bits >> (BitWidth(type) - 1)) != 0 ? "-nan" : "nan");
+    out << (std::signbit(value) ? "-nan" : "nan");
     if (((bits ^ usual) & mantissa) != 0) out << '(' << llvm::format_hex(bits & mantissa, 0) << ')';
     return;
   }
@@ -223,6 +223,7 @@ class Printer {
     out_ << "HloModule " << UniqueNames().Claim(module.name);
     if (!module.aliases.empty()) out_ << ", input_output_alias=" << PrintAliases(module);
     if (module.device_count != 1) out_ << ", replica_count=" << module.device_count;
+    if (module.arithmetic == Arithmetic::kFast) out_ << ", " << kFastMathOption << "=true";
     out_ << '\n';
     UniqueNames names;
     for (const auto& computation : module.computations) {

@@ -10,6 +10,8 @@ Literal RandomLiteral(const Shape& shape, std::mt19937_64& random) {
   for (int64_t i = 0, size = literal.size(); i < size; ++i) {
     if (IsComplex(shape.type())) {
       literal.SetComplex(i, {real(), real()});
+    } else if (shape.type() == ElementType::kF8E8M0FNU) {  // It has no negative values.
+      literal.SetFloat(i, real() + 2.25);
     } else if (IsFloat(shape.type())) {
       literal.SetFloat(i, real());
     } else {

@@ -111,7 +111,9 @@ Inferred InferElementwise(Checker& c) {
     case Opcode::kReal:
       return shape.WithType(RealType(shape.type()));
     case Opcode::kCompare:
-      if (instruction.Get<Comparison>().total_order && !c.OperandHasKind(0, kFloatKind)) return {};
+      if (instruction.Get<Comparison>().total_order &&
+          !c.OperandHasKind(0, kAllKinds & ~kComplexKind))
+        return {};
       return shape.WithType(ElementType::kPred);
     case Opcode::kIsFinite:
       return shape.WithType(ElementType::kPred);

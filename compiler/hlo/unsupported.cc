@@ -26,14 +26,14 @@ constexpr Refusal kOpcodes[] = {
     {"ragged-all-to-all collective-permute-start collective-permute-done",
      "it moves data between devices; export for one device, before XLA's optimisations"},
     {"ragged-dot", "its groups' sizes vary at run time; use a dot on padded or masked groups"},
-    {"scaled-dot", "block-scaled operands are not implemented; apply the scales, then use a dot"},
+    {"scaled-dot dot-general",
+     "block-scaled operands are not implemented; apply the scales, then use a dot"},
     {"stochastic-convert",
      "stochastic rounding is not implemented; add the random bits yourself, then use convert"},
     {"rng-get-and-update-state",
      "it reads XLA's global random state; dump the module before XLA's optimisations, or pass a "
      "key as an argument"},
     {"tuple-select", "XLA has retired it; select each element, or use a conditional"},
-    {"mulhi", "it is not implemented; multiply in a wider type and shift"},
     {"scan", "it is not implemented; write the scan as a while loop"},
 };
 
@@ -41,9 +41,9 @@ constexpr llvm::StringLiteral kAsynchronous =
     "asynchronous ops come from a device's scheduler; dump the module before XLA's optimisations";
 
 constexpr Refusal kTypes[] = {
-    {"f8e3m4 f8e4m3 f8e4m3fnuz f8e4m3b11fnuz f8e5m2fnuz f8e8m0fnu f6e2m3fn f6e3m2fn f4e2m1fn",
-     "the only floats under 16 bits are f8e4m3fn and f8e5m2; convert to one of them, or to bf16, "
-     "before exporting"},
+    {"f8e3m4 f8e4m3 f8e4m3fnuz f8e4m3b11fnuz f8e5m2fnuz f6e2m3fn f6e3m2fn f4e2m1fn",
+     "the only floats under 16 bits are f8e4m3fn, f8e5m2 and f8e8m0fnu; convert to one of them, or "
+     "to bf16, before exporting"},
     {"s1 u1", "the narrowest integers have 2 bits; use pred, s2 or u2"},
     {"opaque", "it is a handle into XLA's runtime; pass arrays instead"},
 };

@@ -11,6 +11,11 @@ inline bool IsUserCall(const Instruction& instruction) {
   return call != nullptr && !call->symbol.empty();
 }
 
+// After OrderEffects, the last operand and the last result of such a call are its effect token.
+inline bool IsUserCallWithEffects(const Instruction& instruction) {
+  return IsUserCall(instruction) && instruction.Get<CustomCall>().has_side_effect;
+}
+
 }  // namespace hlo2cpp
 
 #endif  // HLO2CPP_COMPILER_LIBRARY_USER_CALL_H_

@@ -45,6 +45,7 @@ ElementBuilder::ElementBuilder(const Program& program, const Step& step, OpBuild
       tile_(std::move(tile)),
       members_(step.ops.begin(), step.ops.end()),
       scopes_(1) {
+  builder_.kernel().arithmetic = program.arithmetic;
   for (Value value : step.writes) {
     const int array = ArrayOf(value);
     builder_.kernel().arrays[array].is_written = true;

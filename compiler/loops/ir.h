@@ -11,8 +11,7 @@
 #include <string>
 #include <vector>
 
-#include "compiler/hlo/attributes.h"
-#include "compiler/hlo/opcode.h"
+#include "compiler/hlo/module.h"
 #include "compiler/index/index.h"
 
 namespace hlo2cpp {
@@ -40,6 +39,8 @@ inline constexpr uint64_t kNegatesProduct = 1;
 inline constexpr uint64_t kNegatesAddend = 2;
 // Of a power: no vector computes the same value, so the two need not agree to the last bit.
 inline constexpr uint64_t kHasNoVectorTwin = 1;
+// Of a division by a constant: exact_reciprocals.h has proved that it needs no divider.
+inline constexpr uint64_t kHasExactReciprocal = 1;
 // Of a rounding to bf16: a NaN has nothing in the bits that are dropped.
 inline constexpr uint64_t kHasNarrowNans = 1;
 
@@ -147,6 +148,7 @@ struct IndexParameter {
 };
 
 struct Kernel {
+  Arithmetic arithmetic = Arithmetic::kExact;
   std::vector<IndexParameter> index_parameters;
   std::vector<Array> arrays;
   Block body;

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "compiler/loops/block_long_sums.h"
 #include "compiler/loops/clean_up.h"
 #include "compiler/loops/find_copies.h"
 #include "compiler/loops/fuse_reductions.h"
@@ -34,6 +35,7 @@ Kernel Transformed(Kernel kernel, int64_t task_count) {
     PairNarrowLoops(kernel);
     Vectorize(kernel);
     HoistInvariants(kernel);
+    BlockLongSums(kernel);
     Parallelize(kernel, task_count);  // Last, since the other transforms want constant bounds.
   }
   RemoveUnusedParameters(kernel);

@@ -3,6 +3,7 @@
 #include <cmath>
 #include <utility>
 
+#include "compiler/loops/exact_reciprocals.h"
 #include "compiler/schedule/reducers.h"
 
 namespace hlo2cpp {
@@ -111,6 +112,15 @@ Op* LowerOnBits(OpBuilder& b, Opcode opcode, Type type, llvm::ArrayRef<Op*> oper
   return Narrow(b, b.Compute(Opcode::kBitcastConvert, RegisterType(type), {result}), type);
 }
 
+Op* LowerFloatDivision(OpBuilder& b, Op* dividend, Op* divisor) {
+  Op quotient{Kind::kCompute, dividend->type, {dividend, divisor}, {}, Opcode::kDivide};
+  if (divisor->Is(Kind::kConstant) &&
+      HasExactReciprocal(divisor->type, DecodeFloat(divisor->type, divisor->bits))) {
+    quotient.bits = kHasExactReciprocal;
+  }
+  return b.Add(std::move(quotient));
+}
+
 // Such an op's NaN is an operand's, or the processor's own, which has no payload.
 bool IsOneInstruction(Opcode opcode) {
   return opcode == Opcode::kAdd || opcode == Opcode::kSubtract || opcode == Opcode::kMultiply ||
@@ -136,7 +146,11 @@ Op* Narrow(OpBuilder& builder, Op* value, Type type) {
 Op* LowerConstant(OpBuilder& builder, const Literal& literal, int64_t i) {
   const Type type = RegisterType(literal.type());
   if (literal.type() == Type::kBF16) return builder.Constant(type, literal.GetBits(i) << 16);
-  if (IsNarrowFloat(literal.type())) return builder.Number(type, literal.GetFloat(i));
+  if (IsNarrowFloat(literal.type())) {
+    if (!std::isnan(literal.GetFloat(i))) return builder.Number(type, literal.GetFloat(i));
+    Op* bits = builder.Constant(Type::kU32, literal.GetBits(i));  // With the NaN's payload.
+    return AddNarrowing(builder, Kind::kDecode, type, bits, literal.type());
+  }
   return builder.Constant(type, IsFloat(type) ? literal.GetBits(i) : literal.GetInteger(i));
 }
 
@@ -193,7 +207,9 @@ Op* LowerElementwise(OpBuilder& builder, const Instruction& op, llvm::ArrayRef<O
   }
   if (type == Type::kPred) return LowerOnPreds(builder, op.opcode, operands);
   if (op.Is(Opcode::kAbs) && IsUnsigned(type)) return first;
-  Op* result = builder.Compute(op.opcode, operands);
+  Op* result = op.Is(Opcode::kDivide) && IsFloat(type)
+                   ? LowerFloatDivision(builder, first, operands[1])
+                   : builder.Compute(op.opcode, operands);
   if (StaysNarrow(op.opcode, type)) return result;
   if (type != Type::kBF16 || !IsOneInstruction(op.opcode)) return Narrow(builder, result, type);
   Op rounding{Kind::kRound, result->type, {result}};

@@ -11,6 +11,7 @@ bool IsCoreOp(const Instruction& op) {
   switch (op.opcode) {
     case Opcode::kClamp:
     case Opcode::kCopy:
+    case Opcode::kMultiplyHigh:
       return false;
     case Opcode::kCompare:
       return !op.Get<Comparison>().total_order;

@@ -30,19 +30,31 @@ bool IsDroppableCallback(const Instruction& instruction) {
   return IsPythonCallback(instruction) && HoldsOnlyTokens(instruction.shape);
 }
 
-bool DropCallbacks(Module& module, Diagnostics& warnings) {
-  return Rewrite(module, [&](Builder& b, Instruction& call) -> Instruction* {
-    if (!IsDroppableCallback(call)) return nullptr;
-    const Origin& origin = call.origin;
-    warnings.push_back(WarningAt(origin.location,
-                                 "dropping '" + origin.name +
-                                     "', a Python callback such as jax.debug.print: compiled code "
-                                     "cannot call Python, and no result depends on it"));
-    if (!origin.source.empty()) {
-      warnings.push_back(NoteAt(origin.location, "it comes from " + origin.source));
-    }
-    return FreshTokens(b, call.shape);
+// The calls differ in nothing but the name, which JAX takes from the primitive's.
+bool IsDebugPrint(const Instruction& instruction) {
+  return IsDroppableCallback(instruction) &&
+         llvm::StringRef(instruction.name()).split('.').first == "debug_print";
+}
+
+bool DropCallbacks(Module& module) {
+  return Rewrite(module, [](Builder& b, Instruction& call) {
+    return IsDroppableCallback(call) ? FreshTokens(b, call.shape) : nullptr;
   });
+}
+
+void WarnOfDebugPrints(const Module& module, Diagnostics& warnings) {
+  for (const auto& computation : module.computations) {
+    for (const auto& op : computation->instructions) {
+      if (!IsDebugPrint(*op)) continue;
+      const Origin& origin = op->origin;
+      warnings.push_back(WarningAt(
+          origin.location,
+          "dropping '" + origin.name + "', a jax.debug.print: compiled code cannot call Python"));
+      if (!origin.source.empty()) {
+        warnings.push_back(NoteAt(origin.location, "it comes from " + origin.source));
+      }
+    }
+  }
 }
 
 }  // namespace hlo2cpp

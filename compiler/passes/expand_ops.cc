@@ -94,6 +94,11 @@ Instruction* Expand(Module& module, Builder& b, const Instruction& op) {
       return ExpandTotalOrder(b, op);
     case Opcode::kCustomCall:
       return IsExpandedCustomCall(op) ? ExpandCustomCall(module, b, op) : nullptr;
+    case Opcode::kDigamma:
+    case Opcode::kLgamma:
+      return op.type() != ElementType::kF64 ? ExpandGamma(b, op.opcode, op.operand(0)) : nullptr;
+    case Opcode::kMultiplyHigh:
+      return ExpandMultiplyHigh(b, op);
     case Opcode::kGetDimensionSize:
       return b.SplatBits(op.shape, op.operand(0)->shape.dim(op.dimensions()[0]));
     case Opcode::kMap:

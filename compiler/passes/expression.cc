@@ -27,6 +27,7 @@ Expr Select(Expr condition, Expr::Operand on_true, Expr::Operand on_false) {
 Expr TotalOrderKey(Expr x) {
   const int width = BitWidth(x.type());
   const Expr bits = x.Bitcast(SignedType(width));
+  if (x.type() == ElementType::kF8E8M0FNU) return bits ^ bits.SplatBits(0x80);  // It has no sign.
   const Expr magnitude_mask = bits.SplatBits((uint64_t{1} << (width - 1)) - 1);
   return bits ^ ((bits >> (width - 1)) & magnitude_mask);
 }

@@ -4,6 +4,7 @@
 #include <utility>
 #include <vector>
 
+#include "compiler/hlo/affixes.h"
 #include "compiler/passes/builder.h"
 #include "compiler/passes/callees.h"
 #include "compiler/passes/dead_code.h"
@@ -65,6 +66,13 @@ Instruction* WithLayoutOf(Builder& builder, Instruction* value, const Instructio
   return builder.Add(Opcode::kCopy, replaced.shape, value);
 }
 
+// JAX gives the scopes in a callee from the call on, and XLA's dumps give them whole.
+std::string NestedScope(const std::string& outer, const std::string& inner) {
+  constexpr size_t kLongEnough = 255;
+  if (inner.empty() || outer.size() >= kLongEnough) return outer;
+  return StartsWith(inner, outer) ? inner : outer + "/" + inner;
+}
+
 // Copies the module from the entry down, so each instruction of the result is made once.
 class Inliner {
  public:
@@ -94,6 +102,7 @@ class Inliner {
     const Computation* source;
     ValueMap values;
     size_t next = 0;
+    std::string scope = {};  // Of the call.
   };
 
   Computation* Schedule(const Computation& source, Role role, bool applied) {
@@ -159,12 +168,16 @@ class Inliner {
       if (original.Is(Opcode::kParameter)) continue;
       const auto operands = MappedOperands(original, frame.values);
       if (!original.Is(Opcode::kCall) && !original.Is(Opcode::kFusion)) {
-        frame.values[&original] = CopyInstruction(builder, original, operands, job.applied);
+        Instruction* copy = CopyInstruction(builder, original, operands, job.applied);
+        copy->origin.scope = NestedScope(frame.scope, original.origin.scope);
+        frame.values[&original] = copy;
       } else if (StaysFunction(*original.callees[0], job.applied)) {
         builder.set_origin(original.origin);
         frame.values[&original] = Call(builder, *original.callees[0], operands);
       } else {
-        frames.push_back(Enter(builder, *original.callees[0], operands));
+        Frame inner = Enter(builder, *original.callees[0], operands);
+        inner.scope = NestedScope(frame.scope, original.origin.scope);
+        frames.push_back(std::move(inner));
       }
     }
   }

@@ -24,12 +24,14 @@
 #include "compiler/passes/inline_calls.h"
 #include "compiler/passes/multiply_by_reciprocals.h"
 #include "compiler/passes/name_state.h"
+#include "compiler/passes/order_effects.h"
 #include "compiler/passes/refuse_unsupported.h"
 #include "compiler/passes/simplify.h"
 #include "compiler/passes/sink_arguments.h"
 #include "compiler/passes/split_argmax.h"
 #include "compiler/passes/split_complex.h"
 #include "compiler/passes/unroll_loops.h"
+#include "compiler/passes/widen_scales.h"
 #include "llvm/ADT/STLExtras.h"
 
 namespace hlo2cpp {
@@ -85,14 +87,17 @@ void OptimizeLoops(PassRunner& run) {
 }  // namespace
 
 llvm::Error Optimize(Module& module, const PassOptions& options, Diagnostics& warnings) {
-  if (llvm::Error error = RefuseUnsupported(module)) return error;
+  if (llvm::Error error = RefuseUnsupported(module, options.drop_callbacks)) return error;
+  if (!options.drop_callbacks) WarnOfDebugPrints(module, warnings);
   PassRunner run(module, options);
 
   // Down to a few ops on real arrays.
   run("expand-bitcasts", ExpandBitcasts);  // Reads layouts, which the other passes lose.
-  run("drop-callbacks", [&](Module& input) { return DropCallbacks(input, warnings); });
+  run("drop-callbacks", DropCallbacks);
+  run("order-effects", OrderEffects);  // Before anything removes dead code.
   run("inline-calls", InlineCalls);
   run("conditionals-to-selects", ConditionalsToSelects);  // A map expands only without them.
+  run("widen-scales", WidenScales);  // Expansions compute in their operands' type.
   run("expand-ops", ExpandOps);
   run("dead-code", RemoveDeadCode);  // Flattening goes by a callee's callers.
   run("flatten-tuples", FlattenTuples);
@@ -108,8 +113,10 @@ llvm::Error Optimize(Module& module, const PassOptions& options, Diagnostics& wa
 
   // Choices of instructions, which would hide patterns from the passes above.
   if (run("compare-squares", CompareSquares)) CleanUp(run);  // The squares may be there already.
-  run("multiply-by-reciprocals", MultiplyByReciprocals);
-  run("fuse-multiply-adds", FuseMultiplyAdds);
+  if (module.arithmetic == Arithmetic::kFast) {
+    run("multiply-by-reciprocals", MultiplyByReciprocals);
+    run("fuse-multiply-adds", FuseMultiplyAdds);
+  }
   run("remove-barriers", RemoveBarriers);
   run("dead-code", RemoveDeadCode);
   run("name-state", NameState);

@@ -16,6 +16,8 @@ struct PassOptions {
   std::function<void(llvm::StringRef pass, const Module&)> after_pass;
   // Verifies the module after each pass, and its core form at the end.
   bool verify_each = false;
+  // Drops the Python callbacks that return nothing, instead of refusing those that may act.
+  bool drop_callbacks = false;
 };
 
 // Takes a verified module. Fails if it holds something that cannot be compiled.

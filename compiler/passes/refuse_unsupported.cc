@@ -9,6 +9,7 @@
 #include "compiler/passes/drop_callbacks.h"
 #include "compiler/passes/expand/expansions.h"
 #include "compiler/passes/expand_bitcasts.h"
+#include "compiler/passes/graph.h"
 #include "compiler/passes/lift.h"
 #include "llvm/ADT/DenseMap.h"
 #include "llvm/ADT/STLExtras.h"
@@ -33,7 +34,13 @@ llvm::Error CiteSource(llvm::Error error, const Origin& origin) {
 
 llvm::Error CheckCustomCall(const Instruction& call) {
   const std::string& target = call.Get<CustomCall>().target;
-  if (IsDroppableCallback(call) || IsUserCall(call)) return llvm::Error::success();
+  if (IsDebugPrint(call) || IsUserCall(call)) return llvm::Error::success();
+  if (IsDroppableCallback(call)) {
+    return Refuse(
+        call, "is a Python callback, which may raise or act, and compiled code cannot call Python",
+        "return what it checks or records as a result; or pass --drop-callbacks "
+        "(in Python, drop_callbacks=True) to leave it out");
+  }
   if (IsExpandedCustomCall(call)) return CheckExpandedCustomCall(call);
   if (IsLinalgRoutine(call)) return DescribeLinalg(call).takeError();
   if (IsPythonCallback(call)) {
@@ -103,9 +110,16 @@ llvm::Error CheckScalarOp(const Instruction& op, const Instruction& applier) {
                 "write that function with scalar arithmetic and selects (jnp.where) alone");
 }
 
+// `op` is in a reducer or the like.
+llvm::Error CheckHasNoEffect(const Instruction& op) {
+  if (!IsUserCallWithEffects(op)) return llvm::Error::success();
+  return Refuse(op, "has side effects, but is in a computation that is applied to each element",
+                "call it once, on the whole array");
+}
+
 }  // namespace
 
-llvm::Error RefuseUnsupported(const Module& module) {
+llvm::Error RefuseUnsupported(const Module& module, bool may_drop_callbacks) {
   // Each computation that can run, with an op that lifts it if there is one.
   llvm::DenseMap<const Computation*, const Instruction*> appliers = {{module.entry, nullptr}};
   for (const auto& computation : llvm::reverse(module.computations)) {
@@ -118,11 +132,14 @@ llvm::Error RefuseUnsupported(const Module& module) {
       }
     }
   }
+  const auto applied = AppliedComputations(module);
   for (const auto& computation : module.computations) {
     if (appliers.count(computation.get()) == 0) continue;
     const Instruction* applier = appliers.lookup(computation.get());
     for (const auto& op : computation->instructions) {
+      if (may_drop_callbacks && IsDroppableCallback(*op)) continue;
       llvm::Error error = CheckOp(module, *op);
+      if (!error && applied.contains(computation.get())) error = CheckHasNoEffect(*op);
       if (!error && applier != nullptr) error = CheckScalarOp(*op, *applier);
       if (error) return CiteSource(std::move(error), op->origin);
     }

@@ -8,8 +8,9 @@
 namespace hlo2cpp {
 
 // Reports the first such instruction that the entry can reach, with the reason and the way round
-// it. Runs on a verified module before any other pass. What DropCallbacks removes is accepted.
-llvm::Error RefuseUnsupported(const Module& module);
+// it. Runs on a verified module before any other pass. A debug print is accepted, and so with
+// `may_drop_callbacks` is all that DropCallbacks removes.
+llvm::Error RefuseUnsupported(const Module& module, bool may_drop_callbacks = false);
 
 }  // namespace hlo2cpp
 

@@ -18,8 +18,8 @@ constexpr int64_t kElementsFoldedPerPass = int64_t{1} << 22;
 
 class Simplifier {
  public:
-  Simplifier(Computation& computation, int64_t& folding_budget)
-      : computation_(computation), folding_budget_(folding_budget) {}
+  Simplifier(Computation& computation, Arithmetic arithmetic, int64_t& folding_budget)
+      : computation_(computation), arithmetic_(arithmetic), folding_budget_(folding_budget) {}
 
   bool Run() {
     for (auto& instruction : std::exchange(computation_.instructions, {})) {
@@ -66,10 +66,14 @@ class Simplifier {
         {SimplifyControlFlow, SimplifyConversion, SimplifyArithmetic, ComputeBeforeReshaping,
          SimplifyReshaping, SimplifySlicing, SimplifyIndexing},
         builder, instruction);
+    if (simpler == nullptr && arithmetic_ == Arithmetic::kFast) {
+      simpler = SimplifyFastMath(builder, instruction);
+    }
     return simpler != nullptr ? simpler : FoldConstants(builder, instruction, folding_budget_);
   }
 
   Computation& computation_;
+  Arithmetic arithmetic_;
   int64_t& folding_budget_;
   std::vector<std::unique_ptr<Instruction>> pending_;  // The next one is last.
   ValueMap replacements_;
@@ -82,7 +86,7 @@ bool Simplify(Module& module) {
   int64_t folding_budget = kElementsFoldedPerPass;
   bool changed = false;
   for (const auto& computation : module.computations) {
-    changed |= Simplifier(*computation, folding_budget).Run();
+    changed |= Simplifier(*computation, module.arithmetic, folding_budget).Run();
   }
   return RemoveDeadCode(module) || changed;
 }

@@ -27,6 +27,7 @@ class Splitter {
   explicit Splitter(Module& module)
       : module_(module), effects_(module), builder_(AddComputation(derivation_, "derive")) {
     derivation_.name = module.name;
+    derivation_.arithmetic = module.arithmetic;
     derivation_.entry = &builder_.computation();
     derivation_.elided_constants = module.elided_constants;
   }

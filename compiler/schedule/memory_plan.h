@@ -19,6 +19,8 @@ class MemoryPlan {
   Buffer* Add(Buffer::Kind kind, std::string name, const Shape& shape, int64_t number = 0);
   // On the stack if it is small, or else in the arena.
   const Buffer* AddTemporary(std::string name, const Shape& shape);
+  // In a part of the arena that nothing else uses.
+  const Buffer* AddLasting(std::string name, int64_t bytes);
   const Buffer* ConstantOf(const Instruction& constant);
 
   // Gives a step the scratch and tables that the runtime needs, and the buffers of its tiles.
@@ -34,7 +36,6 @@ class MemoryPlan {
   void AddTable(Step& routine);
   // Weights are packed before `outer`, or once and for all if that is null.
   void PackWeights(Step& product, int64_t tile_count, Step* outer);
-  const Buffer* AddLasting(std::string name, int64_t bytes);
   const Buffer* AddAligned(std::string name, int64_t bytes);
   void Trace(llvm::ArrayRef<Step> steps);
   void Touch(const Buffer* buffer);

@@ -48,6 +48,7 @@ struct Function {
 };
 
 struct Program {
+  Arithmetic arithmetic = Arithmetic::kExact;
   IntegerRanges ranges;
   std::vector<Function> functions;  // Callees first, so the entry is last.
   std::deque<Buffer> buffers;

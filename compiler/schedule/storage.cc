@@ -265,13 +265,17 @@ Frame FrameOf(const Module& module, const Computation& computation, MemoryPlan& 
       parameters[argument]->alias = results[result];
     }
   }
-  return {{parameters.begin(), parameters.end()}, {results.begin(), results.end()}};
+  Frame frame{{parameters.begin(), parameters.end()}, {results.begin(), results.end()}};
+  if (is_entry && module.returns_effect_token)
+    frame.results.back() = memory.AddLasting("effects", 1);
+  return frame;
 }
 
 }  // namespace
 
 Program AssignBuffers(const Module& module, StepSource steps_of) {
   Program program;
+  program.arithmetic = module.arithmetic;
   program.ranges = IntegerRanges(module);
   MemoryPlan memory(program);
   Shared shared{program, memory, steps_of, {}};

@@ -10,6 +10,7 @@ import struct
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from decimal import Decimal, getcontext
+from fractions import Fraction
 
 getcontext().prec = 80
 NEGLIGIBLE = Decimal("1e-75")
@@ -61,6 +62,33 @@ SQRT_PI = (4 * atan(ONE)).sqrt()
 
 def erf(x: Decimal) -> Decimal:
     return series(2 * x / SQRT_PI, lambda k: 2 * x * x / (2 * k + 1)) * (-x * x).exp()
+
+
+def bernoulli_terms(count: int) -> list[tuple[int, Decimal]]:
+    """(n, the Bernoulli number B(n)) for n = 2, 4, ..."""
+    numbers = [Fraction(1)]
+    for n in range(1, 2 * count + 1):
+        numbers.append(-sum(math.comb(n + 1, k) * numbers[k] for k in range(n)) / Fraction(n + 1))
+    return [(n, Decimal(b.numerator) / b.denominator) for n, b in enumerate(numbers)][2::2]
+
+
+# The gamma functions are stepped up this far, to where their asymptotic series give 50 digits.
+GAMMA_STEPS = 60
+BERNOULLI = bernoulli_terms(20)
+DIGAMMA_ROOT = Decimal("1.461632144968362341262659542325721328468196204")
+
+
+def lgamma(x: Decimal) -> Decimal:
+    z = x + GAMMA_STEPS
+    tail = sum(b / (n * (n - 1) * z ** (n - 1)) for n, b in BERNOULLI)
+    stirling = (z - ONE / 2) * z.ln() - z + (SQRT_PI * Decimal(2).sqrt()).ln() + tail
+    return stirling - math.prod((x + k for k in range(GAMMA_STEPS)), start=ONE).ln()
+
+
+def digamma(x: Decimal) -> Decimal:
+    z = x + GAMMA_STEPS
+    tail = sum(b / (n * z**n) for n, b in BERNOULLI)
+    return z.ln() - 1 / (2 * z) - tail - sum(1 / (x + k) for k in range(GAMMA_STEPS))
 
 
 def odd_sample(function: Callable[[Decimal], Decimal]) -> Callable[[Decimal], Sample]:
@@ -116,6 +144,17 @@ def erf_sample(z: Decimal) -> Sample:
     return u / x - 1, x / (u * (1 + u * u))
 
 
+def lgamma_sample(x: Decimal) -> Sample:
+    y = lgamma(2 + x) / x
+    return y, 1 / y
+
+
+def digamma_sample(x: Decimal) -> Sample:
+    argument = x + Decimal("1.5")
+    y = digamma(argument) / (argument - DIGAMMA_ROOT)
+    return y, 1 / y
+
+
 @dataclass(frozen=True)
 class Fit:
     name: str
@@ -135,6 +174,10 @@ def fits(is_float: bool) -> list[Fit]:
     ratio = 0.1716**2
     odd = "(x) = x + x^3 P(x^2)"
     log = "log((1 + x) / (1 - x)) = 2x + "
+    gamma_fits = [
+        Fit("kLgamma", "lgamma(2 + x) = x P(x)", lgamma_sample, -0.75, 0.25, 20),
+        Fit("kDigamma", "digamma(1.5 + x) = (1.5 + x - root) P(x)", digamma_sample, -0.5, 0.5, 22),
+    ]
     return [
         Fit("kExp", "exp(x) = 1 + x P(x)", exp_sample, -half_ln2, half_ln2, pick(5, 11)),
         Fit("kExpm1", "expm1(x) = x + x^2 P(x)", expm1_sample, -half_ln2, half_ln2, pick(5, 11)),
@@ -157,6 +200,7 @@ def fits(is_float: bool) -> list[Fit]:
             pick(16, 36),
             pick(10, 28),
         ),
+        *([] if is_float else gamma_fits),
     ]
 
 

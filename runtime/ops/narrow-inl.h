@@ -42,6 +42,8 @@ template <>
 struct Format<F8E4M3FN> : Layout<8, float, 3> {};
 template <>
 struct Format<F8E5M2> : Layout<8, float, 2> {};
+template <>
+struct Format<F8E8M0FNU> : Layout<8, float, 0> {};
 
 // The fields of a float that has fewer exponent bits than f32.
 template <typename T>
@@ -54,7 +56,6 @@ struct Fields {
   // The first magnitude that is not finite. F8E4M3FN has no infinity, and one NaN.
   static constexpr uint32_t kOverflow =
       std::is_same_v<T, F8E4M3FN> ? kSign - 1 : (kSign - 1) >> kMantissa << kMantissa;
-  static constexpr uint32_t kNan = kOverflow | 1U << (kMantissa - 1);
   // The f32 whose last place is worth the least subnormal.
   static constexpr uint32_t kSubnormalUnit = kRebias + ((kDropped + 1U) << 23);
 };
@@ -66,6 +67,7 @@ HWY_INLINE hn::Vec<DU> AddRoundingBias(DU du, hn::Vec<DU> bits) {
   return hn::Add(hn::Add(bits, hn::Set(du, (1U << (kDropped - 1)) - 1)), is_odd);
 }
 
+// Rounds. A NaN keeps the leading bits of its payload, which must not all be zero.
 template <typename T, class DU>
 HWY_INLINE hn::Vec<DU> EncodeSmallFloat(DU du, hn::Vec<DU> bits) {
   using F = Fields<T>;
@@ -78,7 +80,9 @@ HWY_INLINE hn::Vec<DU> EncodeSmallFloat(DU du, hn::Vec<DU> bits) {
       AddRoundingBias<F::kDropped>(du, hn::Sub(size, hn::Set(du, F::kRebias))));
   auto result = hn::IfThenElse(hn::Lt(size, hn::Set(du, F::kRebias + (1U << 23))), subnormal,
                                hn::Min(normal, hn::Set(du, F::kOverflow)));
-  result = hn::IfThenElse(hn::Gt(size, hn::Set(du, 0x7f800000)), hn::Set(du, F::kNan), result);
+  const auto payload = hn::And(hn::ShiftRight<F::kDropped>(size), hn::Set(du, F::kSign - 1));
+  result = hn::IfThenElse(hn::Gt(size, hn::Set(du, 0x7f800000)),
+                          hn::Or(payload, hn::Set(du, F::kOverflow)), result);
   return hn::Or(result, hn::ShiftRight<32 - Format<T>::kBits>(hn::Xor(bits, size)));
 }
 
@@ -98,6 +102,25 @@ HWY_INLINE hn::Vec<DU> DecodeSmallFloat(DU du, hn::Vec<DU> bits) {
   return hn::Or(result, hn::ShiftLeft<32 - Format<T>::kBits>(hn::Xor(bits, size)));
 }
 
+// F8E8M0FNU is an f32's exponent alone. Halves round up; all that is not positive and finite is
+// NaN.
+template <class DU>
+HWY_INLINE hn::Vec<DU> EncodeExponent(DU du, hn::Vec<DU> bits) {
+  const auto is_least = hn::Lt(bits, hn::Set(du, 0x600000));  // It is a subnormal f32.
+  const auto exponent =
+      hn::IfThenZeroElse(is_least, hn::ShiftRight<23>(hn::Add(bits, hn::Set(du, 0x400000))));
+  const auto is_positive = hn::Lt(hn::Sub(bits, hn::Set(du, 1)), hn::Set(du, 0x7f800000));
+  return hn::IfThenElse(is_positive, exponent, hn::Set(du, 0xff));
+}
+
+template <class DU>
+HWY_INLINE hn::Vec<DU> DecodeExponent(DU du, hn::Vec<DU> bits) {
+  const auto exponent = hn::And(bits, hn::Set(du, 0xff));
+  // The least value and NaN both have the mantissa's first bit.
+  const auto is_extreme = hn::Gt(hn::Sub(exponent, hn::Set(du, 1)), hn::Set(du, 0xfd));
+  return hn::Or(hn::ShiftLeft<23>(exponent), hn::IfThenElseZero(is_extreme, hn::Set(du, 0x400000)));
+}
+
 }  // namespace narrow
 
 // The type of the lanes that hold a T.
@@ -110,6 +133,8 @@ HWY_INLINE hn::Vec<DU> Encode(DU du, hn::Vec<hn::Rebind<Wide<T>, DU>> x) {
   const auto bits = hn::BitCast(du, x);
   if constexpr (std::is_same_v<T, BF16>) {
     return hn::ShiftRight<16>(bits);
+  } else if constexpr (std::is_same_v<T, F8E8M0FNU>) {
+    return narrow::EncodeExponent(du, bits);
   } else if constexpr (std::is_same_v<Wide<T>, float>) {
     return narrow::EncodeSmallFloat<T>(du, bits);
   } else {
@@ -122,6 +147,8 @@ HWY_INLINE hn::Vec<D> Decode(D d, hn::Vec<hn::RebindToUnsigned<D>> bits) {
   constexpr int kUnused = 32 - narrow::Format<T>::kBits;
   if constexpr (std::is_same_v<T, BF16>) {
     return hn::BitCast(d, hn::ShiftLeft<16>(bits));
+  } else if constexpr (std::is_same_v<T, F8E8M0FNU>) {
+    return hn::BitCast(d, narrow::DecodeExponent(hn::RebindToUnsigned<D>(), bits));
   } else if constexpr (std::is_same_v<Wide<T>, float>) {
     return hn::BitCast(d, narrow::DecodeSmallFloat<T>(hn::RebindToUnsigned<D>(), bits));
   } else {
@@ -154,7 +181,8 @@ HWY_INLINE hn::Vec<D> Narrow(D d, hn::Vec<D> x) {
                                         narrow::AddRoundingBias<16>(du, bits), quiet);
     return hn::BitCast(d, hn::And(rounded, hn::Set(du, 0xffff0000)));
   } else if constexpr (std::is_same_v<Wide<T>, float>) {
-    return Decode<T>(d, Encode<T>(du, x));
+    const auto quiet = hn::IfThenZeroElse(hn::RebindMask(du, hn::Eq(x, x)), hn::Set(du, 0x400000));
+    return Decode<T>(d, Encode<T>(du, hn::BitCast(d, hn::Or(bits, quiet))));
   } else {
     return Decode<T>(d, bits);
   }

@@ -41,19 +41,6 @@ TEST_F(CommandLine, AnElidedConstantCanBeAWeightInstead) {
   EXPECT_THAT(Read("out.h"), HasSubstr("OUT_WEIGHT_OFFSET"));
 }
 
-TEST_F(CommandLine, NoBoundCallWithSideEffectsIsLostInSilence) {
-  const auto compile = [&](const std::string& shape) {
-    Write("log.hlo", "HloModule m\nENTRY e {\n  ROOT x = f32[] parameter(0)\n  c = " + shape +
-                         " custom-call(x), custom_call_target=\"log\", "
-                         "custom_call_has_side_effect=true\n}\n");
-    return Hlo2cpp("log.hlo -o out.cc --custom-call log=Log");
-  };
-  EXPECT_EQ(compile("f32[]"), 0);
-  EXPECT_THAT(Messages(), HasSubstr("warning: dropping 'c' despite its side effects"));
-  EXPECT_EQ(compile("()"), 1);
-  EXPECT_THAT(Messages(), HasSubstr("error: custom-call 'c' cannot be bound"));
-}
-
 TEST_F(CommandLine, BuildsASharedLibraryWithAConstantFixed) {
   Write("offset.npy", NpyBytes("|u1", "(3,)", "\x10\x20\x30"));
   ASSERT_EQ(Hlo2cpp("--constant offset=offset.npy add.hlo --name sum --emit=shared -o lib.so"), 0);

@@ -142,7 +142,8 @@ TEST(WrittenModules, ReachEveryMechanism) {
       " tiles [| while [| conditional [| call [| copy |@local:|@arena:|@tile:| partial| unroll=|"
       "column_begin|first_task|rt::Gather|rt::LoadStrided|rt::StoreInterleaved|rt::FoldLanes|"
       "rt::CastMask|rt::CopyTransposed|rt::PackGemmWeights|rt::PackConvWeights|rt::LoadMember|"
-      "rt::GatherWords|rt::RoundToBF16|rt::DoubleBuffer|rt::LibraryPow|rt::ScanLanes|HWY_UNROLL";
+      "rt::GatherWords|rt::RoundToBF16|rt::DoubleBuffer|rt::LibraryPow|rt::ScanLanes|HWY_UNROLL|"
+      "rt::DivideByConstant|partial = ";
   for (llvm::StringRef sign : llvm::split(kSigns, "|")) {
     EXPECT_TRUE(llvm::StringRef(all).contains(sign)) << sign.str();
   }

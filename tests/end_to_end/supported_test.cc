@@ -46,7 +46,7 @@ Names Documented(llvm::StringRef kind, llvm::StringRef status) {
 std::string Complaint(const std::string& instruction) {
   CompileLog log;
   const std::string text =
-      "HloModule m\nENTRY main {\n  x = f32[3] parameter(0)\n  y = " + instruction +
+      "HloModule m\nENTRY main {\n  x = f32[3] parameter(0)\n  debug_print = " + instruction +
       "\n  ROOT r = negate(x)\n}\n";
   const CompileOptions options;
   llvm::Expected<Compilation> compilation = Compilation::Start(text, options, log);

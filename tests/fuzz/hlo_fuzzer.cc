@@ -23,7 +23,8 @@ using Words = std::vector<llvm::StringRef>;
 // Words that can stand for each other.
 constexpr llvm::StringLiteral kFamilies[] = {
     "0 1 2 3 4 5 7 8 16 17 64 65 1000 65536 2147483647 4294967296 281474976710656",
-    "pred s2 s4 s8 s16 s32 s64 u2 u4 u8 u16 u32 u64 f8e4m3fn f8e5m2 f16 bf16 f32 f64 c64 c128",
+    "pred s2 s4 s8 s16 s32 s64 u2 u4 u8 u16 u32 u64 f8e4m3fn f8e5m2 f8e8m0fnu f16 bf16 f32 f64 c64 "
+    "c128",
     "add subtract multiply divide remainder power maximum minimum and or xor atan2",
     "negate abs sign sqrt rsqrt cbrt exponential log tanh sine floor not popcnt real imag copy",
     "reshape bitcast convert broadcast transpose reverse",

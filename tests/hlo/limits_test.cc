@@ -14,8 +14,7 @@ using testing::HasSubstr;
 
 // Empty if there is none.
 std::string Refusal(const std::string& text) {
-  Diagnostics warnings;
-  llvm::Expected<Module> module = ParseModule(text, warnings);
+  llvm::Expected<Module> module = ParseModule(text);
   return llvm::toString(module ? Verify(*module) : module.takeError());
 }
 

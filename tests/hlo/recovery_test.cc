@@ -18,8 +18,7 @@ constexpr const char* kModule = "HloModule m\nmain {\n  x = f32[3] parameter(0)\
 std::string Outcome(const std::string& bytes, const std::string& wanted = "") {
   llvm::Expected<RecoveredText> recovered = RecoverModuleText(bytes, wanted);
   if (!recovered) return llvm::toString(recovered.takeError());
-  Diagnostics warnings;
-  llvm::Expected<Module> module = ParseModule(recovered->text, warnings);
+  llvm::Expected<Module> module = ParseModule(recovered->text);
   if (!module) return llvm::toString(module.takeError());
   const Location location = module->entry->root->origin.location;
   return std::to_string(location.line) + ":" + std::to_string(location.column);

@@ -14,8 +14,7 @@ using ::testing::StartsWith;
 
 // The diagnostics that refuse `text`, or "".
 std::string ErrorOf(const std::string& text) {
-  Diagnostics warnings;
-  llvm::Expected<Module> module = ParseModule(text, warnings);
+  llvm::Expected<Module> module = ParseModule(text);
   return llvm::toString(module ? Verify(*module) : module.takeError());
 }
 
@@ -124,7 +123,7 @@ TEST(Parser, ReadsOldAndInPlaceSpellings) {
             "r = pred[3] compare(v, v), direction=LT");
   EXPECT_EQ(PrintedRoot("f32[2] constant(f32[2] {-0.0, 1e+2})"),
             "r = f32[2] constant({-0.0, 100})");
-  EXPECT_EQ(PrintedRoot("f32[] constant(-0)"), "r = f32[] constant(0)");
+  EXPECT_EQ(PrintedRoot("f32[] constant(-0)"), "r = f32[] constant(-0.0)");
   EXPECT_EQ(PrintedRoot("call(negate(v)), to_apply={ x = f32[3] parameter(0) }"),
             "r = f32[3] call(negate), to_apply=anonymous");
 }
@@ -136,13 +135,48 @@ TEST(Parser, SplitsTupleConstantsAndListsElidedOnes) {
   EXPECT_EQ(module.elided_constants[0].shape.ToString(), "f32[13]");
 }
 
-TEST(Parser, WarnsOnceOfEachUnknownAttribute) {
-  Diagnostics warnings;
-  llvm::cantFail(ParseModule(
-      WithRoot("abs(v), novel={a=\"}\"}, sharding={replicated} q = abs(r), novel=[2]<=[2]"),
-      warnings));
-  ASSERT_EQ(warnings.size(), 1);
-  EXPECT_THAT(warnings[0].message, HasSubstr("'novel'"));
+TEST(Parser, RefusesAnUnknownAttributeUnlessItIsIgnoredByName) {
+  const std::string text =
+      WithRoot("abs(v), novel={a=\"}\"}, sharding={replicated} q = abs(r), novel=[2]<=[2]");
+  EXPECT_THAT(ErrorOf(text), AllOf(HasSubstr("'novel'"), HasSubstr("--ignore-attribute novel")));
+  EXPECT_EQ(llvm::toString(ParseModule(text, {"novel"}).takeError()), "");
+  EXPECT_THAT(llvm::toString(ParseModule(text, {"other"}).takeError()), HasSubstr("'novel'"));
+}
+
+TEST(Parser, SkipsUnknownOptionsOfTheModule) {
+  EXPECT_EQ(ErrorOf("HloModule m, novel={a={1,2}}\n" + WithRoot("abs(v)")), "");
+}
+
+TEST(Parser, ReadsBothSpellingsOfTheTotalOrder) {
+  const std::string less = "compare(v, v), direction=LT";
+  const std::string total = PrintedRoot(less + ", type=TOTALORDER");
+  EXPECT_NE(total, PrintedRoot(less));
+  EXPECT_EQ(PrintedRoot(less + ", order=TOTAL"), total);
+  EXPECT_EQ(PrintedRoot(less + ", order=TOTAL, type=FLOAT"), total);
+  EXPECT_EQ(PrintedRoot(less + ", order=PARTIAL"), PrintedRoot(less));
+  EXPECT_THAT(ErrorOf(WithRoot(less + ", order=WEAK")), HasSubstr("TOTAL or PARTIAL"));
+}
+
+TEST(Parser, ReadsOperandsThatIndexATuple) {
+  const std::string nested = "tuple(s, tuple(m, v)) q = ";
+  const Module module = ParseAndVerify(WithRoot(nested + "add(f32[3] %r#1#1, r#1#1)"));
+  const Instruction& element = *module.entry->root->operand(0);
+  EXPECT_EQ(module.entry->root->operand(1), &element);
+  EXPECT_EQ(element.Get<TupleIndex>().index, 1);
+  EXPECT_EQ(element.operand(0)->operand(0)->name(), "r");
+  EXPECT_EQ(ErrorOf(Print(module)), "");
+  EXPECT_THAT(ErrorOf(WithRoot(nested + "abs(r#2)")), HasSubstr("no element 2"));
+  EXPECT_THAT(ErrorOf(WithRoot("abs(v#0)")), HasSubstr("no element 0"));
+}
+
+TEST(Parser, KeepsOnlyTheUsersScopes) {
+  const auto scope = [](const std::string& op_name) {
+    const std::string root = "abs(v), metadata={op_name=\"" + op_name + "\"}";
+    return ParseAndVerify(WithRoot(root)).entry->root->origin.scope;
+  };
+  EXPECT_EQ(scope("jit(f)/encoder/while/body/jvp(heads)/jit(norm)/abs"), "encoder/jvp(heads)");
+  EXPECT_EQ(scope("jit(f)/transpose(jvp())/cond/branch_1_fun/abs"), "");
+  EXPECT_EQ(scope(""), "");
 }
 
 TEST(Parser, FindsTheSourceInStackFrames) {

@@ -48,20 +48,5 @@ TEST(FoldIntoDots, AScaleMovesToTheResultOnlyIfItIsConstantAlongTheSum) {
   EXPECT_EQ(WeightsScaledAlong("0"), Opcode::kMultiply);
 }
 
-size_t DividesLeft(const std::string& type, const std::string& divisor) {
-  return Count(Optimized("ENTRY main { x = " + type + "[] parameter(0) c = " + type +
-                         "[] constant(" + divisor + ") ROOT y = " + type + "[] divide(x, c) }"),
-               Opcode::kDivide);
-}
-
-TEST(MultiplyByReciprocals, OnlyWhereTheReciprocalIsANormalWideFloat) {
-  EXPECT_EQ(DividesLeft("f32", "7.5"), 0U);
-  EXPECT_EQ(DividesLeft("f64", "3e38"), 0U);
-  EXPECT_EQ(DividesLeft("f32", "3e38"), 1U);
-  EXPECT_EQ(DividesLeft("f32", "0"), 1U);
-  EXPECT_EQ(DividesLeft("bf16", "7.5"), 1U);
-  EXPECT_EQ(DividesLeft("s32", "7"), 1U);
-}
-
 }  // namespace
 }  // namespace hlo2cpp

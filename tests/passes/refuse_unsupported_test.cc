@@ -25,15 +25,26 @@ TEST(RefuseUnsupported, AnUnknownTargetIsNamedWithItsPythonSource) {
               AllOf(testing::StartsWith("4:"), HasSubstr("my_kernel"), HasSubstr("model.py:12")));
 }
 
-TEST(RefuseUnsupported, ACallbackIsRefusedOnlyIfItReturnsAnArray) {
-  const std::string call = R"( custom-call(x), custom_call_target="xla_ffi_python_cpu_callback")";
-  EXPECT_THAT(Refusal("f32[4]" + call), HasSubstr("pure_callback"));
-  EXPECT_EQ(Refusal("()" + call), "");
+TEST(RefuseUnsupported, OnlyAPrintIsDroppedUnasked) {
+  const auto refusal = [](const std::string& name, const std::string& shape, bool may_drop) {
+    const Module module =
+        ParseAndVerify("main { " + name + " = " + shape +
+                       R"( custom-call(), custom_call_target="xla_ffi_python_cpu_callback" })");
+    return llvm::toString(RefuseUnsupported(module, may_drop));
+  };
+  EXPECT_EQ(refusal("debug_print.1", "()", false), "");
+  for (const char* name : {"debug_callback.1", "io_callback.1", "debug_printer", "custom-call.3"}) {
+    EXPECT_THAT(refusal(name, "()", false), HasSubstr("--drop-callbacks"));
+    EXPECT_THAT(refusal(name, "token[]", false), HasSubstr("--drop-callbacks"));
+    EXPECT_EQ(refusal(name, "()", true), "");
+    EXPECT_THAT(refusal(name, "f32[4]", true), HasSubstr("pure_callback"));
+  }
 }
 
 TEST(RefuseUnsupported, KnownTargetsMustHaveTheirShapes) {
   for (const std::string target :
-       {"Sharding", "TopK", "cpu_csr_sparse_dense_ffi", "lapack_spotrf_ffi", "__cublas$gemm"}) {
+       {"Sharding", "TopK", "cpu_csr_sparse_dense_ffi", "lapack_spotrf_ffi", "__cublas$gemm",
+        "cpu_lgamma_ffi", "dce_sink"}) {
     EXPECT_THAT(Refusal("f32[4] custom-call(x), custom_call_target=\"" + target + "\""),
                 HasSubstr("error"))
         << target;
@@ -65,19 +76,19 @@ TEST(RefuseUnsupported, ComputationsOnElementsHoldOnlyScalarsUnlessTheyNeverRun)
 
 TEST(DropCallbacks, PrintsGoWithAWarningEach) {
   Diagnostics warnings;
-  const Module module = After(R"(HloModule m
+  const std::string text = R"(HloModule m
     ENTRY main {
       x = f32[3] parameter(0)  t = token[] after-all()
-      print = () custom-call(x), custom_call_target="xla_ffi_python_cpu_callback",
+      debug_print.1 = () custom-call(x), custom_call_target="xla_ffi_python_cpu_callback",
           custom_call_has_side_effect=true
-      ordered = token[] custom-call(t, x), custom_call_target="xla_ffi_python_cpu_callback",
+      debug_print.2 = token[] custom-call(t, x), custom_call_target="xla_ffi_python_cpu_callback",
           custom_call_has_side_effect=true
-      ROOT y = (token[], f32[3]) tuple(ordered, x)
-    })",
-                              [&](Module& m) { return DropCallbacks(m, warnings); });
-  EXPECT_THAT(FindAll(module, Opcode::kCustomCall), testing::IsEmpty());
+      ROOT y = (token[], f32[3]) tuple(debug_print.2, x)
+    })";
+  WarnOfDebugPrints(ParseAndVerify(text), warnings);
+  EXPECT_THAT(FindAll(After(text, DropCallbacks), Opcode::kCustomCall), testing::IsEmpty());
   ASSERT_EQ(warnings.size(), 2U);
-  EXPECT_THAT(warnings[0].message, HasSubstr("'print'"));
+  EXPECT_THAT(warnings[0].message, HasSubstr("'debug_print.1'"));
 }
 
 }  // namespace

@@ -98,15 +98,6 @@ TEST(Simplify, FoldsOnlyWhatIsExactAndDoesNotGrow) {
   EXPECT_EQ(OpsLeft("c = f32[3] constant({2, 2, 2})"), "broadcast");
 }
 
-TEST(FuseMultiplyAdds, OnlyAProductWithOneUserIsFused) {
-  const std::string product = "a = f32[3] parameter(0) b = f32[3] parameter(1) p = multiply(a, b) ";
-  EXPECT_EQ(OpsLeft(product + "y = add(a, p)"), "fma");
-  EXPECT_EQ(OpsLeft(product + "y = subtract(p, a)"), "negate fma");
-  EXPECT_EQ(OpsLeft(product + "y = subtract(a, p)"), "negate fma");
-  EXPECT_EQ(OpsLeft(product + "y = add(a, p) t = tuple(y, p)"), "multiply add");
-  EXPECT_EQ(OpsLeft(product + "q = opt-barrier(p) y = add(a, q)"), "multiply add");
-}
-
 TEST(Simplify, HalfIntegerPowersOfWideFloatsUseTheSquareRoot) {
   const auto powers_left = [](const std::string& type, const std::string& exponent) {
     return Count(Optimized("ENTRY main { x = " + type + "[] parameter(0)  c = " + type +

@@ -53,7 +53,7 @@ Array Generator::OnIntegers(const Array& x) {
   return Add(
       a.shape,
       Any<std::string>({"and", "or", "xor", "multiply", "divide", "remainder", "minimum", "power",
-                        "shift-left", "shift-right-logical", "shift-right-arithmetic"}),
+                        "mulhi", "shift-left", "shift-right-logical", "shift-right-arithmetic"}),
       {a, b});
 }
 
@@ -67,6 +67,22 @@ Array Generator::Retype(const Array& x) { return Convert(x, AnyType()); }
 Array Generator::AddIota(const Array& x) {
   const Array iota = Iota(x.shape.dims(), Below(x.shape.rank()));
   return Add(x.shape, "add", {x, Convert(iota, x.shape.type())});
+}
+
+// The floor of the quotient shows whether it is correctly rounded, and keeps later sums exact.
+Array Generator::DivideByConstant(const Array& x) {
+  const Array dividend = IsFloat(x.shape.type()) ? x : Convert(x, Type::kF32);
+  const Array divisor = Constant(dividend.shape.type(), Any<std::string>({"3", "-7", "0.1", "49"}));
+  const Array quotient =
+      Add(dividend.shape, "divide", {dividend, Broadcast(divisor, x.shape.dims())});
+  return Add(dividend.shape, "floor", {quotient});
+}
+
+Array Generator::ThroughScales(const Array& x) {
+  const Array scales = Convert(LowBits(x), Type::kF8E8M0FNU);
+  const Array moved =
+      Move(Add(scales.shape, Any<std::string>({"multiply", "add"}), {scales, scales}));
+  return Convert(moved, Type::kS32);
 }
 
 // Replaces some elements by a value at the edge of their type.

@@ -194,12 +194,25 @@ void Generator::Grow(int64_t steps) {
       &G::Move,        &G::Move,        &G::Move,         &G::GatherOrScatter,
       &G::Reduce,      &G::Reduce,      &G::ReduceWindow, &G::Dot,
       &G::Dot,         &G::Convolve,    &G::LoopOrBranch};
-  const std::vector<Step> rare = {
-      &G::Unary,          &G::Unary,        &G::OnIntegers, &G::OnIntegers,
-      &G::AddIota,        &G::Extremes,     &G::Extremes,   &G::ThroughPreds,
-      &G::ThroughComplex, &G::ThroughEmpty, &G::ArgMax,     &G::SelectAndScatter,
-      &G::Sort,           &G::Map,          &G::RandomBits, &G::ThroughBytes};
-  const std::vector<Step> rarest = {&G::Annotate, &G::Distribute, &G::Distribute, &G::Relayout};
+  const std::vector<Step> rare = {&G::Unary,
+                                  &G::Unary,
+                                  &G::OnIntegers,
+                                  &G::OnIntegers,
+                                  &G::AddIota,
+                                  &G::Extremes,
+                                  &G::Extremes,
+                                  &G::ThroughPreds,
+                                  &G::ThroughComplex,
+                                  &G::ThroughEmpty,
+                                  &G::ArgMax,
+                                  &G::SelectAndScatter,
+                                  &G::Sort,
+                                  &G::Map,
+                                  &G::RandomBits,
+                                  &G::ThroughBytes,
+                                  &G::DivideByConstant};
+  const std::vector<Step> rarest = {&G::Annotate, &G::Distribute, &G::Distribute, &G::Relayout,
+                                    &G::ThroughScales};
   for (; steps > 0; --steps) {
     const Step step = Any(Below(4) > 0 ? common : Below(10) > 0 ? rare : rarest);
     const Array result = (this->*step)(AnyArray());

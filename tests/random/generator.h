@@ -77,6 +77,8 @@ class Generator {
   Array Remainder(const Array& x);
   Array Retype(const Array& x);
   Array AddIota(const Array& x);
+  Array DivideByConstant(const Array& x);
+  Array ThroughScales(const Array& x);
   Array Extremes(const Array& x);
   Array ThroughPreds(const Array& x);
   Array ThroughComplex(const Array& x);

@@ -34,6 +34,24 @@ void AddSpecialValues(Literal& floats, std::mt19937_64& random) {
   }
 }
 
+// Whether a run keeps the promises of --fast-math, so that its results must stay the same.
+bool SuitsFastMath(const Module& module, llvm::ArrayRef<Literal> arguments) {
+  bool suits = true;
+  const auto observe = [&](const Instruction& op, auto /*operands*/, auto results) {
+    if (op.Is(Opcode::kConstant)) return;  // Such as the -inf that starts a maximum.
+    for (const auto& result : results) {
+      if (!IsFloat(result->type())) continue;
+      suits &= !op.Is(Opcode::kDivide);
+      for (int64_t i = 0; i < result->size(); ++i) {
+        const double value = result->GetFloat(i);
+        suits &= std::isfinite(value) && (value != 0 || !std::signbit(value));
+      }
+    }
+  };
+  llvm::cantFail(Evaluate(module, arguments, observe));
+  return suits;
+}
+
 }  // namespace
 
 std::string RandomModule(uint64_t seed) {
@@ -41,7 +59,7 @@ std::string RandomModule(uint64_t seed) {
 }
 
 OpCase RandomCase(uint64_t seed) {
-  const std::string hlo = RandomModule(seed);
+  std::string hlo = RandomModule(seed);
   const Module module = ParseAndVerify(hlo);
   std::vector<Literal> arguments = RandomArguments(module, seed);
   std::mt19937_64 random(seed);
@@ -50,6 +68,9 @@ OpCase RandomCase(uint64_t seed) {
     for (int64_t i = 0; i < argument.size(); ++i)
       argument.SetFloat(i, std::floor(4 * argument.GetFloat(i)));
     if (HasSpecialArguments(seed)) AddSpecialValues(argument, random);
+  }
+  if (seed % 2 == 0 && SuitsFastMath(module, arguments)) {
+    hlo.insert(hlo.find('\n'), ", hlo2cpp_fast_math=true");
   }
   return {"Seed" + std::to_string(seed), hlo, arguments,
           llvm::cantFail(Evaluate(module, arguments)), IsRounded(seed) ? 1 : kExact};

@@ -2,10 +2,12 @@
 #include <gmock/gmock.h>
 
 #include <cstdlib>
+#include <iterator>
 #include <set>
 #include <string>
 #include <vector>
 
+#include "compiler/emit/generate.h"
 #include "compiler/eval/evaluator.h"
 #include "compiler/host/files.h"
 #include "llvm/ADT/DenseSet.h"
@@ -34,6 +36,19 @@ TEST(RandomModules, UseEveryOpAndType) {
   for (const OpcodeInfo& info : AllOpcodes())
     EXPECT_EQ(opcodes.count(info.opcode), 1) << info.name.str();
   EXPECT_EQ(types.size(), static_cast<size_t>(ElementType::kToken) + 1);
+}
+
+TEST(RandomModules, ReachEachWayOfRounding) {
+  std::set<llvm::StringRef> missing = {"rt::DivideByConstant", "partial = ", "hlo2cpp_fast_math"};
+  for (uint64_t seed = 0; seed < 300 && !missing.empty(); ++seed) {
+    const std::string hlo = RandomCase(seed).hlo;
+    Module module = ParseAndOptimize(hlo);
+    const std::string text = hlo + GenerateCode(module, {}).functions;
+    for (auto sign = missing.begin(); sign != missing.end();) {
+      sign = llvm::StringRef(text).contains(*sign) ? missing.erase(sign) : std::next(sign);
+    }
+  }
+  EXPECT_THAT(missing, testing::IsEmpty());
 }
 
 TEST(RandomModules, EachPassKeepsTheResults) {

@@ -30,9 +30,26 @@ Array Generator::Function(const Array& x) {
     return Add(x.shape, Any<std::string>({"acos", "asin", "atanh"}), {fraction});
   }
   return Add(x.shape,
-             Any<std::string>({"acosh", "asinh", "cbrt", "cosh", "cosine", "erf", "exp2",
-                               "exponential", "exponential-minus-one", "log", "log-plus-one",
-                               "log2", "logistic", "rsqrt", "sine", "sinh", "tan", "tanh"}),
+             Any<std::string>({"acosh",
+                               "asinh",
+                               "cbrt",
+                               "cosh",
+                               "cosine",
+                               "digamma",
+                               "erf",
+                               "lgamma",
+                               "exp2",
+                               "exponential",
+                               "exponential-minus-one",
+                               "log",
+                               "log-plus-one",
+                               "log2",
+                               "logistic",
+                               "rsqrt",
+                               "sine",
+                               "sinh",
+                               "tan",
+                               "tanh"}),
              {x});
 }
 

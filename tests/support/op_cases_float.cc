@@ -484,6 +484,44 @@ case MultiplyAdd 0
 in x f32[3] => 2 inf -1.5
 in y f32[3] => 3 0 4
 out f32[3] fma(x, y, x) => 8 nan -7.5
+
+case Gamma 0.01
+in x f64[17] => 0 -0 -1 inf -inf nan 1 2 0.125 1.25 5.5 8.75 9 1000000 -0.5 -3.25 -20.125
+out f64[17] lgamma(x) => inf inf inf inf inf nan 0 0 2.0194183575538 -0.0982718364218131
+  3.95781396761872 10.0731512396812 10.6046029027453 12815504.5691476 1.26551212348465
+  -0.623153451320999 -40.6082851452806
+out f64[17] digamma(x) => -inf inf nan inf nan nan -0.577215664901533 0.422784335098467
+  -8.38849266329585 -0.227453533376265 1.61109314858175 2.11082382075886 2.14064147795561
+  13.8155100579642 0.0364899739785765 4.46627587235028 10.6110774329126
+in y f32[17] => 0 -0 -1 inf -inf nan 1 2 0.125 1.25 5.5 8.75 9 1000000 -0.5 -3.25 -20.125
+out f32[17] lgamma(y) => inf inf inf inf inf nan 0 0 2.0194184 -0.098271836 3.957814 10.073151
+  10.604603 12815505 1.2655121 -0.62315345 -40.608285
+
+case GammaCalls 0.01
+in x f32[2] => 0.5 10
+out f32[2] custom-call(x), custom_call_target="cpu_lgamma_ffi" => 0.57236494 12.801827
+out f32[2] custom-call(x), custom_call_target="cpu_digamma_ffi" => -1.96351 2.2517526
+sink = () custom-call(x), custom_call_target="dce_sink", custom_call_has_side_effect=true
+
+case BlockScales 0
+in x f32[12] => 0 -0 1 1.4 1.5 3 2.9 -2 inf nan 0x1p-126 0x1.8p127
+out f8e8m0fnu[12] convert(x) => nan nan 1 1 2 4 2 nan nan nan 0x1p-126 nan
+in bits u8[5] => 0 1 127 254 255
+scales = f8e8m0fnu[5] bitcast-convert(bits)
+wide = bf16[5] convert(scales)
+out u16[5] bitcast-convert(wide) => 0x40 0x80 0x3f80 0x7f00 0x7fc0
+in s f8e8m0fnu[5] => 0.25 1 4 0x1p100 nan
+in t f8e8m0fnu[5] => 8 1 0.5 0x1p100 1
+out f8e8m0fnu[5] multiply(s, t) => 2 1 2 nan nan
+out f8e8m0fnu[5] subtract(s, t) => nan nan 4 nan nan
+out f8e8m0fnu[5] negate(negate(s)) => nan nan nan nan nan
+out f8e8m0fnu[5] abs(s) => 0.25 1 4 0x1p100 nan
+out pred[5] compare(s, t), direction=GT, order=TOTAL => 0 0 1 0 1
+
+case LargestBlockScales 0
+in s f8e8m0fnu[4] => 0.25 4 1 2
+top = (f8e8m0fnu[2], s32[2]) topk(s), k=2
+out s32[2] get-tuple-element(top), index=1 => 1 3
 )cases";
 
 }  // namespace hlo2cpp

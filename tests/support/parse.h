@@ -13,8 +13,7 @@ namespace hlo2cpp {
 
 // Aborts with the diagnostic if `text` is not a valid module, since the test itself is then wrong.
 inline Module ParseAndVerify(llvm::StringRef text) {
-  Diagnostics warnings;
-  llvm::Expected<Module> module = ParseModule(text, warnings);
+  llvm::Expected<Module> module = ParseModule(text);
   if (llvm::Error error = module ? Verify(*module) : module.takeError()) {
     llvm::errs() << llvm::toString(std::move(error)) << "in this module:\n" << text << '\n';
     std::abort();

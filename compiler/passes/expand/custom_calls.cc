@@ -1,6 +1,7 @@
 #include <vector>
 
 #include "compiler/hlo/cublas_config.h"
+#include "compiler/hlo/elementwise_calls.h"
 #include "compiler/passes/expand/expansions.h"
 #include "compiler/passes/expression.h"
 #include "llvm/ADT/STLExtras.h"
@@ -17,6 +18,18 @@ bool ReturnsItsOperands(const Instruction& call) {
 Instruction* ExpandIdentity(Module& /*module*/, Builder& b, const Instruction& call) {
   const bool is_single = call.operands.size() == 1 && call.shape == call.operand(0)->shape;
   return is_single ? call.operand(0) : b.Tuple(call.operands);
+}
+
+bool ReturnsNothing(const Instruction& call) { return call.shape == Shape::Tuple({}); }
+
+Instruction* ExpandSink(Module& /*module*/, Builder& b, const Instruction& /*call*/) {
+  return b.Tuple({});
+}
+
+bool IsWellFormedFunction(const Instruction& call) { return ElementwiseOpcodeOf(call).has_value(); }
+
+Instruction* ExpandFunction(Module& /*module*/, Builder& b, const Instruction& call) {
+  return ExpandGamma(b, *ElementwiseOpcodeOf(call), call.operand(0));
 }
 
 bool IsWellFormedTopK(const Instruction& call) {
@@ -106,6 +119,10 @@ struct Expansion {
 
 constexpr Expansion kIdentity = {"return its operands unchanged, as it does on one device",
                                  ReturnsItsOperands, ExpandIdentity};
+// It only keeps JAX's own passes from removing its operands.
+constexpr Expansion kSink = {"return nothing", ReturnsNothing, ExpandSink};
+constexpr Expansion kFunction = {"take an array of floats and return one of the same shape",
+                                 IsWellFormedFunction, ExpandFunction};
 constexpr Expansion kTopK = {
     "take x[...,n] and return (values[...,k], s32[...,k]), with k at most n", IsWellFormedTopK,
     ExpandTopK};
@@ -129,6 +146,9 @@ constexpr Target kTargets[] = {
     {"TopK", &kTopK},
     {"annotate_device_placement", &kIdentity},
     {"cpu_csr_sparse_dense_ffi", &kSparseProduct},
+    {"cpu_digamma_ffi", &kFunction},
+    {"cpu_lgamma_ffi", &kFunction},
+    {"dce_sink", &kSink},
     {"xla.sdy.FuncResultSharding", &kIdentity},
     {"xla.sdy.GlobalToLocalShape", &kIdentity},
     {"xla.sdy.LocalToGlobalShape", &kIdentity},

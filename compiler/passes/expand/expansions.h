@@ -18,8 +18,14 @@ inline ElementType ArithmeticType(ElementType type) {
 
 Instruction* ExpandBatchNorm(Module& module, Builder& b, const Instruction& norm);
 Instruction* ExpandCublasProduct(Builder& b, const Instruction& call);
+Instruction* ExpandMultiplyHigh(Builder& b, const Instruction& product);
 Instruction* ExpandRng(Builder& b, const Instruction& rng);
 Instruction* ExpandSelectAndScatter(Module& module, Builder& b, const Instruction& op);
+
+// lgamma or digamma of `x`, computed in f64: their formulas cancel, and need the spare digits.
+inline Instruction* ExpandGamma(Builder& b, Opcode opcode, Instruction* x) {
+  return b.Convert(b.Elementwise(opcode, b.Convert(x, ElementType::kF64)), x->type());
+}
 
 // Null if the runtime makes bits of this type itself.
 Instruction* ExpandRngBitGenerator(Builder& b, const Instruction& generator);

@@ -11,6 +11,7 @@ constexpr int kRoundTripSearch = 32;
 
 // Whether `to` holds every value of `from`.
 bool IsExactConversion(ElementType from, ElementType to) {
+  if (to == ElementType::kF8E8M0FNU) return from == to;  // It has no zero.
   if (from == ElementType::kPred) return true;
   if (IsFloat(from)) {
     return IsFloat(to) && to != ElementType::kF8E4M3FN &&  // It has no infinity.

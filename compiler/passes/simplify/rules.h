@@ -24,6 +24,8 @@ Instruction* SimplifyConversion(Builder& builder, Instruction& instruction);
 Instruction* SimplifyIndexing(Builder& builder, Instruction& instruction);
 Instruction* SimplifyReshaping(Builder& builder, Instruction& instruction);
 Instruction* SimplifySlicing(Builder& builder, Instruction& instruction);
+// Identities that hold only under Arithmetic::kFast.
+Instruction* SimplifyFastMath(Builder& builder, Instruction& instruction);
 // Does an elementwise op before the broadcasts or reshapes of its operands.
 Instruction* ComputeBeforeReshaping(Builder& builder, Instruction& instruction);
 // Subtracts the elements that it visits from `budget`, and folds nothing that does not fit.

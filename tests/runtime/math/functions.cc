@@ -10,6 +10,7 @@
 #include "runtime/math/erf-inl.h"
 #include "runtime/math/exp-inl.h"
 #include "runtime/math/fmod-inl.h"
+#include "runtime/math/gamma-inl.h"
 #include "runtime/math/hyperbolic-inl.h"
 #include "runtime/math/inverse_hyperbolic-inl.h"
 #include "runtime/math/inverse_trig-inl.h"
@@ -63,7 +64,10 @@ std::map<std::string, MathFunction<T>> Functions() {
 }
 
 MathTarget ThisTarget() {
-  return {hwy::TargetName(HWY_TARGET), Functions<float>(), Functions<double>()};
+  MathTarget target{hwy::TargetName(HWY_TARGET), Functions<float>(), Functions<double>()};
+  target.doubles["Lgamma"] = {ApplyUnary<double, Lgamma>, IgnoreSecond<double, Lgamma>};
+  target.doubles["Digamma"] = {ApplyUnary<double, Digamma>, IgnoreSecond<double, Digamma>};
+  return target;
 }
 
 }  // namespace

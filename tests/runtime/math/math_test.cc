@@ -211,6 +211,42 @@ TEST_P(EachFunction, GivesScalarsTheBitsOfALane) {
 INSTANTIATE_TEST_SUITE_P(Math, EachFunction, testing::ValuesIn(kReferences),
                          [](const auto& info) { return info.param.name; });
 
+// A sum of terms that are all positive near the root, so that it is accurate there too.
+Wide ExactDigamma(Wide x) {
+  const Wide pi = acosl(-1);
+  if (x < 0) return x == floorl(x) ? NAN : ExactDigamma(1 - x) - pi / tanl(pi * (x - roundl(x)));
+  if (x == 0 || !std::isfinite(x)) return x == 0 ? -1 / x : x;
+  constexpr Wide kRootHead = 0x1.762d86356be3fp+0L, kRootTail = 9.5499954299656977152e-17L;
+  constexpr int kSteps = 200;
+  const Wide distance = (x - kRootHead) - kRootTail;
+  const Wide z = x + kSteps, root = kRootHead + kRootTail + kSteps;
+  Wide slope = (1 + (z + root) / (6 * z * root) * (1 - (1 / (z * z) + 1 / (root * root)) / 10)) /
+               (2 * z * root);
+  for (int k = kSteps - 1; k >= 0; --k) slope += 1 / ((x + k) * (kRootHead + kRootTail + k));
+  return distance * slope + log1pl(distance / root);
+}
+
+// Reflection cancels, so a negative argument's error is counted in ulps of 16 at the least.
+void ExpectAccurateGamma(const std::string& name, Wide (*exact)(Wide)) {
+  Arguments<double> arguments = SharedArguments<double>();
+  for (int i = 1; i < 4000; ++i) arguments.Add(i / 397.0L, 0);
+  std::vector<Wide> wanted(arguments.x.size());
+  std::transform(arguments.x.begin(), arguments.x.end(), wanted.begin(), exact);
+  for (const MathTarget& target : MathTargets()) {
+    const std::vector<double> got = Apply(Find<double>(target, name), arguments);
+    for (size_t i = 0; i < got.size(); ++i) {
+      const bool cancels = arguments.x[i] < 0 && std::abs(wanted[i]) < 16;
+      const double ulps = cancels ? static_cast<double>(std::abs(got[i] - wanted[i])) * 0x1p48
+                                  : UlpsOff(got[i] + 0.0, wanted[i] + 0);
+      ASSERT_LE(ulps, 8) << std::setprecision(17) << target.name << " at " << arguments.x[i];
+    }
+  }
+  ExpectScalarsMatchLanes<double>(name);
+}
+
+TEST(Gamma, LogarithmIsAccurate) { ExpectAccurateGamma("Lgamma", lgammal); }
+TEST(Gamma, DerivativeIsAccurate) { ExpectAccurateGamma("Digamma", ExactDigamma); }
+
 template <typename T>
 class MathOf : public testing::Test {
  protected:

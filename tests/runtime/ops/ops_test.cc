@@ -120,6 +120,8 @@ void CheckFloat(int mantissa_bits, int bias, uint32_t largest) {
     ASSERT_TRUE(bits < largest ? above == value_of(bits + 1) : !std::isfinite(above)) << bits;
     ASSERT_EQ(BitCast<uint32_t>(rounded(middle)), BitCast<uint32_t>(bits % 2 == 0 ? value : above));
   }
+  for (uint32_t bits = largest + 1; bits < sign; ++bits)
+    ASSERT_EQ(Encode<T>(Decode<T>(bits)), bits);
   // Its payload lies wholly in the bits that are dropped.
   EXPECT_TRUE(std::isnan(rounded(FromBits<float>(0x7f800001))));
 }
