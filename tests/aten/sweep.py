@@ -48,11 +48,16 @@ class Calls(torch.nn.Module):
         return results
 
 
+def is_dense(sample):
+    leaves = pytree.tree_leaves([sample.input, sample.args, sample.kwargs])
+    return all(leaf.layout == torch.strided for leaf in filter(torch.is_tensor, leaves))
+
+
 def samples_of(op, options):
     for name in options.types:
         if op.supports_dtype(dtype := getattr(torch, name), "cpu"):
             torch.manual_seed(0)
-            samples = list(op.sample_inputs("cpu", dtype))
+            samples = [s for s in op.sample_inputs("cpu", dtype) if is_dense(s)]
             spread = np.linspace(0, len(samples) - 1, min(options.samples, len(samples)))
             yield from (samples[round(i)] for i in spread)
 
@@ -65,6 +70,8 @@ def judge(op, options):
         program = capture(module, module.examples())
     except Exception as error:  # PyTorch itself cannot run or export it.
         return "skipped", repr(error)
+    if not wanted:
+        return "skipped", "it has no dense samples that give tensors"
     try:
         if options.compiled:
             results = run_compiled(module, module.examples())

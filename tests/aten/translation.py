@@ -4,18 +4,34 @@ import hlo2cpp
 import jax
 import numpy as np
 import torch
-from hlo2cpp import _aten
+from hlo2cpp import _aten, _stablehlo
 from hlo2cpp._values import to_numpy
 from torch.export.graph_signature import InputKind, OutputKind
+from torch.utils import _pytree as pytree
+
+
+class Function(torch.nn.Module):
+    def __init__(self, function):
+        super().__init__()
+        self.function = function
+
+    def forward(self, *inputs):
+        return self.function(*inputs)
+
+
+def noise(*shape):
+    return torch.randn(shape)
 
 
 def capture(module, inputs):
-    return _aten.decompose(torch.export.export(module, tuple(inputs)))
+    with _aten.recording_source_lines():
+        program = torch.export.export(module, tuple(inputs))
+    return _aten.decompose(program)
 
 
 def lower(program, inputs):
     """The translation as JAX lowers it, and its arguments: a key, and then the graph's inputs."""
-    given, stored = iter(inputs), program.state_dict | program.constants
+    given, stored = iter(pytree.tree_leaves(inputs)), program.state_dict | program.constants
     arrays = [
         to_numpy(next(given) if spec.kind == InputKind.USER_INPUT else stored[spec.target])
         for spec in program.graph_signature.input_specs
@@ -23,6 +39,13 @@ def lower(program, inputs):
     arguments = jax.random.key(0), *arrays
     with jax.enable_x64(True):
         return jax.jit(lambda key, *x: _aten.run(program, x, key)).lower(*arguments), arguments
+
+
+def hlo_of(module, *inputs):
+    lowered, _ = lower(capture(module, inputs), inputs)
+    stablehlo = lowered.compiler_ir("stablehlo")
+    count = len(_stablehlo.array_arguments(_stablehlo.function_named(stablehlo, "main")))
+    return _stablehlo.to_hlo(stablehlo, ["x"] * count, source_lines=True)[0]
 
 
 def run_on_xla(program, inputs):
@@ -48,3 +71,9 @@ def assert_close(got, tensor):
     tolerance = max(torch.finfo(tensor.dtype).eps ** 0.6, 1e-8)
     scale = np.abs(want[np.isfinite(want)]).max(initial=0.1)
     np.testing.assert_allclose(got, want, rtol=tolerance, atol=tolerance * min(scale, 1e3))
+
+
+def assert_matches_eager(module, *inputs):
+    results = run_on_xla(capture(module, inputs), inputs)
+    for got, want in zip(results, pytree.tree_leaves(module(*inputs)), strict=True):
+        assert_close(got, want)

@@ -5,6 +5,15 @@
 
 from hlo2cpp._aten.decompositions import decompose
 from hlo2cpp._aten.op import UnsupportedError
+from hlo2cpp._aten.origins import recording_source_lines
 from hlo2cpp._aten.walk import describe, evaluate, is_random, run
 
-__all__ = ["UnsupportedError", "decompose", "describe", "evaluate", "is_random", "run"]
+__all__ = [
+    "UnsupportedError",
+    "decompose",
+    "describe",
+    "evaluate",
+    "is_random",
+    "recording_source_lines",
+    "run",
+]

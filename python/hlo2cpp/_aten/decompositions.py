@@ -11,7 +11,7 @@ from hlo2cpp._aten import table
 
 # PyTorch can decompose these too, but does not by default.
 _BEYOND_CORE = """
-    addmv aminmax native_batch_norm _native_batch_norm_legit_functional
+    aminmax native_batch_norm _batch_norm_with_update_functional _batch_norm_no_update _native_batch_norm_legit_functional
 """
 
 

@@ -6,15 +6,19 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
+from traceback import StackSummary
 from types import FunctionType
 from typing import Any
+from unittest import mock
 
 import jax
 import torch
 from jax.extend import source_info_util
+from torch.fx.proxy import TracerBase
 
 _FRAME = re.compile(r'^\s*File "(.+)", line (\d+), in (.+)$', re.M)
-_NOT_THE_USERS = Path(torch.__file__).parent, Path(__file__).parent.parent
+_OUR_FOLDER = f"{Path(__file__).parent.parent}/"
+_NOT_THE_USERS = f"{Path(torch.__file__).parent}/", _OUR_FOLDER
 
 
 @dataclass(frozen=True)
@@ -52,11 +56,25 @@ class Origin:
             yield
 
 
+def recording_source_lines() -> contextlib.AbstractContextManager[Any]:
+    """Outside this, `torch.export` records only the lines of functions named `forward`."""
+
+    def keep_the_users_frame(tracer: Any, stack: StackSummary) -> StackSummary:
+        return StackSummary.from_list([frame for frame in stack if _is_users(frame.filename)][-1:])
+
+    return mock.patch.object(TracerBase, "_filter_traceback_frames", keep_the_users_frame)
+
+
+@functools.cache
+def _is_users(file: str) -> bool:
+    is_generated = file.startswith(("<eval", "<frozen"))
+    return not is_generated and not file.startswith(_NOT_THE_USERS) and file != contextlib.__file__
+
+
 @functools.lru_cache(maxsize=1024)
 def _users_frame(stack_trace: str) -> Frame | None:
-    """The innermost frame outside PyTorch. A model made only of PyTorch's layers has none."""
     for file, line, function in reversed(_FRAME.findall(stack_trace)):
-        if not file.startswith("<eval") and not any(map(Path(file).is_relative_to, _NOT_THE_USERS)):
+        if _is_users(file):
             return Frame(file, int(line), function)
     return None
 
@@ -75,4 +93,4 @@ def _traceback(frame: Frame | None) -> Any:
 
 
 # So that a node without a frame is put down to the line that exports it, and not to our table.
-source_info_util.register_exclusion(str(Path(__file__).parent.parent) + "/")
+source_info_util.register_exclusion(_OUR_FOLDER)

@@ -30,7 +30,7 @@ from hlo2cpp._aten.ops import (
     strides,
 )
 
-_FAMILIES = (
+FAMILIES = (
     attention,
     convolutions,
     factories,
@@ -60,7 +60,7 @@ def _by_name(*tables: Table) -> Table:
     return {name: entry for t in tables for names, entry in t.items() for name in names.split()}
 
 
-ENTRIES = _by_name(*(family.OPS for family in _FAMILIES))
+ENTRIES = _by_name(*(family.OPS for family in FAMILIES))
 _RANDOM_ENTRIES = _by_name(random.OPS)
 
 

@@ -23,7 +23,8 @@ def arange(op: Op, start: Any = 0, step: Any = 1) -> Array:
 def linspace(op: Op, start: Any, end: Any, count: int) -> Array:
     """Each half counts from its own end, so that both ends are exact."""
     exact = np.complex128 if op.dtype.kind == "c" else np.float64
-    start, end, i = cast(start, exact), cast(end, exact), lax.iota(np.float64, count)
+    start, end = (cast(x if is_float(op) else cast(x, op.dtype), exact) for x in (start, end))
+    i = lax.iota(np.float64, count)
     step = (end - start) / max(count - 1, 1)
     return where(i < max(count // 2, 1), start + step * i, end - step * (count - 1 - i))
 
@@ -59,9 +60,7 @@ OPS: Table = {
     "arange.default": lambda op, end: arange(op),
     "arange.start arange.start_step": lambda op, start, end, step=1: arange(op, start, step),
     "prims.iota": lambda op, count, *, start, step, requires_grad: arange(op, start, step),
-    "linspace": lambda op, start, end, count: linspace(
-        op, op.promote(start), op.promote(end), count
-    ),
+    "linspace": linspace,
     "logspace": lambda op, start, end, count, base: base ** linspace(op, start, end, count),
     "eye": lambda op, *_: jnp.eye(*op.shape, dtype=op.dtype),
     "tril_indices": plain(lambda rows, columns, k: np.stack(np.tril_indices(rows, k, columns))),

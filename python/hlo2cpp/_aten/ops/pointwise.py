@@ -92,6 +92,15 @@ def round_(op: Op, x: Array, *, decimals: int = 0) -> Array:
     return jnp.rint(x * scale) / scale if decimals > 0 else jnp.rint(x / scale) * scale
 
 
+def frexp(x: Array) -> tuple[Array, Array]:
+    """Arithmetic would flush a denormal to zero, so this takes its bits as an integer."""
+    info = jnp.finfo(x.dtype)
+    magnitude = x.view(f"i{x.dtype.itemsize}") & (2 ** (info.bits - 1) - 1)
+    is_denormal = (magnitude > 0) & (magnitude < 2**info.nmant)
+    mantissa, exponent = jnp.frexp(where(is_denormal, cast(magnitude, x.dtype), x))
+    return jnp.copysign(mantissa, x), exponent + where(is_denormal, info.minexp - info.nmant, 0)
+
+
 def _comparison(compare: Callable[[Array, Array], Array]) -> Entry:
     def entry(op: Op, x: Any, y: Any) -> Array:
         common = numpy_dtype(torch.result_type(*map(_typed, op.operands)))
@@ -137,7 +146,7 @@ OPS: Table = {
     "ldexp": lambda op, x, y: (
         op.promote(x) * 2 ** op.promote(y) if is_float(y) else jnp.ldexp(op.promote(x), y)
     ),
-    "frexp": plain(jnp.frexp),
+    "frexp": plain(frexp),
     # Signs and rounding.
     "abs": plain(jnp.abs),
     "sign sgn": plain(sign),
