@@ -43,6 +43,7 @@ def compile(
 
     Raises:
         CompileError: If the module is not supported, or the C++ cannot be built.
+        ValueError: If a PyTorch model cannot be translated, or then disagrees with PyTorch.
     """
     if not isinstance(threads, int) or not 0 <= threads < 2**31:
         raise ValueError(f"threads must be a count, or 0 for one per core, not {threads!r}")
@@ -55,9 +56,6 @@ def compile(
     flags += [f"--ignore-attribute={name}" for name in listed(ignore_attributes)]
     flags += ["--fast-math"] * bool(fast_math) + ["--drop-callbacks"] * bool(drop_callbacks)
     run = Instance(build(program.hlo, flags), weights, threads).run
-    flatten, unflatten = program.flatten, program.unflatten
-
-    def compiled(*args: Any, **kwargs: Any) -> Any:
-        return unflatten(run(flatten(args, kwargs)))
-
-    return compiled
+    if program.check:
+        program.check(run)
+    return program.wrap(run)

@@ -25,11 +25,11 @@ def export(
 ) -> None:
     """Writes `fn` as an HLO module, for the hlo2cpp program to compile.
 
-    Beside it goes a `.npz` of the examples and JAX's results, if the examples have values.
+    Beside it goes a `.npz` of the examples and the framework's results, if there are values.
 
     Args:
-        fn: A JAX function, a PyTorch module, a `jax.export` artefact, or StableHLO. A `str` or
-            `bytes` is the source itself, and a `Path` names a file.
+        fn: A JAX function, a `jax.export` artefact, StableHLO, or a PyTorch module, function or
+            `ExportedProgram`. A `str` or `bytes` is the source itself, and a `Path` names a file.
         example_args: Pytrees of arrays, numbers or `jax.ShapeDtypeStruct`s.
         path: The module's file, such as "policy.hlo".
         freeze: The names or positions of arguments whose values are fixed, as constants in the
@@ -67,7 +67,7 @@ def export(
         writers[examples_file] = _outputs.write_examples, arrays
     if weights_path is not None:
         names = program.parameter_names()
-        weights = {names[i]: array for i, array in program.weights.items()}
+        weights = {program.stored_names.get(i, names[i]): w for i, w in program.weights.items()}
         writers[Path(weights_path)] = _outputs.write_weights, weights
     _outputs.refuse_to_replace_others(list(writers))
     with ExitStack() as files:

@@ -121,13 +121,14 @@ def lower(call: Call, options: Options) -> Program:
         arrays = flat.with_xla()([leaf.example for leaf in parameters])
         return dict(zip(names or positional_result_names(len(arrays)), arrays, strict=True))
 
+    flatten = _flattener(call, frozen, [leaf for leaf in leaves if not leaf.is_frozen])
+    unflatten = jax.tree.structure(flat.traced.out_info).unflatten
     return Program(
         hlo,
         examples=[None if leaf.is_abstract else leaf.example for leaf in parameters],
         weights={i: leaf.example for i, leaf in enumerate(parameters) if leaf.is_frozen},
         evaluate=None if any(leaf.is_abstract for leaf in parameters) else evaluate,
-        flatten=_flattener(call, frozen, [leaf for leaf in leaves if not leaf.is_frozen]),
-        unflatten=jax.tree.structure(flat.traced.out_info).unflatten,
+        wrap=lambda run: lambda *args, **kwargs: unflatten(run(flatten(args, kwargs))),
     )
 
 

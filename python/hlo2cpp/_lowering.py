@@ -12,9 +12,12 @@ from hlo2cpp._program import Arrays
 
 class FlatFunction:
     def __init__(self, name: str, function: Callable[..., Any], inputs: Sequence[Any]) -> None:
-        function.__name__ = name
+        def named(*arrays: Any) -> Any:
+            return function(*arrays)
+
+        named.__name__ = name
         with _stablehlo.for_the_cpu():
-            self.traced = jax.jit(function, keep_unused=True).trace(*inputs)
+            self.traced = jax.jit(named, keep_unused=True).trace(*inputs)
 
     def to_hlo(
         self,

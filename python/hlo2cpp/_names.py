@@ -45,12 +45,18 @@ def identifiers(paths: Iterable[str]) -> list[str]:
     return names
 
 
-def result_names(paths: Sequence[KeyPath]) -> list[str]:
-    """Empty if positions alone tell the results apart."""
-    if all(isinstance(key, int) for path in paths for key in path):
+def result_names(paths: Sequence[KeyPath], state: Sequence[str] = ()) -> list[str]:
+    """Empty if positions alone tell them apart. The names of `state` follow, unchanged."""
+    if not state and all(isinstance(key, int) for path in paths for key in path):
         return []
-    spelled = map(spell, paths)
-    return identifiers(f"result.{s}" if not s or _joined(s)[0].isdigit() else s for s in spelled)
+    stems = [spell(path) for path in paths]
+    stems = [
+        f"result.{stem}"
+        if not stem or _joined(stem)[0].isdigit() or _joined(stem) in state
+        else stem
+        for stem in stems
+    ]
+    return [*identifiers([*stems, *state])[: len(stems)], *state]
 
 
 def positional_result_names(count: int) -> list[str]:

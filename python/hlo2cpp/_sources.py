@@ -3,6 +3,7 @@
 import importlib.util
 import os
 import re
+import sys
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
@@ -39,6 +40,11 @@ def load(
 
     if is_module:
         return _stablehlo.load(bytes(source), args, options.source_lines)
+    if "torch" in sys.modules and not isinstance(source, jax.export.Exported):
+        from hlo2cpp import _torch
+
+        if _torch.is_model(source, args, kwargs):
+            return _torch.lower(source, args, kwargs, options)
     if is_serialized:
         source = _artefact.deserialize(source)
     if isinstance(source, jax.export.Exported):
@@ -47,7 +53,7 @@ def load(
         call = describe(source, args, kwargs)
     else:
         raise TypeError(
-            "expected a JAX function, a PyTorch module, a jax.export artefact or StableHLO, "
+            "expected a JAX function, a PyTorch model, a jax.export artefact or StableHLO, "
             f"not {type(source).__name__}"
         )
     return _function.lower(call, options)

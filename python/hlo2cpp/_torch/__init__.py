@@ -1,0 +1,11 @@
+"""Imports a PyTorch model, with eager PyTorch as the judge of the result.
+
+`model` finds what the source is made of, `rehearsal` runs it eagerly to learn its state and its
+results, `capture` has torch.export trace it as a pure function, `lowering` has `_aten` translate
+that graph, and `check` compares the translation with the rehearsal.
+"""
+
+from hlo2cpp._torch.lowering import lower
+from hlo2cpp._torch.model import is_model
+
+__all__ = ["is_model", "lower"]

@@ -1,0 +1,71 @@
+"""Refuses a translation whose results are not those of eager PyTorch, but for rounding."""
+
+from collections.abc import Callable, Mapping, Sequence
+
+import numpy as np
+import torch
+
+from hlo2cpp._program import Arrays
+from hlo2cpp._torch import comparison, diagnosis
+from hlo2cpp._torch.capture import Capture
+from hlo2cpp._torch.rehearsal import Rehearsal, Step
+
+# For each output of a step, ours. None for one that the module leaves out.
+Outputs = Sequence[np.ndarray | None]
+
+
+def check(
+    capture: Capture,
+    rehearsal: Rehearsal,
+    names: Mapping[int, str],
+    run: Callable[[Sequence[torch.Tensor]], Outputs],
+) -> Arrays:
+    """Returns the outputs to expect of the first step: PyTorch's, where only they are right."""
+    first, second = rehearsal.steps
+    got = run(first.inputs)
+    free = _compare(capture, first, got, names, "torch.export captured something other than eager")
+    if rehearsal.state or rehearsal.also_changed:
+        got_next = run(second.inputs)
+    else:
+        got_next = [
+            want if is_free else ours
+            for ours, want, is_free in zip(got, second.outputs, free, strict=True)
+        ]
+    kept = f"in '{rehearsal.also_changed[0]}' " if rehearsal.also_changed else ""
+    cause = f"the model keeps something {kept}between calls; make that a buffer from the start"
+    _compare(capture, second, got_next, names, cause)
+    choices = zip(got, first.outputs, free, strict=True)
+    return [ours if is_free and ours is not None else want for ours, want, is_free in choices]
+
+
+def _compare(
+    capture: Capture, step: Step, got: Outputs, names: Mapping[int, str], cause: str
+) -> list[bool]:
+    """Returns whether each output differs, by a choice that was ours to make."""
+    pairs = {i: (ours, step.outputs[i]) for i, ours in enumerate(got) if ours is not None}
+    for i, (ours, want) in pairs.items():
+        if (ours.dtype, ours.shape) != (want.dtype, want.shape):
+            raise ValueError(
+                f"the translation disagrees with PyTorch: '{names[i]}' is {ours.dtype}"
+                f"{list(ours.shape)} for {want.dtype}{list(want.shape)}, since {cause}"
+            )
+    differing = [i for i, pair in pairs.items() if comparison.mismatches(*pair).any()]
+    if not differing:
+        return [False] * len(got)
+
+    module, inputs = capture.program.graph_module, [*capture.stored, *step.inputs]
+    free = diagnosis.compare_each_op(module, inputs)
+    # Each op is right, but an ill-conditioned model magnifies their rounding.
+    unexplained = [i for i in differing if not free[i]]
+    runs = diagnosis.run_with_noise(module, inputs) if unexplained else []
+    for i in unexplained:
+        (ours, want), noisy = pairs[i], [run[i] for run in runs]
+        if (where := comparison.beyond_noise(ours, want, noisy)).any():
+            traced = diagnosis.run_exactly(module, inputs)[i]
+            if not comparison.beyond_noise(traced, want, noisy).any():
+                cause = "each op agrees but the compiled whole does not, which is a bug in hlo2cpp"
+            raise ValueError(
+                f"the translation disagrees with PyTorch: '{names[i]}' is "
+                f"{comparison.describe(ours, want, where)}, since {cause}"
+            )
+    return [i in differing and free[i] for i in range(len(got))]

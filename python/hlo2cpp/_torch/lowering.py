@@ -1,0 +1,145 @@
+"""Lowers a PyTorch model to a module on flat, named arrays."""
+
+import functools
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from typing import Any
+
+import jax
+import jax.numpy as jnp
+import numpy as np
+import torch
+
+from hlo2cpp import _aten
+from hlo2cpp._call import Options
+from hlo2cpp._lowering import FlatFunction
+from hlo2cpp._names import positional_result_names, words
+from hlo2cpp._program import Arrays, Program, Run
+from hlo2cpp._torch.calling import CompiledModel
+from hlo2cpp._torch.capture import Capture, capture
+from hlo2cpp._torch.check import Outputs, check
+from hlo2cpp._torch.model import find
+from hlo2cpp._torch.rehearsal import Rehearsal, rehearse
+from hlo2cpp._torch.signature import Role, Signature, lay_out
+from hlo2cpp._values import to_numpy
+
+
+def lower(
+    source: Any, args: tuple[Any, ...], kwargs: Mapping[str, Any], options: Options
+) -> Program:
+    with _for_inference():
+        model = find(source, args, kwargs)
+        frozen, _ = model.call.positions(options)
+        rehearsal = rehearse(model)
+        captured = capture(model, rehearsal)
+    signature = lay_out(model, rehearsal, captured, options)
+    parameters = signature.parameters
+    examples = [parameter.example for parameter in parameters]
+    with jax.enable_x64(True):
+        function = functools.partial(_translate, captured, rehearsal, signature)
+        flat = FlatFunction(
+            model.call.name, function, [jax.ShapeDtypeStruct(x.shape, x.dtype) for x in examples]
+        )
+        hlo = flat.to_hlo(
+            signature.parameter_names,
+            signature.result_names,
+            signature.aliases,
+            options.source_lines,
+        )
+    weights = {i: p.example for i, p in enumerate(parameters) if p.role is Role.WEIGHT}
+
+    def evaluate() -> dict[str, np.ndarray]:
+        def run(values: Sequence[Any]) -> Arrays:
+            given = iter(values)
+            return compiled(
+                [weights[i] if i in weights else next(given) for i in range(len(examples))]
+            )
+
+        with jax.enable_x64(True):
+            compiled = flat.with_xla()
+            results = _check(captured, rehearsal, signature, run)
+        return dict(zip(_result_names(signature), results, strict=True))
+
+    return Program(
+        hlo,
+        examples,
+        weights,
+        stored_names=_stored_names(signature),
+        evaluate=evaluate,
+        check=functools.partial(_check, captured, rehearsal, signature),
+        wrap=functools.partial(
+            CompiledModel, model.call, model.arguments, frozen, rehearsal.results, signature
+        ),
+    )
+
+
+@contextmanager
+def _for_inference() -> Iterator[None]:
+    """In inference mode, tensors would not count the writes to them."""
+    with torch.inference_mode(False), torch.no_grad():
+        yield
+
+
+def _translate(
+    captured: Capture, rehearsal: Rehearsal, signature: Signature, *arrays: jax.Array
+) -> Any:
+    step, key, next_keys = rehearsal.steps[0], None, []
+    fed: dict[int, jax.Array] = {}
+    for parameter, array in zip(signature.parameters, arrays, strict=True):
+        fed |= dict.fromkeys(parameter.placeholders, array)
+        if parameter.role is Role.KEY:
+            key, next_key = jax.random.split(jax.random.wrap_key_data(array, impl="threefry2x32"))
+            next_keys.append(jax.random.key_data(next_key))
+    tensors = [*captured.stored, *step.inputs]
+    inputs = [fed[i] if i in fed else to_numpy(tensor) for i, tensor in enumerate(tensors)]
+    outputs = _aten.run(captured.program, inputs, key)
+    results = [jnp.asarray(outputs[i]) for i in signature.outputs] + next_keys
+    return results[0] if len(results) == 1 else results
+
+
+def _result_names(signature: Signature) -> list[str]:
+    return signature.result_names or positional_result_names(len(signature.outputs))
+
+
+def _check(captured: Capture, rehearsal: Rehearsal, signature: Signature, run: Run) -> Arrays:
+    """Returns the results to expect for the examples."""
+    first = len(captured.stored)
+    passed = [p for p in signature.parameters if p.role is not Role.WEIGHT]
+    count = len(rehearsal.steps[0].outputs)
+    next_keys: Arrays = []
+
+    def run_step(inputs: Sequence[torch.Tensor]) -> Outputs:
+        results = run(
+            [
+                to_numpy(inputs[p.placeholders[0] - first]) if p.placeholders else p.example
+                for p in passed
+            ]
+        )
+        next_keys[:] = results[len(signature.outputs) :]
+        return list(map(dict(zip(signature.outputs, results, strict=False)).get, range(count)))
+
+    names = dict(zip(signature.outputs, _result_names(signature), strict=False))
+    with _for_inference():
+        expected = check(captured, rehearsal, names, run_step)
+    return [expected[i] for i in signature.outputs] + next_keys
+
+
+def _stored_names(signature: Signature) -> dict[int, str]:
+    """Those of the `state_dict`, unless the hlo2cpp program might match one to another argument."""
+    stored = {
+        i: str(parameter.path[1])
+        for i, parameter in enumerate(signature.parameters)
+        if parameter.role is Role.WEIGHT
+        and parameter.path[:1] == ("weights",)
+        and parameter.path[1:]
+    }
+    names = [tuple(words(name)) for name in signature.parameter_names]
+    endings = {
+        name[i:] for j, name in enumerate(names) if j not in stored for i in range(len(name))
+    }
+    are_plain = all(
+        names[i] == ("weights", *words(name)) and names[i][1:] not in endings
+        for i, name in stored.items()
+    )
+    weight_count = sum(parameter.role is Role.WEIGHT for parameter in signature.parameters)
+    return stored if are_plain and len(stored) == weight_count else {}

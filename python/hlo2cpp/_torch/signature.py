@@ -1,0 +1,141 @@
+"""Lays out and names the arguments and results of the module that a model becomes."""
+
+import enum
+from collections.abc import Hashable, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+import torch
+
+from hlo2cpp import _aten, _donation
+from hlo2cpp._call import Options
+from hlo2cpp._names import KeyPath, identifiers, result_names, spell
+from hlo2cpp._torch.capture import Capture
+from hlo2cpp._torch.model import Model
+from hlo2cpp._torch.rehearsal import Rehearsal
+from hlo2cpp._torch.snapshot import is_registered, name_of
+from hlo2cpp._values import to_numpy
+
+
+class Role(enum.Enum):
+    WEIGHT = enum.auto()  # Or a frozen argument.
+    PASSED = enum.auto()
+    STATE = enum.auto()
+    KEY = enum.auto()
+
+
+class Parameter(NamedTuple):
+    role: Role
+    path: KeyPath
+    example: np.ndarray
+    placeholders: Sequence[int] = ()  # Those of the graph that it feeds. Others are constants.
+    output: int | None = None  # The graph's output that is its new value.
+
+
+@dataclass(frozen=True)
+class Signature:
+    """The results are the model's, and then the new value of each parameter that has one."""
+
+    parameters: list[Parameter]
+    parameter_names: list[str]
+    result_names: list[str]  # Empty if they go by position.
+    outputs: list[int]  # The graph's output for each result but the key.
+    aliases: dict[int, int]
+
+
+def lay_out(model: Model, rehearsal: Rehearsal, capture: Capture, options: Options) -> Signature:
+    frozen, donated = model.call.positions(options)
+    parameters = (
+        [] if options.weights == "constants" else _weights(model, rehearsal, capture, options)
+    )
+    parameters += _inputs(model, rehearsal, len(capture.stored), frozen, options)
+    parameters += _state(rehearsal, capture)
+    if _aten.is_random(capture.program):
+        seed = torch.randint(2**32, (2,)).numpy().astype(np.uint32)
+        parameters.append(Parameter(Role.KEY, ("random_key",), seed))
+    names = identifiers(spell(parameter.path) for parameter in parameters)
+
+    paths = [leaf.path for leaf in rehearsal.results.leaves()]
+    updated = [i for i, p in enumerate(parameters) if p.output is not None or p.role is Role.KEY]
+    donated_names = {model.call.arg_names[i] for i in donated}
+    aliases = _donation.pair(
+        [_buffer(p.path, p.example) for p in parameters],
+        [
+            i
+            for i, p in enumerate(parameters)
+            if p.role is Role.PASSED and p.path[0] in donated_names and i not in updated
+        ],
+        list(map(_buffer, paths, rehearsal.steps[0].outputs)),
+    )
+    aliases |= {i: len(paths) + rank for rank, i in enumerate(updated)}
+    outputs = [*range(len(paths)), *(p.output for p in parameters if p.output is not None)]
+    results = result_names(paths, [names[i] for i in updated])
+    return Signature(parameters, names, results, outputs, aliases)
+
+
+def _buffer(path: KeyPath, array: np.ndarray) -> _donation.Buffer:
+    return _donation.Buffer(path, (array.shape, array.dtype))
+
+
+def _weights(
+    model: Model, rehearsal: Rehearsal, capture: Capture, options: Options
+) -> list[Parameter]:
+    """For a file, just what a checkpoint holds: the `state_dict`, with tied weights once."""
+    state = {name_of(path) for part in rehearsal.state for path in part.paths}
+    named: dict[Hashable, tuple[str, torch.Tensor]] = {}
+    for prefix, module in model.modules().items():
+        for name, tensor in module.state_dict(prefix=prefix and f"{prefix}.").items():
+            if torch.is_tensor(tensor) and name not in state:
+                named.setdefault(_memory(tensor), (name, tensor))
+    readers: dict[Hashable, list[int]] = {}
+    for i, (tensor, is_used) in enumerate(zip(capture.stored, capture.is_used(), strict=False)):
+        if is_used:
+            readers.setdefault(_memory(tensor), []).append(i)
+    if options.weights == "memory":
+        named = {
+            key: named.get(key, (f"constant{i}", capture.stored[i]))
+            for key, (i, *_) in readers.items()
+        }
+    return [
+        Parameter(Role.WEIGHT, ("weights", name), to_numpy(tensor), readers.get(key, ()))
+        for key, (name, tensor) in named.items()
+    ]
+
+
+def _memory(tensor: torch.Tensor) -> Hashable:
+    """Equal for tensors that are tied."""
+    place = tensor.untyped_storage()._cdata, tensor.storage_offset()
+    return place, tensor.shape, tensor.stride(), tensor.dtype, tensor.is_conj()
+
+
+def _inputs(
+    model: Model, rehearsal: Rehearsal, first: int, frozen: set[int], options: Options
+) -> list[Parameter]:
+    leaves = [(leaf, i in frozen) for i, t in enumerate(model.arguments) for leaf in t.leaves()]
+    result_count = len(rehearsal.results.leaves())
+    outputs = {i: result_count + rank for rank, i in enumerate(rehearsal.written_inputs)}
+    parameters = []
+    for i, (leaf, is_frozen) in enumerate(leaves):
+        if is_frozen and i in outputs:
+            raise ValueError(f"'{spell(leaf.path)}' cannot be frozen, since the model writes to it")
+        if not is_frozen or options.weights != "constants":
+            role = Role.WEIGHT if is_frozen else Role.PASSED
+            example = to_numpy(rehearsal.steps[0].inputs[i])
+            parameters.append(Parameter(role, leaf.path, example, [first + i], outputs.get(i)))
+    return parameters
+
+
+def _state(rehearsal: Rehearsal, capture: Capture) -> list[Parameter]:
+    """A plain attribute that is only ever assigned, as by `weight_norm`, is no state."""
+    is_used, output_count = capture.is_used(), len(rehearsal.steps[0].outputs)
+    parameters = []
+    for from_end, state in enumerate(rehearsal.state, -len(rehearsal.state)):
+        if is_used[from_end] or any(map(is_registered, state.paths)):
+            name = name_of(state.paths[0])
+            path = ("state", name) if name[:1].isdigit() else (name,)
+            placeholder, output = len(is_used) + from_end, output_count + from_end
+            parameters.append(
+                Parameter(Role.STATE, path, to_numpy(state.initial), [placeholder], output)
+            )
+    return parameters
