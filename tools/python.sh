@@ -1,45 +1,87 @@
 #!/usr/bin/env bash
 # The parts of ./dev that need Python packages, which it keeps in environments under build/python.
-# PYTHON names the interpreter. Expects build/bin/hlo2cpp.
+# PYTHON names the interpreter. All commands but the first expect build/bin/hlo2cpp.
+#
+#   install-newest           only make that environment
+#   oldest, newest           run the tests that belong to that environment
+#   oldest, newest ARG...    run pytest there
+#   python [ARG...], gpt2    as for ./dev
 set -euo pipefail
 cd "$(dirname "$0")/.."
 
-readonly PYTHON=${PYTHON:-python3}
-readonly OLDEST=(jax==0.10.2 flatbuffers pytest safetensors)
+readonly TESTING=(flatbuffers pytest safetensors)
+readonly OLDEST=(jax==0.10.2 "${TESTING[@]}")
+# Without the bounds, pip would quietly take older releases for an interpreter that is too old.
+readonly NEWEST=('jax>=0.12.2' 'torch>=2.16' "${TESTING[@]}" expecttest flax hypothesis
+  transformers)
+readonly REAL_PROGRAMS=(diffrax huggingface-hub mujoco-mjx onnx onnxruntime timm)
 readonly GPT2=(huggingface-hub jax safetensors)
-readonly NEWEST=("${GPT2[@]}" diffrax flatbuffers flax mujoco-mjx onnx onnxruntime pytest timm
-  'torch<2.13' torchax transformers)
-export PYTHONPATH=$PWD/python HLO2CPP_EXECUTABLE=$PWD/build/bin/hlo2cpp
+export PYTHONPATH=$PWD/python:$PWD HLO2CPP_EXECUTABLE=$PWD/build/bin/hlo2cpp
 
-# environment NAME PACKAGE...
-environment() {
-  local folder=build/python/$1
-  shift
-  [[ -f $folder/packages && $(<"$folder/packages") == "$PYTHON $*" ]] && return
-  echo "Installing $* into $folder" >&2
-  "$PYTHON" -m venv --clear "$folder"
-  "$folder/bin/pip" install --quiet --disable-pip-version-check --no-compile "$@"
-  echo "$PYTHON $*" >"$folder/packages"
+# interpreter MINOR: prints a command that is Python 3.MINOR or later.
+interpreter() {
+  local candidate candidates=(python3 python3.{20..11})
+  [[ -z ${PYTHON:-} ]] || candidates=("$PYTHON")
+  for candidate in "${candidates[@]}"; do
+    if "$candidate" -c "import sys; sys.exit(sys.version_info < (3, $1))" 2>/dev/null; then
+      echo "$candidate"
+      return
+    fi
+  done
+  echo "This needs Python 3.$1 or later, which ${PYTHON:-python3} is not; set PYTHON to one." >&2
+  return 1
 }
 
-if ! "$PYTHON" -c 'import sys; sys.exit(sys.version_info < (3, 11))'; then
-  echo "The Python package needs Python 3.11 or later; set PYTHON to one." >&2
-  exit 1
-fi
+# environment NAME MINOR PACKAGE...: an environment only grows, since PyTorch is several GB.
+environment() {
+  local folder=build/python/$1 minor=$2 python
+  shift 2
+  # The record's first line is the interpreter, and each other one a list of packages.
+  if [[ ! -f $folder/installed || -n ${PYTHON:-} && $(head -1 "$folder/installed") != "$PYTHON" ]]
+  then
+    python=$(interpreter "$minor")
+    "$python" -m venv --clear "$folder"
+    echo "$python" >"$folder/installed"
+  fi
+  grep -qxF -- "$*" "$folder/installed" && return
+  echo "Installing $* into $folder" >&2
+  "$folder/bin/pip" install --quiet --disable-pip-version-check --no-compile "$@"
+  echo "$*" >>"$folder/installed"
+}
+
+install_newest() { environment newest 12 "${NEWEST[@]}" "$@"; }
+
+# pytest_in NAME ARG...
+pytest_in() { "build/python/$1/bin/python" -m pytest -p tools.pytest_sample --quiet "${@:2}"; }
 
 command=$1
 shift
 case $command in
-  quick)
-    environment oldest "${OLDEST[@]}"
-    build/python/oldest/bin/python -m pytest --quiet tests/python
+  install-newest) install_newest ;;
+  oldest)
+    environment oldest 11 "${OLDEST[@]}"
+    if (($#)); then
+      pytest_in oldest "$@"
+    else
+      pytest_in oldest tests/python
+      pytest_in oldest tests/jax_sweep --every 19
+    fi
+    ;;
+  newest)
+    install_newest
+    if (($#)); then
+      pytest_in newest "$@"
+    else
+      pytest_in newest tests/python
+      pytest_in newest tests/jax_sweep --every 3
+    fi
     ;;
   python)
-    environment newest "${NEWEST[@]}"
-    build/python/newest/bin/python -m pytest tests/python tests/real_programs tests/wheel "$@"
+    install_newest "${REAL_PROGRAMS[@]}"
+    pytest_in newest tests/real_programs tests/wheel "$@"
     ;;
   gpt2)
-    environment gpt2 "${GPT2[@]}"
+    environment gpt2 11 "${GPT2[@]}"
     [[ build/gpt2/gpt2.hlo -nt examples/gpt2/export.py ]] ||
       build/python/gpt2/bin/python examples/gpt2/export.py build/gpt2
     cmake -S examples/gpt2 -B build/gpt2 -G Ninja -DHLO2CPP_EXECUTABLE="$HLO2CPP_EXECUTABLE" >&2
