@@ -45,6 +45,7 @@ TEST(Recovery, UndoesEncodings) {
   EXPECT_EQ(Outcome("\xef\xbb\xbf" + module), "3:3");
   EXPECT_EQ(Outcome("\xff\xfe" + utf16), "3:3");
   EXPECT_EQ(Outcome(utf16), "3:3");
+  EXPECT_EQ(Outcome("main { // The only computation.\r\r x = f32[] parameter(0) }"), "3:2");
   EXPECT_EQ(Outcome(Gzip(module.substr(0, 17)) + Gzip(module.substr(17))), "3:3");
   EXPECT_EQ(Outcome("main {\xa0x = f32[] parameter(0) }"), "1:9");
 }

@@ -210,7 +210,8 @@ void Generator::Grow(int64_t steps) {
                                   &G::Map,
                                   &G::RandomBits,
                                   &G::ThroughBytes,
-                                  &G::DivideByConstant};
+                                  &G::DivideByConstant,
+                                  &G::LongSum};
   const std::vector<Step> rarest = {&G::Annotate, &G::Distribute, &G::Distribute, &G::Relayout,
                                     &G::ThroughScales};
   for (; steps > 0; --steps) {

@@ -116,6 +116,7 @@ class Generator {
   // reductions.cc
   std::string FirstNonZero(Type type);
   Array Reduce(const Array& x);
+  Array LongSum(const Array& x);
   Array ArgMax(const Array& x);
   Array Sort(const Array& x);
   Array Dot(const Array& x);

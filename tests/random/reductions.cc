@@ -28,6 +28,21 @@ Array Generator::Reduce(const Array& x) {
   return Add(x.shape, "subtract", {x, Broadcast(result, x.shape.dims(), kept)});
 }
 
+// Of enough terms to go in blocks. A cumulative one is short, since it is slow to interpret.
+Array Generator::LongSum(const Array& x) {
+  const bool is_cumulative = Below(4) == 0;
+  const int64_t length = 257 + Below(is_cumulative ? 20 : 2000);
+  const Shape shape(IsFloat(x.shape.type()) ? x.shape.type() : Type::kF32, {length, 1 + Below(9)});
+  const Arrays operands = {Summable(Like(shape)), Constant(shape.type(), 0)};
+  const std::string to_apply = ToApply("add", operands[0]);
+  if (!is_cumulative) {
+    return Add(shape.WithDims({shape.dim(1)}), "reduce", operands, "dimensions={0}" + to_apply);
+  }
+  return Add(shape, "reduce-window", operands,
+             "window={size=" + to_string(length) + "x1 pad=" + to_string(length - 1) + "_0x0_0}" +
+                 to_apply);
+}
+
 // As JAX spells it.
 Array Generator::ArgMax(const Array& x) {
   if (x.shape.rank() < 2) return x;

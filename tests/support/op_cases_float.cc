@@ -501,14 +501,14 @@ case GammaCalls 0.01
 in x f32[2] => 0.5 10
 out f32[2] custom-call(x), custom_call_target="cpu_lgamma_ffi" => 0.57236494 12.801827
 out f32[2] custom-call(x), custom_call_target="cpu_digamma_ffi" => -1.96351 2.2517526
-sink = () custom-call(x), custom_call_target="dce_sink", custom_call_has_side_effect=true
+let sink = () custom-call(x), custom_call_target="dce_sink", custom_call_has_side_effect=true
 
 case BlockScales 0
 in x f32[12] => 0 -0 1 1.4 1.5 3 2.9 -2 inf nan 0x1p-126 0x1.8p127
 out f8e8m0fnu[12] convert(x) => nan nan 1 1 2 4 2 nan nan nan 0x1p-126 nan
 in bits u8[5] => 0 1 127 254 255
-scales = f8e8m0fnu[5] bitcast-convert(bits)
-wide = bf16[5] convert(scales)
+let scales = f8e8m0fnu[5] bitcast-convert(bits)
+let wide = bf16[5] convert(scales)
 out u16[5] bitcast-convert(wide) => 0x40 0x80 0x3f80 0x7f00 0x7fc0
 in s f8e8m0fnu[5] => 0.25 1 4 0x1p100 nan
 in t f8e8m0fnu[5] => 8 1 0.5 0x1p100 1
@@ -520,7 +520,7 @@ out pred[5] compare(s, t), direction=GT, order=TOTAL => 0 0 1 0 1
 
 case LargestBlockScales 0
 in s f8e8m0fnu[4] => 0.25 4 1 2
-top = (f8e8m0fnu[2], s32[2]) topk(s), k=2
+let top = (f8e8m0fnu[2], s32[2]) topk(s), k=2
 out s32[2] get-tuple-element(top), index=1 => 1 3
 )cases";
 
