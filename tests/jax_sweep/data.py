@@ -64,8 +64,8 @@ EDGES = f32(
 OTHER_EDGES = f32(
     [-inf, 3, -2, 0.5, inf, -0.5, 0, 0, -0.0, 1, nan, -inf, nan, 2, -1, 0.1, -3, inf, 0]
 )
-UNSORTED = f32([2, nan, 0, -inf, -0.0, 2, -nan, -1.5, inf, 0, -1.5])
-SORTED = f32([-2, -0.5, 0, 0, 1.5, 1.5, 3])
+UNSORTED = f32([2, nan, 0, -inf, -0.0, 2, -nan, -1.5, inf, 0, -1.5] * 5)
+SORTED = f32([-2, -0.5, 0, 0, 1.5, 1.5, 3, nan, nan])
 KNOTS = f32([-2, -0.5, 0, 0.7, 1.5, 2, 3])
 SCALAR = f32(0.75)
 
