@@ -13,7 +13,6 @@ import subprocess
 import textwrap
 import time
 from collections.abc import Callable
-from ctypes import c_size_t, c_void_p
 from importlib.metadata import version
 from pathlib import Path
 
@@ -23,6 +22,7 @@ import jax
 import numpy as np
 
 from benchmarks import report
+from benchmarks.compiled import empty_result, generated, lowered
 from benchmarks.contenders import Call, address, writing
 from benchmarks.race import processor
 from benchmarks.small_programs import Program, kalman_filter, programs
@@ -30,29 +30,6 @@ from benchmarks.small_programs import Program, kalman_filter, programs
 ROOT = Path(__file__).resolve().parent.parent
 CXX = shlex.split(os.environ.get("CXX", "c++"))
 ROUNDS, CALLS_PER_ROUND = 10, 1000
-
-
-def lowered(program: Program) -> jax.stages.Lowered:
-    return jax.jit(program.function).lower(*program.arguments)
-
-
-def empty_result(program: Program) -> np.ndarray:
-    return np.empty(jax.eval_shape(program.function, *program.arguments).shape, np.float32)
-
-
-def generated(program: Program, options: argparse.Namespace) -> Call:
-    module = options.folder / f"{program.name}.hlo"
-    module.write_text(lowered(program).as_text("hlo"))
-    path = module.with_suffix(".so")
-    command = [options.hlo2cpp, module, "--name", "model", "--emit=shared", "-o", path]
-    subprocess.run(command, check=True)
-    library = ctypes.CDLL(str(path))
-    library.model_create.restype = c_void_p
-    result, count = empty_result(program), len(program.arguments)
-    arguments = (c_void_p * count)(*map(address, program.arguments)), c_size_t(count)
-    results = (c_void_p * 1)(address(result)), c_size_t(1)
-    instance = c_void_p(library.model_create(1))
-    return writing(result, library.model_run, instance, *arguments, *results)
 
 
 def xla(program: Program, _: argparse.Namespace) -> Call:

@@ -106,6 +106,7 @@ bool HasPlainBound(const Op& op) {
 
 Spelling SpellingOf(const Op& op, Arithmetic arithmetic) {
   if (op.opcode == Opcode::kMultiplyAdd) {
+    if (op.bits == kRoundsOnce) return InRuntime(op, "Fma", kFloats);
     const std::string name = std::string((op.bits & kNegatesProduct) != 0 ? "NegMul" : "Mul") +
                              ((op.bits & kNegatesAddend) != 0 ? "Sub" : "Add");
     return op.lanes ? Spelling{Form::kCall, "hn::" + name} : InRuntime(op, name, kFloats);

@@ -50,8 +50,8 @@ enum class Opcode : uint8_t {
   kMaximum,
   kMinimum,
   kMultiply,
+  kMultiplyAdd,  // a * b + c, rounded once. Under Arithmetic::kFast, only where that is quick.
   kMultiplyHigh,
-  kMultiplyAdd,  // Ours: a * b + c, rounded once where the machine can.
   kNegate,
   kNot,
   kOr,

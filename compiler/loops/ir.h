@@ -37,6 +37,7 @@ inline constexpr VariableId kLaneCount = -1;
 // In the `bits` of a multiply-add.
 inline constexpr uint64_t kNegatesProduct = 1;
 inline constexpr uint64_t kNegatesAddend = 2;
+inline constexpr uint64_t kRoundsOnce = 4;  // Even on a target that lacks the instruction.
 // Of a power: no vector computes the same value, so the two need not agree to the last bit.
 inline constexpr uint64_t kHasNoVectorTwin = 1;
 // Of a division by a constant: exact_reciprocals.h has proved that it needs no divider.

@@ -27,7 +27,7 @@ size_t Hash(const Op& op) {
 void Canonicalize(Op& op) {
   if (IsCommutative(op.opcode) && op.operands[0]->AsConstant() != nullptr)
     std::swap(op.operands[0], op.operands[1]);
-  if (op.opcode != Opcode::kMultiplyAdd) return;
+  if (op.opcode != Opcode::kMultiplyAdd || op.bits == kRoundsOnce) return;
   for (size_t i = 0; i < 3; ++i) {
     if (!op.operands[i]->Computes(Opcode::kNegate)) continue;
     op.operands[i] = op.operands[i]->operands[0];

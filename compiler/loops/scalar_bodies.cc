@@ -194,6 +194,11 @@ Op* LowerElementwise(OpBuilder& builder, const Instruction& op, llvm::ArrayRef<O
       return builder.Compare(op.Get<Comparison>().direction, LowerConvert(builder, first, compared),
                              LowerConvert(builder, operands[1], compared));
     }
+    case Opcode::kMultiplyAdd: {
+      Op fma{Kind::kCompute, first->type, {operands.begin(), operands.end()}, {}, op.opcode};
+      if (builder.kernel().arithmetic == Arithmetic::kExact) fma.bits = kRoundsOnce;
+      return Narrow(builder, builder.Add(std::move(fma)), type);
+    }
     case Opcode::kIsFinite:
       return builder.Compare(Direction::kLt, builder.Compute(Opcode::kAbs, {first}),
                              builder.Number(first->type, INFINITY));

@@ -41,10 +41,12 @@ Instruction* CompareRadicand(Builder& builder, Direction direction, Instruction*
 
 Instruction* CompareSumOfSquares(Builder& builder, Direction direction, const Instruction& hypot,
                                  double bound) {
-  Instruction* x = hypot.operand(0);
-  Instruction* y = hypot.operand(1);
-  Instruction* square = builder.Elementwise(Opcode::kMultiply, {y, y});
-  Instruction* sum = builder.Elementwise(Opcode::kMultiplyAdd, {x, x, square});
+  const auto square = [&](Instruction* x) {
+    return builder.Elementwise(Opcode::kMultiply, {x, x});
+  };
+  Instruction* first = square(hypot.operand(0));
+  Instruction* second = square(hypot.operand(1));
+  Instruction* sum = builder.Elementwise(Opcode::kAdd, {first, second});
   return builder.Compare(direction, sum, builder.Splat(hypot.shape, bound * bound));
 }
 

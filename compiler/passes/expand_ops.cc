@@ -97,6 +97,10 @@ Instruction* Expand(Module& module, Builder& b, const Instruction& op) {
     case Opcode::kDigamma:
     case Opcode::kLgamma:
       return op.type() != ElementType::kF64 ? ExpandGamma(b, op.opcode, op.operand(0)) : nullptr;
+    case Opcode::kMultiplyAdd:
+      return IsNarrowFloat(op.type()) && module.arithmetic == Arithmetic::kExact
+                 ? ExpandNarrowMultiplyAdd(b, op)
+                 : nullptr;
     case Opcode::kMultiplyHigh:
       return ExpandMultiplyHigh(b, op);
     case Opcode::kGetDimensionSize:

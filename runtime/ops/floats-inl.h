@@ -11,11 +11,29 @@
 HWY_BEFORE_NAMESPACE();
 namespace hlo2cpp::runtime::HWY_NAMESPACE {
 
-HWY_INLINE float MulAdd(float a, float b, float c) {
-  return HWY_NATIVE_FMA ? __builtin_fmaf(a, b, c) : a * b + c;
+// Rounds once on every target, if need be by way of the C library.
+HWY_INLINE float Fma(float a, float b, float c) { return __builtin_fmaf(a, b, c); }
+HWY_INLINE double Fma(double a, double b, double c) { return __builtin_fma(a, b, c); }
+
+template <class D>
+HWY_INLINE hn::Vec<D> Fma([[maybe_unused]] D d, hn::Vec<D> a, hn::Vec<D> b, hn::Vec<D> c) {
+  if constexpr (HWY_NATIVE_FMA != 0) {
+    return hn::MulAdd(a, b, c);
+  } else {
+    hn::TFromD<D> lanes[3][kMaxLanes<D>];
+    hn::StoreU(a, d, lanes[0]);
+    hn::StoreU(b, d, lanes[1]);
+    hn::StoreU(c, d, lanes[2]);
+    for (size_t i = 0; i < hn::Lanes(d); ++i)
+      lanes[0][i] = Fma(lanes[0][i], lanes[1][i], lanes[2][i]);
+    return hn::LoadU(d, lanes[0]);
+  }
 }
-HWY_INLINE double MulAdd(double a, double b, double c) {
-  return HWY_NATIVE_FMA ? __builtin_fma(a, b, c) : a * b + c;
+
+// Rounds once where the target has the instruction, as Highway's does.
+template <typename T>
+HWY_INLINE T MulAdd(T a, T b, T c) {
+  return HWY_NATIVE_FMA ? Fma(a, b, c) : a * b + c;
 }
 
 template <typename T>

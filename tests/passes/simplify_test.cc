@@ -138,7 +138,7 @@ TEST(CompareSquares, MagnitudeNeedsNoRoot) {
     c = f32[] constant(1.5)
     m = f32[] abs(z)
     y = pred[] compare(m, c), direction=GT)"),
-            "real imag multiply fma compare");
+            "real imag multiply multiply add compare");
 }
 
 // Chains of data movement and integer arithmetic, on which rules meet in many orders.

@@ -485,6 +485,22 @@ in x f32[3] => 2 inf -1.5
 in y f32[3] => 3 0 4
 out f32[3] fma(x, y, x) => 8 nan -7.5
 
+case FmaRoundsOnce 0
+in x f32[2] => 0x1.000002p0 inf
+in y f32[2] => -0x1.000004p0 -1
+out f32[2] fma(x, x, y) => 0x1p-46 inf
+in u f64[2] => 0x1.0000000000001p0 0x1p512
+in v f64[2] => -0x1.0000000000002p0 -0x1p1023
+out f64[2] fma(u, u, v) => 0x1p-104 0x1p1023
+in a bf16[6] => 0x1.1p0 0x1.1p0 0x1.1p0 inf 0 3
+in b bf16[6] => 0x1.1p0 0x1.1p0 0x1.1p0 1 -1 5
+in c bf16[6] => 0x1p-100 -0x1p-100 0 -1 -0 -15
+out bf16[6] fma(a, b, c) => 0x1.22p0 0x1.2p0 0x1.2p0 inf -0 0
+in p f16[1] => 0x1.08p3
+in q f16[1] => 0x1.04p3
+in r f16[1] => 0x1p-22
+out f16[1] fma(p, q, r) => 0x1.0c4p6
+
 case Gamma 0.01
 in x f64[17] => 0 -0 -1 inf -inf nan 1 2 0.125 1.25 5.5 8.75 9 1000000 -0.5 -3.25 -20.125
 out f64[17] lgamma(x) => inf inf inf inf inf nan 0 0 2.0194183575538 -0.0982718364218131

@@ -19,6 +19,7 @@ inline ElementType ArithmeticType(ElementType type) {
 Instruction* ExpandBatchNorm(Module& module, Builder& b, const Instruction& norm);
 Instruction* ExpandCublasProduct(Builder& b, const Instruction& call);
 Instruction* ExpandMultiplyHigh(Builder& b, const Instruction& product);
+Instruction* ExpandNarrowMultiplyAdd(Builder& b, const Instruction& fma);
 Instruction* ExpandRng(Builder& b, const Instruction& rng);
 Instruction* ExpandSelectAndScatter(Module& module, Builder& b, const Instruction& op);
 

@@ -1,4 +1,6 @@
-// mulhi: the upper half of a product of twice the operands' width.
+// Ops that need the whole of a product, which has twice its factors' digits.
+#include <cmath>
+
 #include "compiler/passes/expand/expansions.h"
 #include "compiler/passes/expression.h"
 
@@ -29,6 +31,19 @@ Instruction* ExpandMultiplyHigh(Builder& b, const Instruction& product) {
   if (IsUnsigned(type)) return high.get();
   // Read as unsigned, a negative factor is 2^64 too large.
   return (high - ((x >> 63) & y) - ((y >> 63) & x)).get();
+}
+
+// Rounding to f32 and then to the op's type could make a false tie. In f64 the product is exact.
+Instruction* ExpandNarrowMultiplyAdd(Builder& b, const Instruction& fma) {
+  const auto wide = [&](size_t i) { return Expr(b, fma.operand(i)).Convert(ElementType::kF64); };
+  const Expr product = wide(0) * wide(1);
+  const Expr addend = wide(2);
+  // A smaller addend can only break a tie, which it still does if it is raised to where f64 sees
+  // it.
+  const Expr least = Abs(product) * 0x1p-30;
+  const Expr is_raised = (Abs(addend) < least) & (addend != 0) & (least < HUGE_VAL);
+  const Expr raised = Select(is_raised, Apply(Opcode::kSign, addend) * least, addend);
+  return (product + raised).Convert(fma.type()).get();
 }
 
 }  // namespace hlo2cpp

@@ -1,0 +1,35 @@
+"""Builds a benchmark's program with hlo2cpp, and calls it with as little overhead as Python allows."""
+
+import argparse
+import ctypes
+import subprocess
+from ctypes import c_size_t, c_void_p
+
+import jax
+import numpy as np
+
+from benchmarks.contenders import Call, address, writing
+from benchmarks.small_programs import Program
+
+
+def lowered(program: Program) -> jax.stages.Lowered:
+    return jax.jit(program.function).lower(*program.arguments)
+
+
+def empty_result(program: Program) -> np.ndarray:
+    return np.empty(jax.eval_shape(program.function, *program.arguments).shape, np.float32)
+
+
+def generated(program: Program, options: argparse.Namespace, *flags: str) -> Call:
+    module = options.folder / f"{program.name}.hlo"
+    module.write_text(lowered(program).as_text("hlo"))
+    path = options.folder / f"{program.name}{''.join(flags)}.so"
+    command = [options.hlo2cpp, module, *flags, "--name", "model", "--emit=shared", "-o", path]
+    subprocess.run(command, check=True)
+    library = ctypes.CDLL(str(path))
+    library.model_create.restype = c_void_p
+    result, count = empty_result(program), len(program.arguments)
+    arguments = (c_void_p * count)(*map(address, program.arguments)), c_size_t(count)
+    results = (c_void_p * 1)(address(result)), c_size_t(1)
+    instance = c_void_p(library.model_create(1))
+    return writing(result, library.model_run, instance, *arguments, *results)
