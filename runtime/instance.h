@@ -16,6 +16,7 @@
 #include "runtime/context.h"
 #include "runtime/denormals.h"
 #include "runtime/overlap_check.h"
+#include "runtime/spare_stacks.h"
 #include "runtime/workers.h"
 
 namespace hlo2cpp::runtime {
@@ -64,19 +65,23 @@ class Instance {
       memory = allocation = Allocate(kOverheadBytes + executable.arena_bytes +
                                      threads.count * executable.worker_scratch_bytes);
     }
-    if (memory == nullptr) {
+    SpareStacks stacks;
+    if (memory == nullptr || !stacks.Reserve(threads.count + 1)) {
+      stacks.Release();
+      std::free(allocation);
       threads.Release();
       return nullptr;
     }
     const size_t padding = (0 - reinterpret_cast<uintptr_t>(memory)) % kAlignment;
     std::byte* start = static_cast<std::byte*>(memory) + padding;
     return new (start)
-        Instance(executable, threads, start + kArenaOffset, allocation, seed, bindings);
+        Instance(executable, threads, stacks, start + kArenaOffset, allocation, seed, bindings);
   }
 
   static void Destroy(Instance* instance) {
     if (instance == nullptr) return;
     instance->threads_.Release();
+    instance->stacks_.Release();
     std::free(instance->allocation_);
   }
 
@@ -93,7 +98,7 @@ class Instance {
   bool Run(const void* const* args, void* const* results) {
     const ScopedFloatMode mode(executable_.denormals);
     user_calls_.has_failed = false;
-    executable_.run(context_, args, results);
+    stacks_.RunOn(threads_.count, [&] { executable_.run(context_, args, results); });
     return !user_calls_.has_failed;
   }
 
@@ -109,21 +114,22 @@ class Instance {
   static constexpr size_t kAlignment = 64;
   static constexpr size_t kArenaOffset = kOverheadBytes - kAlignment;
 
-  Instance(const Executable& executable, const Threads& threads, std::byte* arena, void* allocation,
-           uint64_t seed, const Bindings& bindings)
+  Instance(const Executable& executable, const Threads& threads, SpareStacks stacks,
+           std::byte* arena, void* allocation, uint64_t seed, const Bindings& bindings)
       : executable_(executable),
         context_{Workers(ParallelFor, this, threads.count, arena + executable.arena_bytes,
                          executable.worker_scratch_bytes),
                  arena, random_state_, At<const void*>(arena, executable.weights_offset),
                  &user_calls_},
         threads_(threads),
+        stacks_(stacks),
         allocation_(allocation),
         random_state_{seed, 0},
         user_calls_{bindings.user_data} {
     for (size_t i = 0; i < bindings.weight_count; ++i) context_.weights[i] = bindings.weights[i];
     if (executable_.prepare == nullptr) return;
     const ScopedFloatMode mode(executable_.denormals);
-    executable_.prepare(context_);
+    stacks_.RunOn(threads_.count, [&] { executable_.prepare(context_); });
   }
 
   // The pool's loop, with each task in the model's floating-point mode.
@@ -133,11 +139,12 @@ class Instance {
       Workers::Task task;
       void* closure;
       Denormals denormals;
-    } loop{task, closure, self.executable_.denormals};
+      SpareStacks stacks;
+    } loop{task, closure, self.executable_.denormals, self.stacks_};
     const auto task_in_mode = [](void* erased, size_t index, size_t worker) {
       const Loop& running = *static_cast<Loop*>(erased);
       const ScopedFloatMode mode(running.denormals);
-      running.task(running.closure, index, worker);
+      running.stacks.RunOn(worker, [&] { running.task(running.closure, index, worker); });
     };
     self.threads_.parallel_for(self.threads_.pool, tasks, task_in_mode, &loop);
   }
@@ -159,7 +166,8 @@ class Instance {
   Executable executable_;
   Context context_;
   Threads threads_;
-  void* allocation_;  // Null if the caller owns the block.
+  SpareStacks stacks_;  // One for each worker's tasks, and the last for the run itself.
+  void* allocation_;    // Null if the caller owns the block.
   uint64_t random_state_[2];
   UserCalls user_calls_;
   std::atomic<bool> is_claimed_{false};
