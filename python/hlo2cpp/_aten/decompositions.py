@@ -6,18 +6,21 @@ from typing import Any
 
 import torch
 from torch._decomp import get_decompositions
+from torch.export._remove_effect_tokens_pass import _remove_effect_tokens
 
 from hlo2cpp._aten import table
 
 # PyTorch can decompose these too, but does not by default.
 _BEYOND_CORE = """
-    aminmax native_batch_norm _batch_norm_with_update_functional _batch_norm_no_update _native_batch_norm_legit_functional
+    aminmax narrow_copy native_batch_norm _batch_norm_no_update _batch_norm_with_update_functional
+    _native_batch_norm_legit_functional
 """
 
 
 def decompose(program: torch.export.ExportedProgram) -> torch.export.ExportedProgram:
     """A program without mutation, in which the ops of our table stay whole."""
-    return program.run_decompositions(dict(_decompositions()))
+    # Tokens only order checks such as that of a factorisation, which compiled code does not make.
+    return _remove_effect_tokens(program.run_decompositions(dict(_decompositions())))
 
 
 @functools.cache

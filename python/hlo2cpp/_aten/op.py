@@ -53,7 +53,7 @@ class Op:
 
 def numpy_dtype(dtype: torch.dtype) -> np.dtype:
     name = str(dtype).removeprefix("torch.")
-    require(hasattr(jnp, name), f"the type {dtype}")
+    require(hasattr(jnp, name) and dtype != torch.complex32, f"the type {dtype}")
     return np.dtype(getattr(jnp, name))
 
 

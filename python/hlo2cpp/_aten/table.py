@@ -71,16 +71,18 @@ def find(target: Any, entries: Table = ENTRIES) -> Entry | None:
     return entries.get(name) or entries.get(name.rpartition(".")[0])
 
 
-def draws_random_numbers(target: Any) -> bool:
-    return find(target, _RANDOM_ENTRIES) is not None
+def draws_random_numbers(node: torch.fx.Node) -> bool:
+    if find(node.target, _RANDOM_ENTRIES) is None:
+        return False
+    arguments = _bind(node.target._schema, node.args, node.kwargs)
+    return not any(a.name in ("train", "training") and value is False for a, value in arguments)
 
 
 def call(entry: Entry, op: Op, schema: Any, args: Sequence[Any], kwargs: Mapping[str, Any]) -> Any:
     """Passes every argument that `entry` takes. Any other must have its default value."""
     most_positional, keywords = _parameters(entry)
     positional, named = [], {}
-    for i, argument in enumerate(schema.arguments):
-        value = args[i] if i < len(args) else kwargs.get(argument.name, argument.default_value)
+    for i, (argument, value) in enumerate(_bind(schema, args, kwargs)):
         if not argument.kwarg_only and i < most_positional:
             positional.append(value)
         elif argument.name in keywords:
@@ -90,6 +92,12 @@ def call(entry: Entry, op: Op, schema: Any, args: Sequence[Any], kwargs: Mapping
             is_default = type(value) in (type(default), int, float) and value == default
             require(is_default, f"its argument '{argument.name}'")
     return entry(op, *positional, **named)
+
+
+def _bind(schema: Any, args: Sequence[Any], kwargs: Mapping[str, Any]) -> list[tuple[Any, Any]]:
+    """Each argument of the schema, with its value."""
+    rest = [kwargs.get(a.name, a.default_value) for a in schema.arguments[len(args) :]]
+    return list(zip(schema.arguments, [*args, *rest], strict=True))
 
 
 @functools.cache

@@ -12,7 +12,7 @@ Triple = tuple[Array, Array | None, Array | None]
 def softmax(op: Op, x: Array, dim: int, half_to_float: bool) -> Array:
     x, axis = along(widen(x), dim)
     powers = lax.exp(x - x.max(axis, keepdims=True))
-    return powers / powers.sum(axis, keepdims=True)
+    return powers * (1 / powers.sum(axis, keepdims=True))
 
 
 def safe_softmax(x: Array, axis: int) -> Array:
@@ -20,7 +20,7 @@ def safe_softmax(x: Array, axis: int) -> Array:
     greatest = x.max(axis, keepdims=True, initial=-np.inf)
     powers = lax.exp(x - where(greatest == -np.inf, 0, greatest))
     total = powers.sum(axis, keepdims=True)
-    return powers / where(total == 0, 1, total)
+    return powers * (1 / where(total == 0, 1, total))
 
 
 def log_softmax(op: Op, x: Array, dim: int, half_to_float: bool) -> Array:

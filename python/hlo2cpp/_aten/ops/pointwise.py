@@ -178,7 +178,9 @@ OPS: Table = {
     "complex": plain(lambda re, im: lax.complex(*jnp.broadcast_arrays(re, im))),
     "polar": plain(lambda r, angle: lax.complex(r * jnp.cos(angle), r * jnp.sin(angle))),
     "angle": lambda op, x: (
-        jnp.angle(x) if jnp.iscomplexobj(x) else where(x != x, x, 0) + where(x < 0, math.pi, 0.0)
+        jnp.angle(x)
+        if jnp.iscomplexobj(x)
+        else where(x != x, x, 0) + where(jnp.signbit(x), math.pi, 0.0)
     ),
     "_conj _conj_physical": plain(jnp.conj),
     "_neg_view": plain(jnp.negative),

@@ -7,7 +7,7 @@ import jax.numpy as jnp
 import numpy as np
 from jax import Array, lax, random
 
-from hlo2cpp._aten.op import Op, Table, cast, is_float, math_dtype, require, widen
+from hlo2cpp._aten.op import Op, Table, cast, is_float, math_dtype, require, where, widen
 
 
 def _draw(op: Op, distribution: Callable[..., Array]) -> Array:
@@ -44,6 +44,15 @@ def dropout(op: Op, x: Array, probability: float, training: bool | None) -> tupl
     return widen(x) * kept * (1 / (1 - probability) if probability < 1 else 0), kept
 
 
+def random_leaky_relu(
+    op: Op, x: Array, slopes: Array, lower: float, upper: float, training: bool
+) -> tuple[Array, Array]:
+    if not training:
+        return where(x > 0, widen(x), widen(x) * ((lower + upper) / 2)), slopes
+    slopes = where(x > 0, 1, uniform(op, x, lower, upper))
+    return x * slopes, slopes
+
+
 def multinomial(op: Op, weights: Array, count: int, replacement: bool) -> Array:
     """Takes the greatest logarithms, after adding Gumbel noise to them."""
     logits = jnp.log(widen(weights))
@@ -70,6 +79,7 @@ OPS: Table = {
     "bernoulli.default": bernoulli,
     "bernoulli.p bernoulli.Tensor": lambda op, _, probability: bernoulli(op, probability),
     "native_dropout": dropout,
+    "rrelu_with_noise_functional": random_leaky_relu,
     "multinomial": multinomial,
     "exponential": lambda op, _, rate: _draw(op, random.exponential) / rate,
     "cauchy": lambda op, _, median, scale: median + scale * _draw(op, random.cauchy),

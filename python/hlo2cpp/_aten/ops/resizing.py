@@ -3,8 +3,8 @@
 import functools
 import itertools
 import operator
-from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
 from typing import Any
 
 import jax.numpy as jnp
@@ -72,28 +72,40 @@ def _take(x: Array, positions: np.ndarray, axis: int) -> Array:
     return x.at[(slice(None),) * axis + (positions,)].get(mode="promise_in_bounds")
 
 
+def _has_shortcuts(op: Op) -> bool:
+    """Whether PyTorch takes the kernel that ignores the factor if a size stays or doubles."""
+    x, rank = op.operands[0], len(op.shape)
+    is_channels_last = rank > 3 and x.shape[1] > 3 and x.stride(1) == 1
+    return is_channels_last or (rank == 4 and sum(op.shape[2:]) <= 128)
+
+
 def _nearest(offset: float) -> Entry:
     def entry(op: Op, x: Array, size: Ints | None, *factors: Any) -> Array:
         for axis in _axes(op, x, factors, align_corners=False):
+            if offset == 0 and axis.outputs / axis.inputs in (1, 2) and _has_shortcuts(op):
+                axis = replace(axis, factor=None)
             x = _take(x, np.floor(axis.positions(offset)), axis.axis)
         return x
 
     return entry
 
 
-def _interpolation(taps_of: Callable[[_Axis], Taps]) -> Entry:
-    def entry(op: Op, x: Array, size: Ints | None, align_corners: bool, *factors: Any) -> Array:
-        require(is_float(x), "interpolating integers")
-        x = widen(x)
-        for axis in _axes(op, x, factors, align_corners):
-            terms = [
-                _take(x, at, axis.axis) * on_axis(cast(weight, x.dtype), axis.axis, x.ndim)
-                for at, weight in taps_of(axis)
-            ]
-            x = functools.reduce(operator.add, terms)
-        return x
+def _resample(x: Array, axes: Iterable[_Axis], taps_of: Callable[[_Axis], Taps]) -> Array:
+    require(is_float(x), "interpolating integers")
+    x = widen(x)
+    for axis in axes:
+        terms = [
+            _take(x, at, axis.axis) * on_axis(cast(weight, x.dtype), axis.axis, x.ndim)
+            for at, weight in taps_of(axis)
+        ]
+        x = functools.reduce(operator.add, terms)
+    return x
 
-    return entry
+
+def _interpolation(taps_of: Callable[[_Axis], Taps]) -> Entry:
+    return lambda op, x, size, align_corners, *factors: _resample(
+        x, _axes(op, x, factors, align_corners), taps_of
+    )
 
 
 def _linear_taps(position: Any) -> Taps:
@@ -136,6 +148,26 @@ def _antialiased(radius: int, kernel: Callable[[np.ndarray], np.ndarray]) -> Ent
     return _interpolation(taps_of)
 
 
+def _overlaps(axis: _Axis) -> Taps:
+    """Each input counts for as much of it as the output covers."""
+    starts, ends = axis.positions(0), np.minimum(axis.positions(1), axis.inputs)
+    at = np.floor(starts) + np.arange(np.ceil(axis.step) + 1)[:, None]
+    shares = np.maximum(np.minimum(at + 1, ends) - np.maximum(at, starts), 0)
+    return list(zip(at, shares / (ends - starts), strict=True))
+
+
+def _two_overlaps(axis: _Axis) -> Taps:
+    first = np.floor(axis.positions(0))
+    beyond = np.maximum(np.arange(axis.outputs) + 1 - (first + 1) / axis.step, 0) % 1
+    return [(first, 1 - beyond), (first + 1, beyond)]
+
+
+def inter_area(op: Op, x: Array, size: Ints | None, *factors: Any) -> Array:
+    """OpenCV's rule, which reads only two inputs on each axis if any axis grows."""
+    axes = [replace(axis, real=np.float64) for axis in _axes(op, x, factors, align_corners=False)]
+    return _resample(x, axes, _overlaps if all(a.step >= 1 for a in axes) else _two_overlaps)
+
+
 def _bounded(position: Array, size: int, padding: int, align_corners: bool) -> Array:
     if padding == _REFLECTION:
         low, span = (0, max(size - 1, 1)) if align_corners else (-0.5, size)
@@ -173,5 +205,6 @@ OPS: Table = {
     "_upsample_bilinear2d_aa": _antialiased(1, lambda d: np.maximum(1 - d, 0)),
     "_upsample_bicubic2d_aa": _antialiased(2, lambda d: _cubic(d, -0.5)),
     "_upsample_lanczos2d_aa": _antialiased(3, lambda d: np.sinc(d) * np.sinc(d / 3) * (d < 3)),
+    "_upsample_inter_area2d": inter_area,
     "grid_sampler grid_sampler_2d grid_sampler_3d": grid_sample,
 }

@@ -114,11 +114,11 @@ def put(op: Op, x: Array, index: Array, source: Array, accumulate: bool) -> Arra
     return index_put(op, x.ravel(), [index.ravel()], source.ravel(), accumulate).reshape(x.shape)
 
 
-def _max_unpool(rank: int) -> Entry:
+def _max_unpool(rank: int, reduce: str | None = None) -> Entry:
     def entry(op: Op, x: Array, index: Array, *_: Any) -> Array:
         planes = math.prod(x.shape[:-rank])
         zeros = jnp.zeros(op.shape, x.dtype).reshape(planes, -1)
-        filled = scatter(op, zeros, 1, index.reshape(planes, -1), x.reshape(planes, -1))
+        filled = scatter(op, zeros, 1, index.reshape(planes, -1), x.reshape(planes, -1), reduce)
         return filled.reshape(op.shape)
 
     return entry
@@ -135,4 +135,7 @@ OPS: Table = {
     "put": put,
     "max_unpool2d": _max_unpool(2),
     "max_unpool3d": _max_unpool(3),
+    "max_pool2d_with_indices_backward": lambda op, gradient, *rest: _max_unpool(2, "add")(
+        op, gradient, rest[-1]
+    ),
 }

@@ -131,6 +131,7 @@ OPS: Table = {
     "slice slice_copy": slice_,
     "select select_copy": select,
     "split_with_sizes split_with_sizes_copy": split,
+    "unbind unbind_copy": plain(lambda x, dim: jnp.unstack(x, axis=dim)),
     "diagonal diagonal_copy": plain(jnp.diagonal),
     "unfold unfold_copy": lambda op, x, dim, size, step: windows(*along(x, dim), size, step),
     "cat": concatenate,

@@ -53,10 +53,8 @@ def _by_rank(choose: Callable[..., Array]) -> Entry:
     def entry(op: Op, x: Array, dim: int | None = None, keepdim: bool = False) -> Array | Pair:
         if x.size == 0:
             return jnp.full((), np.nan)
-        rows, positions = _sorted(
-            jnp.moveaxis(*along(x.ravel() if dim is None else x, dim or 0), -1),
-            max(x.ndim - 1, 0) if dim is not None else 0,
-        )
+        x = x.ravel() if dim is None else jnp.moveaxis(*along(x, dim), -1)
+        rows, positions = _sorted(x, x.ndim - 1)
         rank = jnp.broadcast_to(choose(rows), rows.shape[:-1])[..., None]
         value, position = (jnp.take_along_axis(array, rank, -1) for array in (rows, positions))
         return value if dim is None else (value, position)

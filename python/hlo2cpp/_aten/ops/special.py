@@ -6,7 +6,7 @@ import jax.numpy as jnp
 from jax import Array, lax
 from jax.scipy import special
 
-from hlo2cpp._aten.op import Entry, Op, Table, promoted, where
+from hlo2cpp._aten.op import Entry, Op, Table, cast, promoted, where
 
 
 def digamma(x: Array) -> Array:
@@ -17,14 +17,24 @@ def polygamma(op: Op, n: int, x: Array) -> Array:
     x = op.promote(x)
     if n == 0:
         return digamma(x)
-    if n == 1:  # By reflection, as the series converges slowly for negative numbers.
+    if n == 1:  # By reflection, as in PyTorch, where rounding makes the poles finite.
         series = zeta(2.0, where(x < 0.5, 1 - x, x))
         return where(x < 0.5, (jnp.pi / jnp.sin(jnp.pi * x)) ** 2 - series, series)
-    return (-1) ** (n + 1) * jnp.exp(lax.lgamma(op.promote(n + 1))) * zeta(n + 1.0, x)
+    return (-1) ** (n + 1) * special.gamma(n + 1.0) * zeta(n + 1.0, x)
 
 
 def zeta(x: Array | float, q: Array) -> Array:
-    return special.zeta(x, q)
+    """JAX's series holds only for positive `q`, so the terms before that are summed here."""
+    x, q = jnp.broadcast_arrays(cast(x, jnp.float64), cast(q, jnp.float64))
+    is_pole = (q <= 0) & (q == jnp.floor(q))
+
+    def add_term(state: tuple[Array, Array]) -> tuple[Array, Array]:
+        total, q = state
+        return where(q < 0, total + q**-x, total), where(q < 0, q + 1, q)
+
+    start = jnp.zeros_like(q), where(is_pole, 1, q)
+    total, q = lax.while_loop(lambda state: (state[1] < 0).any(), add_term, start)
+    return where(x < 1, jnp.nan, where(is_pole | (x == 1), jnp.inf, total + special.zeta(x, q)))
 
 
 def erfcx(x: Array) -> Array:
