@@ -71,8 +71,13 @@ def find(target: Any, entries: Table = ENTRIES) -> Entry | None:
     return entries.get(name) or entries.get(name.rpartition(".")[0])
 
 
-def draws_random_numbers(node: torch.fx.Node) -> bool:
-    if find(node.target, _RANDOM_ENTRIES) is None:
+def draws_random_numbers(target: Any) -> bool:
+    return find(target, _RANDOM_ENTRIES) is not None
+
+
+def is_random(node: torch.fx.Node) -> bool:
+    """Some ops draw only in training."""
+    if not draws_random_numbers(node.target):
         return False
     arguments = _bind(node.target._schema, node.args, node.kwargs)
     return not any(a.name in ("train", "training") and value is False for a, value in arguments)

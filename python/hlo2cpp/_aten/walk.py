@@ -59,7 +59,7 @@ def is_random(program: torch.export.ExportedProgram) -> bool:
 
 def _draws_random_numbers(module: GraphModule) -> bool:
     graphs = [part.graph for part in module.modules() if isinstance(part, GraphModule)]
-    return any(table.draws_random_numbers(node) for g in graphs for node in g.nodes)
+    return any(table.is_random(node) for g in graphs for node in g.nodes)
 
 
 def _run_graph(module: GraphModule, outer: Origin, key: Array | None, *inputs: Any) -> Any:
