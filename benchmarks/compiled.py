@@ -1,4 +1,4 @@
-"""Builds a benchmark's program with hlo2cpp, and calls it with as little overhead as Python allows."""
+"""Builds a benchmark's program with hlo2cpp, and calls it through its C interface."""
 
 import argparse
 import ctypes
