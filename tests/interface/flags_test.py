@@ -36,6 +36,18 @@ int main(void) {
 }
 """
 
+# The square of the diagonal overflows.
+SOLVER = r"""
+#include <stdio.h>
+#include "m.h"
+int main(void) {
+  float a[20][20][2] = {0}, b[20][2], x[20][2];
+  for (int i = 0; i < 20; ++i) a[i][i][0] = a[i][i][1] = 1e30f, b[i][0] = b[i][1] = 3e30f;
+  if (m_run(m_create(1), (const void*[]){a, b}, 2, (void*[]){x}, 1) != M_OK) return 1;
+  printf("%.3f", x[19][0]);
+}
+"""
+
 UNSAFE = [
     "-ffast-math",
     "-funsafe-math-optimizations",
@@ -99,6 +111,16 @@ class Flags(WorkshopTest):
             "int main(void) { m_instance* m; return m_create_with(0, &m) != M_UNSAFE_MATH_FLAGS; }",
         )
         self.output("cc -c create.c && c++ create.o m.o -o create && ./create")
+
+    @needs_gcc
+    def test_complex_division_keeps_its_range(self) -> None:
+        self.generate(
+            "a = c64[20,20] parameter(0)\n b = c64[20,1] parameter(1)\n"
+            "x = c64[20,1] triangular-solve(a, b), left_side=true, lower=true"
+        )
+        self.write("solve.c", SOLVER)
+        self.output(f"g++ {NATIVE} -O2 -fcx-limited-range -c m.cc && cc -c solve.c")
+        self.assertEqual(self.output("c++ solve.o m.o -o solve && ./solve"), "3.000")
 
     def check_shared_library(self, compiler: str) -> None:
         cxx = f"{compiler} -w -funsafe-math-optimizations -ffp-contract=fast"
