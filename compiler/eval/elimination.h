@@ -23,7 +23,7 @@ int64_t FactorLowerCholesky(Matrix<T>& a) {
   for (int64_t j = 0; j < a.rows(); ++j) {
     Real square = std::real(a(j, j));
     for (int64_t k = 0; k < j; ++k) square -= std::norm(a(j, k));
-    if (square <= 0) return j + 1;
+    if (!(square > 0)) return j + 1;
     const Real diagonal = std::sqrt(square);
     a(j, j) = diagonal;
     for (int64_t i = j + 1; i < a.rows(); ++i) {

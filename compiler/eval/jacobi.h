@@ -1,55 +1,84 @@
-// Singular values and Hermitian eigenvalues, by the one-sided Jacobi method. The signs of the
-// vectors are arbitrary, and need not be LAPACK's.
+// Singular values and Hermitian eigenvalues, by Jacobi's rotations, which find even the small ones
+// accurately. The signs of the vectors are arbitrary, and need not be LAPACK's.
 #ifndef HLO2CPP_COMPILER_EVAL_JACOBI_H_
 #define HLO2CPP_COMPILER_EVAL_JACOBI_H_
 
 #include <cmath>
 #include <limits>
+#include <optional>
 
 #include "compiler/eval/householder.h"
 #include "compiler/eval/matrix.h"
+#include "llvm/ADT/STLFunctionalExtras.h"
 
 namespace hlo2cpp::eval {
 
-// Rotates the columns p and q of A until they are orthogonal, and those of V alike. Returns false
-// if they already were.
+// The rotation that makes the Hermitian matrix [pp pq; pq' qq] diagonal.
 template <typename T>
-bool RotateColumns(Matrix<T>& a, Matrix<T>& v, int64_t p, int64_t q) {
-  const Real p_norm = a.ColumnNorm(p);
-  const Real q_norm = a.ColumnNorm(q);
-  T inner = 0;
-  for (int64_t i = 0; i < a.rows(); ++i) inner += Conj(a(i, p)) * a(i, q);
-  const Real overlap = std::abs(inner);
-  if (!(overlap > 4 * std::numeric_limits<Real>::epsilon() * p_norm * q_norm)) return false;
-  const Real cotangent =
-      (q_norm - p_norm) * (q_norm + p_norm) / (2 * overlap);  // Of twice the angle.
-  const Real tangent = 1 / (cotangent + std::copysign(std::hypot(Real{1}, cotangent), cotangent));
-  const Real cosine = 1 / std::hypot(Real{1}, tangent);
-  const T sine = tangent * cosine * (inner / overlap);
-  for (Matrix<T>* matrix : {&a, &v}) {
-    for (int64_t i = 0; i < matrix->rows(); ++i) {
-      const T x = (*matrix)(i, p);
-      const T y = (*matrix)(i, q);
-      (*matrix)(i, p) = cosine * x - Conj(sine) * y;
-      (*matrix)(i, q) = sine * x + cosine * y;
+class JacobiRotation {
+ public:
+  // There is none if pq is already negligible.
+  static std::optional<JacobiRotation> Clearing(Real pp, T pq, Real qq) {
+    constexpr Real kTolerance = 4 * std::numeric_limits<Real>::epsilon();
+    const Real size = std::abs(pq);
+    if (size <= kTolerance * std::sqrt(std::abs(pp)) * std::sqrt(std::abs(qq))) return std::nullopt;
+    const Real half_gap = (qq - pp) / 2;
+    const Real tangent = size / (half_gap + std::copysign(std::hypot(size, half_gap), half_gap));
+    const Real cosine = 1 / std::hypot(Real{1}, tangent);
+    return JacobiRotation(cosine, tangent * cosine * (pq / size), tangent * size);
+  }
+
+  // What the rotation takes from pp and adds to qq.
+  Real transfer() const { return transfer_; }
+
+  void ApplyToColumns(Matrix<T>& a, int64_t p, int64_t q) const {
+    for (int64_t i = 0; i < a.rows(); ++i) {
+      const T x = a(i, p);
+      const T y = a(i, q);
+      a(i, p) = cosine_ * x - Conj(sine_) * y;
+      a(i, q) = sine_ * x + cosine_ * y;
     }
   }
-  return true;
+
+ private:
+  JacobiRotation(Real cosine, T sine, Real transfer)
+      : cosine_(cosine), sine_(sine), transfer_(transfer) {}
+
+  Real cosine_;
+  T sine_;
+  Real transfer_;
+};
+
+// Calls rotate(p, q) for all p < q < n, until it returns false for every pair.
+inline void SweepPairs(int64_t n, llvm::function_ref<bool(int64_t, int64_t)> rotate) {
+  constexpr int kMaxSweeps = 60;  // Convergence is quadratic, and usually takes about ten.
+  bool rotated = true;
+  for (int sweep = 0; rotated && sweep < kMaxSweeps; ++sweep) {
+    rotated = false;
+    for (int64_t p = 0; p < n; ++p) {
+      for (int64_t q = p + 1; q < n; ++q) rotated |= rotate(p, q);
+    }
+  }
 }
 
 // Replaces A by A V, whose columns are orthogonal and descend in length. Returns the unitary V.
 template <typename T>
 Matrix<T> OrthogonaliseColumns(Matrix<T>& a) {
-  constexpr int kMaxSweeps = 60;  // Convergence is quadratic, and usually takes about ten.
   const int64_t n = a.columns();
   auto v = Matrix<T>::Identity(n, n);
-  bool rotated = true;
-  for (int sweep = 0; rotated && sweep < kMaxSweeps; ++sweep) {
-    rotated = false;
-    for (int64_t p = 0; p < n; ++p) {
-      for (int64_t q = p + 1; q < n; ++q) rotated |= RotateColumns(a, v, p, q);
-    }
-  }
+  const auto inner = [&](int64_t p, int64_t q) {
+    T sum = 0;
+    for (int64_t i = 0; i < a.rows(); ++i) sum += Conj(a(i, p)) * a(i, q);
+    return sum;
+  };
+  SweepPairs(n, [&](int64_t p, int64_t q) {
+    const auto rotation =
+        JacobiRotation<T>::Clearing(std::real(inner(p, p)), inner(p, q), std::real(inner(q, q)));
+    if (!rotation) return false;
+    rotation->ApplyToColumns(a, p, q);
+    rotation->ApplyToColumns(v, p, q);
+    return true;
+  });
   for (int64_t p = 0; p < n; ++p) {
     for (int64_t q = p + 1; q < n; ++q) {
       if (a.ColumnNorm(q) > a.ColumnNorm(p)) {
@@ -86,15 +115,33 @@ void DecomposeSingular(Matrix<T> a, Matrix<T>& values, Matrix<T>& u, Matrix<T>& 
 
 // The eigenvectors of a Hermitian matrix, as columns, with their values ascending.
 template <typename T>
-Matrix<T> DecomposeHermitian(const Matrix<T>& a, Matrix<T>& values) {
+Matrix<T> DecomposeHermitian(Matrix<T> a, Matrix<T>& values) {
   const int64_t n = a.rows();
-  // shift - A is positive definite, so its singular vectors are its eigenvectors.
-  Real shift = 0;
-  for (int64_t j = 0; j < n; ++j) shift = std::hypot(shift, 2 * a.ColumnNorm(j));
-  auto shifted =
-      Matrix<T>::Of(n, n, [&](int64_t i, int64_t j) { return (i == j ? shift : 0) - a(i, j); });
-  Matrix<T> vectors = OrthogonaliseColumns(shifted);
-  for (int64_t j = 0; j < n; ++j) values(j) = shift - shifted.ColumnNorm(j);
+  auto vectors = Matrix<T>::Identity(n, n);
+  for (int64_t j = 0; j < n; ++j) values(j) = a(j, j);
+  SweepPairs(n, [&](int64_t p, int64_t q) {
+    const auto rotation =
+        JacobiRotation<T>::Clearing(std::real(values(p)), a(p, q), std::real(values(q)));
+    if (!rotation) return false;
+    values(p) -= rotation->transfer();
+    values(q) += rotation->transfer();
+    rotation->ApplyToColumns(vectors, p, q);
+    rotation->ApplyToColumns(a, p, q);
+    for (int64_t j = 0; j < n; ++j) {
+      a(p, j) = Conj(a(j, p));
+      a(q, j) = Conj(a(j, q));
+    }
+    a(p, q) = a(q, p) = 0;
+    return true;
+  });
+  for (int64_t p = 0; p < n; ++p) {
+    for (int64_t q = p + 1; q < n; ++q) {
+      if (std::real(values(q)) < std::real(values(p))) {
+        values.SwapRows(p, q);
+        vectors.SwapColumns(p, q);
+      }
+    }
+  }
   return vectors;
 }
 

@@ -57,8 +57,14 @@ Results RunBatch(const Instruction& instruction, Operands operands, int64_t batc
 }
 
 template <typename T>
-bool HasNan(const Matrix<T>& a) {
-  return llvm::any_of(a.values(), [](T value) { return std::isnan(PivotSize(value)); });
+bool IsFinite(const Matrix<T>& a) {
+  return llvm::all_of(a.values(), [](T value) { return std::isfinite(PivotSize(value)); });
+}
+
+template <typename T>
+void FillWithNan(Matrix<T>& a) {
+  // In both parts, if it has two.
+  std::fill(a.values().begin(), a.values().end(), T(1) * std::numeric_limits<Real>::quiet_NaN());
 }
 
 // A failed factorisation is all NaN. Otherwise the other triangle is zero.
@@ -68,9 +74,8 @@ Matrix<T> CholeskyFactor(Matrix<T> a, bool lower) {
   auto factor = Matrix<T>::Of(a.rows(), a.rows(), [&](int64_t i, int64_t j) {
     return (lower ? i >= j : i <= j) ? a(i, j) : T(0);
   });
-  if (!failed && !HasNan(factor)) return factor;
-  const T nan = T(1) * std::numeric_limits<Real>::quiet_NaN();  // In both parts, if it has two.
-  return Matrix<T>::Of(a.rows(), a.rows(), [&](int64_t, int64_t) { return nan; });
+  if (failed) FillWithNan(factor);
+  return factor;
 }
 
 // A LAPACK call's backend_config, such as `{side = 76 : ui8, left = true}`.
@@ -172,7 +177,9 @@ bool SizesAreRelated(Sizes sizes, const Options& options) {
   const int64_t m = sizes['m'];
   const int64_t n = sizes['n'];
   const int64_t k = std::min(m, n);
-  const bool is_thin = options.Has("mode", 'S');
+  // Singular vectors that are not computed may have either shape.
+  const bool is_thin = options.Has("mode", 'N') ? sizes.count('u') != 0 && sizes['u'] == sizes['v']
+                                                : options.Has("mode", 'S');
   const Sizes derived = {{'e', std::max<int64_t>(n - 1, 0)},
                          {'k', k},
                          {'s', options.left() ? m : n},
@@ -197,6 +204,10 @@ void Tridiagonalise(bool lower, Matrices<T>& out) {
 template <typename T>
 void RunRoutine(Routine routine, const Options& options, const Matrices<T>& in, Matrices<T>& out) {
   const auto set_info = [&](int64_t info) { out.back()(0) = static_cast<Real>(info); };
+  const auto refuse = [&](int64_t info) {
+    llvm::for_each(out, FillWithNan<T>);
+    set_info(info);
+  };
   const Matrix<T>& a = in[0];
   out[0] = a;
   switch (routine) {
@@ -208,7 +219,7 @@ void RunRoutine(Routine routine, const Options& options, const Matrices<T>& in, 
     case Routine::kGeqrf:
       return FactorQr(out[0], out[1]);
     case Routine::kGesdd:
-      return HasNan(a) ? set_info(-4) : DecomposeSingular(a, out[1], out[2], out[3]);
+      return IsFinite(a) ? DecomposeSingular(a, out[1], out[2], out[3]) : refuse(-4);
     case Routine::kGetrf:
       return set_info(FactorLu(out[0], out[1]));
     case Routine::kGtsv:
@@ -225,9 +236,12 @@ void RunRoutine(Routine routine, const Options& options, const Matrices<T>& in, 
     }
     case Routine::kPotrf:
       return set_info(FactorCholesky(out[0], options.lower()));
-    case Routine::kSyevd:
-      out[0] = DecomposeHermitian((options.lower() ? a : a.Adjoint()).MirroredFromLower(), out[1]);
-      return set_info(HasNan(out[1]) ? 1 : 0);
+    case Routine::kSyevd: {
+      const Matrix<T> hermitian = (options.lower() ? a : a.Adjoint()).MirroredFromLower();
+      if (!IsFinite(hermitian)) return refuse(1);
+      out[0] = DecomposeHermitian(hermitian, out[1]);
+      return;
+    }
     case Routine::kSytrd:
       return Tridiagonalise(options.lower(), out);
     case Routine::kTrsm:

@@ -97,17 +97,21 @@ void DescribeApplyQ(LinalgCall& call) {
 }
 
 void DescribeSvd(LinalgCall& call) {
-  constexpr llvm::StringLiteral kModes[] = {"kNone", "kThin", "kFull"};
-  const llvm::StringRef mode = kModes[call.Choice("mode", "NSA")];
+  constexpr llvm::StringLiteral kModes = "NSA";
+  const char mode = kModes[call.Choice("mode", kModes)];
   const size_t rows = call.Size('m');
   const size_t cols = call.Size('n');
-  const size_t u_cols = mode == "kThin" ? std::min(rows, cols) : rows;
-  const size_t vt_rows = mode == "kThin" ? std::min(rows, cols) : cols;
+  const bool with_vectors = mode != 'N';
+  // Vectors that are not computed still have a shape, which may be either.
+  const bool full = with_vectors ? mode == 'A' : call.Size('u') != call.Size('v');
+  const size_t u_cols = full ? rows : std::min(rows, cols);
+  const size_t vt_rows = full ? cols : std::min(rows, cols);
   call.Require(call.Size('u') == u_cols, llvm::Twine(u_cols) + " columns in U for its mode");
   call.Require(call.Size('v') == vt_rows, llvm::Twine(vt_rows) + " rows in Vt for its mode");
   AddRowsAndColumns(call);
-  call.AddSetting("rt::SingularVectors::" + mode);
-  call.SetWorkspace(call.workspace().Svd(rows, cols, mode == "kFull"));
+  call.AddSetting(full ? "rt::SingularVectors::kFull" : "rt::SingularVectors::kThin");
+  call.AddSetting(with_vectors ? "/*with_vectors=*/true" : "/*with_vectors=*/false");
+  call.SetWorkspace(call.workspace().Svd(rows, cols, full && with_vectors));
 }
 
 void DescribeHermitianEigen(LinalgCall& call) {

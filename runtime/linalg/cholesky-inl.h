@@ -20,7 +20,7 @@ namespace hlo2cpp::runtime::HWY_NAMESPACE {
 namespace linalg {
 
 // Both of these replace the upper triangle of `u` by U, where u = U' U, and return the order of the
-// first minor that is not positive, or 0. A NaN spreads and is no failure.
+// first minor that is not positive, or 0. A NaN reaches a later pivot, and so fails too.
 
 // Straight code, in which no step waits for a square root.
 template <size_t kN, typename T>
@@ -29,7 +29,7 @@ HWY_INLINE int32_t FactorSmallHermitian(Matrix<T> u) {
 #pragma GCC unroll 8
   for (size_t k = 0; k < kN; ++k) {
     const Real<T> pivot = Re(u[k][k]);
-    if (HWY_UNLIKELY(pivot <= 0) && info == 0) info = static_cast<int32_t>(k + 1);
+    if (HWY_UNLIKELY(!(pivot > 0)) && info == 0) info = static_cast<int32_t>(k + 1);
 #pragma GCC unroll 8
     for (size_t i = 0; i < kN; ++i) {
       if (i <= k) continue;
@@ -59,7 +59,7 @@ int32_t FactorHermitian(Matrix<T> u, size_t n) {
     for (size_t k = first; k < end; ++k) {
       SubtractCombination(u[k], adjoint.From(k, first), u.From(first), k - first, k, n);
       const Real<T> pivot = Re(u[k][k]);
-      if (pivot <= 0) return static_cast<int32_t>(k + 1);
+      if (!(pivot > 0)) return static_cast<int32_t>(k + 1);
       const Real<T> root = Sqrt(pivot);
       ScaleRow(u[k], T(1 / root), k, n);
       u[k][k] = root;
@@ -124,9 +124,7 @@ void Cholesky(const Workers& workers, size_t batch, const T* a, T* factor, std::
   ForEachMatrix(workers, batch, kSize * kN / 6, [&](size_t b, Scratch scratch) HWY_ATTR {
     const Matrix<T> result{factor + b * kSize, kN};
     const int32_t info = FactorTriangle<T, kN, kTriangle>(a + b * kSize, result.data, scratch);
-    // Any NaN has reached the last pivot.
-    const T last = result[kN - 1][kN - 1];
-    if (info != 0 || last != last) return Fill(result.data, kSize, last * kNan<Real<T>>);
+    if (info != 0) return Fill(result.data, kSize, T(1) * kNan<Real<T>>);  // NaN in both parts.
     for (size_t i = 0; i < kN; ++i) {
       if constexpr (kTriangle == MatrixTriangle::kUpper) {
         Fill(result[i], i, T(0));

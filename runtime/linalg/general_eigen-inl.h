@@ -9,10 +9,9 @@
 #include <cstddef>
 #include <cstdint>
 
-#include "runtime/linalg/householder-inl.h"
+#include "runtime/linalg/eigenvectors-inl.h"
 #include "runtime/linalg/matrix-inl.h"
 #include "runtime/linalg/options.h"
-#include "runtime/linalg/rotation-inl.h"
 #include "runtime/linalg/row_ops-inl.h"
 #include "runtime/linalg/scalar-inl.h"
 #include "runtime/linalg/schur-inl.h"
@@ -22,110 +21,136 @@ HWY_BEFORE_NAMESPACE();
 namespace hlo2cpp::runtime::HWY_NAMESPACE {
 namespace linalg {
 
-// Replaces A by D^-1 A D, where D holds powers of two that make each row about as long as its
-// column. That shrinks the norm, and with it the error in the eigenvalues.
+// Replaces A by D^-1 A D, where D holds powers of two that make each row of the core about as long
+// as its column. That shrinks the norm, and with it the error in the eigenvalues. `scales` gets D
+// in the order of the matrix that A is a permutation of.
 template <typename T, typename R>
-void Balance(Matrix<T> columns, size_t n, R* scales) {
+void Balance(Matrix<T> columns, size_t n, Core core, const uint32_t* origin, R* scales) {
   constexpr size_t kMaxPasses = 64;
   const R least_scale = Sqrt(kTiny<R>);
   Fill(scales, n, R(1));
   bool changed = true;
   for (size_t pass = 0; pass < kMaxPasses && changed; ++pass) {
     changed = false;
-    for (size_t k = 0; k < n; ++k) {
+    for (size_t k = core.begin; k < core.end; ++k) {
       R column = 0, row = 0;
-      for (size_t i = 0; i < n; ++i) {
+      for (size_t i = core.begin; i < core.end; ++i) {
         column += Magnitude(columns[k][i]);
         row += Magnitude(columns[i][k]);
       }
       if (column < kTiny<R> || row < kTiny<R>) continue;
-      const R factor = PowerOfTwoNear(Sqrt(2 * row / column));
-      const R scale = scales[k] * factor;
-      const bool helps = column * factor + row / factor < R(0.95) * (column + row);
-      if (!helps || scale < least_scale || scale > 1 / least_scale) continue;
+      const R old_scale = scales[origin[k]];
+      const R wanted = old_scale * PowerOfTwoNear(Sqrt(2 * row) / Sqrt(column));
+      const R factor = Min(Max(wanted, least_scale), 1 / least_scale) / old_scale;
+      if (!(column * factor + row / factor < R(0.95) * (column + row))) continue;
       for (size_t i = 0; i < n; ++i) {
+        if (i == k) continue;
         columns[k][i] *= factor;
         columns[i][k] /= factor;
       }
-      scales[k] = scale;
+      scales[origin[k]] *= factor;
       changed = true;
     }
   }
 }
 
-// Copies a Schur form to complex numbers, and splits each 2 by 2 block.
+// The steps for one matrix, and the scratch that they share.
 template <typename T, typename C>
-void MakeTriangular(const Hessenberg<T>& form, const Hessenberg<C>& triangular) {
-  for (size_t i = 0; i < form.n; ++i) {
-    for (size_t j = 0; j < form.n; ++j) {
-      triangular.h[i][j] = form.h[i][j];
-      triangular.z.vectors[i][j] = form.z.vectors[i][j];
-    }
-  }
-  if constexpr (kIsReal<T>) {
-    for (size_t k = 0; k + 1 < form.n; ++k) {
-      if (form.h[k + 1][k] == 0) continue;
-      const C gap(0, form.ImaginaryPart(k));
-      triangular.Transform(k, RotationAlong(gap, C(form.h[k + 1][k])), k, k + 1);
-    }
-  }
-}
+class GeneralEigensolver {
+ public:
+  using R = Real<T>;
 
-// Sets x to Z times an eigenvector of the triangular matrix, found by substitution. `y` is spare.
-template <typename C>
-void SchurEigenvector(const Hessenberg<C>& form, size_t k, MatrixSide side, C* y, C* x) {
-  using R = Real<C>;
-  const auto& [t, n, z] = form;
-  // A left eigenvector is a right one of the adjoint, which is lower triangular.
-  const bool left = side == MatrixSide::kLeft;
-  const size_t count = left ? n - k : k + 1;
-  const size_t first = left ? k : 0;
-  const R least_gap = Max(kEpsilon<R> * Magnitude(t[k][k]), kTiny<R>);
-  Fill(y, n, C(0));
-  y[k] = 1;
-  for (size_t step = 1; step < count; ++step) {
-    const size_t i = left ? k + step : k - step;
-    C sum = 0;
-    for (size_t j = left ? k : i + 1; j < (left ? i : k + 1); ++j) {
-      sum = MulAdd(left ? Conj(t[j][i]) : t[i][j], y[j], sum);
-    }
-    const C gap = left ? Conj(t[k][k] - t[i][i]) : t[k][k] - t[i][i];
-    y[i] = sum / (Magnitude(gap) < least_gap ? C(least_gap) : gap);
-    if (Magnitude(y[i]) > 1) ScaleRow(y, C(1 / Magnitude(y[i])), first, first + count);
-  }
-  Fill(x, n, C(0));
-  for (size_t j = first; j < first + count; ++j) SubtractMultiple(x, -y[j], z.vectors[j], 0, n);
-}
+  GeneralEigensolver(const T* a, size_t n, bool with_vectors, Scratch scratch)
+      : a_(a),
+        n_(n),
+        form_{scratch.TakeRows<T>(n, n), n, {scratch.TakeRows<T>(n, n), with_vectors ? n : 0}},
+        triangular_{scratch.TakeRows<C>(n, n), n, {scratch.TakeRows<C>(n, n), n}},
+        x_(scratch.TakeRow<C>(n)),
+        spare_(scratch.TakeRow<C>(n)),
+        values_(scratch.TakeRow<C>(n)),
+        scales_(scratch.TakeRow<R>(n)),
+        origin_(scratch.TakeRow<uint32_t>(n)),
+        rest_(scratch) {}
 
-// Gives x unit length, with its largest component real.
-template <typename C>
-void NormaliseEigenvector(C* x, size_t n) {
-  ScaleRow(x, C(1 / EuclideanNorm(x, 0, n)), 0, n);
-  size_t largest = 0;
-  for (size_t i = 1; i < n; ++i) largest = AbsSquared(x[i]) > AbsSquared(x[largest]) ? i : largest;
-  ScaleRow(x, Conj(x[largest]) / Sqrt(AbsSquared(x[largest])), 0, n);
-  x[largest] = Re(x[largest]);
-}
-
-// Writes the eigenvectors of the matrix that was balanced by `scales` as columns. Those of a real
-// matrix are real or come in conjugate pairs, as `imaginary` tells.
-template <typename T, typename C>
-void StoreEigenvectors(const Hessenberg<C>& form, MatrixSide side, const Real<T>* scales,
-                       const T* imaginary, Matrix<C> spare, C* vectors) {
-  const size_t n = form.n;
-  C* const x = spare[0];
-  for (size_t k = 0; k < n; ++k) {
-    if (kIsReal<T> && Re(imaginary[k]) < 0) {
-      ConjugateRows(spare, 1, n);
-    } else {
-      SchurEigenvector(form, k, side, spare[1], x);
-      for (size_t i = 0; i < n; ++i) x[i] *= side == MatrixSide::kLeft ? 1 / scales[i] : scales[i];
-      NormaliseEigenvector(x, n);
-    }
-    const bool is_real = kIsReal<T> && imaginary[k] == T(0);
-    for (size_t i = 0; i < n; ++i) vectors[i * n + k] = is_real ? C(Re(x[i])) : x[i];
+  // Returns LAPACK's info.
+  int32_t FindValues(T* values, T* imaginary) {
+    const int32_t info = Decompose(/*balanced=*/true);
+    if (info == 0) StoreEigenvalues(form_, unit_, values, imaginary);
+    return info;
   }
-}
+
+  // After FindValues. Leaves out a side that is null, and returns whether all converged.
+  bool FindVectors(C* left, C* right) {
+    MakeTriangular(form_, triangular_);
+    for (size_t k = 0; k < n_; ++k) values_[k] = triangular_.h[k][k];
+    const Eigenvectors<T, C> sides[] = {{MatrixSide::kLeft, n_, values_, left},
+                                        {MatrixSide::kRight, n_, values_, right}};
+    for (const auto& vectors : sides) {
+      if (vectors.columns != nullptr) Substitute(vectors);
+    }
+    if (IsBarelyBalanced()) return true;
+    return (left == nullptr || Repair(sides[0])) && (right == nullptr || Repair(sides[1]));
+  }
+
+ private:
+  int32_t Decompose(bool balanced) {
+    balanced_ = balanced;
+    LoadColumns(a_, n_, n_, form_.h);
+    unit_ = Normalise(form_.h, n_, n_);
+    if (unit_ != unit_) return kInfoNotFinite;
+    const Core core = IsolateEigenvalues(form_.h, n_, origin_);
+    if (balanced) Balance(form_.h, n_, core, origin_, scales_);
+    return ComputeSchurForm(form_, origin_, rest_) ? 0 : 1;
+  }
+
+  void Substitute(const Eigenvectors<T, C>& vectors) const {
+    for (size_t k = 0; k < n_; ++k) {
+      if (vectors.IsSecondOfPair(k)) continue;
+      SchurEigenvector(triangular_, k, vectors.side, spare_, x_);
+      for (size_t i = 0; i < n_; ++i) {
+        x_[i] *= vectors.side == MatrixSide::kLeft ? 1 / scales_[i] : scales_[i];
+      }
+      vectors.Store(k, x_);
+    }
+  }
+
+  bool IsBarelyBalanced() const {
+    R least = kHuge<R>;
+    for (size_t i = 0; i < n_; ++i) least = Min(least, scales_[i]);
+    return LargestPart(scales_, n_) <= 2 * least;
+  }
+
+  // Undoing the balance magnifies a vector's errors by up to the ratio of the scales, and can leave
+  // no digit right. Such vectors are found again from the Schur form of the matrix as it was given.
+  bool Repair(const Eigenvectors<T, C>& vectors) {
+    const R largest = LargestPart(a_, n_ * n_);
+    for (size_t k = 0; k < n_; ++k) {
+      if (vectors.IsSecondOfPair(k)) continue;
+      vectors.Load(k, x_);
+      if (vectors.IsAccurate(k, x_, a_, 1 / unit_, largest)) continue;
+      if (balanced_) {
+        if (Decompose(/*balanced=*/false) != 0) return false;
+        MakeTriangular(form_, triangular_);
+      }
+      RefineEigenvector(triangular_, values_[k], vectors.side, spare_, x_);
+      vectors.Store(k, x_);
+    }
+    return true;
+  }
+
+  const T* a_;
+  size_t n_;
+  Hessenberg<T> form_;  // Of a_ / unit_.
+  Hessenberg<C> triangular_;
+  C* x_;
+  C* spare_;
+  C* values_;  // Of a_ / unit_.
+  R* scales_;
+  uint32_t* origin_;
+  Scratch rest_;
+  R unit_ = 1;
+  bool balanced_ = false;
+};
 
 }  // namespace linalg
 
@@ -136,33 +161,24 @@ void Geev(const Workers& workers, size_t batch, size_t n, bool with_left, bool w
           const T* a, T* values, T* imaginary, C* left, C* right, int32_t* info,
           std::byte* /*shared*/) {
   using namespace linalg;
-  using R = Real<T>;
-  constexpr int32_t kInfoNotFinite = -4;
   const size_t size = n * n;
-  const size_t length = with_left || with_right ? n : 0;
+  const bool with_vectors = with_left || with_right;
   ForEachMatrix(workers, batch, 16 * size * n, [&](size_t b, Scratch scratch) HWY_ATTR {
-    const Hessenberg<T> form{scratch.TakeRows<T>(n, n), n, {scratch.TakeRows<T>(n, n), length}};
-    const Hessenberg<C> triangular{scratch.TakeRows<C>(n, n), n, {scratch.TakeRows<C>(n, n), n}};
-    const Matrix<C> spare = scratch.TakeRows<C>(2, n);
-    R* const scales = scratch.TakeRow<R>(n);
+    GeneralEigensolver<T, C> solver(a + b * size, n, with_vectors, scratch);
     T* const parts = kIsReal<T> ? imaginary + b * n : nullptr;
-    LoadColumns(a + b * size, n, n, form.h);
-    R unit = Normalise(form.h, n, n);
-    info[b] = kInfoNotFinite;
-    if (unit == unit) {
-      Balance(form.h, n, scales);
-      unit *= Normalise(form.h, n, n);
-      info[b] = ComputeSchurForm(form, scratch) ? 0 : 1;
+    Fill(left + b * size, size, C(0));
+    Fill(right + b * size, size, C(0));
+    info[b] = solver.FindValues(values + b * n, parts);
+    if (info[b] == 0 && with_vectors &&
+        !solver.FindVectors(with_left ? left + b * size : nullptr,
+                            with_right ? right + b * size : nullptr)) {
+      info[b] = 1;
     }
-    StoreEigenvalues(form, info[b] == 0 ? unit : kNan<R>, values + b * n, parts);
-    Fill(left + b * size, size, C(info[b] == 0 ? 0 : kNan<R>));
-    Fill(right + b * size, size, C(info[b] == 0 ? 0 : kNan<R>));
-    if (info[b] != 0 || length == 0) return;
-    MakeTriangular(form, triangular);
-    if (with_left)
-      StoreEigenvectors(triangular, MatrixSide::kLeft, scales, parts, spare, left + b * size);
-    if (with_right)
-      StoreEigenvectors(triangular, MatrixSide::kRight, scales, parts, spare, right + b * size);
+    if (info[b] == 0) return;
+    Fill(values + b * n, n, T(kNan<Real<T>>));
+    if (kIsReal<T>) Fill(parts, n, T(kNan<Real<T>>));
+    Fill(left + b * size, size, C(kNan<Real<T>>));
+    Fill(right + b * size, size, C(kNan<Real<T>>));
   });
 }
 

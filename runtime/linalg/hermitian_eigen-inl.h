@@ -1,4 +1,4 @@
-// Eigenvalues and eigenvectors of a Hermitian matrix, by implicit QL on its tridiagonal form.
+// Eigenvalues and eigenvectors of a Hermitian matrix, by the QR iteration on its tridiagonal form.
 #if defined(HLO2CPP_RUNTIME_LINALG_HERMITIAN_EIGEN_INL_H_) == defined(HWY_TARGET_TOGGLE)
 #ifdef HLO2CPP_RUNTIME_LINALG_HERMITIAN_EIGEN_INL_H_
 #undef HLO2CPP_RUNTIME_LINALG_HERMITIAN_EIGEN_INL_H_
@@ -8,6 +8,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <limits>
 
 #include "runtime/linalg/householder-inl.h"
 #include "runtime/linalg/matrix-inl.h"
@@ -16,57 +17,72 @@
 #include "runtime/linalg/row_ops-inl.h"
 #include "runtime/linalg/scalar-inl.h"
 #include "runtime/linalg/tridiagonal_form-inl.h"
+#include "runtime/linalg/unreduced_block-inl.h"
 #include "runtime/workers.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace hlo2cpp::runtime::HWY_NAMESPACE {
 namespace linalg {
 
-// One sweep with Wilkinson's shift, from d[last] up to d[first]. e[i] joins d[i] and d[i + 1].
-template <typename T, typename R>
-void SweepTridiagonal(R* d, R* e, size_t first, size_t last, const Basis<T> basis) {
-  const R ratio = (d[first + 1] - d[first]) / (2 * e[first]);
-  const R shift = d[first] - e[first] / (ratio + CopySign(Hypot(ratio, R(1)), ratio));
-  R lead = d[last] - shift;
-  R moved = 0;  // What the previous rotation took from this diagonal element.
-  Rotation<R> rotation{1, 1, 0};
-  for (size_t i = last; i-- > first;) {
-    const R kept = rotation.c * e[i];
-    rotation = RotationAlong(lead, rotation.s * e[i]);
-    e[i + 1] = rotation.length;
-    const R below = d[i + 1] - moved;
-    const R mixed = MulAdd(d[i] - below, rotation.s, 2 * kept * rotation.c);
-    moved = rotation.s * mixed;
-    d[i + 1] = below + moved;
-    lead = MulAdd(rotation.c, mixed, -kept);
-    basis.Rotate(i + 1, i, rotation);
+// Drops each e that is small beside both of its neighbours, and returns whether there was one.
+template <typename R>
+HWY_INLINE bool SplitTridiagonal(const UnreducedBlock<R>& t) {
+  bool split = false;
+  for (size_t i = 0; i < t.last(); ++i) {
+    const R bound = Magnitude((kEpsilon<R> * t.d(i)) * (kEpsilon<R> * t.d(i + 1)));
+    if (t.e(i) * t.e(i) > bound + std::numeric_limits<R>::min()) continue;
+    t.e(i) = 0;
+    split = true;
   }
-  d[first] -= moved;
-  e[first] = lead;
-  e[last] = 0;
+  return split;
 }
 
-// Turns d into ascending eigenvalues, and returns whether that converged. `e` has n elements.
+// Factors T - shift as Q R, and forms R Q + shift as it goes. Chasing a bulge instead would find
+// each rotation from a difference that cancels in a graded matrix.
+template <typename T, typename R>
+void SweepTridiagonal(const UnreducedBlock<R> t, const Basis<T> basis) {
+  const size_t last = t.last();
+  const R corner = t.d(last), offset = WilkinsonOffset(t.d(last - 1) - corner, t.e(last - 1));
+  R pivot = t.d(0) - corner - offset;
+  Rotation<R> previous{1, 0, 0};
+  for (size_t i = 0; i < last; ++i) {
+    const Rotation<R> rotation = RotationAlong(pivot, t.e(i));
+    const R beside = previous.c * t.e(i), next = t.d(i + 1) - corner - offset;
+    const R r_beside = MulAdd(rotation.c, beside, rotation.s * next);
+    t.d(i) = MulAdd(rotation.s, r_beside, previous.c * pivot) + offset + corner;
+    if (i > 0) t.e(i - 1) = previous.s * rotation.length;
+    pivot = MulAdd(rotation.c, next, -rotation.s * beside);
+    t.Rotate(basis, i, rotation);
+    previous = rotation;
+  }
+  t.d(last) = previous.c * pivot + offset + corner;
+  t.e(last - 1) = previous.s * pivot;
+}
+
+// A block of two takes one rotation, by the smaller of the angles that will do.
+template <typename T, typename R>
+void DiagonalisePair(const UnreducedBlock<R>& t, const Basis<T>& basis) {
+  const R offset = WilkinsonOffset(t.d(0) - t.d(1), t.e(0));
+  t.Rotate(basis, 0, RotationAlong(t.d(0) - t.d(1) - offset, t.e(0)));
+  t.d(0) -= offset;
+  t.d(1) += offset;
+  t.e(0) = 0;
+}
+
+// Turns d into ascending eigenvalues, and returns whether that converged.
 template <typename T, typename R>
 bool DiagonaliseTridiagonal(R* d, R* e, size_t n, const Basis<T>& basis) {
-  size_t sweeps_left = kMaxSweepsPerValue * n;
-  for (size_t first = 0; first < n;) {
-    size_t last = first;
-    while (last + 1 < n && !IsNegligible(e[last], d[last], d[last + 1])) ++last;
-    if (last == first) {
-      ++first;
-    } else {
-      if (sweeps_left-- == 0) return false;
-      SweepTridiagonal(d, e, first, last, basis);
-    }
-  }
+  const bool converged = IterateUntilDiagonal(d, e, n, [&](UnreducedBlock<R> block) HWY_ATTR {
+    if (block.last() == 1) return DiagonalisePair(block, basis);
+    if (!SplitTridiagonal(block)) SweepTridiagonal(block, basis);
+  });
   for (size_t i = 0; i < n; ++i) {
     size_t least = i;
     for (size_t j = i + 1; j < n; ++j) least = d[j] < d[least] ? j : least;
     Swap(d[i], d[least]);
     basis.Exchange(i, least);
   }
-  return true;
+  return converged;
 }
 
 // Returns false, with the results unfinished, if `a` is not finite or the iteration gives up.
@@ -87,7 +103,7 @@ bool SolveHermitianEigen(size_t n, MatrixTriangle triangle, bool with_vectors, c
   Tridiagonalise(columns, n, tau, spare[0], spare[1]);
   for (size_t j = 0; j < n; ++j) {
     values[j] = Re(columns[j][j]);
-    e[j] = j + 1 < n ? Re(columns[j][j + 1]) : 0;
+    if (j + 1 < n) e[j] = Re(columns[j][j + 1]);
   }
   if (with_vectors) {
     FormProduct<T>({columns, tau, OffDiagonalLength(n), 1}, n, n, basis.vectors, spare[0]);

@@ -66,12 +66,6 @@ struct Basis {
 // QR iterations take two or three sweeps for an eigenvalue. They give up at this average.
 constexpr size_t kMaxSweepsPerValue = 30;
 
-// Whether e may be dropped from between d0 and d1, in a matrix whose norm is near 1.
-template <typename R>
-HWY_INLINE bool IsNegligible(R e, R d0, R d1) {
-  return Magnitude(e) <= kEpsilon<R> / 4 * (Magnitude(d0) + Magnitude(d1) + kEpsilon<R>);
-}
-
 }  // namespace linalg
 
 }  // namespace hlo2cpp::runtime::HWY_NAMESPACE

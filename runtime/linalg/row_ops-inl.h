@@ -8,6 +8,7 @@
 #endif
 
 #include <cstddef>
+#include <type_traits>
 
 #include "runtime/linalg/matrix-inl.h"
 #include "runtime/linalg/scalar-inl.h"
@@ -44,18 +45,20 @@ HWY_INLINE T InnerProduct(const T* x, const T* y, size_t begin, size_t end) {
   return S::Sum(sum);
 }
 
-// Scales finite rows by a power of two to bring their largest element near 1, and returns the
-// factor that undoes it. Returns NaN if an element is not finite.
+// Scales finite rows by a power of two, and returns the factor that undoes it, or NaN if an element
+// is not finite. The largest element goes as high as leaves room for sums of squares, to 2^48 in
+// single precision, so that the small ones stay far from underflow.
 template <typename T>
 Real<T> Normalise(Matrix<T> rows, size_t count, size_t length) {
   using R = Real<T>;
+  constexpr R kTarget = std::is_same_v<R, float> ? 0x1p48 : 0x1p480;
   R largest = 0;
   for (size_t i = 0; i < count; ++i) {
     const R in_row = LargestPart(rows[i], length);
     if (!(in_row <= kHuge<R>)) return kNan<R>;
     largest = Max(largest, in_row);
   }
-  const R unit = PowerOfTwoNear(largest);
+  const R unit = PowerOfTwoNear(largest / kTarget);
   for (size_t i = 0; i < count; ++i) ScaleRow(rows[i], T(1 / unit), 0, length);
   return unit;
 }

@@ -64,6 +64,10 @@ constexpr R kNan = std::numeric_limits<R>::quiet_NaN();
 
 HWY_INLINE float Sqrt(float x) { return __builtin_sqrtf(x); }
 HWY_INLINE double Sqrt(double x) { return __builtin_sqrt(x); }
+template <typename T, typename = std::enable_if_t<!kIsReal<T>>>
+T Sqrt(T x) {
+  return sqrt(x);
+}
 HWY_INLINE float CopySign(float x, float sign) { return __builtin_copysignf(x, sign); }
 HWY_INLINE double CopySign(double x, double sign) { return __builtin_copysign(x, sign); }
 

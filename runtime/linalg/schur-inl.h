@@ -34,24 +34,42 @@ struct Hessenberg {
   // Makes H triangular, but for a 2 by 2 block for each conjugate pair of a real matrix. Returns
   // whether that converged.
   bool Triangularise() const {
-    constexpr size_t kSweepsBeforeExceptionalShift = 10;
+    constexpr size_t kPatience = 10;
     size_t sweeps_left = kMaxSweepsPerValue * Max<size_t>(n, 10);
     size_t stalled = 0;
+    R floor = kTiny<R>;
     for (size_t end = n; end > 0;) {
       const size_t last = end - 1;
-      const size_t first = SplitAbove(last);
+      const size_t first = SplitAbove(last, floor);
       if (first == last || (kIsReal<T> && first + 1 == last)) {
         if constexpr (kIsReal<T>) {
           if (first < last) StandardiseBlock(first);
         }
         end = first;
         stalled = 0;
-      } else {
-        if (sweeps_left-- == 0) return false;
-        Sweep(first, last, ++stalled % kSweepsBeforeExceptionalShift == 0);
+        floor = kTiny<R>;
+        continue;
       }
+      if (sweeps_left-- == 0) return false;
+      const Shift shift =
+          ++stalled % kPatience == 0 ? ExceptionalShift(first, last) : ShiftAt(last);
+      if constexpr (kIsReal<T>) {
+        DoubleShiftSweep(first, last, shift);
+      } else {
+        SingleShiftSweep(first, last, shift);
+      }
+      // Rounding may keep small eigenvalues from full accuracy. Settle for accuracy in norm.
+      if (stalled == 3 * kPatience) floor = Max(floor, kEpsilon<R> * LargestElement(first, last));
     }
     return true;
+  }
+
+  R LargestElement(size_t first, size_t last) const {
+    R largest = 0;
+    for (size_t i = first; i <= last; ++i) {
+      largest = Max(largest, LargestPart(h[i] + first, last + 1 - first));
+    }
+    return largest;
   }
 
   // H = G' H G in rows and columns k and k + 1. The rows are zero before `first_col`, and the
@@ -66,12 +84,13 @@ struct Hessenberg {
     z.Rotate(k, k + 1, g);
   }
 
-  // Clears the last negligible subdiagonal element up to row `last`, and returns its row, or 0.
-  size_t SplitAbove(size_t last) const {
+  // Clears the last negligible subdiagonal element up to row `last`, and returns its row, or 0. One
+  // above `floor` must barely change its 2 by 2 block's determinant, or a small eigenvalue is lost.
+  size_t SplitAbove(size_t last, R floor) const {
     for (size_t k = last; k > 0; --k) {
-      R neighbours = Magnitude(h[k - 1][k - 1]) + Magnitude(h[k][k]);
-      if (neighbours == 0 && k > 1) neighbours += Magnitude(h[k - 1][k - 2]);
-      if (Magnitude(h[k][k - 1]) <= Max(kEpsilon<R> * neighbours, kTiny<R>)) {
+      const R a = Magnitude(h[k - 1][k - 1]), c = Magnitude(h[k][k - 1]), d = Magnitude(h[k][k]);
+      if (c <= floor ||
+          (c <= kEpsilon<R> * (a + d) && c * Magnitude(h[k - 1][k]) <= kEpsilon<R> * a * d)) {
         h[k][k - 1] = 0;
         return k;
       }
@@ -79,57 +98,72 @@ struct Hessenberg {
     return 0;
   }
 
-  // A 2 by 2 block on the diagonal, divided by `unit` so that products of its elements are safe.
+  // What sets the eigenvalues of a block [a b; c d] apart from d, in a `unit` that is safe to
+  // square.
   struct Block {
-    T a, b, c, d;
+    T half_gap;  // (a - d) / 2
+    T product;   // b c
     R unit;
-    T HalfGap() const { return (a - d) / R(2); }
-    T Discriminant() const { return MulAdd(HalfGap(), HalfGap(), b * c); }
+
+    T Discriminant() const { return MulAdd(half_gap, half_gap, product); }
+    // Each eigenvalue less d. For a real block, they must be real.
+    T FarOffset() const {
+      const T root = Sqrt(Discriminant());
+      return half_gap + (Re(Conj(half_gap) * root) < 0 ? -root : root);
+    }
+    T NearOffset() const { return product == T(0) ? T(0) : -product / FarOffset(); }
   };
 
   Block BlockAt(size_t k) const {
-    const R unit = PowerOfTwoNear(Max(LargestPart(h[k] + k, 2), LargestPart(h[k + 1] + k, 2)));
-    return {h[k][k] / unit, h[k][k + 1] / unit, h[k + 1][k] / unit, h[k + 1][k + 1] / unit, unit};
+    const T half_gap = (h[k][k] - h[k + 1][k + 1]) / R(2), b = h[k][k + 1], c = h[k + 1][k];
+    const R coupling = Sqrt(Magnitude(b)) * Sqrt(Magnitude(c));
+    const R unit = PowerOfTwoNear(Max(Magnitude(half_gap), coupling));
+    return {half_gap / unit, coupling == 0 ? T(0) : (b / unit) * (c / unit), unit};
   }
 
-  // The shifts are the eigenvalues of the trailing block, or of a made-up one that breaks a cycle.
-  void Sweep(size_t first, size_t last, bool exceptional) const {
-    Block shifts = BlockAt(last - 1);
-    if (exceptional) {
-      const R above = last > first + 1 ? Magnitude(h[last - 1][last - 2]) : 0;
-      const R size = Magnitude(h[last][last - 1]) + above;
-      const T centre = h[last][last] / size + R(0.75);
-      shifts = {centre, R(-0.4375), 1, centre, size};
-    }
+  // Measured from the last diagonal element, since the sum would round away what tells clustered
+  // eigenvalues apart. A real matrix takes two shifts at once: offset +- i imaginary.
+  struct Shift {
+    T offset;
+    R imaginary;
+  };
+
+  // The eigenvalue of the trailing block that is nearer its last element.
+  Shift ShiftAt(size_t last) const {
+    const Block block = BlockAt(last - 1);
     if constexpr (kIsReal<T>) {
-      DoubleShiftSweep(first, last, shifts);
-    } else {
-      SingleShiftSweep(first, last, shifts);
+      const R square = -block.Discriminant();
+      if (square > 0) return {block.half_gap * block.unit, Sqrt(square) * block.unit};
     }
+    return {block.NearOffset() * block.unit, 0};
   }
 
-  void SingleShiftSweep(size_t first, size_t last, const Block& block) const {
-    const T root = sqrt(block.Discriminant());
-    const T gap = block.HalfGap() + (Re(Conj(block.HalfGap()) * root) < 0 ? -root : root);
-    const T shift = (gap == T(0) ? block.d : block.d - block.b * block.c / gap) * block.unit;
+  // A made-up shift that breaks a cycle. The factors are Wilkinson's.
+  Shift ExceptionalShift(size_t first, size_t last) const {
+    const R above = last > first + 1 ? Magnitude(h[last - 1][last - 2]) : 0;
+    const R size = Magnitude(h[last][last - 1]) + above;
+    return {R(0.75) * size, Sqrt(R(0.4375)) * size};
+  }
+
+  void SingleShiftSweep(size_t first, size_t last, const Shift& shift) const {
     for (size_t k = first; k < last; ++k) {
       const size_t col = k == first ? k : k - 1;
-      const T lead = k == first ? h[k][k] - shift : h[k][col];
+      const T lead = k == first ? h[k][k] - h[last][last] - shift.offset : h[k][col];
       Transform(k, RotationAlong(lead, h[k + 1][col]), col, Min(k + 2, last));
       if (k > first) h[k + 1][col] = 0;
     }
   }
 
-  void DoubleShiftSweep(size_t first, size_t last, const Block& block) const {
-    // The direction of the first column of (H - shift)(H - other shift).
-    const R to_a = h[first][first] - block.a * block.unit;
-    const R to_d = h[first][first] - block.d * block.unit;
-    const R scale = Magnitude(to_d) + Magnitude(h[first + 1][first]) + block.unit;
+  void DoubleShiftSweep(size_t first, size_t last, const Shift& shift) const {
+    // The direction of the first column of (H - shift)(H - its conjugate).
+    const R top = h[first][first] - h[last][last] - shift.offset;
+    const R next = h[first + 1][first + 1] - h[last][last] - shift.offset;
+    const R scale = Magnitude(top) + shift.imaginary + Magnitude(h[first + 1][first]);
     const R below = h[first + 1][first] / scale;
-    R x = to_a * (to_d / scale) - block.b * block.c * block.unit * (block.unit / scale) +
+    R x = top * (top / scale) + shift.imaginary * (shift.imaginary / scale) +
           below * h[first][first + 1];
-    R y = below * (to_a + (h[first + 1][first + 1] - block.d * block.unit));
-    R w = below * h[first + 2][first + 1];
+    R y = below * (top + next);
+    const R w = below * h[first + 2][first + 1];
     for (size_t k = first; k < last; ++k) {
       const size_t col = k == first ? k : k - 1;
       const size_t last_row = Min(k + 3, last);
@@ -152,8 +186,8 @@ struct Hessenberg {
   void StandardiseBlock(size_t k) const {
     Block block = BlockAt(k);
     if (block.Discriminant() < 0) {
-      if (block.a != block.d) {
-        const R sum = block.b + block.c, gap = block.a - block.d;
+      if (h[k][k] != h[k + 1][k + 1]) {
+        const R sum = h[k][k + 1] + h[k + 1][k], gap = h[k][k] - h[k + 1][k + 1];
         const R lead = Magnitude(sum) + Hypot(sum, gap);
         Transform(k, RotationAlong(lead, -gap * CopySign(R(1), sum)), k, k + 1);
         h[k][k] = h[k + 1][k + 1] = (h[k][k] + h[k + 1][k + 1]) / 2;
@@ -162,8 +196,11 @@ struct Hessenberg {
       // Rounding may have made the eigenvalues real.
       if (block.Discriminant() < 0) return;
     }
-    const R gap = block.HalfGap() + CopySign(Sqrt(block.Discriminant()), block.HalfGap());
-    Transform(k, RotationAlong(gap, block.c), k, k + 1);
+    const R offset = block.NearOffset() * block.unit;
+    const R upper = h[k][k] - offset, lower = h[k + 1][k + 1] + offset;
+    Transform(k, RotationAlong(block.FarOffset() * block.unit, h[k + 1][k]), k, k + 1);
+    h[k][k] = upper;
+    h[k + 1][k + 1] = lower;
     h[k + 1][k] = 0;
   }
 
@@ -176,10 +213,16 @@ struct Hessenberg {
   }
 };
 
+// The rows and columns whose eigenvalues are still unknown.
+struct Core {
+  size_t begin;
+  size_t end;
+};
+
 // Permutes rows and columns alike, to move to the corners the eigenvalues that zeros give away.
 // They then come out exact, even if they are ill-conditioned. Index i came from origin[i].
 template <typename T>
-void IsolateEigenvalues(Matrix<T> columns, size_t n, uint32_t* origin) {
+Core IsolateEigenvalues(Matrix<T> columns, size_t n, uint32_t* origin) {
   for (size_t i = 0; i < n; ++i) origin[i] = static_cast<uint32_t>(i);
   size_t begin = 0, end = n;
   for (size_t k = end; k > begin;) {
@@ -196,17 +239,16 @@ void IsolateEigenvalues(Matrix<T> columns, size_t n, uint32_t* origin) {
     Swap(origin[k], origin[corner]);
     k = end;
   }
+  return {begin, end};
 }
 
-// On entry `form.h` holds the columns of a matrix whose norm is near 1. Returns whether the
-// iteration converged.
+// On entry `form.h` holds the columns of a matrix, after Normalise and IsolateEigenvalues. Returns
+// whether the iteration converged.
 template <typename T>
-bool ComputeSchurForm(const Hessenberg<T>& form, Scratch scratch) {
+bool ComputeSchurForm(const Hessenberg<T>& form, const uint32_t* origin, Scratch scratch) {
   const auto& [h, n, z] = form;
   const Matrix<T> spare = scratch.TakeRows<T>(2, n);
   T* const tau = scratch.TakeRow<T>(n);
-  uint32_t* const origin = scratch.TakeRow<uint32_t>(n);
-  IsolateEigenvalues(h, n, origin);
   ReduceToHessenberg(h, n, tau, spare[0], spare[1]);
   if (z.length > 0) {
     FormProduct<T>({h, tau, OffDiagonalLength(n), 1}, n, n, z.vectors, spare[0]);
@@ -248,7 +290,9 @@ void Gees(const Workers& workers, size_t batch, size_t n, bool with_vectors, con
     LoadColumns(a + b * size, n, n, form.h);
     ClearRows(form.z.vectors, n, n);
     Real<T> unit = Normalise(form.h, n, n);
-    const bool solved = unit == unit && ComputeSchurForm(form, scratch);
+    uint32_t* const origin = scratch.TakeRow<uint32_t>(n);
+    IsolateEigenvalues(form.h, n, origin);
+    const bool solved = unit == unit && ComputeSchurForm(form, origin, scratch);
     if (!solved) unit = kNan<Real<T>>;
     StoreEigenvalues(form, unit, values + b * n, kIsReal<T> ? imaginary + b * n : nullptr);
     for (size_t i = 0; i < n; ++i) ScaleRow(form.h[i], T(unit), 0, n);

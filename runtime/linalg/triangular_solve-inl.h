@@ -7,6 +7,7 @@
 #endif
 
 #include <cstddef>
+#include <limits>
 
 #include "runtime/linalg/matrix-inl.h"
 #include "runtime/linalg/options.h"
@@ -27,6 +28,34 @@ struct Substitution {
   }
   // The first of the `count` rows that were solved first.
   static constexpr size_t Solved(size_t count) { return Next(0, count); }
+
+  // The fast solvers multiply by the reciprocal of each pivot, which keeps the slow division out of
+  // the chain from row to row. Near the ends of the range a reciprocal overflows or is flushed.
+  template <typename T, typename M>
+  static HWY_INLINE bool HasSafeReciprocals(M m) {
+    constexpr Real<T> kLeast = std::numeric_limits<Real<T>>::min() / kEpsilon<Real<T>>;
+    if (kDiagonal == MatrixDiagonal::kUnit) return true;
+    Real<T> least = 1, largest = 1;
+#pragma GCC unroll 8
+    for (size_t i = 0; i < kOrder; ++i) {
+      least = Min(least, Magnitude(m(i, i)));
+      largest = Max(largest, Magnitude(m(i, i)));
+    }
+    return least >= kLeast && largest <= 1 / kLeast;
+  }
+
+  // One system, whose elements lie `stride` apart.
+  template <typename T, typename M>
+  static HWY_NOINLINE void SolveByDivision(M m, const T* b, size_t stride, T* x) {
+    for (size_t done = 0; done < kOrder; ++done) {
+      const size_t i = Next(done, 1);
+      T sum = b[i * stride];
+      for (size_t k = Solved(done); k < Solved(done) + done; ++k) {
+        sum = MulAdd(-m(i, k), x[k * stride], sum);
+      }
+      x[i * stride] = sum / m(i, i);
+    }
+  }
 
   // Solves kCount more rows of one system, with a register for each.
   template <size_t kCount, typename T, typename M>
@@ -121,7 +150,12 @@ void Trsm(const Workers& workers, size_t batch, const T* a, const T* b, T* x,
   ForEachMatrix(workers, batch, kSize * kOrder / 2, [&](size_t i, Scratch scratch) HWY_ATTR {
     const Coefficients<T, kOp == MatrixOp::kAdjoint> m{
         a + i * kOrder * kOrder, kTransposed ? 1 : kOrder, kTransposed ? kOrder : 1};
-    if constexpr (kSystems == 1) {
+    if (HWY_UNLIKELY(!Solver::template HasSafeReciprocals<T>(m))) {
+      for (size_t system = 0; system < kSystems; ++system) {
+        const size_t start = i * kSize + system * (kLeft ? 1 : kCols);
+        Solver::SolveByDivision(m, b + start, kLeft ? kCols : 1, x + start);
+      }
+    } else if constexpr (kSystems == 1) {
       Solver::SolveOne(m, b + i * kSize, x + i * kSize);
     } else {
       const Matrix<T> work = scratch.TakeRows<T>(kOrder, kSystems);

@@ -38,9 +38,9 @@ class LinalgWorkspace {
     return Rows(small + (full ? large : small) + 2, large) + Rows(2 * small + 3, small);
   }
   constexpr size_t Schur(size_t n) const { return Rows(2 * n + 4, n); }
-  // The second term is complex, even for a real matrix.
+  // The last term is complex, even for a real matrix.
   constexpr size_t GeneralEigen(size_t n) const {
-    return Schur(n) + Row(n) + Rows(2 * n + 2, 2 * n);
+    return Schur(n) + Row(n) + Rows(2 * n + 3, 2 * n);
   }
   constexpr size_t PerturbedTridiagonal(size_t n) const { return Rows(3, n); }
 

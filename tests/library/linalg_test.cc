@@ -76,5 +76,15 @@ TEST(DescribeLinalg, TheConfigMustBeCompleteAndAgreeWithTheShapes) {
   EXPECT_THAT(svd("{}"), HasSubstr("has no mode in its backend_config"));
 }
 
+TEST(DescribeLinalg, SingularVectorsThatAreNotComputedMayHaveEitherShape) {
+  const auto svd = [](const std::string& vectors) {
+    return Call("f32[3,4]", "(f32[3,4], f32[3], " + vectors + ", s32[])", "lapack_sgesdd_ffi",
+                "{mode = 78 : ui8}");
+  };
+  EXPECT_THAT(svd("f32[3,3], f32[3,4]"), HasSubstr("kThin, /*with_vectors=*/false"));
+  EXPECT_THAT(svd("f32[3,3], f32[4,4]"), HasSubstr("kFull, /*with_vectors=*/false"));
+  EXPECT_THAT(svd("f32[3,3], f32[5,4]"), HasSubstr("needs 4 rows in Vt"));
+}
+
 }  // namespace
 }  // namespace hlo2cpp

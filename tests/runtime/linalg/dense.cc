@@ -7,11 +7,7 @@
 
 namespace hlo2cpp::runtime {
 
-Dense Tabulate(size_t rows, size_t cols, const std::function<Number(size_t, size_t)>& element) {
-  Dense result{rows, cols, std::vector<Number>(rows * cols)};
-  for (size_t i = 0; i < rows * cols; ++i) result.elements[i] = element(i / cols, i % cols);
-  return result;
-}
+constexpr double kInfinity = std::numeric_limits<double>::infinity();
 
 Dense RandomDense(size_t rows, size_t cols, bool complex) {
   uint64_t state = rows * 1000 + cols;
@@ -52,11 +48,14 @@ Dense Band(const Dense& a, int low, int high, Number other) {
 }
 
 Dense operator*(const Dense& a, const Dense& b) {
-  return Tabulate(a.rows, b.cols, [&](size_t i, size_t j) {
-    Number sum = 0;
-    for (size_t k = 0; k < a.cols; ++k) sum += a(i, k) * b(k, j);
-    return sum;
-  });
+  Dense product{a.rows, b.cols, std::vector<Number>(a.rows * b.cols)};
+  for (size_t i = 0; i < a.rows; ++i) {
+    for (size_t k = 0; k < a.cols; ++k) {
+      const Number factor = a(i, k);
+      for (size_t j = 0; j < b.cols; ++j) product(i, j) += factor * b(k, j);
+    }
+  }
+  return product;
 }
 
 Dense operator*(const Dense& a, double factor) {
@@ -67,17 +66,33 @@ Dense operator+(const Dense& a, const Dense& b) {
   return Tabulate(a.rows, a.cols, [&](size_t i, size_t j) { return a(i, j) + b(i, j); });
 }
 
-double RelativeError(const Dense& got, const Dense& want) {
-  constexpr double kInfinity = std::numeric_limits<double>::infinity();
-  if (got.rows != want.rows || got.cols != want.cols) return kInfinity;
-  double error = 0, largest = std::numeric_limits<double>::min();
-  for (size_t i = 0; i < want.elements.size(); ++i) {
-    const double difference = std::abs(got.elements[i] - want.elements[i]);
-    if (!std::isfinite(difference)) return kInfinity;
-    error = std::max(error, difference);
-    largest = std::max(largest, std::abs(want.elements[i]));
+double LargestElement(const Dense& a) {
+  double largest = 0;
+  for (const Number x : a.elements) {
+    if (std::isnan(x.real()) || std::isnan(x.imag())) return kInfinity;
+    if (std::abs(x.real()) + std::abs(x.imag()) > largest) largest = std::max(largest, std::abs(x));
   }
-  return error / largest;
+  return largest;
+}
+
+double NormEstimate(const Dense& a) {
+  std::vector<double> squares(a.rows + a.cols + 1);
+  for (size_t i = 0; i < a.rows; ++i) {
+    for (size_t j = 0; j < a.cols; ++j) {
+      squares[i] += std::norm(a(i, j));
+      squares[a.rows + j] += std::norm(a(i, j));
+    }
+  }
+  return std::sqrt(*std::max_element(squares.begin(), squares.end()));
+}
+
+double RelativeError(const Dense& got, const Dense& want, double size) {
+  if (got.rows != want.rows || got.cols != want.cols || !std::isfinite(size)) return kInfinity;
+  return LargestElement(got + want * -1) / std::max(size, std::numeric_limits<double>::min());
+}
+
+double RelativeError(const Dense& got, const Dense& want) {
+  return RelativeError(got, want, LargestElement(want));
 }
 
 bool AllNan(const Dense& a) {

@@ -4,7 +4,6 @@
 
 #include <complex>
 #include <cstddef>
-#include <functional>
 #include <vector>
 
 namespace hlo2cpp::runtime {
@@ -20,7 +19,15 @@ struct Dense {
   Number operator()(size_t i, size_t j) const { return elements[i * cols + j]; }
 };
 
-Dense Tabulate(size_t rows, size_t cols, const std::function<Number(size_t, size_t)>& element);
+template <typename Element>
+Dense Tabulate(size_t rows, size_t cols, const Element& element) {
+  Dense result{rows, cols, std::vector<Number>(rows * cols)};
+  for (size_t i = 0; i < rows; ++i) {
+    for (size_t j = 0; j < cols; ++j) result(i, j) = element(i, j);
+  }
+  return result;
+}
+
 // Its elements are exact in single precision.
 Dense RandomDense(size_t rows, size_t cols, bool complex);
 Dense Identity(size_t n);
@@ -36,7 +43,13 @@ Dense operator*(const Dense& a, const Dense& b);
 Dense operator*(const Dense& a, double factor);
 Dense operator+(const Dense& a, const Dense& b);
 
-// The largest difference over the largest element of `want`. Infinite if there is a NaN.
+// Infinite if there is a NaN.
+double LargestElement(const Dense& a);
+// The length of the longest row or column, which is at most the 2-norm.
+double NormEstimate(const Dense& a);
+// The largest difference over `size`, or else over the largest element of `want`. Infinite if there
+// is a NaN.
+double RelativeError(const Dense& got, const Dense& want, double size);
 double RelativeError(const Dense& got, const Dense& want);
 bool AllNan(const Dense& a);
 

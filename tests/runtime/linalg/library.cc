@@ -8,6 +8,7 @@
 #include <type_traits>
 
 #include "gtest/gtest.h"
+#include "runtime/denormals.h"
 #include "runtime/linalg/workspace.h"
 #include "tests/runtime/linalg/routines.h"
 
@@ -58,7 +59,7 @@ void RunBackwards(void* /*pool*/, size_t tasks, Workers::Task task, void* closur
   while (tasks-- > 0) task(closure, tasks, 0);
 }
 
-Results Call(size_t scratch_bytes, Buffers operands, Buffers results,
+Results Call(Denormals denormals, size_t scratch_bytes, Buffers operands, Buffers results,
              const std::function<void(const Workers&, Buffers& in, Buffers& out)>& routine) {
   constexpr size_t kAlignment = 64, kGuardBytes = 256;
   Buffers first_run;
@@ -69,8 +70,11 @@ Results Call(size_t scratch_bytes, Buffers operands, Buffers results,
     std::align(kAlignment, scratch_bytes, scratch, space);
     for (Buffer& result : results) std::fill(result.bytes.begin(), result.bytes.end(), junk);
     const size_t worker_count = first_run.empty() ? 1 : 2;
-    routine(Workers(RunBackwards, nullptr, worker_count, static_cast<std::byte*>(scratch), 0),
-            operands, results);
+    {
+      const ScopedFloatMode mode(denormals);
+      routine(Workers(RunBackwards, nullptr, worker_count, static_cast<std::byte*>(scratch), 0),
+              operands, results);
+    }
     const unsigned char* guard = static_cast<unsigned char*>(scratch) + scratch_bytes;
     EXPECT_EQ(std::count(guard, guard + kGuardBytes, junk), ptrdiff_t{kGuardBytes});
     if (first_run.empty()) first_run = results;
@@ -93,33 +97,34 @@ Dense DiagonalOf(const Dense& a, int offset) {
 }
 
 template <typename T>
-Library Adapt(const Routines<T>& f, const std::string& type_name) {
+Library Adapt(const Routines<T>& f, const std::string& type_name, Denormals denormals) {
   using R = typename Routines<T>::R;
   using C = typename Routines<T>::C;
   using W = const Workers&;
   static constexpr LinalgWorkspace kSpace(sizeof(T));
   Library library;
-  library.name = type_name + "_" + f.target;
+  library.flushes = denormals == Denormals::kFlush;
+  library.name = type_name + "_" + f.target + (library.flushes ? "_flush" : "_keep");
   library.complex = !std::is_same_v<T, R>;
   library.epsilon = std::numeric_limits<R>::epsilon();
-  library.large = std::ldexp(1.0, std::numeric_limits<R>::max_exponent * 3 / 4);
+  library.least = std::numeric_limits<R>::min();
   for (const auto& c : f.choleskys) {
-    const auto potrf = [&c](const Dense& a) {
-      return Call(kSpace.Cholesky(c.n), {In<T>(a)}, {Out<T>(c.n, c.n), Out<int32_t>()},
+    const auto potrf = [&c, denormals](const Dense& a) {
+      return Call(denormals, kSpace.Cholesky(c.n), {In<T>(a)}, {Out<T>(c.n, c.n), Out<int32_t>()},
                   [&](W w, Buffers& in, Buffers& out) {
                     c.potrf(w, kBatch, in[0], out[0], out[1], nullptr);
                   });
     };
-    const auto cholesky = [&c](const Dense& a) {
+    const auto cholesky = [&c, denormals](const Dense& a) {
       return Call(
-          kSpace.Cholesky(c.n), {In<T>(a)}, {Out<T>(c.n, c.n)},
+          denormals, kSpace.Cholesky(c.n), {In<T>(a)}, {Out<T>(c.n, c.n)},
           [&](W w, Buffers& in, Buffers& out) { c.cholesky(w, kBatch, in[0], out[0], nullptr); });
     };
     library.choleskys.push_back({c.n, c.triangle, potrf, cholesky});
   }
   for (const auto& c : f.lus) {
-    const auto getrf = [&c](const Dense& a) {
-      return Call(kSpace.Lu(c.rows, c.cols), {In<T>(a)},
+    const auto getrf = [&c, denormals](const Dense& a) {
+      return Call(denormals, kSpace.Lu(c.rows, c.cols), {In<T>(a)},
                   {Out<T>(c.rows, c.cols), Out<int32_t>(std::min(c.rows, c.cols)), Out<int32_t>()},
                   [&](W w, Buffers& in, Buffers& out) {
                     c.getrf(w, kBatch, in[0], out[0], out[1], out[2], nullptr);
@@ -128,92 +133,93 @@ Library Adapt(const Routines<T>& f, const std::string& type_name) {
     library.lus.push_back({c.rows, c.cols, getrf});
   }
   for (const auto& c : f.solves) {
-    const auto trsm = [&c](const Dense& a, const Dense& b) {
-      return Call(kSpace.TriangularSolve(a.rows, c.side == MatrixSide::kLeft ? c.cols : c.rows),
-                  {In<T>(a), In<T>(b)}, {Out<T>(c.rows, c.cols)},
-                  [&](W w, Buffers& in, Buffers& out) {
-                    c.trsm(w, kBatch, in[0], in[1], out[0], nullptr);
-                  });
+    const auto trsm = [&c, denormals](const Dense& a, const Dense& b) {
+      return Call(
+          denormals, kSpace.TriangularSolve(a.rows, c.side == MatrixSide::kLeft ? c.cols : c.rows),
+          {In<T>(a), In<T>(b)}, {Out<T>(c.rows, c.cols)}, [&](W w, Buffers& in, Buffers& out) {
+            c.trsm(w, kBatch, in[0], in[1], out[0], nullptr);
+          });
     };
     library.solves.push_back({c.rows, c.cols, c.side, c.triangle, c.op, c.diagonal, trsm});
   }
-  library.geqrf = [&f](const Dense& a) {
-    return Call(kSpace.Qr(a.rows, a.cols), {In<T>(a)},
+  library.geqrf = [&f, denormals](const Dense& a) {
+    return Call(denormals, kSpace.Qr(a.rows, a.cols), {In<T>(a)},
                 {Out<T>(a.rows, a.cols), Out<T>(std::min(a.rows, a.cols))},
                 [&](W w, Buffers& in, Buffers& out) {
                   f.geqrf(w, kBatch, a.rows, a.cols, in[0], out[0], out[1], nullptr);
                 });
   };
-  library.geqp3 = [&f](const Dense& a, const Dense& pinned) {
-    return Call(kSpace.Qr(a.rows, a.cols), {In<T>(a), In<int32_t>(pinned)},
+  library.geqp3 = [&f, denormals](const Dense& a, const Dense& pinned) {
+    return Call(denormals, kSpace.Qr(a.rows, a.cols), {In<T>(a), In<int32_t>(pinned)},
                 {Out<T>(a.rows, a.cols), Out<int32_t>(a.cols), Out<T>(std::min(a.rows, a.cols))},
                 [&](W w, Buffers& in, Buffers& out) {
                   f.geqp3(w, kBatch, a.rows, a.cols, in[0], in[1], out[0], out[1], out[2], nullptr);
                 });
   };
-  library.orgqr = [&f](const Dense& a, const Dense& tau) {
-    return Call(kSpace.FormQ(a.rows, a.cols), {In<T>(a), In<T>(tau)}, {Out<T>(a.rows, a.cols)},
-                [&](W w, Buffers& in, Buffers& out) {
+  library.orgqr = [&f, denormals](const Dense& a, const Dense& tau) {
+    return Call(denormals, kSpace.FormQ(a.rows, a.cols), {In<T>(a), In<T>(tau)},
+                {Out<T>(a.rows, a.cols)}, [&](W w, Buffers& in, Buffers& out) {
                   f.orgqr(w, kBatch, a.rows, a.cols, tau.rows, in[0], in[1], out[0], nullptr);
                 });
   };
-  library.ormqr = [&f](MatrixSide side, MatrixOp op, const Dense& a, const Dense& tau,
-                       const Dense& c) {
-    return Call(kSpace.Qr(a.rows, side == MatrixSide::kLeft ? c.cols : c.rows),
+  library.ormqr = [&f, denormals](MatrixSide side, MatrixOp op, const Dense& a, const Dense& tau,
+                                  const Dense& c) {
+    return Call(denormals, kSpace.Qr(a.rows, side == MatrixSide::kLeft ? c.cols : c.rows),
                 {In<T>(a), In<T>(tau), In<T>(c)}, {Out<T>(c.rows, c.cols)},
                 [&](W w, Buffers& in, Buffers& out) {
                   f.ormqr(w, kBatch, c.rows, c.cols, a.cols, tau.rows, side, op, in[0], in[1],
                           in[2], out[0], nullptr);
                 });
   };
-  library.gesvd = [&f](SingularVectors mode, const Dense& a) {
+  library.gesvd = [&f, denormals](SingularVectors shape, bool with_vectors, const Dense& a) {
     const size_t m = a.rows, n = a.cols, k = std::min(m, n);
-    const bool thin = mode == SingularVectors::kThin;
+    const bool thin = shape == SingularVectors::kThin;
     return Call(
-        kSpace.Svd(m, n, mode == SingularVectors::kFull), {In<T>(a)},
+        denormals, kSpace.Svd(m, n, !thin && with_vectors), {In<T>(a)},
         {Out<T>(m, n), Out<R>(k), Out<T>(m, thin ? k : m), Out<T>(thin ? k : n, n), Out<int32_t>()},
         [&](W w, Buffers& in, Buffers& out) {
-          f.gesvd(w, kBatch, m, n, mode, in[0], out[0], out[1], out[2], out[3], out[4], nullptr);
+          f.gesvd(w, kBatch, m, n, shape, with_vectors, in[0], out[0], out[1], out[2], out[3],
+                  out[4], nullptr);
         });
   };
-  library.syev = [&f](MatrixTriangle triangle, const Dense& a) {
+  library.syev = [&f, denormals](MatrixTriangle triangle, const Dense& a) {
     const size_t n = a.rows;
-    return Call(kSpace.HermitianEigen(n), {In<T>(a)}, {Out<T>(n, n), Out<R>(n), Out<int32_t>()},
-                [&](W w, Buffers& in, Buffers& out) {
+    return Call(denormals, kSpace.HermitianEigen(n), {In<T>(a)},
+                {Out<T>(n, n), Out<R>(n), Out<int32_t>()}, [&](W w, Buffers& in, Buffers& out) {
                   f.syev(w, kBatch, n, triangle, true, in[0], out[0], out[1], out[2], nullptr);
                 });
   };
-  library.sytrd = [&f](MatrixTriangle triangle, const Dense& a) {
+  library.sytrd = [&f, denormals](MatrixTriangle triangle, const Dense& a) {
     const size_t n = a.rows, p = std::max<size_t>(n, 1) - 1;
-    return Call(kSpace.Reduction(n), {In<T>(a)},
+    return Call(denormals, kSpace.Reduction(n), {In<T>(a)},
                 {Out<T>(n, n), Out<R>(n), Out<R>(p), Out<T>(p), Out<int32_t>()},
                 [&](W w, Buffers& in, Buffers& out) {
                   f.sytrd(w, kBatch, n, triangle, in[0], out[0], out[1], out[2], out[3], out[4],
                           nullptr);
                 });
   };
-  library.gehrd = [&f](const Dense& a) {
+  library.gehrd = [&f, denormals](const Dense& a) {
     const size_t n = a.rows, p = std::max<size_t>(n, 1) - 1;
-    return Call(kSpace.Reduction(n), {In<T>(a)}, {Out<T>(n, n), Out<T>(p), Out<int32_t>()},
-                [&](W w, Buffers& in, Buffers& out) {
+    return Call(denormals, kSpace.Reduction(n), {In<T>(a)},
+                {Out<T>(n, n), Out<T>(p), Out<int32_t>()}, [&](W w, Buffers& in, Buffers& out) {
                   f.gehrd(w, kBatch, n, in[0], out[0], out[1], out[2], nullptr);
                 });
   };
   // The imaginary parts are a result of their own only for a real matrix.
   constexpr size_t kParts = std::is_same_v<T, R> ? 1 : 0;
-  library.gees = [&f](const Dense& a) {
+  library.gees = [&f, denormals](const Dense& a) {
     const size_t n = a.rows;
     return Call(
-        kSpace.Schur(n), {In<T>(a)},
+        denormals, kSpace.Schur(n), {In<T>(a)},
         {Out<T>(n, n), Out<T>(n, n), Out<T>(n), Out<T>(n, kParts), Out<int32_t>(), Out<int32_t>()},
         [&](W w, Buffers& in, Buffers& out) {
           f.gees(w, kBatch, n, true, in[0], out[0], out[1], out[2], out[3], out[4], out[5],
                  nullptr);
         });
   };
-  library.geev = [&f](const Dense& a) {
+  library.geev = [&f, denormals](const Dense& a) {
     const size_t n = a.rows;
-    return Call(kSpace.GeneralEigen(n), {In<T>(a)},
+    return Call(denormals, kSpace.GeneralEigen(n), {In<T>(a)},
                 {Out<T>(n), Out<T>(n, kParts), Out<C>(n, n), Out<C>(n, n), Out<int32_t>()},
                 [&](W w, Buffers& in, Buffers& out) {
                   f.geev(w, kBatch, n, true, true, in[0], out[0], out[1], out[2], out[3], out[4],
@@ -224,18 +230,18 @@ Library Adapt(const Routines<T>& f, const std::string& type_name) {
     return Buffers{In<T>(DiagonalOf(a, -1)), In<T>(DiagonalOf(a, 0)), In<T>(DiagonalOf(a, 1)),
                    In<T>(b)};
   };
-  library.gtsv = [&f](const Dense& a, const Dense& b) {
+  library.gtsv = [&f, denormals](const Dense& a, const Dense& b) {
     const size_t n = a.rows;
-    return Call(0, kSystem(a, b),
+    return Call(denormals, 0, kSystem(a, b),
                 {Out<T>(n), Out<T>(n), Out<T>(n), Out<T>(n, b.cols), Out<int32_t>()},
                 [&](W w, Buffers& in, Buffers& out) {
                   f.gtsv(w, kBatch, n, b.cols, in[0], in[1], in[2], in[3], out[0], out[1], out[2],
                          out[3], out[4], nullptr);
                 });
   };
-  library.perturbed_gtsv = [&f](const Dense& a, const Dense& b) {
-    return Call(kSpace.PerturbedTridiagonal(a.rows), kSystem(a, b), {Out<T>(a.rows, b.cols)},
-                [&](W w, Buffers& in, Buffers& out) {
+  library.perturbed_gtsv = [&f, denormals](const Dense& a, const Dense& b) {
+    return Call(denormals, kSpace.PerturbedTridiagonal(a.rows), kSystem(a, b),
+                {Out<T>(a.rows, b.cols)}, [&](W w, Buffers& in, Buffers& out) {
                   f.perturbed_gtsv(w, kBatch, a.rows, b.cols, in[0], in[1], in[2], in[3], out[0],
                                    nullptr);
                 });
@@ -248,9 +254,16 @@ Library Adapt(const Routines<T>& f, const std::string& type_name) {
 const std::vector<Library>& Libraries() {
   static const std::vector<Library> kLibraries = [] {
     std::vector<Library> libraries;
-    for (const auto& routines : GetAllRoutines().f32) libraries.push_back(Adapt(routines, "f32"));
-    for (const auto& routines : GetAllRoutines().f64) libraries.push_back(Adapt(routines, "f64"));
-    for (const auto& routines : GetAllRoutines().c64) libraries.push_back(Adapt(routines, "c64"));
+    const auto add = [&](const auto& targets, const std::string& type_name) {
+      for (const auto& routines : targets) {
+        libraries.push_back(Adapt(routines, type_name, Denormals::kFlush));
+      }
+      libraries.push_back(Adapt(targets.front(), type_name, Denormals::kKeep));
+    };
+    add(GetAllRoutines().f32, "f32");
+    add(GetAllRoutines().f64, "f64");
+    add(GetAllRoutines().c64, "c64");
+    add(GetAllRoutines().c128, "c128");
     return libraries;
   }();
   return kLibraries;

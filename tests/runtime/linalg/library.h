@@ -1,6 +1,7 @@
-// The routines of one target and element type, on Dense matrices. Every call is a batch whose last
-// matrix is the one given. It fails the test if it writes past its scratch, or if a second run with
-// its tasks in another order, and other junk in its scratch and results, gives other bits.
+// The routines of one target, element type and treatment of denormals, on Dense matrices. Every
+// call is a batch whose last matrix is the one given. It fails the test if it writes past its
+// scratch, or if a second run with its tasks in another order, and other junk in its scratch and
+// results, gives other bits.
 #ifndef HLO2CPP_TESTS_RUNTIME_LINALG_LIBRARY_H_
 #define HLO2CPP_TESTS_RUNTIME_LINALG_LIBRARY_H_
 
@@ -39,7 +40,8 @@ struct Library {
   std::string name;
   bool complex = false;
   double epsilon = 0;
-  double large = 0;  // A power of two whose square overflows, and whose reciprocal's underflows.
+  double least = 0;      // The least normal number.
+  bool flushes = false;  // Whether anything less counts as zero, as it does in a model by default.
 
   std::vector<CholeskyCase> choleskys;
   std::vector<LuCase> lus;
@@ -50,7 +52,7 @@ struct Library {
   std::function<Results(MatrixSide, MatrixOp, const Dense& packed, const Dense& tau,
                         const Dense& c)>
       ormqr;
-  std::function<Results(SingularVectors, const Dense&)> gesvd;
+  std::function<Results(SingularVectors, bool with_vectors, const Dense&)> gesvd;
   std::function<Results(MatrixTriangle, const Dense&)> syev, sytrd;
   // These read the three middle diagonals of `a`.
   std::function<Results(const Dense&a, const Dense&b)> gtsv, perturbed_gtsv;

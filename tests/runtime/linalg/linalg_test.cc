@@ -1,88 +1,44 @@
+// What each routine promises beyond a small residual, and sizes that reach every tile and panel.
 #include <algorithm>
 #include <cmath>
-#include <string>
 #include <utility>
 #include <vector>
 
 #include "gtest/gtest.h"
 #include "tests/runtime/linalg/dense.h"
-#include "tests/runtime/linalg/library.h"
+#include "tests/runtime/linalg/fixture.h"
+#include "tests/runtime/linalg/samples.h"
 
 namespace hlo2cpp::runtime {
 namespace {
 
-constexpr MatrixTriangle kLower = MatrixTriangle::kLower, kUpper = MatrixTriangle::kUpper;
 constexpr std::pair<size_t, size_t> kShapes[] = {{0, 3},  {3, 0},   {1, 1},  {7, 1},
                                                  {5, 19}, {37, 18}, {17, 17}};
 constexpr size_t kOrders[] = {0, 1, 2, 5, 19, 67};
 
-Dense Column(std::vector<Number> elements) { return {elements.size(), 1, std::move(elements)}; }
-int InfoOf(const Results& results) { return static_cast<int>(results.back()(0, 0).real()); }
-size_t IndexAt(const Dense& from_one, size_t i) {
-  return static_cast<size_t>(from_one(i, 0).real()) - 1;
-}
-
-Dense Triangle(const Dense& a, MatrixTriangle triangle, Number other = 0) {
-  return triangle == kLower ? Band(a, -kAny, 0, other) : Band(a, 0, kAny, other);
-}
-
-// The product of the reflectors that lie below diagonal `-offset`, worked out from the definition.
-Dense ReflectorProduct(const Dense& packed, const Dense& tau, size_t offset = 0) {
-  Dense q = Identity(packed.rows);
-  for (size_t r = 0; r < tau.rows; ++r) {
-    const Dense v = Tabulate(packed.rows, 1, [&](size_t i, size_t) {
-      return i > r + offset ? packed(i, r) : Number(i == r + offset ? 1 : 0);
-    });
-    q = q + q * v * Column({-tau(r, 0)}) * Adjoint(v);
-  }
-  return q;
-}
-
-Dense Eigenvalues(const Dense& values, const Dense& imaginary) {
-  return imaginary.cols == 0 ? values : values + imaginary * Column({Number(0, 1)});
-}
-
-class Linalg : public testing::TestWithParam<size_t> {
+class Linalg : public LibraryTest {
  protected:
   Dense Random(size_t rows, size_t cols) const { return RandomDense(rows, cols, lib_.complex); }
   Dense Hermitian(size_t n) const { return Random(n, n) + Adjoint(Random(n, n)); }
   Dense Positive(size_t n) const { return Hermitian(n) + Identity(n) * (4 * std::sqrt(n)); }
 
-  testing::AssertionResult Near(const Dense& got, const Dense& want) const {
-    const double error = RelativeError(got, want) / lib_.epsilon;
-    if (error <= 16 + 2 * static_cast<double>(std::max(want.rows, want.cols)))
-      return testing::AssertionSuccess();
-    return testing::AssertionFailure()
-           << want.rows << " by " << want.cols << " is off by " << error << " epsilon";
+  // Whether each value is accurate for its own size, however small, in whatever order they come.
+  testing::AssertionResult EachNear(Dense got, Dense want) const {
+    for (Dense* values : {&got, &want}) {
+      std::sort(values->elements.begin(), values->elements.end(),
+                [](Number a, Number b) { return std::abs(a) < std::abs(b); });
+    }
+    return Near(Tabulate(want.rows, 1, [&](size_t i, size_t) { return got(i, 0) / want(i, 0); }),
+                Column(std::vector<Number>(want.rows, 1)));
   }
-  testing::AssertionResult Orthonormal(const Dense& q) const {
-    return Near(TopLeft(Adjoint(q) * q, q.rows, q.rows), TopLeft(Identity(q.cols), q.rows, q.rows));
-  }
-
-  // Random matrices, and those on which careless iterations stall, overflow or divide by zero.
-  std::vector<Dense> SquareMatrices() const {
-    std::vector<Dense> matrices;
-    for (const size_t n : kOrders) matrices.push_back(Random(n, n));
-    const Dense a = Random(9, 9);
-    const auto add = [&](Number (*element)(size_t, size_t)) {
-      matrices.push_back(Tabulate(9, 9, element));
-    };
-    add([](size_t, size_t) { return Number(1); });
-    add([](size_t i, size_t j) { return Number((j + 1) % 9 == i ? 1 : 0); });
-    add([](size_t i, size_t j) { return Number(j == i + 1 || (j == i && i != 4) ? 1 : 0); });
-    add([](size_t i, size_t j) { return Number(j == i + 1 ? 1 : 0); });
-    add([](size_t i, size_t j) {
-      return Number(std::ldexp(1.0 + (i * j + i) % 3, -5 * static_cast<int>(i + j)));
-    });
-    matrices.insert(matrices.end(), {a * 0, Identity(9), a * lib_.large, a * (1 / lib_.large)});
-    return matrices;
-  }
-
-  const Library& lib_ = Libraries()[GetParam()];
 };
 
-INSTANTIATE_TEST_SUITE_P(, Linalg, testing::Range<size_t>(0, Libraries().size()),
-                         [](const auto& info) { return Libraries()[info.param].name; });
+INSTANTIATE_TEST_SUITE_P(, Linalg, LibraryTest::All(), LibraryTest::Name);
+
+Dense Reversed(Dense a) {
+  std::reverse(a.elements.begin(), a.elements.end());
+  return a;
+}
 
 TEST_P(Linalg, CholeskyReadsAndWritesOneTriangle) {
   for (const auto& c : lib_.choleskys) {
@@ -104,7 +60,7 @@ TEST_P(Linalg, CholeskyReportsTheFirstMinorThatIsNotPositive) {
     EXPECT_EQ(InfoOf(c.potrf(a)), 2);
     EXPECT_TRUE(AllNan(Band(c.cholesky(a)[0], 0, 0, NAN)));
     a(1, 1) = NAN;
-    EXPECT_EQ(InfoOf(c.potrf(a)), 0);
+    EXPECT_EQ(InfoOf(c.potrf(a)), 2);
     EXPECT_TRUE(AllNan(Band(c.cholesky(a)[0], 0, 0, NAN)));
   }
 }
@@ -146,16 +102,23 @@ TEST_P(Linalg, TriangularSolveIgnoresWhatItsOptionsExclude) {
   }
 }
 
-TEST_P(Linalg, QrRebuildsTheMatrixAtAnyScale) {
-  for (const auto& [m, n] : kShapes) {
-    for (const double scale : {1.0, lib_.large, 1 / lib_.large}) {
-      const Dense a = Random(m, n) * scale;
-      const Results r = lib_.geqrf(a);
-      const Dense q = ReflectorProduct(r[0], r[1]);
-      EXPECT_TRUE(Orthonormal(q));
-      EXPECT_TRUE(Near(q * Band(r[0], 0, kAny), a));
-      EXPECT_TRUE(Near(lib_.orgqr(TopLeft(r[0], m, m), r[1])[0], q));
+TEST_P(Linalg, TriangularSolveDividesByPivotsThatHaveNoReciprocal) {
+  for (const auto& c : lib_.solves) {
+    if (c.diagonal == MatrixDiagonal::kUnit) continue;
+    const Dense a = Identity(c.side == MatrixSide::kLeft ? c.rows : c.cols);
+    const Dense x = Tabulate(c.rows, c.cols, [](size_t i, size_t j) { return (i + j) % 2; });
+    for (const double pivot : {2 / lib_.least, lib_.flushes ? lib_.least : lib_.least / 8}) {
+      EXPECT_TRUE(Near(c.trsm(a * pivot, x * pivot)[0], x)) << pivot;
     }
+  }
+}
+
+TEST_P(Linalg, QIsTheProductOfTheReflectors) {
+  for (const auto& [m, n] : kShapes) {
+    const Results r = lib_.geqrf(Random(m, n));
+    const Dense q = ReflectorProduct(r[0], r[1]);
+    EXPECT_TRUE(Near(q * Band(r[0], 0, kAny), Random(m, n)));
+    EXPECT_TRUE(Near(lib_.orgqr(TopLeft(r[0], m, m), r[1])[0], q));
   }
 }
 
@@ -186,33 +149,88 @@ TEST_P(Linalg, PivotedQrPutsPinnedColumnsFirstAndThenTheLongest) {
   for (size_t k = 2; k < 5; ++k) EXPECT_GE(std::abs(r[0](k - 1, k - 1)), std::abs(r[0](k, k)));
 }
 
-TEST_P(Linalg, SvdRebuildsTheMatrixInEveryMode) {
-  std::vector<Dense> matrices = SquareMatrices();
-  for (const auto& [m, n] : kShapes) matrices.push_back(Random(m, n));
-  for (const Dense& a : matrices) {
-    const Dense values = lib_.gesvd(SingularVectors::kNone, a)[1];
-    for (size_t k = 0; k < values.rows; ++k) {
-      EXPECT_GE(values(k, 0).real(), k + 1 < values.rows ? values(k + 1, 0).real() : 0);
-    }
-    for (const SingularVectors mode : {SingularVectors::kThin, SingularVectors::kFull}) {
-      const Results r = lib_.gesvd(mode, a);
-      EXPECT_EQ(InfoOf(r), 0);
-      EXPECT_TRUE(Orthonormal(r[2]));
-      EXPECT_TRUE(Orthonormal(Adjoint(r[3])));
-      EXPECT_TRUE(Near(r[2] * TopLeft(Diagonal(values), r[2].cols, r[3].rows) * r[3], a));
+TEST_P(Linalg, IterationsRebuildAMatrixOfManyVectors) {
+  const Dense a = Random(67, 67), hermitian = Hermitian(67);
+  const Results svd = lib_.gesvd(SingularVectors::kThin, true, a),
+                eigh = lib_.syev(kLower, hermitian);
+  EXPECT_TRUE(Near(svd[2] * Diagonal(svd[1]) * svd[3], a));
+  EXPECT_TRUE(Near(eigh[0] * Diagonal(eigh[1]) * Adjoint(eigh[0]), hermitian));
+  const Results schur = lib_.gees(a), eig = lib_.geev(a);
+  EXPECT_TRUE(Near(schur[1] * schur[0] * Adjoint(schur[1]), a));
+  EXPECT_TRUE(Near(a + a * eig[3], a + eig[3] * Diagonal(Eigenvalues(eig[0], eig[1]))));
+}
+
+TEST_P(Linalg, SingularVectorsThatAreNotAskedForAreZero) {
+  for (const SingularVectors shape : {SingularVectors::kThin, SingularVectors::kFull}) {
+    for (const Dense& a : {Random(21, 3), Random(3, 21)}) {
+      const Results r = lib_.gesvd(shape, false, a);
+      EXPECT_EQ(RelativeError(r[1], lib_.gesvd(shape, true, a)[1]), 0);
+      EXPECT_EQ(LargestElement(r[2]) + LargestElement(r[3]), 0);
     }
   }
 }
 
-TEST_P(Linalg, HermitianEigenvectorsDiagonaliseTheMatrix) {
-  for (const Dense& half : SquareMatrices()) {
-    const Dense a = half + Adjoint(half);
-    for (const MatrixTriangle triangle : {kLower, kUpper}) {
-      const Results r = lib_.syev(triangle, Triangle(a, triangle, NAN));
-      EXPECT_EQ(InfoOf(r), 0);
-      EXPECT_TRUE(Orthonormal(r[0]));
-      EXPECT_TRUE(Near(r[0] * Diagonal(r[1]) * Adjoint(r[0]), a));
-    }
+TEST_P(Linalg, EverySingularValueOfARotationIsOne) {
+  Sampler sampler(lib_.complex, lib_.epsilon);
+  for (int draw = 0; draw < 1000; ++draw) {
+    const Results r = lib_.gesvd(SingularVectors::kFull, true, sampler.Unitary(3));
+    ASSERT_TRUE(Near(r[1], Column({1, 1, 1}))) << draw;
+  }
+}
+
+// Each value is a diagonal element, or the Schur complement of one, to far better than rounding.
+TEST_P(Linalg, TheSmallValuesOfAGradedMatrixAreAccurate) {
+  const double g = lib_.epsilon;
+  const Dense a =
+      Dense{3, 3, {1, g, 0, g, 3 * g * g, g * g * g, 0, g * g * g, g * g * g * g}} * (1 / g);
+  const Dense want = Column({1 / g, 2 * g, g * g * g / 2});
+  for (const Dense& graded : {a, Reversed(a)}) {
+    EXPECT_TRUE(EachNear(lib_.syev(kLower, graded)[1], want));
+    const Results r = lib_.geev(graded);
+    EXPECT_TRUE(EachNear(Eigenvalues(r[0], r[1]), want));
+  }
+  EXPECT_TRUE(EachNear(SingularValues(a), want));
+}
+
+TEST_P(Linalg, TheSingularValuesOfABidiagonalMatrixMultiplyToItsDeterminant) {
+  Sampler sampler(lib_.complex, lib_.epsilon);
+  for (int draw = 0; draw < 100; ++draw) {
+    const Dense powers = sampler.Random(5, 5);
+    const Dense a = Band(Tabulate(5, 5,
+                                  [&](size_t i, size_t j) {
+                                    return std::pow(lib_.epsilon, powers(i, j).real() / 2);
+                                  }),
+                         0, 1);
+    const Dense values = SingularValues(a);
+    Number ratio = 1;
+    for (size_t k = 0; k < 5; ++k) ratio *= values(k, 0) / a(k, k);
+    // A sweep with a shift may cost the smallest value half of its digits, and no more.
+    ASSERT_NEAR(ratio.real(), 1, std::sqrt(lib_.epsilon)) << draw;
+  }
+}
+
+TEST_P(Linalg, ValuesFurtherApartThanTheLeastNormalNumberIsFromOneSurvive) {
+  const double small = std::sqrt(lib_.least) / 1024;
+  const Dense want = Column({1 / small, 3 * small, small}), a = Diagonal(want);
+  EXPECT_TRUE(EachNear(SingularValues(a), want));
+  EXPECT_TRUE(EachNear(lib_.syev(kLower, a)[1], want));
+  EXPECT_TRUE(EachNear(lib_.geev(a)[0], want));
+}
+
+TEST_P(Linalg, ACompanionMatrixGivesRootsOfVeryDifferentSizes) {
+  const double g = lib_.epsilon / 4;
+  const Results r = lib_.geev({3, 3, {1 / g, -1 / g, 1, 1, 0, 0, 0, 1, 0}});
+  EXPECT_TRUE(EachNear(Eigenvalues(r[0], r[1]), Column({1 / g, 1, g})));
+}
+
+TEST_P(Linalg, ARepeatedEigenvalueOfAHermitianMatrixHasIndependentVectors) {
+  Sampler sampler(lib_.complex, lib_.epsilon);
+  for (int draw = 0; draw < 300; ++draw) {
+    const Dense q = sampler.Unitary(5);
+    const Dense vectors = lib_.geev(q * Diagonal(Column({2, 2, 2, 1, 1})) * Adjoint(q))[3];
+    ASSERT_TRUE(Near(Band(Adjoint(vectors) * vectors, 0, 0), Identity(5))) << draw;
+    const Dense squares = lib_.geev(Adjoint(vectors) * vectors)[0];
+    for (const Number square : squares.elements) ASSERT_GT(square.real(), 1e-4) << draw;
   }
 }
 
@@ -225,10 +243,6 @@ TEST_P(Linalg, TheSecondDifferenceMatrixHasItsKnownEigenvaluesInOrder) {
 }
 
 TEST_P(Linalg, TridiagonalFormIsSimilarToTheMatrix) {
-  const auto reversed = [](Dense a) {
-    std::reverse(a.elements.begin(), a.elements.end());
-    return a;
-  };
   for (const size_t n : kOrders) {
     const Dense a = Hermitian(n);
     const Results r = lib_.sytrd(kLower, Triangle(a, kLower, 7));
@@ -237,8 +251,8 @@ TEST_P(Linalg, TridiagonalFormIsSimilarToTheMatrix) {
     const Dense q = ReflectorProduct(r[0], r[3], 1);
     EXPECT_TRUE(Near(q * (below + Diagonal(r[1]) + Adjoint(below)) * Adjoint(q), a));
     EXPECT_EQ(RelativeError(Band(r[0], -1, kAny), Triangle(below + Diagonal(r[1]), kLower, 7)), 0);
-    const Results upper = lib_.sytrd(kUpper, reversed(Triangle(a, kLower, 7)));
-    for (size_t i = 0; i < r.size(); ++i) EXPECT_EQ(RelativeError(reversed(upper[i]), r[i]), 0);
+    const Results upper = lib_.sytrd(kUpper, Reversed(Triangle(a, kLower, 7)));
+    for (size_t i = 0; i < r.size(); ++i) EXPECT_EQ(RelativeError(Reversed(upper[i]), r[i]), 0);
   }
 }
 
@@ -250,36 +264,6 @@ TEST_P(Linalg, HessenbergFormIsSimilarToTheMatrix) {
   }
 }
 
-TEST_P(Linalg, SchurFormIsTriangularButForStandardBlocks) {
-  for (const Dense& a : SquareMatrices()) {
-    const Results r = lib_.gees(a);
-    EXPECT_EQ(InfoOf(r), 0);
-    EXPECT_TRUE(Orthonormal(r[1]));
-    EXPECT_TRUE(Near(r[1] * r[0] * Adjoint(r[1]), a));
-    const Dense values = Eigenvalues(r[2], r[3]);
-    Dense rest = Band(r[0], -kAny, -1);
-    for (size_t k = 0; k < a.rows && !lib_.complex; ++k) {
-      if (values(k, 0).imag() <= 0) continue;
-      EXPECT_EQ(values(k + 1, 0), std::conj(values(k, 0)));
-      rest(k + 1, k) = 0;
-    }
-    EXPECT_EQ(RelativeError(rest, a * 0), 0);
-  }
-}
-
-TEST_P(Linalg, LeftAndRightEigenvectorsHaveUnitLength) {
-  for (const Dense& a : SquareMatrices()) {
-    const Results r = lib_.geev(a);
-    const Dense values = Diagonal(Eigenvalues(r[0], r[1]));
-    EXPECT_EQ(InfoOf(r), 0);
-    // Adding `a` measures the residuals against the matrix, as the products may vanish.
-    EXPECT_TRUE(Near(a + Adjoint(r[2]) * a, a + values * Adjoint(r[2])));
-    EXPECT_TRUE(Near(a + a * r[3], a + r[3] * values));
-    for (const Dense& v : {r[2], r[3]})
-      EXPECT_TRUE(Near(Band(Adjoint(v) * v, 0, 0), Identity(a.rows)));
-  }
-}
-
 TEST_P(Linalg, TheEigenvaluesOfALowerJordanBlockAreExact) {
   const Dense a = Band(Tabulate(5, 5, [](size_t i, size_t j) { return i == j ? 3 : 1; }), -1, 0);
   const Results r = lib_.geev(a);
@@ -287,15 +271,45 @@ TEST_P(Linalg, TheEigenvaluesOfALowerJordanBlockAreExact) {
 }
 
 TEST_P(Linalg, IterationsRefuseWhatIsNotFinite) {
+  for (const double bad : {NAN, INFINITY, -INFINITY}) {
+    for (const Dense& good : {Hermitian(5), Identity(5)}) {
+      for (const size_t col : {1, 3}) {
+        Dense a = good;
+        a(3, col) = lib_.complex && col == 1 ? Number(1, bad) : bad;
+        const Results svd = lib_.gesvd(SingularVectors::kThin, true, a),
+                      eigh = lib_.syev(kLower, a);
+        const Results eig = lib_.geev(a), schur = lib_.gees(a);
+        EXPECT_EQ(InfoOf(svd), -4);
+        EXPECT_EQ(InfoOf(eig), -4);
+        EXPECT_GT(InfoOf(schur), 0);
+        EXPECT_GT(InfoOf(eigh), 0);
+        for (const Dense& result : {svd[1], svd[2], svd[3], eigh[0], eigh[1], eig[0], eig[2],
+                                    eig[3], schur[0], schur[1], schur[2]}) {
+          EXPECT_TRUE(AllNan(result));
+        }
+      }
+    }
+  }
+}
+
+TEST_P(Linalg, DirectMethodsHideNothingThatIsNotFinite) {
+  const auto shows = [](const Dense& result) { return std::isinf(LargestElement(result)); };
   for (const double bad : {NAN, INFINITY}) {
-    Dense a = Hermitian(5);
-    a(3, 1) = bad;
-    const Results svd = lib_.gesvd(SingularVectors::kThin, a), eigen = lib_.syev(kLower, a);
-    EXPECT_EQ(InfoOf(svd), -4);
-    EXPECT_EQ(InfoOf(lib_.geev(a)), -4);
-    EXPECT_GT(InfoOf(lib_.gees(a)), 0);
-    EXPECT_GT(InfoOf(eigen), 0);
-    EXPECT_TRUE(AllNan(svd[1]) && AllNan(eigen[1]));
+    for (const Dense& good : {Positive(3), Identity(3), Identity(3) * 0}) {
+      for (size_t at = 0; at < 9; ++at) {
+        SCOPED_TRACE(testing::Message() << bad << " at " << at);
+        Dense a = good;
+        a.elements[at] = bad;
+        EXPECT_TRUE(shows(lib_.lus[1].getrf(a)[0]));
+        EXPECT_TRUE(shows(lib_.geqrf(a)[0]));
+        EXPECT_TRUE(shows(lib_.geqp3(a, Column({0, 0, 0}))[0]));
+        EXPECT_TRUE(shows(lib_.gehrd(a)[0]));
+        EXPECT_TRUE(shows(lib_.sytrd(kLower, a)[0]));
+        EXPECT_TRUE(shows(lib_.choleskys[1].cholesky(a + Transpose(a))[0]));
+        EXPECT_TRUE(shows(lib_.gtsv(good, a)[3]));
+        EXPECT_TRUE(shows(lib_.perturbed_gtsv(good, a)[0]));
+      }
+    }
   }
 }
 

@@ -45,28 +45,29 @@ typename Routines<T>::SolveCase SolveOf() {
 
 template <typename T>
 Routines<T> Collect() {
-  return {hwy::TargetName(HWY_TARGET),
-          {CholeskyOf<T, 0, kLower>(), CholeskyOf<T, 3, kLower>(), CholeskyOf<T, 5, kUpper>(),
-           CholeskyOf<T, 11, kUpper>(), CholeskyOf<T, 71, kLower>()},
-          {LuOf<T, 0, 2>(), LuOf<T, 3, 3>(), LuOf<T, 19, 85>(), LuOf<T, 53, 35>()},
-          {SolveOf<T, 0, 3, kLeft, kLower, kPlain, kStored>(),
-           SolveOf<T, 19, 1, kLeft, kLower, kAdjoint, kStored>(),
-           SolveOf<T, 1, 11, kRight, kUpper, kPlain, kUnit>(),
-           SolveOf<T, 5, 3, kLeft, kUpper, kTranspose, kUnit>(),
-           SolveOf<T, 11, 69, kLeft, kLower, kPlain, kStored>(),
-           SolveOf<T, 7, 13, kRight, kUpper, kAdjoint, kStored>()},
-          Geqrf<T>,
-          Geqp3<T>,
-          Orgqr<T>,
-          Ormqr<T>,
-          Gesvd<T>,
-          Syev<T>,
-          Sytrd<T>,
-          Gehrd<T>,
-          Gees<T>,
-          Geev<T>,
-          Gtsv<T>,
-          PerturbedGtsv<T>};
+  return {
+      hwy::TargetName(HWY_TARGET),
+      {CholeskyOf<T, 0, kLower>(), CholeskyOf<T, 3, kLower>(), CholeskyOf<T, 5, kUpper>(),
+       CholeskyOf<T, 11, kUpper>(), CholeskyOf<T, 71, kLower>()},
+      {LuOf<T, 0, 2>(), LuOf<T, 3, 3>(), LuOf<T, 19, 18>(), LuOf<T, 19, 85>(), LuOf<T, 53, 35>()},
+      {SolveOf<T, 0, 3, kLeft, kLower, kPlain, kStored>(),
+       SolveOf<T, 19, 1, kLeft, kLower, kAdjoint, kStored>(),
+       SolveOf<T, 1, 11, kRight, kUpper, kPlain, kUnit>(),
+       SolveOf<T, 5, 3, kLeft, kUpper, kTranspose, kUnit>(),
+       SolveOf<T, 11, 69, kLeft, kLower, kPlain, kStored>(),
+       SolveOf<T, 7, 13, kRight, kUpper, kAdjoint, kStored>()},
+      Geqrf<T>,
+      Geqp3<T>,
+      Orgqr<T>,
+      Ormqr<T>,
+      Gesvd<T>,
+      Syev<T>,
+      Sytrd<T>,
+      Gehrd<T>,
+      Gees<T>,
+      Geev<T>,
+      Gtsv<T>,
+      PerturbedGtsv<T>};
 }
 
 }  // namespace
@@ -76,6 +77,7 @@ void AddRoutines(AllRoutines& all) {
   all.f64.push_back(Collect<double>());
 #if HWY_TARGET == HWY_STATIC_TARGET
   all.c64.push_back(Collect<std::complex<float>>());
+  all.c128.push_back(Collect<std::complex<double>>());
 #endif
 }
 

@@ -47,7 +47,7 @@ struct Routines {
   Function<size_t, size_t, size_t, const T*, const T*, T*> orgqr;
   Function<size_t, size_t, size_t, size_t, MatrixSide, MatrixOp, const T*, const T*, const T*, T*>
       ormqr;
-  Function<size_t, size_t, SingularVectors, const T*, T*, R*, T*, T*, int32_t*> gesvd;
+  Function<size_t, size_t, SingularVectors, bool, const T*, T*, R*, T*, T*, int32_t*> gesvd;
   Function<size_t, MatrixTriangle, bool, const T*, T*, R*, int32_t*> syev;
   Function<size_t, MatrixTriangle, const T*, T*, R*, R*, T*, int32_t*> sytrd;
   Function<size_t, const T*, T*, T*, int32_t*> gehrd;
@@ -62,6 +62,7 @@ struct AllRoutines {
   std::vector<Routines<float>> f32;
   std::vector<Routines<double>> f64;
   std::vector<Routines<std::complex<float>>> c64;
+  std::vector<Routines<std::complex<double>>> c128;
 };
 
 const AllRoutines& GetAllRoutines();
