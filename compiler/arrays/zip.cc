@@ -3,13 +3,13 @@
 #define ZLIB_CONST
 #include <zlib.h>
 
-#include <memory>
-
 #include <algorithm>
 #include <array>
+#include <memory>
 #include <optional>
 #include <utility>
 
+#include "compiler/hlo/affixes.h"
 #include "compiler/hlo/diagnostic.h"
 #include "llvm/ADT/StringExtras.h"
 
@@ -150,6 +150,11 @@ std::string WideNumbers(llvm::ArrayRef<uint64_t> numbers) {
   return field;
 }
 
+// A last record whose counts, size and offset all defer to ZIP64's.
+std::string DeferringEnd() {
+  return kEndMark.str() + Field(4, 0) + std::string(12, '\xff') + Field(2, 0);
+}
+
 }  // namespace
 
 bool StartsLikeZip(llvm::StringRef bytes) {
@@ -208,9 +213,13 @@ std::string ZipWriter::Finish() && {
   const std::string locator =
       kEnd64LocatorMark.str() + Field(4, 0) + Field(8, archive_.size()) + Field(4, 1);
   archive_ += kEnd64Mark.str() + Field(8, record.size()) + record + locator;
-  // Its counts, size and offset all defer to the record above.
-  archive_ += kEndMark.str() + Field(4, 0) + std::string(12, '\xff') + Field(2, 0);
+  archive_ += DeferringEnd();
   return std::move(archive_);
+}
+
+bool IsFromZipWriter(llvm::StringRef archive) {
+  return archive == ZipWriter().Finish() ||
+         (StartsLikeZip(archive) && EndsWith(archive, DeferringEnd()));
 }
 
 }  // namespace hlo2cpp

@@ -39,6 +39,9 @@ class ZipWriter {
   uint64_t count_ = 0;
 };
 
+// Whether an archive ends as only a ZipWriter's do. NumPy's last record has real counts.
+bool IsFromZipWriter(llvm::StringRef archive);
+
 }  // namespace hlo2cpp
 
 #endif  // HLO2CPP_COMPILER_ARRAYS_ZIP_H_

@@ -25,13 +25,19 @@ llvm::Expected<Compilation> Prepare(llvm::StringRef bytes, const CompileOptions&
 
 }  // namespace
 
+std::vector<std::string> Command::SourcePaths(const CompileOptions& options) const {
+  std::vector<std::string> paths = {module};
+  llvm::append_range(paths, options.arguments.weights_files);
+  for (const ConstantFile& constant : options.arguments.constants) paths.push_back(constant.path);
+  return paths;
+}
+
 llvm::Expected<CompileOptions> Command::Options() const {
   llvm::Expected<CompileOptions> options = OptionsOf(flags);
   if (!options) return options;
   if (llvm::Error error = Configure(*options)) return error;
-  std::vector<std::string> paths = options->arguments.weights_files;
-  paths.insert(paths.end(), {module, inputs.empty() ? ExportedPath(module) : inputs});
-  for (const ConstantFile& constant : options->arguments.constants) paths.push_back(constant.path);
+  std::vector<std::string> paths = SourcePaths(*options);
+  paths.push_back(inputs.empty() ? ExportedPath(module) : inputs);
   if (llvm::count(paths, "-") > 1) return ErrorAt({}, "only one file can be the standard input");
   if (llvm::Error error = CheckInputsSurvive(paths, Outputs(*options))) return error;
   return options;

@@ -24,6 +24,9 @@ struct Command {
   std::string inputs;  // The file of arguments, for a command that runs the model.
 
  protected:
+  // The files that the code is made from: the module, its weights and its constants.
+  std::vector<std::string> SourcePaths(const CompileOptions& options) const;
+
   // Adds the command's own options. Its errors are those of usage.
   virtual llvm::Error Configure(CompileOptions& /*options*/) const {
     return llvm::Error::success();

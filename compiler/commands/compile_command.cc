@@ -2,9 +2,12 @@
 
 #include <utility>
 
+#include "compiler/commands/depfile.h"
+#include "compiler/commands/outputs.h"
 #include "compiler/commands/reporter.h"
 #include "compiler/host/files.h"
 #include "compiler/host/host_compiler.h"
+#include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
@@ -40,8 +43,9 @@ class DumpWriter {
     if (const std::error_code error = llvm::sys::fs::create_directories(folder_)) {
       return ErrorAt({}, "cannot make the folder '" + folder_ + "': " + error.message());
     }
-    if (llvm::Error error = CheckInputsSurvive(module_, PathIn(folder_, file.name))) return error;
-    return ReplaceFiles(folder_, file);
+    const GeneratedFile dump = {PathIn(folder_, file.name), GeneratedNotice() + file.text};
+    if (llvm::Error error = CheckInputsSurvive(module_, dump.name)) return error;
+    return WriteOutputs(dump);
   }
 
   std::string folder_;
@@ -60,9 +64,10 @@ llvm::Error CompileCommand::Configure(CompileOptions& options) const {
 }
 
 std::vector<std::string> CompileCommand::Outputs(const CompileOptions& options) const {
-  if (emit_shared) return {output};
   std::vector<std::string> paths = GeneratedFileNames(options.model);
   for (std::string& each : paths) each = PathIn(path::parent_path(output), each);
+  if (emit_shared) paths = {output};
+  if (!depfile.empty()) paths.push_back(depfile);
   return paths;
 }
 
@@ -75,7 +80,15 @@ llvm::Error CompileCommand::Execute(Compilation& compilation) const {
     if (!library) return library.takeError();
     files = {{path::filename(output).str(), std::move(*library)}};
   }
-  return ReplaceFiles(path::parent_path(output), files);
+  for (GeneratedFile& file : files) file.name = PathIn(path::parent_path(output), file.name);
+  if (!depfile.empty()) {
+    std::vector<std::string> sources = SourcePaths(options);
+    llvm::erase_if(sources, [](const std::string& source) { return source == "-"; });
+    llvm::Expected<std::string> rule = Depfile(output, sources);
+    if (!rule) return rule.takeError();
+    files.push_back({depfile, std::move(*rule)});
+  }
+  return WriteOutputs(files);
 }
 
 }  // namespace hlo2cpp

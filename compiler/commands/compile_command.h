@@ -15,6 +15,7 @@ struct CompileCommand : Command {
   bool emit_shared = false;
   bool profile = false;
   std::string dump_dir;
+  std::string depfile;
 
  private:
   llvm::Error Configure(CompileOptions& options) const override;

@@ -37,6 +37,7 @@ Examples:
 
   hlo2cpp policy.hlo --name policy --emit=shared -o libpolicy.so
 
+A file that hlo2cpp did not write is never replaced.
 Exit status: 0 done; 1 bad or unsupported input, or a failed write or build; 2 bad usage.)";
 
 void AddCommonOptions(CLI::App& app, Command& command) {
@@ -90,6 +91,9 @@ void AddOptions(CLI::App& app, CompileCommand& command) {
       ->check(CLI::IsMember({"source", "shared"}).description(""))
       ->type_name("source|shared");
   app.add_flag("--profile", command.profile, "Time each kernel, for NAME_profile_print to report");
+  app.add_option("--depfile", command.depfile,
+                 "Also write a rule for Make or Ninja that names each file that was read")
+      ->type_name("FILE");
   app.add_option("--dump-dir", command.dump_dir,
                  "Write the graph after each pass, the schedule and the loops there")
       ->type_name("DIR");
@@ -129,7 +133,7 @@ void AddOptions(CLI::App& app, VerifyCommand& command) {
            if (!(tolerance >= 0)) throw CLI::ValidationError("--tolerance must be 0 or more");
            command.tolerance = tolerance;
          },
-         "The relative error allowed in floats (default: 1e-4 for f32)")
+         "The relative error allowed in floats (default: by each result's types, 1e-4 for f32)")
       ->type_name("X");
   AddJsonFlag(app, command.json);
 }

@@ -6,9 +6,8 @@
 #include "compiler/arrays/zip.h"
 #include "compiler/commands/loaded_model.h"
 #include "compiler/commands/model_inputs.h"
-#include "compiler/host/files.h"
+#include "compiler/commands/outputs.h"
 #include "llvm/ADT/STLExtras.h"
-#include "llvm/Support/Path.h"
 
 namespace hlo2cpp {
 
@@ -29,8 +28,7 @@ llvm::Error RunCommand::Execute(Compilation& compilation) const {
   for (const auto [result, value] : llvm::zip(compilation.interface().results, *results)) {
     archive.Add(result.name + ".npy", ToNpy(value));
   }
-  const GeneratedFile file = {llvm::sys::path::filename(output).str(), std::move(archive).Finish()};
-  return ReplaceFiles(llvm::sys::path::parent_path(output), file);
+  return WriteOutputs(GeneratedFile{output, std::move(archive).Finish()});
 }
 
 }  // namespace hlo2cpp

@@ -1,8 +1,12 @@
 #include "compiler/host/files.h"
 
+#include <unistd.h>
+
 #include <array>
 #include <deque>
+#include <optional>
 #include <utility>
+#include <vector>
 
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/SmallString.h"
@@ -21,6 +25,7 @@ llvm::Error CannotWrite(llvm::StringRef path, const llvm::Twine& reason) {
 }
 
 std::error_code WriteNewFile(llvm::StringRef path, llvm::StringRef text) {
+  const PrivateCreation may_hold_weights;
   std::error_code error;
   llvm::raw_fd_ostream out(path, error, fs::CD_CreateNew);
   if (error) return error;
@@ -29,6 +34,37 @@ std::error_code WriteNewFile(llvm::StringRef path, llvm::StringRef text) {
   error = out.error();
   out.clear_error();
   return error;
+}
+
+// Where writing to a path ends up, and who may then use the file.
+struct Destination {
+  std::string path;
+  mode_t mode;
+  std::optional<gid_t> group;
+};
+
+llvm::Expected<Destination> DestinationOf(const std::string& path) {
+  fs::file_status status;
+  if (const std::error_code error = fs::status(path, status)) {
+    if (fs::is_symlink_file(path)) {
+      return CannotWrite(path, "it is a link that cannot be followed: " + error.message());
+    }
+    return Destination{path, static_cast<mode_t>(DEFFILEMODE & ~fs::getUmask()), std::nullopt};
+  }
+  if (!fs::is_regular_file(status)) return CannotWrite(path, "it is not a regular file");
+  llvm::SmallString<128> target;
+  if (const std::error_code error = fs::real_path(path, target)) {
+    return CannotWrite(path, error.message());
+  }
+  return Destination{std::string(target), static_cast<mode_t>(status.permissions() & ACCESSPERMS),
+                     status.getGroup()};
+}
+
+// What fails here, as on a file system without modes, leaves the file more private and no less.
+void GrantAccess(const Destination& file) {
+  constexpr auto kSameOwner = static_cast<uid_t>(-1);
+  const bool has_its_group = !file.group || chown(file.path.c_str(), kSameOwner, *file.group) == 0;
+  chmod(file.path.c_str(), has_its_group ? file.mode : file.mode & ~S_IRWXG);
 }
 
 llvm::Error CannotRead(llvm::StringRef path, const llvm::Twine& reason) {
@@ -90,24 +126,26 @@ llvm::Error CheckInputsSurvive(llvm::ArrayRef<std::string> inputs,
 }
 
 llvm::Error ReplaceFiles(llvm::StringRef folder, llvm::ArrayRef<GeneratedFile> files) {
+  std::vector<Destination> destinations;
   std::deque<TemporaryPath> drafts;
   for (const GeneratedFile& file : files) {
     const std::string path = PathIn(folder, file.name);
-    if (fs::exists(path) && !fs::is_regular_file(path)) {
-      return CannotWrite(path, "it is not a regular file");
-    }
+    llvm::Expected<Destination> destination = DestinationOf(path);
+    if (!destination) return destination.takeError();
     llvm::SmallString<32> draft_name;
     fs::createUniquePath(".hlo2cpp-%%%%%%%%%%%%", draft_name, /*MakeAbsolute=*/false);
-    const TemporaryPath& draft = drafts.emplace_back(PathIn(folder, draft_name));
+    const TemporaryPath& draft =
+        drafts.emplace_back(PathIn(llvm::sys::path::parent_path(destination->path), draft_name));
     if (const std::error_code error = WriteNewFile(draft.path(), file.text)) {
       return CannotWrite(path, error.message());
     }
+    destinations.push_back(std::move(*destination));
   }
-  for (const auto& [file, draft] : llvm::zip(files, drafts)) {
-    const std::string path = PathIn(folder, file.name);
-    if (const std::error_code error = fs::rename(draft.path(), path)) {
-      return CannotWrite(path, error.message());
+  for (const auto& [destination, draft] : llvm::zip(destinations, drafts)) {
+    if (const std::error_code error = fs::rename(draft.path(), destination.path)) {
+      return CannotWrite(destination.path, error.message());
     }
+    GrantAccess(destination);
   }
   return llvm::Error::success();
 }

@@ -2,6 +2,8 @@
 #ifndef HLO2CPP_COMPILER_HOST_FILES_H_
 #define HLO2CPP_COMPILER_HOST_FILES_H_
 
+#include <sys/stat.h>
+
 #include <cstdint>
 #include <memory>
 #include <string>
@@ -35,12 +37,25 @@ class TemporaryPath {
   std::string path_;
 };
 
+// While it exists, whatever this process and its children create is for its user's eyes alone.
+class PrivateCreation {
+ public:
+  PrivateCreation() : earlier_mask_(umask(S_IRWXG | S_IRWXO)) {}
+  ~PrivateCreation() { umask(earlier_mask_); }
+  PrivateCreation(const PrivateCreation&) = delete;
+  PrivateCreation& operator=(const PrivateCreation&) = delete;
+
+ private:
+  mode_t earlier_mask_;
+};
+
 // Fails if writing one of `outputs` would replace one of `inputs`.
 llvm::Error CheckInputsSurvive(llvm::ArrayRef<std::string> inputs,
                                llvm::ArrayRef<std::string> outputs);
 
 // Writes every file under a temporary name before it renames any, so that a full disk or an
-// interrupt leaves the earlier files whole and nothing else behind.
+// interrupt leaves the earlier files whole and nothing else behind. A file keeps its mode and its
+// group, and a symbolic link stays one. A name may have folders of its own.
 llvm::Error ReplaceFiles(llvm::StringRef folder, llvm::ArrayRef<GeneratedFile> files);
 
 }  // namespace hlo2cpp

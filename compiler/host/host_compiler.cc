@@ -79,6 +79,8 @@ llvm::Error RunCompiler(llvm::ArrayRef<llvm::StringRef> operands) {
 template <typename Result>
 llvm::Expected<Result> WithSharedLibrary(llvm::ArrayRef<GeneratedFile> files,
                                          llvm::Expected<Result> (*use)(const std::string&)) {
+  // The source may hold weights, and so may the compiler's own temporary files.
+  const PrivateCreation may_hold_weights;
   llvm::SmallString<128> folder;
   if (const std::error_code error = llvm::sys::fs::createUniqueDirectory("hlo2cpp", folder)) {
     return ErrorAt({}, "cannot make a temporary folder: " + error.message());
