@@ -29,6 +29,7 @@ class WeightFinder {
     for (Tensor tensor; reader.Next(tensor);) {
       const size_t position = Position(tensor, prefix);
       if (position == count_) continue;
+      if (IsAmbiguous(tensor, prefix, position)) return false;
       if (pointers[position] != nullptr) {
         message_ << "two tensors match the weight '" << weights_[position].name << "'";
         return false;
@@ -47,11 +48,27 @@ class WeightFinder {
   }
 
  private:
-  // Of the weight that it matches, or `count_`.
-  size_t Position(const Tensor& tensor, std::string_view prefix) const {
-    size_t i = 0;
+  // Of the first weight from `i` on that has its words, or `count_`.
+  size_t NextMatch(const Tensor& tensor, std::string_view prefix, size_t i) const {
     while (i < count_ && !HaveSameWords(WithoutWords(prefix, weights_[i].name), tensor.name)) ++i;
     return i;
+  }
+
+  // Of the weight that it matches, by preference one of its very name, or `count_`.
+  size_t Position(const Tensor& tensor, std::string_view prefix) const {
+    for (size_t i = 0; i < count_; ++i) {
+      if (tensor.name == weights_[i].name) return i;
+    }
+    return NextMatch(tensor, prefix, 0);
+  }
+
+  bool IsAmbiguous(const Tensor& tensor, std::string_view prefix, size_t position) {
+    if (tensor.name == weights_[position].name) return false;
+    const size_t other = NextMatch(tensor, prefix, position + 1);
+    if (other == count_) return false;
+    message_ << "the tensor '" << tensor.name << "' could be the weight '"
+             << weights_[position].name << "' or '" << weights_[other].name << "'";
+    return true;
   }
 
   size_t CountMatches(std::string_view prefix) const {

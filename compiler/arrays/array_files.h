@@ -20,6 +20,10 @@ struct NamedArray {
 // Tells the format from the bytes, which may be anything.
 llvm::Expected<std::vector<NamedArray>> ListArrays(llvm::StringRef bytes);
 
+// A file's `arrays` under their other names. Of tensors that share memory, safetensors' save_model
+// stores one, and maps the others' names to its name in the file's metadata.
+std::vector<NamedArray> ListTiedArrays(llvm::StringRef bytes, llvm::ArrayRef<NamedArray> arrays);
+
 }  // namespace hlo2cpp
 
 #endif  // HLO2CPP_COMPILER_ARRAYS_ARRAY_FILES_H_

@@ -12,6 +12,7 @@
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/SmallString.h"
 #include "llvm/ADT/StringMap.h"
+#include "llvm/ADT/StringSet.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
 
@@ -50,6 +51,19 @@ std::optional<Positions> NumberedPositions(const Arrays& arrays) {
   return positions;
 }
 
+// Order is no guide if it gives an array to another argument than the one of its name.
+llvm::Error CheckOrder(llvm::ArrayRef<std::string> names, const Positions& order,
+                       llvm::ArrayRef<InterfaceArray> arguments) {
+  llvm::StringSet<> known;
+  for (const InterfaceArray& argument : arguments) known.insert(argument.name);
+  for (const auto [name, position] : llvm::zip(names, order)) {
+    if (name == arguments[position].name || !known.contains(name)) continue;
+    return ErrorAt({}, "only some of its names are the module's, and it has '" + name +
+                           "' in the place of '" + arguments[position].name + "'");
+  }
+  return llvm::Error::success();
+}
+
 // The argument for each array: by name if that works, or else by order if the file has one.
 llvm::Expected<std::vector<InterfaceArray>> MatchArguments(const Contents& contents,
                                                            const Compilation& compilation) {
@@ -73,6 +87,7 @@ llvm::Expected<std::vector<InterfaceArray>> MatchArguments(const Contents& conte
           {}, message::Compose("it has ", message::Counted{names.size(), "argument"},
                                ", but the module takes ", static_cast<int64_t>(arguments->size())));
     }
+    if (llvm::Error error = CheckOrder(names, *order, *arguments)) return error;
     positions = std::move(*order);
   }
   if (!positions) return positions.takeError();

@@ -4,10 +4,12 @@
 #include <set>
 #include <string_view>
 
+#include "compiler/hlo/affixes.h"
 #include "compiler/hlo/diagnostic.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringMap.h"
+#include "llvm/Support/FormatVariadic.h"
 #include "runtime/array_names.h"
 
 namespace hlo2cpp {
@@ -16,11 +18,16 @@ namespace {
 using Positions = std::vector<size_t>;
 using Strings = std::vector<std::string>;
 
-// With a space after each.
+constexpr char kAdviceOnLetters[] =
+    "; a module's names keep letters outside ASCII only as hlo2cpp.export spells them";
+
+// In ASCII, with a space after each.
 std::string WordsOf(std::string_view name) {
   std::string words;
   for (auto word = runtime::TakeWord(name); !word.empty(); word = runtime::TakeWord(name)) {
-    words.append(word) += ' ';
+    const uint32_t code = runtime::CodePointOf(word);
+    words += code == 0 ? std::string(word) : llvm::formatv("u{0:x-4}", code).str();
+    words += ' ';
   }
   return words;
 }
@@ -30,7 +37,8 @@ class ArgumentIndex {
   explicit ArgumentIndex(const Interface& interface) : arguments_(interface.arguments) {
     for (size_t i = 0; i < arguments_.size(); ++i) {
       const llvm::StringRef qualified = arguments_[i].qualified_name;
-      by_name_[arguments_[i].name] = by_name_[qualified] = {i};
+      by_name_[arguments_[i].name].push_back(i);
+      by_name_[qualified] = {i};
       by_module_name_[qualified.split('/').second].push_back(i);
       by_words_[WordsOf(arguments_[i].name)].push_back(i);
     }
@@ -55,8 +63,26 @@ class ArgumentIndex {
     if (!names.empty()) {
       return ErrorAt({}, "'" + name + "' is ambiguous; write one of " + ListNames(names));
     }
+    const char* advice = llvm::isASCII(name) ? "" : kAdviceOnLetters;
     return ErrorAt({}, "no parameter or elided constant is named '" + name + "'; the module " +
-                           (taken.empty() ? "has " : "also has ") + ListNamesBut(taken));
+                           (taken.empty() ? "has " : "also has ") + ListNamesBut(taken) + advice);
+  }
+
+  // The arguments that any of `names` may stand for.
+  std::set<size_t> Taken(llvm::ArrayRef<std::string> names, const std::string& prefix) const {
+    std::set<size_t> taken;
+    for (const std::string& name : names) {
+      for (const size_t position : Candidates(name, prefix)) taken.insert(position);
+    }
+    return taken;
+  }
+
+  size_t CountStartingWith(const std::string& prefix) const {
+    size_t count = 0;
+    for (const auto& entry : by_words_) {
+      if (StartsWith(entry.getKey(), prefix)) count += entry.getValue().size();
+    }
+    return count;
   }
 
   std::string ListNamesBut(const std::set<size_t>& taken) const {
@@ -110,15 +136,33 @@ llvm::Expected<Positions> FindArguments(const Interface& interface,
   const ArgumentIndex index(interface);
   llvm::Expected<std::string> prefix = index.OmittedPrefix(names);
   if (!prefix) return prefix.takeError();
-  std::set<size_t> taken;
-  for (const std::string& name : names) {
-    for (const size_t position : index.Candidates(name, *prefix)) taken.insert(position);
-  }
+  const std::set<size_t> taken = index.Taken(names, *prefix);
   Positions positions;
   for (const std::string& name : names) {
     llvm::Expected<size_t> position = index.Find(name, *prefix, taken);
     if (!position) return position.takeError();
     positions.push_back(*position);
+  }
+  return positions;
+}
+
+llvm::Expected<std::vector<std::optional<size_t>>> FindWeights(const Interface& interface,
+                                                               llvm::ArrayRef<std::string> names,
+                                                               size_t first_spare) {
+  const ArgumentIndex index(interface);
+  llvm::Expected<std::string> prefix = index.OmittedPrefix(names);
+  if (!prefix) return prefix.takeError();
+  const std::set<size_t> taken = index.Taken(names, *prefix);
+  if (!prefix->empty() && taken.size() == index.CountStartingWith(*prefix)) first_spare = 0;
+  std::vector<std::optional<size_t>> positions(names.size());
+  for (size_t i = 0; i < names.size(); ++i) {
+    // A name that fits without the prefix is no stranger, and is refused below.
+    const bool is_unknown =
+        index.Candidates(names[i], *prefix).empty() && index.Candidates(names[i]).empty();
+    if (is_unknown && i >= first_spare) continue;
+    llvm::Expected<size_t> position = index.Find(names[i], *prefix, taken);
+    if (!position) return position.takeError();
+    positions[i] = *position;
   }
   return positions;
 }

@@ -3,6 +3,7 @@
 #define HLO2CPP_COMPILER_DRIVER_ARGUMENT_NAMES_H_
 
 #include <cstddef>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -18,6 +19,13 @@ llvm::Expected<size_t> FindArgument(const Interface& interface, llvm::StringRef 
 // The same for the names in one file, which may all leave out the same first words.
 llvm::Expected<std::vector<size_t>> FindArguments(const Interface& interface,
                                                   llvm::ArrayRef<std::string> names);
+
+// Likewise, but passes over an unknown name from `first_spare` on. If the names leave out first
+// words and cover every argument that starts so, none is misspelt, and any may be passed over: a
+// checkpoint often holds more than a module needs.
+llvm::Expected<std::vector<std::optional<size_t>>> FindWeights(const Interface& interface,
+                                                               llvm::ArrayRef<std::string> names,
+                                                               size_t first_spare);
 
 // The arguments whose names start with `prefix`. Fails if there are none.
 llvm::Expected<std::vector<size_t>> FindArgumentsStartingWith(const Interface& interface,

@@ -34,12 +34,15 @@ class ValueReader {
     llvm::Expected<std::vector<NamedArray>> arrays = ListArrays((*file)->getBuffer());
     if (!arrays) return refuse(arrays.takeError());
     if (arrays->empty()) return refuse(ErrorAt({}, "it holds no arrays"));
+    const size_t stored_count = arrays->size();
+    llvm::append_range(*arrays, ListTiedArrays((*file)->getBuffer(), *arrays));
     std::vector<std::string> names;
     for (const NamedArray& array : *arrays) names.push_back(array.name);
-    llvm::Expected<std::vector<size_t>> positions = FindArguments(interface_, names);
+    auto positions = FindWeights(interface_, names, stored_count);
     if (!positions) return refuse(positions.takeError());
     for (const auto [array, position] : llvm::zip(*arrays, *positions)) {
-      llvm::Error error = Add(position, array.read(interface_.arguments[position].shape),
+      if (!position) continue;
+      llvm::Error error = Add(*position, array.read(interface_.arguments[*position].shape),
                               "'" + array.name + "' in '" + path + "'");
       if (error) return error;
     }

@@ -71,6 +71,16 @@ TEST(ArrayFiles, NoDamageCrashesAndNoneChangesTheValuesOfANpz) {
   }
 }
 
+TEST(ArrayFiles, ATiedTensorAnswersToTheNameThatWasDropped) {
+  const std::string header = R"({"__metadata__":{"format":"pt","head":"embed"},)"
+                             R"("embed":{"dtype":"U8","shape":[],"data_offsets":[0,1]}})";
+  const std::string bytes = static_cast<char>(header.size()) + std::string(7, '\0') + header + "\7";
+  const std::vector<NamedArray> tied = ListTiedArrays(bytes, llvm::cantFail(ListArrays(bytes)));
+  ASSERT_EQ(tied.size(), 1U);
+  EXPECT_EQ(tied[0].name, "head");
+  EXPECT_EQ(llvm::cantFail(tied[0].read(Shape(ElementType::kU8))).GetBits(0), 7U);
+}
+
 TEST(Zip, ReadsTheRecordsOfZip64) {
   const auto number = [](uint64_t value, size_t width) {
     std::string bytes;

@@ -34,5 +34,34 @@ TEST(FindArguments, NeverGuessesBetweenTwo) {
               HasSubstr("'a/b' is ambiguous"));
 }
 
+TEST(FindArguments, ALetterOutsideAsciiCountsHoweverItIsWritten) {
+  const Interface interface = InterfaceWith({"p_w", "p_w_u03bc", "p_w_u03c3", "p_u1d465_0"});
+  for (const char* sigma : {"p/w_σ", "p.wσ", R"(p/w_\u03C3)", "p_w_u03c3"}) {
+    EXPECT_EQ(llvm::cantFail(FindArgument(interface, sigma)), 2U) << sigma;
+  }
+  EXPECT_THAT(llvm::cantFail(FindArguments(interface, {"w_μ", "w", "𝑥0", R"(\ud835\udc65/0)"})),
+              ElementsAre(1, 0, 3, 3));
+}
+
+TEST(FindArguments, ALetterThatTheModuleHasLostMatchesNothing) {
+  for (const Interface& interface : {InterfaceWith({"p_w", "p_w_2"}), InterfaceWith({"p__w_____"}),
+                                     InterfaceWith({"p_w_u03bc"})}) {
+    EXPECT_THAT(MessageOf(FindArguments(interface, {"p/w_σ"}).takeError()),
+                HasSubstr("no parameter or elided constant is named 'p/w_σ'"));
+  }
+}
+
+TEST(FindWeights, PassesOverTheRestOfACheckpointOnlyIfNothingIsMissing) {
+  const Interface interface = InterfaceWith({"weights_w", "weights_b", "x"});
+  const auto find = [&](const std::vector<std::string>& names) {
+    return FindWeights(interface, names, names.size());
+  };
+  EXPECT_THAT(llvm::cantFail(find({"b", "position_ids", "w"})), ElementsAre(1, std::nullopt, 0));
+  EXPECT_THAT(MessageOf(find({"w", "bias"}).takeError()), HasSubstr("named 'bias'"));
+  EXPECT_THAT(MessageOf(find({"w", "b", "x"}).takeError()), HasSubstr("named 'x'"));
+  EXPECT_THAT(llvm::cantFail(FindWeights(interface, {"x", "twin"}, /*first_spare=*/1)),
+              ElementsAre(2, std::nullopt));
+}
+
 }  // namespace
 }  // namespace hlo2cpp
