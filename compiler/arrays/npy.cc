@@ -1,9 +1,12 @@
 #include "compiler/arrays/npy.h"
 
+#include <optional>
 #include <string>
 
 #include "compiler/arrays/stored_array.h"
+#include "compiler/hlo/affixes.h"
 #include "compiler/hlo/diagnostic.h"
+#include "llvm/ADT/STLExtras.h"
 #include "llvm/Support/Endian.h"
 #include "llvm/Support/MathExtras.h"
 
@@ -20,23 +23,59 @@ bool NumpyLacks(ElementType type) {
          (IsFloat(type) && BitWidth(type) == 8);
 }
 
-// `kind` is NumPy's letter: b, i, u, f, c, or V for raw bytes.
-std::string TypeName(char kind, int width, ElementType wanted) {
+// Whether each byte could be an element of `type`. A narrow integer's other bits are zero, or in
+// older versions of ml_dtypes copies of its sign.
+bool CouldHold(llvm::StringRef data, ElementType type) {
+  if (BitWidth(type) >= 8) return true;
+  const int values = 1 << BitWidth(type);
+  return llvm::all_of(data.bytes(), [&](int byte) {
+    return byte < values || (IsSigned(type) && byte >= 256 - values / 2);
+  });
+}
+
+// `kind` is NumPy's letter: b, i, u, f, c, or V for raw bytes. Of the types of ml_dtypes, it saves
+// float8_e5m2 as f1, and each of the others as raw bytes.
+std::string TypeName(char kind, int width, llvm::StringRef data, ElementType wanted) {
   const std::string bits = std::to_string(8 * width);
-  const bool is_raw = kind == 'V' || (kind == 'f' && width == 1);
-  if (is_raw)
-    return NumpyLacks(wanted) && width == ByteWidth(wanted) ? Name(wanted).str() : "raw" + bits;
+  if (kind == 'V') {
+    const bool is_wanted = NumpyLacks(wanted) && wanted != ElementType::kF8E5M2 &&
+                           width == ByteWidth(wanted) && CouldHold(data, wanted);
+    return is_wanted ? Name(wanted).str() : "raw" + bits;
+  }
+  if (kind == 'f' && width == 1) return Name(ElementType::kF8E5M2).str();
   if (kind == 'b' && width == 1) return "pred";
   return (kind == 'i' ? 's' : kind) + bits;
 }
 
+// As a Python expression. Several types take one raw byte, so each is a record whose field names
+// it.
 std::string NumpyType(ElementType type) {
-  const char* kind = "<f";
-  if (IsInteger(type)) kind = IsSigned(type) ? "<i" : "<u";
-  if (IsComplex(type)) kind = "<c";
-  if (type == ElementType::kPred) kind = "|b";
-  if (NumpyLacks(type)) kind = "|V";
-  return kind + std::to_string(ByteWidth(type));
+  if (NumpyLacks(type) && ByteWidth(type) == 1) return "[('" + Name(type).str() + "', '|V1')]";
+  const char* kind = "'<f";
+  if (IsInteger(type)) kind = IsSigned(type) ? "'<i" : "'<u";
+  if (IsComplex(type)) kind = "'<c";
+  if (type == ElementType::kPred) kind = "'|b";
+  if (NumpyLacks(type)) kind = "'|V";
+  return kind + std::to_string(ByteWidth(type)) + "'";
+}
+
+// Sets the type and the order of bytes of an array that has its data.
+llvm::Error ReadType(llvm::StringRef description, ElementType wanted, StoredArray& array) {
+  const std::optional<ElementType> field =
+      ElementTypeNamed(description.substr(3).split('\'').first);
+  if (field && StartsWith(description, NumpyType(*field))) {
+    array.type = Name(*field).str();
+    return llvm::Error::success();
+  }
+  llvm::StringRef digits = description.substr(2);
+  int width = 0;
+  if (digits.consumeInteger(10, width) || width < 1 || width > 32 ||
+      !llvm::StringRef("biufcV").contains(description[1])) {
+    return ErrorAt({}, "its elements are not plain numbers");
+  }
+  array.is_big_endian = description[0] == '>';
+  array.type = TypeName(description[1], width, array.data, wanted);
+  return llvm::Error::success();
 }
 
 }  // namespace
@@ -55,15 +94,7 @@ llvm::Expected<Literal> ParseNpy(llvm::StringRef bytes, const Shape& shape) {
   StoredArray array;
   array.data = bytes.drop_front(header_size);
   array.is_column_major = ValueOf(header, "fortran_order").take_front(4) == "True";
-  const llvm::StringRef type = ValueOf(header, "descr");
-  llvm::StringRef digits = type.substr(2);
-  int width = 0;
-  if (digits.consumeInteger(10, width) || width < 1 || width > 32 ||
-      !llvm::StringRef("biufcV").contains(type[1])) {
-    return ErrorAt({}, "its elements are not plain numbers");
-  }
-  array.is_big_endian = type[0] == '>';
-  array.type = TypeName(type[1], width, shape.type());
+  if (llvm::Error error = ReadType(ValueOf(header, "descr"), shape.type(), array)) return error;
 
   llvm::StringRef dims = ValueOf(header, "shape");
   if (!dims.consume_front("(")) return ErrorAt({}, "its header gives no shape");
@@ -79,7 +110,7 @@ llvm::Expected<Literal> ParseNpy(llvm::StringRef bytes, const Shape& shape) {
 std::string ToNpy(const Literal& array) {
   constexpr size_t kPreambleBytes = 10, kDataAlignment = 64;
   std::string header =
-      "{'descr': '" + NumpyType(array.type()) + "', 'fortran_order': False, 'shape': (";
+      "{'descr': " + NumpyType(array.type()) + ", 'fortran_order': False, 'shape': (";
   for (const int64_t size : array.shape().dims()) header += std::to_string(size) + ", ";
   header += "), }";
   header.resize(llvm::alignTo(kPreambleBytes + header.size() + 1, kDataAlignment) - kPreambleBytes,

@@ -10,9 +10,11 @@
 namespace hlo2cpp {
 
 // The array in `bytes`, in either order of bytes or of dimensions, which must have `shape`. NumPy
-// saves the types that it lacks, such as bf16, as raw bytes, so only `shape` can name them.
+// saves most types that it lacks, such as bf16, as raw bytes. Those are taken for `shape`'s type,
+// if NumPy saves it so and they could be its values.
 llvm::Expected<Literal> ParseNpy(llvm::StringRef bytes, const Shape& shape);
 
+// A type of one byte that NumPy lacks is saved under its name, and read back as no other.
 std::string ToNpy(const Literal& array);
 
 }  // namespace hlo2cpp

@@ -41,6 +41,39 @@ TEST(Npy, TakesRawBytesOnlyForTypesThatNumPyLacks) {
   EXPECT_THAT(NpyValues(NpyBytes("<V1", "()", "\xff"), Shape(ElementType::kS4)), ElementsAre(15));
 }
 
+TEST(Npy, TakesNoEightBitFloatForAnother) {
+  const Shape e4m3(ElementType::kF8E4M3FN), e5m2(ElementType::kF8E5M2);
+  EXPECT_THAT(NpyValues(NpyBytes("<f1", "()", "<"), e5m2), ElementsAre(0x3c));
+  EXPECT_THAT(NpyValues(NpyBytes("<V1", "()", "8"), e4m3), ElementsAre(0x38));
+  EXPECT_EQ(NpyRefusal(NpyBytes("<f1", "()", "<"), e4m3), "it holds f8e5m2[], not f8e4m3fn[]");
+  for (const char* raw : {"<V1", "|V1"}) {
+    EXPECT_EQ(NpyRefusal(NpyBytes(raw, "()", "8"), e5m2), "it holds raw8[], not f8e5m2[]");
+  }
+}
+
+TEST(Npy, TakesNoBytesForANarrowIntegerThatCannotHoldThem) {
+  const auto refusal = [](const char* descr, const char* byte, ElementType type) {
+    return NpyRefusal(NpyBytes(descr, "()", byte), Shape(type));
+  };
+  EXPECT_EQ(refusal("<V1", "8", ElementType::kS4), "it holds raw8[], not s4[]");
+  EXPECT_EQ(refusal("<V1", "\xff", ElementType::kU4), "it holds raw8[], not u4[]");
+  EXPECT_EQ(refusal("<V1", "\7", ElementType::kU2), "it holds raw8[], not u2[]");
+  EXPECT_EQ(refusal("<f1", "\1", ElementType::kU4), "it holds f8e5m2[], not u4[]");
+}
+
+TEST(Npy, ATypeOfOneByteThatItWroteIsReadAsNoOther) {
+  const ElementType types[] = {
+      ElementType::kF8E4M3FN, ElementType::kF8E5M2, ElementType::kF8E8M0FNU, ElementType::kS4,
+      ElementType::kU4,       ElementType::kS2,     ElementType::kU2};
+  for (const ElementType written : types) {
+    const Literal one = Literal::Scalar(written, 1);
+    for (const ElementType wanted : types) {
+      const auto read = llvm::expectedToOptional(ParseNpy(ToNpy(one), Shape(wanted)));
+      EXPECT_TRUE(wanted == written ? read && *read == one : !read) << Name(wanted).str();
+    }
+  }
+}
+
 TEST(Npy, RefusesAnotherShapeAndEveryTruncation) {
   const std::string bytes = NpyBytes("<i2", "(1, 2)", "\1\0\2\0"s);
   EXPECT_EQ(NpyRefusal(bytes, Shape(ElementType::kS16, {2})), "it holds s16[1,2], not s16[2]");
