@@ -4,9 +4,10 @@
 #include <cmath>
 #include <complex>
 #include <limits>
+#include <utility>
 #include <vector>
 
-#include "compiler/eval/element.h"
+#include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/Format.h"
 #include "llvm/Support/FormatVariadic.h"
@@ -17,21 +18,12 @@ namespace {
 using eval::Complex;
 using eval::Real;
 
-Complex ValueAt(const Literal& array, int64_t i) {
-  return eval::ToComplex(array.type(), eval::Load(array, i));
-}
-
-// Of the elements that are finite and not zero.
 Real MedianMagnitude(const Literal& array) {
-  std::vector<double> magnitudes;
+  std::vector<double> magnitudes(array.size());
   for (int64_t i = 0, size = array.size(); i < size; ++i) {
-    const auto magnitude = static_cast<double>(std::abs(ValueAt(array, i)));
-    if (std::isfinite(magnitude) && magnitude != 0) magnitudes.push_back(magnitude);
+    magnitudes[i] = static_cast<double>(std::abs(ValueAt(array, i)));
   }
-  if (magnitudes.empty()) return 0;
-  const auto middle = magnitudes.begin() + static_cast<int64_t>(magnitudes.size() - 1) / 2;
-  std::nth_element(magnitudes.begin(), middle, magnitudes.end());
-  return *middle;
+  return MedianOfPositive(std::move(magnitudes));
 }
 
 // Narrow floats are computed as f32, so only its denormals are flushed.
@@ -57,28 +49,16 @@ std::string Spelling(const Literal& array, int64_t i) {
   return text;
 }
 
-double ToleranceOf(ElementType type) {
-  if (type == ElementType::kF64) return 1e-9;
-  if (type == ElementType::kF32) return 1e-4;
-  return std::ldexp(BitWidth(type) == 16 ? 4 : 1, -Info(type).mantissa_bits);
-}
-
-// Narrow weights that are only moved and widened lose nothing.
-bool Rounds(const Instruction& op) {
-  return IsElementwise(op.opcode) || op.Is(Opcode::kDot) || op.Is(Opcode::kConvolution) ||
-         op.Is(Opcode::kFft) || op.Is(Opcode::kCholesky) || op.Is(Opcode::kTriangularSolve) ||
-         op.Is(Opcode::kCustomCall);
-}
-
 }  // namespace
 
-Difference Compare(const Literal& got, const Literal& expected, double tolerance) {
+Difference Compare(const Literal& got, const Literal& expected, const Allowance& allowance) {
   Difference difference;
   if (got == expected) return difference;
   const bool is_exact = !IsFloat(RealType(expected.type()));
   const Real median = MedianMagnitude(expected);
   const Real smallest_normal = SmallestNormal(expected.type());
   int64_t worst = -1;
+  std::pair<bool, double> worst_severity;
   for (int64_t i = 0, size = expected.size(); i < size; ++i) {
     const Complex a = ValueAt(got, i);
     const Complex b = ValueAt(expected, i);
@@ -90,8 +70,13 @@ Difference Compare(const Literal& got, const Literal& expected, double tolerance
     const Real scale = median + (std::isfinite(std::abs(b)) ? std::abs(b) : 0);
     // Amid nothing but zeros, there is no scale to be relative to.
     const auto relative = static_cast<double>(scale > 0 ? distance / scale : distance);
-    if (is_exact || relative > tolerance) ++difference.mismatches;
-    if (worst < 0 || relative > difference.relative) worst = i;
+    const Real noise = allowance.noise.empty() ? 0 : allowance.noise[i];
+    const bool is_wrong = is_exact || distance > std::max(allowance.tolerance * scale, noise);
+    if (is_wrong) ++difference.mismatches;
+    if (const std::pair severity(is_wrong, relative); worst < 0 || severity > worst_severity) {
+      worst = i;
+      worst_severity = severity;
+    }
     difference.absolute = std::max(difference.absolute, static_cast<double>(distance));
     difference.relative = std::max(difference.relative, relative);
   }
@@ -105,10 +90,12 @@ Difference Compare(const Literal& got, const Literal& expected, double tolerance
   return difference;
 }
 
-bool AllMatch(llvm::ArrayRef<Literal> got, llvm::ArrayRef<Literal> expected, double tolerance) {
-  return std::equal(
-      got.begin(), got.end(), expected.begin(), expected.end(),
-      [&](const Literal& a, const Literal& b) { return Compare(a, b, tolerance).mismatches == 0; });
+bool AllMatch(llvm::ArrayRef<Literal> got, llvm::ArrayRef<Literal> expected,
+              llvm::ArrayRef<Allowance> allowances) {
+  for (const auto [value, reference, allowance] : llvm::zip(got, expected, allowances)) {
+    if (Compare(value, reference, allowance).mismatches > 0) return false;
+  }
+  return true;
 }
 
 std::string Describe(const Difference& difference, const Shape& shape) {
@@ -119,18 +106,20 @@ std::string Describe(const Difference& difference, const Shape& shape) {
          difference.got + " and should be " + difference.expected;
 }
 
-double DefaultTolerance(const Module& module) {
-  double tolerance = ToleranceOf(ElementType::kF64);
-  for (const auto& computation : module.computations) {
-    for (const auto& op : computation->instructions) {
-      if (!Rounds(*op)) continue;
-      for (const Shape& leaf : op->shape.Leaves()) {
-        const ElementType type = RealType(leaf.type());
-        if (IsFloat(type)) tolerance = std::max(tolerance, ToleranceOf(type));
-      }
-    }
+bool IsAllNan(const Literal& array) {
+  for (int64_t i = 0, size = array.size(); i < size; ++i) {
+    const Complex value = ValueAt(array, i);
+    if (!std::isnan(value.real()) && !std::isnan(value.imag())) return false;
   }
-  return tolerance;
+  return array.size() > 0;
+}
+
+double MedianOfPositive(std::vector<double> values) {
+  llvm::erase_if(values, [](double value) { return !std::isfinite(value) || value <= 0; });
+  if (values.empty()) return 0;
+  const auto middle = values.begin() + static_cast<int64_t>(values.size() - 1) / 2;
+  std::nth_element(values.begin(), middle, values.end());
+  return *middle;
 }
 
 }  // namespace hlo2cpp

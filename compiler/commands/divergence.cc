@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "compiler/commands/loaded_model.h"
+#include "compiler/commands/tolerances.h"
 #include "compiler/eval/evaluator.h"
 #include "compiler/host/terminal.h"
 #include "llvm/ADT/DenseMap.h"
@@ -20,7 +21,8 @@ constexpr int64_t kMostTracedBytes = int64_t{2} << 30;
 // Keeps what the interpreter computes for each probed value, each time, and then checks the probes.
 class Trace {
  public:
-  Trace(const ModelCode& code, double tolerance) : code_(code), tolerance_(tolerance) {
+  Trace(const ModelCode& code, Tolerances tolerances)
+      : code_(code), tolerances_(std::move(tolerances)) {
     for (const ProbedValue& probe : code.probes) histories_[probe.value];
   }
 
@@ -68,7 +70,8 @@ class Trace {
     Literal got(probe.value.shape());
     std::copy_n(array, got.bytes().size(), got.mutable_bytes().begin());
     if (history[call].before_update != nullptr) IgnoreUnchanged(history[call], got);
-    Difference difference = Compare(got, *history[call].value, tolerance_);
+    const Allowance allowance = {tolerances_.Of(*probe.value.op, probe.value.result)};
+    Difference difference = Compare(got, *history[call].value, allowance);
     if (difference.mismatches == 0) return;
     KernelRecord record = code_.kernels[probe.kernel];
     record.summary.ops.clear();
@@ -80,7 +83,7 @@ class Trace {
   }
 
   const ModelCode& code_;
-  const double tolerance_;
+  const Tolerances tolerances_;
   llvm::DenseMap<Value, std::vector<Entry>> histories_;
   llvm::DenseMap<size_t, size_t> calls_;
   int64_t bytes_ = 0;
@@ -106,14 +109,15 @@ llvm::Expected<std::vector<Literal>> RecordTrace(const Module& module, const Mod
 
 // Empty if there is none.
 std::string FirstDivergentPass(Compilation compilation, llvm::ArrayRef<Literal> inputs,
-                               llvm::ArrayRef<Literal> reference, double tolerance) {
+                               llvm::ArrayRef<Literal> reference,
+                               llvm::ArrayRef<Allowance> allowances) {
   const Progress progress("interpreting the graph after each pass");
   std::string first;
   PassOptions passes;
   passes.after_pass = [&](llvm::StringRef pass, const Module& module) {
     if (!first.empty()) return;
     const auto results = llvm::expectedToOptional(Evaluate(module, inputs));
-    if (results && !AllMatch(*results, reference, tolerance)) first = pass.str();
+    if (results && !AllMatch(*results, reference, allowances)) first = pass.str();
   };
   Diagnostics warnings;
   llvm::cantFail(compilation.Optimize(warnings, passes));
@@ -124,8 +128,9 @@ std::string FirstDivergentPass(Compilation compilation, llvm::ArrayRef<Literal> 
 
 llvm::Expected<Divergence> FindDivergence(const Compilation& compilation,
                                           llvm::ArrayRef<Literal> inputs,
-                                          llvm::ArrayRef<Literal> reference, double tolerance,
-                                          int threads) {
+                                          llvm::ArrayRef<Literal> reference,
+                                          llvm::ArrayRef<Allowance> allowances,
+                                          std::optional<double> chosen_tolerance, int threads) {
   Compilation probed = compilation.Restart();
   Diagnostics warnings;
   if (llvm::Error error = probed.Optimize(warnings)) return error;
@@ -133,13 +138,13 @@ llvm::Expected<Divergence> FindDivergence(const Compilation& compilation,
   options.probe = true;
   const ModelCode code = probed.GenerateCode(options);
 
-  Trace trace(code, tolerance);
+  Trace trace(code, Tolerances(probed.module(), chosen_tolerance));
   std::vector<Literal> all_inputs = inputs.vec();
   llvm::Expected<std::vector<Literal>> optimized =
       RecordTrace(probed.module(), code, all_inputs, trace);
   if (!optimized) return optimized.takeError();
-  if (!AllMatch(*optimized, reference, tolerance)) {
-    std::string pass = FirstDivergentPass(compilation.Restart(), inputs, reference, tolerance);
+  if (!AllMatch(*optimized, reference, allowances)) {
+    std::string pass = FirstDivergentPass(compilation.Restart(), inputs, reference, allowances);
     if (!pass.empty()) return Divergence{std::move(pass), std::nullopt};
   }
 

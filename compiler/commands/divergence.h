@@ -27,11 +27,12 @@ struct Divergence {
 };
 
 // Compiles the module anew, with a probe after each kernel. `reference` has the interpreter's
-// results for the module as it was read.
+// results for the module as it was read, and `allowances` say how far each may be from them.
 llvm::Expected<Divergence> FindDivergence(const Compilation& compilation,
                                           llvm::ArrayRef<Literal> inputs,
-                                          llvm::ArrayRef<Literal> reference, double tolerance,
-                                          int threads);
+                                          llvm::ArrayRef<Literal> reference,
+                                          llvm::ArrayRef<Allowance> allowances,
+                                          std::optional<double> chosen_tolerance, int threads);
 
 }  // namespace hlo2cpp
 

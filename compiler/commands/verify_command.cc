@@ -1,5 +1,6 @@
 #include "compiler/commands/verify_command.h"
 
+#include <algorithm>
 #include <utility>
 
 #include "compiler/commands/divergence.h"
@@ -7,6 +8,8 @@
 #include "compiler/commands/model_inputs.h"
 #include "compiler/commands/report_format.h"
 #include "compiler/commands/reporter.h"
+#include "compiler/commands/rounding_noise.h"
+#include "compiler/commands/tolerances.h"
 #include "compiler/eval/evaluator.h"
 #include "compiler/host/terminal.h"
 #include "llvm/ADT/StringExtras.h"
@@ -21,17 +24,56 @@ using Literals = std::vector<Literal>;
 struct Verdict {
   std::string inputs;  // Their file, if they have one.
   bool is_against_file = false;
-  double tolerance = 0;
   std::vector<InterfaceArray> results;
+  // These three have an entry for each result.
+  std::vector<Allowance> allowances;
   std::vector<Difference> differences;
-  size_t wrong_results = 0;
-  std::string explanation;  // Of a mismatch.
+  std::vector<bool> is_unchecked;  // It matches, but only by being NaN throughout.
+  std::string explanation;         // Of a failure.
   Divergence divergence;
+
+  size_t wrong_results() const {
+    return llvm::count_if(differences, [](const Difference& each) { return each.mismatches > 0; });
+  }
+  size_t unchecked_results() const { return llvm::count(is_unchecked, true); }
+  bool is_ok() const { return wrong_results() + unchecked_results() == 0; }
 };
 
-llvm::Expected<Literals> Interpret(const Compilation& compilation, const Literals& inputs) {
+llvm::Expected<Literals> Interpret(const Module& module, const Literals& inputs) {
   const Progress progress("interpreting");
-  return Evaluate(compilation.Restart().module(), inputs);
+  return Evaluate(module, inputs);
+}
+
+void Judge(const Literals& got, const Literals& expected, Verdict& verdict) {
+  verdict.differences.clear();
+  verdict.is_unchecked.clear();
+  for (const auto [value, reference, allowance] : llvm::zip(got, expected, verdict.allowances)) {
+    const Difference& difference =
+        verdict.differences.emplace_back(Compare(value, reference, allowance));
+    verdict.is_unchecked.push_back(difference.mismatches == 0 && IsAllNan(reference));
+  }
+}
+
+// It takes several runs of the interpreter, so it waits until a float is beyond its tolerance. A
+// module that cannot be interpreted is allowed no noise.
+void AllowForNoise(const Module& module, const Literals& inputs, Verdict& verdict) {
+  std::vector<size_t> doubtful;
+  for (size_t i = 0; i < verdict.results.size(); ++i) {
+    const bool is_float = IsFloat(RealType(verdict.results[i].shape.type()));
+    if (is_float && verdict.differences[i].mismatches > 0) doubtful.push_back(i);
+  }
+  if (doubtful.empty()) return;
+  const Progress progress("measuring the rounding noise");
+  const auto noise = llvm::expectedToOptional(MeasureRoundingNoise(module, inputs));
+  if (!noise) return;
+  for (const size_t i : doubtful) {
+    verdict.allowances[i].noise = ErrorsExplained(*noise, i, verdict.allowances[i].tolerance);
+  }
+}
+
+double LargestNoise(const Allowance& allowance) {
+  const std::vector<double>& noise = allowance.noise;
+  return noise.empty() ? 0 : *std::max_element(noise.begin(), noise.end());
 }
 
 std::string Describe(const Divergence& divergence) {
@@ -52,20 +94,20 @@ std::string Describe(const Divergence& divergence) {
 }
 
 // Fills in the verdict's divergence, and returns the explanation.
-llvm::Expected<std::string> Explain(const Compilation& compilation, const Literals& inputs,
-                                    const Literals& got, Literals reference, int threads,
-                                    Verdict& verdict) {
+llvm::Expected<std::string> Explain(const VerifyCommand& command, const Compilation& compilation,
+                                    const Module& original, const Literals& inputs,
+                                    const Literals& got, Literals reference, Verdict& verdict) {
   if (verdict.is_against_file) {
-    llvm::Expected<Literals> interpreted = Interpret(compilation, inputs);
+    llvm::Expected<Literals> interpreted = Interpret(original, inputs);
     if (!interpreted) return interpreted.takeError();
     reference = std::move(*interpreted);
-    if (AllMatch(got, reference, verdict.tolerance)) {
+    if (AllMatch(got, reference, verdict.allowances)) {
       return "The interpreter agrees with the compiled code, so the file's results may be stale, "
              "or rounded otherwise.";
     }
   }
-  llvm::Expected<Divergence> divergence =
-      FindDivergence(compilation, inputs, reference, verdict.tolerance, threads);
+  llvm::Expected<Divergence> divergence = FindDivergence(
+      compilation, inputs, reference, verdict.allowances, command.tolerance, command.threads);
   if (!divergence) return divergence.takeError();
   verdict.divergence = std::move(*divergence);
   return Describe(verdict.divergence);
@@ -73,19 +115,34 @@ llvm::Expected<std::string> Explain(const Compilation& compilation, const Litera
 
 std::string Brief(double number) { return llvm::formatv("{0}", llvm::format("%.2g", number)); }
 
+std::vector<std::string> RowOf(const Verdict& verdict, size_t i) {
+  const Shape& shape = verdict.results[i].shape;
+  const Difference& difference = verdict.differences[i];
+  const Allowance& allowance = verdict.allowances[i];
+  std::vector<std::string> row = {
+      verdict.results[i].name, shape.ToString(), Brief(difference.absolute),
+      Brief(difference.relative),
+      IsFloat(RealType(shape.type())) ? Brief(allowance.tolerance) : "exact"};
+  if (difference.mismatches > 0) {
+    row.push_back(Describe(difference, shape));
+  } else if (verdict.is_unchecked[i]) {
+    row.emplace_back("every element is NaN");
+  } else if (!allowance.noise.empty()) {
+    row.push_back("within its rounding noise, of up to " + Brief(LargestNoise(allowance)));
+  }
+  return row;
+}
+
 void PrintText(const Verdict& verdict) {
   llvm::raw_ostream& out = llvm::outs();
   const std::string inputs = verdict.inputs.empty() ? "random inputs" : Printable(verdict.inputs);
   out << (verdict.is_against_file ? "Against the results in " : "Against the interpreter, on ")
-      << inputs << ", with a tolerance of " << Brief(verdict.tolerance) << ":\n";
-  std::vector<std::vector<std::string>> rows = {{"result", "shape", "largest error", "relative"}};
-  for (const auto [result, difference] : llvm::zip(verdict.results, verdict.differences)) {
-    rows.push_back({result.name, result.shape.ToString(), Brief(difference.absolute),
-                    Brief(difference.relative)});
-    if (difference.mismatches > 0) rows.back().push_back(Describe(difference, result.shape));
-  }
+      << inputs << ":\n";
+  std::vector<std::vector<std::string>> rows = {
+      {"result", "shape", "largest error", "relative", "tolerance"}};
+  for (size_t i = 0; i < verdict.results.size(); ++i) rows.push_back(RowOf(verdict, i));
   PrintTable(rows);
-  if (verdict.wrong_results == 0) {
+  if (verdict.is_ok()) {
     out << Coloured(out, Colour::kGreen, "All results match.") << '\n';
     return;
   }
@@ -106,17 +163,23 @@ llvm::json::Object ToJson(const Difference& difference) {
 
 llvm::json::Object ToJson(const Verdict& verdict) {
   llvm::json::Array results;
-  for (const auto [result, difference] : llvm::zip(verdict.results, verdict.differences)) {
-    llvm::json::Object json = ToJson(result);
-    json["error"] = ToJson(difference);
+  double largest_tolerance = 0;
+  for (size_t i = 0; i < verdict.results.size(); ++i) {
+    const Allowance& allowance = verdict.allowances[i];
+    largest_tolerance = std::max(largest_tolerance, allowance.tolerance);
+    llvm::json::Object json = ToJson(verdict.results[i]);
+    json["error"] = ToJson(verdict.differences[i]);
+    json["tolerance"] = JsonNumber(allowance.tolerance);
+    if (!allowance.noise.empty()) json["noise"] = JsonNumber(LargestNoise(allowance));
+    if (verdict.is_unchecked[i]) json["all_nan"] = true;
     results.push_back(std::move(json));
   }
-  llvm::json::Object report{{"ok", verdict.wrong_results == 0},
+  llvm::json::Object report{{"ok", verdict.is_ok()},
                             {"inputs", verdict.inputs.empty() ? nullptr : JsonText(verdict.inputs)},
                             {"reference", verdict.is_against_file ? "file" : "interpreter"},
-                            {"tolerance", JsonNumber(verdict.tolerance)},
+                            {"tolerance", JsonNumber(largest_tolerance)},
                             {"results", std::move(results)}};
-  if (verdict.wrong_results > 0) report["explanation"] = JsonText(verdict.explanation);
+  if (!verdict.is_ok()) report["explanation"] = JsonText(verdict.explanation);
   if (!verdict.divergence.pass.empty()) report["pass"] = verdict.divergence.pass;
   if (const auto& kernel = verdict.divergence.kernel) {
     llvm::json::Object json = ToJson(kernel->record, kernel->number);
@@ -135,29 +198,41 @@ llvm::Error VerifyCommand::Execute(Compilation& compilation) const {
   Verdict verdict;
   verdict.inputs = given->path;
   verdict.is_against_file = given->results && !use_interpreter;
-  verdict.tolerance = tolerance.value_or(DefaultTolerance(compilation.module()));
   verdict.results = compilation.interface().results;
+  const Compilation original = compilation.Restart();
+  const Tolerances tolerances(original.module(), tolerance);
+  for (size_t i = 0; i < verdict.results.size(); ++i) {
+    verdict.allowances.push_back({tolerances.OfResult(i)});
+  }
 
-  llvm::Expected<Literals> expected =
-      verdict.is_against_file ? std::move(*given->results) : Interpret(compilation, given->values);
+  llvm::Expected<Literals> expected = verdict.is_against_file
+                                          ? std::move(*given->results)
+                                          : Interpret(original.module(), given->values);
   if (!expected) return expected.takeError();
   llvm::Expected<Literals> got = BuildAndRun(compilation, given->values, threads);
   if (!got) return got.takeError();
-  for (const auto [value, reference] : llvm::zip(*got, *expected)) {
-    verdict.differences.push_back(Compare(value, reference, verdict.tolerance));
-    if (verdict.differences.back().mismatches > 0) ++verdict.wrong_results;
+  Judge(*got, *expected, verdict);
+  if (verdict.wrong_results() > 0) {
+    AllowForNoise(original.module(), given->values, verdict);
+    Judge(*got, *expected, verdict);
   }
-  if (verdict.wrong_results > 0) {
-    llvm::Expected<std::string> explanation =
-        Explain(compilation, given->values, *got, std::move(*expected), threads, verdict);
+  if (verdict.wrong_results() > 0) {
+    llvm::Expected<std::string> explanation = Explain(
+        *this, compilation, original.module(), given->values, *got, std::move(*expected), verdict);
     verdict.explanation = explanation
                               ? *explanation
                               : "The cause is unknown: " + MessageOf(explanation.takeError()) + ".";
+  } else if (verdict.unchecked_results() > 0) {
+    verdict.explanation =
+        "Wrong code would give NaN too. Use --inputs to give arguments for which it has values.";
   }
   json ? PrintJson(ToJson(verdict)) : PrintText(verdict);
-  if (verdict.wrong_results == 0) return llvm::Error::success();
-  return ErrorAt({}, llvm::Twine(verdict.wrong_results) + " of " +
-                         llvm::Twine(verdict.results.size()) + " results did not match");
+  if (verdict.is_ok()) return llvm::Error::success();
+  const bool has_mismatch = verdict.wrong_results() > 0;
+  return ErrorAt({},
+                 llvm::Twine(has_mismatch ? verdict.wrong_results() : verdict.unchecked_results()) +
+                     " of " + llvm::Twine(verdict.results.size()) + " results " +
+                     (has_mismatch ? "did not match" : "held nothing but NaN"));
 }
 
 }  // namespace hlo2cpp

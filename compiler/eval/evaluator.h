@@ -31,10 +31,12 @@ inline std::vector<Shape> ArgumentShapes(const Module& module) {
   return shapes;
 }
 
-// Sees the arrays of an instruction's operands and result, each time that it has run.
+// Sees the arrays of an instruction's operands and result, each time that it has run, and may
+// replace the result's with others of their shapes.
 using SharedArrays = llvm::ArrayRef<std::shared_ptr<const Literal>>;
+using ReplaceableArrays = llvm::MutableArrayRef<std::shared_ptr<const Literal>>;
 using Observer =
-    std::function<void(const Instruction&, SharedArrays operands, SharedArrays result)>;
+    std::function<void(const Instruction&, SharedArrays operands, ReplaceableArrays result)>;
 
 // The arrays of a verified module's result, depth first.
 llvm::Expected<std::vector<Literal>> Evaluate(const Module& module,

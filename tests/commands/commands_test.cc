@@ -10,7 +10,6 @@
 #include "llvm/Support/Compiler.h"
 #include "llvm/Support/JSON.h"
 #include "tests/commands/command_line.h"
-#include "tests/support/parse.h"
 
 namespace hlo2cpp {
 namespace {
@@ -147,6 +146,7 @@ TEST_F(Commands, RunSaysWhatIsWrongWithTheInputs) {
       {{{"gain", two}, {"state", Floats({1})}}, "it holds f32[1], not f32[2]"},
       {{{"arr_0", two}}, "it has 1 argument, but the module takes 2"},
       {{{"arr_0", two}, {"arr_0", two}}, "two values for 'state'"},
+      {{{"args/gain", two}, {"args/renamed", two}}, "it has 'gain' in the place of 'state'"},
       {{{"args/0", two}, {"args/1", two}, {"results/0", two}}, "1 result, but the module gives 2"}};
   for (const auto& [arrays, message] : failures) {
     WriteNpz("in.npz", arrays);
@@ -169,7 +169,9 @@ TEST_F(Commands, RunReportsAModelThatGetsNoMemoryOrNoThreads) {
   EXPECT_EQ(Hlo2cpp("run huge.hlo -o out.npz", kFourGibibytes), 1);
   EXPECT_THAT(Messages(), HasSubstr("cannot create the model: out of memory"));
   Write("wide.hlo", "e {\n  i = f32[1000000] iota(), iota_dimension=0\n  y = sqrt(i)\n}");
-  EXPECT_EQ(Hlo2cpp("run wide.hlo -o out.npz --threads 1024", kFourGibibytes), 1);
+  if (Shell("test $(nproc) -gt 1") != 0) GTEST_SKIP() << "one core gets no threads";
+  constexpr char kStacksTooLarge[] = "ulimit -v 4194304; ulimit -s 4194304;";
+  EXPECT_EQ(Hlo2cpp("run wide.hlo -o out.npz --threads 2", kStacksTooLarge), 1);
   EXPECT_THAT(Messages(), HasSubstr("cannot create the model: cannot start a thread"));
 }
 
@@ -186,6 +188,43 @@ TEST_F(Commands, VerifyTellsAStaleExportFromAFault) {
   EXPECT_EQ(Hlo2cpp("verify step.hlo --tolerance 0.01 --interpreter"), 0);
   EXPECT_THAT(Messages(), HasSubstr("Against the interpreter, on step.npz"));
   EXPECT_THAT(Messages(), HasSubstr("\nAll results match.\n"));
+}
+
+TEST_F(Commands, VerifyJudgesEachResultByItsOwnTypes) {
+  Export(4.04);
+  const llvm::json::Object report = Report("verify step.hlo", 1);
+  EXPECT_EQ(Number(Item(report, "results", 0), "tolerance"), 1e-4);
+  EXPECT_EQ(Number(Item(report, "results", 1), "tolerance"), 1.0 / 32);
+  EXPECT_EQ(Number(*Item(report, "results", 0).getObject("error"), "mismatches"), 1);
+}
+
+TEST_F(Commands, VerifyTakesNoComfortFromAResultThatIsAllNan) {
+  Write("roots.hlo", R"(e {
+    x = f32[50] parameter(0)
+    some = sqrt(x)
+    negative = negate(some)
+    all = log(negative)
+    both = tuple(some, all)
+  })");
+  const llvm::json::Object report = Report("verify roots.hlo", 1);
+  EXPECT_THAT(Messages(), HasSubstr("1 of 2 results held nothing but NaN"));
+  EXPECT_FALSE(*report.getBoolean("ok"));
+  EXPECT_EQ(Item(report, "results", 0).get("all_nan"), nullptr);
+  EXPECT_NE(Item(report, "results", 1).get("all_nan"), nullptr);
+}
+
+TEST_F(Commands, VerifyAllowsAResultThatCancelsItsNoiseAndNoMore) {
+  Write("zero.hlo", R"(e {
+    x = f32[2] parameter(0)
+    root = sqrt(x)
+    square = multiply(root, root)
+    zero = subtract(square, x)
+  })");
+  WriteNpz("zero.npz", {{"args/x", Floats({2, 3})}, {"results/zero", Floats({2e-7, -3e-7})}});
+  EXPECT_EQ(Hlo2cpp("verify zero.hlo"), 0) << Messages();
+  EXPECT_THAT(Messages(), HasSubstr("within its rounding noise"));
+  WriteNpz("zero.npz", {{"args/x", Floats({2, 3})}, {"results/zero", Floats({0, 2e-5})}});
+  EXPECT_EQ(Hlo2cpp("verify zero.hlo"), 1) << Messages();
 }
 
 TEST_F(Commands, VerifyNamesAFaultyKernelInALoop) {
@@ -206,7 +245,8 @@ TEST_F(Commands, VerifyBlamesNoKernelBeforeTheFaultyOne) {
 TEST_F(Commands, VerifyNamesAPassThatChangesTheRounding) {
   Write("fma.hlo",
         "e {\n  x = f32[99] parameter(0)\n  square = multiply(x, x)\n  y = add(square, x)\n}");
-  EXPECT_EQ(*Report("verify - --tolerance 0 <fma.hlo", 1).getString("pass"), "fuse-multiply-adds");
+  EXPECT_EQ(*Report("verify - --fast-math --tolerance 0 <fma.hlo", 1).getString("pass"),
+            "fuse-multiply-adds");
 }
 
 TEST_F(Commands, BenchAndInspectAgreeOnTheKernelsAndTheirCalls) {
@@ -260,27 +300,23 @@ TEST_F(Commands, NoTextOfTheModuleBreaksOutOfCodeOrAReport) {
 
 TEST(Compare, AllowsForCancellationNansAndDenormalsButNotForALostInfinity) {
   const Literal expected = Floats({1e-9, 1, 1, NAN, INFINITY, 1e-40, 1});
-  EXPECT_EQ(Compare(Floats({1e-6, 1, 1, -NAN, INFINITY, 0, 1}), expected, 1e-5).mismatches, 0);
-  const Difference wrong = Compare(Floats({1e-9, NAN, 1.5, 0, 3e38, 0, 1}), expected, 1e-5);
+  EXPECT_EQ(Compare(Floats({1e-6, 1, 1, -NAN, INFINITY, 0, 1}), expected, {1e-5}).mismatches, 0);
+  const Difference wrong = Compare(Floats({1e-9, NAN, 1.5, 0, 3e38, 0, 1}), expected, {1e-5});
   EXPECT_EQ(wrong.absolute, INFINITY);
   EXPECT_EQ(Describe(wrong, expected.shape()),
             "4 of 7 elements differ; the worst is [1], which is nan and should be 1");
+}
+
+TEST(Compare, AllowsNoErrorAmidZerosButTheirNoise) {
+  EXPECT_EQ(Compare(Floats({1e-6, 0}), Floats({0, 0}), {1e-4}).mismatches, 1);
+  EXPECT_EQ(Compare(Floats({1e-6, 0}), Floats({0, 0}), {1e-4, {2e-6, 0}}).mismatches, 0);
 }
 
 TEST(Compare, NeedsIntegersToBeEqual) {
   const auto integer = [](uint64_t bits) {
     return Literal::ScalarFromBits(ElementType::kU64, bits);
   };
-  EXPECT_EQ(Compare(integer(UINT64_MAX), integer(UINT64_MAX - 1), 0.5).mismatches, 1);
-}
-
-TEST(DefaultTolerance, FollowsTheArithmeticAndNotTheStorage) {
-  const auto tolerance = [](const std::string& rest) {
-    return DefaultTolerance(ParseAndVerify("e {\n x = bf16[2] parameter(0)\n" + rest + "\n}"));
-  };
-  EXPECT_EQ(tolerance("y = f64[2] convert(x)"), 1e-9);
-  EXPECT_EQ(tolerance("y = f32[2] convert(x)"), 1e-4);
-  EXPECT_EQ(tolerance("y = add(x, x)\n z = f64[2] convert(y)"), 1.0 / 32);
+  EXPECT_EQ(Compare(integer(UINT64_MAX), integer(UINT64_MAX - 1), {0.5}).mismatches, 1);
 }
 
 }  // namespace
