@@ -2,7 +2,8 @@
 add_hlo_library(<target> <module> [STATIC | SHARED] [NAME <name>]
                 [CONSTANTS <argument>=<file.npy>...] [WEIGHTS <file>...]
                 [DISPATCH <instruction set>... | DISPATCH NONE]
-                [KEEP_DENORMALS] [NO_THREADS] [PROFILE]
+                [FAST_MATH] [KEEP_DENORMALS] [NO_THREADS] [PROFILE]
+                [DROP_CALLBACKS] [IGNORE_ATTRIBUTES <name>...]
                 [HLO2CPP_OPTIONS <option>...] [COMPILE_OPTIONS <option>...])
 
 Makes a library from an HLO module. Its users include "<name>.h", where <name> is by default the
@@ -44,6 +45,16 @@ function(_hlo2cpp_command_line call)
     list(APPEND inputs "${file}")
     list(APPEND options "--weights=${file}")
   endforeach()
+  foreach(attribute IN LISTS arg_IGNORE_ATTRIBUTES)
+    _hlo2cpp_check_word("${call}" "${attribute}")
+    list(APPEND options "--ignore-attribute=${attribute}")
+  endforeach()
+  if(arg_DROP_CALLBACKS)
+    list(APPEND options --drop-callbacks)
+  endif()
+  if(arg_FAST_MATH)
+    list(APPEND options --fast-math)
+  endif()
   if(arg_KEEP_DENORMALS)
     list(APPEND options --keep-denormals)
   endif()
@@ -52,7 +63,7 @@ function(_hlo2cpp_command_line call)
   endif()
   foreach(option IN LISTS arg_HLO2CPP_OPTIONS)
     _hlo2cpp_check_word("${call}" "${option}")
-    if(option MATCHES "^(-o|--(output|name|emit)(=|$))")
+    if(option MATCHES "^(-o|--(output|name|emit|depfile)(=|$))")
       message(FATAL_ERROR "${call}: HLO2CPP_OPTIONS cannot have '${option}', since the outputs "
         "are set by NAME, STATIC and SHARED")
     endif()
@@ -62,10 +73,24 @@ function(_hlo2cpp_command_line call)
   set(options "${options}" PARENT_SCOPE)
 endfunction()
 
+# The kernels rely on IEEE arithmetic, whatever the project or a linked target asks for. Only a
+# source file's own options follow all others, and are never dropped as duplicates.
+function(_hlo2cpp_keep_arithmetic source)
+  set(options -fno-fast-math -fno-unsafe-math-optimizations -ffp-contract=off)
+  # With these too the source needs no pragma, under which GCC is slow.
+  list(APPEND options -fno-tree-vectorize -fno-tree-slp-vectorize -fno-delete-null-pointer-checks)
+  if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
+    list(APPEND options -fno-tree-loop-vectorize -fno-single-precision-constant)
+  endif()
+  set_source_files_properties("${source}" PROPERTIES
+    COMPILE_OPTIONS "${options}" COMPILE_DEFINITIONS HLO2CPP_FLAGS_ARE_SET)
+endfunction()
+
 function(add_hlo_library target)
   set(call "add_hlo_library(${target})")
-  cmake_parse_arguments(PARSE_ARGV 1 arg "STATIC;SHARED;KEEP_DENORMALS;NO_THREADS;PROFILE" "NAME"
-    "CONSTANTS;WEIGHTS;DISPATCH;HLO2CPP_OPTIONS;COMPILE_OPTIONS")
+  cmake_parse_arguments(PARSE_ARGV 1 arg
+    "STATIC;SHARED;DROP_CALLBACKS;FAST_MATH;KEEP_DENORMALS;NO_THREADS;PROFILE" "NAME"
+    "CONSTANTS;WEIGHTS;DISPATCH;IGNORE_ATTRIBUTES;HLO2CPP_OPTIONS;COMPILE_OPTIONS")
   list(LENGTH arg_UNPARSED_ARGUMENTS module_count)
   if(NOT target MATCHES "^[A-Za-z0-9_.+-]+$")
     message(FATAL_ERROR "${call}: a target's name has only letters, digits and _ . + -")
@@ -102,11 +127,19 @@ function(add_hlo_library target)
   if(CMAKE_HOST_UNIX)
     set(without_globbing set -f &&)
   endif()
+  # Only hlo2cpp knows which files its options name. Without any there is no need to ask, and Ninja
+  # would take a path with ' # $ & or * in a depfile for one that has always changed.
+  set(depfile "")
+  if(DEFINED arg_HLO2CPP_OPTIONS)
+    set(depfile DEPFILE "${stem}.d")
+    list(APPEND options "--depfile=${stem}.d")
+  endif()
   add_custom_command(
     OUTPUT "${stem}.cc" "${stem}.h" "${stem}_runtime.h"
     COMMAND "${CMAKE_COMMAND}" -E make_directory "${folder}"
     COMMAND ${without_globbing} "$<TARGET_FILE:hlo2cpp::hlo2cpp>" "${module}" -o "${stem}.cc" ${options}
     DEPENDS hlo2cpp::hlo2cpp "${module}" ${inputs}
+    ${depfile}
     COMMENT "Generating ${arg_NAME}.cc with hlo2cpp"
     VERBATIM)
 
@@ -121,12 +154,11 @@ function(add_hlo_library target)
   target_compile_features(${target} PUBLIC cxx_std_17)
   set_target_properties(${target} PROPERTIES PUBLIC_HEADER "${stem}.h"
     POSITION_INDEPENDENT_CODE ON CXX_VISIBILITY_PRESET default UNITY_BUILD OFF)
-  # In every configuration: Highway relies on inlining, and the kernels on IEEE arithmetic. With
-  # the last four flags the source needs no pragma, under which GCC is slow.
-  target_compile_options(${target} PRIVATE
-    -O2 -fno-fast-math ${arg_COMPILE_OPTIONS} -ffp-contract=off -fno-tree-vectorize
-    -fno-tree-slp-vectorize -fno-delete-null-pointer-checks)
-  target_compile_definitions(${target} PRIVATE HLO2CPP_FLAGS_ARE_SET)
+  # In every configuration, since Highway relies on inlining.
+  target_compile_options(${target} PRIVATE -O2 ${arg_COMPILE_OPTIONS})
+  _hlo2cpp_keep_arithmetic("${stem}.cc")
+  # Or else a shared library would make each program that loads it flush denormals.
+  target_link_options(${target} PRIVATE -O2 -fno-fast-math -fno-unsafe-math-optimizations)
   _hlo2cpp_use_highway("${call}" ${target} "${arg_DISPATCH}")
 
   if(arg_NO_THREADS)

@@ -10,6 +10,19 @@ from tests.cmake.project import BUILD, Project, ProjectTest, copy_checkout, run,
 # One instruction set is enough for most tests, and builds soonest.
 ADD_SMALL_LIBRARY = "add_hlo_library(policy policy.hlo DISPATCH NONE)"
 
+# Rounds each observation to a multiple of 4, unless the compiler cancels the offset.
+FRAGILE_POLICY = """
+ENTRY main {
+  observation = f32[3] parameter(0)
+  gain = f32[] parameter(1)
+  scale = f32[] constant(8388608)
+  offset = f32[] multiply(gain, scale)
+  offsets = f32[3] broadcast(offset), dimensions={}
+  moved = f32[3] add(observation, offsets)
+  ROOT action = f32[3] subtract(moved, offsets)
+}
+"""
+
 
 def scalar_npy(value: float) -> bytes:
     header = b"{'descr': '<f4', 'fortran_order': False, 'shape': ()}\n"
@@ -126,6 +139,55 @@ class Options(ProjectTest):
             self.assertEqual(project.run_app(), expected)
         self.assertIn("-DHLO2CPP_NO_THREADS", commands)
         self.assertNotRegex(run("nm", "-u", project.binary / "libpolicy.so"), "hwy|pthread")
+
+    def test_files_that_only_an_option_names_are_followed(self) -> None:
+        plain, odd = "my gain (é).npy", "it's #1 $x & *.npy"
+        add = f"""
+            add_hlo_library(plain policy.hlo HLO2CPP_OPTIONS --constant [=[gain={plain}]=])
+            add_hlo_library(odd policy.hlo HLO2CPP_OPTIONS --constant [=[gain={odd}]=])
+            add_custom_target(headers DEPENDS plain_generated/plain.h odd_generated/odd.h)
+        """
+        for generator in ("Ninja", "Ninja Multi-Config", "Unix Makefiles"):
+            with self.subTest(generator):
+                project = Project(self.folder / generator, add=add)
+                project.configure(self.installed, generator=generator)
+                sources = set()
+                for value in (3, 4):
+                    for name in (plain, odd):
+                        (project.binary / name).write_bytes(scalar_npy(value))
+                    project.build("--target", "headers")
+                    sources |= {
+                        file.read_text() for file in project.binary.glob("*_generated/*.cc")
+                    }
+                self.assertEqual(len(sources), 4)
+                self.assertNotIn(f"gain={plain}", project.build("--target", "headers"))
+
+    def test_no_inherited_option_changes_the_arithmetic(self) -> None:
+        add = f"""
+            add_compile_options(-fno-fast-math -ffp-contract=off -Ofast -freciprocal-math)
+            add_library(reckless INTERFACE)
+            target_compile_options(reckless INTERFACE -ffast-math -ffp-contract=fast)
+            {ADD_SMALL_LIBRARY}
+            target_compile_options(policy PRIVATE -march=native -funsafe-math-optimizations)
+            target_link_libraries(policy PRIVATE reckless)
+        """
+        for compiler in filter(shutil.which, ("g++", "clang++")):
+            with self.subTest(compiler):
+                project = Project(self.folder / compiler, add=add)
+                project.write("policy.hlo", FRAGILE_POLICY)
+                project.configure(self.installed, f"-DCMAKE_CXX_COMPILER={compiler}")
+                project.build()
+                self.assertEqual(project.run_app(), "0 0 4")
+
+    def test_the_options_that_leave_something_out_reach_hlo2cpp(self) -> None:
+        add = """
+            add_hlo_library(policy policy.hlo FAST_MATH DROP_CALLBACKS IGNORE_ATTRIBUTES hue size)
+            add_custom_target(header DEPENDS policy_generated/policy.h)
+        """
+        project = Project(self.folder, add=add)
+        project.replace("policy.hlo", "gains)", "gains), hue=red, size=2")
+        project.configure(self.installed)
+        self.assertIn("--drop-callbacks --fast-math", project.build("--target", "header"))
 
     def test_the_library_is_exported_to_a_project_without_hlo2cpp(self) -> None:
         install, config = snippets("Installing your library")
