@@ -30,15 +30,22 @@ def write_module(file: Path, hlo: str) -> None:
 
 def write_examples(file: Path, arrays: Mapping[str, np.ndarray]) -> None:
     with file.open("wb") as stream:
-        np.savez(stream, **arrays)
+        np.savez(stream, **{name: _labelled(array) for name, array in arrays.items()})
     with zipfile.ZipFile(file, "a") as archive:
         archive.comment = _MARK.encode()
+
+
+def _labelled(array: np.ndarray) -> np.ndarray:
+    """NumPy would save any 8-bit float as mere bytes. A field's name can tell which it is."""
+    if not array.dtype.name.startswith("float8_"):
+        return array
+    return array.view([(array.dtype.name.replace("float8_", "f8"), "V1")])
 
 
 def write_weights(file: Path, arrays: Mapping[str, np.ndarray]) -> None:
     from safetensors.numpy import save
 
-    dense = {name: np.asarray(array, order="C") for name, array in arrays.items()}
+    dense = {name: np.asarray(storable(array, name), order="C") for name, array in arrays.items()}
     file.write_bytes(save(dense, metadata={"comment": _MARK}))
 
 

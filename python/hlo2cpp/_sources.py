@@ -40,11 +40,13 @@ def load(
 
     if is_module:
         return _stablehlo.load(bytes(source), args, options.source_lines)
-    if "torch" in sys.modules and not isinstance(source, jax.export.Exported):
-        from hlo2cpp import _torch
+    if "torch" in sys.modules and not isinstance(source, jax.stages.Wrapped):
+        from hlo2cpp._torch.model import is_model
 
-        if _torch.is_model(source, args, kwargs):
-            return _torch.lower(source, args, kwargs, options)
+        if is_model(source, args, kwargs):
+            from hlo2cpp._torch.lowering import lower
+
+            return lower(source, args, kwargs, options)
     if is_serialized:
         source = _artefact.deserialize(source)
     if isinstance(source, jax.export.Exported):

@@ -27,8 +27,9 @@ def to_numpy(value: Any) -> np.ndarray:
         return np.asarray(sys.modules["jax"].random.key_data(value))
     if is_tensor(value):
         torch = sys.modules["torch"]
-        if value.dtype == torch.bfloat16:
-            return to_numpy(value.detach().view(torch.int16)).view(ml_dtypes.bfloat16)
+        if narrow := getattr(ml_dtypes, str(value.dtype).removeprefix("torch."), None):
+            bits = value.detach().view(getattr(torch, f"int{8 * value.dtype.itemsize}"))
+            return to_numpy(bits).view(narrow)
         return value.numpy(force=True)
     return np.asarray(value)
 

@@ -6,6 +6,7 @@ import os
 import subprocess
 import sys
 import threading
+import warnings
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import Any
@@ -110,6 +111,23 @@ def test_the_cache_is_private_and_remembers_warnings(cache: Path) -> None:
         with pytest.warns(UserWarning, match="debug.print"):
             hlo2cpp.compile(lambda x: (jax.debug.print("{}", x), -x)[1], X)
     assert {file.stat().st_mode & 0o777 for file in cache.iterdir()} == {0o600}
+
+
+def test_options_reach_the_program() -> None:
+    def logged(x: Any) -> Any:
+        jax.debug.callback(print, x)
+        return x * 0
+
+    with pytest.raises(hlo2cpp.CompileError, match="callback"):
+        hlo2cpp.compile(logged, X)
+    with warnings.catch_warnings(action="ignore"):
+        function = hlo2cpp.compile(logged, X, drop_callbacks=True, fast_math=True)
+    assert not np.signbit(function(-1 - X)).any()
+
+    module = "HloModule m\nENTRY e {\n x = f32[] parameter(0)\n ROOT y = f32[] negate(x), hue=3\n}"
+    with pytest.raises(hlo2cpp.CompileError, match="hue"):
+        hlo2cpp.compile(module)
+    assert hlo2cpp.compile(module, ignore_attributes="hue")(2.0) == -2
 
 
 def test_other_weights_share_a_build_and_are_copied(cache: Path) -> None:

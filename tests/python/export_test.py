@@ -151,7 +151,7 @@ def test_frozen_arguments_can_go_to_a_file(module: Path) -> None:
     assert signature(module, "--weights", str(weights))[:-1] == ["ARG_X"]
 
 
-@pytest.mark.parametrize("dtype", [jnp.int4, jnp.uint2, jnp.float8_e4m3fn])
+@pytest.mark.parametrize("dtype", [jnp.int4, jnp.uint2, jnp.float8_e5m2, jnp.float8_e4m3fn])
 def test_narrow_weights_can_go_to_a_file(module: Path, dtype: Any) -> None:
     def function(w: Any, x: Any) -> Any:
         assert w.dtype == dtype

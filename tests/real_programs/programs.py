@@ -71,14 +71,58 @@ def humanoid() -> Case:
     return step, tuple(array.astype(np.float32) for array in arguments)
 
 
-def resnet() -> tuple[Any, tuple[Any, ...]]:
-    """A pretrained ResNet-18 in PyTorch, and one image of smooth noise."""
-    import timm
+def _image() -> Any:
+    """Smooth noise."""
     import torch
 
     patches = torch.randn(1, 3, 14, 14, generator=torch.Generator().manual_seed(0))
-    image = torch.nn.functional.interpolate(patches, size=224, mode="bilinear")
-    return timm.create_model("resnet18.a1_in1k", pretrained=True).eval(), (image,)
+    return torch.nn.functional.interpolate(patches, size=224, mode="bilinear")
+
+
+def _tokens(count: int) -> Any:
+    import torch
+
+    return torch.randint(1000, 20000, (1, count), generator=torch.Generator().manual_seed(0))
+
+
+def _pretrained(kind: str, name: str) -> Any:
+    import transformers
+
+    return getattr(transformers, kind).from_pretrained(name)
+
+
+def resnet() -> tuple[Any, tuple[Any, ...]]:
+    import timm
+
+    return timm.create_model("resnet18.a1_in1k", pretrained=True).eval(), (_image(),)
+
+
+def vit() -> tuple[Any, tuple[Any, ...]]:
+    return _pretrained("ViTForImageClassification", "google/vit-base-patch16-224"), (_image(),)
+
+
+def minilm() -> tuple[Any, tuple[Any, ...]]:
+    """A sentence whose last tokens are padding."""
+    tokens = _tokens(32)
+    mask = tokens.new_ones(tokens.shape)
+    mask[:, 27:] = 0
+    return _pretrained("AutoModel", "sentence-transformers/all-MiniLM-L6-v2"), (tokens, mask)
+
+
+def distilgpt2() -> tuple[Any, tuple[Any, ...]]:
+    return _pretrained("AutoModelForCausalLM", "distilbert/distilgpt2"), (_tokens(32),)
+
+
+def t5_encoder() -> tuple[Any, tuple[Any, ...]]:
+    return _pretrained("T5EncoderModel", "google-t5/t5-small"), (_tokens(32),)
+
+
+def whisper_encoder() -> tuple[Any, tuple[Any, ...]]:
+    """Half a minute of noise, as a spectrogram."""
+    import torch
+
+    spectrogram = torch.rand(1, 80, 3000, generator=torch.Generator().manual_seed(0)) - 0.5
+    return _pretrained("WhisperModel", "openai/whisper-tiny").get_encoder(), (spectrogram,)
 
 
 def generate_in_cpp(folder: Path, prompt: str, count: int, threads: int) -> Generated:

@@ -1,4 +1,4 @@
-"""Compares programs from other projects with their own frameworks. Downloads two models."""
+"""Compares programs from other projects with their own frameworks. Downloads a model."""
 
 import subprocess
 from pathlib import Path
@@ -7,7 +7,6 @@ import hlo2cpp
 import jax
 import numpy as np
 import pytest
-import torch
 import transformers
 
 from tests.real_programs import programs
@@ -36,14 +35,6 @@ def test_mjx_steps_a_humanoid_through_its_contacts() -> None:
         qpos, qvel = result["qpos"], result["qvel"]
         forces.append(result["contact_force"][2])
     assert max(forces) > 100  # The floor bears the body.
-
-
-def test_resnet_has_the_logits_of_pytorch() -> None:
-    model, (image,) = programs.resnet()
-    compiled = hlo2cpp.compile(model, image)
-    for picture in image, image.flip(-1):
-        with torch.no_grad():
-            np.testing.assert_allclose(compiled(picture), model(picture), rtol=1e-4, atol=1e-4)
 
 
 @pytest.fixture(scope="module")

@@ -4,8 +4,3 @@
 results, `capture` has torch.export trace it as a pure function, `lowering` has `_aten` translate
 that graph, and `check` compares the translation with the rehearsal.
 """
-
-from hlo2cpp._torch.lowering import lower
-from hlo2cpp._torch.model import is_model
-
-__all__ = ["is_model", "lower"]

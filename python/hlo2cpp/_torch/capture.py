@@ -1,7 +1,9 @@
 """Has torch.export trace a model as a pure function from the inputs of a `Step` to its outputs."""
 
+import traceback
 from collections.abc import Sequence
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Any
 
 import torch
@@ -16,6 +18,7 @@ from hlo2cpp._torch.snapshot import Snapshot
 
 @dataclass(frozen=True)
 class Capture:
+    exported: ExportedProgram  # In the ops that the model called.
     program: ExportedProgram  # Decomposed.
     stored: list[torch.Tensor]  # For its first placeholders. A step's inputs are for the rest.
 
@@ -36,27 +39,53 @@ class _Pure(torch.nn.Module):
         return self._call(tensors)
 
 
+class _DataAsView(torch.overrides.TorchFunctionMode):
+    """torch.export loses sight of a tensor's `data`, through which models often write state."""
+
+    def __torch_function__(self, function: Any, _: Any, args: Any = (), kwargs: Any = None) -> Any:
+        if getattr(function, "__self__", None) is not torch._C.TensorBase.data:
+            return function(*args, **(kwargs or {}))
+        view = args[0].detach()
+        return view if function.__name__ == "__get__" else view.copy_(args[1])
+
+
 def capture(model: Model, rehearsal: Rehearsal) -> Capture:
     modules = model.modules()
     pure = _Pure(model, rehearsal, list(modules.values()))
     # Copies, since torch.export would take two inputs that are one tensor to be so always.
     inputs = tuple(tensor.clone() for tensor in rehearsal.steps[0].inputs)
+    before = Snapshot(model.roots)
     try:
-        exported = torch.export.export(pure, inputs, strict=False)
+        with _aten.recording_source_lines():
+            exported = torch.export.export(pure, inputs, strict=False)
         _rename_layers(exported, list(modules))
         program = _aten.decompose(exported)
     except Exception as error:  # PyTorch has no common class for these.
-        raise ValueError(f"torch.export cannot capture the model: {error}") from error
+        cause = str(error).strip().partition("\n\n")[0]
+        raise ValueError(f"torch.export cannot capture the model{_line(error)}: {cause}") from error
+    finally:
+        before.restore()  # torch.export leaves copies of lists and tuples in their places.
 
     signature = program.graph_signature
     for output in signature.output_specs:
         if output.kind != OutputKind.USER_OUTPUT:
-            raise ValueError(f"the model writes to '{output.target}' only while it is traced")
+            name = _rename(output.target, list(modules))
+            raise ValueError(f"the model writes to '{name}'; give it examples that change that")
     tensors = program.state_dict | program.constants
     stored = [tensors[s.target] for s in signature.input_specs if s.kind != InputKind.USER_INPUT]
     if not all(map(torch.is_tensor, stored)):
-        raise ValueError("the model holds a TorchScript object, such as packed quantised weights")
-    return Capture(program, stored)
+        raise ValueError("the model gives an op an object, such as a Generator or packed weights")
+    return Capture(exported, program, stored)
+
+
+def _line(error: Exception) -> str:
+    """The last of the user's that ran."""
+    ours = Path(torch.__file__).parent, Path(__file__).parent.parent
+    for frame in reversed(traceback.extract_tb(error.__traceback__)):
+        file = Path(frame.filename)
+        if file.is_absolute() and not any(map(file.is_relative_to, ours)):
+            return f" ({file.name}:{frame.lineno})"
+    return ""
 
 
 def _call(model: Model, rehearsal: Rehearsal, tensors: Sequence[torch.Tensor]) -> list[Any]:
@@ -70,7 +99,8 @@ def _call(model: Model, rehearsal: Rehearsal, tensors: Sequence[torch.Tensor]) -
             for path in state.paths:
                 before.places[path].assign(current)
         remaining = iter(inputs)
-        returned = model.traceable([tree.build(remaining) for tree in model.arguments])
+        with _DataAsView():
+            returned = model.traceable([tree.build(remaining) for tree in model.arguments])
         after = Snapshot(model.roots)
         kept = [after.places[state.paths[0]].value for state in rehearsal.state]
         return [*rehearsal.results.flatten(returned), *(inputs[i] for i in written), *kept]
@@ -79,17 +109,17 @@ def _call(model: Model, rehearsal: Rehearsal, tensors: Sequence[torch.Tensor]) -
 
 
 def _rename_layers(program: ExportedProgram, names: list[str]) -> None:
-    """From their places in `_Pure` to those in the user's model."""
-
-    def rename(path: str) -> str:
-        if not path.startswith("parts."):
-            return path
-        _, index, *rest = path.split(".")
-        return ".".join(filter(None, [names[int(index)], *rest]))
-
     for module in program.graph_module.modules():
         for node in module.graph.nodes if isinstance(module, torch.fx.GraphModule) else ():
             if layers := node.meta.get("nn_module_stack"):
                 node.meta["nn_module_stack"] = {
-                    key: (rename(path), kind) for key, (path, kind) in layers.items()
+                    key: (_rename(path, names), kind) for key, (path, kind) in layers.items()
                 }
+
+
+def _rename(path: str, names: list[str]) -> str:
+    """From a place in `_Pure`, whose parts have these names, to that in the user's model."""
+    if not path.startswith("parts."):
+        return path
+    _, index, *rest = path.split(".")
+    return ".".join(filter(None, [names[int(index)], *rest]))

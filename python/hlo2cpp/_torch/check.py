@@ -23,7 +23,7 @@ def check(
     """Returns the outputs to expect of the first step: PyTorch's, where only they are right."""
     first, second = rehearsal.steps
     got = run(first.inputs)
-    free = _compare(capture, first, got, names, "torch.export captured something other than eager")
+    free = _compare(capture, first, got, names, "the model acts differently when it is traced")
     if rehearsal.state or rehearsal.also_changed:
         got_next = run(second.inputs)
     else:
@@ -55,15 +55,17 @@ def _compare(
 
     module, inputs = capture.program.graph_module, [*capture.stored, *step.inputs]
     free = diagnosis.compare_each_op(module, inputs)
-    # Each op is right, but an ill-conditioned model magnifies their rounding.
-    unexplained = [i for i in differing if not free[i]]
-    runs = diagnosis.run_with_noise(module, inputs) if unexplained else []
+    if unexplained := [i for i in differing if not free[i]]:
+        # Each op is right, but an ill-conditioned model magnifies their rounding.
+        traced = diagnosis.run_exactly(module, inputs)
+        runs = diagnosis.run_with_noise(module, inputs)
     for i in unexplained:
-        (ours, want), noisy = pairs[i], [run[i] for run in runs]
-        if (where := comparison.beyond_noise(ours, want, noisy)).any():
-            traced = diagnosis.run_exactly(module, inputs)[i]
-            if not comparison.beyond_noise(traced, want, noisy).any():
+        (ours, want), slack = pairs[i], comparison.noise(traced[i], [run[i] for run in runs])
+        if (where := comparison.mismatches(ours, want, slack=slack)).any():
+            if not comparison.mismatches(traced[i], want, slack=slack).any():
                 cause = "each op agrees but the compiled whole does not, which is a bug in hlo2cpp"
+            elif op := diagnosis.first_changed_op(capture, step.inputs):
+                cause = f"PyTorch's decomposition of {op} differs from that op"
             raise ValueError(
                 f"the translation disagrees with PyTorch: '{names[i]}' is "
                 f"{comparison.describe(ours, want, where)}, since {cause}"

@@ -1,6 +1,7 @@
 """Decides whether two arrays differ by more than rounding."""
 
 from collections.abc import Sequence
+from typing import Any
 
 import ml_dtypes
 import numpy as np
@@ -33,7 +34,7 @@ def distances(got: np.ndarray, want: np.ndarray) -> np.ndarray:
 
 
 def mismatches(
-    got: np.ndarray, want: np.ndarray, *, relative: float | None = None, slack: float = 0
+    got: np.ndarray, want: np.ndarray, *, relative: float | None = None, slack: Any = 0
 ) -> np.ndarray:
     """Where they differ. Sums cancel, so a small element may err as much as a typical one."""
     apart = distances(got, want)
@@ -44,17 +45,17 @@ def mismatches(
     return apart > sizes * (relative or tolerance(want.dtype)) + subnormal + slack
 
 
-def beyond_noise(got: np.ndarray, want: np.ndarray, noisy: Sequence[np.ndarray]) -> np.ndarray:
-    """Where they differ by clearly more than these other roundings of `want` do."""
-    spread = np.max([distances(other, want) for other in [want, *noisy]], axis=0)
-    is_stable = np.isfinite(spread)
-    return mismatches(got, want, slack=4 * np.max(spread, initial=0, where=is_stable)) & is_stable
+def noise(exact: np.ndarray, noisy: Sequence[np.ndarray]) -> np.ndarray:
+    """How far each element may stray, given a few other roundings of the array."""
+    spread = np.max([distances(other, exact) for other in [exact, *noisy]], axis=0)
+    # A few runs say little of any one element, so the least steady sets the limit for all.
+    return np.maximum(spread, 4 * np.max(spread, initial=0, where=np.isfinite(spread)))
 
 
 def describe(got: np.ndarray, want: np.ndarray, where: np.ndarray) -> str:
     worst = np.unravel_index(np.argmax(np.where(where, distances(got, want), -1)), want.shape)
     place = f" at {list(map(int, worst))}" if want.ndim else ""
-    return f"{got[worst]} for PyTorch's {want[worst]}{place}"
+    return f"{got[worst]!s} for PyTorch's {want[worst]!s}{place}"
 
 
 def _widen(array: np.ndarray) -> np.ndarray:

@@ -14,6 +14,7 @@ from torch.utils import _pytree as pytree
 from hlo2cpp import _aten
 from hlo2cpp._aten import table
 from hlo2cpp._torch import comparison
+from hlo2cpp._torch.capture import Capture
 from hlo2cpp._values import to_numpy
 
 # The results that have several right values: the order of ties, signs, and uninitialised memory.
@@ -27,10 +28,14 @@ _NOT_UNIQUE = {
     "empty_strided": {0},
     "kthvalue": {1},
     "linalg_eig": {0, 1},
+    "linalg_eigvals": {0},
     "linalg_qr": {0, 1},
     "median": {1},
     "mode": {1},
     "nanmedian": {1},
+    "new_empty": {0},
+    "new_empty_strided": {0},
+    "resize": {0},
     "sort": {1},
     "topk": {1},
 }
@@ -60,6 +65,35 @@ def run_with_noise(module: GraphModule, inputs: Sequence[torch.Tensor]) -> list[
 def run_exactly(module: GraphModule, inputs: Sequence[torch.Tensor]) -> list[np.ndarray]:
     with torch.random.fork_rng(devices=[]):
         return list(map(to_numpy, Interpreter(module).run(*inputs)))
+
+
+def first_changed_op(capture: Capture, inputs: Sequence[torch.Tensor]) -> str | None:
+    """The first of the model's ops for which PyTorch's own decomposition gives other results."""
+    whole, parts = _Recorder(capture.exported.module()), _Recorder(capture.program.graph_module)
+    with torch.random.fork_rng(devices=[]):
+        whole.run(*inputs, enable_io_processing=False)
+    with torch.random.fork_rng(devices=[]):
+        parts.run(*capture.stored, *inputs)
+    last = {
+        node.meta["from_node"][0].name: x for node, x in parts.results if node.meta.get("from_node")
+    }
+    for node, want in whole.results:
+        got = last.get(node.name)
+        if got is not None and got.shape == want.shape and comparison.mismatches(got, want).any():
+            return _aten.describe(node)
+    return None
+
+
+class _Recorder(Interpreter):
+    def __init__(self, module: GraphModule) -> None:
+        super().__init__(module)
+        self.results: list[tuple[Node, np.ndarray]] = []
+
+    def run_node(self, node: Node) -> Any:
+        result = super().run_node(node)
+        if node.op == "call_function" and torch.is_tensor(result):
+            self.results.append((node, to_numpy(result).copy()))
+        return result
 
 
 class _Comparer(Interpreter):
@@ -94,7 +128,7 @@ class _Comparer(Interpreter):
 def _is_random(node: Node, args: Any) -> bool:
     bodies = [part for arg in args if isinstance(arg, GraphModule) for part in arg.modules()]
     nodes = [node, *(inner for body in bodies for inner in body.graph.nodes)]
-    return any(table.draws_random_numbers(each.target) for each in nodes)
+    return any(map(table.is_random, nodes))
 
 
 def _free_results(node: Node) -> set[int]:

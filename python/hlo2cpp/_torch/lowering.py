@@ -21,18 +21,19 @@ from hlo2cpp._torch.check import Outputs, check
 from hlo2cpp._torch.model import find
 from hlo2cpp._torch.rehearsal import Rehearsal, rehearse
 from hlo2cpp._torch.signature import Role, Signature, lay_out
+from hlo2cpp._torch.snapshot import ordinary_tensors
 from hlo2cpp._values import to_numpy
 
 
 def lower(
     source: Any, args: tuple[Any, ...], kwargs: Mapping[str, Any], options: Options
 ) -> Program:
-    with _for_inference():
-        model = find(source, args, kwargs)
-        frozen, _ = model.call.positions(options)
+    model = find(source, args, kwargs)
+    frozen, _ = model.call.positions(options)
+    with _for_inference(), ordinary_tensors(model.roots):
         rehearsal = rehearse(model)
         captured = capture(model, rehearsal)
-    signature = lay_out(model, rehearsal, captured, options)
+        signature = lay_out(model, rehearsal, captured, options)
     parameters = signature.parameters
     examples = [parameter.example for parameter in parameters]
     with jax.enable_x64(True):
@@ -93,7 +94,10 @@ def _translate(
     tensors = [*captured.stored, *step.inputs]
     inputs = [fed[i] if i in fed else to_numpy(tensor) for i, tensor in enumerate(tensors)]
     outputs = _aten.run(captured.program, inputs, key)
-    results = [jnp.asarray(outputs[i]) for i in signature.outputs] + next_keys
+    for i, leaf in enumerate(rehearsal.results.leaves()):
+        if not torch.is_tensor(leaf.example):  # A Python number, such as that of item().
+            outputs[i] = jnp.asarray(outputs[i], step.outputs[i].dtype)
+    results = [outputs[i] for i in signature.outputs] + next_keys
     return results[0] if len(results) == 1 else results
 
 

@@ -57,8 +57,10 @@ def find(source: Any, args: tuple[Any, ...], kwargs: Mapping[str, Any]) -> Model
         roots["function",] = source
     model = _assemble(call, call, roots)
     for prefix, outermost in model.modules().items():
+        # A graph has its mode built in, and may have no eval().
+        is_strict = outermost is module and not isinstance(module, torch.fx.GraphModule)
         for name, part in outermost.named_modules(prefix=prefix):
-            if part.training and (outermost is module or _reads_its_mode(type(part))):
+            if part.training and (is_strict or _reads_its_mode(type(part))):
                 _refuse_training(name)
     return model
 
@@ -79,7 +81,7 @@ def _module_of(source: Any) -> torch.nn.Module | None:
 
 def _reads_its_mode(kind: type) -> bool:
     """Nobody calls eval() on an activation or a loss that a function merely refers to."""
-    bases = [base for base in kind.__mro__ if base is not torch.nn.Module]
+    bases = [base for base in kind.__mro__ if base not in (torch.nn.Module, torch.fx.GraphModule)]
     methods = [m for base in bases for m in vars(base).values() if inspect.isfunction(m)]
     return any("training" in inspect.unwrap(method).__code__.co_names for method in methods)
 
@@ -97,7 +99,13 @@ def _of_program(program: ExportedProgram, args: Any, kwargs: Any) -> Model:
     if not args and not kwargs and program.example_inputs:
         args, kwargs = program.example_inputs
     module = program.module()
-    call = dataclasses.replace(describe(module.forward, args, kwargs), function=module)
+    call = describe(module.forward, args, kwargs)
+
+    def run(*args: Any, **kwargs: Any) -> Any:
+        try:
+            return module(*args, **kwargs)
+        except AssertionError as error:
+            raise ValueError(f"the examples do not suit the exported program: {error}") from None
 
     def interpret(*args: Any, **kwargs: Any) -> Any:
         flat = tree_flatten_spec((args, kwargs), program.call_spec.in_spec)
@@ -105,7 +113,8 @@ def _of_program(program: ExportedProgram, args: Any, kwargs: Any) -> Model:
             results = torch.fx.Interpreter(module).run(*flat, enable_io_processing=False)
         return tree_unflatten(results, program.call_spec.out_spec)
 
-    return _assemble(call, dataclasses.replace(call, function=interpret), {(): module})
+    eager, traceable = (dataclasses.replace(call, function=each) for each in (run, interpret))
+    return _assemble(eager, traceable, {(): module})
 
 
 def _is_training(node: torch.fx.Node) -> bool:

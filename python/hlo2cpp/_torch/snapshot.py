@@ -4,6 +4,7 @@ import functools
 import inspect
 import logging
 import operator
+import sys
 import types
 from collections import deque
 from collections.abc import Callable, Iterator
@@ -13,12 +14,13 @@ from typing import Any, NamedTuple
 import torch
 
 from hlo2cpp._names import KeyPath, spell
-from hlo2cpp._torch.trees import sequence_like
+from hlo2cpp._torch.trees import tuple_like
 
 _REGISTRIES = ("_parameters", "_buffers", "_modules")
 _NOT_PARTS = (type, types.ModuleType, logging.Logger)
-# Enough for a cache and its layers. Any further lies the rest of the application.
-_MOST_PLAIN_OBJECTS = 2
+_LIBRARIES = {"torch", *sys.stdlib_module_names}
+# Within one another. Enough for a cache of caches of layers; further lies the whole application.
+_MOST_PLAIN_OBJECTS = 3
 
 Setter = Callable[[Any], None]
 
@@ -76,13 +78,13 @@ class Snapshot:
             self._visit(inner, Place(part, assign, owner), plain_objects)
 
     def _parts(self, place: Place) -> Iterator[tuple[Any, Any, Setter]]:
-        value = place.value
+        value: Any = place.value
         if isinstance(value, tuple):
             items = list(value)
 
             def replace(index: int, item: Any) -> None:
                 items[index] = item
-                place.assign(sequence_like(value, items))
+                place.assign(tuple_like(value, items))
 
             yield from ((i, item, functools.partial(replace, i)) for i, item in enumerate(value))
         elif isinstance(value, list | deque | dict | set):
@@ -94,9 +96,12 @@ class Snapshot:
         elif isinstance(value, types.MethodType):
             yield "self", value.__self__, _cannot_assign
         elif isinstance(value, functools.partial):
-            yield from (
-                (n, getattr(value, n), _cannot_assign) for n in ("func", "args", "keywords")
-            )
+            state = value.func, value.args, value.keywords, vars(value)
+            rebind = place.value.__setstate__
+            self._undo.append(functools.partial(rebind, state))
+            yield "func", value.func, _cannot_assign
+            yield "args", value.args, lambda args: rebind((state[0], args, *state[2:]))
+            yield "keywords", value.keywords, _cannot_assign
         elif isinstance(value, torch.Generator):
             self._undo.append(functools.partial(value.set_state, value.get_state()))
         elif isinstance(getattr(value, "__dict__", None), dict):
@@ -116,6 +121,8 @@ def _variables(function: Any) -> Iterator[tuple[str, Any, Setter]]:
         if cell != types.CellType():  # It is not empty.
             yield name, cell.cell_contents, functools.partial(setattr, cell, "cell_contents")
     scope = function.__globals__
+    if scope.get("__name__", "").partition(".")[0] in _LIBRARIES:
+        return
     for name in _names_in(function.__code__):
         value = scope.get(name)
         is_neighbour = inspect.isfunction(value) and value.__globals__ is scope
@@ -140,7 +147,7 @@ def _refill(container: Any, saved: list[Any]) -> None:
 
 
 def _cannot_assign(value: Any) -> None:
-    raise ValueError("the model changes a tensor that is bound to it; make that an argument")
+    raise AssertionError("only a tensor or a tuple is ever replaced")
 
 
 class Backup:
@@ -171,6 +178,23 @@ def undone(roots: dict[KeyPath, Any]) -> Iterator[tuple[Snapshot, dict[int, Back
         snapshot.restore()
         for backup in backups.values():
             backup.restore()
+
+
+@contextmanager
+def ordinary_tensors(roots: dict[KeyPath, Any]) -> Iterator[None]:
+    """Meanwhile replaces those made in inference mode, which can be neither traced nor watched."""
+    snapshot = Snapshot(roots)
+    copies: dict[int, torch.Tensor] = {}
+    try:
+        for path, tensor in snapshot.of_type(torch.Tensor).items():
+            if tensor.is_inference():
+                copy = tensor.clone()
+                if isinstance(tensor, torch.nn.Parameter):
+                    copy = torch.nn.Parameter(copy, tensor.requires_grad)
+                snapshot.places[path].assign(copies.setdefault(id(tensor), copy))
+        yield
+    finally:
+        snapshot.restore()
 
 
 def _version(tensor: torch.Tensor) -> int:

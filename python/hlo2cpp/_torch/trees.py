@@ -5,8 +5,9 @@ of Transformers.
 """
 
 import copy
-import dataclasses
+import logging
 import types
+from collections import deque
 from collections.abc import Iterator, Mapping, MutableMapping
 from typing import Any
 
@@ -16,7 +17,8 @@ import torch
 from hlo2cpp._names import KeyPath, spell
 
 ARRAYS = (torch.Tensor, np.ndarray, np.generic)
-_OPAQUE = (torch.nn.Module, type, types.ModuleType, types.FunctionType)
+_SEQUENCES = (tuple, list, deque)
+_OPAQUE = (torch.nn.Module, type, types.ModuleType, types.FunctionType, logging.Logger)
 
 
 class Tree:
@@ -31,12 +33,12 @@ class Tree:
     ) -> None:
         self.example, self.path = example, path
         self.is_leaf = isinstance(example, leaf_types)
-        parts = {} if self.is_leaf or id(example) in ancestors else _parts(example)
-        if not isinstance(example, Mapping | tuple | list):
-            leaf_types = ARRAYS  # The numbers in an object are its settings.
+        is_container = isinstance(example, (Mapping, *_SEQUENCES))
+        opens = id(example) not in ancestors and (is_container or _holds_an_array(example))
+        inner_types = leaf_types if is_container else ARRAYS  # An object's numbers are settings.
         children = {
-            key: Tree(part, (*path, _step(example, key)), leaf_types, (*ancestors, id(example)))
-            for key, part in parts.items()
+            key: Tree(part, (*path, _step(example, key)), inner_types, (*ancestors, id(example)))
+            for key, part in (_parts(example) if opens else {}).items()
         }
         self._children = {} if all(c.is_static for c in children.values()) else children
 
@@ -69,37 +71,54 @@ class Tree:
         if not self._children:
             return next(leaves) if self.is_leaf else self.example
         parts = {key: child.build(leaves) for key, child in self._children.items()}
-        if isinstance(self.example, tuple | list):
-            return sequence_like(self.example, list(parts.values()))
+        if isinstance(self.example, tuple):
+            return tuple_like(self.example, list(parts.values()))
         built = copy.copy(self.example)
         for key, part in parts.items():
-            if isinstance(built, MutableMapping):
+            if isinstance(built, MutableMapping | list | deque):
                 built[key] = part
             else:
                 object.__setattr__(built, key, part)  # It may be frozen.
         return built
 
 
-def sequence_like(example: Any, items: list[Any]) -> Any:
+def tuple_like(example: Any, items: list[Any]) -> Any:
     return getattr(example, "_make", type(example))(items)
 
 
 def _parts(value: Any) -> dict[Any, Any]:
-    if isinstance(value, tuple | list):
+    if isinstance(value, _SEQUENCES):
         return dict(enumerate(value))
     if type(value) is dict:  # Sorted, as by JAX, so that one rule orders the buffers of both.
-        return {key: value[key] for key in sorted(value, key=lambda k: (type(k).__name__, k))}
+        return {key: value[key] for key in sorted(value, key=_rank)}
     if isinstance(value, MutableMapping):
         return dict(value.items())
     if isinstance(value, _OPAQUE + ARRAYS):
         return {}
-    if dataclasses.is_dataclass(value):
-        return {field.name: getattr(value, field.name) for field in dataclasses.fields(value)}
-    return dict(getattr(value, "__dict__", {}))
+    slots = [name for kind in type(value).__mro__ for name in vars(kind).get("__slots__", ())]
+    named = {
+        name: getattr(value, name) for name in slots if name[:2] != "__" and hasattr(value, name)
+    }
+    return named | dict(getattr(value, "__dict__", {}))
+
+
+def _rank(key: Any) -> tuple[str, Any]:
+    return type(key).__name__, key if isinstance(key, str | int) else 0
+
+
+def _holds_an_array(value: Any) -> bool:
+    pending, seen = [value], {}
+    while pending:
+        if isinstance(part := pending.pop(), ARRAYS):
+            return True
+        if id(part) not in seen:
+            seen[id(part)] = part
+            pending += _parts(part).values()
+    return False
 
 
 def _step(parent: Any, key: Any) -> str | int:
-    if not isinstance(parent, tuple | list):
+    if not isinstance(parent, _SEQUENCES):
         return str(key)
     fields = getattr(parent, "__match_args__", ())  # Of named tuples, such as that of topk.
     return fields[key] if fields else key
