@@ -72,7 +72,7 @@ case $command in
     if (($#)); then
       pytest_in newest "$@"
     else
-      pytest_in newest tests/python tests/aten
+      pytest_in newest tests/python tests/pytorch tests/aten
       pytest_in newest tests/jax_sweep --every 3
       build/python/newest/bin/python tests/aten/sweep.py --every 15
     fi
