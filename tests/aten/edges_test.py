@@ -10,6 +10,7 @@ from translation import Function, assert_matches_eager, capture, noise, run_on_x
 ODD = tensor([nan, -inf, -3.5, -2, -1, -0.5, -0.0, 0, 0.5, 1, 2.5, 100, inf, -nan])
 TIED = tensor([[1.0, 3, 3, 0, 3, 0], [2, nan, 5, -nan, -inf, inf], [-inf] * 6, [0, -0.0] * 3])
 INTEGERS = tensor([-(2**62) - 1, -70, -2, -1, 1, 2, 3, 65, 2**53 + 1])
+BESSEL_FUNCTIONS = [name for name in dir(torch.special) if "bessel" in name or "airy" in name]
 
 
 def each(names, *more):
@@ -67,6 +68,10 @@ CASES = {
         ODD,
     ),
     "gamma_functions": (lambda x: (x.lgamma(), x.digamma(), x.erfinv(), x.erfc()), ODD),
+    "bessel_functions": (
+        lambda x: [getattr(torch.special, name)(x) for name in BESSEL_FUNCTIONS],
+        torch.cat([torch.linspace(-12, 12, 97), tensor([1e-9, 80, nan])]),
+    ),
     "division": on_all_pairs(each("remainder fmod floor_divide div"), ODD),
     "extremes": on_all_pairs(each("maximum minimum fmax fmin logaddexp hypot atan2 pow"), ODD),
     "constant_powers": (lambda x: [x**y for y in (0, 0.5, -0.5, 2, 3, -1, 4, 1.5)], ODD),

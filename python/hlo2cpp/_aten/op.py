@@ -46,6 +46,14 @@ class Op:
     def dtype(self) -> np.dtype:
         return numpy_dtype(self.results[0].dtype)
 
+    @property
+    def common_dtype(self) -> np.dtype:
+        """The type in which its first two operands are compared."""
+        # `result_type` would ask a symbolic number for its value.
+        stand_ins = {torch.SymBool: False, torch.SymInt: 0, torch.SymFloat: 0.0}
+        operands = (stand_ins.get(type(x), x) for x in self.operands[:2])
+        return numpy_dtype(torch.result_type(*operands))
+
     def promote(self, value: Any) -> Array:
         """Converts an operand to the type that the first result is computed in."""
         return cast(value, math_dtype(self.dtype))

@@ -10,10 +10,12 @@ import torch
 from hlo2cpp._aten.op import Entry, Op, Table, require
 from hlo2cpp._aten.ops import (
     attention,
+    bessel,
     convolutions,
     factories,
     fourier,
     gathers,
+    histograms,
     linalg,
     norms,
     pointwise,
@@ -32,10 +34,12 @@ from hlo2cpp._aten.ops import (
 
 FAMILIES = (
     attention,
+    bessel,
     convolutions,
     factories,
     fourier,
     gathers,
+    histograms,
     linalg,
     norms,
     pointwise,
@@ -71,13 +75,9 @@ def find(target: Any, entries: Table = ENTRIES) -> Entry | None:
     return entries.get(name) or entries.get(name.rpartition(".")[0])
 
 
-def draws_random_numbers(target: Any) -> bool:
-    return find(target, _RANDOM_ENTRIES) is not None
-
-
 def is_random(node: torch.fx.Node) -> bool:
     """Some ops draw only in training."""
-    if not draws_random_numbers(node.target):
+    if find(node.target, _RANDOM_ENTRIES) is None:
         return False
     arguments = _bind(node.target._schema, node.args, node.kwargs)
     return not any(a.name in ("train", "training") and value is False for a, value in arguments)

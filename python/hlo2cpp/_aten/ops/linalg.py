@@ -152,6 +152,16 @@ def eigh(a: Array, triangle: str, with_vectors: bool = True) -> tuple[Array, Arr
     return values, vectors
 
 
+def hermitian_root(a: Array) -> Array:
+    values, vectors = eigh(a, "L")
+    return (vectors * jnp.sqrt(jnp.maximum(values, 0))[..., None, :]) @ _adjoint(vectors)
+
+
+def polar(a: Array) -> tuple[Array, Array]:
+    u, s, vh = linalg.svd(a, full_matrices=False)
+    return u @ vh, (_adjoint(vh) * s[..., None, :]) @ vh
+
+
 def svd(op: Op, a: Array, full_matrices: bool, with_vectors: bool) -> tuple[Array | None, ...]:
     results = linalg.svd(a, full_matrices=full_matrices, compute_uv=with_vectors)
     return tuple(results) if with_vectors else (None, results, None)
@@ -205,6 +215,8 @@ OPS: Table = {
     "_linalg_det": plain(determinant),
     "_linalg_slogdet": plain(log_determinant),
     "_linalg_eigh": plain(eigh),
+    "linalg_matrix_sqrth": plain(hermitian_root),
+    "linalg_polar": plain(polar),
     "linalg_eig": plain(jnp.linalg.eig),
     "linalg_eigvals _linalg_eigvals": plain(jnp.linalg.eigvals),
     "_linalg_svd": svd,

@@ -5,7 +5,6 @@ from collections.abc import Callable
 from typing import Any
 
 import jax.numpy as jnp
-import torch
 from jax import Array, lax
 
 from hlo2cpp._aten.op import (
@@ -14,7 +13,6 @@ from hlo2cpp._aten.op import (
     Table,
     cast,
     is_float,
-    numpy_dtype,
     plain,
     promoted,
     where,
@@ -102,16 +100,7 @@ def frexp(x: Array) -> tuple[Array, Array]:
 
 
 def _comparison(compare: Callable[[Array, Array], Array]) -> Entry:
-    def entry(op: Op, x: Any, y: Any) -> Array:
-        common = numpy_dtype(torch.result_type(*map(_typed, op.operands)))
-        return compare(cast(x, common), cast(y, common))
-
-    return entry
-
-
-def _typed(operand: Any) -> Any:
-    """`torch.result_type` would ask a symbolic number for its value."""
-    return {torch.SymBool: False, torch.SymInt: 0, torch.SymFloat: 0.0}.get(type(operand), operand)
+    return lambda op, x, y: compare(cast(x, op.common_dtype), cast(y, op.common_dtype))
 
 
 def gelu(op: Op, x: Array, *, approximate: str) -> Array:

@@ -2,13 +2,22 @@
 
 import math
 from collections.abc import Callable
-from typing import Any
 
 import jax.numpy as jnp
 import numpy as np
 from jax import Array, lax
 
 from hlo2cpp._aten.op import Dims, Entry, Op, Table, along, axes, cast, where, widen
+from hlo2cpp._aten.ops.sorting import bisect
+
+# JAX's method for each, and the value that it leaves alone.
+_SEGMENT_REDUCTIONS = {
+    "sum": ("add", 0.0),
+    "mean": ("add", 0.0),
+    "prod": ("multiply", 1.0),
+    "max": ("max", -math.inf),
+    "min": ("min", math.inf),
+}
 
 
 def _reduction(reduce: Callable[..., Array]) -> Entry:
@@ -83,15 +92,33 @@ def _running_extreme(accumulate: Callable[..., Array]) -> Entry:
     return entry
 
 
-def histogram(op: Op, x: Array, bins: int, low: Any, high: Any) -> Array:
-    x = widen(x).ravel()
-    if low == high and x.size:
-        low, high = x.min(), x.max()
-    low, high = (
-        cast(where(low == high, end + step, end), x.dtype) for end, step in ((low, -1), (high, 1))
+def by_segment(
+    op: Op,
+    x: Array,
+    reduce: str,
+    *,
+    lengths: Array | None,
+    offsets: Array | None,
+    axis: int,
+    unsafe: bool,
+    initial: float | None,
+) -> Array:
+    """Segments lie along the last axis of `lengths` or `offsets`, which is `axis` of the data."""
+    if offsets is None:
+        offsets = jnp.cumulative_sum(lengths, axis=-1, include_initial=True)
+    axis, shape = offsets.ndim - 1, op.shape
+    x = widen(x).reshape(math.prod(shape[:axis]), x.shape[axis], math.prod(shape[axis + 1 :]))
+    offsets = offsets.reshape(len(x), -1)
+    segments = bisect(offsets, lax.broadcasted_iota(offsets.dtype, x.shape[:2], 1), right=True) - 1
+    method, neutral = _SEGMENT_REDUCTIONS[reduce]
+    start = jnp.full(
+        (len(x), shape[axis], x.shape[2]), neutral if initial is None else initial, x.dtype
     )
-    bin_of = jnp.minimum(cast((x - low) * bins / (high - low), np.int64), bins - 1)
-    return jnp.zeros(bins, np.int64).at[bin_of].add(cast((low <= x) & (x <= high), np.int64))
+    at = start.at[jnp.arange(len(x))[:, None], segments]
+    result = getattr(at, method)(x, mode="drop", wrap_negative_indices=False)
+    if reduce == "mean":  # That of an empty segment is `initial`, or else NaN.
+        result /= jnp.maximum(jnp.diff(offsets), initial is not None)[..., None]
+    return result.reshape(shape)
 
 
 OPS: Table = {
@@ -119,5 +146,5 @@ OPS: Table = {
     "logcumsumexp": _cumulative(lax.cumlogsumexp),
     "cummax": _running_extreme(lax.cummax),
     "cummin": _running_extreme(lax.cummin),
-    "histc": histogram,
+    "segment_reduce": by_segment,
 }

@@ -77,6 +77,17 @@ def _end_of_longest_run(rows: Array) -> Array:
     return jnp.argmax(positions - lax.cummax(starts, rows.ndim - 1), -1)
 
 
+def bisect(rows: Array, values: Array, right: bool) -> Array:
+    """Where each value belongs in the one row, or in its own. It probes where PyTorch does."""
+    low, high = jnp.zeros(values.shape, np.int32), jnp.full(values.shape, rows.shape[-1], np.int32)
+    for _ in range(rows.shape[-1].bit_length()):
+        middle = low + ((high - low) >> 1)
+        probe = rows[middle] if rows.ndim == 1 else jnp.take_along_axis(rows, middle, -1)
+        is_above = (low < high) & ~(probe > values if right else probe >= values)
+        low, high = where(is_above, middle + 1, low), where(is_above, high, middle)
+    return low
+
+
 def search_sorted(
     op: Op,
     rows: Array,
@@ -88,11 +99,9 @@ def search_sorted(
     sorter: Array | None = None,
 ) -> Array:
     rows = rows if sorter is None else jnp.take_along_axis(rows, sorter, -1)
-    side = side or ("right" if right else "left")
-    if rows.ndim == 1:
-        return jnp.searchsorted(rows, values, side)
-    search = jnp.vectorize(lambda row, x: jnp.searchsorted(row, x, side), signature="(n),(m)->(m)")
-    return search(rows, values)
+    return bisect(
+        cast(rows, op.common_dtype), cast(values, op.common_dtype), right or side == "right"
+    )
 
 
 def is_in(op: Op, x: Array, choices: Array, *, assume_unique: bool, invert: bool) -> Array:

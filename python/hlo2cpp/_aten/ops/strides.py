@@ -54,7 +54,13 @@ def as_strided_scatter(
     return lax.transpose(written.reshape(stored.shape), np.argsort(order))
 
 
+def resize(op: Op, x: Array, shape: Ints) -> Array:
+    """Keeps the start of the storage, so it is refused if the tensor would grow."""
+    return as_strided(op, x, shape, op.results[0].stride(), None)
+
+
 OPS: Table = {
+    "resize": resize,
     "as_strided as_strided_copy": as_strided,
     "as_strided_scatter": as_strided_scatter,
 }
