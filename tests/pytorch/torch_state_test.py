@@ -196,6 +196,18 @@ def test_state_that_is_no_tensor_of_fixed_shape_is_refused(export, step, kept):
     assert module.kept is kept
 
 
+def test_state_that_starts_late_is_refused(export):
+    def step(self, x):
+        before = self.level.clone()
+        if self.has_started:
+            self.level += x
+        self.has_started = True
+        return before
+
+    with pytest.raises(ValueError, match="'level' on its second call but not on its first"):
+        export(Stateful(step, has_started=False), X)
+
+
 def test_writes_that_would_be_lost_are_refused(export):
     module = Stateful(lambda self, x: overwrite(self, x)[:2] + self.front)
     module.front = module.level[:2]

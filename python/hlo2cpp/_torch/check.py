@@ -27,9 +27,11 @@ def check(
     if rehearsal.state or rehearsal.also_changed:
         got_next = run(second.inputs)
     else:
+        # The translation would only repeat itself, so just what eager did not repeat is left.
+        outputs = zip(got, first.outputs, second.outputs, free, strict=True)
         got_next = [
-            want if is_free else ours
-            for ours, want, is_free in zip(got, second.outputs, free, strict=True)
+            None if is_free or once.tobytes() == twice.tobytes() else ours
+            for ours, once, twice, is_free in outputs
         ]
     kept = f"in '{rehearsal.also_changed[0]}' " if rehearsal.also_changed else ""
     cause = f"the model keeps something {kept}between calls; make that a buffer from the start"

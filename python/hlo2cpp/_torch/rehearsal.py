@@ -65,7 +65,8 @@ def rehearse(model: Model) -> Rehearsal:
         examples = list(map(_vary, examples)) if also_changed else examples
         returned, inputs = _call(model, examples)
         twice = Snapshot(model.roots)
-        _refuse_drift(once, twice)
+        late = [path for part in _find_state(before, twice, backups) for path in part.paths]
+        _refuse_drift(_changes(once, twice), [path for path in late if path not in in_state])
         second = Step([*examples, *carried], outputs(returned, inputs, twice))
     return Rehearsal(results, written, state, [first, second], list(map(name_of, also_changed)))
 
@@ -158,11 +159,17 @@ def _changes(before: Snapshot, after: Snapshot) -> list[KeyPath]:
     return list(filter(differ, before.places | after.places))
 
 
-def _refuse_drift(once: Snapshot, twice: Snapshot) -> None:
-    if changes := _changes(once, twice):
+def _refuse_drift(changed_again: list[KeyPath], changed_late: list[KeyPath]) -> None:
+    """Only one call is traced, so all must act alike."""
+    if changed_again:
         raise ValueError(
-            f"the model changes '{name_of(changes[0])}' from call to call, which compiled code "
-            "cannot: keep that in a buffer of fixed shape"
+            f"the model changes '{name_of(changed_again[0])}' from call to call, which compiled "
+            "code cannot: keep that in a buffer of fixed shape"
+        )
+    if changed_late:
+        raise ValueError(
+            f"the model changes '{name_of(changed_late[0])}' on its second call but not on its "
+            "first: keep what tells them apart in a buffer"
         )
 
 
