@@ -26,10 +26,11 @@ TEST(GenerateCode, ShowsTheValuesOfASmallConstant) {
 TEST(GenerateCode, NoCommentMakesAnOpItsOwnOperand) {
   const ModelCode code = CodeFor(R"(HloModule m ENTRY main {
     x = f32[99] parameter(0)
-    three = f32[] constant(3)
-    threes = f32[99] broadcast(three), dimensions={}
-    ROOT third = divide(x, threes) })");
-  EXPECT_THAT(code.functions, HasSubstr("// third = f32[99] multiply(x, broadcast(...)), line 5"));
+    four = f32[] constant(4)
+    fours = f32[99] broadcast(four), dimensions={}
+    ROOT quarter = divide(x, fours) })");
+  EXPECT_THAT(code.functions,
+              HasSubstr("// quarter = f32[99] multiply(x, broadcast(...)), line 5"));
 }
 
 }  // namespace
