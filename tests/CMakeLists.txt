@@ -44,7 +44,7 @@ add_library(hlo2cpp_test_support STATIC ${support_sources})
 target_compile_options(hlo2cpp_test_support PRIVATE -O0)
 target_link_libraries(hlo2cpp_test_support PUBLIC hlo2cpp_eval)
 
-foreach(layer IN ITEMS hlo arrays eval library passes index schedule loops emit driver commands)
+foreach(layer IN ITEMS hlo arrays eval routines passes index schedule loops emit driver commands)
   hlo2cpp_add_suite(${layer} hlo2cpp_${layer})
 endforeach()
 target_sources(eval_test PRIVATE runtime/linalg/dense.cc runtime/linalg/samples.cc)

@@ -3,7 +3,7 @@
 #include "compiler/arrays/npy.h"
 #include "compiler/arrays/stored_array.h"
 #include "compiler/arrays/zip.h"
-#include "compiler/hlo/diagnostic.h"
+#include "compiler/hlo/graph/diagnostic.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringMap.h"
 #include "llvm/Support/Endian.h"

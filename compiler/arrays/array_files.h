@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "compiler/hlo/literal.h"
+#include "compiler/hlo/graph/literal.h"
 #include "llvm/Support/Error.h"
 
 namespace hlo2cpp {

@@ -4,8 +4,8 @@
 #include <string>
 
 #include "compiler/arrays/stored_array.h"
-#include "compiler/hlo/affixes.h"
-#include "compiler/hlo/diagnostic.h"
+#include "compiler/hlo/graph/affixes.h"
+#include "compiler/hlo/graph/diagnostic.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/Support/Endian.h"
 #include "llvm/Support/MathExtras.h"

@@ -9,8 +9,8 @@
 #include <optional>
 #include <utility>
 
-#include "compiler/hlo/affixes.h"
-#include "compiler/hlo/diagnostic.h"
+#include "compiler/hlo/graph/affixes.h"
+#include "compiler/hlo/graph/diagnostic.h"
 #include "llvm/ADT/StringExtras.h"
 
 namespace hlo2cpp {

@@ -4,7 +4,7 @@
 
 #include "compiler/commands/model_inputs.h"
 #include "compiler/commands/reporter.h"
-#include "compiler/hlo/input_limits.h"
+#include "compiler/hlo/graph/input_limits.h"
 #include "compiler/host/files.h"
 #include "llvm/ADT/STLExtras.h"
 

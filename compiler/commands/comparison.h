@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "compiler/eval/element.h"
-#include "compiler/hlo/literal.h"
+#include "compiler/hlo/graph/literal.h"
 
 namespace hlo2cpp {
 

@@ -1,7 +1,7 @@
 #include "compiler/commands/depfile.h"
 
-#include "compiler/hlo/affixes.h"
-#include "compiler/hlo/diagnostic.h"
+#include "compiler/hlo/graph/affixes.h"
+#include "compiler/hlo/graph/diagnostic.h"
 
 namespace hlo2cpp {
 namespace {

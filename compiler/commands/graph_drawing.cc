@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "compiler/commands/reporter.h"
-#include "compiler/passes/graph.h"
+#include "compiler/passes/analysis/graph.h"
 #include "llvm/ADT/DenseMap.h"
 #include "llvm/ADT/SetVector.h"
 

@@ -9,7 +9,7 @@
 #include <vector>
 
 #include "compiler/driver/compile.h"
-#include "compiler/hlo/literal.h"
+#include "compiler/hlo/graph/literal.h"
 
 namespace hlo2cpp {
 

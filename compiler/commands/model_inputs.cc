@@ -5,9 +5,9 @@
 
 #include "compiler/arrays/array_files.h"
 #include "compiler/driver/argument_names.h"
-#include "compiler/hlo/diagnostic.h"
-#include "compiler/hlo/message.h"
-#include "compiler/hlo/random_literal.h"
+#include "compiler/hlo/graph/diagnostic.h"
+#include "compiler/hlo/graph/message.h"
+#include "compiler/hlo/graph/random_literal.h"
 #include "compiler/host/files.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/SmallString.h"

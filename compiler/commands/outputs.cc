@@ -3,7 +3,7 @@
 #include "compiler/arrays/zip.h"
 #include "compiler/commands/depfile.h"
 #include "compiler/emit/embedded_files.h"
-#include "compiler/hlo/affixes.h"
+#include "compiler/hlo/graph/affixes.h"
 #include "compiler/host/files.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"

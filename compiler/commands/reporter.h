@@ -7,7 +7,7 @@
 #include <utility>
 #include <vector>
 
-#include "compiler/hlo/diagnostic.h"
+#include "compiler/hlo/graph/diagnostic.h"
 #include "llvm/Support/raw_ostream.h"
 
 namespace hlo2cpp {

@@ -7,8 +7,8 @@
 
 #include <vector>
 
-#include "compiler/hlo/literal.h"
-#include "compiler/hlo/module.h"
+#include "compiler/hlo/graph/literal.h"
+#include "compiler/hlo/graph/module.h"
 #include "llvm/ADT/ArrayRef.h"
 #include "llvm/Support/Error.h"
 

@@ -2,7 +2,7 @@
 
 #include <optional>
 
-#include "compiler/passes/counted_loop.h"
+#include "compiler/passes/analysis/counted_loop.h"
 #include "llvm/ADT/DenseMap.h"
 #include "llvm/ADT/DenseSet.h"
 #include "llvm/ADT/STLExtras.h"

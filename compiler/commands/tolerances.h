@@ -7,7 +7,7 @@
 #include <utility>
 #include <vector>
 
-#include "compiler/hlo/module.h"
+#include "compiler/hlo/graph/module.h"
 #include "llvm/ADT/ArrayRef.h"
 #include "llvm/ADT/DenseMap.h"
 

@@ -4,8 +4,8 @@
 #include <set>
 #include <string_view>
 
-#include "compiler/hlo/affixes.h"
-#include "compiler/hlo/diagnostic.h"
+#include "compiler/hlo/graph/affixes.h"
+#include "compiler/hlo/graph/diagnostic.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringMap.h"

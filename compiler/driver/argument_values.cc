@@ -5,7 +5,7 @@
 #include "compiler/arrays/array_files.h"
 #include "compiler/arrays/npy.h"
 #include "compiler/driver/argument_names.h"
-#include "compiler/hlo/diagnostic.h"
+#include "compiler/hlo/graph/diagnostic.h"
 #include "compiler/host/files.h"
 #include "llvm/ADT/STLExtras.h"
 

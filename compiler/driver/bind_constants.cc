@@ -4,7 +4,7 @@
 #include <utility>
 #include <vector>
 
-#include "compiler/passes/builder.h"
+#include "compiler/passes/rewriting/builder.h"
 #include "llvm/ADT/DenseMap.h"
 #include "llvm/ADT/STLExtras.h"
 

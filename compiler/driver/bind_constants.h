@@ -7,7 +7,7 @@
 #include <memory>
 
 #include "compiler/emit/interface.h"
-#include "compiler/hlo/module.h"
+#include "compiler/hlo/graph/module.h"
 
 namespace hlo2cpp {
 

@@ -2,11 +2,11 @@
 
 #include <utility>
 
-#include "compiler/emit/generate.h"
-#include "compiler/hlo/parser.h"
-#include "compiler/hlo/printer.h"
-#include "compiler/hlo/recovery.h"
-#include "compiler/hlo/verifier.h"
+#include "compiler/driver/back_end.h"
+#include "compiler/hlo/text/parser.h"
+#include "compiler/hlo/text/printer.h"
+#include "compiler/hlo/text/recovery.h"
+#include "compiler/hlo/verify/verifier.h"
 #include "llvm/Support/FormatVariadic.h"
 
 namespace hlo2cpp {

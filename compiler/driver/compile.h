@@ -7,10 +7,10 @@
 #include <vector>
 
 #include "compiler/driver/argument_values.h"
+#include "compiler/driver/back_end.h"
 #include "compiler/driver/user_calls.h"
-#include "compiler/emit/generate.h"
 #include "compiler/emit/model_files.h"
-#include "compiler/hlo/diagnostic.h"
+#include "compiler/hlo/graph/diagnostic.h"
 #include "compiler/passes/pipeline.h"
 #include "llvm/Support/Error.h"
 

@@ -3,8 +3,8 @@
 #include <set>
 #include <vector>
 
-#include "compiler/hlo/diagnostic.h"
-#include "compiler/passes/drop_callbacks.h"
+#include "compiler/hlo/graph/diagnostic.h"
+#include "compiler/passes/normalize/drop_callbacks.h"
 #include "llvm/ADT/STLExtras.h"
 
 namespace hlo2cpp {

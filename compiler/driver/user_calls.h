@@ -5,7 +5,7 @@
 #include <map>
 #include <string>
 
-#include "compiler/hlo/module.h"
+#include "compiler/hlo/graph/module.h"
 #include "llvm/Support/Error.h"
 
 namespace hlo2cpp {

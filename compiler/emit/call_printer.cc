@@ -3,8 +3,8 @@
 #include <vector>
 
 #include "compiler/emit/runtime_shapes.h"
-#include "compiler/library/routines.h"
 #include "compiler/loops/kernels.h"
+#include "compiler/routines/routines.h"
 #include "compiler/schedule/convolutions.h"
 #include "compiler/schedule/limits.h"
 #include "compiler/schedule/products.h"

@@ -3,7 +3,7 @@
 #include <charconv>
 #include <cmath>
 
-#include "compiler/hlo/affixes.h"
+#include "compiler/hlo/graph/affixes.h"
 #include "llvm/ADT/StringExtras.h"
 
 namespace hlo2cpp {

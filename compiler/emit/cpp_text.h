@@ -4,7 +4,7 @@
 
 #include <string>
 
-#include "compiler/hlo/literal.h"
+#include "compiler/hlo/graph/literal.h"
 #include "llvm/ADT/ArrayRef.h"
 #include "llvm/ADT/Twine.h"
 

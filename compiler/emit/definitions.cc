@@ -4,7 +4,7 @@
 
 #include "compiler/emit/cpp_text.h"
 #include "compiler/emit/kernel_printer.h"
-#include "compiler/hlo/printer.h"
+#include "compiler/hlo/text/printer.h"
 #include "compiler/loops/print.h"
 #include "llvm/ADT/StringExtras.h"
 

@@ -5,8 +5,8 @@
 #include "compiler/emit/call_printer.h"
 #include "compiler/emit/kernel_records.h"
 #include "compiler/emit/user_call_printer.h"
-#include "compiler/library/user_call.h"
 #include "compiler/loops/kernels.h"
+#include "compiler/routines/user_call.h"
 #include "llvm/ADT/StringExtras.h"
 
 namespace hlo2cpp {

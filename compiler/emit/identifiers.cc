@@ -1,6 +1,6 @@
 #include "compiler/emit/identifiers.h"
 
-#include "compiler/hlo/affixes.h"
+#include "compiler/hlo/graph/affixes.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/SmallVector.h"
 #include "llvm/ADT/StringExtras.h"

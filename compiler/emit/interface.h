@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "compiler/hlo/module.h"
+#include "compiler/hlo/graph/module.h"
 
 namespace hlo2cpp {
 

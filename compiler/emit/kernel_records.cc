@@ -6,7 +6,7 @@
 #include <utility>
 
 #include "compiler/emit/identifiers.h"
-#include "compiler/passes/graph.h"
+#include "compiler/passes/analysis/graph.h"
 #include "compiler/schedule/program.h"
 #include "llvm/ADT/SetVector.h"
 #include "llvm/ADT/StringExtras.h"

@@ -1,7 +1,7 @@
 #include "compiler/emit/runtime_bundle.h"
 
 #include "compiler/emit/embedded_files.h"
-#include "compiler/hlo/affixes.h"
+#include "compiler/hlo/graph/affixes.h"
 #include "llvm/ADT/SmallVector.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringSet.h"

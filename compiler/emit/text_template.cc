@@ -1,6 +1,6 @@
 #include "compiler/emit/text_template.h"
 
-#include "compiler/hlo/affixes.h"
+#include "compiler/hlo/graph/affixes.h"
 
 #include <cassert>
 #include <tuple>

@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "compiler/library/user_call.h"
+#include "compiler/routines/user_call.h"
 #include "llvm/ADT/StringExtras.h"
 
 namespace hlo2cpp {

@@ -4,8 +4,8 @@
 #define HLO2CPP_COMPILER_EVAL_ARITHMETIC_H_
 
 #include "compiler/eval/element.h"
-#include "compiler/hlo/attributes.h"
-#include "compiler/hlo/opcode.h"
+#include "compiler/hlo/graph/attributes.h"
+#include "compiler/hlo/graph/opcode.h"
 
 namespace hlo2cpp::eval {
 

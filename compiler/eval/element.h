@@ -6,7 +6,7 @@
 #include <cstdint>
 #include <cstring>
 
-#include "compiler/hlo/literal.h"
+#include "compiler/hlo/graph/literal.h"
 
 namespace hlo2cpp::eval {
 

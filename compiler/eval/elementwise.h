@@ -6,7 +6,7 @@
 #include <cstdint>
 
 #include "compiler/eval/element.h"
-#include "compiler/hlo/module.h"
+#include "compiler/hlo/graph/module.h"
 
 namespace hlo2cpp::eval {
 

@@ -7,7 +7,7 @@
 #include <array>
 
 #include "compiler/eval/matrix.h"
-#include "compiler/hlo/attributes.h"
+#include "compiler/hlo/graph/attributes.h"
 
 namespace hlo2cpp::eval {
 

@@ -4,8 +4,8 @@
 
 #include "compiler/eval/interpreter.h"
 #include "compiler/eval/ops.h"
-#include "compiler/hlo/cublas_config.h"
-#include "compiler/hlo/elementwise_calls.h"
+#include "compiler/hlo/calls/cublas_config.h"
+#include "compiler/hlo/calls/elementwise_calls.h"
 #include "llvm/ADT/DenseMap.h"
 
 namespace hlo2cpp {

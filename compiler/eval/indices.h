@@ -5,8 +5,8 @@
 #include <cstdint>
 #include <vector>
 
-#include "compiler/hlo/attributes.h"
-#include "compiler/hlo/shape.h"
+#include "compiler/hlo/graph/attributes.h"
+#include "compiler/hlo/graph/shape.h"
 #include "llvm/ADT/STLFunctionalExtras.h"
 
 namespace hlo2cpp::eval {

@@ -4,8 +4,8 @@
 
 #include "compiler/eval/ops.h"
 #include "compiler/eval/scalar_function.h"
-#include "compiler/hlo/cublas_config.h"
-#include "compiler/hlo/elementwise_calls.h"
+#include "compiler/hlo/calls/cublas_config.h"
+#include "compiler/hlo/calls/elementwise_calls.h"
 #include "llvm/ADT/DenseMap.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/Support/ErrorHandling.h"

@@ -8,7 +8,7 @@
 #include <vector>
 
 #include "compiler/eval/evaluator.h"
-#include "compiler/hlo/module.h"
+#include "compiler/hlo/graph/module.h"
 #include "llvm/ADT/ArrayRef.h"
 #include "llvm/ADT/SmallVector.h"
 

@@ -8,7 +8,7 @@
 #include "compiler/eval/jacobi.h"
 #include "compiler/eval/ops.h"
 #include "compiler/eval/wide.h"
-#include "compiler/hlo/ffi_config.h"
+#include "compiler/hlo/calls/ffi_config.h"
 #include "llvm/ADT/STLExtras.h"
 
 namespace hlo2cpp::eval {

@@ -5,7 +5,7 @@
 
 #include <vector>
 
-#include "compiler/hlo/module.h"
+#include "compiler/hlo/graph/module.h"
 #include "llvm/ADT/ArrayRef.h"
 
 namespace hlo2cpp::eval {

@@ -5,7 +5,7 @@
 #include "compiler/eval/indices.h"
 #include "compiler/eval/ops.h"
 #include "compiler/eval/wide.h"
-#include "compiler/hlo/cublas_config.h"
+#include "compiler/hlo/calls/cublas_config.h"
 #include "llvm/Support/ErrorHandling.h"
 
 namespace hlo2cpp::eval {

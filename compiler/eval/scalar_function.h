@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "compiler/eval/element.h"
-#include "compiler/hlo/module.h"
+#include "compiler/hlo/graph/module.h"
 
 namespace hlo2cpp::eval {
 

@@ -6,7 +6,7 @@
 #include <cstdlib>
 #include <cstring>
 
-#include "compiler/hlo/affixes.h"
+#include "compiler/hlo/graph/affixes.h"
 #include "compiler/host/files.h"
 #include "compiler/host/interrupts.h"
 #include "compiler/host/terminal.h"

@@ -3,7 +3,7 @@
 #ifndef HLO2CPP_COMPILER_INDEX_INDEX_MAPS_H_
 #define HLO2CPP_COMPILER_INDEX_INDEX_MAPS_H_
 
-#include "compiler/hlo/module.h"
+#include "compiler/hlo/graph/module.h"
 #include "compiler/index/position.h"
 
 namespace hlo2cpp {

@@ -2,7 +2,7 @@
 #ifndef HLO2CPP_COMPILER_INDEX_POSITION_H_
 #define HLO2CPP_COMPILER_INDEX_POSITION_H_
 
-#include "compiler/hlo/shape.h"
+#include "compiler/hlo/graph/shape.h"
 #include "compiler/index/index.h"
 
 namespace hlo2cpp {

@@ -2,7 +2,7 @@
 #ifndef HLO2CPP_COMPILER_LOOPS_EXACT_RECIPROCALS_H_
 #define HLO2CPP_COMPILER_LOOPS_EXACT_RECIPROCALS_H_
 
-#include "compiler/hlo/element_type.h"
+#include "compiler/hlo/graph/element_type.h"
 
 namespace hlo2cpp {
 

@@ -11,7 +11,7 @@
 #include <string>
 #include <vector>
 
-#include "compiler/hlo/module.h"
+#include "compiler/hlo/graph/module.h"
 #include "compiler/index/index.h"
 
 namespace hlo2cpp {

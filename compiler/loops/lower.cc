@@ -6,7 +6,7 @@
 
 #include "compiler/loops/elements.h"
 #include "compiler/loops/reductions.h"
-#include "compiler/schedule/reducers.h"
+#include "compiler/passes/analysis/reducers.h"
 
 namespace hlo2cpp {
 namespace {

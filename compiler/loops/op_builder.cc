@@ -2,8 +2,8 @@
 
 #include <utility>
 
-#include "compiler/passes/graph.h"
-#include "compiler/schedule/reducers.h"
+#include "compiler/passes/analysis/graph.h"
+#include "compiler/passes/analysis/reducers.h"
 #include "llvm/Support/MathExtras.h"
 
 namespace hlo2cpp {

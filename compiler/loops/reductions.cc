@@ -1,8 +1,8 @@
 #include "compiler/loops/reductions.h"
 
 #include "compiler/loops/scalar_bodies.h"
+#include "compiler/passes/analysis/reducers.h"
 #include "compiler/schedule/limits.h"
-#include "compiler/schedule/reducers.h"
 
 namespace hlo2cpp {
 namespace {

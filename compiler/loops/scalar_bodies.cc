@@ -4,7 +4,7 @@
 #include <utility>
 
 #include "compiler/loops/exact_reciprocals.h"
-#include "compiler/schedule/reducers.h"
+#include "compiler/passes/analysis/reducers.h"
 
 namespace hlo2cpp {
 namespace {

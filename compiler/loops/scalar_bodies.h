@@ -2,7 +2,7 @@
 #ifndef HLO2CPP_COMPILER_LOOPS_SCALAR_BODIES_H_
 #define HLO2CPP_COMPILER_LOOPS_SCALAR_BODIES_H_
 
-#include "compiler/hlo/module.h"
+#include "compiler/hlo/graph/module.h"
 #include "compiler/loops/op_builder.h"
 
 namespace hlo2cpp {

@@ -4,8 +4,8 @@
 
 #include <functional>
 
-#include "compiler/hlo/diagnostic.h"
-#include "compiler/hlo/module.h"
+#include "compiler/hlo/graph/diagnostic.h"
+#include "compiler/hlo/graph/module.h"
 #include "llvm/ADT/StringRef.h"
 #include "llvm/Support/Error.h"
 

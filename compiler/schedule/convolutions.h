@@ -3,7 +3,7 @@
 #ifndef HLO2CPP_COMPILER_SCHEDULE_CONVOLUTIONS_H_
 #define HLO2CPP_COMPILER_SCHEDULE_CONVOLUTIONS_H_
 
-#include "compiler/passes/builder.h"
+#include "compiler/passes/rewriting/builder.h"
 #include "compiler/schedule/views.h"
 #include "runtime/conv/plan.h"
 

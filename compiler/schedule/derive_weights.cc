@@ -4,11 +4,11 @@
 #include <utility>
 #include <vector>
 
-#include "compiler/library/user_call.h"
-#include "compiler/passes/callees.h"
-#include "compiler/passes/dead_code.h"
-#include "compiler/passes/graph.h"
-#include "compiler/passes/invariant_costs.h"
+#include "compiler/passes/analysis/graph.h"
+#include "compiler/passes/analysis/invariant_costs.h"
+#include "compiler/passes/rewriting/callees.h"
+#include "compiler/passes/rewriting/dead_code.h"
+#include "compiler/routines/user_call.h"
 #include "compiler/schedule/limits.h"
 #include "compiler/schedule/op_roles.h"
 #include "compiler/schedule/placement.h"

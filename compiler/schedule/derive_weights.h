@@ -5,7 +5,7 @@
 
 #include <optional>
 
-#include "compiler/hlo/module.h"
+#include "compiler/hlo/graph/module.h"
 
 namespace hlo2cpp {
 

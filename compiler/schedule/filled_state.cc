@@ -4,10 +4,10 @@
 #include <cstdlib>
 #include <optional>
 
-#include "compiler/passes/counted_loop.h"
-#include "compiler/passes/graph.h"
+#include "compiler/hlo/graph/value.h"
+#include "compiler/passes/analysis/counted_loop.h"
+#include "compiler/passes/analysis/graph.h"
 #include "compiler/schedule/limits.h"
-#include "compiler/schedule/value.h"
 
 namespace hlo2cpp {
 namespace {

@@ -4,7 +4,7 @@
 
 #include <cstddef>
 
-#include "compiler/hlo/module.h"
+#include "compiler/hlo/graph/module.h"
 
 namespace hlo2cpp {
 

@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <optional>
 
+#include "compiler/passes/analysis/reducers.h"
 #include "compiler/schedule/limits.h"
-#include "compiler/schedule/reducers.h"
 
 namespace hlo2cpp {
 namespace {

@@ -1,7 +1,7 @@
 #ifndef HLO2CPP_COMPILER_SCHEDULE_LONG_REDUCTIONS_H_
 #define HLO2CPP_COMPILER_SCHEDULE_LONG_REDUCTIONS_H_
 
-#include "compiler/passes/builder.h"
+#include "compiler/passes/rewriting/builder.h"
 
 namespace hlo2cpp {
 

@@ -4,7 +4,7 @@
 #include <limits>
 #include <utility>
 
-#include "compiler/library/routines.h"
+#include "compiler/routines/routines.h"
 #include "compiler/schedule/convolutions.h"
 #include "compiler/schedule/limits.h"
 #include "compiler/schedule/products.h"

@@ -1,12 +1,12 @@
 #include "compiler/schedule/op_roles.h"
 
 #include "compiler/index/index_maps.h"
-#include "compiler/library/routines.h"
-#include "compiler/passes/graph.h"
+#include "compiler/passes/analysis/graph.h"
+#include "compiler/passes/analysis/reducers.h"
+#include "compiler/routines/routines.h"
 #include "compiler/schedule/convolutions.h"
 #include "compiler/schedule/filled_state.h"
 #include "compiler/schedule/products.h"
-#include "compiler/schedule/reducers.h"
 
 namespace hlo2cpp {
 namespace {

@@ -4,7 +4,7 @@
 #include <utility>
 
 #include "compiler/index/index_maps.h"
-#include "compiler/library/routines.h"
+#include "compiler/routines/routines.h"
 #include "compiler/schedule/convolutions.h"
 #include "compiler/schedule/limits.h"
 #include "compiler/schedule/op_roles.h"

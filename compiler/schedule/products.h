@@ -2,7 +2,7 @@
 #ifndef HLO2CPP_COMPILER_SCHEDULE_PRODUCTS_H_
 #define HLO2CPP_COMPILER_SCHEDULE_PRODUCTS_H_
 
-#include "compiler/passes/builder.h"
+#include "compiler/passes/rewriting/builder.h"
 #include "compiler/schedule/views.h"
 #include "runtime/gemm/plan.h"
 

@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "compiler/passes/integer_ranges.h"
+#include "compiler/passes/analysis/integer_ranges.h"
 #include "compiler/schedule/step.h"
 #include "llvm/ADT/DenseMap.h"
 

@@ -2,7 +2,7 @@
 
 #include <utility>
 
-#include "compiler/passes/rewrite.h"
+#include "compiler/passes/rewriting/rewrite.h"
 #include "compiler/schedule/convolutions.h"
 #include "compiler/schedule/epilogues.h"
 #include "compiler/schedule/limits.h"

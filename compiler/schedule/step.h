@@ -5,8 +5,8 @@
 
 #include <vector>
 
+#include "compiler/hlo/graph/value.h"
 #include "compiler/index/position.h"
-#include "compiler/schedule/value.h"
 
 namespace hlo2cpp {
 

@@ -3,9 +3,9 @@
 #include <algorithm>
 
 #include "compiler/index/index_maps.h"
-#include "compiler/library/routines.h"
+#include "compiler/passes/analysis/reducers.h"
+#include "compiler/routines/routines.h"
 #include "compiler/schedule/program.h"
-#include "compiler/schedule/reducers.h"
 #include "llvm/ADT/DenseSet.h"
 #include "llvm/ADT/MapVector.h"
 #include "llvm/ADT/SetVector.h"

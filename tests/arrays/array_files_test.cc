@@ -7,7 +7,7 @@
 #include <map>
 
 #include "compiler/arrays/zip.h"
-#include "compiler/hlo/diagnostic.h"
+#include "compiler/hlo/graph/diagnostic.h"
 #include "llvm/Support/MemoryBuffer.h"
 #include "tests/support/damage.h"
 

@@ -3,7 +3,7 @@
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>
 
-#include "compiler/hlo/diagnostic.h"
+#include "compiler/hlo/graph/diagnostic.h"
 #include "tests/support/damage.h"
 #include "tests/support/npy_bytes.h"
 

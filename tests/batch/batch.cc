@@ -11,7 +11,7 @@
 #include <functional>
 #include <string>
 
-#include "compiler/emit/generate.h"
+#include "compiler/driver/back_end.h"
 #include "compiler/host/files.h"
 #include "compiler/host/host_compiler.h"
 #include "hwy/targets.h"

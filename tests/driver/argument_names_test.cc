@@ -3,7 +3,7 @@
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>
 
-#include "compiler/hlo/diagnostic.h"
+#include "compiler/hlo/graph/diagnostic.h"
 
 namespace hlo2cpp {
 namespace {

@@ -5,7 +5,7 @@
 
 #include "compiler/driver/argument_names.h"
 #include "compiler/eval/evaluator.h"
-#include "compiler/hlo/verifier.h"
+#include "compiler/hlo/verify/verifier.h"
 #include "tests/support/parse.h"
 
 namespace hlo2cpp {

@@ -8,7 +8,7 @@
 #include "compiler/emit/identifiers.h"
 #include "compiler/emit/runtime_bundle.h"
 #include "compiler/emit/text_template.h"
-#include "compiler/hlo/affixes.h"
+#include "compiler/hlo/graph/affixes.h"
 #include "tests/support/parse.h"
 
 namespace hlo2cpp {

@@ -4,8 +4,8 @@
 #include <string>
 #include <vector>
 
-#include "compiler/emit/generate.h"
-#include "compiler/hlo/printer.h"
+#include "compiler/driver/back_end.h"
+#include "compiler/hlo/text/printer.h"
 #include "compiler/host/files.h"
 #include "llvm/ADT/StringExtras.h"
 #include "tests/batch/batch.h"

@@ -5,10 +5,10 @@
 #include <vector>
 
 #include "compiler/driver/compile.h"
-#include "compiler/hlo/unsupported.h"
+#include "compiler/hlo/text/unsupported.h"
 #include "compiler/host/files.h"
-#include "compiler/library/linalg.h"
-#include "compiler/passes/expand/expansions.h"
+#include "compiler/passes/normalize/expand/expansions.h"
+#include "compiler/routines/linalg.h"
 #include "llvm/ADT/StringExtras.h"
 
 namespace hlo2cpp {

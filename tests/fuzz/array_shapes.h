@@ -4,7 +4,7 @@
 
 #include <vector>
 
-#include "compiler/hlo/shape.h"
+#include "compiler/hlo/graph/shape.h"
 
 namespace hlo2cpp {
 

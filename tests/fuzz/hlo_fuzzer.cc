@@ -8,7 +8,7 @@
 
 #include "compiler/commands/reporter.h"
 #include "compiler/driver/compile.h"
-#include "compiler/hlo/affixes.h"
+#include "compiler/hlo/graph/affixes.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/ErrorHandling.h"

@@ -4,8 +4,8 @@
 
 #include <string>
 
-#include "compiler/hlo/parser.h"
-#include "compiler/hlo/verifier.h"
+#include "compiler/hlo/text/parser.h"
+#include "compiler/hlo/verify/verifier.h"
 
 namespace hlo2cpp {
 namespace {

@@ -1,4 +1,4 @@
-#include "compiler/hlo/literal.h"
+#include "compiler/hlo/graph/literal.h"
 
 #include <cmath>
 

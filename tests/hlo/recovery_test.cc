@@ -1,10 +1,10 @@
-#include "compiler/hlo/recovery.h"
+#include "compiler/hlo/text/recovery.h"
 
 #include <zlib.h>
 
 #include <string>
 
-#include "compiler/hlo/parser.h"
+#include "compiler/hlo/text/parser.h"
 #include "gmock/gmock.h"
 
 namespace hlo2cpp {

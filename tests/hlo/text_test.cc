@@ -1,7 +1,7 @@
 // The parser, the verifier and the printer.
 #include <string>
 
-#include "compiler/hlo/printer.h"
+#include "compiler/hlo/text/printer.h"
 #include "gmock/gmock.h"
 #include "tests/support/parse.h"
 

@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "compiler/hlo/affixes.h"
+#include "compiler/hlo/graph/affixes.h"
 #include "compiler/loops/clean_up.h"
 #include "compiler/loops/find_copies.h"
 #include "compiler/loops/fuse_reductions.h"

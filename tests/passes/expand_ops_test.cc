@@ -1,4 +1,4 @@
-#include "compiler/passes/expand_ops.h"
+#include "compiler/passes/normalize/expand_ops.h"
 
 #include <gmock/gmock.h>
 
@@ -6,8 +6,8 @@
 #include <random>
 #include <string>
 
-#include "compiler/passes/expand_bitcasts.h"
-#include "compiler/passes/rewrite.h"
+#include "compiler/passes/normalize/expand_bitcasts.h"
+#include "compiler/passes/rewriting/rewrite.h"
 #include "tests/passes/expansion_test_util.h"
 
 namespace hlo2cpp::expansion_testing {

@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "compiler/eval/evaluator.h"
-#include "compiler/passes/dead_code.h"
+#include "compiler/passes/rewriting/dead_code.h"
 #include "tests/passes/pass_test_util.h"
 
 namespace hlo2cpp::expansion_testing {

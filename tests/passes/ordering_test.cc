@@ -3,10 +3,10 @@
 
 #include <string>
 
-#include "compiler/library/routines.h"
-#include "compiler/passes/canonicalize_sorts.h"
-#include "compiler/passes/expand_ops.h"
-#include "compiler/passes/split_argmax.h"
+#include "compiler/passes/normalize/canonicalize_sorts.h"
+#include "compiler/passes/normalize/expand_ops.h"
+#include "compiler/passes/normalize/split_argmax.h"
+#include "compiler/routines/routines.h"
 #include "tests/passes/expansion_test_util.h"
 
 namespace hlo2cpp::expansion_testing {

@@ -8,8 +8,8 @@
 #include <vector>
 
 #include "compiler/eval/evaluator.h"
-#include "compiler/hlo/printer.h"
-#include "compiler/hlo/verifier.h"
+#include "compiler/hlo/text/printer.h"
+#include "compiler/hlo/verify/verifier.h"
 #include "compiler/passes/pipeline.h"
 #include "llvm/ADT/STLExtras.h"
 #include "tests/support/literals.h"

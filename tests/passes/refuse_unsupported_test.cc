@@ -1,10 +1,10 @@
-#include "compiler/passes/refuse_unsupported.h"
+#include "compiler/passes/normalize/refuse_unsupported.h"
 
 #include <gmock/gmock.h>
 
 #include <string>
 
-#include "compiler/passes/drop_callbacks.h"
+#include "compiler/passes/normalize/drop_callbacks.h"
 #include "tests/passes/expansion_test_util.h"
 
 namespace hlo2cpp::expansion_testing {

@@ -3,7 +3,7 @@
 #include <random>
 #include <string>
 
-#include "compiler/passes/builder.h"
+#include "compiler/passes/rewriting/builder.h"
 #include "llvm/ADT/StringExtras.h"
 #include "tests/passes/pass_test_util.h"
 

@@ -1,4 +1,4 @@
-#include "compiler/passes/split_complex.h"
+#include "compiler/passes/normalize/split_complex.h"
 
 #include <gmock/gmock.h>
 
@@ -8,7 +8,7 @@
 #include <optional>
 #include <string>
 
-#include "compiler/passes/flatten_tuples.h"
+#include "compiler/passes/normalize/flatten_tuples.h"
 #include "tests/passes/expansion_test_util.h"
 
 namespace hlo2cpp::expansion_testing {

@@ -1,9 +1,9 @@
 // Inlining, flattening, dead code and the passes on loops.
 #include <string>
 
-#include "compiler/passes/common_subexpressions.h"
-#include "compiler/passes/core_form.h"
-#include "compiler/passes/counted_loop.h"
+#include "compiler/passes/analysis/core_form.h"
+#include "compiler/passes/analysis/counted_loop.h"
+#include "compiler/passes/optimize/common_subexpressions.h"
 #include "llvm/Support/FormatVariadic.h"
 #include "tests/passes/pass_test_util.h"
 

@@ -2,7 +2,7 @@
 #include <gmock/gmock.h>
 
 #include "compiler/driver/bind_constants.h"
-#include "compiler/hlo/printer.h"
+#include "compiler/hlo/text/printer.h"
 #include "compiler/schedule/derive_weights.h"
 #include "compiler/schedule/schedule.h"
 #include "tests/random/random_case.h"

@@ -7,8 +7,8 @@
 #include <string>
 #include <vector>
 
-#include "compiler/hlo/attributes.h"
-#include "compiler/hlo/shape.h"
+#include "compiler/hlo/graph/attributes.h"
+#include "compiler/hlo/graph/shape.h"
 
 namespace hlo2cpp::random {
 

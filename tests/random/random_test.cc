@@ -7,7 +7,7 @@
 #include <string>
 #include <vector>
 
-#include "compiler/emit/generate.h"
+#include "compiler/driver/back_end.h"
 #include "compiler/eval/evaluator.h"
 #include "compiler/host/files.h"
 #include "llvm/ADT/DenseSet.h"

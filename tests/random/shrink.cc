@@ -5,8 +5,8 @@
 #include <utility>
 
 #include "compiler/eval/evaluator.h"
-#include "compiler/hlo/printer.h"
-#include "compiler/passes/dead_code.h"
+#include "compiler/hlo/text/printer.h"
+#include "compiler/passes/rewriting/dead_code.h"
 #include "tests/support/parse.h"
 
 namespace hlo2cpp {

@@ -13,8 +13,8 @@
 #include <vector>
 
 #include "compiler/eval/evaluator.h"
-#include "compiler/hlo/literal.h"
-#include "compiler/hlo/random_literal.h"
+#include "compiler/hlo/graph/literal.h"
+#include "compiler/hlo/graph/random_literal.h"
 
 namespace hlo2cpp {
 

@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "compiler/hlo/literal.h"
+#include "compiler/hlo/graph/literal.h"
 
 namespace hlo2cpp {
 

@@ -5,8 +5,8 @@
 #include <cstdlib>
 #include <utility>
 
-#include "compiler/hlo/parser.h"
-#include "compiler/hlo/verifier.h"
+#include "compiler/hlo/text/parser.h"
+#include "compiler/hlo/verify/verifier.h"
 #include "llvm/Support/raw_ostream.h"
 
 namespace hlo2cpp {

@@ -1,0 +1,218 @@
+// The attributes that affect an instruction's value, in one struct for each family of opcodes.
+#ifndef HLO2CPP_COMPILER_HLO_GRAPH_ATTRIBUTES_H_
+#define HLO2CPP_COMPILER_HLO_GRAPH_ATTRIBUTES_H_
+
+#include <cstdint>
+#include <memory>
+#include <string>
+#include <tuple>
+#include <variant>
+#include <vector>
+
+#include "compiler/hlo/graph/literal.h"
+#include "compiler/hlo/graph/shape.h"
+
+namespace hlo2cpp {
+
+enum class Direction : uint8_t { kEq, kNe, kLt, kLe, kGt, kGe };
+enum class FftType : uint8_t { kFft, kIfft, kRfft, kIrfft };
+enum class Transposition : uint8_t { kNone, kTranspose, kAdjoint };
+enum class RngAlgorithm : uint8_t { kDefault, kThreeFry, kPhilox };
+enum class Distribution : uint8_t { kUniform, kNormal };
+
+// constant.
+struct ConstantValue {
+  std::shared_ptr<const Literal> literal;
+  bool operator==(const ConstantValue& other) const { return *literal == *other.literal; }
+};
+
+// A constant printed as `{...}`. The caller supplies it, after the parameters.
+struct ElidedConstant {
+  int64_t number = 0;  // Its place in Module::elided_constants.
+  auto Fields() const { return std::tie(number); }
+};
+
+// Ours, printed `flat=true`: a while or conditional that passes arrays one by one, as call does.
+// Its computations take a parameter for each operand (after a conditional's selector), and it
+// returns a tuple of arrays, as its body or branches do.
+struct FlatOperands {
+  static std::tuple<> Fields() { return {}; }
+};
+
+// parameter.
+struct ParameterNumber {
+  int64_t number = 0;
+  auto Fields() const { return std::tie(number); }
+};
+
+// get-tuple-element.
+struct TupleIndex {
+  int64_t index = 0;
+  auto Fields() const { return std::tie(index); }
+};
+
+// broadcast, concatenate, get-dimension-size, iota, reduce, reverse, sort and transpose. Every
+// sort is stable, so `is_stable` is not kept.
+struct Dimensions {
+  Dims dims;
+  auto Fields() const { return std::tie(dims); }
+};
+
+// compare.
+struct Comparison {
+  Direction direction = Direction::kEq;
+  bool total_order = false;
+  auto Fields() const { return std::tie(direction, total_order); }
+};
+
+// reduce-precision.
+struct Precision {
+  int64_t exponent_bits = 0;
+  int64_t mantissa_bits = 0;
+  auto Fields() const { return std::tie(exponent_bits, mantissa_bits); }
+};
+
+// slice. (The sizes of a dynamic-slice are its shape.)
+struct SliceBounds {
+  Dims starts;
+  Dims limits;
+  Dims strides;
+  auto Fields() const { return std::tie(starts, limits, strides); }
+};
+
+// pad.
+struct Padding {
+  Dims low;
+  Dims high;
+  Dims interior;
+  auto Fields() const { return std::tie(low, high, interior); }
+};
+
+struct WindowDim {
+  int64_t size = 1;
+  int64_t stride = 1;
+  int64_t pad_low = 0;
+  int64_t pad_high = 0;
+  int64_t base_dilation = 1;
+  int64_t window_dilation = 1;
+  bool reversed = false;
+  auto Fields() const {
+    return std::tie(size, stride, pad_low, pad_high, base_dilation, window_dilation, reversed);
+  }
+};
+
+// reduce-window and select-and-scatter.
+struct Window {
+  std::vector<WindowDim> dims;
+  auto Fields() const { return std::tie(dims); }
+};
+
+// convolution. Each list gives dimension numbers: two named ones, then the spatial ones in the
+// window's order.
+struct ConvolutionDims {
+  Dims input;   // Batch, feature.
+  Dims kernel;  // Output feature, input feature.
+  Dims output;  // Batch, feature.
+  Window window;
+  int64_t feature_groups = 1;
+  int64_t batch_groups = 1;
+  auto Fields() const {
+    return std::tie(input, kernel, output, window, feature_groups, batch_groups);
+  }
+};
+
+// dot.
+struct DotDims {
+  Dims lhs_batch;
+  Dims lhs_contracting;
+  Dims rhs_batch;
+  Dims rhs_contracting;
+  auto Fields() const { return std::tie(lhs_batch, lhs_contracting, rhs_batch, rhs_contracting); }
+};
+
+// gather and scatter, which mirror each other. The comments give gather's name, then scatter's.
+struct IndexingDims {
+  Dims window_dims;            // offset_dims, update_window_dims
+  Dims collapsed_dims;         // collapsed_slice_dims, inserted_window_dims
+  Dims index_map;              // start_index_map, scatter_dims_to_operand_dims
+  Dims operand_batching_dims;  // operand_batching_dims, input_batching_dims
+  Dims indices_batching_dims;  // start_indices_batching_dims, scatter_indices_batching_dims
+  int64_t index_vector_dim = 0;
+  Dims slice_sizes;  // Of gather only.
+  auto Fields() const {
+    return std::tie(window_dims, collapsed_dims, index_map, operand_batching_dims,
+                    indices_batching_dims, index_vector_dim, slice_sizes);
+  }
+};
+
+// topk. (k is in its shape.)
+struct TopKOrder {
+  bool largest = true;
+  auto Fields() const { return std::tie(largest); }
+};
+
+// fft.
+struct FftKind {
+  FftType type = FftType::kFft;
+  Dims lengths;
+  auto Fields() const { return std::tie(type, lengths); }
+};
+
+// triangular-solve, and cholesky, which reads only `lower`.
+struct Triangle {
+  bool lower = false;
+  bool left_side = false;
+  bool unit_diagonal = false;
+  Transposition transpose_a = Transposition::kNone;
+  auto Fields() const { return std::tie(lower, left_side, unit_diagonal, transpose_a); }
+};
+
+// The batch-norm ops.
+struct BatchNorm {
+  double epsilon = 0;
+  int64_t feature_dim = 0;
+  auto Fields() const { return std::tie(epsilon, feature_dim); }
+};
+
+// rng-bit-generator.
+struct RngBits {
+  RngAlgorithm algorithm = RngAlgorithm::kDefault;
+  auto Fields() const { return std::tie(algorithm); }
+};
+
+// rng.
+struct Rng {
+  Distribution distribution = Distribution::kUniform;
+  auto Fields() const { return std::tie(distribution); }
+};
+
+// The collectives.
+struct Collective {
+  int64_t devices = 1;   // How many take part in the largest group.
+  bool receives = true;  // False for a collective-permute that sends this device nothing.
+  auto Fields() const { return std::tie(devices, receives); }
+};
+
+// custom-call.
+struct CustomCall {
+  std::string target;
+  std::string config;  // `backend_config`, without its quotes and escapes if it was a string.
+  bool has_side_effect = false;
+  std::string symbol = {};  // The C function that the user has bound. No text can give it.
+  auto Fields() const { return std::tie(target, config, has_side_effect, symbol); }
+};
+
+template <typename T, typename = decltype(std::declval<T>().Fields())>
+bool operator==(const T& a, const T& b) {
+  return a.Fields() == b.Fields();
+}
+
+using Attributes =
+    std::variant<std::monostate, ConstantValue, ElidedConstant, FlatOperands, ParameterNumber,
+                 TupleIndex, Dimensions, Comparison, Precision, SliceBounds, Padding, Window,
+                 ConvolutionDims, DotDims, IndexingDims, TopKOrder, FftKind, Triangle, BatchNorm,
+                 RngBits, Rng, Collective, CustomCall>;
+
+}  // namespace hlo2cpp
+
+#endif  // HLO2CPP_COMPILER_HLO_GRAPH_ATTRIBUTES_H_

@@ -1,0 +1,111 @@
+// The graph. A module is a list of computations, and a computation a list of instructions. In both
+// lists whatever is used comes before its users, so one loop visits a graph of any depth.
+#ifndef HLO2CPP_COMPILER_HLO_GRAPH_MODULE_H_
+#define HLO2CPP_COMPILER_HLO_GRAPH_MODULE_H_
+
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "compiler/hlo/graph/attributes.h"
+#include "compiler/hlo/graph/diagnostic.h"
+#include "compiler/hlo/graph/opcode.h"
+#include "compiler/hlo/graph/shape.h"
+#include "llvm/ADT/SmallVector.h"
+
+namespace hlo2cpp {
+
+struct Computation;
+
+// Where an instruction came from. What a pass makes inherits the origin of what it replaces.
+struct Origin {
+  std::string name;  // Passes need not keep names unique; printers make them so.
+  Location location;
+  std::string source;      // "model.py:12", where metadata gives it. Untrusted text.
+  std::string scope = {};  // "encoder/attention": the user's layers and named scopes. Likewise.
+};
+
+struct Instruction {
+  Opcode opcode;
+  Shape shape;
+  llvm::SmallVector<Instruction*, 2> operands;
+  Attributes attributes;
+  // while: condition, body. conditional: the branches, true before false. select-and-scatter:
+  // select, scatter. Any other opcode has at most one.
+  llvm::SmallVector<Computation*, 2> callees;
+  Origin origin;
+
+  bool Is(Opcode other) const { return opcode == other; }
+  ElementType type() const { return shape.type(); }
+  const std::string& name() const { return origin.name; }
+  Instruction* operand(size_t i) const { return operands[i]; }
+
+  template <typename T>
+  const T& Get() const {
+    return std::get<T>(attributes);
+  }
+  template <typename T>
+  const T* GetIf() const {
+    return std::get_if<T>(&attributes);
+  }
+  const Dims& dimensions() const { return Get<Dimensions>().dims; }
+  // The value of a constant that has one; otherwise null.
+  const Literal* literal() const {
+    const auto* constant = GetIf<ConstantValue>();
+    return constant != nullptr ? constant->literal.get() : nullptr;
+  }
+};
+
+struct Computation {
+  std::string name;
+  Location location;
+  std::vector<std::unique_ptr<Instruction>> instructions;
+  std::vector<Instruction*> parameters;  // By number.
+  Instruction* root = nullptr;
+};
+
+// A result that may share its buffer with an argument. Both count leaves, as the C interface does.
+struct Alias {
+  int64_t result;
+  int64_t argument;
+};
+
+struct ElidedConstantInfo {
+  std::string computation;
+  Origin origin;
+  Shape shape;
+  // Its position among the weights, which an instance is given once, if it is not an argument.
+  std::optional<int64_t> weight = {};
+};
+
+// What may be assumed of floating-point values; docs/numerics.md has the contract.
+enum class Arithmetic : uint8_t {
+  kExact,  // Nothing: each elementwise op rounds as written.
+  kFast,   // None is NaN or infinite, and neither the sign of zero nor the last bit matters.
+};
+
+struct Module {
+  std::string name;
+  std::vector<std::unique_ptr<Computation>> computations;
+  Computation* entry = nullptr;
+  std::vector<Alias> aliases;
+  // In order of appearance in the text. One stays here, an argument, even if it is never used.
+  // The weights come last.
+  std::vector<ElidedConstantInfo> elided_constants;
+  int64_t device_count = 1;  // Replicas times partitions.
+  Arithmetic arithmetic = Arithmetic::kExact;
+  // Whether the entry's last result is the token of passes/normalize/order_effects.h, which no
+  // caller sees.
+  bool returns_effect_token = false;
+};
+
+inline int64_t WeightCount(const Module& module) {
+  return module.elided_constants.empty() ? 0
+                                         : module.elided_constants.back().weight.value_or(-1) + 1;
+}
+
+}  // namespace hlo2cpp
+
+#endif  // HLO2CPP_COMPILER_HLO_GRAPH_MODULE_H_

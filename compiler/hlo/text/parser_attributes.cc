@@ -1,0 +1,209 @@
+#include "compiler/hlo/text/parser_attributes.h"
+
+#include <algorithm>
+#include <vector>
+
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/ADT/StringMap.h"
+
+namespace hlo2cpp::syntax {
+namespace {
+
+using message::Counted;
+using message::Quoted;
+
+class ValueReader {
+ public:
+  explicit ValueReader(TokenStream& in) : in_(in) {}
+
+  template <typename Enumeration>
+  void operator()(Enumeration* value) {
+    *value = static_cast<Enumeration>(ReadChoice(Spellings(*value)));
+  }
+
+  void operator()(int64_t* value) { *value = in_.ReadInteger(); }
+  void operator()(Dims* dims) { *dims = in_.ReadIntegers(); }
+  void operator()(SingleDim single) { *single.dims = {in_.ReadInteger()}; }
+
+  void operator()(double* value) {
+    if (!llvm::to_float(in_.current().text, *value)) in_.FailExpecting("a number");
+    in_.Expect(TokenKind::kWord, "a number");
+  }
+
+  void operator()(ComparisonType type) {
+    *type.total_order |= ReadChoice({"TOTALORDER", "FLOAT", "SIGNED", "UNSIGNED"}) == 0;
+  }
+
+  void operator()(Verbatim verbatim) {
+    const bool quoted = in_.current().kind == TokenKind::kString;
+    *verbatim.text = quoted ? in_.ReadString() : in_.SkipValue().str();
+  }
+
+  void operator()(SliceBounds* bounds) {
+    in_.ReadList('{', '}', [&] {
+      in_.Expect('[');
+      bounds->starts.push_back(in_.ReadInteger());
+      in_.Expect(':');
+      bounds->limits.push_back(in_.ReadInteger());
+      bounds->strides.push_back(in_.TakeIf(':') ? in_.ReadInteger() : 1);
+      in_.Expect(']');
+    });
+  }
+
+  void operator()(Padding* padding) {
+    for (const Dims& dim : ReadGrid(2, 3, "low_high or low_high_interior for each dimension")) {
+      padding->low.push_back(dim[0]);
+      padding->high.push_back(dim[1]);
+      padding->interior.push_back(dim[2]);
+    }
+  }
+
+  void operator()(Window* window) {
+    in_.Expect('{');
+    while (!in_.failed() && !in_.TakeIf('}')) ReadWindowField(*window);
+  }
+
+  void operator()(DimLabels labels) {
+    const Token operands = in_.Expect(TokenKind::kWord, "labels such as b01f_01io->b01f");
+    in_.Expect(TokenKind::kArrow, "'->'");
+    const Token result = in_.Expect(TokenKind::kWord, "the result's labels");
+    const auto [input, kernel] = operands.text.split('_');
+    labels.dims->input = LabelledDims(operands.location, input, "bf");
+    labels.dims->kernel = LabelledDims(operands.location, kernel, "oi");
+    labels.dims->output = LabelledDims(result.location, result.text, "bf");
+  }
+
+  void operator()(ReplicaGroups groups) {
+    int64_t largest = 0;
+    if (in_.current().Is('[')) {  // [groups,size]<=[...]
+      const Dims counts = in_.ReadIntegers('[', ']');
+      in_.SkipValue();
+      if (!counts.empty()) largest = counts.back();
+    } else if (in_.TakeIf("mesh")) {
+      largest = ReadMeshGroupSize();
+    } else {
+      in_.ReadList('{', '}', [&] {
+        largest = std::max(largest, static_cast<int64_t>(in_.ReadIntegers().size()));
+      });
+    }
+    if (largest > 0) groups.collective->devices = largest;  // No groups means every device.
+  }
+
+  void operator()(SourceTargetPairs pairs) {
+    Collective& collective = *pairs.collective = {1, false};
+    in_.ReadList('{', '}', [&] {
+      const Location location = in_.location();
+      const Dims pair = in_.ReadIntegers();
+      if (pair.size() != 2 || pair[0] < 0 || pair[1] < 0) {
+        return in_.FailAt(location, "expected a source and a target device, found ", pair);
+      }
+      collective.devices = std::max({collective.devices, pair[0] + 1, pair[1] + 1});
+      collective.receives |= pair[1] == 0;
+    });
+  }
+
+ private:
+  size_t ReadChoice(llvm::ArrayRef<llvm::StringLiteral> names) {
+    for (size_t i = 0; i < names.size(); ++i) {
+      if (!in_.current().text.equals_insensitive(names[i])) continue;
+      in_.Take();
+      return i;
+    }
+    in_.FailExpecting(llvm::join(names.drop_back(), ", ") + " or " + names.back().str());
+    return 0;
+  }
+
+  // `1_2x3_4`: a row for each dimension, filled with zeros to `most` integers.
+  std::vector<Dims> ReadGrid(size_t least, size_t most, llvm::StringRef what) {
+    const Token token = in_.Expect(TokenKind::kWord, what);
+    std::vector<Dims> rows;
+    for (const llvm::StringRef text : llvm::split(token.text, 'x')) {
+      Dims& row = rows.emplace_back();
+      for (const llvm::StringRef digits : llvm::split(text, '_')) {
+        row.push_back(in_.ToInteger(token, digits, what));
+      }
+      if (row.size() < least || row.size() > most) {
+        in_.FailAt(token.location, "expected ", what, ", found ", Quoted{token.text});
+      }
+      row.resize(most);
+    }
+    return rows;
+  }
+
+  void ReadWindowField(Window& window) {
+    const Token name = in_.Expect(TokenKind::kWord, "a field of the window or '}'");
+    const auto* plain =
+        llvm::find_if(kWindowFields, [&](const WindowField& field) { return name.Is(field.name); });
+    const bool is_pad = name.Is("pad");
+    const bool is_reversal = name.Is("rhs_reversal");
+    if (plain == std::end(kWindowFields) && !is_pad && !is_reversal) {
+      in_.FailAt(name.location, "a window has no field ", Quoted{name.text},
+                 "; it has size, stride, pad, lhs_dilate, rhs_dilate and rhs_reversal");
+    }
+    in_.Expect('=');
+    const std::vector<Dims> rows = is_pad ? ReadGrid(2, 2, "low_high for each dimension")
+                                          : ReadGrid(1, 1, "an integer for each dimension");
+    if (window.dims.empty()) window.dims.resize(rows.size());
+    if (rows.size() != window.dims.size()) {
+      in_.FailAt(name.location, Quoted{name.text}, " has ", Counted{rows.size(), "dimension"},
+                 ", but the window has ", window.dims.size());
+    }
+    if (in_.failed()) return;
+    for (auto [dim, row] : llvm::zip(window.dims, rows)) {
+      if (is_pad) {
+        dim.pad_low = row[0];
+        dim.pad_high = row[1];
+      } else if (is_reversal) {
+        dim.reversed = row[0] != 0;
+      } else {
+        dim.*plain->member = row[0];
+      }
+    }
+  }
+
+  // The positions in `labels` of the two `letters`, then of the digits from 0.
+  Dims LabelledDims(Location location, llvm::StringRef labels, llvm::StringRef letters) {
+    const std::string order = letters.str() + "0123456789";
+    Dims dims;
+    for (const char label : llvm::StringRef(order).take_front(std::max<size_t>(labels.size(), 2))) {
+      if (labels.count(label) == 1) dims.push_back(static_cast<int64_t>(labels.find(label)));
+    }
+    if (dims.size() < 2 || dims.size() != labels.size()) {
+      in_.FailAt(location, "dimension labels ", Quoted{labels}, " must hold each of ",
+                 Quoted{letters}, " once, and digits that count from 0");
+    }
+    return dims;
+  }
+
+  // `['x'=2,'y'=4] {'y'}`: a group spans the axes in braces, or a part of one, `'y':(1)2`.
+  int64_t ReadMeshGroupSize() {
+    llvm::StringMap<int64_t> axis_sizes;
+    in_.ReadList('[', ']', [&] {
+      const llvm::StringRef axis = in_.Take().text;
+      in_.Expect('=');
+      axis_sizes[axis] = in_.ReadInteger();
+    });
+    while (!in_.AtEnd() && !in_.current().Is('{')) in_.SkipGroup();  // The order of the devices.
+    int64_t devices = 1;
+    in_.ReadList('{', '}', [&] {
+      const Token axis = in_.Take();
+      int64_t size = axis_sizes.lookup(axis.text);
+      if (in_.TakeIf(':')) {
+        in_.SkipGroup();
+        size = in_.ReadInteger();
+      }
+      if (size < 1 || llvm::MulOverflow(devices, size, devices) != 0) {
+        in_.FailAt(axis.location, "the mesh gives no usable size for axis ", Quoted{axis.text});
+      }
+    });
+    return devices;
+  }
+
+  TokenStream& in_;
+};
+
+}  // namespace
+
+void ReadField(TokenStream& in, const Field& field) { std::visit(ValueReader(in), field.value); }
+
+}  // namespace hlo2cpp::syntax

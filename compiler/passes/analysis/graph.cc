@@ -1,0 +1,130 @@
+#include "compiler/passes/analysis/graph.h"
+
+#include <algorithm>
+
+#include "llvm/ADT/STLExtras.h"
+#include "llvm/Support/MathExtras.h"
+
+namespace hlo2cpp {
+
+bool IsControlFlow(const Instruction& instruction) {
+  return instruction.Is(Opcode::kWhile) || instruction.Is(Opcode::kConditional) ||
+         instruction.Is(Opcode::kCall) || instruction.Is(Opcode::kFusion);
+}
+
+bool WorksOnElements(const Instruction& instruction) {
+  if (!instruction.Is(Opcode::kBitcastConvert)) return IsElementwise(instruction.opcode);
+  return instruction.shape.dims() == instruction.operand(0)->shape.dims();
+}
+
+size_t MovedOperandCount(const Instruction& op) {
+  switch (op.opcode) {
+    case Opcode::kBroadcast:
+    case Opcode::kDynamicSlice:
+    case Opcode::kGather:
+    case Opcode::kReshape:
+    case Opcode::kReverse:
+    case Opcode::kSlice:
+    case Opcode::kTranspose:
+      return 1;
+    case Opcode::kDynamicUpdateSlice:
+    case Opcode::kPad:
+      return 2;
+    case Opcode::kConcatenate:
+      return op.operands.size();
+    default:
+      return 0;
+  }
+}
+
+bool IsCommutative(Opcode opcode) {
+  switch (opcode) {
+    case Opcode::kAdd:
+    case Opcode::kAnd:
+    case Opcode::kMaximum:
+    case Opcode::kMinimum:
+    case Opcode::kMultiply:
+    case Opcode::kOr:
+    case Opcode::kXor:
+      return true;
+    default:
+      return false;
+  }
+}
+
+bool IsScalarComputation(const Computation& computation) {
+  return llvm::all_of(computation.instructions, [&](const auto& instruction) {
+    if (instruction->Is(Opcode::kTuple)) return instruction.get() == computation.root;
+    return instruction->shape.is_array() && instruction->shape.rank() == 0 &&
+           (instruction->Is(Opcode::kParameter) || instruction->Is(Opcode::kConstant) ||
+            WorksOnElements(*instruction));
+  });
+}
+
+llvm::DenseSet<const Computation*> AppliedComputations(const Module& module) {
+  llvm::DenseSet<const Computation*> applied;
+  for (const auto& computation : llvm::reverse(module.computations)) {
+    const bool inside = applied.contains(computation.get());
+    for (const auto& instruction : computation->instructions) {
+      if (inside || !IsControlFlow(*instruction)) {
+        applied.insert(instruction->callees.begin(), instruction->callees.end());
+      }
+    }
+  }
+  return applied;
+}
+
+llvm::DenseMap<const Instruction*, int64_t> CountUses(const Computation& computation) {
+  llvm::DenseMap<const Instruction*, int64_t> uses;
+  for (const auto& instruction : computation.instructions) {
+    for (const Instruction* operand : instruction->operands) ++uses[operand];
+  }
+  ++uses[computation.root];
+  return uses;
+}
+
+const Literal* SplatValue(const Instruction& value) {
+  const Literal* literal = (value.Is(Opcode::kBroadcast) ? *value.operand(0) : value).literal();
+  return literal != nullptr && literal->size() == 1 ? literal : nullptr;
+}
+
+std::optional<int64_t> SplatInteger(const Instruction& value) {
+  const Literal* splat = SplatValue(value);
+  if (splat == nullptr || IsFloat(value.type()) || IsComplex(value.type())) return std::nullopt;
+  const int64_t integer = splat->GetInteger(0);
+  if (integer < LowestInteger(value.type())) return std::nullopt;
+  return integer;
+}
+
+std::optional<double> SplatFloat(const Instruction& value) {
+  const Literal* splat = SplatValue(value);
+  if (splat == nullptr || !IsFloat(value.type())) return std::nullopt;
+  return splat->GetFloat(0);
+}
+
+int64_t LowestInteger(ElementType type) {
+  return IsSigned(type) ? llvm::minIntN(BitWidth(type)) : 0;
+}
+
+int64_t HighestInteger(ElementType type) {
+  if (type == ElementType::kPred) return 1;
+  return llvm::maxIntN(std::min(BitWidth(type) + (IsSigned(type) ? 0 : 1), 64));
+}
+
+SideEffects::SideEffects(const Module& module) {
+  for (const auto& computation : module.computations) {
+    if (llvm::any_of(computation->instructions, [&](const auto& inner) { return In(*inner); })) {
+      computations_.insert(computation.get());
+    }
+  }
+}
+
+bool SideEffects::In(const Instruction& instruction) const {
+  if (instruction.Is(Opcode::kRng)) return true;
+  const auto* custom = instruction.GetIf<CustomCall>();
+  if (custom != nullptr && custom->has_side_effect) return true;
+  return llvm::any_of(instruction.callees,
+                      [&](const Computation* callee) { return computations_.contains(callee); });
+}
+
+}  // namespace hlo2cpp

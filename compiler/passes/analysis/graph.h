@@ -1,0 +1,58 @@
+// Questions about the graph that several passes ask.
+#ifndef HLO2CPP_COMPILER_PASSES_ANALYSIS_GRAPH_H_
+#define HLO2CPP_COMPILER_PASSES_ANALYSIS_GRAPH_H_
+
+#include <optional>
+
+#include "compiler/hlo/graph/module.h"
+#include "llvm/ADT/DenseMap.h"
+#include "llvm/ADT/DenseSet.h"
+
+namespace hlo2cpp {
+
+// Arrays of at most this many elements are worth taking apart at compile time.
+inline constexpr int64_t kTinyArray = 64;
+
+inline bool IsTiny(const Shape& shape) { return shape.element_count() <= kTinyArray; }
+
+// Whether the callees run as control flow or as a function, rather than being applied to elements.
+bool IsControlFlow(const Instruction& instruction);
+// An elementwise op, or a bitcast-convert that keeps the width.
+bool WorksOnElements(const Instruction& instruction);
+// If `op` only moves elements, how many of its first operands they come from; otherwise 0.
+size_t MovedOperandCount(const Instruction& op);
+// Whether swapping the two operands changes nothing but which NaN comes out.
+bool IsCommutative(Opcode opcode);
+// Whether there are only scalar parameters, constants and elementwise ops, and a root tuple.
+bool IsScalarComputation(const Computation& computation);
+
+// Reducers, comparators and the like, with whatever they call.
+llvm::DenseSet<const Computation*> AppliedComputations(const Module& module);
+
+// How often each instruction is an operand or the root.
+llvm::DenseMap<const Instruction*, int64_t> CountUses(const Computation& computation);
+
+// The constant of one element that `value` is or broadcasts; otherwise null.
+const Literal* SplatValue(const Instruction& value);
+// Its value, if it is an integer or pred that int64_t holds.
+std::optional<int64_t> SplatInteger(const Instruction& value);
+// Its value, if it is a real float.
+std::optional<double> SplatFloat(const Instruction& value);
+
+// The bounds of an integer type or pred. u64's is cut down to what int64_t holds.
+int64_t LowestInteger(ElementType type);
+int64_t HighestInteger(ElementType type);
+
+// Knows which instructions give a new value each time that they run.
+class SideEffects {
+ public:
+  explicit SideEffects(const Module& module);
+  bool In(const Instruction& instruction) const;
+
+ private:
+  llvm::DenseSet<const Computation*> computations_;
+};
+
+}  // namespace hlo2cpp
+
+#endif  // HLO2CPP_COMPILER_PASSES_ANALYSIS_GRAPH_H_

@@ -1,0 +1,48 @@
+#include "compiler/passes/analysis/invariant_costs.h"
+
+#include <algorithm>
+
+#include "compiler/passes/analysis/graph.h"
+
+namespace hlo2cpp {
+namespace {
+
+// An elementwise op of at most this cost is no slower than loading its result.
+constexpr int kCheapCost = 2;
+
+bool IsView(const Instruction& op) {
+  switch (op.opcode) {
+    case Opcode::kBitcastConvert:
+    case Opcode::kBroadcast:
+    case Opcode::kConstant:
+    case Opcode::kDynamicSlice:
+    case Opcode::kIota:
+    case Opcode::kOptBarrier:
+    case Opcode::kReshape:
+    case Opcode::kReverse:
+    case Opcode::kSlice:
+    case Opcode::kTranspose:
+      return true;
+    default:
+      return false;
+  }
+}
+
+bool IsCheap(const Instruction& op) {
+  if (op.Is(Opcode::kConcatenate) || op.Is(Opcode::kPad)) return !IsTiny(op.shape);
+  return IsElementwise(op.opcode) && Info(op.opcode).cost <= kCheapCost;
+}
+
+}  // namespace
+
+bool InvariantCosts::Add(const Instruction& op, bool is_stored) {
+  const int64_t size = op.shape.is_array() ? op.shape.byte_count() : 0;
+  int64_t read = op.Is(Opcode::kConstant) ? size : 0;
+  for (const Instruction* operand : op.operands) read += loaded_bytes_.lookup(operand);
+  const bool is_recomputed =
+      !is_stored && (IsView(op) || (IsCheap(op) && size > read && !IsTiny(op.shape)));
+  loaded_bytes_[&op] = is_recomputed ? std::min(read, size) : size;
+  return !is_recomputed && size > 0;
+}
+
+}  // namespace hlo2cpp

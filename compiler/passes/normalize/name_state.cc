@@ -1,0 +1,67 @@
+#include "compiler/passes/normalize/name_state.h"
+
+#include <string>
+
+#include "compiler/hlo/graph/affixes.h"
+#include "compiler/passes/analysis/counted_loop.h"
+#include "compiler/passes/rewriting/callees.h"
+
+namespace hlo2cpp {
+namespace {
+
+bool IsUninformative(llvm::StringRef name) {
+  constexpr llvm::StringLiteral kPrefixes[] = {
+      "Arg_",   "arg_tuple", "cond.", "conditional", "get-tuple-element", "gte", "param_",
+      "param.", "unused",    "while", "wide."};
+  return llvm::any_of(kPrefixes, [&](llvm::StringRef prefix) { return StartsWith(name, prefix); });
+}
+
+std::string ArgumentName(const Instruction& caller, size_t i) {
+  const Instruction& argument = *Arguments(caller)[i];
+  if (IsInvariantArgument(caller, i) || argument.Is(Opcode::kParameter)) return argument.name();
+  const auto counted = AsCountedLoop(caller);
+  if (counted && counted->counter == i) return "step";
+  const std::string& next = caller.callees[1]->root->operand(i)->name();
+  return IsUninformative(next) ? "carry" : next;
+}
+
+bool Rename(Instruction& instruction, const std::string& name) {
+  if (!IsUninformative(instruction.name()) || IsUninformative(name)) return false;
+  instruction.origin.name = name;
+  return true;
+}
+
+bool NameParameters(const Instruction& caller) {
+  bool changed = false;
+  for (size_t i = 0; i < Arguments(caller).size(); ++i) {
+    const std::string name = ArgumentName(caller, i);
+    for (const Computation* callee : caller.callees)
+      changed |= Rename(*callee->parameters[i], name);
+  }
+  return changed;
+}
+
+bool NameResult(Instruction& element) {
+  const Instruction& caller = *element.operand(0);
+  if (caller.GetIf<FlatOperands>() == nullptr) return false;
+  const Computation& callee = *caller.callees.back();
+  const int64_t i = element.Get<TupleIndex>().index;
+  return Rename(
+      element,
+      (caller.Is(Opcode::kWhile) ? callee.parameters[i] : callee.root->operand(i))->name());
+}
+
+}  // namespace
+
+bool NameState(Module& module) {
+  bool changed = false;
+  for (const auto& computation : llvm::reverse(module.computations)) {
+    for (const auto& instruction : computation->instructions) {
+      if (instruction->GetIf<FlatOperands>() != nullptr) changed |= NameParameters(*instruction);
+      if (instruction->Is(Opcode::kGetTupleElement)) changed |= NameResult(*instruction);
+    }
+  }
+  return changed;
+}
+
+}  // namespace hlo2cpp

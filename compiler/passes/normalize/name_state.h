@@ -1,0 +1,14 @@
+// Names reach the generated code. Gives the parameters and results of loops and conditionals the
+// names of their values, where their own say only how they travel, as `get-tuple-element.5` does.
+#ifndef HLO2CPP_COMPILER_PASSES_NORMALIZE_NAME_STATE_H_
+#define HLO2CPP_COMPILER_PASSES_NORMALIZE_NAME_STATE_H_
+
+#include "compiler/hlo/graph/module.h"
+
+namespace hlo2cpp {
+
+bool NameState(Module& module);
+
+}  // namespace hlo2cpp
+
+#endif  // HLO2CPP_COMPILER_PASSES_NORMALIZE_NAME_STATE_H_

@@ -1,0 +1,163 @@
+#include "compiler/passes/rewriting/builder.h"
+
+#include <memory>
+#include <utility>
+#include <vector>
+
+#include "llvm/ADT/STLExtras.h"
+
+namespace hlo2cpp {
+namespace {
+
+Dimensions ToDimensions(llvm::ArrayRef<int64_t> dims) { return {Dims(dims.begin(), dims.end())}; }
+
+}  // namespace
+
+Instruction* Builder::Add(Opcode opcode, Shape shape, Operands operands, Attributes attributes,
+                          llvm::ArrayRef<Computation*> callees) {
+  computation_.instructions.push_back(
+      std::make_unique<Instruction>(Instruction{opcode,
+                                                std::move(shape),
+                                                {operands.begin(), operands.end()},
+                                                std::move(attributes),
+                                                {callees.begin(), callees.end()},
+                                                origin_}));
+  return computation_.instructions.back().get();
+}
+
+Instruction* Builder::Clone(const Instruction& original, Operands operands) {
+  Instruction* clone =
+      Add(original.opcode, original.shape, operands, original.attributes, original.callees);
+  clone->origin = original.origin;
+  return clone;
+}
+
+Instruction* Builder::Parameter(Shape shape) {
+  const ParameterNumber number{static_cast<int64_t>(computation_.parameters.size())};
+  computation_.parameters.push_back(Add(Opcode::kParameter, std::move(shape), {}, number));
+  return computation_.parameters.back();
+}
+
+Instruction* Builder::Constant(Literal literal) {
+  const auto shared = std::make_shared<const Literal>(std::move(literal));
+  return Add(Opcode::kConstant, shared->shape(), {}, ConstantValue{shared});
+}
+
+Instruction* Builder::Splat(const Shape& shape, double value) {
+  return Broadcast(Constant(Literal::Scalar(shape.type(), value)), shape.dims());
+}
+
+Instruction* Builder::SplatBits(const Shape& shape, uint64_t bits) {
+  return Broadcast(Constant(Literal::ScalarFromBits(shape.type(), bits)), shape.dims());
+}
+
+Instruction* Builder::Iota(Shape shape, int64_t dim) {
+  return Add(Opcode::kIota, std::move(shape), {}, Dimensions{{dim}});
+}
+
+Instruction* Builder::Elementwise(Opcode opcode, Operands operands) {
+  return Add(opcode, operands.back()->shape, operands);
+}
+
+Instruction* Builder::Compare(Direction direction, Instruction* lhs, Instruction* rhs) {
+  return Add(Opcode::kCompare, lhs->shape.WithType(ElementType::kPred), {lhs, rhs},
+             Comparison{direction});
+}
+
+Instruction* Builder::Select(Instruction* condition, Instruction* on_true, Instruction* on_false) {
+  return Elementwise(Opcode::kSelect, {condition, on_true, on_false});
+}
+
+Instruction* Builder::Convert(Instruction* operand, ElementType type) {
+  if (operand->type() == type) return operand;
+  return Add(Opcode::kConvert, operand->shape.WithType(type), operand);
+}
+
+Instruction* Builder::BitcastConvert(Instruction* operand, ElementType type) {
+  if (operand->type() == type) return operand;
+  return Add(Opcode::kBitcastConvert, operand->shape.WithType(type), operand);
+}
+
+Instruction* Builder::Reshape(Instruction* operand, llvm::ArrayRef<int64_t> sizes) {
+  if (sizes.equals(operand->shape.dims())) return operand;
+  return Add(Opcode::kReshape, operand->shape.WithDims(sizes), operand);
+}
+
+Instruction* Builder::Broadcast(Instruction* operand, llvm::ArrayRef<int64_t> sizes,
+                                llvm::ArrayRef<int64_t> dims) {
+  if (sizes.size() == dims.size() && llvm::is_sorted(dims)) return operand;
+  return Add(Opcode::kBroadcast, operand->shape.WithDims(sizes), operand, ToDimensions(dims));
+}
+
+Instruction* Builder::Transpose(Instruction* operand, llvm::ArrayRef<int64_t> permutation) {
+  if (llvm::is_sorted(permutation)) return operand;
+  return Add(Opcode::kTranspose, operand->shape.WithDims(Pick(operand->shape.dims(), permutation)),
+             operand, ToDimensions(permutation));
+}
+
+Instruction* Builder::Slice(Instruction* operand, SliceBounds bounds) {
+  Dims sizes;
+  for (const auto [start, limit, stride] :
+       llvm::zip(bounds.starts, bounds.limits, bounds.strides)) {
+    sizes.push_back((limit - start + stride - 1) / stride);
+  }
+  if (sizes == operand->shape.dims()) return operand;
+  return Add(Opcode::kSlice, operand->shape.WithDims(sizes), operand, std::move(bounds));
+}
+
+Instruction* Builder::SliceDim(Instruction* operand, int64_t dim, int64_t start, int64_t limit) {
+  const int64_t rank = operand->shape.rank();
+  SliceBounds bounds{Dims(rank, 0), operand->shape.dims(), Dims(rank, 1)};
+  bounds.starts[dim] = start;
+  bounds.limits[dim] = limit;
+  return Slice(operand, std::move(bounds));
+}
+
+Instruction* Builder::Concatenate(Operands operands, int64_t dim) {
+  if (operands.size() == 1) return operands[0];
+  Dims sizes = operands[0]->shape.dims();
+  for (const Instruction* operand : operands.drop_front()) sizes[dim] += operand->shape.dim(dim);
+  return Add(Opcode::kConcatenate, operands[0]->shape.WithDims(sizes), operands, Dimensions{{dim}});
+}
+
+Instruction* Builder::Reduce(Instruction* operand, Instruction* init, llvm::ArrayRef<int64_t> dims,
+                             Computation* reducer) {
+  const Shape& shape = operand->shape;
+  return Add(Opcode::kReduce, shape.WithDims(Pick(shape.dims(), OtherDims(shape.rank(), dims))),
+             {operand, init}, ToDimensions(dims), reducer);
+}
+
+Instruction* Builder::Tuple(Operands elements) {
+  std::vector<Shape> shapes;
+  for (const Instruction* element : elements) shapes.push_back(element->shape);
+  return Add(Opcode::kTuple, Shape::Tuple(std::move(shapes)), elements);
+}
+
+Instruction* Builder::Results(const Shape& shape, Operands results) {
+  return shape.is_tuple() ? Tuple(results) : results.front();
+}
+
+Instruction* Builder::TupleElement(Instruction* tuple, int64_t index) {
+  if (tuple->Is(Opcode::kTuple)) return tuple->operand(index);
+  return Add(Opcode::kGetTupleElement, tuple->shape.elements()[index], tuple, TupleIndex{index});
+}
+
+Computation& AddCallee(Module& module, const Computation& caller, std::string name) {
+  const auto place =
+      llvm::find_if(module.computations, [&](const auto& other) { return other.get() == &caller; });
+  Computation& callee = **module.computations.insert(place, std::make_unique<Computation>());
+  callee.name = std::move(name);
+  return callee;
+}
+
+Computation& AddBinaryCallee(Module& module, const Computation& caller, Opcode opcode,
+                             ElementType type) {
+  Computation& callee = AddCallee(module, caller, Name(opcode).str());
+  Builder builder(callee, {callee.name, {}, {}});
+  Instruction* lhs = builder.Parameter(Shape(type));
+  Instruction* rhs = builder.Parameter(Shape(type));
+  callee.root = builder.Elementwise(opcode, {lhs, rhs});
+  return callee;
+}
+
+}  // namespace hlo2cpp

@@ -1,0 +1,69 @@
+// Checks one linear algebra call against its signature, and collects its Routine.
+#ifndef HLO2CPP_COMPILER_ROUTINES_LINALG_CALL_H_
+#define HLO2CPP_COMPILER_ROUTINES_LINALG_CALL_H_
+
+#include <cstddef>
+#include <cstdint>
+#include <map>
+#include <string>
+#include <vector>
+
+#include "compiler/hlo/graph/module.h"
+#include "compiler/routines/routine.h"
+#include "llvm/ADT/ArrayRef.h"
+#include "llvm/ADT/StringRef.h"
+#include "llvm/Support/Error.h"
+#include "runtime/linalg/workspace.h"
+
+namespace hlo2cpp {
+
+// Keeps the first error and carries on with harmless values, so that a description needs no checks.
+class LinalgCall {
+ public:
+  LinalgCall(const Instruction& instruction, ElementType type)
+      : instruction_(instruction), type_(type) {}
+
+  // A signature lists arrays, as in "T[m,n] R[k] s32[]". T is the call's type, R its real type and
+  // C its complex type. The first operand sets the batch dimensions, which lead every array. A
+  // letter is bound where it first appears, except that k is min(m, n) and p is max(n - 1, 0).
+  void Match(llvm::StringRef operands, llvm::StringRef results);
+  size_t Size(char letter) { return sizes_[letter]; }
+  void Require(bool condition, const llvm::Twine& needed);
+  bool failed() const { return !error_.empty(); }
+
+  // Entries of the backend_config. Choice gives the position of the entry's letter in `letters`.
+  size_t Choice(llvm::StringRef key, llvm::StringRef letters);
+  bool Flag(llvm::StringRef key);
+  int64_t Integer(llvm::StringRef key);
+  const Instruction& instruction() const { return instruction_; }
+
+  void AddTemplateArgument(const llvm::Twine& argument);
+  void AddSetting(const llvm::Twine& setting);
+  // Adds the size that `letter` is bound to as a setting.
+  void AddSize(llvm::StringRef name, char letter);
+  runtime::LinalgWorkspace workspace() const { return runtime::LinalgWorkspace(ByteWidth(type_)); }
+  void SetWorkspace(size_t bytes) { workspace_bytes_ = bytes; }
+
+  llvm::Expected<Routine> Finish(llvm::StringRef header, llvm::StringRef function) const;
+
+ private:
+  void MatchArrays(llvm::StringRef role, llvm::StringRef signature, llvm::ArrayRef<Shape> shapes);
+  Shape ExpectedShape(llvm::StringRef pattern, const Shape& found);
+  int64_t Bind(char letter, int64_t found);
+  void Fail(const llvm::Twine& problem);
+  template <typename T>
+  T ValueOr(llvm::Expected<T> value, T fallback);
+
+  const Instruction& instruction_;
+  ElementType type_;
+  Dims batch_;
+  std::map<char, int64_t> sizes_;
+  std::vector<std::string> template_arguments_;
+  std::vector<std::string> settings_;
+  size_t workspace_bytes_ = 0;
+  std::string error_;
+};
+
+}  // namespace hlo2cpp
+
+#endif  // HLO2CPP_COMPILER_ROUTINES_LINALG_CALL_H_

@@ -1,0 +1,63 @@
+#include "compiler/routines/random.h"
+
+#include <algorithm>
+#include <string>
+
+#include "llvm/ADT/STLExtras.h"
+
+namespace hlo2cpp {
+namespace {
+
+std::string WordType(const Shape& bits) {
+  return bits.type() == ElementType::kU64 ? "<uint64_t>" : "<uint32_t>";
+}
+
+// The first even dimension, or else the first of the largest.
+size_t PairedDim(const Dims& dims) {
+  const auto* even = llvm::find_if(dims, [](int64_t size) { return size % 2 == 0; });
+  return (even != dims.end() ? even : std::max_element(dims.begin(), dims.end())) - dims.begin();
+}
+
+}  // namespace
+
+bool IsRandomRoutine(const Instruction& instruction) {
+  const auto* call = instruction.GetIf<CustomCall>();
+  return instruction.Is(Opcode::kRngBitGenerator) ||
+         (call != nullptr && call->target == kRandomBitsTarget);
+}
+
+Routine DescribeRandom(const Instruction& instruction) {
+  Routine routine;
+  routine.header = "runtime/random/philox-inl.h";
+  if (instruction.Is(Opcode::kCustomCall)) {
+    routine.function = "DrawRandomBits" + WordType(instruction.shape);
+    routine.settings = {Setting("count", instruction.shape.element_count())};
+    routine.takes_random_state = true;
+    return routine;
+  }
+
+  const Shape& bits = instruction.shape.elements()[1];
+  routine.settings = {Setting("state_words", instruction.operand(0)->shape.element_count())};
+  if (instruction.Get<RngBits>().algorithm != RngAlgorithm::kThreeFry) {
+    routine.function = "PhiloxBits" + WordType(bits);
+    routine.settings.push_back(Setting("count", bits.element_count()));
+    return routine;
+  }
+  routine.header = "runtime/random/threefry-inl.h";
+  if (bits.type() == ElementType::kU64) {
+    routine.function = "ThreefryBits64";
+    routine.settings.push_back(Setting("count", bits.element_count()));
+    return routine;
+  }
+  const Dims dims = bits.rank() == 0 ? Dims{1} : bits.dims();
+  const size_t paired = PairedDim(dims);
+  routine.function = "ThreefryBits32";
+  routine.settings.push_back(
+      Setting("outer", Product(llvm::ArrayRef<int64_t>(dims).take_front(paired))));
+  routine.settings.push_back(Setting("paired", dims[paired]));
+  routine.settings.push_back(
+      Setting("inner", Product(llvm::ArrayRef<int64_t>(dims).drop_front(paired + 1))));
+  return routine;
+}
+
+}  // namespace hlo2cpp

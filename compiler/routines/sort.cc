@@ -1,0 +1,52 @@
+#include "compiler/routines/sort.h"
+
+#include <string>
+
+#include "runtime/sort/sort_plan.h"
+
+namespace hlo2cpp {
+
+bool IsKeySort(const Instruction& sort) {
+  const ElementType type = sort.operand(0)->type();
+  const Computation& comparator = *sort.callees[0];
+  const Instruction& root = *comparator.root;
+  return sort.operands.size() == 2 && (type == ElementType::kU32 || type == ElementType::kU64) &&
+         root.Is(Opcode::kCompare) && root.Get<Comparison>().direction == Direction::kLt &&
+         root.operand(0) == comparator.parameters[0] && root.operand(1) == comparator.parameters[1];
+}
+
+Routine DescribeSort(const Instruction& instruction) {
+  const Shape& keys = instruction.operand(0)->shape;
+  const int64_t length = keys.dims().back();
+  const int64_t rows = Product(llvm::ArrayRef<int64_t>(keys.dims()).drop_back());
+  const bool is_wide = keys.type() == ElementType::kU64;
+  const std::string key_type = is_wide ? "<uint64_t>" : "<uint32_t>";
+
+  Routine routine;
+  routine.settings = {Setting("rows", rows), Setting("length", length)};
+  routine.operand_count = 1;
+  routine.result_count = 1;
+  size_t row_bytes = 0;
+  if (instruction.Is(Opcode::kTopK)) {
+    const int64_t k = instruction.shape.elements()[0].dims().back();
+    routine.header = "runtime/sort/top_k-inl.h";
+    routine.function = "TopK" + key_type;
+    routine.settings.push_back(Setting("k", k));
+    row_bytes = is_wide ? runtime::TopKRowBytes<uint64_t>(k) : runtime::TopKRowBytes<uint32_t>(k);
+  } else if (IsKeySort(instruction)) {
+    routine.header = "runtime/sort/argsort-inl.h";
+    routine.function = "ArgSort" + key_type;
+    row_bytes = is_wide ? runtime::ArgSortRowBytes<uint64_t>(length)
+                        : runtime::ArgSortRowBytes<uint32_t>(length);
+  } else {
+    routine.header = "runtime/sort/merge_argsort-inl.h";
+    routine.function = "MergeArgSort";
+    routine.takes_comparator = true;
+    routine.operand_count = 0;
+    row_bytes = runtime::MergeArgSortRowBytes(length);
+  }
+  routine.scratch = runtime::SortScratch(rows, row_bytes);
+  return routine;
+}
+
+}  // namespace hlo2cpp

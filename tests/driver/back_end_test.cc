@@ -1,0 +1,37 @@
+// What a reader sees in a model's code. tests/end_to_end runs it.
+#include "compiler/driver/back_end.h"
+
+#include <gmock/gmock.h>
+
+#include "tests/support/optimized.h"
+
+namespace hlo2cpp {
+namespace {
+
+using testing::HasSubstr;
+
+ModelCode CodeFor(llvm::StringRef text) {
+  Module module = ParseAndOptimize(text);
+  return GenerateCode(module, nullptr);
+}
+
+TEST(GenerateCode, ShowsTheValuesOfASmallConstant) {
+  const ModelCode code = CodeFor(R"(HloModule m ENTRY main {
+    i = s32[] parameter(0)
+    gains = f32[3] constant({0.5, -2, 7})
+    ROOT y = f32[1] dynamic-slice(gains, i), dynamic_slice_sizes={1} })");
+  EXPECT_THAT(code.constants, HasSubstr("// gains = f32[3] {0.5, -2, 7}\n"));
+}
+
+TEST(GenerateCode, NoCommentMakesAnOpItsOwnOperand) {
+  const ModelCode code = CodeFor(R"(HloModule m ENTRY main {
+    x = f32[99] parameter(0)
+    four = f32[] constant(4)
+    fours = f32[99] broadcast(four), dimensions={}
+    ROOT quarter = divide(x, fours) })");
+  EXPECT_THAT(code.functions,
+              HasSubstr("// quarter = f32[99] multiply(x, broadcast(...)), line 5"));
+}
+
+}  // namespace
+}  // namespace hlo2cpp
