@@ -2,6 +2,14 @@
 find_package(CLI11 CONFIG REQUIRED)
 find_package(ZLIB REQUIRED)
 
+# libzip's own CMake package fails unless its command-line tools are installed too.
+find_path(HLO2CPP_LIBZIP_INCLUDE_DIR zip.h REQUIRED)
+find_library(HLO2CPP_LIBZIP_LIBRARY zip REQUIRED)
+mark_as_advanced(HLO2CPP_LIBZIP_INCLUDE_DIR HLO2CPP_LIBZIP_LIBRARY)
+add_library(hlo2cpp_libzip UNKNOWN IMPORTED)
+set_target_properties(hlo2cpp_libzip PROPERTIES IMPORTED_LOCATION "${HLO2CPP_LIBZIP_LIBRARY}"
+  INTERFACE_INCLUDE_DIRECTORIES "${HLO2CPP_LIBZIP_INCLUDE_DIR}")
+
 # Among several LLVMs, CMake's own search would take any. This prefers the system's default.
 find_program(HLO2CPP_LLVM_CONFIG llvm-config)
 mark_as_advanced(HLO2CPP_LLVM_CONFIG)

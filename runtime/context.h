@@ -19,7 +19,7 @@ struct Context {
   Workers workers;
   std::byte* arena;        // Aligned to 64 bytes.
   uint64_t* random_state;  // The seed of `rng`, and a counter.
-  const void** weights;    // Those that the caller has bound, then those derived from them.
+  const void** weights;    // Those that the caller has bound.
   UserCalls* user_calls;
 };
 

@@ -4,7 +4,6 @@
 
 #include <array>
 #include <cstddef>
-#include <cstdint>
 #include <initializer_list>
 
 #include "runtime/context.h"
@@ -24,9 +23,6 @@ bool CallUser(const Context& context, int (*function)(const Call*),
   state.has_failed = function(&call) != 0;
   return !state.has_failed;
 }
-
-// Calls with side effects hand on a token, which kept them in order while the model was compiled.
-inline void PassEffectToken(const uint8_t* before, uint8_t* after) { *after = *before; }
 
 }  // namespace hlo2cpp::runtime
 

@@ -41,11 +41,11 @@ class Workers {
     });
   }
 
-  // Calls body(first, end) for ranges that together hold each index below `tasks` once.
+  // Calls body(first, end, scratch) for ranges that together hold each index below `tasks` once.
   template <typename Body>
   void RunRanges(size_t tasks, const Body& body) const {
-    if (count_ == 1) return body(0, tasks);
-    Run(tasks, [&](size_t index, std::byte* /*scratch*/) { body(index, index + 1); });
+    if (count_ == 1) return body(0, tasks, scratch_);
+    Run(tasks, [&](size_t index, std::byte* scratch) { body(index, index + 1, scratch); });
   }
 
  private:

@@ -44,8 +44,11 @@ add_library(hlo2cpp_test_support STATIC ${support_sources})
 target_compile_options(hlo2cpp_test_support PRIVATE -O0)
 target_link_libraries(hlo2cpp_test_support PUBLIC hlo2cpp_eval)
 
-foreach(layer IN ITEMS hlo arrays eval routines passes index schedule loops emit driver commands)
+foreach(layer IN ITEMS hlo arrays eval index routines passes lower emit driver commands)
   hlo2cpp_add_suite(${layer} hlo2cpp_${layer})
+endforeach()
+foreach(stage IN ITEMS schedule ir transforms) # These take their modules through the back end.
+  hlo2cpp_add_suite(${stage} hlo2cpp_driver)
 endforeach()
 target_sources(eval_test PRIVATE runtime/linalg/dense.cc runtime/linalg/samples.cc)
 target_link_libraries(eval_test PRIVATE hlo2cpp_test_support)

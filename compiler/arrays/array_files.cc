@@ -19,7 +19,7 @@ constexpr size_t kSafetensorsSizeBytes = 8;  // They give the size of the header
 
 llvm::Expected<Literal> ReadNpzMember(const ZipMember& member, const Shape& shape) {
   // Of a member that is too large, the start is enough to say so.
-  llvm::Expected<std::string> bytes = Extract(member, kMaxNpyHeaderBytes + shape.byte_count());
+  llvm::Expected<std::string> bytes = member.extract(kMaxNpyHeaderBytes + shape.byte_count());
   if (!bytes) return bytes.takeError();
   llvm::Expected<Literal> value = ParseNpy(*bytes, shape);
   if (value && bytes->size() != member.size) return ErrorAt({}, "it has too many bytes of data");

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <chrono>
 #include <cstdio>
+#include <deque>
 #include <numeric>
 #include <utility>
 
@@ -40,7 +41,7 @@ llvm::Error WarmUp(LoadedModel& model) {
 llvm::Expected<Seconds> MeasureLatency(Compilation& compilation, const ModelInputs& inputs,
                                        const BenchCommand& command) {
   llvm::Expected<LoadedModel> model =
-      LoadedModel::Build(compilation, compilation.GenerateCode({}), inputs.values, command.threads);
+      LoadedModel::Build(compilation, compilation.BuildProgram(), inputs.values, command.threads);
   if (!model) return model.takeError();
   if (llvm::Error error = WarmUp(*model)) return error;
   if (command.runs > 0) return Time(*model, command.runs, command.runs, 0);
@@ -65,7 +66,7 @@ struct Measurements {
   std::string inputs;  // Their file, if they have one.
   int threads;
   Seconds times;
-  std::vector<KernelRecord> kernels;
+  const std::deque<ir::KernelRecord>& kernels;
   std::vector<KernelProfile> profile;  // Of as many runs.
 };
 
@@ -90,7 +91,7 @@ llvm::json::Object ToJson(const Measurements& measured) {
   const auto runs = static_cast<double>(measured.times.size());
   llvm::json::Array kernels;
   for (const auto [record, profile] : llvm::zip(measured.kernels, measured.profile)) {
-    llvm::json::Object json = ToJson(record, kernels.size());
+    llvm::json::Object json = hlo2cpp::ToJson(record);
     json["calls"] = static_cast<double>(profile.calls) / runs;
     json["seconds"] = profile.seconds / runs;
     kernels.push_back(std::move(json));
@@ -115,16 +116,14 @@ llvm::Error BenchCommand::Execute(Compilation& compilation) const {
   Compilation profiled = compilation.Restart();
   Diagnostics warnings;
   if (llvm::Error error = profiled.Optimize(warnings)) return error;
-  CodeOptions options;
-  options.profile = true;
-  const ModelCode code = profiled.GenerateCode(options);
-  llvm::Expected<LoadedModel> model = LoadedModel::Build(profiled, code, given->values, threads);
+  const ir::Program program = profiled.BuildProgram({/*profile=*/true});
+  llvm::Expected<LoadedModel> model = LoadedModel::Build(profiled, program, given->values, threads);
   if (!model) return model.takeError();
   if (llvm::Error error = WarmUp(*model)) return error;
   model->ResetProfile();
   if (llvm::Error error = Time(*model, times->size(), times->size(), 0).takeError()) return error;
 
-  const Measurements measured = {given->path, threads, std::move(*times), code.kernels,
+  const Measurements measured = {given->path, threads, std::move(*times), program.kernels,
                                  model->Profile()};
   json ? PrintJson(ToJson(measured)) : PrintText(measured, compilation.interface().module_name);
   return llvm::Error::success();

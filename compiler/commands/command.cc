@@ -4,7 +4,6 @@
 
 #include "compiler/commands/model_inputs.h"
 #include "compiler/commands/reporter.h"
-#include "compiler/hlo/graph/input_limits.h"
 #include "compiler/host/files.h"
 #include "llvm/ADT/STLExtras.h"
 
@@ -52,9 +51,9 @@ ExitStatus Command::Run() const {
   };
   llvm::Expected<CompileOptions> options = Options();
   if (!options) return fail(options.takeError(), kExitBadUsage);
-  auto file = ReadFile(module, kMaxTextBytes);
+  llvm::Expected<std::string> file = ReadModuleFile(module);
   if (!file) return fail(file.takeError());
-  llvm::Expected<Compilation> compilation = Prepare((*file)->getBuffer(), *options, reporter);
+  llvm::Expected<Compilation> compilation = Prepare(*file, *options, reporter);
   if (!compilation) return fail(compilation.takeError());
   if (llvm::Error error = Execute(*compilation)) return fail(std::move(error));
   llvm::outs().flush();

@@ -5,6 +5,7 @@
 #include "compiler/commands/depfile.h"
 #include "compiler/commands/outputs.h"
 #include "compiler/commands/reporter.h"
+#include "compiler/emit/program_printer.h"
 #include "compiler/host/files.h"
 #include "compiler/host/host_compiler.h"
 #include "llvm/ADT/STLExtras.h"
@@ -58,7 +59,7 @@ class DumpWriter {
 llvm::Error CompileCommand::Configure(CompileOptions& options) const {
   options.model.name = name.empty() ? DefaultName(output) : name;
   if (!emit_shared) options.model.source_file = path::filename(output).str();
-  options.code.profile = profile;
+  options.profile = profile;
   if (!dump_dir.empty()) options.dump = DumpWriter(dump_dir, module);
   return CheckModelOptions(options.model);
 }
@@ -74,7 +75,8 @@ std::vector<std::string> CompileCommand::Outputs(const CompileOptions& options) 
 llvm::Error CompileCommand::Execute(Compilation& compilation) const {
   const CompileOptions& options = compilation.options();
   std::vector<GeneratedFile> files =
-      GenerateFiles(compilation.interface(), compilation.GenerateCode(options.code), options.model);
+      GenerateFiles(compilation.interface(),
+                    PrintProgram(compilation.BuildProgram({options.profile})), options.model);
   if (emit_shared) {
     llvm::Expected<std::string> library = BuildSharedLibrary(files);
     if (!library) return library.takeError();

@@ -9,6 +9,7 @@
 #include "compiler/commands/tolerances.h"
 #include "compiler/eval/evaluator.h"
 #include "compiler/host/terminal.h"
+#include "compiler/ir/interpreter/interpreter.h"
 #include "llvm/ADT/DenseMap.h"
 #include "runtime/probe.h"
 
@@ -21,9 +22,9 @@ constexpr int64_t kMostTracedBytes = int64_t{2} << 30;
 // Keeps what the interpreter computes for each probed value, each time, and then checks the probes.
 class Trace {
  public:
-  Trace(const ModelCode& code, Tolerances tolerances)
-      : code_(code), tolerances_(std::move(tolerances)) {
-    for (const ProbedValue& probe : code.probes) histories_[probe.value];
+  Trace(const ir::Program& program, Tolerances tolerances)
+      : program_(program), tolerances_(std::move(tolerances)) {
+    for (const ir::ProbedValue& probe : program.probes) histories_[probe.value];
   }
 
   void Record(const Instruction& op, SharedArrays operands, SharedArrays result) {
@@ -63,7 +64,7 @@ class Trace {
   }
 
   void Check(size_t number, const uint8_t* array) {
-    const ProbedValue& probe = code_.probes[number];
+    const ir::ProbedValue& probe = program_.probes[number];
     const std::vector<Entry>& history = histories_[probe.value];
     const size_t call = calls_[number]++;
     if (first_divergence_ || call >= history.size()) return;
@@ -73,16 +74,15 @@ class Trace {
     const Allowance allowance = {tolerances_.Of(*probe.value.op, probe.value.result)};
     Difference difference = Compare(got, *history[call].value, allowance);
     if (difference.mismatches == 0) return;
-    KernelRecord record = code_.kernels[probe.kernel];
-    record.summary.ops.clear();
+    ir::KernelRecord record = program_.kernels[probe.kernel];
+    record.ops.clear();
+    record.outputs.clear();
     record.computation = nullptr;
-    first_divergence_ = {probe.kernel,         probe.first_kernel,
-                         std::move(record),    static_cast<int64_t>(call) + 1,
-                         NameOf(probe.value),  got.shape(),
-                         std::move(difference)};
+    first_divergence_ = {probe.first_kernel,  std::move(record), static_cast<int64_t>(call) + 1,
+                         NameOf(probe.value), got.shape(),       std::move(difference)};
   }
 
-  const ModelCode& code_;
+  const ir::Program& program_;
   const Tolerances tolerances_;
   llvm::DenseMap<Value, std::vector<Entry>> histories_;
   llvm::DenseMap<size_t, size_t> calls_;
@@ -90,14 +90,15 @@ class Trace {
   std::optional<DivergentKernel> first_divergence_;
 };
 
-// Evaluates the module from which `code` was generated. The trace refers to `inputs`, which gain
+// Evaluates the module from which `program` was built. The trace refers to `inputs`, which gain
 // the derived weights.
-llvm::Expected<std::vector<Literal>> RecordTrace(const Module& module, const ModelCode& code,
+llvm::Expected<std::vector<Literal>> RecordTrace(const Module& module, const ir::Program& program,
                                                  std::vector<Literal>& inputs, Trace& trace) {
   const Progress progress("interpreting each kernel");
-  if (code.deriver != nullptr) {
-    const size_t count = code.deriver->elided_constants.size();
-    auto derived = Evaluate(*code.deriver, llvm::ArrayRef<Literal>(inputs).take_back(count));
+  if (program.constant_work != nullptr) {
+    const size_t count = program.constant_work->elided_constants.size();
+    auto derived =
+        Evaluate(*program.constant_work, llvm::ArrayRef<Literal>(inputs).take_back(count));
     if (!derived) return derived;
     llvm::append_range(inputs, *derived);
   }
@@ -124,6 +125,25 @@ std::string FirstDivergentPass(Compilation compilation, llvm::ArrayRef<Literal> 
   return first;
 }
 
+bool Matches(const ir::Program& program, llvm::ArrayRef<Literal> inputs,
+             llvm::ArrayRef<Literal> reference, llvm::ArrayRef<Allowance> allowances) {
+  const Progress progress("interpreting the IR");
+  const auto results = llvm::expectedToOptional(ir::Interpret(program, inputs));
+  return results && AllMatch(*results, reference, allowances);
+}
+
+std::string FirstDivergentStage(Compilation compilation, llvm::ArrayRef<Literal> inputs,
+                                llvm::ArrayRef<Literal> reference,
+                                llvm::ArrayRef<Allowance> allowances) {
+  Diagnostics warnings;
+  llvm::cantFail(compilation.Optimize(warnings));
+  std::string first;
+  compilation.BuildProgram({}, [&](llvm::StringRef stage, const ir::Program& program) {
+    if (first.empty() && !Matches(program, inputs, reference, allowances)) first = stage.str();
+  });
+  return first;
+}
+
 }  // namespace
 
 llvm::Expected<Divergence> FindDivergence(const Compilation& compilation,
@@ -134,25 +154,27 @@ llvm::Expected<Divergence> FindDivergence(const Compilation& compilation,
   Compilation probed = compilation.Restart();
   Diagnostics warnings;
   if (llvm::Error error = probed.Optimize(warnings)) return error;
-  CodeOptions options;
-  options.probe = true;
-  const ModelCode code = probed.GenerateCode(options);
+  const ir::Program program = probed.BuildProgram({/*profile=*/false, /*probe=*/true});
 
-  Trace trace(code, Tolerances(probed.module(), chosen_tolerance));
+  Trace trace(program, Tolerances(probed.module(), chosen_tolerance));
   std::vector<Literal> all_inputs = inputs.vec();
   llvm::Expected<std::vector<Literal>> optimized =
-      RecordTrace(probed.module(), code, all_inputs, trace);
+      RecordTrace(probed.module(), program, all_inputs, trace);
   if (!optimized) return optimized.takeError();
   if (!AllMatch(*optimized, reference, allowances)) {
     std::string pass = FirstDivergentPass(compilation.Restart(), inputs, reference, allowances);
-    if (!pass.empty()) return Divergence{std::move(pass), std::nullopt};
+    if (!pass.empty()) return Divergence{std::move(pass), "", std::nullopt};
   }
 
   runtime::ProbeReceiver receiver = trace.Receiver();
-  llvm::Expected<LoadedModel> model = LoadedModel::Build(probed, code, inputs, threads, &receiver);
+  llvm::Expected<LoadedModel> model =
+      LoadedModel::Build(probed, program, inputs, threads, &receiver);
   if (!model) return model.takeError();
   if (llvm::Error error = model->Run()) return error;
-  return Divergence{"", trace.first_divergence()};
+  std::string stage;
+  if (!Matches(program, inputs, reference, allowances))
+    stage = FirstDivergentStage(compilation.Restart(), inputs, reference, allowances);
+  return Divergence{"", std::move(stage), trace.first_divergence()};
 }
 
 }  // namespace hlo2cpp

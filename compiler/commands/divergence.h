@@ -11,18 +11,18 @@
 namespace hlo2cpp {
 
 struct DivergentKernel {
-  size_t number;
   size_t first_number;  // The kernels from this one up run together, so the fault may be in any.
-  KernelRecord record;  // Without its references to the module.
-  int64_t call;         // Counted from 1.
-  std::string value;    // The name of the array that it wrote.
+  ir::KernelRecord record;  // Without its references to the module.
+  int64_t call;             // Counted from 1.
+  std::string value;        // The name of the array that it wrote.
   Shape shape;
   Difference difference;
 };
 
-// It has at most one of the two.
 struct Divergence {
-  std::string pass;  // The first after which the graph itself gives other results.
+  // The first after which the graph itself gives other results. If there is one, that is all.
+  std::string pass;
+  std::string stage;  // Likewise of the IR. Without either, the fault is in the C++ or the runtime.
   std::optional<DivergentKernel> kernel;
 };
 

@@ -30,8 +30,8 @@ std::string Label(llvm::ArrayRef<std::string> lines) {
 
 class Drawing {
  public:
-  Drawing(const Module& module, const Interface& interface, llvm::ArrayRef<KernelRecord> kernels,
-          llvm::raw_ostream& out)
+  Drawing(const Module& module, const Interface& interface,
+          const std::deque<ir::KernelRecord>& kernels, llvm::raw_ostream& out)
       : module_(module), interface_(interface), kernels_(kernels), out_(out) {
     for (size_t i = 0; i < kernels.size(); ++i) kernels_of_[kernels[i].computation].push_back(i);
   }
@@ -82,14 +82,14 @@ class Drawing {
   }
 
   Nodes DrawKernel(size_t number) {
-    const KernelRecord& kernel = kernels_[number];
+    const ir::KernelRecord& kernel = kernels_[number];
     out_ << "  subgraph cluster_kernel_" << number << " {\n    "
          << Label("#" + std::to_string(number) + " " + kernel.kind)
          << "; style=filled; fillcolor=aliceblue;\n";
     Nodes nodes;
-    for (const Instruction* op : llvm::reverse(kernel.summary.ops)) nodes[op] = DrawOp(*op);
+    for (const Instruction* op : llvm::reverse(kernel.ops)) nodes[op] = DrawOp(*op);
     out_ << "  }\n";
-    for (const Instruction* op : kernel.summary.ops) nodes_.try_emplace(op, nodes.lookup(op));
+    for (const Instruction* op : kernel.ops) nodes_.try_emplace(op, nodes.lookup(op));
     return nodes;
   }
 
@@ -99,10 +99,9 @@ class Drawing {
       out_ << "  subgraph cluster_computation_" << node_count_ << " {\n    "
            << Label(computation.name) << "; style=dashed;\n";
     }
-    std::vector<std::pair<const KernelRecord*, Nodes>> drawn;
+    std::vector<std::pair<const ir::KernelRecord*, Nodes>> drawn;
     for (const size_t number : kernels_of_.lookup(&computation)) {
-      if (!kernels_[number].summary.ops.empty())
-        drawn.emplace_back(&kernels_[number], DrawKernel(number));
+      if (!kernels_[number].ops.empty()) drawn.emplace_back(&kernels_[number], DrawKernel(number));
     }
     for (const auto& op : computation.instructions) {
       const bool is_results = is_entry && op->Is(Opcode::kTuple);
@@ -115,15 +114,14 @@ class Drawing {
       }
     }
     for (const auto& [kernel, nodes] : drawn) {
-      for (const Instruction* op : kernel->summary.ops)
-        DrawOperandEdges(*op, nodes.lookup(op), nodes);
+      for (const Instruction* op : kernel->ops) DrawOperandEdges(*op, nodes.lookup(op), nodes);
     }
     if (!is_entry) out_ << "  }\n";
   }
 
   const Module& module_;
   const Interface& interface_;
-  llvm::ArrayRef<KernelRecord> kernels_;
+  const std::deque<ir::KernelRecord>& kernels_;
   llvm::raw_ostream& out_;
   llvm::DenseMap<const Computation*, std::vector<size_t>> kernels_of_;
   Nodes nodes_;  // The first of each op's.
@@ -134,7 +132,7 @@ class Drawing {
 }  // namespace
 
 void DrawGraph(const Module& module, const Interface& interface,
-               llvm::ArrayRef<KernelRecord> kernels, llvm::raw_ostream& out) {
+               const std::deque<ir::KernelRecord>& kernels, llvm::raw_ostream& out) {
   Drawing(module, interface, kernels, out).Draw();
 }
 

@@ -2,15 +2,17 @@
 #ifndef HLO2CPP_COMPILER_COMMANDS_GRAPH_DRAWING_H_
 #define HLO2CPP_COMPILER_COMMANDS_GRAPH_DRAWING_H_
 
+#include <deque>
+
 #include "compiler/emit/interface.h"
-#include "compiler/emit/kernel_records.h"
+#include "compiler/ir/kernel_record.h"
 #include "llvm/Support/raw_ostream.h"
 
 namespace hlo2cpp {
 
 // `kernels` were generated from `module`. An op that several of them compute is drawn in each.
 void DrawGraph(const Module& module, const Interface& interface,
-               llvm::ArrayRef<KernelRecord> kernels, llvm::raw_ostream& out);
+               const std::deque<ir::KernelRecord>& kernels, llvm::raw_ostream& out);
 
 }  // namespace hlo2cpp
 

@@ -6,6 +6,7 @@
 #include "compiler/commands/report_format.h"
 #include "compiler/commands/reporter.h"
 #include "compiler/commands/run_cost.h"
+#include "compiler/emit/program_printer.h"
 #include "llvm/Support/FormatVariadic.h"
 
 namespace hlo2cpp {
@@ -31,7 +32,8 @@ void PrintSignature(const Interface& interface) {
   PrintTable(rows);
 }
 
-void PrintText(const Interface& interface, const ModelCode& code, const RunCost& cost) {
+void PrintText(const Interface& interface, const ir::Program& program, const RunCost& cost) {
+  const ModelCode code = PrintProgram(program);
   PrintSignature(interface);
   llvm::outs() << (cost.is_exact ? "\nOne run:\n"
                                  : "\nOne run, counting every branch, and one trip of each loop "
@@ -44,11 +46,10 @@ void PrintText(const Interface& interface, const ModelCode& code, const RunCost&
                             " for each thread"},
               {"threads", code.is_parallel ? "can use several" : "uses one"}});
   Rows rows = {{"calls", "each", "moves", "kernel"}};
-  for (size_t i = 0; i < code.kernels.size(); ++i) {
-    const KernelRecord& kernel = code.kernels[i];
-    rows.push_back({llvm::formatv("{0:f0}", cost.calls[i]), WithUnit(kernel.summary.flops, "FLOP"),
-                    WithUnit(kernel.summary.bytes, "B"),
-                    "#" + std::to_string(i) + " " + Describe(kernel)});
+  for (size_t i = 0; i < program.kernels.size(); ++i) {
+    const ir::KernelRecord& kernel = program.kernels[i];
+    rows.push_back({llvm::formatv("{0:f0}", cost.calls[i]), WithUnit(kernel.flops, "FLOP"),
+                    WithUnit(kernel.bytes, "B"), "#" + std::to_string(i) + " " + Describe(kernel)});
   }
   llvm::outs() << "\nKernels:\n";
   PrintTable(rows);
@@ -60,13 +61,15 @@ llvm::json::Array ToJson(const std::vector<InterfaceArray>& arrays) {
   return json;
 }
 
-llvm::json::Object ToJson(const Interface& interface, const ModelCode& code, const RunCost& cost) {
+llvm::json::Object ToJson(const Interface& interface, const ir::Program& program,
+                          const RunCost& cost) {
+  const ModelCode code = PrintProgram(program);
   llvm::json::Array results = ToJson(interface.results);
   for (const Alias& alias : interface.aliases)
     (*results[alias.result].getAsObject())["alias"] = alias.argument;
   llvm::json::Array kernels;
-  for (const auto [kernel, calls] : llvm::zip(code.kernels, cost.calls)) {
-    llvm::json::Object json = ToJson(kernel, kernels.size());
+  for (const auto [kernel, calls] : llvm::zip(program.kernels, cost.calls)) {
+    llvm::json::Object json = hlo2cpp::ToJson(kernel);
     json["calls"] = JsonNumber(calls);
     kernels.push_back(std::move(json));
   }
@@ -87,13 +90,13 @@ llvm::json::Object ToJson(const Interface& interface, const ModelCode& code, con
 }  // namespace
 
 llvm::Error InspectCommand::Execute(Compilation& compilation) const {
-  const ModelCode code = compilation.GenerateCode({});
+  const ir::Program program = compilation.BuildProgram();
   const Interface& interface = compilation.interface();
   if (dot) {
-    DrawGraph(compilation.module(), interface, code.kernels, llvm::outs());
+    DrawGraph(compilation.module(), interface, program.kernels, llvm::outs());
   } else {
-    const RunCost cost = CostOfRun(compilation.module(), code.kernels);
-    json ? PrintJson(ToJson(interface, code, cost)) : PrintText(interface, code, cost);
+    const RunCost cost = CostOfRun(program);
+    json ? PrintJson(ToJson(interface, program, cost)) : PrintText(interface, program, cost);
   }
   return llvm::Error::success();
 }

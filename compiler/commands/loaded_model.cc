@@ -6,6 +6,7 @@
 #include <type_traits>
 #include <utility>
 
+#include "compiler/emit/program_printer.h"
 #include "compiler/host/host_compiler.h"
 #include "llvm/ADT/STLExtras.h"
 
@@ -43,12 +44,13 @@ LoadedModel::LoadedModel(Library library, std::string name)
       instance_(nullptr, Find<void(void*)>("_destroy")),
       run_(Find<std::remove_pointer_t<decltype(run_)>>("_run")) {}
 
-llvm::Expected<LoadedModel> LoadedModel::Build(const Compilation& compilation, ModelCode code,
+llvm::Expected<LoadedModel> LoadedModel::Build(const Compilation& compilation,
+                                               const ir::Program& program,
                                                llvm::ArrayRef<Literal> inputs, int threads,
                                                void* user_data) {
   const ModelOptions& options = compilation.options().model;
   llvm::Expected<void*> library =
-      LoadSharedLibrary(GenerateFiles(compilation.interface(), std::move(code), options));
+      LoadSharedLibrary(GenerateFiles(compilation.interface(), PrintProgram(program), options));
   if (!library) return library.takeError();
   LoadedModel model(Library(*library, dlclose), options.name);
   if (model.run_ == nullptr) {
@@ -123,7 +125,7 @@ std::vector<KernelProfile> LoadedModel::Profile() const {
 llvm::Expected<std::vector<Literal>> BuildAndRun(Compilation& compilation,
                                                  llvm::ArrayRef<Literal> inputs, int threads) {
   llvm::Expected<LoadedModel> model =
-      LoadedModel::Build(compilation, compilation.GenerateCode({}), inputs, threads);
+      LoadedModel::Build(compilation, compilation.BuildProgram(), inputs, threads);
   if (!model) return model.takeError();
   if (llvm::Error error = model->Run()) return error;
   return model->Results();

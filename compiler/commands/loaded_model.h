@@ -30,7 +30,8 @@ class LoadedModel {
  public:
   // `inputs` are the arguments and then the weights. A result shares its argument's buffer wherever
   // the module allows it.
-  static llvm::Expected<LoadedModel> Build(const Compilation& compilation, ModelCode code,
+  static llvm::Expected<LoadedModel> Build(const Compilation& compilation,
+                                           const ir::Program& program,
                                            llvm::ArrayRef<Literal> inputs, int threads,
                                            void* user_data = nullptr);
 

@@ -35,7 +35,7 @@ llvm::Error CheckReplaceable(const std::string& path) {
   auto file = ReadFile(path == "-" ? "./-" : path);
   if (!file) return file.takeError();
   const llvm::StringRef bytes = (*file)->getBuffer();
-  if (bytes.empty() || HasNotice(bytes) || IsModelLibrary(bytes) || IsFromZipWriter(bytes) ||
+  if (bytes.empty() || HasNotice(bytes) || IsModelLibrary(bytes) || IsFromMakeZip(bytes) ||
       IsDepfile(bytes)) {
     return llvm::Error::success();
   }

@@ -28,7 +28,7 @@ std::string WithUnit(double amount, llvm::StringRef unit) {
   return llvm::formatv("{0} {1}{2}", llvm::format("%.3g", amount), kPrefixes[prefix], unit);
 }
 
-std::string Describe(const KernelRecord& kernel) {
+std::string Describe(const ir::KernelRecord& kernel) {
   std::string text = kernel.kind + " " + kernel.shape + ": " + Abridged(kernel.names);
   if (kernel.hlo_lines.empty()) return text;
   const std::string source =
@@ -65,15 +65,15 @@ llvm::json::Object ToJson(const InterfaceArray& array) {
                             {"dims", llvm::json::Array(array.shape.dims())}};
 }
 
-llvm::json::Object ToJson(const KernelRecord& kernel, size_t number) {
-  return llvm::json::Object{{"number", static_cast<int64_t>(number)},
+llvm::json::Object ToJson(const ir::KernelRecord& kernel) {
+  return llvm::json::Object{{"number", static_cast<int64_t>(kernel.number)},
                             {"kind", kernel.kind},
                             {"shape", kernel.shape},
                             {"ops", JsonText(kernel.names)},
                             {"hlo_lines", kernel.hlo_lines},
                             {"source_lines", JsonText(kernel.source_lines)},
-                            {"flops", JsonNumber(kernel.summary.flops)},
-                            {"bytes", JsonNumber(kernel.summary.bytes)}};
+                            {"flops", JsonNumber(kernel.flops)},
+                            {"bytes", JsonNumber(kernel.bytes)}};
 }
 
 void PrintJson(llvm::json::Object report) {

@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "compiler/emit/interface.h"
-#include "compiler/emit/kernel_records.h"
+#include "compiler/ir/kernel_record.h"
 #include "llvm/Support/JSON.h"
 
 namespace hlo2cpp {
@@ -15,7 +15,7 @@ namespace hlo2cpp {
 std::string WithUnit(double amount, llvm::StringRef unit);
 
 // "loops f32[8]: add.3 tanh.2 (model.py:7; HLO 11-12)", with long lists cut short.
-std::string Describe(const KernelRecord& kernel);
+std::string Describe(const ir::KernelRecord& kernel);
 
 // Prints to the standard output, indented and with the columns lined up.
 void PrintTable(const std::vector<std::vector<std::string>>& rows);
@@ -24,7 +24,7 @@ void PrintTable(const std::vector<std::vector<std::string>>& rows);
 llvm::json::Value JsonNumber(double number);
 llvm::json::Value JsonText(llvm::StringRef text);
 llvm::json::Object ToJson(const InterfaceArray& array);
-llvm::json::Object ToJson(const KernelRecord& kernel, size_t number);
+llvm::json::Object ToJson(const ir::KernelRecord& kernel);
 
 void PrintJson(llvm::json::Object report);
 

@@ -35,9 +35,10 @@ std::string Shortened(llvm::StringRef message) {
   return Abridged(result, kLongestMessage);
 }
 
-Colour ColourOf(Diagnostic::Severity severity) {
-  if (severity == Diagnostic::Severity::kError) return Colour::kRed;
-  return severity == Diagnostic::Severity::kWarning ? Colour::kMagenta : Colour::kCyan;
+llvm::raw_ostream::Colors ColourOf(Diagnostic::Severity severity) {
+  if (severity == Diagnostic::Severity::kError) return llvm::raw_ostream::RED;
+  return severity == Diagnostic::Severity::kWarning ? llvm::raw_ostream::MAGENTA
+                                                    : llvm::raw_ostream::CYAN;
 }
 
 }  // namespace
@@ -67,8 +68,8 @@ void Reporter::Report(const Diagnostic& diagnostic) {
   } else {
     out_ << "hlo2cpp";
   }
-  out_ << ": " << Coloured(out_, ColourOf(severity), Name(severity)) << ": "
-       << Printable(Shortened(message)) << '\n';
+  Highlighted(out_ << ": ", ColourOf(severity)) << Name(severity);
+  out_ << ": " << Printable(Shortened(message)) << '\n';
   if (location.line > 0) QuoteLine(location);
 }
 
@@ -95,8 +96,9 @@ void Reporter::QuoteLine(Location location) {
   const size_t end = start + kWindow;
   const std::string before = (start > 0 ? "..." : "") + Printable(line.slice(start, column));
   out_ << before << Printable(line.slice(column, end)) << (end < line.size() ? "...\n" : "\n");
-  out_.indent(std::max(llvm::sys::unicode::columnWidthUTF8(before), 0))
-      << Coloured(out_, Colour::kGreen, "^") << '\n';
+  out_.indent(std::max(llvm::sys::unicode::columnWidthUTF8(before), 0));
+  Highlighted(out_, llvm::raw_ostream::GREEN) << '^';
+  out_ << '\n';
 }
 
 }  // namespace hlo2cpp

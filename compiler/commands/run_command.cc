@@ -24,11 +24,11 @@ llvm::Error RunCommand::Execute(Compilation& compilation) const {
   }
   llvm::Expected<std::vector<Literal>> results = BuildAndRun(compilation, given->values, threads);
   if (!results) return results.takeError();
-  ZipWriter archive;
+  std::vector<ZipInput> members;
   for (const auto [result, value] : llvm::zip(compilation.interface().results, *results)) {
-    archive.Add(result.name + ".npy", ToNpy(value));
+    members.push_back({result.name + ".npy", ToNpy(value)});
   }
-  return WriteOutputs(GeneratedFile{output, std::move(archive).Finish()});
+  return WriteOutputs(GeneratedFile{output, MakeZip(members)});
 }
 
 }  // namespace hlo2cpp

@@ -1,8 +1,6 @@
 #include "compiler/commands/run_cost.h"
 
-#include <optional>
-
-#include "compiler/passes/analysis/counted_loop.h"
+#include "compiler/schedule/step_summary.h"
 #include "llvm/ADT/DenseMap.h"
 #include "llvm/ADT/DenseSet.h"
 #include "llvm/ADT/STLExtras.h"
@@ -10,58 +8,57 @@
 namespace hlo2cpp {
 namespace {
 
-using Executions = llvm::DenseMap<const Computation*, double>;
+class CallCounter {
+ public:
+  explicit CallCounter(RunCost& cost) : cost_(cost) {}
 
-Executions CountExecutions(const Module& module, bool& is_exact) {
-  Executions executions = {{module.entry, 1}};
-  for (const auto& computation : llvm::reverse(module.computations)) {
-    const double count = executions.lookup(computation.get());
-    for (const auto& op : computation->instructions) {
-      if (op->Is(Opcode::kWhile)) {
-        const std::optional<CountedLoop> loop = AsCountedLoop(*op);
-        const double trips = loop ? static_cast<double>(loop->trip_count) : 1;
-        executions[op->callees[0]] += count * (trips + 1);
-        executions[op->callees[1]] += count * trips;
-        is_exact &= loop.has_value();
+  void CountRun(const ir::Program& program) {
+    cost_.calls.resize(program.kernels.size());
+    calls_[&program.run()] = 1;
+    for (const auto& function : llvm::reverse(program.functions)) {
+      if (!function->is_kernel() && calls_.count(function.get()) != 0)
+        Count(function->body, calls_[function.get()]);
+    }
+  }
+
+ private:
+  // A kernel that runs in tiles or in tasks counts as one call.
+  void Count(const ir::Block& block, double times) {
+    for (const auto& op : block) {
+      if (op->record != nullptr) cost_.calls[op->record->number] = times;
+      if (const auto* call = op->GetIf<ir::Call>()) calls_[call->callee] += times;
+      if (const auto* loop = op->GetIf<ir::While>()) {
+        const auto trips = static_cast<double>(loop->trips.value_or(1));
+        Count(op->blocks[0], times * (trips + 1));
+        Count(op->blocks[1], times * trips);
+        cost_.is_exact &= loop->trips.has_value();
       } else {
-        for (const Computation* callee : op->callees) executions[callee] += count;
-        is_exact &= !op->Is(Opcode::kConditional);
+        for (const ir::Block& inner : op->blocks) Count(inner, times);
+        cost_.is_exact &= !op->Is<ir::If>();
       }
     }
   }
-  return executions;
-}
 
-double BytesAlone(const Instruction& op) {
-  Step step;
-  step.ops = {&op};
-  for (int result = 0; result < ResultCount(op); ++result) step.writes.push_back({&op, result});
-  llvm::ArrayRef<Instruction*> operands = op.operands;
-  if (op.Is(Opcode::kDynamicUpdateSlice)) {
-    step.ties.push_back({ValueOf(operands.front()), {&op}});
-    operands = operands.drop_front();
-  }
-  for (const Instruction* operand : operands) step.reads.push_back({ValueOf(operand), {}});
-  return Summarize(step).bytes;
-}
+  RunCost& cost_;
+  llvm::DenseMap<const ir::Function*, double> calls_;
+};
 
 }  // namespace
 
-RunCost CostOfRun(const Module& module, llvm::ArrayRef<KernelRecord> kernels) {
+RunCost CostOfRun(const ir::Program& program) {
   RunCost cost;
-  const Executions executions = CountExecutions(module, cost.is_exact);
+  CallCounter(cost).CountRun(program);
   llvm::DenseSet<const Instruction*> counted;  // Several kernels may compute one op.
-  for (const KernelRecord& kernel : kernels) {
-    const StepSummary& summary = kernel.summary;
-    const double calls = cost.calls.emplace_back(executions.lookup(kernel.computation));
-    cost.flops += calls * summary.flops;
-    cost.bytes += calls * summary.bytes;
-    if (summary.ops.size() <= 1) {
-      cost.unfused_bytes += calls * summary.bytes;
+  for (const auto [kernel, calls] : llvm::zip(program.kernels, cost.calls)) {
+    cost.flops += calls * kernel.flops;
+    cost.bytes += calls * kernel.bytes;
+    if (kernel.ops.size() <= 1) {
+      cost.unfused_bytes += calls * kernel.bytes;
       continue;
     }
-    for (const Instruction* op : summary.ops) {
-      if (counted.insert(op).second) cost.unfused_bytes += calls * BytesAlone(*op);
+    for (const Instruction* op : kernel.ops) {
+      if (counted.insert(op).second && !op->Is(Opcode::kUnpack))
+        cost.unfused_bytes += calls * UnfusedBytes(*op);
     }
   }
   return cost;

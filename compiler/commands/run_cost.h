@@ -4,7 +4,7 @@
 
 #include <vector>
 
-#include "compiler/emit/kernel_records.h"
+#include "compiler/ir/program.h"
 
 namespace hlo2cpp {
 
@@ -17,8 +17,7 @@ struct RunCost {
   bool is_exact = true;
 };
 
-// `kernels` were generated from `module`.
-RunCost CostOfRun(const Module& module, llvm::ArrayRef<KernelRecord> kernels);
+RunCost CostOfRun(const ir::Program& program);
 
 }  // namespace hlo2cpp
 

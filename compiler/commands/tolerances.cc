@@ -81,6 +81,7 @@ bool Rounds(const Instruction& op) {
     case Opcode::kCustomCall:
     case Opcode::kDot:
     case Opcode::kFft:
+    case Opcode::kFftWithTable:
     case Opcode::kTriangularSolve:
       return true;
     case Opcode::kMap:

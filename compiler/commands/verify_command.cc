@@ -79,18 +79,22 @@ double LargestNoise(const Allowance& allowance) {
 std::string Describe(const Divergence& divergence) {
   if (!divergence.pass.empty())
     return "The graph first diverges in the pass " + divergence.pass + ".";
-  if (!divergence.kernel) return "No kernel that was checked diverges by more than the tolerance.";
+  const std::string stage = divergence.stage.empty()
+                                ? ""
+                                : "The IR first diverges in the stage " + divergence.stage + ".\n";
+  if (!divergence.kernel)
+    return stage + "No kernel that was checked diverges by more than the tolerance.";
   const DivergentKernel& kernel = *divergence.kernel;
   std::string text =
       llvm::formatv("The first kernel that diverges is #{0} {1}.\nIn '{2}', on call {3}, {4}.",
-                    kernel.number, Describe(kernel.record), kernel.value, kernel.call,
-                    Describe(kernel.difference, kernel.shape));
-  if (kernel.first_number < kernel.number) {
+                    kernel.record.number, hlo2cpp::Describe(kernel.record), kernel.value,
+                    kernel.call, Describe(kernel.difference, kernel.shape));
+  if (kernel.first_number < kernel.record.number) {
     text += llvm::formatv(
         "\nThe kernels from #{0} on run with it tile by tile, so the cause may be there.",
         kernel.first_number);
   }
-  return text;
+  return stage + text;
 }
 
 // Fills in the verdict's divergence, and returns the explanation.
@@ -143,7 +147,8 @@ void PrintText(const Verdict& verdict) {
   for (size_t i = 0; i < verdict.results.size(); ++i) rows.push_back(RowOf(verdict, i));
   PrintTable(rows);
   if (verdict.is_ok()) {
-    out << Coloured(out, Colour::kGreen, "All results match.") << '\n';
+    Highlighted(out, llvm::raw_ostream::GREEN) << "All results match.";
+    out << '\n';
     return;
   }
   for (const llvm::StringRef line : llvm::split(verdict.explanation, '\n'))
@@ -181,8 +186,9 @@ llvm::json::Object ToJson(const Verdict& verdict) {
                             {"results", std::move(results)}};
   if (!verdict.is_ok()) report["explanation"] = JsonText(verdict.explanation);
   if (!verdict.divergence.pass.empty()) report["pass"] = verdict.divergence.pass;
+  if (!verdict.divergence.stage.empty()) report["stage"] = verdict.divergence.stage;
   if (const auto& kernel = verdict.divergence.kernel) {
-    llvm::json::Object json = ToJson(kernel->record, kernel->number);
+    llvm::json::Object json = hlo2cpp::ToJson(kernel->record);
     json["call"] = kernel->call;
     json["error"] = ToJson(kernel->difference);
     report["kernel"] = std::move(json);

@@ -1,68 +1,68 @@
 #include "compiler/driver/back_end.h"
 
-#include <algorithm>
-#include <optional>
+#include <memory>
 #include <utility>
 
-#include "compiler/emit/function_printer.h"
-#include "compiler/schedule/derive_weights.h"
-#include "compiler/schedule/schedule.h"
-#include "runtime/profiler.h"
+#include "compiler/ir/verifier.h"
+#include "compiler/lower/lower.h"
+#include "compiler/passes/optimize/common_subexpressions.h"
+#include "compiler/passes/optimize/dead_state.h"
+#include "compiler/passes/optimize/hoist_invariants.h"
+#include "compiler/passes/prepare/constant_work.h"
+#include "compiler/passes/prepare/pack_operands.h"
+#include "compiler/passes/prepare/runtime_forms.h"
+#include "llvm/Support/ErrorHandling.h"
 
 namespace hlo2cpp {
 namespace {
 
-constexpr int64_t kMaxPointerBytes = 8;
-
-void MakeRoomForProfiler(ModelCode& code) {
-  const size_t bytes =
-      runtime::kProfilerBytes + code.kernels.size() * runtime::kProfilerBytesPerKernel;
-  code.profiler_offset = code.Reserve(static_cast<int64_t>(bytes));
-  // The worker that times tiles is known by the address of its scratch.
-  code.worker_scratch_bytes = std::max(code.worker_scratch_bytes, kAlignment);
-  code.runtime_headers.insert({"runtime/profiler.h", "runtime/profile_report.h"});
+// Returns the work on constants, as a module of its own, if there is any.
+std::unique_ptr<Module> PrepareGraph(Module& module, const BackEndObserver& observer) {
+  const auto run = [&](llvm::StringRef stage, llvm::function_ref<bool(Module&)> pass) {
+    const bool changed = pass(module);
+    if (changed && observer.after_pass) observer.after_pass(stage, module);
+    return changed;
+  };
+  run("runtime-forms", ChooseRuntimeForms);
+  if (run("pack-operands",
+          [](Module& each) { return PackOperands(each, PredictTileCounts(each)); })) {
+    run("hoist-invariants", HoistInvariants);
+    run("common-subexpressions", MergeCommonSubexpressions);
+    run("dead-state", RemoveDeadState);
+  }
+  return SplitOffConstantWork(module, PredictStoredValues(module));
 }
 
-// The derivation works in the memory that runs use later. Its results lie beyond that.
-void MakeRoomForDerivation(Derivation& derivation, ModelCode& code) {
-  const Program& program = derivation.program;
-  code.arena_bytes = std::max(code.arena_bytes, program.arena_bytes);
-  code.worker_scratch_bytes = std::max(code.worker_scratch_bytes, program.worker_scratch_bytes);
-  for (const Buffer* result : program.functions.back().results) {
-    derivation.offsets.push_back(code.Reserve(result->byte_count()));
-  }
+ir::Program ScheduleAndLower(const Module& module, const Module* constant_work,
+                             const BackEndObserver& observer) {
+  const auto schedule = [&](llvm::StringRef stage, const Module& each) {
+    Schedule steps = ScheduleModule(each);
+    if (observer.after_scheduling) observer.after_scheduling(stage, each, steps);
+    return steps;
+  };
+  const Schedule of_run = schedule("schedule", module);
+  if (constant_work == nullptr) return Lower({module, of_run}, std::nullopt);
+  const Schedule of_prepare = schedule("schedule-constant-work", *constant_work);
+  return Lower({module, of_run}, ScheduledModule{*constant_work, of_prepare});
 }
 
 }  // namespace
 
-ModelCode GenerateCode(Module& module, const DumpFunction& dump, const CodeOptions& options) {
-  ChooseRuntimeForms(module);
-  const int64_t given_weights = WeightCount(module);
-  std::optional<Module> deriver =
-      options.derive_weights ? SplitOffDerivedWeights(module) : std::nullopt;
-  const Program program = Schedule(module);
-  if (dump) dump("schedule", Print(program));
-
-  ModelCode code;
-  code.arena_bytes = program.arena_bytes;
-  code.worker_scratch_bytes = program.worker_scratch_bytes;
-  code.runtime_headers = {"runtime/element_types.h"};
-  code.is_profiled = options.profile;
-  code.is_probed = options.probe;
-  std::optional<Derivation> derivation;
-  if (deriver) {
-    code.deriver = std::make_shared<const Module>(std::move(*deriver));
-    derivation = {Schedule(*code.deriver), given_weights, {}};
-    if (dump) dump("derivation-schedule", Print(derivation->program));
-    MakeRoomForDerivation(*derivation, code);
-  }
-  code.weights_offset = code.Reserve(WeightCount(module) * kMaxPointerBytes);
-
-  Definitions definitions(code);
-  PrintFunctions(program, derivation, definitions, code);
-  if (code.is_profiled) MakeRoomForProfiler(code);
-  if (dump) dump("loops", definitions.loop_ir());
-  return code;
+ir::Program RunBackEnd(Module& module, const ir::TransformOptions& options,
+                       const BackEndObserver& observer) {
+  const auto after_stage = [&](llvm::StringRef stage, const ir::Program& program) {
+    if (llvm::Error error = ir::Verify(program)) {
+      llvm::report_fatal_error("internal error: after " + stage + ": " +
+                               MessageOf(std::move(error)));
+    }
+    if (observer.after_stage) observer.after_stage(stage, program);
+  };
+  std::unique_ptr<Module> constant_work = PrepareGraph(module, observer);
+  ir::Program program = ScheduleAndLower(module, constant_work.get(), observer);
+  program.constant_work = std::move(constant_work);
+  after_stage("lower", program);
+  ir::Transform(program, options, after_stage);
+  return program;
 }
 
 }  // namespace hlo2cpp

@@ -1,26 +1,27 @@
-// The back end: schedules a module, lowers its kernels to loops, and prints them.
+// The stages from a module in the core form to a program that is ready to print.
 #ifndef HLO2CPP_COMPILER_DRIVER_BACK_END_H_
 #define HLO2CPP_COMPILER_DRIVER_BACK_END_H_
 
 #include <functional>
 
-#include "compiler/emit/model_code.h"
 #include "compiler/hlo/graph/module.h"
-#include "llvm/ADT/StringRef.h"
+#include "compiler/schedule/schedule.h"
+#include "compiler/transforms/pipeline.h"
 
 namespace hlo2cpp {
 
-using DumpFunction = std::function<void(llvm::StringRef stage, llvm::StringRef text)>;
-
-struct CodeOptions {
-  bool profile = false;  // Times each kernel.
-  bool probe = false;    // Shows what each kernel writes to a runtime::ProbeReceiver.
-  // Computes what depends only on weights and constants when an instance is made.
-  bool derive_weights = false;
+// Each may be empty. Together they see every stage, in order.
+struct BackEndObserver {
+  // Until the constant work is split off, the graph is all that there is.
+  std::function<void(llvm::StringRef stage, const Module&)> after_pass;
+  std::function<void(llvm::StringRef stage, const Module&, const Schedule&)> after_scheduling;
+  ir::StageObserver after_stage;
 };
 
-// `module` is in the core form, and is rewritten further. `dump` may be empty.
-ModelCode GenerateCode(Module& module, const DumpFunction& dump, const CodeOptions& options = {});
+// Rewrites `module` further. The program refers to it. It is verified after each stage, and a fault
+// there, which is a bug of ours, ends the process with the stage's name.
+ir::Program RunBackEnd(Module& module, const ir::TransformOptions& options = {},
+                       const BackEndObserver& observer = {});
 
 }  // namespace hlo2cpp
 

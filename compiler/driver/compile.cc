@@ -2,11 +2,12 @@
 
 #include <utility>
 
-#include "compiler/driver/back_end.h"
 #include "compiler/hlo/text/parser.h"
 #include "compiler/hlo/text/printer.h"
 #include "compiler/hlo/text/recovery.h"
 #include "compiler/hlo/verify/verifier.h"
+#include "compiler/ir/print.h"
+#include "compiler/schedule/print.h"
 #include "llvm/Support/FormatVariadic.h"
 
 namespace hlo2cpp {
@@ -88,26 +89,35 @@ llvm::Error Compilation::Optimize(Diagnostics& warnings, PassOptions passes) {
   return hlo2cpp::Optimize(module_, passes, warnings);
 }
 
-ModelCode Compilation::GenerateCode(CodeOptions code_options) {
-  code_options.derive_weights |= !values_.empty();
-  DumpFunction dump;
+ir::Program Compilation::BuildProgram(const ir::TransformOptions& transforms,
+                                      ir::StageObserver after_stage) {
+  BackEndObserver observer;
   if (options_->dump) {
-    dump = [this](llvm::StringRef stage, llvm::StringRef text) { Dump(stage + ".txt", text); };
+    // These graphs have ops that no text can give, so they are not dumped as modules.
+    observer.after_pass = [this](llvm::StringRef stage, const Module& module) {
+      Dump(stage + ".txt", Print(module));
+    };
+    observer.after_scheduling = [this](llvm::StringRef stage, const Module& module,
+                                       const Schedule& schedule) {
+      Dump(stage + ".txt", Print(module, schedule));
+    };
+    observer.after_stage = [this](llvm::StringRef stage, const ir::Program& program) {
+      Dump(stage + ".txt", Print(program));
+    };
   }
-  return hlo2cpp::GenerateCode(module_, dump, code_options);
+  if (after_stage) observer.after_stage = std::move(after_stage);
+  return RunBackEnd(module_, transforms, observer);
 }
 
-// A graph that is the same as the last is left out.
 void Compilation::DumpGraph(llvm::StringRef pass) {
-  if (!options_->dump) return;
-  std::string text = Print(module_);
-  if (text == last_graph_dumped_) return;
-  last_graph_dumped_ = std::move(text);
-  Dump(pass + ".hlo", last_graph_dumped_);
+  if (options_->dump) Dump(pass + ".hlo", Print(module_));
 }
 
-void Compilation::Dump(const llvm::Twine& name, llvm::StringRef text) {
-  options_->dump({llvm::formatv("{0,0+3}-{1}", dump_count_++, name.str()), text.str()});
+// A text that is the same as the last is left out.
+void Compilation::Dump(const llvm::Twine& name, std::string text) {
+  if (text == last_dumped_) return;
+  last_dumped_ = std::move(text);
+  options_->dump({llvm::formatv("{0,0+3}-{1}", dump_count_++, name.str()), last_dumped_});
 }
 
 }  // namespace hlo2cpp

@@ -22,12 +22,12 @@ struct CompileOptions {
   bool drop_callbacks = false;
   bool fast_math = false;
   ModelOptions model;
-  CodeOptions code;
+  bool profile = false;
   ArgumentSources arguments;
   UserFunctions user_functions;
   bool verify_each_pass = false;
-  // If set, gets the graph as parsed and after each pass that changes it, then each stage of the
-  // back end, under file names that sort in that order.
+  // If set, gets the graph as parsed and after each pass that changes it, then the schedule, and
+  // the IR after each stage that changes it, under file names that sort in that order.
   std::function<void(const GeneratedFile&)> dump;
 };
 
@@ -46,9 +46,10 @@ class Compilation {
   // What Start returned, whatever has been done since. It reads no file again.
   Compilation Restart() const;
 
-  // Call each once, in this order. The code refers to the module.
+  // Call each once, in this order. The program refers to the module.
   llvm::Error Optimize(Diagnostics& warnings, PassOptions passes = {});
-  ModelCode GenerateCode(CodeOptions code_options);
+  ir::Program BuildProgram(const ir::TransformOptions& transforms = {},
+                           ir::StageObserver after_stage = {});
 
   const CompileOptions& options() const { return *options_; }
   const Module& module() const { return module_; }
@@ -61,7 +62,7 @@ class Compilation {
 
   void Bind(ArgumentValues values);
   void DumpGraph(llvm::StringRef pass);
-  void Dump(const llvm::Twine& name, llvm::StringRef text);
+  void Dump(const llvm::Twine& name, std::string text);
 
   llvm::StringRef bytes_;
   const CompileOptions* options_;
@@ -69,7 +70,7 @@ class Compilation {
   Interface original_interface_;
   Interface interface_;
   ArgumentValues values_;
-  std::string last_graph_dumped_;
+  std::string last_dumped_;
   int dump_count_ = 0;
 };
 

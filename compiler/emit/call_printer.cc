@@ -1,185 +1,133 @@
 #include "compiler/emit/call_printer.h"
 
+#include <optional>
+#include <string>
 #include <vector>
 
-#include "compiler/emit/runtime_shapes.h"
-#include "compiler/loops/kernels.h"
-#include "compiler/routines/routines.h"
-#include "compiler/schedule/convolutions.h"
-#include "compiler/schedule/limits.h"
-#include "compiler/schedule/products.h"
 #include "llvm/ADT/StringExtras.h"
 
 namespace hlo2cpp {
 namespace {
 
-using Kind = Step::Kind;
+using Role = ir::Callback::Role;
 using Strings = std::vector<std::string>;
 
-std::string Bytes(const Buffer* buffer) {
-  return buffer != nullptr ? OffsetText("context.arena", std::to_string(buffer->number))
-                           : "nullptr";
+// An argument of a routine. A callback is a lambda of several lines, which goes inside the text.
+struct Argument {
+  std::string text;
+  std::optional<size_t> callback = {};
+  std::string closing = {};
+};
+
+std::optional<size_t> FindCallback(const ir::CallRoutine& call, Role role,
+                                   const ir::Buffer* block = nullptr) {
+  const auto found = llvm::find_if(call.callbacks, [&](const ir::Callback& each) {
+    return each.role == role && each.block == block;
+  });
+  return found != call.callbacks.end() ? std::optional<size_t>(found - call.callbacks.begin())
+                                       : std::nullopt;
+}
+
+std::string ArrayArgument(const ir::Access& access, Value value, const FunctionText& text) {
+  if (!IsComplex(value.shape().type())) return text.expressions.Address(access);
+  text.definitions.code().runtime_headers.insert("runtime/ops/complex.h");
+  return CallText("rt::AsComplex", text.expressions.Address(access));
+}
+
+// In the order that Routine documents.
+std::vector<Argument> ArgumentsOf(const ir::CallRoutine& call, const FunctionText& text) {
+  const Routine& routine = *call.routine;
+  const std::string scratch =
+      call.worker_scratch != nullptr ? text.pointers.Bytes(*call.worker_scratch) : "nullptr";
+  std::vector<Argument> arguments = {
+      {call.uses_threads ? "context.workers" : CallText("rt::Workers", scratch)}};
+  if (routine.shape) arguments.push_back({text.definitions.Of(*routine.shape, *routine.op)});
+  for (const std::string& setting : routine.settings) arguments.push_back({setting});
+  if (routine.takes_comparator) arguments.push_back({"", FindCallback(call, Role::kComparator)});
+  if (routine.takes_random_state) arguments.push_back({"context.random_state"});
+  for (const auto [operand, access] : llvm::zip(routine.operands, call.operands)) {
+    if (const std::optional<size_t> prologue = FindCallback(call, Role::kPrologue, access.buffer)) {
+      arguments.push_back(
+          {"rt::Generated<" + StorageTypeName(access.buffer->type) + ">(", prologue, ")"});
+    } else {
+      const std::string pointer = ArrayArgument(access, operand.view.value, text);
+      arguments.push_back({operand.wrapper.empty() ? pointer : CallText(operand.wrapper, pointer)});
+    }
+  }
+  for (const auto [result, access] : llvm::zip(routine.results, call.results))
+    arguments.push_back({ArrayArgument(access, result, text)});
+  arguments.push_back(
+      {call.shared_scratch != nullptr ? text.pointers.Bytes(*call.shared_scratch) : "nullptr"});
+  if (const std::optional<size_t> epilogue = FindCallback(call, Role::kEpilogue))
+    arguments.push_back({"", epilogue});
+  return arguments;
+}
+
+std::string Braced(const Strings& elements) { return "{" + llvm::join(elements, ", ") + "}"; }
+
+std::string ArrayType(const std::string& element, size_t count) {
+  return "std::array<" + element + ", " + std::to_string(count) + ">";
+}
+
+// Defines the hlo2cpp_shape of each operand and result, and returns the name of their array.
+std::string DefineShapes(const ir::CallUser& call, Definitions& definitions) {
+  std::vector<Shape> shapes;
+  for (size_t i = 0; i < call.operands.size(); ++i) shapes.push_back(call.op->operand(i)->shape);
+  for (size_t i = 0; i < call.results.size(); ++i)
+    shapes.push_back(Value{call.op, static_cast<int>(i)}.shape());
+  Strings rows;
+  for (const Shape& shape : shapes) {
+    Strings sizes;
+    for (const int64_t size : shape.dims()) sizes.push_back(std::to_string(size));
+    const std::string dims =
+        sizes.empty()
+            ? "nullptr"
+            : definitions.Of({ArrayType("int64_t", sizes.size()), Braced(sizes)}, *call.op) +
+                  ".data()";
+    rows.push_back(Braced({Quoted(Name(shape.type())), std::to_string(shape.rank()), dims,
+                           std::to_string(shape.element_count())}));
+  }
+  return definitions.Of({ArrayType("hlo2cpp_shape", rows.size()), Braced({Braced(rows)})},
+                        *call.op);
 }
 
 }  // namespace
 
-std::string CallPrinter::KernelCall(const Kernel& kernel, const Step& step) {
-  Strings arguments;
-  for (const IndexParameter& parameter : kernel.index_parameters)
-    arguments.push_back(parameter.name);
-  for (const Array& array : kernel.arrays) arguments.push_back(pointers_.Of(*array.buffer));
-  return CallText(definitions_.OfKernel(kernel, step, ShouldInline(kernel, is_in_loop_)),
-                  arguments);
-}
-
-void CallPrinter::PrintKernel(const Step& step, int64_t tile_count) {
-  const Kernel kernel = BuildKernel(program_, step, tile_count);
-  const std::string call = KernelCall(kernel, step) + ";";
-  if (kernel.task_count == 1) return out_.Line(call);
-  code_.is_parallel = true;
-  out_.Open("context.workers.RunRanges(" + std::to_string(kernel.task_count) +
-            ", [&](size_t first_task, size_t end_task)");
-  out_.Line(call);
-  out_.Close("});");
-}
-
-// Where the current tile of a product finds its part of an array, of which `offset` is an
-// element.
-std::string CallPrinter::TileAddress(const Step& product, int64_t tile_count, Value value,
-                                     const Index& offset) {
-  const Index tile = Index::Variable(-1, {0, tile_count - 1});
-  const Position corner =
-      Tiling::Of(product.sizes, tile_count)->Locate(tile, Position(product.sizes.size()));
-  Index start = offset.Substitute(
-      [&](VariableId id) { return id < kFirstInnerVariable ? corner[id] : Index(0); });
-  if (BufferOf(value).kind == Buffer::Kind::kTile)
-    start = start - tile * BufferOf(value).element_count;
-  return OffsetText(Pointer(value), start.ToString([](VariableId) { return "tile"; }));
-}
-
-void CallPrinter::PrintBlockedCall(const Step& step, const Step* tiles, const std::string& function,
-                                   const std::string& shape) {
-  const int64_t tile_count = tiles != nullptr ? tiles->tile_count : 1;
-  code_.is_parallel |= tiles == nullptr;
-  Strings arguments = {
-      tiles != nullptr
-          ? "rt::Workers(" + OffsetText("scratch", std::to_string(tiles->tile_bytes)) + ")"
-          : "context.workers",
-      shape};
-  const Read& weights = step.reads[1];
-  arguments.push_back(TileAddress(step, tile_count, step.reads[0].value, step.reads[0].offset));
-  arguments.push_back(step.table == nullptr
-                          ? TileAddress(step, tile_count, weights.value, weights.offset)
-                          : "rt::At<const " + StorageTypeName(weights.value.shape().type()) +
-                                ">(context.arena, " + std::to_string(step.table->number) + ")");
-  arguments.push_back(TileAddress(step, tile_count, {&step.op()},
-                                  Flatten(VariablePosition(step.sizes), step.sizes)));
-  arguments.push_back(Bytes(step.scratch));
-  if (step.parts.empty()) return out_.Line(CallText(function, arguments) + ";");
-
-  const Kernel epilogue = BuildEpilogue(program_, step);
-  const std::string call = KernelCall(epilogue, step.parts[0]);
-  Strings parameters;
-  for (const char* name : {"batch", "row_begin", "row_end", "column_begin", "column_end"}) {
-    const bool is_used = llvm::any_of(
-        epilogue.index_parameters, [&](const IndexParameter& each) { return each.name == name; });
-    parameters.push_back(is_used ? std::string("size_t ") + name : "size_t");
+void PrintRoutineCall(const ir::CallRoutine& call, const FunctionText& text,
+                      llvm::function_ref<std::string(size_t callback)> lambda,
+                      llvm::function_ref<void(size_t callback)> print_block) {
+  ModelCode& code = text.definitions.code();
+  code.runtime_headers.insert(call.routine->header);
+  code.is_parallel |= call.uses_threads;
+  std::string line = "rt::" + call.routine->function + "(";
+  bool is_open = false;  // Whether `line` starts by ending a lambda.
+  llvm::ListSeparator comma;
+  for (const Argument& argument : ArgumentsOf(call, text)) {
+    line += llvm::StringRef(comma).str() + argument.text;
+    if (!argument.callback) continue;
+    line += lambda(*argument.callback);
+    is_open ? text.out.Reopen(line) : text.out.Open(line);
+    print_block(*argument.callback);
+    line = "}" + argument.closing;
+    is_open = true;
   }
-  out_.Open(function + "(" + llvm::join(arguments, ", ") + ", " + CallText("[&]", parameters));
-  out_.Line(call + ";");
-  out_.Close("});");
+  is_open ? text.out.Close(line + ");") : text.out.Line(line + ");");
 }
 
-void CallPrinter::PrintProduct(const Step& step, const Step* tiles) {
-  const int64_t tile_count = tiles != nullptr ? tiles->tile_count : 1;
-  const MatrixProduct product = *AsProduct(step.op());
-  const runtime::GemmStrategy strategy =
-      step.table != nullptr ? runtime::GemmStrategy::kPrepacked : product.Strategy(tile_count);
-  code_.runtime_headers.insert(runtime::GemmHeader(strategy));
-  PrintBlockedCall(
-      step, tiles,
-      std::string("rt::Gemm<rt::GemmStrategy::") + runtime::GemmStrategyName(strategy) + ">",
-      definitions_.OfShape("rt::GemmShape", Initializer(product.Shape(tile_count)), step.op()));
-}
-
-void CallPrinter::PrintPreparation(const Step& step) {
-  if (step.kind == Kind::kRoutine) {
-    Routine routine = llvm::cantFail(DescribeRoutine(step.op()));
-    routine.settings.push_back(Bytes(step.table));
-    return out_.Line(CallText("rt::" + routine.table_function, routine.settings) + ";");
-  }
-  if (step.kind == Kind::kConvolution) {
-    const Convolution convolution = ConvolutionOf(step);
-    const StridedView& kernel = convolution.kernel;
-    return out_.Line(
-        CallText(
-            "rt::PackConvWeights<" + StorageTypeName(convolution.accumulator) + ">",
-            {definitions_.OfShape("rt::ConvShape", Initializer(convolution.shape), step.op()),
-             OffsetText(Pointer(kernel.value), std::to_string(kernel.offset)), Bytes(step.table)}) +
-        ";");
-  }
-  const MatrixProduct product = *AsProduct(step.op());
-  const std::string types =
-      StorageTypeName(product.a.value.shape().type()) + ", " + StorageTypeName(product.accumulator);
-  out_.Line(CallText("rt::PackGemmWeights<" + types + ">",
-                     {definitions_.OfShape("rt::GemmShape",
-                                           Initializer(product.Shape(step.tile_count)), step.op()),
-                      OffsetText(Pointer(product.b.value), std::to_string(product.b.offset)),
-                      Bytes(step.table)}) +
-            ";");
-}
-
-void CallPrinter::PrintConvolution(const Step& step) {
-  code_.runtime_headers.insert(runtime::kConvHeader);
-  PrintBlockedCall(
-      step, nullptr, "rt::Convolve",
-      definitions_.OfShape("rt::ConvShape", Initializer(ConvolutionOf(step).shape), step.op()));
-}
-
-std::string CallPrinter::RoutinePointer(Value value) {
-  if (!IsComplex(value.shape().type())) return Pointer(value);
-  code_.runtime_headers.insert("runtime/ops/complex.h");
-  return CallText("rt::AsComplex", Pointer(value));
-}
-
-void CallPrinter::PrintRoutine(const Step& step) {
-  const Instruction& op = step.op();
-  const Routine routine = llvm::cantFail(DescribeRoutine(op));
-  code_.runtime_headers.insert(routine.header);
-  code_.is_parallel |= TaskCount(step) > 1;
-  Strings arguments = {"context.workers"};
-  llvm::append_range(arguments, routine.settings);
-  if (step.table != nullptr) {
-    arguments.push_back(Bytes(step.table));
-  }
-  if (routine.takes_comparator) {
-    arguments.push_back(
-        "[&]([[maybe_unused]] size_t first, [[maybe_unused]] size_t second) { return " +
-        KernelCall(BuildComparator(program_, step), step) + "; }");
-  } else {
-    if (routine.takes_random_state) arguments.emplace_back("context.random_state");
-    for (const Read& read : step.reads) arguments.push_back(RoutinePointer(read.value));
-  }
-  for (Value value : step.writes) arguments.push_back(RoutinePointer(value));
-  arguments.push_back(Bytes(step.scratch));
-  out_.Line(CallText("rt::" + routine.function, arguments) + ";");
-}
-
-void CallPrinter::PrintCopy(const Buffer& source, const Buffer& target) {
-  const std::string to = pointers_.Of(target);
-  if (source.literal != nullptr && source.element_count == 1 && !IsComplex(source.type) &&
-      BitWidth(source.type) >= 32) {
-    code_.runtime_headers.insert("runtime/ops/lanes-inl.h");
-    return out_.Line(to + "[0] = " + ScalarText(source.type, source.literal->GetBits(0)) + ";");
-  }
-  const std::string from = pointers_.Of(source);
-  if (target.part_count() == 1) return out_.Line(to + "[0] = " + from + "[0];");
-  code_.runtime_headers.insert("runtime/ops/copy.h");
-  const std::string count = std::to_string(target.part_count());
-  if (target.element_count <= kMaxTinyElements)
-    return out_.Line(CallText("rt::CopyEach<" + count + ">", {from, to}) + ";");
-  out_.Line((source.MayOverlap(target) ? "if (" + from + " != " + to + ") " : "") +
-            CallText("rt::Copy", {from, count, to}) + ";");
+void PrintUserCall(const ir::CallUser& call, const FunctionText& text) {
+  const auto& target = call.op->Get<CustomCall>();
+  text.definitions.code().runtime_headers.insert("runtime/user_call.h");
+  text.definitions.code().user_functions.insert(target.symbol);
+  const auto pointers = [&](llvm::ArrayRef<const ir::Buffer*> buffers) {
+    Strings names;
+    for (const ir::Buffer* buffer : buffers) names.push_back(text.pointers.Of(*buffer));
+    return Braced(names);
+  };
+  const std::string succeeds = CallText(
+      "rt::CallUser", {"context", "::" + target.symbol, DefineShapes(call, text.definitions),
+                       text.definitions.OfText(target.config, *call.op), pointers(call.operands),
+                       pointers(call.results)});
+  text.out.Line("if (!" + succeeds + ") return;");
 }
 
 }  // namespace hlo2cpp

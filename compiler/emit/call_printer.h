@@ -1,49 +1,26 @@
-// Prints the steps that are one call: of a kernel, or of the runtime.
+// Prints the calls of the runtime's routines and of the user's functions.
 #ifndef HLO2CPP_COMPILER_EMIT_CALL_PRINTER_H_
 #define HLO2CPP_COMPILER_EMIT_CALL_PRINTER_H_
 
-#include <string>
-#include <utility>
-
-#include "compiler/emit/pointers.h"
+#include "compiler/emit/expressions.h"
 
 namespace hlo2cpp {
 
-class CallPrinter {
- public:
-  CallPrinter(const Program& program, Definitions& definitions, ModelCode& code, CodeWriter& out,
-              Pointers& pointers)
-      : program_(program), definitions_(definitions), code_(code), out_(out), pointers_(pointers) {}
-
-  // Returns what it was.
-  bool SetInLoop(bool is_in_loop) { return std::exchange(is_in_loop_, is_in_loop); }
-
-  void PrintKernel(const Step& step, int64_t tile_count);
-  // `tiles` is the step that it is a part of, or null.
-  void PrintProduct(const Step& step, const Step* tiles);
-  void PrintConvolution(const Step& step);
-  void PrintRoutine(const Step& step);
-  // Fills the table of a routine, product or convolution.
-  void PrintPreparation(const Step& step);
-  void PrintCopy(const Buffer& source, const Buffer& target);
-
- private:
-  const Buffer& BufferOf(Value value) const { return *program_.buffer_of.lookup(value); }
-  std::string Pointer(Value value) { return pointers_.Of(BufferOf(value)); }
-  std::string RoutinePointer(Value value);
-  std::string KernelCall(const Kernel& kernel, const Step& step);
-  std::string TileAddress(const Step& product, int64_t tile_count, Value value,
-                          const Index& offset);
-  void PrintBlockedCall(const Step& step, const Step* tiles, const std::string& function,
-                        const std::string& shape);
-
-  const Program& program_;
-  Definitions& definitions_;
-  ModelCode& code_;
-  CodeWriter& out_;
-  Pointers& pointers_;
-  bool is_in_loop_ = false;
+// What printing a statement needs from the function that it is in.
+struct FunctionText {
+  Definitions& definitions;
+  CodeWriter& out;
+  Pointers& pointers;
+  Expressions& expressions;
 };
+
+// `lambda` names the parameters of one callback, and returns the start of a lambda that has them.
+// `print_block` prints that callback's body.
+void PrintRoutineCall(const ir::CallRoutine& call, const FunctionText& text,
+                      llvm::function_ref<std::string(size_t callback)> lambda,
+                      llvm::function_ref<void(size_t callback)> print_block);
+
+void PrintUserCall(const ir::CallUser& call, const FunctionText& text);
 
 }  // namespace hlo2cpp
 

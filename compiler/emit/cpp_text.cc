@@ -91,7 +91,7 @@ void CodeWriter::Close(const llvm::Twine& ending) {
 
 void CodeWriter::Reopen(const llvm::Twine& header) {
   --depth_;
-  Open("} " + header);
+  Open(header);
 }
 
 }  // namespace hlo2cpp

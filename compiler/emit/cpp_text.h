@@ -28,7 +28,7 @@ class CodeWriter {
   void Line(const llvm::Twine& text);
   void Open(const llvm::Twine& header);
   void Close(const llvm::Twine& ending = "}");
-  // Closes one block and opens the next: "} else {".
+  // Closes one block and opens the next: "} else" gives "} else {".
   void Reopen(const llvm::Twine& header);
   void Append(llvm::StringRef text) { text_ += text; }
   void set_depth(size_t depth) { depth_ = depth; }

@@ -11,7 +11,8 @@
 namespace hlo2cpp {
 namespace {
 
-using Kind = Op::Kind;
+using ir::Lanes;
+using ir::Op;
 using Type = ElementType;
 
 constexpr const char* kFold = "runtime/ops/fold-inl.h";
@@ -25,16 +26,16 @@ std::string Suffix(Lanes lanes) { return std::to_string(lanes.cap) + (lanes.wide
 
 bool IsCppType(Type type) { return !IsNarrowFloat(type) && BitWidth(type) >= 8; }
 
-std::string MonoidText(const Op& op) {
-  std::string monoid = Name(op.opcode).str();
+std::string MonoidText(Opcode opcode) {
+  std::string monoid = Name(opcode).str();
   monoid[0] = llvm::toUpper(monoid[0]);
   return "<rt::Monoid::k" + monoid + ">";
 }
 
 std::optional<uint64_t> ConstantShift(const Op& op) {
-  const bool shifts = op.opcode == Opcode::kShiftLeft || op.opcode == Opcode::kShiftRightLogical ||
-                      op.opcode == Opcode::kShiftRightArithmetic;
-  const Op* count = shifts && op.lanes ? op.operands[1]->AsConstant() : nullptr;
+  const bool shifts = op.Computes(Opcode::kShiftLeft) || op.Computes(Opcode::kShiftRightLogical) ||
+                      op.Computes(Opcode::kShiftRightArithmetic);
+  const ir::Constant* count = shifts && op.lanes ? op.operands[1]->AsConstant() : nullptr;
   if (count == nullptr || count->bits >= static_cast<uint64_t>(BitWidth(op.type)))
     return std::nullopt;
   return count->bits;
@@ -42,9 +43,8 @@ std::optional<uint64_t> ConstantShift(const Op& op) {
 
 }  // namespace
 
-Expressions::Expressions(const Kernel& kernel, Identifiers& names, std::set<std::string>& headers)
-    : kernel_(kernel), headers_(headers) {
-  headers_.insert(kLanes);
+Expressions::Expressions(Identifiers& names, Pointers& pointers, std::set<std::string>& headers)
+    : pointers_(pointers), headers_(headers) {
   for (const int cap : {1, 2, 4, 8, 16}) {
     for (const bool wide : {false, true}) {
       names.Reserve("lanes" + Suffix({cap, wide}));
@@ -53,9 +53,6 @@ Expressions::Expressions(const Kernel& kernel, Identifiers& names, std::set<std:
     }
   }
   names.Reserve("count");
-  for (const IndexParameter& parameter : kernel.index_parameters)
-    NameVariable(parameter.variable, names.Claim(parameter.name));
-  for (const Array& array : kernel.arrays) array_names_.push_back(names.Claim(array.name));
 }
 
 std::string Expressions::Tag(Type type, Lanes lanes) {
@@ -81,11 +78,12 @@ std::vector<std::string> Expressions::Declarations() const {
 
 std::string Expressions::Text(const Index& index) {
   return index.ToString([&](VariableId id) {
-    return id == kLaneCount ? LaneCount(vector_loop_->lanes) : variable_names_.lookup(id);
+    return id == ir::kLaneCount ? LaneCount(vector_loop_->lanes) : variable_names_.lookup(id);
   });
 }
 
 const std::string& Expressions::Define(const Op& op) {
+  headers_.insert(kLanes);
   Expression expression = Build(op);
   if (expression.mask_type == Type::kToken) expression.mask_type = WidestType(op.lanes);
   return (values_[&op] = std::move(expression)).text;
@@ -102,6 +100,19 @@ std::string Expressions::Term(const Op* op) const {
   return expression.needs_parentheses ? "(" + expression.text + ")" : expression.text;
 }
 
+std::string Expressions::NegatedText(const Op* op) const {
+  const bool is_spelled_out = values_.find(op)->second.needs_parentheses;
+  if (is_spelled_out && op->Is<ir::Compare>() &&
+      op->Get<ir::Compare>().direction == Direction::kNe) {
+    return Term(op->operands[0]) + " == " + Term(op->operands[1]);
+  }
+  return "!" + Term(op);
+}
+
+std::string Expressions::Address(const ir::Access& access, int64_t back) {
+  return OffsetText(pointers_.Of(*access.buffer), Text(access.Offset() - back));
+}
+
 std::string Expressions::Mask(const Op* op, Type type) {
   if (MaskType(op) == type) return Text(op);
   return CallText("rt::CastMask", {Tag(type, op->lanes), Tag(MaskType(op), op->lanes), Text(op)});
@@ -116,143 +127,149 @@ std::string Expressions::RuntimeCall(const Op& op, const std::string& function, 
   headers_.insert(header);
   if (op.lanes)
     arguments.insert(arguments.begin(),
-                     Tag(op.Is(Kind::kStore) ? op.operands[0]->type : op.type, op.lanes));
+                     Tag(op.Is<ir::Store>() ? op.operands[0]->type : op.type, op.lanes));
   return CallText("rt::" + function, arguments);
 }
 
 std::vector<std::string> Expressions::WithCount(std::vector<std::string> arguments) const {
-  if (vector_loop_->loop.is_partial) arguments.emplace_back("count");
+  if (vector_loop_->Get<ir::For>().is_partial) arguments.emplace_back("count");
   return arguments;
 }
 
 Expressions::Expression Expressions::Build(const Op& op) {
-  const Op* first = op.operands.empty() ? nullptr : op.operands[0];
-  switch (op.kind) {
-    case Kind::kConstant: {
-      std::string text = ScalarText(op.type, op.bits);
-      return {text, text[0] == '-'};
-    }
-    case Kind::kIndex:
-      if (op.lanes)
-        return {RuntimeCall(op, "Steps", kLanes, {Text(op.index), std::to_string(op.stride)})};
-      return {"static_cast<" + ValueTypeName(op.type) + ">(" + Text(op.index) + ")"};
-    case Kind::kInRange:
-      return {CallText("rt::InRange", {Text(op.index), std::to_string(op.range.min),
-                                       std::to_string(op.range.max)})};
-    case Kind::kLoad:
-      return {BuildLoad(op)};
-    case Kind::kMember:
-      return {RuntimeCall(op, llvm::formatv("LoadMember<{0}, {1}>", op.bits, op.stride), kMemory,
-                          {OffsetText(array_name(op.array), Text(op.index))})};
-    case Kind::kGather:
-      return {RuntimeCall(op, "Gather", kMemory, WithCount({array_name(op.array), Text(first)}))};
-    case Kind::kWords:
-      return {RuntimeCall(op, "GatherWords<" + std::to_string(op.bits) + ">", kMemory,
-                          WithCount({array_name(op.array), Text(first)}))};
-    case Kind::kCompute:
-      return BuildCompute(op);
-    case Kind::kRound:
-      if (op.bits == kHasNarrowNans)
-        return {RuntimeCall(op, "RoundToBF16", kNarrow, {Text(first)})};
-      [[fallthrough]];
-    case Kind::kEncode:
-    case Kind::kDecode: {
-      const char* function = op.Is(Kind::kRound)    ? "Narrow<"
-                             : op.Is(Kind::kEncode) ? "Encode<"
-                                                    : "Decode<";
-      return {RuntimeCall(op, function + StorageTypeName(op.narrow) + ">", kNarrow, {Text(first)})};
-    }
-    case Kind::kSplat:
-      if (op.type == Type::kPred)
-        return {CallText("rt::SplatMask", {Tag(WidestType(op.lanes), op.lanes), Text(first)})};
-      return {CallText("hn::Set", {Tag(op.type, op.lanes), Text(first)})};
-    case Kind::kFold:
-      headers_.insert(kFold);
-      return {
-          CallText("rt::FoldLanes" + MonoidText(op), {Tag(op.type, first->lanes), Text(first)})};
-    case Kind::kPrefix:
-      return {RuntimeCall(op, "ScanLanes" + MonoidText(op), kFold,
-                          {Text(first), Text(op.operands[1])})};
-    case Kind::kLast:
-      if (!op.lanes) return {CallText("hn::GetLane", Text(first))};
-      return {RuntimeCall(op, "SplatLastLane", kFold, {Text(first)})};
-    case Kind::kActive:
-      return {CallText("hn::FirstN", {Tag(WidestType(op.lanes), op.lanes), "count"})};
-    case Kind::kBind:
-      return {first->type == Type::kU64 ? "static_cast<int64_t>(" + Text(first) + ")"
-                                        : Text(first)};
-    default:
-      return {AssignedText(first)};
+  if (const auto* compare = op.GetIf<ir::Compare>()) return BuildCompare(op, compare->direction);
+  if (op.opcode()) return BuildCompute(op);
+  if (op.buffer() != nullptr) return {BuildLoad(op)};
+  if (const auto* constant = op.GetIf<ir::Constant>()) {
+    const std::string text = ScalarText(op.type, constant->bits);
+    return {text, text[0] == '-'};
   }
+  if (const auto* value = op.GetIf<ir::IndexValue>()) {
+    if (op.lanes)
+      return {
+          RuntimeCall(op, "Steps", kLanes, {Text(value->index), std::to_string(value->stride)})};
+    return {"static_cast<" + ValueTypeName(op.type) + ">(" + Text(value->index) + ")"};
+  }
+  if (const auto* test = op.GetIf<ir::InRange>()) {
+    return {CallText("rt::InRange", {Text(test->index), std::to_string(test->range.min),
+                                     std::to_string(test->range.max)})};
+  }
+  if (op.Is<ir::ActiveLanes>())
+    return {CallText("hn::FirstN", {Tag(WidestType(op.lanes), op.lanes), "count"})};
+
+  const Op* first = op.operands[0];
+  const auto narrowing = [&](const char* function, Type narrow) -> Expression {
+    return {
+        RuntimeCall(op, function + ("<" + StorageTypeName(narrow) + ">"), kNarrow, {Text(first)})};
+  };
+  if (const auto* round = op.GetIf<ir::Round>()) {
+    if (round->has_narrow_nans) return {RuntimeCall(op, "RoundToBF16", kNarrow, {Text(first)})};
+    return narrowing("Narrow", round->narrow);
+  }
+  if (const auto* encode = op.GetIf<ir::Encode>()) return narrowing("Encode", encode->narrow);
+  if (const auto* decode = op.GetIf<ir::Decode>()) return narrowing("Decode", decode->narrow);
+  if (op.Is<ir::Bind>())
+    return {first->type == Type::kU64 ? "static_cast<int64_t>(" + Text(first) + ")" : Text(first)};
+  return op.Is<ir::Variable, ir::Read>() ? Expression{AssignedText(first)} : BuildAcrossLanes(op);
+}
+
+Expressions::Expression Expressions::BuildAcrossLanes(const Op& op) {
+  const Op* first = op.operands[0];
+  if (const auto* fold = op.GetIf<ir::FoldLanes>()) {
+    headers_.insert(kFold);
+    return {CallText("rt::FoldLanes" + MonoidText(fold->monoid),
+                     {Tag(op.type, first->lanes), Text(first)})};
+  }
+  if (const auto* scan = op.GetIf<ir::ScanLanes>()) {
+    return {RuntimeCall(op, "ScanLanes" + MonoidText(scan->monoid), kFold,
+                        {Text(first), Text(op.operands[1])})};
+  }
+  if (op.Is<ir::LastLane>()) {
+    return {op.lanes ? RuntimeCall(op, "SplatLastLane", kFold, {Text(first)})
+                     : CallText("hn::GetLane", Text(first))};
+  }
+  assert(op.Is<ir::Splat>());
+  if (op.type == Type::kPred)
+    return {CallText("rt::SplatMask", {Tag(WidestType(op.lanes), op.lanes), Text(first)})};
+  return {CallText("hn::Set", {Tag(op.type, op.lanes), Text(first)})};
 }
 
 std::string Expressions::BuildLoad(const Op& op) {
-  const Type stored = kernel_.arrays[op.array].type;
-  const std::string offset = Text(op.index);
-  const std::string address = OffsetText(array_name(op.array), offset);
+  const std::string array = pointers_.Of(*op.buffer());
+  if (op.Is<ir::Gather, ir::GatherWords>()) {
+    const auto* words = op.GetIf<ir::GatherWords>();
+    return RuntimeCall(
+        op,
+        words != nullptr ? "GatherWords<" + std::to_string(words->element_count) + ">" : "Gather",
+        kMemory, WithCount({array, Text(op.operands[0])}));
+  }
+  if (const auto* load = op.GetIf<ir::LoadMember>()) {
+    return RuntimeCall(op, llvm::formatv("LoadMember<{0}, {1}>", load->member, load->group_size),
+                       kMemory, {Address(load->access, load->member)});
+  }
+  const auto& [access, stride] = op.Get<ir::Load>();
+  const Type stored = access.buffer->type;
   if (!op.lanes) {
-    const std::string element = array_name(op.array) + "[" + offset + "]";
-    if (!IsCppType(stored)) return RuntimeCall(op, "Load", kMemory, {address});
+    if (!IsCppType(stored)) return RuntimeCall(op, "Load", kMemory, {Address(access)});
+    const std::string element = array + "[" + Text(access.Offset()) + "]";
     return stored == op.type ? element : ValueTypeName(op.type) + "{" + element + "}";
   }
-  if (op.stride != 1)
-    return RuntimeCall(op, "LoadStrided<" + std::to_string(op.stride) + ">", kMemory,
-                       WithCount({address}));
-  if (stored != op.type || vector_loop_->loop.is_partial)
-    return RuntimeCall(op, "Load", kMemory, WithCount({address}));
-  return CallText("hn::LoadU", {Tag(op.type, op.lanes), address});
+  if (stride != 1)
+    return RuntimeCall(op, "LoadStrided<" + std::to_string(stride) + ">", kMemory,
+                       WithCount({Address(access)}));
+  if (stored != op.type || vector_loop_->Get<ir::For>().is_partial)
+    return RuntimeCall(op, "Load", kMemory, WithCount({Address(access)}));
+  return CallText("hn::LoadU", {Tag(op.type, op.lanes), Address(access)});
 }
 
 std::string Expressions::StoreText(const Op& store) {
-  const Type stored = kernel_.arrays[store.array].type;
+  const auto& [access, stride] = store.Get<ir::Store>();
+  const Type stored = access.buffer->type;
   const Op* value = store.operands[0];
-  const std::string offset = Text(store.index);
   std::vector<std::string> arguments;
   for (const Op* operand : store.operands) arguments.push_back(Text(operand));
-  arguments.push_back(OffsetText(array_name(store.array), offset));
+  arguments.push_back(Address(access));
   if (!store.lanes) {
     if (!IsCppType(stored)) return RuntimeCall(store, "Store", kMemory, arguments);
-    return array_name(store.array) + "[" + offset + "] = " +
+    return pointers_.Of(*access.buffer) + "[" + Text(access.Offset()) + "] = " +
            (stored == value->type
                 ? Text(value)
                 : "static_cast<" + StorageTypeName(stored) + ">(" + Text(value) + ")");
   }
-  if (store.stride == 1 && stored == value->type && !vector_loop_->loop.is_partial) {
+  if (stride == 1 && stored == value->type && !vector_loop_->Get<ir::For>().is_partial) {
     return CallText("hn::StoreU", {arguments[0], Tag(stored, store.lanes), arguments[1]});
   }
   if (store.operands.size() > 1) {
     std::rotate(arguments.begin(), arguments.end() - 1, arguments.end());
     arguments.insert(arguments.begin() + 1,
-                     vector_loop_->loop.is_partial ? "count" : "rt::AllLanes{}");
+                     vector_loop_->Get<ir::For>().is_partial ? "count" : "rt::AllLanes{}");
     return RuntimeCall(store, "StoreInterleaved", kMemory, arguments);
   }
-  return RuntimeCall(
-      store, store.stride == 1 ? "Store" : "StoreStrided<" + std::to_string(store.stride) + ">",
-      kMemory, WithCount(arguments));
+  return RuntimeCall(store, stride == 1 ? "Store" : "StoreStrided<" + std::to_string(stride) + ">",
+                     kMemory, WithCount(arguments));
 }
 
 Expressions::Expression Expressions::BuildCompute(const Op& op) {
-  if (op.opcode == Opcode::kCompare) return BuildCompare(op);
-  if (op.opcode == Opcode::kSelect) return BuildSelect(op);
-  if (op.opcode == Opcode::kConvert || op.opcode == Opcode::kBitcastConvert)
+  if (op.Computes(Opcode::kSelect)) return BuildSelect(op);
+  if (op.Computes(Opcode::kConvert) || op.Computes(Opcode::kBitcastConvert))
     return BuildConversion(op);
   const Op* first = op.operands[0];
   if (const std::optional<uint64_t> count = ConstantShift(op)) {
-    const char* function = op.opcode == Opcode::kShiftLeft ? "hn::ShiftLeft<" : "hn::ShiftRight<";
+    const char* function = op.Computes(Opcode::kShiftLeft) ? "hn::ShiftLeft<" : "hn::ShiftRight<";
     return {CallText(function + std::to_string(*count) + ">", Text(first))};
   }
-  if (op.opcode == Opcode::kDivide && op.bits == kHasExactReciprocal) {
+  if (op.Is<ir::DivideByConstant>()) {
     const std::string divisor = ScalarText(op.type, op.operands[1]->AsConstant()->bits);
     return {
         RuntimeCall(op, "DivideByConstant", "runtime/ops/divide-inl.h", {Text(first), divisor})};
   }
-  const Spelling spelling = SpellingOf(op, kernel_.arithmetic);
+  const Spelling spelling = SpellingOf(op);
   if (!spelling.header.empty()) headers_.insert(spelling.header);
   if (spelling.form == Spelling::Form::kOperator) {
     if (op.operands.size() == 1) return {spelling.text + Term(first), true};
     if (op.type != Type::kPred)
       return {Term(first) + " " + spelling.text + " " + Term(op.operands[1]), true};
-    const std::string logical = op.opcode == Opcode::kXor ? "!=" : spelling.text + spelling.text;
+    const std::string logical = op.Computes(Opcode::kXor) ? "!=" : spelling.text + spelling.text;
     return {Term(first) + " " + logical + " " + Term(op.operands[1]), true};
   }
   std::vector<std::string> arguments;
@@ -263,7 +280,7 @@ Expressions::Expression Expressions::BuildCompute(const Op& op) {
   return {CallText(spelling.text, arguments), false, MaskType(first)};
 }
 
-Expressions::Expression Expressions::BuildCompare(const Op& op) {
+Expressions::Expression Expressions::BuildCompare(const Op& op, Direction direction) {
   struct Row {
     const char* scalar;
     const char* highway;
@@ -272,7 +289,7 @@ Expressions::Expression Expressions::BuildCompare(const Op& op) {
   // Highway's Ne is false for NaN on x86, and its oldest releases lack Le and Ge for integers.
   constexpr Row kRows[] = {{"==", "Eq", nullptr}, {"!=", nullptr, "Eq"}, {"<", "Lt", nullptr},
                            {"<=", "Le", "Gt"},    {">", "Gt", nullptr},  {">=", "Ge", "Lt"}};
-  const Row& row = kRows[static_cast<size_t>(op.direction)];
+  const Row& row = kRows[static_cast<size_t>(direction)];
   const Op* lhs = op.operands[0];
   const Op* rhs = op.operands[1];
   if (!op.lanes) return {Term(lhs) + " " + row.scalar + " " + Term(rhs), true};
@@ -298,7 +315,7 @@ Expressions::Expression Expressions::BuildConversion(const Op& op) {
   constexpr const char* kConvert = "runtime/ops/convert-inl.h";
   const Op* from = op.operands[0];
   const std::string type = "<" + ValueTypeName(op.type) + ">";
-  if (op.opcode == Opcode::kBitcastConvert) {
+  if (op.Computes(Opcode::kBitcastConvert)) {
     return {op.lanes ? CallText("hn::BitCast", {Tag(op.type, op.lanes), Text(from)})
                      : CallText("rt::BitCast" + type, Text(from))};
   }

@@ -1,4 +1,4 @@
-// The C++ expression for each value op of a kernel, scalar or Highway.
+// The C++ expression for each value of a function, scalar or Highway.
 #ifndef HLO2CPP_COMPILER_EMIT_EXPRESSIONS_H_
 #define HLO2CPP_COMPILER_EMIT_EXPRESSIONS_H_
 
@@ -8,30 +8,37 @@
 #include <vector>
 
 #include "compiler/emit/identifiers.h"
-#include "compiler/loops/ir.h"
+#include "compiler/emit/pointers.h"
+#include "compiler/ir/op.h"
 #include "llvm/ADT/DenseMap.h"
 
 namespace hlo2cpp {
 
 class Expressions {
  public:
-  // Adds the runtime headers that the expressions need to `headers`.
-  Expressions(const Kernel& kernel, Identifiers& names, std::set<std::string>& headers);
+  using Op = ir::Op;
+  using Lanes = ir::Lanes;
 
-  const std::string& array_name(int array) const { return array_names_[array]; }
+  // Adds the runtime headers that the expressions need to `headers`.
+  Expressions(Identifiers& names, Pointers& pointers, std::set<std::string>& headers);
+
   void NameVariable(VariableId variable, std::string name) {
     variable_names_[variable] = std::move(name);
   }
   // The vector loop that is being printed, or null.
   void set_vector_loop(const Op* loop) { vector_loop_ = loop; }
 
-  // Builds the expression of `op`. It stands for `op` until `Rename` gives that a name.
+  // Builds the expression of a value. It stands for `op` until `Rename` gives that a name.
   const std::string& Define(const Op& op);
   void Rename(const Op& op, std::string name);
   const std::string& Text(const Op* op) const { return values_.find(op)->second.text; }
   // For a variable, whose masks must all be of one type.
   std::string AssignedText(const Op* op);
   std::string Text(const Index& index);
+  // Of a scalar pred.
+  std::string NegatedText(const Op* op) const;
+  // A pointer to the element, or to that which is `back` before it.
+  std::string Address(const ir::Access& access, int64_t back = 0);
   std::string StoreText(const Op& store);
 
   std::string LaneCount(Lanes lanes);
@@ -47,7 +54,8 @@ class Expressions {
 
   Expression Build(const Op& op);
   Expression BuildCompute(const Op& op);
-  Expression BuildCompare(const Op& op);
+  Expression BuildCompare(const Op& op, Direction direction);
+  Expression BuildAcrossLanes(const Op& op);
   Expression BuildSelect(const Op& op);
   Expression BuildConversion(const Op& op);
   std::string BuildLoad(const Op& op);
@@ -60,9 +68,8 @@ class Expressions {
   std::string Mask(const Op* op, ElementType type);
   ElementType MaskType(const Op* op) const { return values_.find(op)->second.mask_type; }
 
-  const Kernel& kernel_;
+  Pointers& pointers_;
   std::set<std::string>& headers_;
-  std::vector<std::string> array_names_;
   llvm::DenseMap<VariableId, std::string> variable_names_;
   llvm::DenseMap<const Op*, Expression> values_;
   std::map<std::string, std::string> tags_;  // Declarations, by name.

@@ -3,30 +3,20 @@
 #define HLO2CPP_COMPILER_EMIT_MODEL_CODE_H_
 
 #include <cstdint>
-#include <memory>
 #include <set>
 #include <string>
 #include <utility>
-#include <vector>
 
-#include "compiler/emit/kernel_records.h"
-#include "compiler/schedule/program.h"
+#include "compiler/ir/buffer.h"
+#include "llvm/Support/MathExtras.h"
 
 namespace hlo2cpp {
-
-// A place where the code shows an array that has just been written (runtime/probe.h).
-struct ProbedValue {
-  Value value;
-  size_t kernel;
-  // The kernels from this one up ran together, tile by tile, so what passed between them is unseen.
-  size_t first_kernel;
-};
 
 // Both texts go in a namespace where `rt` names the runtime and `hn` Highway's ops.
 struct ModelCode {
   // Definitions of read-only data, compiled once. They name nothing from `rt` or `hn`.
   std::string constants;
-  // Functions, compiled for each target. They end with
+  // Functions, compiled for each target. They include
   //   void Prepare(const rt::Context& context);  // Only if `has_prepare`; once, before any run.
   //   void Run(const rt::Context& context, const void* const* args, void* const* results);
   std::string functions;
@@ -45,15 +35,13 @@ struct ModelCode {
   // If set, the functions call ProfilerOf(context), which lies at `profiler_offset` in the arena.
   bool is_profiled = false;
   int64_t profiler_offset = 0;
-  bool is_probed = false;
-  std::vector<ProbedValue> probes;
-  std::vector<KernelRecord> kernels;  // In the order of the text.
-  // Computes the module's last weights from the rest of its elided constants. May be null.
-  std::shared_ptr<const Module> deriver;
+  std::string profile_rows;  // An initializer of NAME_kernel_profile for each kernel.
+  size_t kernel_count = 0;
 
   // Grows the arena, and returns the offset of the new part.
-  int64_t Reserve(int64_t bytes) {
-    return std::exchange(arena_bytes, arena_bytes + RoundUp(bytes, kAlignment));
+  int64_t Reserve(size_t bytes) {
+    return std::exchange(arena_bytes,
+                         arena_bytes + static_cast<int64_t>(llvm::alignTo(bytes, ir::kAlignment)));
   }
 };
 

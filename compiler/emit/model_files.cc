@@ -14,7 +14,7 @@ namespace {
 
 constexpr const char* kHeaderTemplate = "templates/model.h.in";
 
-constexpr int64_t kWeightsFileBytes = 64;  // On any target, as the template asserts.
+constexpr size_t kWeightsFileBytes = 64;  // On any target, as the template asserts.
 
 // The likeliest names for a model that a namespace cannot have, as C has taken them.
 constexpr llvm::StringLiteral kGlobalNames =
@@ -208,7 +208,7 @@ std::vector<GeneratedFile> GenerateFiles(const Interface& interface, ModelCode c
   const size_t overlap_check_bytes =
       runtime::kOverlapCheckBytesPerRange *
       (interface.arguments.size() + interface.results.size() + interface.weights.size() + 1);
-  const int64_t overlap_check_offset = code.Reserve(static_cast<int64_t>(overlap_check_bytes));
+  const int64_t overlap_check_offset = code.Reserve(overlap_check_bytes);
   TemplateValues values = {
       {"name", options.name},
       {"NAME", llvm::StringRef(options.name).upper()},
@@ -229,8 +229,8 @@ std::vector<GeneratedFile> GenerateFiles(const Interface& interface, ModelCode c
       {"user_functions", Declarations(code.user_functions)},
       {"profile", code.is_profiled ? "yes" : ""},
       {"profiler_offset", std::to_string(code.profiler_offset)},
-      {"num_kernels", std::to_string(code.kernels.size())},
-      {"profile_rows", code.is_profiled ? ProfileRows(code.kernels) : ""},
+      {"num_kernels", std::to_string(code.kernel_count)},
+      {"profile_rows", code.profile_rows},
       {"denormals", options.keep_denormals ? "kKeep" : "kFlush"},
   };
   values["constants"] = std::move(code.constants);

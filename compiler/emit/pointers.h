@@ -13,30 +13,37 @@ namespace hlo2cpp {
 
 class Pointers {
  public:
-  Pointers(CodeWriter& out, Definitions& definitions);
+  Pointers(CodeWriter& out, Identifiers& names, Definitions& definitions)
+      : out_(out), names_(names), definitions_(definitions), blocks_(1) {}
 
   // May write a declaration, so call it before starting the statement that uses the name.
-  std::string Of(const Buffer& buffer);
-  // Declares a local now, since a block that is about to open must not own it.
-  void DeclareIfLocal(const Buffer& buffer);
-  // A name for some other variable of the function.
-  std::string NewName(llvm::StringRef wanted) { return identifiers_.Claim(wanted); }
-  // Names a parameter of the function, and returns its declaration.
-  std::string Parameter(const Buffer& buffer, bool is_written);
+  std::string Of(const ir::Buffer& buffer);
+  // Names a parameter of a function or a lambda, and returns its declaration.
+  std::string Parameter(const ir::Buffer& buffer, bool is_restricted = false);
+  // Where a buffer in the arena or in a worker's scratch starts, as a std::byte*.
+  std::string Bytes(const ir::Buffer& buffer) const;
 
-  // As CodeWriter's. What a block declared goes with it.
-  void Open(const llvm::Twine& header);
-  void Reopen(const llvm::Twine& header);
-  void Close(const llvm::Twine& ending = "}");
+  // Within a task, the running worker's scratch has a name of its own.
+  static constexpr const char* kTaskScratch = "scratch";
+  bool is_in_task() const { return is_in_task_; }
+  void set_in_task(bool is_in_task) { is_in_task_ = is_in_task; }
+  std::string WorkerScratch() const {
+    return is_in_task_ ? kTaskScratch : "context.workers.scratch()";
+  }
+
+  // What a block of C++ declares goes with it.
+  void EnterBlock() { blocks_.emplace_back(); }
+  void LeaveBlock();
 
  private:
-  void ForgetBlock();
+  std::string Declaration(const ir::Buffer& buffer, const std::string& name);
 
   CodeWriter& out_;
+  Identifiers& names_;
   Definitions& definitions_;
-  Identifiers identifiers_;
-  llvm::DenseMap<const Buffer*, std::string> names_;
-  std::vector<std::vector<const Buffer*>> blocks_;
+  llvm::DenseMap<const ir::Buffer*, std::string> declared_;
+  std::vector<std::vector<const ir::Buffer*>> blocks_;
+  bool is_in_task_ = false;
 };
 
 }  // namespace hlo2cpp

@@ -6,6 +6,7 @@
 namespace hlo2cpp {
 namespace {
 
+using ir::Op;
 using Form = Spelling::Form;
 
 struct Row {
@@ -96,7 +97,7 @@ Spelling InRuntime(const Op& op, const std::string& function, const char* header
 
 // With a bound that is neither NaN nor -0, one comparison is enough.
 bool HasPlainBound(const Op& op) {
-  const Op* bound = op.operands[1]->AsConstant();
+  const ir::Constant* bound = op.operands[1]->AsConstant();
   if (bound == nullptr || !IsFloat(op.type)) return false;
   const double value = DecodeFloat(op.type, bound->bits);
   return value == value && bound->bits != EncodeFloat(op.type, -0.0);
@@ -104,30 +105,30 @@ bool HasPlainBound(const Op& op) {
 
 }  // namespace
 
-Spelling SpellingOf(const Op& op, Arithmetic arithmetic) {
-  if (op.opcode == Opcode::kMultiplyAdd) {
-    if (op.bits == kRoundsOnce) return InRuntime(op, "Fma", kFloats);
-    const std::string name = std::string((op.bits & kNegatesProduct) != 0 ? "NegMul" : "Mul") +
-                             ((op.bits & kNegatesAddend) != 0 ? "Sub" : "Add");
+Spelling SpellingOf(const Op& op) {
+  if (const auto* fma = op.GetIf<ir::MultiplyAdd>()) {
+    if (fma->must_fuse) return InRuntime(op, "Fma", kFloats);
+    const std::string name = std::string(fma->negates_product ? "NegMul" : "Mul") +
+                             (fma->negates_addend ? "Sub" : "Add");
     return op.lanes ? Spelling{Form::kCall, "hn::" + name} : InRuntime(op, name, kFloats);
   }
-  if (op.opcode == Opcode::kPower && op.bits == kHasNoVectorTwin && !op.lanes)
-    return InRuntime(op, "LibraryPow", "math/pow-inl.h");
+  if (op.Is<ir::LibraryPower>() && !op.lanes) return InRuntime(op, "LibraryPow", "math/pow-inl.h");
+  const Opcode opcode = *op.opcode();
   TypeKinds kind = Info(op.type).kind;
-  if (op.opcode == Opcode::kMaximum || op.opcode == Opcode::kMinimum) {
-    if (arithmetic == Arithmetic::kFast) {
+  if (opcode == Opcode::kMaximum || opcode == Opcode::kMinimum) {
+    if (op.Get<ir::Compute>().arithmetic == Arithmetic::kFast) {
       kind = kSignedKind;  // Without NaN or signed zeros, floats are ordered as integers are.
     } else if (HasPlainBound(op)) {
-      return InRuntime(op, op.opcode == Opcode::kMaximum ? "AtLeast" : "AtMost", kFloats);
+      return InRuntime(op, opcode == Opcode::kMaximum ? "AtLeast" : "AtMost", kFloats);
     }
   }
   for (const Row& row : kRows) {
-    if (row.opcode != op.opcode || (row.kinds & kind) == 0) continue;
+    if (row.opcode != opcode || (row.kinds & kind) == 0) continue;
     if (op.lanes && row.highway != nullptr) return {Form::kCall, std::string("hn::") + row.highway};
     if (!op.lanes && row.scalar_operator != nullptr) return {Form::kOperator, row.scalar_operator};
     return InRuntime(op, row.function, row.header);
   }
-  llvm::report_fatal_error("no spelling for " + Name(op.opcode) + " on " + Name(op.type));
+  llvm::report_fatal_error("no spelling for " + Name(opcode) + " on " + Name(op.type));
 }
 
 }  // namespace hlo2cpp

@@ -1,10 +1,10 @@
-// How the loop IR's elementwise ops are written in C++.
+// How the IR's elementwise ops are written in C++.
 #ifndef HLO2CPP_COMPILER_EMIT_SPELLINGS_H_
 #define HLO2CPP_COMPILER_EMIT_SPELLINGS_H_
 
 #include <string>
 
-#include "compiler/loops/ir.h"
+#include "compiler/ir/op.h"
 
 namespace hlo2cpp {
 
@@ -20,8 +20,8 @@ struct Spelling {
   std::string header = {};  // Of the runtime, if one is needed.
 };
 
-// For a kCompute other than a compare, select, convert or bitcast.
-Spelling SpellingOf(const Op& op, Arithmetic arithmetic);
+// For a MultiplyAdd, a LibraryPower, or a Compute other than a select, convert or bitcast.
+Spelling SpellingOf(const ir::Op& op);
 
 }  // namespace hlo2cpp
 

@@ -74,22 +74,22 @@ Order CompareTotally(ElementType type, Element a, Element b) {
   return OrderOf(TotalOrderKey(type, a), TotalOrderKey(type, b));
 }
 
-Element ApplyElementwise(const Instruction& instruction, const ElementOperands& operands) {
+Element ApplyElementwise(Opcode opcode, const Attributes& attributes, ElementType type,
+                         ElementType result_type, const ElementOperands& operands) {
   const auto& [a, b, c] = operands;
-  const ElementType type = instruction.operands.back()->type();
-  switch (instruction.opcode) {
+  switch (opcode) {
     case Opcode::kClamp:
       return Extreme(Order::kLess, type, Extreme(Order::kGreater, type, b, a), c);
     case Opcode::kCompare:
-      return {Holds(instruction.Get<Comparison>(), type, a, b)};
+      return {Holds(std::get<Comparison>(attributes), type, a, b)};
     case Opcode::kComplex:
       return MakeComplex(type, a, b);
     case Opcode::kConvert:
     case Opcode::kCopy:
     case Opcode::kReal:
-      return Convert(type, instruction.type(), a);
+      return Convert(type, result_type, a);
     case Opcode::kImag:
-      return FromComplex(instruction.type(), ToComplex(type, a).imag());
+      return FromComplex(result_type, ToComplex(type, a).imag());
     case Opcode::kIsFinite:
       return {std::isfinite(DecodeFloat(type, a.bits))};
     case Opcode::kMaximum:
@@ -99,13 +99,13 @@ Element ApplyElementwise(const Instruction& instruction, const ElementOperands& 
     case Opcode::kMultiplyAdd:
       return MultiplyAdd(type, a, b, c);
     case Opcode::kReducePrecision:
-      return ReducePrecision(type, a, instruction.Get<Precision>());
+      return ReducePrecision(type, a, std::get<Precision>(attributes));
     case Opcode::kSelect:
       return a.bits != 0 ? b : c;
     default:
-      if (IsFloat(type)) return FloatOp(instruction.opcode, type, a, b);
-      if (IsComplex(type)) return ComplexOp(instruction.opcode, type, a, b);
-      return IntegerOp(instruction.opcode, type, a, b);
+      if (IsFloat(type)) return FloatOp(opcode, type, a, b);
+      if (IsComplex(type)) return ComplexOp(opcode, type, a, b);
+      return IntegerOp(opcode, type, a, b);
   }
 }
 

@@ -20,7 +20,14 @@ Order CompareTotally(ElementType type, Element a, Element b);
 // An element of each operand. Those beyond the op's arity are zero.
 using ElementOperands = std::array<Element, 3>;
 
-Element ApplyElementwise(const Instruction& instruction, const ElementOperands& operands);
+// `type` is that of the last operand.
+Element ApplyElementwise(Opcode opcode, const Attributes& attributes, ElementType type,
+                         ElementType result_type, const ElementOperands& operands);
+
+inline Element ApplyElementwise(const Instruction& instruction, const ElementOperands& operands) {
+  return ApplyElementwise(instruction.opcode, instruction.attributes,
+                          instruction.operands.back()->type(), instruction.type(), operands);
+}
 
 }  // namespace hlo2cpp::eval
 

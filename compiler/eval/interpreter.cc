@@ -79,12 +79,15 @@ Value Compute(const Instruction& op, Operands in, Interpreter& interpreter) {
     case Opcode::kDot: return Own(Dot(op, *in[0], *in[1]));
     case Opcode::kDynamicSlice: return Own(DynamicSlice(op, in));
     case Opcode::kDynamicUpdateSlice: return Own(DynamicUpdateSlice(in));
-    case Opcode::kFft: return Own(Fft(op, *in[0]));
+    case Opcode::kFft:
+    case Opcode::kFftWithTable: return Own(Fft(op, *in[0]));
+    case Opcode::kFftTable: return Own(ZeroResults(op));
     case Opcode::kGather: return Own(Gather(op, *in[0], *in[1]));
     case Opcode::kGetDimensionSize:
       return Own(Literal::ScalarFromBits(op.type(), in[0]->shape().dim(op.dimensions()[0])));
     case Opcode::kIota: return Own(Iota(op));
     case Opcode::kMap: return Own(Map(op, in, callee(0)));
+    case Opcode::kPack: return Own(Pack(op, *in[0]));
     case Opcode::kPad: return Own(Pad(op, *in[0], *in[1]));
     case Opcode::kPartitionId:
     case Opcode::kReplicaId: return Own(ZeroResults(op));
@@ -99,6 +102,7 @@ Value Compute(const Instruction& op, Operands in, Interpreter& interpreter) {
     case Opcode::kTopK: return Own(TopK(op, *in[0], op.Get<TopKOrder>().largest));
     case Opcode::kTranspose: return Own(Transpose(*in[0], op.dimensions()));
     case Opcode::kTriangularSolve: return Own(TriangularSolve(op, in));
+    case Opcode::kUnpack: return Own(Unpack(op, *in[0]));
     default:
       if (!IsElementwise(op.opcode)) llvm_unreachable("the op cannot be evaluated");
       return Own(Elementwise(op, in));

@@ -30,11 +30,13 @@ Literal Bitcast(const Instruction& instruction, const Literal& operand);
 Literal Broadcast(const Instruction& instruction, const Literal& operand);
 Literal Concatenate(const Instruction& instruction, Operands operands);
 Literal Iota(const Instruction& instruction);
+Literal Pack(const Instruction& instruction, const Literal& operand);
 Literal Pad(const Instruction& instruction, const Literal& operand, const Literal& filler);
 Literal Reinterpret(const Literal& operand, const Shape& shape);  // reshape and bitcast-convert.
 Literal Reverse(const Instruction& instruction, const Literal& operand);
 Literal Slice(const Instruction& instruction, const Literal& operand);
 Literal Transpose(const Literal& operand, llvm::ArrayRef<int64_t> permutation);
+Literal Unpack(const Instruction& instruction, const Literal& packed);
 
 // indexing.cc
 Literal DynamicSlice(const Instruction& instruction, Operands operands);

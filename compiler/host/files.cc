@@ -1,6 +1,8 @@
 #include "compiler/host/files.h"
 
+#include <sys/stat.h>
 #include <unistd.h>
+#include <zlib.h>
 
 #include <array>
 #include <deque>
@@ -8,11 +10,13 @@
 #include <utility>
 #include <vector>
 
-#include "llvm/ADT/STLExtras.h"
+#include "compiler/hlo/graph/input_limits.h"
+#include "compiler/host/interrupts.h"
 #include "llvm/ADT/SmallString.h"
+#include "llvm/Support/Errno.h"
 #include "llvm/Support/FileSystem.h"
+#include "llvm/Support/FileUtilities.h"
 #include "llvm/Support/Path.h"
-#include "llvm/Support/SmallVectorMemoryBuffer.h"
 #include "llvm/Support/raw_ostream.h"
 
 namespace hlo2cpp {
@@ -24,14 +28,16 @@ llvm::Error CannotWrite(llvm::StringRef path, const llvm::Twine& reason) {
   return ErrorAt({}, "cannot write '" + path + "': " + reason);
 }
 
+// Only its owner can read it, since it may hold weights.
 std::error_code WriteNewFile(llvm::StringRef path, llvm::StringRef text) {
-  const PrivateCreation may_hold_weights;
-  std::error_code error;
-  llvm::raw_fd_ostream out(path, error, fs::CD_CreateNew);
-  if (error) return error;
+  int descriptor = -1;
+  if (const std::error_code error = fs::openFileForWrite(
+          path, descriptor, fs::CD_CreateNew, fs::OF_None, fs::owner_read | fs::owner_write))
+    return error;
+  llvm::raw_fd_ostream out(descriptor, /*shouldClose=*/true);
   out << text;
   out.close();
-  error = out.error();
+  const std::error_code error = out.error();
   out.clear_error();
   return error;
 }
@@ -71,47 +77,38 @@ llvm::Error CannotRead(llvm::StringRef path, const llvm::Twine& reason) {
   return ErrorAt({}, "cannot read '" + path + "': " + reason);
 }
 
-llvm::Expected<std::unique_ptr<llvm::MemoryBuffer>> ReadStream(fs::file_t file, size_t most_bytes) {
-  llvm::SmallVector<char, 0> bytes;
-  std::array<char, 65536> piece{};
-  while (bytes.size() <= most_bytes) {
-    llvm::Expected<size_t> count = fs::readNativeFile(file, piece);
-    if (!count) return count.takeError();
-    if (*count == 0) break;
-    bytes.append(piece.data(), piece.data() + *count);
-  }
-  return std::make_unique<llvm::SmallVectorMemoryBuffer>(std::move(bytes));
-}
-
-llvm::Expected<std::unique_ptr<llvm::MemoryBuffer>> ReadAnyFile(llvm::StringRef path,
-                                                                size_t most_bytes) {
-  if (path == "-") return ReadStream(fs::getStdinHandle(), most_bytes);
-  if (fs::is_regular_file(path)) return llvm::errorOrToExpected(llvm::MemoryBuffer::getFile(path));
-  llvm::Expected<fs::file_t> file = fs::openNativeFileForRead(path);
-  if (!file) return file.takeError();
-  auto buffer = ReadStream(*file, most_bytes);
-  fs::closeFile(*file);
-  return buffer;
-}
-
 }  // namespace
 
-llvm::Expected<std::unique_ptr<llvm::MemoryBuffer>> ReadFile(llvm::StringRef path,
-                                                             size_t most_bytes) {
-  auto buffer = ReadAnyFile(path, most_bytes);
-  if (!buffer) return CannotRead(path, llvm::toString(buffer.takeError()));
-  return buffer;
+llvm::Expected<std::unique_ptr<llvm::MemoryBuffer>> ReadFile(llvm::StringRef path) {
+  auto buffer = llvm::MemoryBuffer::getFileOrSTDIN(path);
+  if (!buffer) return CannotRead(path, buffer.getError().message());
+  return std::move(*buffer);
+}
+
+llvm::Expected<std::string> ReadModuleFile(const std::string& path) {
+  const std::unique_ptr<gzFile_s, decltype(&gzclose)> file(
+      path == "-" ? gzdopen(dup(STDIN_FILENO), "rb") : gzopen(path.c_str(), "rb"), gzclose);
+  if (file == nullptr) return CannotRead(path, llvm::sys::StrError());
+  llvm::SmallString<0> bytes;
+  std::array<char, 65536> piece{};
+  for (int count = 0; (count = gzread(file.get(), piece.data(), piece.size())) > 0;) {
+    if (bytes.size() + count > kMaxTextBytes) {
+      return ErrorAt({}, "the text is too large; the limit is " + llvm::Twine(kMaxTextBytes >> 20) +
+                             " MiB. Pass large constants as parameters");
+    }
+    bytes.append(piece.data(), piece.data() + count);
+  }
+  int status = Z_OK;
+  gzerror(file.get(), &status);
+  if (status == Z_ERRNO) return CannotRead(path, llvm::sys::StrError());
+  if (status != Z_OK) return ErrorAt({}, "the gzip data is cut short or damaged");
+  return std::string(bytes);
 }
 
 std::string PathIn(llvm::StringRef folder, llvm::StringRef name) {
   llvm::SmallString<128> path(folder);
   llvm::sys::path::append(path, name);
   return std::string(path);
-}
-
-TemporaryPath::~TemporaryPath() {
-  [[maybe_unused]] const std::error_code ignored =
-      fs::is_directory(path_) ? fs::remove_directories(path_) : fs::remove(path_);
 }
 
 llvm::Error CheckInputsSurvive(llvm::ArrayRef<std::string> inputs,
@@ -126,25 +123,25 @@ llvm::Error CheckInputsSurvive(llvm::ArrayRef<std::string> inputs,
 }
 
 llvm::Error ReplaceFiles(llvm::StringRef folder, llvm::ArrayRef<GeneratedFile> files) {
-  std::vector<Destination> destinations;
-  std::deque<TemporaryPath> drafts;
+  const DeferredInterrupts until_done;
+  std::vector<std::pair<std::string, Destination>> drafts;
+  std::deque<llvm::FileRemover> removers;
   for (const GeneratedFile& file : files) {
     const std::string path = PathIn(folder, file.name);
     llvm::Expected<Destination> destination = DestinationOf(path);
     if (!destination) return destination.takeError();
-    llvm::SmallString<32> draft_name;
-    fs::createUniquePath(".hlo2cpp-%%%%%%%%%%%%", draft_name, /*MakeAbsolute=*/false);
-    const TemporaryPath& draft =
-        drafts.emplace_back(PathIn(llvm::sys::path::parent_path(destination->path), draft_name));
-    if (const std::error_code error = WriteNewFile(draft.path(), file.text)) {
+    // Not by fs::TempFile, which would also replace any '%' in the name of the user's folder.
+    llvm::SmallString<32> name;
+    fs::createUniquePath(".hlo2cpp-%%%%%%%%%%%%", name, /*MakeAbsolute=*/false);
+    std::string draft = PathIn(llvm::sys::path::parent_path(destination->path), name);
+    removers.emplace_back(draft);
+    if (const std::error_code error = WriteNewFile(draft, file.text))
       return CannotWrite(path, error.message());
-    }
-    destinations.push_back(std::move(*destination));
+    drafts.emplace_back(std::move(draft), std::move(*destination));
   }
-  for (const auto& [destination, draft] : llvm::zip(destinations, drafts)) {
-    if (const std::error_code error = fs::rename(draft.path(), destination.path)) {
+  for (const auto& [draft, destination] : drafts) {
+    if (const std::error_code error = fs::rename(draft, destination.path))
       return CannotWrite(destination.path, error.message());
-    }
     GrantAccess(destination);
   }
   return llvm::Error::success();

@@ -1,6 +1,7 @@
 #include "compiler/host/host_compiler.h"
 
 #include <dlfcn.h>
+#include <sys/stat.h>
 #include <sys/wait.h>
 
 #include <cstdlib>
@@ -11,6 +12,7 @@
 #include "compiler/host/interrupts.h"
 #include "compiler/host/terminal.h"
 #include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/ScopeExit.h"
 #include "llvm/ADT/SmallString.h"
 #include "llvm/Support/CommandLine.h"
 #include "llvm/Support/FileSystem.h"
@@ -80,12 +82,15 @@ template <typename Result>
 llvm::Expected<Result> WithSharedLibrary(llvm::ArrayRef<GeneratedFile> files,
                                          llvm::Expected<Result> (*use)(const std::string&)) {
   // The source may hold weights, and so may the compiler's own temporary files.
-  const PrivateCreation may_hold_weights;
+  const mode_t earlier_mask = umask(S_IRWXG | S_IRWXO);
+  const auto restore_mask = llvm::make_scope_exit([&] { umask(earlier_mask); });
+  const DeferredInterrupts until_removed;
   llvm::SmallString<128> folder;
   if (const std::error_code error = llvm::sys::fs::createUniqueDirectory("hlo2cpp", folder)) {
     return ErrorAt({}, "cannot make a temporary folder: " + error.message());
   }
-  const TemporaryPath temporary{std::string(folder)};
+  const auto remove_folder =
+      llvm::make_scope_exit([&] { std::ignore = llvm::sys::fs::remove_directories(folder); });
   const std::string library = PathIn(folder, "library.so");
   if (llvm::Error error = ReplaceFiles(folder, files)) return error;
   if (llvm::Error error = RunCompiler({PathIn(folder, files.front().name), "-o", library}))

@@ -8,15 +8,6 @@
 namespace hlo2cpp {
 namespace {
 
-llvm::StringRef Environment(const char* name) {
-  const char* value = std::getenv(name);
-  return value != nullptr ? value : "";
-}
-
-bool IsCapableTerminal(const llvm::raw_ostream& out) {
-  return out.is_displayed() && Environment("TERM") != "dumb";
-}
-
 // The cursor stays at the start of the line, so that a compiler's messages overwrite the count.
 void CountSeconds(const std::string& activity, const std::future<void>& done) {
   int seconds = 0;
@@ -28,13 +19,14 @@ void CountSeconds(const std::string& activity, const std::future<void>& done) {
 
 }  // namespace
 
-std::string Coloured(const llvm::raw_ostream& out, Colour colour, llvm::StringRef text) {
-  if (!IsCapableTerminal(out) || !Environment("NO_COLOR").empty()) return text.str();
-  return "\033[1;" + std::to_string(static_cast<int>(colour)) + "m" + text.str() + "\033[0m";
+llvm::WithColor Highlighted(llvm::raw_ostream& out, llvm::raw_ostream::Colors colour) {
+  const bool is_wanted = llvm::StringRef(std::getenv("NO_COLOR")).empty();
+  return {out, colour, /*Bold=*/true, /*BG=*/false,
+          is_wanted ? llvm::ColorMode::Auto : llvm::ColorMode::Disable};
 }
 
 Progress::Progress(std::string activity) {
-  if (!IsCapableTerminal(llvm::errs())) return;
+  if (!llvm::errs().has_colors()) return;
   counter_ = std::thread(CountSeconds, std::move(activity), done_.get_future());
 }
 

@@ -71,14 +71,20 @@ void Index::ForEachAtom(llvm::function_ref<void(const Atom&)> visit) const {
   }
 }
 
-Index Index::Substitute(Substitution substitution) const {
+void Index::ForEachVariable(llvm::function_ref<void(VariableId)> visit) const {
+  ForEachAtom([&](const Atom& atom) {
+    if (atom.kind == Kind::kVariable) visit(atom.variable());
+  });
+}
+
+Index Index::MapVariables(llvm::function_ref<std::optional<Index>(const Atom&)> map) const {
   Index result = constant_;
   for (const Term& term : terms_) {
     const Atom& atom = *term.atom;
-    const Index operand = atom.operand.Substitute(substitution);
+    const Index operand = atom.operand.MapVariables(map);
     std::optional<Index> replaced;
     if (atom.kind == Kind::kVariable) {
-      replaced = substitution(static_cast<VariableId>(atom.number));
+      replaced = map(atom);
     } else if (operand != atom.operand) {
       replaced = atom.kind == Kind::kQuotient    ? FloorDiv(operand, atom.number)
                  : atom.kind == Kind::kRemainder ? Mod(operand, atom.number)
@@ -87,6 +93,28 @@ Index Index::Substitute(Substitution substitution) const {
     result = Sum(result, replaced ? *replaced * term.factor : Index(term));
   }
   return result.Recombined();
+}
+
+Index Index::Substitute(Substitution substitution) const {
+  return MapVariables([&](const Atom& atom) { return substitution(atom.variable()); });
+}
+
+Index Index::Rename(llvm::function_ref<VariableId(VariableId)> new_id) const {
+  return MapVariables(
+      [&](const Atom& atom) { return Variable(new_id(atom.variable()), atom.range); });
+}
+
+int64_t Index::Evaluate(llvm::function_ref<int64_t(VariableId)> value_of) const {
+  int64_t sum = constant_;
+  for (const auto& [atom, factor] : terms_) {
+    const int64_t operand = atom->operand.Evaluate(value_of);
+    sum += factor * (atom->kind == Kind::kVariable   ? value_of(atom->variable())
+                     : atom->kind == Kind::kQuotient ? operand / atom->number
+                     : atom->kind == Kind::kRemainder
+                         ? operand % atom->number
+                         : std::clamp(operand, atom->range.min, atom->range.max));
+  }
+  return sum;
 }
 
 Index Index::Substitute(VariableId id, const Index& replacement) const {
@@ -197,13 +225,15 @@ Index FloorDiv(const Index& dividend, int64_t divisor) {
   if (const int64_t factor = rest.SeparableFactor(divisor); factor > 1) {
     return quotient + FloorDiv(rest.DividedBy(factor).quotient, divisor / factor);
   }
-  if (const Atom* atom = rest.AsAtom()) {
-    if (atom->kind == Kind::kQuotient) {
-      return quotient + FloorDiv(atom->operand, atom->number * divisor);
-    }
-    if (atom->kind == Kind::kRemainder && atom->number % divisor == 0) {
-      return quotient + Mod(FloorDiv(atom->operand, divisor), atom->number / divisor);
-    }
+  if (const Index::Term& term = rest.terms_[0];
+      rest.terms_.size() == 1 && term.factor == 1 && term.atom->kind == Kind::kQuotient) {
+    const Atom& inner = *term.atom;  // (x / a + c) / b is (x + c * a) / (a * b).
+    return quotient +
+           FloorDiv(inner.operand + rest.constant_ * inner.number, inner.number * divisor);
+  }
+  const Atom* atom = rest.AsAtom();
+  if (atom != nullptr && atom->kind == Kind::kRemainder && atom->number % divisor == 0) {
+    return quotient + Mod(FloorDiv(atom->operand, divisor), atom->number / divisor);
   }
   return quotient + Index::Of({Kind::kQuotient, {0, max / divisor}, divisor, rest});
 }
@@ -233,7 +263,7 @@ Index Clamp(const Index& value, Range bounds) {
 
 std::string Index::ToString(llvm::function_ref<std::string(VariableId)> name) const {
   const auto spell = [&](const Atom& atom) -> std::string {
-    if (atom.kind == Kind::kVariable) return name(static_cast<VariableId>(atom.number));
+    if (atom.kind == Kind::kVariable) return name(atom.variable());
     std::string operand = atom.operand.ToString(name);
     if (atom.kind == Kind::kClamp) {
       return "rt::ClampIndex(" + operand + ", " + std::to_string(atom.range.min) + ", " +

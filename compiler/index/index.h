@@ -30,7 +30,6 @@ struct Range {
 // These round towards minus and plus infinity, unlike C++.
 int64_t FloorDiv(int64_t dividend, int64_t divisor);
 int64_t CeilDiv(int64_t dividend, int64_t divisor);
-inline int64_t RoundUp(int64_t value, int64_t unit) { return CeilDiv(value, unit) * unit; }
 
 using VariableId = int;
 struct Atom;
@@ -59,10 +58,15 @@ class Index {
   // How much the value grows when `id` does by one; nothing if that varies.
   std::optional<int64_t> Stride(VariableId id) const;
   bool Uses(VariableId id) const { return Stride(id) != 0; }
-  // Visits nested atoms too.
+  // Both visit nested atoms too.
   void ForEachAtom(llvm::function_ref<void(const Atom&)> visit) const;
+  void ForEachVariable(llvm::function_ref<void(VariableId)> visit) const;
   Index Substitute(Substitution substitution) const;
   Index Substitute(VariableId id, const Index& replacement) const;
+
+  // Each variable keeps its range.
+  Index Rename(llvm::function_ref<VariableId(VariableId)> new_id) const;
+  int64_t Evaluate(llvm::function_ref<int64_t(VariableId)> value_of) const;
 
   // As a C++ expression.
   std::string ToString(llvm::function_ref<std::string(VariableId)> name) const;
@@ -86,6 +90,7 @@ class Index {
   static int Compare(const Index& a, const Index& b);
   static int Compare(const Atom& a, const Atom& b);
   static Index Sum(const Index& a, const Index& b);
+  Index MapVariables(llvm::function_ref<std::optional<Index>(const Atom&)> map) const;
   Index Recombined() const;
   Division DividedBy(int64_t divisor) const;
   int64_t SeparableFactor(int64_t divisor) const;
@@ -102,6 +107,8 @@ struct Atom {
   Range range;
   int64_t number = 0;  // A variable's id, or the divisor.
   Index operand;       // A dividend is never negative, so C++'s `/` and `%` are right for it.
+
+  VariableId variable() const { return static_cast<VariableId>(number); }
 };
 
 }  // namespace hlo2cpp

@@ -16,6 +16,9 @@ Position Unflatten(const Index& offset, llvm::ArrayRef<int64_t> sizes);
 // Any position in an array: variables numbered from `first`.
 Position VariablePosition(llvm::ArrayRef<int64_t> sizes, VariableId first = 0);
 
+// Variables from here up belong to a reduction's loops, and to starts that are loaded.
+inline constexpr VariableId kFirstInnerVariable = 1000;
+
 // Cuts an array into `count` equal tiles that are boxes, and contiguous in row-major order.
 class Tiling {
  public:

@@ -5,58 +5,70 @@
 #include <iterator>
 #include <string>
 
-#include "llvm/ADT/StringExtras.h"
-#include "llvm/Support/raw_ostream.h"
+#include "compiler/routines/runtime_shapes.h"
+#include "llvm/ADT/STLExtras.h"
 #include "runtime/fft/plan.h"
 
 namespace hlo2cpp {
 namespace {
 
 // The planner's sizes, a few dozen times this, must not overflow.
-constexpr int64_t kMaxLength = int64_t{1} << 40;
+constexpr size_t kMaxLength = size_t{1} << 40;
 
-std::string Spell(const runtime::FftShape& shape) {
-  std::string text;
-  llvm::raw_string_ostream(text) << "rt::FftShape{/*real=*/" << llvm::toStringRef(shape.real)
-                                 << ", /*inverse=*/" << llvm::toStringRef(shape.inverse)
-                                 << ", /*batch=*/" << shape.batch << ", /*lengths=*/{"
-                                 << shape.lengths[0] << ", " << shape.lengths[1] << ", "
-                                 << shape.lengths[2] << "}}";
-  return text;
+bool IsInverse(FftType type) { return type == FftType::kIfft || type == FftType::kIrfft; }
+
+runtime::FftShape ShapeOf(const FftTable& table) {
+  const FftType type = table.kind.type;
+  const bool real = type == FftType::kRfft || type == FftType::kIrfft;
+  runtime::FftShape shape = {real, IsInverse(type), /*batch=*/0, /*lengths=*/{1, 1, 1}};
+  if (table.signal.element_count() == 0) return shape;
+  const llvm::ArrayRef<int64_t> dims = table.signal.dims();
+  const llvm::ArrayRef<int64_t> lengths = dims.take_back(table.kind.lengths.size());
+  shape.batch = Product(dims.drop_back(lengths.size()));
+  std::copy_backward(lengths.begin(), lengths.end(), std::end(shape.lengths));
+  return shape;
+}
+
+runtime::fft_plan::Plan PlanOf(const FftTable& table) {
+  return runtime::fft_plan::Planner(ShapeOf(table), ByteWidth(RealType(table.signal.type())))
+      .plan();
 }
 
 }  // namespace
 
-llvm::Expected<Routine> DescribeFft(const Instruction& fft) {
+FftTable TableOf(const Instruction& fft) {
   const auto& kind = fft.Get<FftKind>();
-  const bool real = kind.type == FftType::kRfft || kind.type == FftType::kIrfft;
-  const bool inverse = kind.type == FftType::kIfft || kind.type == FftType::kIrfft;
-  const Shape& signal = inverse ? fft.shape : fft.operand(0)->shape;
+  return {kind, IsInverse(kind.type) ? fft.shape : fft.operand(0)->shape};
+}
 
-  const ElementType part = RealType(fft.type());
-  runtime::FftShape shape = {real, inverse, /*batch=*/0, /*lengths=*/{1, 1, 1}};
-  if (signal.element_count() != 0) {
-    const llvm::ArrayRef<int64_t> dims = signal.dims();
-    const llvm::ArrayRef<int64_t> lengths = dims.take_back(kind.lengths.size());
-    if (*std::max_element(lengths.begin(), lengths.end()) > kMaxLength) {
-      return ErrorAt(fft.origin.location, "fft '" + fft.name() + "' of " + signal.ToString() +
-                                              " is too long: the limit is 2^40 in each dimension");
-    }
-    shape.batch = Product(dims.drop_back(lengths.size()));
-    std::copy_backward(lengths.begin(), lengths.end(), std::end(shape.lengths));
+llvm::Error CheckFftLength(const Instruction& fft) {
+  const FftTable table = TableOf(fft);
+  const runtime::FftShape shape = ShapeOf(table);
+  if (llvm::all_of(shape.lengths, [](size_t length) { return length <= kMaxLength; })) {
+    return llvm::Error::success();
   }
-  const runtime::fft_plan::Plan plan = runtime::fft_plan::Planner(shape, ByteWidth(part)).plan();
+  return ErrorAt(fft.origin.location, "fft '" + fft.name() + "' of " + table.signal.ToString() +
+                                          " is too long: the limit is 2^40 in each dimension");
+}
 
-  const std::string type_argument = part == ElementType::kF32 ? "<float>" : "<double>";
-  Routine routine;
+int64_t TableBytes(const FftTable& table) {
+  return static_cast<int64_t>(PlanOf(table).table_bytes);
+}
+
+Routine DescribeFft(const Instruction& op) {
+  const bool is_table = op.Is(Opcode::kFftTable);
+  const FftTable table = is_table ? op.Get<FftTable>() : TableOf(op);
+  const runtime::FftShape shape = ShapeOf(table);
+  Routine routine(op);
   routine.header = "runtime/fft/fft-inl.h";
-  routine.function = "Fft" + type_argument;
-  routine.settings = {Spell(shape)};
-  routine.scratch = plan.scratch;
+  routine.function = std::string(is_table ? "FillFftTable" : "Fft") +
+                     (RealType(table.signal.type()) == ElementType::kF32 ? "<float>" : "<double>");
+  routine.shape = {"rt::FftShape", Initializer(shape)};
+  if (is_table) return routine;
+  routine.scratch = PlanOf(table).scratch;
   const auto points = static_cast<double>(shape.lengths[0] * shape.lengths[1] * shape.lengths[2]);
-  routine.flops = (real ? 2.5 : 5) * static_cast<double>(shape.batch) * points * std::log2(points);
-  routine.table_function = "FillFftTable" + type_argument;
-  routine.table_bytes = plan.table_bytes;
+  routine.flops =
+      (shape.real ? 2.5 : 5) * static_cast<double>(shape.batch) * points * std::log2(points);
   return routine;
 }
 

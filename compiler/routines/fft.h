@@ -2,14 +2,19 @@
 #ifndef HLO2CPP_COMPILER_ROUTINES_FFT_H_
 #define HLO2CPP_COMPILER_ROUTINES_FFT_H_
 
-#include "compiler/hlo/graph/module.h"
 #include "compiler/routines/routine.h"
 #include "llvm/Support/Error.h"
 
 namespace hlo2cpp {
 
-// `fft` is a verified instruction of that opcode.
-llvm::Expected<Routine> DescribeFft(const Instruction& fft);
+// The table that a verified `fft` needs.
+FftTable TableOf(const Instruction& fft);
+// Fails if the transform is too long.
+llvm::Error CheckFftLength(const Instruction& fft);
+int64_t TableBytes(const FftTable& table);
+
+// Of a kFftWithTable or a kFftTable.
+Routine DescribeFft(const Instruction& op);
 
 }  // namespace hlo2cpp
 

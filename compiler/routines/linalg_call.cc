@@ -125,7 +125,7 @@ void LinalgCall::AddSize(llvm::StringRef name, char letter) {
 
 llvm::Expected<Routine> LinalgCall::Finish(llvm::StringRef header, llvm::StringRef function) const {
   if (failed()) return ErrorAt(instruction_.origin.location, error_);
-  Routine routine;
+  Routine routine(instruction_);
   routine.header = ("runtime/linalg/" + header + "-inl.h").str();
   routine.function = (function + "<" + CppType(type_)).str();
   for (const std::string& argument : template_arguments_) routine.function += ", " + argument;

@@ -27,7 +27,7 @@ bool IsRandomRoutine(const Instruction& instruction) {
 }
 
 Routine DescribeRandom(const Instruction& instruction) {
-  Routine routine;
+  Routine routine(instruction);
   routine.header = "runtime/random/philox-inl.h";
   if (instruction.Is(Opcode::kCustomCall)) {
     routine.function = "DrawRandomBits" + WordType(instruction.shape);

@@ -1,40 +1,74 @@
-// Ops that are one call of a runtime routine on whole, dense, row-major arrays.
+// How to call a routine of the runtime for one op: a matrix product, a convolution, a packing, an
+// FFT, a factorisation, a sort, or random bits.
 #ifndef HLO2CPP_COMPILER_ROUTINES_ROUTINE_H_
 #define HLO2CPP_COMPILER_ROUTINES_ROUTINE_H_
 
-#include <cstddef>
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <vector>
 
+#include "compiler/index/position.h"
+#include "compiler/routines/views.h"
 #include "runtime/workers.h"
 
 namespace hlo2cpp {
 
 // Generated code calls
-//   rt::function(workers, settings..., [table], [comparator], [random_state],
-//                operands..., results..., shared_scratch);
-// Operands are `const T*` and results `T*`, a complex T being std::complex. No two overlap.
+//   rt::function(workers, [shape], settings..., [comparator], [random_state],
+//                operands..., results..., shared_scratch, [epilogue]);
+// Operands are `const T*` and results `T*`, a complex T being std::complex. Results are dense and
+// row-major, and overlap nothing.
 struct Routine {
-  std::string header;                 // "runtime/linalg/lu.h"
-  std::string function;               // "Getrf<float>"
+  // A constant that is too long to repeat, and so gets a name.
+  struct NamedConstant {
+    std::string type;
+    std::string initializer;
+  };
+
+  struct Operand {
+    StridedView view;  // Of the op's operand. In a call for one tile, it has the tile's sizes.
+    // The offset of an element that goes into the result's at VariablePosition(blocks), in which an
+    // inner variable may be summed over. Nothing if any element may.
+    std::optional<Index> element = {};
+    std::string wrapper = {};  // A type, such as "rt::Packed<float>", that takes the pointer.
+    // If not empty, a prologue may compute the operand block by block in place of an array in
+    // memory. These are its sizes as a dense batch of matrices.
+    Dims generated_sizes = {};
+  };
+
+  // With all of the op's operands and results, whole.
+  explicit Routine(const Instruction& described);
+
+  const Instruction* op;
+  std::string header;    // "runtime/linalg/lu.h"
+  std::string function;  // "Getrf<float>"
+  std::optional<NamedConstant> shape;
   std::vector<std::string> settings;  // C++ constant expressions: "/*rows=*/3", "rt::Side::kLeft".
+  std::vector<Operand> operands;      // The first of the op's. It needs no others.
+  std::vector<Value> results;         // The last of the op's. The graph uses no others.
+  // If not empty, the sizes of the one result as a batch of matrices. The routine finishes these
+  // block by block, and can run an epilogue on each block while that is in cache.
+  Dims blocks;
   runtime::ScratchBytes scratch;
   double flops = 0;  // By the usual count for its algorithm, if there is one.
-
-  // If not empty, rt::table_function(settings..., std::byte* table) fills `table_bytes` once, when
-  // an instance is made, and the routine takes them as a `const std::byte*`.
-  std::string table_function;
-  size_t table_bytes = 0;
-  // The routine takes the instruction's callee as `bool less(size_t i, size_t j)`, which compares
-  // the operands' elements at two row-major positions, and then does not take the operands.
+  // The routine takes the op's callee as `bool less(size_t i, size_t j)`, which compares the
+  // operands' elements at two row-major positions.
   bool takes_comparator = false;
   // The routine takes the instance's `uint64_t*` of two words: its seed and a counter.
   bool takes_random_state = false;
-  // The routine takes only this many of the leading operands, and fills only the last
-  // `result_count` results: the graph uses no others. Negative for all.
-  int operand_count = -1;
-  int result_count = -1;
+};
+
+inline Routine::Routine(const Instruction& described) : op(&described) {
+  for (const Instruction* operand : op->operands) operands.push_back({DenseViewOf(*operand)});
+  for (int result = 0; result < ResultCount(*op); ++result) results.push_back({op, result});
+}
+
+// An operand as a `pack` makes it.
+struct PackedForm {
+  Packing packing;
+  int64_t element_count;     // Of the op's own type.
+  bool is_repeated = false;  // Whether the batch is one matrix repeated, which is packed just once.
 };
 
 // A number as a setting: "/*rows=*/3".

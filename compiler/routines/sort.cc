@@ -22,10 +22,10 @@ Routine DescribeSort(const Instruction& instruction) {
   const bool is_wide = keys.type() == ElementType::kU64;
   const std::string key_type = is_wide ? "<uint64_t>" : "<uint32_t>";
 
-  Routine routine;
+  Routine routine(instruction);
   routine.settings = {Setting("rows", rows), Setting("length", length)};
-  routine.operand_count = 1;
-  routine.result_count = 1;
+  routine.operands.resize(1);
+  routine.results = {routine.results.back()};
   size_t row_bytes = 0;
   if (instruction.Is(Opcode::kTopK)) {
     const int64_t k = instruction.shape.elements()[0].dims().back();
@@ -42,7 +42,7 @@ Routine DescribeSort(const Instruction& instruction) {
     routine.header = "runtime/sort/merge_argsort-inl.h";
     routine.function = "MergeArgSort";
     routine.takes_comparator = true;
-    routine.operand_count = 0;
+    routine.operands.clear();
     row_bytes = runtime::MergeArgSortRowBytes(length);
   }
   routine.scratch = runtime::SortScratch(rows, row_bytes);

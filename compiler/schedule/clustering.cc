@@ -137,7 +137,6 @@ Step Union(llvm::ArrayRef<Step> members, llvm::ArrayRef<Value> unshared) {
   const llvm::DenseSet<Value> hidden(unshared.begin(), unshared.end());
   llvm::DenseSet<Value> written;
   Step all;
-  all.kind = members.back().kind;
   all.sizes = members.back().sizes;
   for (const Step& member : members) {
     llvm::append_range(all.ops, member.ops);
@@ -148,10 +147,7 @@ Step Union(llvm::ArrayRef<Step> members, llvm::ArrayRef<Value> unshared) {
       written.insert(value);
       if (!hidden.contains(value) || !member.ties.empty()) all.writes.push_back(value);
     }
-    all.code_size += member.code_size;
-    all.branches += member.branches;
     all.work += member.work;
-    if (all.inner_loops.empty()) all.inner_loops = member.inner_loops;
   }
   return all;
 }

@@ -34,7 +34,8 @@ struct Results {
 // before the step that would overwrite it.
 std::vector<Step> Cluster(std::vector<Step> steps, const Results& results, ClusterBuilder& builder);
 
-// A step with the ops, reads, writes and ties of `members`, as seen from outside.
+// A step with the ops, reads, writes and ties of `members`, as seen from outside. It has no kind
+// yet.
 Step Union(llvm::ArrayRef<Step> members, llvm::ArrayRef<Value> unshared);
 
 }  // namespace hlo2cpp

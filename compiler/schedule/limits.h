@@ -38,20 +38,8 @@ inline constexpr int64_t kMaxScalarMathCalls = 2;
 inline constexpr int64_t kBestTileBytes = 16 << 10;
 inline constexpr int64_t kMaxTileBytes = 512 << 10;
 
-// A reduction of this many terms is done in blocks.
-inline constexpr int64_t kMinSplitTerms = 1 << 16;
-inline constexpr int64_t kTermsPerBlock = 1 << 12;
-
-// Arrays that live on the stack, where the C++ compiler can keep them in registers.
+// Arrays of up to this size live on the stack, where the C++ compiler can keep them in registers.
 inline constexpr int64_t kMaxLocalBytes = 256;
-inline constexpr int64_t kStackBudgetBytes = 16 << 10;
-
-// Loop state of this size takes turns between two buffers rather than being copied back.
-inline constexpr int64_t kMinSwappedBytes = 1024;
-
-// Work, in ops on single elements, that repays handing a task to another thread.
-inline constexpr double kTaskWork = 60'000;
-inline constexpr int64_t kMaxTasks = 64;
 
 }  // namespace hlo2cpp
 

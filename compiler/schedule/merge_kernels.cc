@@ -9,10 +9,10 @@
 namespace hlo2cpp {
 namespace {
 
-using Kind = Step::Kind;
+using Form = LoopStep::Form;
 
 int64_t CodeSize(const Step& step) {
-  if (step.kind != Kind::kUnrolled) return step.code_size;
+  if (!step.Is(Form::kUnrolled)) return step.loops().code_size;
   return Product(step.sizes) * Product(ReductionSizes(step.op()));
 }
 
@@ -27,22 +27,23 @@ std::pair<Value, size_t> ElementsOf(const Read& read) {
 class KernelBuilder : public ClusterBuilder {
  public:
   bool Start(const Step& last) override {
+    if (!last.Is(Form::kMap) && !last.Is(Form::kUnrolled)) return false;
     last_ = &last;
     code_size_ = branches_ = 0;
     streams_.clear();
     elements_read_.clear();
     needed_in_memory_.clear();
     Add(last);
-    return last.kind == Kind::kMap || last.kind == Kind::kUnrolled;
+    return true;
   }
 
   bool TryAdd(const Step& step) override {
-    if (step.kind != last_->kind) return false;
+    if (!step.Is(last_->loops().form)) return false;
     for (Value value : step.writes) {
       // The result of an update in place exists only in memory.
       if (step.ties.empty() ? needed_in_memory_.contains(value) : IsUsed(value)) return false;
     }
-    const bool joins = step.kind == Kind::kUnrolled
+    const bool joins = step.Is(Form::kUnrolled)
                            ? code_size_ + CodeSize(step) <= kMaxUnrolledCodeSize
                            : CanShareLoops(step) && GainsFromSharing(step);
     if (joins) Add(step);
@@ -51,7 +52,8 @@ class KernelBuilder : public ClusterBuilder {
 
   Step Finish(std::vector<Step> members, llvm::ArrayRef<Value> unshared) override {
     Step kernel = Union(members, unshared);
-    kernel.code_size = code_size_;
+    const LoopStep& last = members.back().loops();
+    kernel.kind = LoopStep{last.form, code_size_, branches_, false, last.reduction_trips};
     return kernel;
   }
 
@@ -61,20 +63,23 @@ class KernelBuilder : public ClusterBuilder {
   }
 
   bool CanShareLoops(const Step& step) const {
-    return !step.is_plain_copy && !last_->is_plain_copy && step.sizes == last_->sizes &&
-           step.inner_loops == last_->inner_loops &&
-           code_size_ + step.code_size <= kMaxLoopCodeSize &&
-           (branches_ == 0 || step.branches == 0 || branches_ + step.branches <= kMaxBranches);
+    const LoopStep& loops = step.loops();
+    return !loops.is_transpose && !last_->loops().is_transpose && step.sizes == last_->sizes &&
+           loops.reduction_trips == last_->loops().reduction_trips &&
+           code_size_ + loops.code_size <= kMaxLoopCodeSize &&
+           (branches_ == 0 || loops.branches == 0 || branches_ + loops.branches <= kMaxBranches);
   }
 
   bool GainsFromSharing(const Step& step) const {
-    // A producer's own operands take the place of its result, and most are produced in their turn.
+    // Fusing a producer removes its result from the arrays that the loop streams, and adds its
+    // operands. Most of those are fused later too, so the limit is more generous here.
     const auto streams = static_cast<int64_t>(streams_.size());
     if (llvm::any_of(step.writes, [&](Value value) { return streams_.contains(value); }))
       return streams < 2 * kMaxStreams;
     if (streams >= kMaxStreams) return false;
-    // Reductions fill each other's waits, and the levels below them can then share their reads.
-    return !step.inner_loops.empty() || llvm::any_of(step.reads, [&](const Read& read) {
+    // Sibling reductions always gain: their accumulators hide each other's latency. Other siblings
+    // gain only if they read the same elements.
+    return !step.loops().reduction_trips.empty() || llvm::any_of(step.reads, [&](const Read& read) {
       return read.value.shape().element_count() >= Product(step.sizes) &&
              elements_read_.contains(ElementsOf(read));
     });
@@ -82,17 +87,17 @@ class KernelBuilder : public ClusterBuilder {
 
   void Add(const Step& step) {
     code_size_ += CodeSize(step);
-    branches_ += step.branches;
+    branches_ += step.loops().branches;
     for (Value value : step.writes) {
       if (!streams_.erase(value)) streams_.insert(value);
     }
     for (const Tie& tie : step.ties) needed_in_memory_.insert(tie.operand);
     for (const Read& read : step.reads) {
       const bool could_be_in_register =
-          step.kind == Kind::kUnrolled ? !read.depends_on_data : step.IsAtOwnPosition(read);
-      if (step.kind == Kind::kMap) elements_read_.insert(ElementsOf(read));
+          step.Is(Form::kUnrolled) ? !read.depends_on_data : step.IsAtOwnPosition(read);
+      if (step.Is(Form::kMap)) elements_read_.insert(ElementsOf(read));
       if (!could_be_in_register) needed_in_memory_.insert(read.value);
-      if (step.kind == Kind::kUnrolled || read.value.shape().element_count() > 1) {
+      if (step.Is(Form::kUnrolled) || read.value.shape().element_count() > 1) {
         streams_.insert(read.value);
       }
     }

@@ -4,9 +4,7 @@
 #include "compiler/passes/analysis/graph.h"
 #include "compiler/passes/analysis/reducers.h"
 #include "compiler/routines/routines.h"
-#include "compiler/schedule/convolutions.h"
 #include "compiler/schedule/filled_state.h"
-#include "compiler/schedule/products.h"
 
 namespace hlo2cpp {
 namespace {
@@ -61,36 +59,26 @@ bool MovesData(const Instruction& op) {
 }
 
 std::optional<Step::Kind> OwnStepKind(const Instruction& op, int64_t tiny_elements) {
-  using Kind = Step::Kind;
-  if (op.Is(Opcode::kWhile)) return Kind::kWhile;
-  if (op.Is(Opcode::kConditional)) return Kind::kConditional;
-  if (op.Is(Opcode::kCall)) return Kind::kCall;
-  if (op.Is(Opcode::kScatter)) return Kind::kScatter;
+  using Form = LoopStep::Form;
+  if (IsControlFlow(op)) return ControlStep();
+  if (IsRoutine(op)) return RoutineStep();
+  if (op.Is(Opcode::kScatter)) return LoopStep{Form::kScatter};
   if (op.Is(Opcode::kDynamicUpdateSlice) && IsUpdatedInPlace(op, tiny_elements))
-    return Kind::kUpdate;
-  if (IsRoutine(op)) return Kind::kRoutine;
-  if (AsScan(op)) return Kind::kScan;
-  if (AsProduct(op)) return Kind::kProduct;
-  if (AsConvolution(op)) return Kind::kConvolution;
+    return LoopStep{Form::kUpdate};
+  if (AsScan(op)) return LoopStep{Form::kScan};
   return std::nullopt;
 }
 
-std::vector<Tie> TiesOf(const Instruction& op, Step::Kind kind) {
-  if (kind == Step::Kind::kConditional) return ConditionalTies(op);
+std::vector<Tie> TiesOf(const Instruction& op) {
+  if (op.Is(Opcode::kConditional)) return ConditionalTies(op);
   std::vector<Tie> ties;
   for (int result = 0; result < ResultCount(op); ++result) {
-    if (kind == Step::Kind::kUpdate || kind == Step::Kind::kScatter ||
-        (kind == Step::Kind::kWhile && !IsPassedThrough(op, result) &&
-         !IsFilledByLoop(op, result))) {
+    if (op.Is(Opcode::kDynamicUpdateSlice) || op.Is(Opcode::kScatter) ||
+        (op.Is(Opcode::kWhile) && !IsPassedThrough(op, result) && !IsFilledByLoop(op, result))) {
       ties.push_back({ValueOf(op.operand(result)), {&op, result}});
     }
   }
   return ties;
-}
-
-bool IsPassedThrough(const Instruction& loop, size_t element) {
-  const Computation& body = *loop.callees[1];
-  return ResultsOf(body)[element] == body.parameters[element];
 }
 
 double CostOf(const Instruction& op) {

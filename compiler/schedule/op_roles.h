@@ -1,4 +1,4 @@
-// How each op of the core form can take part in a schedule, and what it costs.
+// What the schedule needs to know about each kind of op.
 #ifndef HLO2CPP_COMPILER_SCHEDULE_OP_ROLES_H_
 #define HLO2CPP_COMPILER_SCHEDULE_OP_ROLES_H_
 
@@ -9,19 +9,16 @@
 
 namespace hlo2cpp {
 
-// Whether `op` only picks elements of its operands, or counts.
+// Whether it only moves elements, or counts them.
 bool MovesData(const Instruction& op);
 
-// The kind of step that `op` needs to itself, if loops that use it cannot compute it inline.
+// The kind of step that an op always gets to itself. Nothing for one that a map can compute.
 std::optional<Step::Kind> OwnStepKind(const Instruction& op, int64_t tiny_elements);
 
-// The operands that a step of its own updates in place, with the results that they become.
-std::vector<Tie> TiesOf(const Instruction& op, Step::Kind kind);
+// For an op that has a step to itself, the operands that it updates in place.
+std::vector<Tie> TiesOf(const Instruction& op);
 
-// Whether a while returns an element of its state unchanged.
-bool IsPassedThrough(const Instruction& loop, size_t element);
-
-// About how many vector instructions an element takes, once its operands are at hand.
+// Of one element, without its operands, in the units of OpcodeInfo::cost.
 double CostOf(const Instruction& op);
 
 }  // namespace hlo2cpp

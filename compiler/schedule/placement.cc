@@ -4,18 +4,17 @@
 #include <utility>
 
 #include "compiler/index/index_maps.h"
+#include "compiler/passes/analysis/graph.h"
 #include "compiler/routines/routines.h"
-#include "compiler/schedule/convolutions.h"
 #include "compiler/schedule/limits.h"
 #include "compiler/schedule/op_roles.h"
-#include "compiler/schedule/products.h"
 #include "llvm/ADT/DenseMap.h"
 #include "llvm/ADT/DenseSet.h"
 
 namespace hlo2cpp {
 namespace {
 
-using Kind = Step::Kind;
+using Form = LoopStep::Form;
 
 // One position at which a step needs a value.
 struct Use {
@@ -94,10 +93,10 @@ class Placer {
     }
     for (const auto& op : computation_.instructions) {
       const size_t place = places_[op.get()] = &op - computation_.instructions.data();
-      const std::optional<Kind> kind = OwnStepKind(*op, tiny_elements_);
+      const std::optional<Step::Kind> kind = OwnStepKind(*op, tiny_elements_);
       if (kind) {
         own_kinds_[op.get()] = *kind;
-        for (const Tie& tie : TiesOf(*op, *kind)) overwritten_at_.try_emplace(tie.operand, place);
+        for (const Tie& tie : TiesOf(*op)) overwritten_at_.try_emplace(tie.operand, place);
       }
       double operands = 0;
       for (const Instruction* operand : op->operands) {
@@ -148,7 +147,8 @@ class Placer {
       if (llvm::all_of(uses, [](const Use& use) { return use.depends_on_data; })) return true;
       if (TransposesTiles(op) && 2 * count > ElementCount(op)) return false;
     }
-    // If what data movement reads is too dear to recompute, that is stored in its turn.
+    // Data movement is charged only a load for its operand. If that operand is expensive, it will
+    // be stored when it is placed itself.
     const double cost = MovesData(op) ? CostOf(op) + kLoadCost : inline_costs_.lookup(&op);
     return (count - ElementCount(op)) * cost <= ElementCount(op) * kStoreCost + count * kLoadCost;
   }
@@ -170,10 +170,10 @@ class Placer {
                               op.Is(Opcode::kConvolution);
     llvm::SmallDenseMap<size_t, int64_t> copies;
     for (const Use& use : uses) {
-      const Step& step = steps_[use.step];
-      const bool is_unrolled = step.kind == Kind::kUnrolled;
+      const LoopStep& step = steps_[use.step].loops();
+      const bool is_unrolled = step.form == Form::kUnrolled;
       if (++copies[use.step] > kMaxCopiesInStep || step.code_size >= kMaxLoopCodeSize) return false;
-      if (HasInnerLoop(op) && (is_unrolled || use.in_inner_loop || !step.inner_loops.empty())) {
+      if (HasInnerLoop(op) && (is_unrolled || use.in_inner_loop || !step.reduction_trips.empty())) {
         return false;
       }
       if (is_unrolled && IsBestInVectors(op) && use.count > kMaxScalarMathCalls) return false;
@@ -210,11 +210,11 @@ class Placer {
 
   // Passes a use of `op` on to its operands.
   void Inline(const Instruction& op, const Use& use, llvm::ArrayRef<Index> inner) {
-    Step& step = steps_[use.step];
+    LoopStep& step = steps_[use.step].loops();
     const int64_t trips = Product(ReductionSizes(op));
-    step.work += use.count * CostOf(op);
+    steps_[use.step].work += use.count * CostOf(op);
     if (!IsView(op) && !op.Is(Opcode::kBroadcast)) ++step.code_size;
-    if (HasInnerLoop(op)) step.inner_loops.push_back(trips);
+    if (HasInnerLoop(op)) step.reduction_trips.push_back(trips);
     if (op.Is(Opcode::kGetTupleElement)) {
       Use passed = use;
       passed.result = ValueOf(&op).result;
@@ -250,32 +250,22 @@ class Placer {
   }
 
   void AddStep(const Instruction& op, llvm::ArrayRef<Index> inner) {
-    const auto own_kind = own_kinds_.find(&op);
     Step& step = steps_.emplace_back();
-    step.kind = own_kind != own_kinds_.end() ? own_kind->second : Kind::kMap;
     step.ops = {&op};
-    step.ties = TiesOf(op, step.kind);
+    if (const auto own_kind = own_kinds_.find(&op); own_kind != own_kinds_.end()) {
+      step.kind = own_kind->second;
+      step.ties = TiesOf(op);
+    }
     for (const Tie& tie : step.ties) required_.insert(tie.operand.op);
     for (int result = 0; result < ResultCount(op); ++result) {
-      if (step.kind != Kind::kWhile || !IsPassedThrough(op, result)) {
+      if (!op.Is(Opcode::kWhile) || !IsPassedThrough(op, result))
         step.writes.push_back({&op, result});
-      }
     }
-    switch (step.kind) {
-      case Kind::kMap:
-      case Kind::kUpdate:
-      case Kind::kScatter:
-      case Kind::kScan:
-        return UseOperandsInLoops(op, inner);
-      case Kind::kProduct:
-        DescribeProduct(*AsProduct(op), step);
-        break;
-      case Kind::kConvolution:
-        DescribeConvolution(*AsConvolution(op), step);
-        break;
-      default:
-        ReadWholeOperands(op, step);
-        if (step.kind == Kind::kRoutine) DescribeRoutineStep(op, step);
+    if (step.GetIf<LoopStep>() != nullptr) return UseOperandsInLoops(op, inner);
+    if (step.GetIf<RoutineStep>() != nullptr) {
+      DescribeRoutineStep(DescribeRoutine(op), step);
+    } else {
+      ReadWholeOperands(op, step);
     }
     for (const Read& read : step.reads) required_.insert(read.value.op);
   }
@@ -290,39 +280,43 @@ class Placer {
     }
   }
 
-  static void DescribeRoutineStep(const Instruction& op, Step& step) {
-    const Routine routine = llvm::cantFail(DescribeRoutine(op));
-    if (routine.operand_count >= 0 && !routine.takes_comparator)
-      step.reads.resize(routine.operand_count);
-    if (routine.result_count >= 0)
-      step.writes.erase(step.writes.begin(), step.writes.end() - routine.result_count);
-    for (const Read& read : step.reads)
-      step.work += kRoutineCost * static_cast<double>(read.value.shape().element_count());
-    for (Value value : step.writes)
-      step.work += kRoutineCost * static_cast<double>(value.shape().element_count());
+  static void DescribeRoutineStep(const Routine& routine, Step& step) {
+    step.sizes = routine.blocks;
+    step.writes = routine.results;
+    for (const Routine::Operand& operand : routine.operands) {
+      step.reads.push_back({operand.view.value, operand.element.value_or(0), !operand.element});
+    }
+    if (routine.takes_comparator) ReadWholeOperands(*routine.op, step);
+    int64_t elements = 0;
+    for (Value value : step.writes) elements += value.shape().element_count();
+    for (const Read& read : step.reads) elements += read.value.shape().element_count();
+    // The micro-kernel does two multiply-adds, or four flops, in the time of a loop's one op.
+    step.work =
+        routine.blocks.empty() ? kRoutineCost * static_cast<double>(elements) : routine.flops / 4;
   }
 
   void UseOperandsInLoops(const Instruction& op, llvm::ArrayRef<Index> inner) {
     Step& step = steps_.back();
-    const Kind kind = step.kind;
-    const Dims& sizes = SizesOf(kind == Kind::kUpdate    ? *op.operand(1)
-                                : kind == Kind::kScatter ? *op.operands.back()
+    const Form form = step.loops().form;
+    const Dims& sizes = SizesOf(form == Form::kUpdate    ? *op.operand(1)
+                                : form == Form::kScatter ? *op.operands.back()
                                                          : op);
     llvm::copy_if(sizes, std::back_inserter(step.sizes), [](int64_t size) { return size != 1; });
     const Use whole{steps_.size() - 1,
                     Unflatten(Flatten(VariablePosition(step.sizes), step.sizes), sizes),
                     static_cast<double>(Product(sizes))};
     step.work = whole.count * kStoreCost;
-    step.is_plain_copy = TransposesTiles(op);
+    step.loops().is_transpose = TransposesTiles(op);
     const bool is_tiny =
         MovesData(op) ? Product(sizes) <= tiny_elements_ : UnrolledSize(op, tiny_elements_) > 0;
-    if (is_tiny && (kind == Kind::kMap || kind == Kind::kUpdate)) step.kind = Kind::kUnrolled;
+    if (is_tiny && (form == Form::kMap || form == Form::kUpdate))
+      step.loops().form = Form::kUnrolled;
     if (TransposesTiles(op)) required_.insert(ValueOf(op.operand(0)).op);
-    if (kind == Kind::kMap) return Inline(op, whole, inner);
+    if (form == Form::kMap) return Inline(op, whole, inner);
 
     for (size_t i = step.ties.size(); i < op.operands.size(); ++i) {
       Use use = whole;
-      if (kind == Kind::kScatter && i == IndicesOperand(op)) {
+      if (form == Form::kScatter && i == IndicesOperand(op)) {
         UseStarts(op, whole.position, use);
         continue;
       }
@@ -333,7 +327,7 @@ class Placer {
 
   const Computation& computation_;
   const int64_t tiny_elements_;
-  llvm::DenseMap<const Instruction*, Kind> own_kinds_;
+  llvm::DenseMap<const Instruction*, Step::Kind> own_kinds_;
   llvm::DenseMap<const Instruction*, double> inline_costs_;
   llvm::DenseMap<const Instruction*, size_t> places_;  // In the computation.
   llvm::DenseMap<Value, size_t> overwritten_at_;

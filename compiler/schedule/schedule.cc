@@ -2,30 +2,17 @@
 
 #include <utility>
 
-#include "compiler/passes/rewriting/rewrite.h"
-#include "compiler/schedule/convolutions.h"
-#include "compiler/schedule/epilogues.h"
+#include "compiler/passes/analysis/graph.h"
+#include "compiler/routines/products.h"
+#include "compiler/schedule/fuse_into_routines.h"
 #include "compiler/schedule/limits.h"
-#include "compiler/schedule/long_reductions.h"
 #include "compiler/schedule/merge_kernels.h"
 #include "compiler/schedule/op_roles.h"
 #include "compiler/schedule/placement.h"
-#include "compiler/schedule/products.h"
-#include "compiler/schedule/storage.h"
 #include "compiler/schedule/tiles.h"
 
 namespace hlo2cpp {
 namespace {
-
-Instruction* PrepareOp(Module& module, Builder& builder, const Instruction& op) {
-  if (op.Is(Opcode::kGetTupleElement) && op.operand(0)->Is(Opcode::kWhile)) {
-    const Value state = ValueOf(&op);
-    if (IsPassedThrough(*state.op, state.result)) return state.op->operand(state.result);
-  }
-  if (Instruction* product = CanonicalizeDot(builder, op)) return product;
-  if (Instruction* tree = SplitLongReduction(module, builder, op)) return tree;
-  return CanonicalizeConvolution(builder, op);
-}
 
 // The largest size of array that the whole module can afford to break into scalars.
 int64_t ChooseTinyElements(const Module& module) {
@@ -40,26 +27,93 @@ int64_t ChooseTinyElements(const Module& module) {
   return elements;
 }
 
-}  // namespace
-
-void ChooseRuntimeForms(Module& module) {
-  Rewrite(module,
-          [&](Builder& builder, Instruction& op) { return PrepareOp(module, builder, op); });
+// For each result of a callee that may take a parameter's place in memory, that parameter.
+std::vector<Alias> AliasesIn(const Instruction& caller, const Computation& callee) {
+  std::vector<Alias> aliases;
+  if (caller.Is(Opcode::kWhile) && &callee == caller.callees[1]) {
+    for (int i = 0; i < ResultCount(caller); ++i) aliases.push_back({i, i});
+  } else if (caller.Is(Opcode::kConditional)) {
+    const auto arguments = llvm::drop_begin(caller.operands);
+    for (const Tie& tie : TiesOf(caller)) {
+      const auto* tied = llvm::find_if(
+          arguments, [&](const Instruction* each) { return ValueOf(each) == tie.operand; });
+      aliases.push_back({tie.result.result, tied - arguments.begin()});
+    }
+  }
+  return aliases;
 }
 
-Program Schedule(const Module& module) {
+std::vector<Step> ScheduleComputation(const Computation& computation, llvm::ArrayRef<Alias> aliases,
+                                      int64_t tiny_elements) {
+  Results results;
+  for (const Instruction* result : ResultsOf(computation))
+    results.values.push_back(ValueOf(result));
+  for (const auto [result, parameter] : aliases) {
+    results.replaced[results.values[result]] = {computation.parameters[parameter]};
+  }
+  std::vector<Step> steps = PlaceValues(computation, tiny_elements);
+  steps = MergeKernels(std::move(steps), results);
+  steps = GroupIntoTiles(std::move(steps), results);
+  steps = AttachEpilogues(std::move(steps), results);  // To the products that no tile took.
+  return AttachPrologues(std::move(steps), results);
+}
+
+Schedule ScheduleSome(const Module& module,
+                      llvm::function_ref<bool(const Computation&)> is_wanted) {
   const int64_t tiny_elements = ChooseTinyElements(module);
-  return AssignBuffers(module, [&](const Computation& computation, llvm::ArrayRef<Alias> aliases) {
-    Results results;
-    for (const Instruction* result : ResultsOf(computation))
-      results.values.push_back(ValueOf(result));
-    for (const auto [result, parameter] : aliases) {
-      results.replaced[results.values[result]] = {computation.parameters[parameter]};
+  Schedule schedule;
+  const auto add = [&](const Computation& computation, llvm::ArrayRef<Alias> aliases) {
+    if (schedule.count(&computation) == 0 && is_wanted(computation)) {
+      schedule[&computation] = ScheduleComputation(computation, aliases, tiny_elements);
     }
-    std::vector<Step> steps = MergeKernels(PlaceValues(computation, tiny_elements), results);
-    steps = GroupIntoTiles(std::move(steps), results);
-    return AttachEpilogues(std::move(steps), results);  // For the products that no tile took.
-  });
+  };
+  add(*module.entry, module.aliases);
+  for (const auto& computation : module.computations) {
+    for (const auto& op : computation->instructions) {
+      if (!IsControlFlow(*op)) continue;
+      for (const Computation* callee : op->callees) add(*callee, AliasesIn(*op, *callee));
+    }
+  }
+  return schedule;
+}
+
+}  // namespace
+
+Schedule ScheduleModule(const Module& module) {
+  return ScheduleSome(module, [](const Computation&) { return true; });
+}
+
+llvm::DenseMap<const Instruction*, int64_t> PredictTileCounts(const Module& module) {
+  const auto has_product = [](const Computation& computation) {
+    return llvm::any_of(computation.instructions,
+                        [](const auto& op) { return IsRuntimeProduct(*op); });
+  };
+  llvm::DenseMap<const Instruction*, int64_t> counts;
+  for (const auto& [computation, steps] : ScheduleSome(module, has_product)) {
+    for (const Step& step : steps) {
+      if (const auto* tiled = step.GetIf<TiledStep>()) {
+        for (const Step& part : tiled->parts) counts[&part.op()] = tiled->count;
+      }
+    }
+  }
+  return counts;
+}
+
+llvm::DenseSet<Value> PredictStoredValues(const Module& module) {
+  const auto applied = AppliedComputations(module);
+  llvm::DenseSet<Value> stored;
+  for (const auto& computation : module.computations) {
+    if (applied.contains(computation.get())) continue;
+    for (const Step& step : PlaceValues(*computation, kMaxTinyElements)) {
+      stored.insert(step.writes.begin(), step.writes.end());
+    }
+  }
+  // A loop writes these straight to the caller's memory.
+  for (const Instruction* result : ResultsOf(*module.entry)) {
+    const Value value = ValueOf(result);
+    if (!OwnStepKind(*value.op, kMaxTinyElements)) stored.erase(value);
+  }
+  return stored;
 }
 
 }  // namespace hlo2cpp

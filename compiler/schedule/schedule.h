@@ -1,16 +1,26 @@
-// From a module in the core form to steps on buffers.
+// Decides which values are stored, and groups the ops that compute them into ordered steps.
 #ifndef HLO2CPP_COMPILER_SCHEDULE_SCHEDULE_H_
 #define HLO2CPP_COMPILER_SCHEDULE_SCHEDULE_H_
 
-#include "compiler/schedule/program.h"
+#include <vector>
+
+#include "compiler/schedule/step.h"
+#include "llvm/ADT/DenseMap.h"
+#include "llvm/ADT/DenseSet.h"
 
 namespace hlo2cpp {
 
-// Rewrites the module's products into the forms that the runtime takes.
-void ChooseRuntimeForms(Module& module);
+// The steps of each computation that runs as control flow or as a function. It refers to the
+// module.
+using Schedule = llvm::DenseMap<const Computation*, std::vector<Step>>;
 
-// Takes a module after ChooseRuntimeForms. The program refers to it.
-Program Schedule(const Module& module);
+// These take a module after ChooseRuntimeForms.
+Schedule ScheduleModule(const Module& module);
+
+// What a schedule would do, for the passes that come before it: how many tiles each product would
+// be cut into, where that is several; and which values it would store for its own use.
+llvm::DenseMap<const Instruction*, int64_t> PredictTileCounts(const Module& module);
+llvm::DenseSet<Value> PredictStoredValues(const Module& module);
 
 }  // namespace hlo2cpp
 

@@ -5,7 +5,6 @@
 #include "compiler/index/index_maps.h"
 #include "compiler/passes/analysis/reducers.h"
 #include "compiler/routines/routines.h"
-#include "compiler/schedule/program.h"
 #include "llvm/ADT/DenseSet.h"
 #include "llvm/ADT/MapVector.h"
 #include "llvm/ADT/SetVector.h"
@@ -38,10 +37,14 @@ double FlopsOfElement(const Instruction& op) {
 // Passes the number of elements that are needed from a step's ops back to the arrays that it reads.
 class Summarizer {
  public:
-  explicit Summarizer(const Step& step) : step_(step) {
+  explicit Summarizer(const Step& step) : step_(step), routine_(step.GetIf<RoutineStep>()) {
     for (const Read& read : step.reads) loaded_[read.value] = 0;
     for (const Tie& tie : step.ties) updated_.insert(tie.operand);
-    for (const Step& epilogue : step.parts) roots_.insert(epilogue.ops.begin(), epilogue.ops.end());
+    if (routine_ != nullptr) {
+      for (const Step& loop : llvm::concat<const Step>(routine_->prologues, routine_->epilogue)) {
+        roots_.insert(loop.ops.begin(), loop.ops.end());
+      }
+    }
     roots_.insert(step.ops.begin(), step.ops.end());
   }
 
@@ -62,7 +65,9 @@ class Summarizer {
     }
     for (const auto& [value, count] : loaded_) AddBytes(value, count);
     for (Value value : step_.writes) {
-      if (!llvm::is_contained(step_.tile_values, value)) AddBytes(value, Iterations(*value.op));
+      const bool stays_in_cache =
+          routine_ != nullptr && routine_->only_epilogue_reads_result && value.op == &step_.op();
+      if (!stays_in_cache) AddBytes(value, Iterations(*value.op));
     }
     return summary_;
   }
@@ -115,6 +120,7 @@ class Summarizer {
   }
 
   const Step& step_;
+  const RoutineStep* routine_;
   llvm::SetVector<const Instruction*> roots_;
   llvm::MapVector<Value, double> loaded_;
   llvm::DenseSet<Value> updated_;
@@ -123,9 +129,15 @@ class Summarizer {
   StepSummary summary_;
 };
 
+// For a routine on whole arrays. An FFT's table is no part of what the graph asks for.
 StepSummary SummarizeRoutine(const Step& step) {
-  StepSummary summary{step.ops, llvm::cantFail(DescribeRoutine(step.op())).flops};
-  for (const Read& read : step.reads) summary.bytes += static_cast<double>(read.value.byte_count());
+  const Routine routine = DescribeRoutine(step.op());
+  StepSummary summary{step.ops, routine.flops};
+  const size_t operands = step.op().Is(Opcode::kFftWithTable) ? 1 : routine.operands.size();
+  for (size_t i = 0; i < operands; ++i) {
+    const StridedView& view = routine.operands[i].view;
+    summary.bytes += static_cast<double>(Product(view.sizes)) * ByteWidth(view.type());
+  }
   for (Value value : step.writes) summary.bytes += static_cast<double>(value.byte_count());
   return summary;
 }
@@ -133,9 +145,21 @@ StepSummary SummarizeRoutine(const Step& step) {
 }  // namespace
 
 StepSummary Summarize(const Step& step) {
-  if (step.kind == Step::Kind::kRoutine) return SummarizeRoutine(step);
-  if (step.kind != Step::Kind::kCopy) return Summarizer(step).Run();
-  return {{}, 0, 2 * static_cast<double>(step.target->byte_count())};
+  const bool is_on_whole_arrays = step.GetIf<RoutineStep>() != nullptr && step.sizes.empty();
+  return is_on_whole_arrays ? SummarizeRoutine(step) : Summarizer(step).Run();
+}
+
+double UnfusedBytes(const Instruction& op) {
+  Step step;
+  step.ops = {&op};
+  for (int result = 0; result < ResultCount(op); ++result) step.writes.push_back({&op, result});
+  llvm::ArrayRef<Instruction*> operands = op.operands;
+  if (op.Is(Opcode::kDynamicUpdateSlice)) {
+    step.ties.push_back({ValueOf(operands.front()), {&op}});
+    operands = operands.drop_front();
+  }
+  for (const Instruction* operand : operands) step.reads.push_back({ValueOf(operand), {}});
+  return Summarize(step).bytes;
 }
 
 }  // namespace hlo2cpp

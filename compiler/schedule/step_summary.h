@@ -18,8 +18,12 @@ struct StepSummary {
   double bytes = 0;
 };
 
-// Of one execution, with its epilogue. Not for control flow or tiles, which only hold other steps.
+// Of one execution, with its prologues and epilogue. Not for control flow or tiles, which only hold
+// other steps.
 StepSummary Summarize(const Step& step);
+
+// The bytes that `op` would move if it were a step by itself.
+double UnfusedBytes(const Instruction& op);
 
 }  // namespace hlo2cpp
 

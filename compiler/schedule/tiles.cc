@@ -3,21 +3,20 @@
 #include <algorithm>
 #include <utility>
 
+#include "compiler/routines/routines.h"
 #include "compiler/schedule/limits.h"
-#include "compiler/schedule/products.h"
 
 namespace hlo2cpp {
 namespace {
-
-using Kind = Step::Kind;
 
 // A tile smaller than this spends its time starting and ending loops.
 constexpr int64_t kMinTileBytes = 512;
 constexpr int64_t kMaxTileCount = 1 << 16;
 
 bool CanTile(const Step& step, int64_t count) {
-  if (step.kind == Kind::kProduct) return CanTileProduct(*AsProduct(step.op()), count);
-  return step.kind == Kind::kMap && !step.is_plain_copy && Tiling::Of(step.sizes, count);
+  if (step.GetIf<RoutineStep>() != nullptr) return CanTileRoutine(step.op(), count);
+  return step.Is(LoopStep::Form::kMap) && !step.loops().is_transpose &&
+         Tiling::Of(step.sizes, count);
 }
 
 // Whether each of `count` tiles of `step` reads only the same tile of the value.
@@ -26,10 +25,7 @@ bool StaysInTile(const Step& step, const Read& read, int64_t count) {
   if (elements % count != 0) return false;
   const Tiling tiling = *Tiling::Of(step.sizes, count);
   const Index tile = Index::Variable(-1, {0, count - 1});
-  const Position position = tiling.Locate(tile, VariablePosition(tiling.tile_sizes()));
-  const Index offset = read.offset.Substitute([&](VariableId id) {
-    return id < kFirstInnerVariable ? std::optional(position[id]) : std::nullopt;
-  });
+  const Index offset = read.OffsetAt(tiling.Locate(tile, VariablePosition(tiling.tile_sizes())));
   const int64_t tile_elements = elements / count;
   return Range{0, tile_elements - 1}.Contains((offset - tile * tile_elements).range());
 }
@@ -97,10 +93,7 @@ class TileBuilder : public ClusterBuilder {
 
   Step Finish(std::vector<Step> members, llvm::ArrayRef<Value> unshared) override {
     Step tiles = Union(members, unshared);
-    tiles.kind = Kind::kTiles;
-    tiles.tile_count = BestCount(counts_, bytes_);
-    tiles.tile_values = unshared;
-    tiles.parts = std::move(members);
+    tiles.kind = TiledStep{BestCount(counts_, bytes_), std::move(members), unshared};
     return tiles;
   }
 

@@ -8,7 +8,7 @@
 
 namespace hlo2cpp {
 
-// Makes a kTiles step of loops and products that can be cut into the same number of tiles, such
+// Makes a TiledStep of loops and products that can be cut into the same number of tiles, such
 // that each tile needs only the same tile of the others: the rows of a softmax, the heads of an
 // attention, the batch elements of a recurrence.
 std::vector<Step> GroupIntoTiles(std::vector<Step> steps, const Results& results);

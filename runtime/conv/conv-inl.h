@@ -77,7 +77,7 @@ template <typename T, typename TKernel>
 void PackPhase(const ConvShape& shape, const Phase& phase, const GemmShape& product,
                const TKernel* kernel, T* packed) {
   const Loop inner = phase.depth.inner();
-  const size_t block_depth = ChooseBlocking(gemm::kTuning, product, sizeof(T), 1).depth;
+  const size_t block_depth = PackedDepth(gemm::kTuning, product.k, sizeof(T));
   for (size_t step = 0; step < product.k;) {
     const Range depth = Range{0, product.k}.Block(step / block_depth * block_depth, block_depth);
     const Range rows = Range{0, inner.count}.Block(step % inner.count, depth.end - step);
@@ -117,11 +117,11 @@ class Convolution {
   HWY_NOINLINE void Run() {
     if (geometry_.CopiesInput()) CopyInput();
     if (geometry_.TransposedKernel().outer > 0) TransposeKernel();
-    const std::byte* packed = shape_.kernel_is_packed ? kernel_.data : nullptr;
+    const T* packed = shape_.kernel_is_packed ? reinterpret_cast<const T*>(kernel_.data) : nullptr;
     for (size_t index = 0; index < geometry_.Phases(); ++index) {
       const Phase phase = geometry_.GetPhase(index);
-      Multiply(phase, reinterpret_cast<const T*>(packed));
-      if (packed != nullptr) packed += PackedWeightsBytes(geometry_.ProductOf(phase), sizeof(T));
+      Multiply(phase, packed);
+      if (packed != nullptr) packed += PackedPhaseElements(geometry_.ProductOf(phase), sizeof(T));
     }
     if (epilogue_.function != nullptr && !BlocksSuitEpilogue()) RunEpilogueAfterwards();
   }
@@ -287,18 +287,20 @@ class Convolution {
 
 }  // namespace conv
 
-// Packs `kernel` for convolutions of this shape, whose `kernel_is_packed` is set, on this target.
-// `packed` holds PackedConvWeightsBytes and is aligned to 64 bytes. Pass it as the kernel.
-template <typename TOutput, typename TKernel>
-void PackConvWeights(const ConvShape& shape, const TKernel* kernel, std::byte* packed) {
+// Packs `kernel` for convolutions with this window and output size, on any batch, on this target.
+// `kernel_is_packed` must be set. `packed` holds PackedKernelElements and is aligned to 64 bytes.
+// Pass it as the kernel.
+template <typename TKernel, typename TOutput>
+void PackConvKernel(const Workers& /*workers*/, const ConvShape& shape, const TKernel* kernel,
+                    TOutput* packed, std::byte* /*shared_scratch*/) {
   if (conv_geometry::HasNoOutput(shape)) return;
-  std::memset(packed, 0, PackedConvWeightsBytes(shape, sizeof(TOutput)));
+  std::memset(packed, 0, PackedKernelElements(shape, sizeof(TOutput)) * sizeof(TOutput));
   const conv_geometry::Geometry geometry(shape, /*holds_lanes=*/true);
   for (size_t index = 0; index < geometry.Phases(); ++index) {
     const conv_geometry::Phase phase = geometry.GetPhase(index);
     const GemmShape product = geometry.ProductOf(phase);
-    conv::PackPhase(shape, phase, product, kernel, reinterpret_cast<TOutput*>(packed));
-    packed += PackedWeightsBytes(product, sizeof(TOutput));
+    conv::PackPhase(shape, phase, product, kernel, packed);
+    packed += PackedPhaseElements(product, sizeof(TOutput));
   }
 }
 

@@ -113,9 +113,9 @@ constexpr bool SuitsDotProducts(const ConvShape& shape) {
 }
 
 constexpr GemmStrategy StrategyFor(const ConvShape& shape, const GemmShape& product) {
-  if (shape.kernel_is_packed) return GemmStrategy::kPrepacked;
-  return SuitsDotProducts(shape) && product.m >= product.n ? GemmStrategy::kDotProducts
-                                                           : GemmStrategy::kBlocked;
+  return !shape.kernel_is_packed && SuitsDotProducts(shape) && product.m >= product.n
+             ? GemmStrategy::kDotProducts
+             : GemmStrategy::kBlocked;
 }
 
 // A dense kernel, seen as [outer][output features][inner].
@@ -186,11 +186,12 @@ class Geometry {
     phase.pixels.loops[0] = {shape_.batch, Signed(copies_input_ ? copy_stride : shape_.input.batch),
                              PixelsPerImage() * OutputFeatures()};
     phase.depth.loops[kRank] = {shape_.input_features, 1, shape_.kernel.input_feature};
-    // Weights that must be gathered may come in any order, and long runs are quickest.
+    // Weights that must be gathered may come in any order, and long runs are quickest. Those that
+    // are packed ahead keep the order of the input, so that their strides no longer matter.
     Nest sorted = phase.depth;
     sorted.SortByOtherStride();
     const bool quicker = sorted.HasOneOtherStride() || sorted.inner().count > shape_.input_features;
-    if (quicker && !SuitsDotProducts(shape_)) phase.depth = sorted;
+    if (quicker && !SuitsDotProducts(shape_) && !shape_.kernel_is_packed) phase.depth = sorted;
     return phase;
   }
 

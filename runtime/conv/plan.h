@@ -14,18 +14,23 @@ namespace hlo2cpp::runtime {
 // The header that defines Convolve.
 inline constexpr const char* kConvHeader = "runtime/conv/conv-inl.h";
 
-// What PackConvWeights writes: the packed weights of each phase in turn.
-constexpr size_t PackedConvWeightsBytes(const ConvShape& shape, size_t output_bytes) {
-  size_t bytes = 0;
-  if (conv_geometry::HasNoOutput(shape)) return bytes;
+// Of one phase's weights, once they are packed.
+constexpr size_t PackedPhaseElements(const GemmShape& product, size_t output_bytes) {
+  return product.batch * product.k * PackedRhsStride(product.n, output_bytes);
+}
+
+// What PackConvKernel writes: the packed weights of each phase in turn.
+constexpr size_t PackedKernelElements(const ConvShape& shape, size_t output_bytes) {
+  size_t count = 0;
+  if (conv_geometry::HasNoOutput(shape)) return count;
   const conv_geometry::Geometry geometry(shape, /*holds_lanes=*/true);
   for (size_t index = 0; index < geometry.Phases(); ++index)
-    bytes += PackedWeightsBytes(geometry.ProductOf(geometry.GetPhase(index)), output_bytes);
-  return bytes;
+    count += PackedPhaseElements(geometry.ProductOf(geometry.GetPhase(index)), output_bytes);
+  return count;
 }
 
 // Element sizes are in bytes.
-constexpr ScratchBytes ConvScratch(const ConvShape& shape, size_t input_bytes, size_t kernel_bytes,
+constexpr ScratchBytes ConvScratch(const ConvShape& shape, size_t input_bytes,
                                    size_t output_bytes) {
   ScratchBytes bytes;
   if (conv_geometry::HasNoOutput(shape)) return bytes;
@@ -34,7 +39,7 @@ constexpr ScratchBytes ConvScratch(const ConvShape& shape, size_t input_bytes, s
     const conv_geometry::Phase phase = geometry.GetPhase(index);
     const GemmShape sizes = geometry.ProductOf(phase);
     const ScratchBytes product = GemmScratch(conv_geometry::StrategyFor(shape, sizes), sizes,
-                                             input_bytes, kernel_bytes, output_bytes);
+                                             output_bytes, shape.kernel_is_packed);
     bytes.shared = tiling::Max(bytes.shared, LayOutScratch(geometry, phase, output_bytes).end);
     bytes.per_worker = tiling::Max(bytes.per_worker, product.per_worker);
   }

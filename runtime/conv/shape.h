@@ -38,7 +38,7 @@ struct ConvShape {
   } kernel;
   ConvLayout output_layout;
   ConvDimension spatial[kRank];   // In the output's order. Leave out those that are not needed.
-  bool kernel_is_packed = false;  // Whether it is as PackConvWeights left it.
+  bool kernel_is_packed = false;  // Whether it is as PackConvKernel left it.
 };
 
 }  // namespace hlo2cpp::runtime

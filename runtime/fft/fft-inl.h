@@ -8,6 +8,7 @@
 #endif
 
 #include <cstddef>
+#include <cstdint>
 #include <cstring>
 
 #include "runtime/fft/lines-inl.h"
@@ -100,8 +101,8 @@ struct Sweep {
 // The operand and the result are arrays of T or std::complex<T>, as `shape` says. `table` is from
 // FillFftTable<T> for the same shape. An inverse is divided by the number of elements transformed.
 template <typename T>
-HWY_NOINLINE void Fft(const Workers& workers, const FftShape& shape, const std::byte* table,
-                      const void* operand, void* result, std::byte* shared_scratch) {
+HWY_NOINLINE void Fft(const Workers& workers, const FftShape& shape, const void* operand,
+                      const uint8_t* table, void* result, std::byte* shared_scratch) {
   fft_plan::Plan plan;
   std::memcpy(&plan, table, sizeof(plan));
   const T* factors = reinterpret_cast<const T*>(table + sizeof(plan));

@@ -3,9 +3,11 @@
 #define HLO2CPP_RUNTIME_FFT_TABLE_H_
 
 #include <cstddef>
+#include <cstdint>
 #include <cstring>
 
 #include "runtime/fft/plan.h"
+#include "runtime/workers.h"
 
 namespace hlo2cpp::runtime {
 
@@ -104,7 +106,8 @@ void FillAxis(const Axis& axis, bool inverse, T* factors, Complex* workspace) {
 
 // `table` has the plan's `table_bytes`, and is aligned for a double.
 template <typename T>
-void FillFftTable(const FftShape& shape, std::byte* table) {
+void FillFftTable(const Workers& /*workers*/, const FftShape& shape, uint8_t* table,
+                  std::byte* /*shared_scratch*/) {
   const fft_plan::Plan plan = fft_plan::Planner(shape, sizeof(T)).plan();
   std::memset(table, 0, plan.workspace_offset);
   std::memcpy(table, &plan, sizeof(plan));

@@ -41,6 +41,7 @@ struct BlockedProduct {
   const size_t* depth_offsets = nullptr;
   // If set, this stands in for `b`. See PrepackedOffset.
   const T* prepacked = nullptr;
+  bool a_is_packed_in_pairs = false;  // Elements are paired within each block of PackedDepth.
 };
 
 // A block of `b`.
@@ -58,7 +59,7 @@ HWY_INLINE size_t PanelWidth() {
 template <typename T>
 size_t PrepackedOffset(const GemmShape& shape, const Block& block, size_t steps) {
   const size_t batch = shape.b.batch == 0 ? 0 : block.batch;
-  return (batch * shape.k + block.depth.begin) * RoundUp(shape.n, kLineBytes / sizeof(T)) +
+  return (batch * shape.k + block.depth.begin) * PackedRhsStride(shape.n, sizeof(T)) +
          block.columns.begin * steps;
 }
 
@@ -69,8 +70,8 @@ void PackRows(const Operand<T>& b, const Block& part, size_t first_step, size_t 
   for (size_t column = part.columns.begin; column < part.columns.end; column += PanelWidth<T>()) {
     const size_t width = Min(PanelWidth<T>(), part.columns.end - column);
     const size_t stride = RoundUp(width, hn::Lanes(WideTag<T>()));
-    b.pack(b.At(part.batch, part.depth.begin, column), {part.depth.size(), b.depth_stride, stride},
-           {width, b.width_stride, 1}, panels + first_step * stride);
+    b.Pack(part.batch, part.depth, {column, column + width}, stride, 1,
+           panels + first_step * stride);
     panels += steps * stride;
   }
 }
@@ -109,7 +110,6 @@ class BlockLoops {
         region_(region),
         streams_a_(!blocking.streams_b && product.row_offsets == nullptr &&
                    shape_.m * shape_.k * sizeof(T) > kCachedBytes),
-
         chunk_(reinterpret_cast<T*>(scratch)),
         panels_(reinterpret_cast<T*>(scratch + blocking.ChunkBytes(shape_.m, sizeof(T)))) {}
 
@@ -118,7 +118,7 @@ class BlockLoops {
     while (block.batch < region_.batches.end) {
       const Block next = After(block);
       tile_.steps = StepsOf(block);
-      tile_.accumulate = block.depth.begin > 0;
+      tile_.accumulate = shape_.accumulates || block.depth.begin > 0;
       PreparePanels(block);
       if (blocking_.streams_b && next.batch < region_.batches.end) PrefetchB(block, next);
       for (size_t row = region_.rows.begin; row < region_.rows.end;) {
@@ -224,9 +224,7 @@ class BlockLoops {
       first_row = static_cast<const T*>(a.At(block.batch, block.depth.begin, rows.begin));
       stride = a.width_stride;
     } else {
-      a.pack(a.At(block.batch, block.depth.begin, rows.begin),
-             {block.depth.size(), a.depth_stride, 1}, {rows.size(), a.width_stride, stride},
-             chunk_);
+      a.Pack(block.batch, block.depth, rows, 1, stride, chunk_);
     }
     size_t count = 0;
     for (size_t row = rows.begin; row < rows.end; row += strips_[count++].rows) {
@@ -319,7 +317,9 @@ HWY_NOINLINE void MultiplyRegion(const BlockedProduct<T>& product, const Blockin
 template <typename T>
 HWY_NOINLINE void MultiplyBlocked(const Workers& workers, const BlockedProduct<T>& product) {
   const GemmShape& shape = product.shape;
-  const Blocking blocking = ChooseBlocking(kTuning, shape, sizeof(T), product.depth_per_lane);
+  const Blocking blocking =
+      ChooseBlocking(kTuning, shape, sizeof(T), product.depth_per_lane,
+                     product.prepacked != nullptr || product.a_is_packed_in_pairs);
   ForEachRegion(workers, shape.batch, {shape.m, 16}, {shape.n, kColumnUnit}, shape.k,
                 [&](const Region& region, std::byte* scratch) {
                   MultiplyRegion(product, blocking, region, scratch);

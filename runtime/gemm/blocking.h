@@ -21,6 +21,11 @@ constexpr size_t EvenBlock(size_t total, size_t limit, size_t unit) {
   return RoundUp(total <= limit ? Max(total, 1) : DivideUp(total, DivideUp(total, limit)), unit);
 }
 
+// The most that EvenBlock gives for this total or any smaller one.
+constexpr size_t LargestBlock(size_t total, size_t limit, size_t unit) {
+  return RoundUp(Min(Max(total, 1), limit), unit);
+}
+
 struct Tuning {
   size_t tile_vectors;  // A register tile is kTileRows by this many vectors.
   size_t depth_bytes;   // Of a row of `a` in one block: KC, in the terms of BLIS.
@@ -52,19 +57,33 @@ constexpr size_t PaddedStride(size_t count, size_t lane_bytes) {
   return (RoundUp(count * lane_bytes, kLineBytes) + kLineBytes) / lane_bytes;
 }
 
-// GemmStrategy::kBlocked and kPrepacked work on blocks of `b` of this size.
+// In elements, of the rows of a packed `a`, and of those that a packed `b` would have without
+// panels.
+constexpr size_t PackedLhsStride(size_t depth, size_t lane_bytes) {
+  return PaddedStride(depth, lane_bytes);
+}
+constexpr size_t PackedRhsStride(size_t width, size_t lane_bytes) {
+  return RoundUp(width, kLineBytes / lane_bytes);
+}
+
+// The depth of the blocks in which operands are packed ahead. So that any product can use them, it
+// depends on nothing but their own depth.
+constexpr size_t PackedDepth(const Tuning& tuning, size_t depth, size_t lane_bytes) {
+  return EvenBlock(depth, tuning.depth_bytes / lane_bytes, 2);
+}
+
+// GemmStrategy::kBlocked works on blocks of `b` of this size.
 struct Blocking {
   size_t depth, columns;
   bool streams_b;  // Whether fetching a block takes long beside multiplying it.
 
-  constexpr size_t PanelBytes(size_t lane_bytes) const { return depth * columns * lane_bytes; }
   constexpr size_t ChunkBytes(size_t m, size_t lane_bytes) const {
     return Min(m, kMaxChunkRows) * PaddedStride(depth, lane_bytes) * lane_bytes;
   }
 };
 
 constexpr Blocking ChooseBlocking(const Tuning& tuning, const GemmShape& shape, size_t lane_bytes,
-                                  size_t depth_per_lane) {
+                                  size_t depth_per_lane, bool has_packed_depth) {
   const bool streams_b =
       shape.m <= kManyRows && shape.batch * shape.k * shape.n * lane_bytes > kCachedBytes;
   // Rows of `a` that must be transposed are worth wider blocks, since each block copies them anew.
@@ -76,7 +95,8 @@ constexpr Blocking ChooseBlocking(const Tuning& tuning, const GemmShape& shape, 
     depth_bytes = depth_per_lane * (shape.m <= 16 ? 256 : shape.m <= kFewRows ? 512 : 1024);
     block_bytes = shape.m <= kFewRows ? 128 << 10 : block_bytes / 2;
   }
-  const size_t depth = EvenBlock(shape.k, depth_bytes / lane_bytes, 2);
+  const size_t depth = has_packed_depth ? PackedDepth(tuning, shape.k, lane_bytes)
+                                        : EvenBlock(shape.k, depth_bytes / lane_bytes, 2);
   const size_t columns = Min(block_bytes / (depth * lane_bytes), 1024) / kColumnUnit * kColumnUnit;
   return {depth, EvenBlock(shape.n, Max(columns, kColumnUnit), kColumnUnit), streams_b};
 }
@@ -98,12 +118,13 @@ struct DotBlocking {
   }
 };
 
+// `block` is EvenBlock, or LargestBlock for a bound.
 constexpr DotBlocking ChooseDotBlocking(const Tuning& tuning, const GemmShape& shape,
-                                        size_t lane_bytes) {
+                                        size_t lane_bytes, decltype(&EvenBlock) block = EvenBlock) {
   const size_t few = Min(shape.m, shape.n);
   const size_t depth_bytes = Min(tuning.block_bytes / 2 / Max(few, 1), 16384);
-  return {few, EvenBlock(Max(shape.m, shape.n), 8 * kChunkRows, kChunkRows),
-          EvenBlock(shape.k, depth_bytes / lane_bytes, kLineBytes / lane_bytes)};
+  return {few, block(Max(shape.m, shape.n), 8 * kChunkRows, kChunkRows),
+          block(shape.k, depth_bytes / lane_bytes, kLineBytes / lane_bytes)};
 }
 
 // GemmStrategy::kMatrixVector holds this much of the vector and of the result at a time.
@@ -111,8 +132,9 @@ struct VectorBlocking {
   size_t depth, outputs;
 };
 
-constexpr VectorBlocking ChooseVectorBlocking(const GemmShape& shape) {
-  return {EvenBlock(shape.k, 4096, 16), EvenBlock(shape.m * shape.n, 8192, kColumnUnit)};
+constexpr VectorBlocking ChooseVectorBlocking(const GemmShape& shape,
+                                              decltype(&EvenBlock) block = EvenBlock) {
+  return {block(shape.k, 4096, 16), block(shape.m * shape.n, 8192, kColumnUnit)};
 }
 
 }  // namespace tiling

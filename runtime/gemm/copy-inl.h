@@ -12,6 +12,7 @@
 #include "runtime/gemm/lanes-inl.h"
 #include "runtime/gemm/partition.h"
 #include "runtime/gemm/prefetcher.h"
+#include "runtime/gemm/shape.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace hlo2cpp::runtime::HWY_NAMESPACE {
@@ -176,7 +177,8 @@ struct Operand {
   size_t element_bytes;
   size_t batch_stride, depth_stride, width_stride;
   Packer pack;
-  bool holds_lanes;  // Whether it can be read in place.
+  bool holds_lanes;            // Whether it can be read in place.
+  GemmPrologue prologue = {};  // If set, it stands in for `data`.
 
   template <typename From>
   static Operand Of(const From* elements, size_t batch, size_t depth, size_t width,
@@ -195,9 +197,35 @@ struct Operand {
            (batch * batch_stride + depth * depth_stride + width * width_stride) * element_bytes;
   }
 
+  // Copies a block to where its depth and its width have these strides.
+  void Pack(size_t batch, Range depth, Range width, size_t to_depth, size_t to_width, T* to) const {
+    if (prologue.function == nullptr) {
+      pack(At(batch, depth.begin, width.begin), {depth.size(), depth_stride, to_depth},
+           {width.size(), width_stride, to_width}, to);
+    } else if (width_stride == 1) {
+      Generate(batch, depth, width, to_depth, to_width, to);
+    } else {
+      Generate(batch, width, depth, to_width, to_depth, to);
+    }
+  }
+
+  HWY_NOINLINE void Generate(size_t batch, Range rows, Range columns, size_t to_row,
+                             size_t to_column, T* to) const {
+    constexpr size_t kRows = GemmPrologue::kRows, kColumns = GemmPrologue::kColumns;
+    alignas(kLineBytes) std::byte block[kRows * kColumns * sizeof(T)];
+    for (size_t row = rows.begin; row < rows.end; row += kRows) {
+      for (size_t column = columns.begin; column < columns.end; column += kColumns) {
+        const Range down = rows.Block(row, kRows), across = columns.Block(column, kColumns);
+        prologue.function(prologue.closure, batch, row, down.end, column, across.end, block);
+        pack(block, {down.size(), kColumns, to_row}, {across.size(), 1, to_column},
+             to + (row - rows.begin) * to_row + (column - columns.begin) * to_column);
+      }
+    }
+  }
+
   // Fetches a block over this many steps of the micro-kernel, if it lies in contiguous runs.
   Prefetcher Prefetch(size_t batch, Range depth, Range width, size_t steps) const {
-    if (width.size() == 0 || (depth_stride != 1 && width_stride != 1)) return {};
+    if (data == nullptr || width.size() == 0 || (depth_stride != 1 && width_stride != 1)) return {};
     const bool along_depth = depth_stride == 1;
     return {At(batch, depth.begin, width.begin), (along_depth ? width : depth).size(),
             (along_depth ? depth : width).size() * element_bytes,

@@ -233,6 +233,18 @@ class DotLoops {
     }
   }
 
+  void AddEarlierResults(const T* c, Range block, size_t stride) {
+    const SingleTag<T> d;
+    const size_t row = product_.shape.c.row;
+    for (size_t i = block.begin; i < block.end; ++i) {
+      for (size_t j = 0; j < blocking_.few; ++j) {
+        T& sum = sums_[(i - block.begin) * stride + j];
+        const T earlier = c[product_.few_are_rows ? j * row + i : i * row + j];
+        sum = hn::GetLane(hn::Add(hn::Set(d, sum), hn::Set(d, earlier)));
+      }
+    }
+  }
+
   void Finish(size_t batch, Range block) {
     size_t stride = vectors_ * Lanes();
     for (size_t group = kGroup; group > 1; group /= 2, stride /= 2) {
@@ -240,6 +252,7 @@ class DotLoops {
     }
     const GemmShape& shape = product_.shape;
     T* c = product_.c + batch * shape.c.batch;
+    if (shape.accumulates) AddEarlierResults(c, block, stride);
     if (product_.few_are_rows) {
       Copy<T>(sums_, {blocking_.few, 1, shape.c.row}, {block.size(), stride, 1}, c + block.begin);
       product_.epilogue(batch, 0, shape.m, block.begin, block.end);

@@ -23,12 +23,12 @@ struct Strategy;
 
 }  // namespace gemm
 
-// Overwrites `c` with the product of `a` and `b`, summed in TC. For float, TA and TB are each
-// float, BF16, F16 or an integer of up to 16 bits; for double, double; for int32_t, which wraps,
-// int32_t or a narrower integer. GemmScratch gives the scratch that is needed; no strategy uses
-// any that is shared at present.
-template <GemmStrategy kStrategy, typename TA, typename TB, typename TC>
-void Gemm(const Workers& workers, const GemmShape& shape, const TA* a, const TB* b, TC* c,
+// The product of `a` and `b`, summed in TC. Each operand is a pointer, or one of the stand-ins of
+// shape.h. For float, its elements are float, BF16, F16 or integers of up to 16 bits; for double,
+// double; for int32_t, which wraps, int32_t or narrower integers. GemmScratch gives the scratch
+// that is needed; no strategy uses any that is shared at present.
+template <GemmStrategy kStrategy, typename A, typename B, typename TC>
+void Gemm(const Workers& workers, const GemmShape& shape, A a, B b, TC* c,
           std::byte* /*shared_scratch*/, GemmEpilogue epilogue = {}) {
   if (shape.batch == 0 || shape.m == 0 || shape.n == 0) return;
   gemm::Strategy<kStrategy>::Run(workers, shape, a, b, c, epilogue);

@@ -178,6 +178,9 @@ HWY_NOINLINE void MultiplyVectorRange(const VectorProduct<T>& product, size_t ba
   T* widened = reinterpret_cast<T*>(scratch);
   T* sums = widened + block_depth;
   for (size_t i = 0; i < outputs.size(); i += hn::Lanes(d)) hn::Store(hn::Zero(d), d, sums + i);
+  const size_t stride = shape.m == 1 ? 1 : shape.c.row;
+  T* c = product.c + batch * shape.c.batch + outputs.begin * stride;
+  if (shape.accumulates) Copy<T>(c, {1, 0, 0}, {outputs.size(), stride, 1}, sums);
   for (size_t k = 0; k < shape.k; k += block_depth) {
     const size_t depth = Min(block_depth, shape.k - k);
     const void* factors = vector.At(batch, k, 0);
@@ -189,9 +192,7 @@ HWY_NOINLINE void MultiplyVectorRange(const VectorProduct<T>& product, size_t ba
                       outputs.size(), matrix.width_stride, static_cast<const T*>(factors), sums},
                      shape.m * shape.n);
   }
-  const size_t stride = shape.m == 1 ? 1 : shape.c.row;
-  Copy<T>(sums, {1, 0, 0}, {outputs.size(), 1, stride},
-          product.c + batch * shape.c.batch + outputs.begin * stride);
+  Copy<T>(sums, {1, 0, 0}, {outputs.size(), 1, stride}, c);
   if (shape.m == 1) {
     product.epilogue(batch, 0, 1, outputs.begin, outputs.end);
   } else {

@@ -11,7 +11,6 @@
 
 namespace hlo2cpp::runtime {
 
-// Never kPrepacked, which may replace kBlocked where `b` outlives many products.
 constexpr GemmStrategy ChooseGemmStrategy(const GemmShape& shape, size_t a_bytes, size_t b_bytes) {
   if (shape.m == 1 || shape.n == 1) return GemmStrategy::kMatrixVector;
   // Dot products end in a sum across lanes, which it takes some depth to repay. In return they need
@@ -26,9 +25,9 @@ constexpr GemmStrategy ChooseGemmStrategy(const GemmShape& shape, size_t a_bytes
              : GemmStrategy::kBlocked;
 }
 
-// The header that defines Gemm<strategy>, and for kPrepacked PackGemmWeights too.
+// The header that defines Gemm<strategy>.
 constexpr const char* GemmHeader(GemmStrategy strategy) {
-  constexpr const char* kHeaders[] = {"runtime/gemm/blocked-inl.h", "runtime/gemm/prepacked-inl.h",
+  constexpr const char* kHeaders[] = {"runtime/gemm/blocked-inl.h",
                                       "runtime/gemm/dot_products-inl.h",
                                       "runtime/gemm/matrix_vector-inl.h"};
   return kHeaders[static_cast<size_t>(strategy)];
@@ -36,40 +35,43 @@ constexpr const char* GemmHeader(GemmStrategy strategy) {
 
 // The enumerator's name.
 constexpr const char* GemmStrategyName(GemmStrategy strategy) {
-  constexpr const char* kNames[] = {"kBlocked", "kPrepacked", "kDotProducts", "kMatrixVector"};
+  constexpr const char* kNames[] = {"kBlocked", "kDotProducts", "kMatrixVector"};
   return kNames[static_cast<size_t>(strategy)];
 }
 
-// Holds for this shape exactly: a smaller one may be blocked otherwise, and need more.
-constexpr ScratchBytes GemmScratch(GemmStrategy strategy, const GemmShape& shape, size_t a_bytes,
-                                   size_t b_bytes, size_t c_bytes) {
+// Enough for this shape, and for any that is no larger in m, n and k. It is always under 1 MiB.
+constexpr ScratchBytes GemmScratch(GemmStrategy strategy, const GemmShape& shape, size_t c_bytes,
+                                   bool b_is_packed = false) {
+  using tiling::LargestBlock, tiling::Max, tiling::Min;
+  if (strategy == GemmStrategy::kMatrixVector) {
+    const tiling::VectorBlocking blocking = tiling::ChooseVectorBlocking(shape, LargestBlock);
+    return {0, (blocking.depth + blocking.outputs + 16) * c_bytes};  // With a last, short unit.
+  }
   size_t most = 0;
   for (const tiling::Tuning& tuning : tiling::kTunings) {
-    size_t bytes = 0;
-    if (strategy == GemmStrategy::kMatrixVector) {
-      const tiling::VectorBlocking blocking = tiling::ChooseVectorBlocking(shape);
-      bytes = (blocking.depth + blocking.outputs + 16) * c_bytes;  // With a last, short unit.
-    } else if (strategy == GemmStrategy::kDotProducts) {
-      const tiling::DotBlocking blocking = tiling::ChooseDotBlocking(tuning, shape, c_bytes);
-      bytes = blocking.FewBytes(c_bytes) + blocking.RowsBytes(c_bytes) + blocking.SumsBytes();
-    } else {
-      // Some targets multiply bytes in pairs.
-      for (size_t per_lane = 1; per_lane <= (a_bytes + b_bytes == 2 ? 2 : 1); ++per_lane) {
-        const tiling::Blocking blocking = tiling::ChooseBlocking(tuning, shape, c_bytes, per_lane);
-        const size_t panels = strategy == GemmStrategy::kBlocked ? blocking.PanelBytes(c_bytes) : 0;
-        bytes = tiling::Max(bytes, blocking.ChunkBytes(shape.m, c_bytes) + panels);
-      }
+    if (strategy == GemmStrategy::kBlocked) {
+      const size_t depth = LargestBlock(shape.k, tuning.depth_bytes / c_bytes, 2);
+      const size_t unit_bytes = depth * tiling::kColumnUnit * c_bytes;
+      const size_t panel_bytes = Min(unit_bytes * tiling::DivideUp(shape.n, tiling::kColumnUnit),
+                                     Max(tuning.block_bytes, unit_bytes));
+      most = Max(most, tiling::Blocking{depth, 0, false}.ChunkBytes(shape.m, c_bytes) +
+                           (b_is_packed ? 0 : panel_bytes));
+      continue;
     }
-    most = tiling::Max(most, bytes);
+    // The fewer the vectors, the deeper their blocks.
+    for (GemmShape fewer = {1, Min(shape.m, shape.n), Max(shape.m, shape.n), shape.k, {}, {}, {}};
+         fewer.m > 0; --fewer.m) {
+      const tiling::DotBlocking blocking =
+          tiling::ChooseDotBlocking(tuning, fewer, c_bytes, LargestBlock);
+      most = Max(most,
+                 blocking.FewBytes(c_bytes) + blocking.RowsBytes(c_bytes) + blocking.SumsBytes());
+    }
   }
   return {0, most};
 }
 
-// What PackGemmWeights writes. Packed weights are as wide as the elements of `c`.
-constexpr size_t PackedWeightsBytes(const GemmShape& shape, size_t c_bytes) {
-  return (shape.b.batch == 0 ? 1 : shape.batch) * shape.k *
-         tiling::RoundUp(shape.n * c_bytes, tiling::kLineBytes);
-}
+using tiling::PackedLhsStride;
+using tiling::PackedRhsStride;
 
 }  // namespace hlo2cpp::runtime
 

@@ -1,4 +1,4 @@
-// What a matrix product computes, and what follows it.
+// What a matrix product computes, and what runs before and after it.
 #ifndef HLO2CPP_RUNTIME_GEMM_SHAPE_H_
 #define HLO2CPP_RUNTIME_GEMM_SHAPE_H_
 
@@ -20,18 +20,62 @@ struct GemmShape {
   struct {
     size_t batch, row;
   } c;
+  bool accumulates = false;  // Whether the product is added to `c`, which it otherwise overwrites.
+};
+
+// An operand to be packed. Its width is the rows of `a`, or the columns of `b`.
+struct PackingShape {
+  size_t batch, depth, width;
+  struct {
+    size_t batch, depth, width;
+  } strides;
 };
 
 enum class GemmStrategy {
-  // Any product. Copies blocks of `b` into panels, unless it is small enough to read in place.
+  // Any product, and the only one for packed or generated operands. Copies blocks of `b` into
+  // panels, unless it is small enough to read in place.
   // With few rows the blocks are small, and each is prefetched while the last is multiplied.
   kBlocked,
-  // The same, with `b` as PackGemmWeights left it.
-  kPrepacked,
   // The lesser of m and n is at most 64, and the larger operand is best contiguous along k.
   kDotProducts,
   // m or n is 1.
   kMatrixVector,
+};
+
+// In place of a pointer: an operand as PackLhs or PackRhs left it.
+struct Packed {
+  explicit Packed(const void* packed) : data(packed) {}
+  const void* data;
+};
+// Likewise, if they packed in pairs. The other operand must then be of 8-bit integers too.
+struct PackedPairs : Packed {
+  using Packed::Packed;
+};
+
+// Computes part of an operand just before it is needed, so that the whole is never in memory. The
+// operand's strides must be those of a dense array, either way round. Rows and columns are that
+// array's, and element (row, column) goes to block[(row - row_begin) * kColumns + column -
+// column_begin].
+struct GemmPrologue {
+  static constexpr size_t kRows = 16, kColumns = 128;  // The most that one call is asked for.
+
+  void (*function)(const void* closure, size_t batch, size_t row_begin, size_t row_end,
+                   size_t column_begin, size_t column_end, void* block) = nullptr;
+  const void* closure = nullptr;
+};
+
+// In place of a pointer to T. Not for a product of two arrays of 8-bit integers.
+template <typename T>
+struct Generated : GemmPrologue {
+  // Refers to `body`, which takes the function's arguments after the first, its block as a T*.
+  template <typename Body>
+  explicit Generated(const Body& body)
+      : GemmPrologue{[](const void* erased, size_t batch, size_t row_begin, size_t row_end,
+                        size_t column_begin, size_t column_end, void* block) {
+                       (*static_cast<const Body*>(erased))(batch, row_begin, row_end, column_begin,
+                                                           column_end, static_cast<T*>(block));
+                     },
+                     &body} {}
 };
 
 // Called once for each finished block of a result, while the block is in cache, on the worker that

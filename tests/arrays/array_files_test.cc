@@ -81,26 +81,20 @@ TEST(ArrayFiles, ATiedTensorAnswersToTheNameThatWasDropped) {
   EXPECT_EQ(llvm::cantFail(tied[0].read(Shape(ElementType::kU8))).GetBits(0), 7U);
 }
 
-TEST(Zip, ReadsTheRecordsOfZip64) {
-  const auto number = [](uint64_t value, size_t width) {
-    std::string bytes;
-    for (size_t i = 0; i < width; ++i, value >>= 8) bytes += static_cast<char>(value);
-    return bytes;
-  };
-  const std::string overflowed = number(UINT32_MAX, 4);
-  const std::string member = "PK\3\4" + number(0, 22) + number(1, 2) + number(0, 2) + "nabc";
-  const std::string entry = "PK\1\2" + number(0, 12) + number(0x352441c2, 4) + overflowed +
-                            overflowed + number(1, 2) + number(28, 2) + number(0, 10) + overflowed +
-                            "n" + number(1, 2) + number(24, 2) + number(3, 8) + number(3, 8) +
-                            number(0, 8);
-  const std::string archive = member + entry + "PK\6\6" + number(0, 36) + number(entry.size(), 8) +
-                              number(member.size(), 8) + "PK\6\7" + number(0, 4) +
-                              number(member.size() + entry.size(), 8) + number(1, 4) + "PK\5\6" +
-                              number(0, 8) + overflowed + overflowed + number(0, 2);
+TEST(Zip, ReadsWhatItWritesAndKnowsItAsItsOwn) {
+  const std::string archive = MakeZip({{"größe", "abc"}, {"nothing", ""}});
   const std::vector<ZipMember> members = llvm::cantFail(ListZipMembers(archive));
-  ASSERT_EQ(members.size(), 1U);
-  EXPECT_EQ(llvm::cantFail(Extract(members[0], 100)), "abc");
-  EXPECT_EQ(llvm::cantFail(Extract(members[0], 2)), "ab");
+  ASSERT_EQ(members.size(), 2U);
+  EXPECT_EQ(members[0].name, "größe");
+  EXPECT_EQ(llvm::cantFail(members[0].extract(100)), "abc");
+  EXPECT_EQ(llvm::cantFail(members[0].extract(2)), "ab");
+  EXPECT_EQ(llvm::cantFail(members[1].extract(2)), "");
+  EXPECT_TRUE(IsFromMakeZip(archive));
+  EXPECT_FALSE(IsFromMakeZip(Saved("net.npz")));
+
+  const std::string empty = MakeZip({});
+  EXPECT_TRUE(llvm::cantFail(ListZipMembers(empty)).empty());
+  EXPECT_TRUE(IsFromMakeZip(empty));
 }
 
 }  // namespace

@@ -11,7 +11,7 @@
 #include <functional>
 #include <string>
 
-#include "compiler/driver/back_end.h"
+#include "compiler/emit/model_files.h"
 #include "compiler/host/files.h"
 #include "compiler/host/host_compiler.h"
 #include "hwy/targets.h"
@@ -23,8 +23,8 @@
 #include "llvm/Support/PrettyStackTrace.h"
 #include "runtime/instance.h"
 #include "tests/batch/batch_call.h"
+#include "tests/support/built.h"
 #include "tests/support/literals.h"
-#include "tests/support/optimized.h"
 
 namespace hlo2cpp {
 namespace {
@@ -62,9 +62,9 @@ std::vector<GeneratedFile> GenerateBatch(const std::vector<OpCase>& cases,
   std::string table;
   for (const OpCase& test : cases) {
     const llvm::PrettyStackTraceString on_crash(test.hlo.c_str());
-    Module module = ParseAndOptimize(test.hlo);
-    const ModelCode code = GenerateCode(module, nullptr);
-    members.push_back({test, static_cast<int>(members.size()), module.aliases,
+    const Built built(ParseAndOptimize(test.hlo));
+    const ModelCode code = built.code();
+    members.push_back({test, static_cast<int>(members.size()), built.module.aliases,
                        static_cast<size_t>(code.arena_bytes),
                        static_cast<size_t>(code.worker_scratch_bytes)});
     batch.runtime_headers.insert(code.runtime_headers.begin(), code.runtime_headers.end());

@@ -3,10 +3,13 @@
 #include <fcntl.h>
 #include <gmock/gmock.h>
 #include <unistd.h>
+#include <zlib.h>
 
 #include <algorithm>
 #include <csignal>
 
+#include "llvm/ADT/SmallVector.h"
+#include "llvm/ADT/StringRef.h"
 #include "llvm/Support/Compiler.h"
 #include "tests/commands/command_line.h"
 #include "tests/support/npy_bytes.h"
@@ -28,6 +31,40 @@ TEST_F(CommandLine, WritesThreeFilesWithTheSameBytesEachTime) {
   const std::string first = Read("my-add.cc");
   ASSERT_EQ(Hlo2cpp("add.hlo -o my-add.cc"), 0);
   EXPECT_EQ(Read("my-add.cc"), first);
+}
+
+std::string Gzip(std::string text) {
+  std::string packed(text.size() + 64, 0);
+  z_stream stream{};
+  deflateInit2(&stream, Z_BEST_SPEED, Z_DEFLATED, MAX_WBITS + 16, 8, Z_DEFAULT_STRATEGY);
+  stream.next_in = reinterpret_cast<Bytef*>(text.data());
+  stream.avail_in = text.size();
+  stream.next_out = reinterpret_cast<Bytef*>(packed.data());
+  stream.avail_out = packed.size();
+  deflate(&stream, Z_FINISH);
+  packed.resize(stream.total_out);
+  deflateEnd(&stream);
+  return packed;
+}
+
+TEST_F(CommandLine, ReadsGzipThatIsWholeAndWithinTheLimit) {
+  const std::string module = Read("add.hlo");
+  ASSERT_EQ(Hlo2cpp("- -o out.cc <add.hlo"), 0);
+  const std::string from_plain = Read("out.cc");
+  Write("parts.gz", Gzip(module.substr(0, 17)) + Gzip(module.substr(17)));
+  ASSERT_EQ(Hlo2cpp("- -o out.cc <parts.gz"), 0) << Messages();
+  EXPECT_EQ(Read("out.cc"), from_plain);
+
+  Write("short.gz", Gzip(module).substr(0, 21));
+  EXPECT_EQ(Hlo2cpp("short.gz -o out.cc"), 1);
+  EXPECT_THAT(Messages(), HasSubstr("the gzip data is cut short"));
+
+  const std::string mebibyte = Gzip(std::string(1 << 20, ' '));
+  std::string huge = Gzip(module);
+  for (int i = 0; i < 1024; ++i) huge += mebibyte;
+  Write("huge.gz", huge);
+  EXPECT_EQ(Hlo2cpp("huge.gz -o out.cc"), 1);
+  EXPECT_THAT(Messages(), HasSubstr("the limit is 1024 MiB"));
 }
 
 TEST_F(CommandLine, WarnsThatAnElidedConstantBecomesAnArgument) {
@@ -69,8 +106,27 @@ TEST_F(CommandLine, DumpsTheGraphAndThenTheBackEndsStages) {
   const std::set<std::string> dumps = Files("a/b");
   ASSERT_FALSE(dumps.empty());
   EXPECT_EQ(*dumps.begin(), "000-input.hlo");
-  EXPECT_THAT(*dumps.rbegin(), testing::EndsWith(".txt"));
+  EXPECT_THAT(*dumps.rbegin(), testing::EndsWith("plan-memory.txt"));
   EXPECT_EQ(Hlo2cpp("a/b/000-input.hlo -o out.cc"), 0);
+}
+
+// A listing's fence names its language, and then the stage that it is from, if any.
+TEST_F(CommandLine, WritesWhatTheArchitectureShows) {
+  const std::string page = Read(HLO2CPP_SOURCE_DIR "/docs/architecture.md");
+  llvm::SmallVector<llvm::StringRef> parts;
+  llvm::StringRef(page).split("stage by stage").second.split(parts, "```");
+  ASSERT_GT(parts.size(), 10U);
+  Write("layer.hlo", parts[1].split('\n').second.str());
+  ASSERT_EQ(Hlo2cpp("layer.hlo -o layer.cc --dump-dir dumps"), 0) << Messages();
+  for (size_t i = 3; i < parts.size(); i += 2) {
+    const auto [fence, listing] = parts[i].split('\n');
+    const std::string stage = "-" + fence.split(' ').second.str() + ".";
+    std::string text = fence == "cpp" ? Read("layer.cc") : "";
+    for (const std::string& dump : Files("dumps")) {
+      if (dump.find(stage) != std::string::npos) text += Read("dumps/" + dump);
+    }
+    EXPECT_THAT(text, HasSubstr(listing.str()));
+  }
 }
 
 TEST_F(CommandLine, AFailureExitsWith1AndLeavesTheEarlierOutput) {
@@ -200,7 +256,7 @@ TEST_F(CommandLine, ColoursItsMessagesOnlyOnATerminal) {
     for (char c = 0; read(terminal, &c, 1) == 1 && c != '\n';) line += c;
     return line;
   };
-  EXPECT_THAT(shown("TERM=xterm NO_COLOR="), StartsWith("hlo2cpp: \033[1;31merror\033[0m: "));
+  EXPECT_THAT(shown("TERM=xterm NO_COLOR="), StartsWith("hlo2cpp: \033[0;1;31merror\033[0m: "));
   EXPECT_THAT(shown("TERM=xterm NO_COLOR=1"), StartsWith("hlo2cpp: error: "));
   EXPECT_THAT(shown("TERM=dumb NO_COLOR="), StartsWith("hlo2cpp: error: "));
   Hlo2cpp("missing.hlo -o out.cc", "TERM=xterm NO_COLOR=");

@@ -81,9 +81,10 @@ class Commands : public CommandLine {
 
   void WriteNpz(const std::string& path,
                 const std::vector<std::pair<std::string, Literal>>& arrays) {
-    ZipWriter archive;
-    for (const auto& [name, array] : arrays) archive.Add(name + ".npy", ToNpy(array));
-    Write(path, std::move(archive).Finish());
+    std::vector<ZipInput> members;
+    members.reserve(arrays.size());
+    for (const auto& [name, array] : arrays) members.push_back({name + ".npy", ToNpy(array)});
+    Write(path, MakeZip(members));
   }
 
   // Under names that are not the module's.
@@ -145,7 +146,7 @@ TEST_F(Commands, RunSaysWhatIsWrongWithTheInputs) {
       {{{"gain", two}, {"stat", two}}, "named 'stat'; the module also has 'state'"},
       {{{"gain", two}, {"state", Floats({1})}}, "it holds f32[1], not f32[2]"},
       {{{"arr_0", two}}, "it has 1 argument, but the module takes 2"},
-      {{{"arr_0", two}, {"arr_0", two}}, "two values for 'state'"},
+      {{{"arr_0", two}, {"arr_00", two}}, "two values for 'state'"},
       {{{"args/gain", two}, {"args/renamed", two}}, "it has 'gain' in the place of 'state'"},
       {{{"args/0", two}, {"args/1", two}, {"results/0", two}}, "1 result, but the module gives 2"}};
   for (const auto& [arrays, message] : failures) {

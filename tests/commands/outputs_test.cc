@@ -71,9 +71,7 @@ TEST_F(Outputs, OnlyItsOwnLibraryIsReplacedEvenIfStripped) {
 TEST_F(Outputs, OnlyTheResultsOfAnEarlierRunAreReplaced) {
   fs::copy(HLO2CPP_SOURCE_DIR "/tests/embedding/types.npz", Path("from_numpy.npz"));
   ExpectKept("from_numpy.npz", "run count.hlo -o from_numpy.npz");
-  ZipWriter earlier;
-  earlier.Add("earlier.npy", "");
-  Write("out.npz", std::move(earlier).Finish());
+  Write("out.npz", MakeZip({{"earlier.npy", ""}}));
   ASSERT_EQ(Hlo2cpp("run count.hlo -o out.npz"), 0) << Messages();
   EXPECT_THAT(Read("out.npz"), HasSubstr("i.npy"));
 }
@@ -121,9 +119,7 @@ TEST_F(Outputs, NoOneElseCanReadWhatABuildLeavesInTheTemporaryFolder) {
 TEST_F(Outputs, TheDepfileNamesEachFileThatWasRead) {
   const std::string three = NpyBytes("|u1", "(3,)", "abc");
   Write("x #1 $.npy", three);
-  ZipWriter weights;
-  weights.Add("offset.npy", three);
-  Write("w.npz", std::move(weights).Finish());
+  Write("w.npz", MakeZip({{"offset.npy", three}}));
   const std::string rest = " -o m.cc --depfile m.d --weights w.npz --constant 'x=x #1 $.npy'";
   ASSERT_EQ(Hlo2cpp("add.hlo" + rest), 0) << Messages();
   EXPECT_EQ(Read("m.d"), "m.cc: \\\n  add.hlo \\\n  w.npz \\\n  x\\ \\#1\\ $$.npy\n");

@@ -3,19 +3,16 @@
 
 #include <gmock/gmock.h>
 
-#include "tests/support/optimized.h"
+#include "tests/support/built.h"
 
 namespace hlo2cpp {
 namespace {
 
 using testing::HasSubstr;
 
-ModelCode CodeFor(llvm::StringRef text) {
-  Module module = ParseAndOptimize(text);
-  return GenerateCode(module, nullptr);
-}
+ModelCode CodeFor(llvm::StringRef text) { return Built(ParseAndOptimize(text)).code(); }
 
-TEST(GenerateCode, ShowsTheValuesOfASmallConstant) {
+TEST(PrintProgram, ShowsTheValuesOfASmallConstant) {
   const ModelCode code = CodeFor(R"(HloModule m ENTRY main {
     i = s32[] parameter(0)
     gains = f32[3] constant({0.5, -2, 7})
@@ -23,7 +20,7 @@ TEST(GenerateCode, ShowsTheValuesOfASmallConstant) {
   EXPECT_THAT(code.constants, HasSubstr("// gains = f32[3] {0.5, -2, 7}\n"));
 }
 
-TEST(GenerateCode, NoCommentMakesAnOpItsOwnOperand) {
+TEST(PrintProgram, NoCommentMakesAnOpItsOwnOperand) {
   const ModelCode code = CodeFor(R"(HloModule m ENTRY main {
     x = f32[99] parameter(0)
     four = f32[] constant(4)

@@ -4,13 +4,13 @@
 #include <string>
 #include <vector>
 
-#include "compiler/driver/back_end.h"
 #include "compiler/hlo/text/printer.h"
 #include "compiler/host/files.h"
+#include "compiler/schedule/print.h"
 #include "llvm/ADT/StringExtras.h"
 #include "tests/batch/batch.h"
+#include "tests/support/built.h"
 #include "tests/support/literals.h"
-#include "tests/support/optimized.h"
 
 namespace hlo2cpp {
 namespace {
@@ -131,17 +131,16 @@ TEST(WrittenModules, ReachEveryMechanism) {
   for (const char* file :
        {"accesses.hlo", "placement.hlo", "products.hlo", "reductions.hlo", "updates.hlo"}) {
     for (const auto& [name, hlo] : ReadModules(file)) {
-      Module module = ParseAndOptimize(hlo);
-      const ModelCode code =
-          GenerateCode(module, [&](llvm::StringRef, llvm::StringRef text) { all += text; });
-      all += code.functions;
+      const Built built(ParseAndOptimize(hlo));
+      all += Print(built.module, built.schedule) + built.ir() + built.code().functions;
     }
   }
   constexpr llvm::StringLiteral kSigns =
-      " map [| unrolled [| update [| scatter [| scan [| product [| convolution [| routine [|"
-      " tiles [| while [| conditional [| call [| copy |@local:|@arena:|@tile:| partial| unroll=|"
+      " map [| unrolled [| update [| scatter [| scan [| dot [| convolution [| sort [| tiles [|"
+      " while [| conditional [| call [| copy | on stack| in arena| in worker| partial| vectors=|"
+      "prologue(|epilogue(|rt::PackLhs|rt::PackedPairs|"
       "column_begin|first_task|rt::Gather|rt::LoadStrided|rt::StoreInterleaved|rt::FoldLanes|"
-      "rt::CastMask|rt::CopyTransposed|rt::PackGemmWeights|rt::PackConvWeights|rt::LoadMember|"
+      "rt::CastMask|rt::CopyTransposed|rt::PackRhs|rt::PackConvKernel|rt::LoadMember|"
       "rt::GatherWords|rt::RoundToBF16|rt::DoubleBuffer|rt::LibraryPow|rt::ScanLanes|HWY_UNROLL|"
       "rt::DivideByConstant|partial = ";
   for (llvm::StringRef sign : llvm::split(kSigns, "|")) {

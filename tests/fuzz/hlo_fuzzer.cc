@@ -8,6 +8,7 @@
 
 #include "compiler/commands/reporter.h"
 #include "compiler/driver/compile.h"
+#include "compiler/emit/program_printer.h"
 #include "compiler/hlo/graph/affixes.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"
@@ -72,7 +73,7 @@ llvm::Error Generate(llvm::StringRef bytes, CompileLog& log) {
   llvm::Expected<Compilation> compilation = Compilation::Start(bytes, options, log);
   if (!compilation) return compilation.takeError();
   if (llvm::Error error = compilation->Optimize(log.warnings)) return error;
-  compilation->GenerateCode(options.code);
+  PrintProgram(compilation->BuildProgram());
   return llvm::Error::success();
 }
 

@@ -19,9 +19,7 @@ int main(int argc, char** argv) {
   for (const Shape& shape : FuzzedShapes()) {
     const std::string npy = ToNpy(Literal(shape));
     write("npy", npy);
-    ZipWriter archive;
-    archive.Add("x.npy", npy);
-    write("array_files", std::move(archive).Finish());
+    write("array_files", MakeZip({{"x.npy", npy}}));
   }
   for (const OpCase& op_case : AllOpCases()) write("hlo", op_case.hlo);
   for (int i = 1; i < argc; ++i) {

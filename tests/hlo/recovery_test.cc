@@ -1,7 +1,5 @@
 #include "compiler/hlo/text/recovery.h"
 
-#include <zlib.h>
-
 #include <string>
 
 #include "compiler/hlo/text/parser.h"
@@ -24,30 +22,21 @@ std::string Outcome(const std::string& bytes, const std::string& wanted = "") {
   return std::to_string(location.line) + ":" + std::to_string(location.column);
 }
 
-std::string Gzip(std::string text) {
-  std::string packed(text.size() + 64, 0);
-  z_stream stream{};
-  deflateInit2(&stream, Z_BEST_SPEED, Z_DEFLATED, MAX_WBITS + 16, 8, Z_DEFAULT_STRATEGY);
-  stream.next_in = reinterpret_cast<Bytef*>(text.data());
-  stream.avail_in = text.size();
-  stream.next_out = reinterpret_cast<Bytef*>(packed.data());
-  stream.avail_out = packed.size();
-  deflate(&stream, Z_FINISH);
-  packed.resize(stream.total_out);
-  deflateEnd(&stream);
-  return packed;
-}
-
 TEST(Recovery, UndoesEncodings) {
   const std::string module = kModule;
   std::string utf16;
   for (const char c : module) utf16 += {c, 0};
   EXPECT_EQ(Outcome("\xef\xbb\xbf" + module), "3:3");
   EXPECT_EQ(Outcome("\xff\xfe" + utf16), "3:3");
-  EXPECT_EQ(Outcome(utf16), "3:3");
+  EXPECT_THAT(Outcome(utf16), HasSubstr("UTF-16 without a byte order mark"));
   EXPECT_EQ(Outcome("main { // The only computation.\r\r x = f32[] parameter(0) }"), "3:2");
-  EXPECT_EQ(Outcome(Gzip(module.substr(0, 17)) + Gzip(module.substr(17))), "3:3");
-  EXPECT_EQ(Outcome("main {\xa0x = f32[] parameter(0) }"), "1:9");
+  EXPECT_EQ(Outcome("main {\xc2\xa0x = f32[] parameter(0) }"), "1:9");
+}
+
+TEST(Recovery, BytesThatAreNotUtf8MatterOnlyOutsideCommentsAndMetadata) {
+  EXPECT_EQ(Outcome("// Z\xfcrich\nmain { x = f32[] parameter(0), metadata={op_name=\"\xfc\"} }"),
+            "2:8");
+  EXPECT_THAT(Outcome("HloModule m\nmain {\xa0x = f32[] parameter(0) }"), HasSubstr("not UTF-8"));
 }
 
 TEST(Recovery, KeepsPositionsAmidProseAndLogPrefixes) {
@@ -67,14 +56,6 @@ TEST(Recovery, SaysWhatTheFileHoldsInstead) {
   EXPECT_THAT(Outcome(" \n"), HasSubstr("empty"));
   EXPECT_THAT(Outcome("digraph G {\n}"), HasSubstr("Graphviz"));
   EXPECT_THAT(Outcome("\n\1m\022\4main"), HasSubstr("proto"));
-  EXPECT_THAT(Outcome(Gzip(kModule).substr(0, 21)), HasSubstr("gzip"));
-}
-
-TEST(Recovery, RefusesTextThatInflatesBeyondTheLimit) {
-  const std::string mebibyte = Gzip(std::string(1 << 20, ' '));
-  std::string bytes = Gzip(kModule);
-  for (int i = 0; i < 1024; ++i) bytes += mebibyte;
-  EXPECT_THAT(Outcome(bytes), HasSubstr("the limit is 1024 MiB"));
 }
 
 TEST(Recovery, NamesTheCommandThatConvertsStableHlo) {
@@ -83,7 +64,7 @@ TEST(Recovery, NamesTheCommandThatConvertsStableHlo) {
   for (const std::string& bytes :
        {"module @f {\n  func.func @main() {}\n}"s,
         "%0 = stablehlo.reduce(%x init: %z)\n reducer(%a: tensor<f32>, %b: tensor<f32>) {\n}"s,
-        bytecode, "\x20\0\0\0\0\0\x1a\0"s + bytecode, Gzip(bytecode)}) {
+        bytecode, "\x20\0\0\0\0\0\x1a\0"s + bytecode}) {
     EXPECT_THAT(Outcome(bytes), HasSubstr("python -m hlo2cpp convert FILE -o module.hlo"));
   }
   EXPECT_EQ(Outcome("// From stablehlo.add\nmain {\n  x = f32[3] parameter(0)\n}"), "3:3");

@@ -40,7 +40,7 @@ std::string RoutineFor(const std::string& text, Pass pass = CanonicalizeSorts) {
   Module module = Checked(text, pass);
   std::string functions;
   for (const auto& op : module.entry->instructions) {
-    if (IsRoutine(*op)) functions += llvm::cantFail(DescribeRoutine(*op)).function;
+    if (IsRoutine(*op)) functions += DescribeRoutine(*op).function;
   }
   EXPECT_FALSE(CanonicalizeSorts(module));
   return functions;

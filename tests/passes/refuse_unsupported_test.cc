@@ -59,6 +59,13 @@ TEST(RefuseUnsupported, SeveralDevicesAreRefused) {
   EXPECT_EQ(Refusal("u32[] replica-id()"), "");
 }
 
+TEST(RefuseUnsupported, AnFftHasALimitToItsLength) {
+  EXPECT_THAT(llvm::toString(RefuseUnsupported(ParseAndVerify(R"(HloModule m ENTRY main {
+                x = c64[1099511627777] parameter(0)
+                ROOT y = c64[1099511627777] fft(x), fft_type=FFT, fft_length={1099511627777} })"))),
+              HasSubstr("too long"));
+}
+
 TEST(RefuseUnsupported, ABitcastMayNotReorderTiles) {
   EXPECT_THAT(Refusal("f32[2,8,128]{2,1,0:T(8,128)} bitcast(x)"), HasSubstr("tiled"));
   EXPECT_EQ(Refusal("f32[1,8,256]{2,1,0:T(8,128)} bitcast(x)"), "");

@@ -211,7 +211,8 @@ void Generator::Grow(int64_t steps) {
                                   &G::RandomBits,
                                   &G::ThroughBytes,
                                   &G::DivideByConstant,
-                                  &G::LongSum};
+                                  &G::LongSum,
+                                  &G::Layer};
   const std::vector<Step> rarest = {&G::Annotate, &G::Distribute, &G::Distribute, &G::Relayout,
                                     &G::ThroughScales};
   for (; steps > 0; --steps) {

@@ -120,6 +120,7 @@ class Generator {
   Array ArgMax(const Array& x);
   Array Sort(const Array& x);
   Array Dot(const Array& x);
+  Array Layer(const Array& x);
 
   // windows.cc
   WindowDim AnyWindow(int64_t size, int64_t taps, bool may_dilate);

@@ -10,13 +10,14 @@
 #include "compiler/driver/back_end.h"
 #include "compiler/eval/evaluator.h"
 #include "compiler/host/files.h"
-#include "llvm/ADT/DenseSet.h"
+#include "compiler/ir/interpreter/interpreter.h"
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/PrettyStackTrace.h"
 #include "tests/batch/batch.h"
 #include "tests/random/random_case.h"
 #include "tests/random/shrink.h"
+#include "tests/support/built.h"
 #include "tests/support/literals.h"
-#include "tests/support/scheduled.h"
 
 namespace hlo2cpp {
 namespace {
@@ -38,12 +39,14 @@ TEST(RandomModules, UseEveryOpAndType) {
   EXPECT_EQ(types.size(), static_cast<size_t>(ElementType::kToken) + 1);
 }
 
-TEST(RandomModules, ReachEachWayOfRounding) {
-  std::set<llvm::StringRef> missing = {"rt::DivideByConstant", "partial = ", "hlo2cpp_fast_math"};
-  for (uint64_t seed = 0; seed < 300 && !missing.empty(); ++seed) {
+TEST(RandomModules, ReachEachMechanism) {
+  std::set<llvm::StringRef> missing = {
+      "rt::DivideByConstant", "partial = ",    "hlo2cpp_fast_math", "rt::PackLhs",
+      "rt::PackRhs",          "rt::Generated", "epilogue(",         "function Prepare"};
+  for (uint64_t seed = 0; seed < 1000 && !missing.empty(); ++seed) {
     const std::string hlo = RandomCase(seed).hlo;
-    Module module = ParseAndOptimize(hlo);
-    const std::string text = hlo + GenerateCode(module, {}).functions;
+    const Built built(ParseAndOptimize(hlo));
+    const std::string text = hlo + built.ir() + built.code().functions;
     for (auto sign = missing.begin(); sign != missing.end();) {
       sign = llvm::StringRef(text).contains(*sign) ? missing.erase(sign) : std::next(sign);
     }
@@ -62,81 +65,32 @@ TEST(RandomModules, EachPassKeepsTheResults) {
     Diagnostics warnings;
     ASSERT_EQ(llvm::toString(Optimize(module, {check, /*verify_each=*/true}, warnings)), "")
         << test.name;
-    ChooseRuntimeForms(module);
-    check("choosing the runtime's forms", module);
+    RunBackEnd(module, {}, {check, {}, {}});
   }
 }
 
-// Follows which buffers of the arena still hold what was last written to them.
-class ArenaModel {
- public:
-  explicit ArenaModel(const Program& program) : program_(program) {}
-
-  void Run(llvm::ArrayRef<Step> steps) {
-    for (const Step& step : steps) {
-      for (const Step& product : step.packed_first) Write(product.table);
-      for (const Swap& swap : step.swaps) Write(swap.next);
-      for (Value value : step.writes) {
-        if (llvm::none_of(step.ties, [&](const Tie& tie) { return tie.result == value; }))
-          Write(BufferOf(value));
-      }
-      Write(step.scratch);
-      Write(step.target);
-      for (int trip = 0; trip < 2; ++trip) {
-        for (const std::vector<Step>& body : step.bodies) Run(body);
-      }
-      // A step may read and write at any time until it ends.
-      for (const Read& read : step.reads) ExpectIntact(BufferOf(read.value));
-      for (Value value : step.writes) ExpectIntact(BufferOf(value));
-      for (const Swap& swap : step.swaps) ExpectIntact(swap.next);
-      ExpectIntact(step.source);
-      ExpectIntact(step.table);
-    }
-  }
-
-  int64_t checks() const { return checks_; }
-
- private:
-  static bool IsInArena(const Buffer* buffer) {
-    return buffer != nullptr && buffer->kind == Buffer::Kind::kArena;
-  }
-  const Buffer* BufferOf(Value value) const { return program_.buffer_of.lookup(value); }
-
-  void Write(const Buffer* written) {
-    if (!IsInArena(written)) return;
-    EXPECT_LE(written->number + written->byte_count(), program_.arena_bytes);
-    for (const Buffer& other : program_.buffers) {
-      if (IsInArena(&other) && other.number < written->number + written->byte_count() &&
-          written->number < other.number + other.byte_count()) {
-        spoiled_.insert(&other);
-      }
-    }
-    spoiled_.erase(written);
-  }
-
-  void ExpectIntact(const Buffer* buffer) {
-    if (!IsInArena(buffer)) return;
-    ++checks_;
-    EXPECT_FALSE(spoiled_.contains(buffer)) << buffer->name;
-  }
-
-  const Program& program_;
-  llvm::DenseSet<const Buffer*> spoiled_;
-  int64_t checks_ = 0;
-};
-
-TEST(RandomModules, NoTwoLiveValuesShareMemory) {
-  int64_t checks = 0;
-  for (const OpCase& test : RandomCases(200)) {
-    SCOPED_TRACE(test.name);
+// Once memory is planned, this also shows that no two live values share any.
+TEST(RandomModules, EachStageOfTheIrKeepsTheResults) {
+  ir::InterpreterOptions target;
+  for (const OpCase& test : RandomCases(60)) {
+    const llvm::PrettyStackTraceString on_crash(test.name.c_str());
+    target.lanes = target.lanes == 1 ? 16 : target.lanes / 4;
+    target.shares_aliases = !target.shares_aliases;
+    std::string last_text;
+    bool has_failed = false;
+    const auto check = [&](llvm::StringRef stage, const ir::Program& program) {
+      const std::string text = ir::Print(program);
+      if (has_failed || std::exchange(last_text, text) == text) return;
+      llvm::Expected<std::vector<Literal>> results = ir::Interpret(program, test.arguments, target);
+      const std::string fault =
+          results ? LiteralsMatch(*results, test.results, test.tolerance_factor).message()
+                  : MessageOf(results.takeError());
+      has_failed = !fault.empty();
+      EXPECT_EQ(fault, "") << test.name << " after " << stage.str();
+    };
     Module module = ParseAndOptimize(test.hlo);
-    ChooseRuntimeForms(module);
-    const Program program = Schedule(module);
-    ArenaModel arena(program);
-    arena.Run(program.functions.back().steps);
-    checks += arena.checks();
+    RunBackEnd(module, {}, {{}, {}, check});
   }
-  EXPECT_GT(checks, 0);
 }
 
 std::vector<bool> Fails(const std::vector<OpCase>& cases, Build build) {

@@ -119,4 +119,27 @@ Array Generator::Dot(const Array& x) {
                  ", rhs_contracting_dims=" + List(shared.drop_front(batch.size())));
 }
 
+// A product that is large enough for the runtime. Its weights are on either side, and are either
+// constant, and so packed, or computed and too many to store.
+Array Generator::Layer(const Array& x) {
+  const bool are_computed = Below(3) == 0;
+  const int64_t depth = are_computed ? 263 : Any<int64_t>({33, 64, 67});
+  const int64_t width = are_computed ? 503 : Any<int64_t>({23, 64, 70});
+  const Type type = IsFloat(x.shape.type()) ? Type::kF32 : Type::kS32;
+  const Array input = Summable(Like(Shape(type, {12 + Below(20), depth})));
+  const int64_t depth_dim = Below(2);
+  const Dims dims = depth_dim == 0 ? Dims{depth, width} : Dims{width, depth};
+  const Array rows = Iota(dims, 0);
+  const Array columns =
+      are_computed ? Broadcast(Like(Shape(Type::kS32, dims[1])), dims, {1}) : Iota(dims, 1);
+  const Array weights = Convert(LowBits(Add(rows.shape, "xor", {rows, columns})), type);
+  const std::string of_weights = "_contracting_dims=" + List({depth_dim});
+  if (Below(2) == 0) {
+    return Add(Shape(type, {input.shape.dim(0), width}), "dot", {input, weights},
+               "lhs_contracting_dims={1}, rhs" + of_weights);
+  }
+  return Add(Shape(type, {width, input.shape.dim(0)}), "dot", {weights, input},
+             "rhs_contracting_dims={1}, lhs" + of_weights);
+}
+
 }  // namespace hlo2cpp::random

@@ -7,41 +7,51 @@
 #include <string>
 #include <vector>
 
-#include "tests/support/scheduled.h"
+#include "compiler/schedule/print.h"
+#include "tests/support/built.h"
 
 namespace hlo2cpp {
 namespace {
 
-using Kind = Step::Kind;
 using testing::Contains;
 using testing::ElementsAre;
+using testing::HasSubstr;
+using testing::IsEmpty;
+using testing::Not;
+using Storage = ir::Buffer::Storage;
 
-std::vector<Kind> Kinds(llvm::ArrayRef<Step> steps) {
-  std::vector<Kind> kinds;
-  for (const Step& step : steps) kinds.push_back(step.kind);
+std::vector<std::string> Kinds(llvm::ArrayRef<Step> steps) {
+  std::vector<std::string> kinds;
+  for (const Step& step : steps) kinds.push_back(NameOfKind(step).str());
   return kinds;
 }
 
-Buffer::Kind PlaceOf(const Scheduled& scheduled, Value value) {
-  return scheduled.program.buffer_of.lookup(value)->kind;
+// Those of Run, at any depth.
+template <typename Kind>
+std::vector<Kind> OpsOfRun(const Built& built) {
+  std::vector<Kind> found;
+  ir::Walk(built.program.run().body, [&](const ir::Op& op) {
+    if (const auto* kind = op.GetIf<Kind>()) found.push_back(*kind);
+  });
+  return found;
 }
 
 constexpr const char* kSharesFirstArgument = ", input_output_alias={ {}: (0, {}, may-alias) }";
 
 TEST(Placement, AnElementwiseChainIsOneKernelWithNoArena) {
-  const Scheduled chain(R"(ENTRY main {
+  const Built chain(R"(ENTRY main {
     x = f32[71,67] parameter(0)
     bias = f32[67] parameter(1)
     biases = f32[71,67] broadcast(bias), dimensions={1}
     sum = add(x, biases)
     e = exponential(sum)
     ROOT y = multiply(e, sum) })");
-  EXPECT_THAT(Kinds(chain.steps()), ElementsAre(Kind::kMap));
+  EXPECT_THAT(Kinds(chain.steps()), ElementsAre("map"));
   EXPECT_EQ(chain.program.arena_bytes, 0);
 }
 
 TEST(Placement, SlicesOfAParameterGoStraightToTheResults) {
-  const Scheduled slices(R"(ENTRY main {
+  const Built slices(R"(ENTRY main {
     x = f32[71,67] parameter(0)
     top = slice(x), slice={[0:31], [0:67]}
     corner = slice(x), slice={[40:71], [8:67]}
@@ -51,40 +61,40 @@ TEST(Placement, SlicesOfAParameterGoStraightToTheResults) {
 }
 
 TEST(Placement, ADearValueIsStoredBeforeItIsBroadcast) {
-  const Scheduled scaled(R"(ENTRY main {
+  const Built scaled(R"(ENTRY main {
     x = f32[71,301] parameter(0)
     scale = f32[301] parameter(1)
     e = exponential(scale)
     scales = f32[71,301] broadcast(e), dimensions={1}
     ROOT y = multiply(x, scales) })");
-  ASSERT_THAT(Kinds(scaled.steps()), ElementsAre(Kind::kMap, Kind::kMap));
+  ASSERT_THAT(Kinds(scaled.steps()), ElementsAre("map", "map"));
   EXPECT_THAT(scaled.steps()[0].sizes, ElementsAre(301));
 }
 
 TEST(Placement, TinyArraysAreStraightLineCode) {
-  const Scheduled tiny(R"(ENTRY main {
+  const Built tiny(R"(ENTRY main {
     m = f32[3,3] parameter(0)
     v = f32[3] parameter(1)
     w = dot(m, v), lhs_contracting_dims={1}, rhs_contracting_dims={0}
     backwards = reverse(w), dimensions={0}
     ROOT y = multiply(w, backwards) })");
-  ASSERT_THAT(Kinds(tiny.steps()), ElementsAre(Kind::kUnrolled));
+  ASSERT_THAT(Kinds(tiny.steps()), ElementsAre("unrolled"));
   EXPECT_EQ(tiny.steps()[0].writes.size(), 1U);
 }
 
 TEST(MergeKernels, SiblingsShareALoopAndDoNotStoreWhatTheyShare) {
-  const Scheduled siblings(R"(ENTRY main {
+  const Built siblings(R"(ENTRY main {
     x = f32[71,67] parameter(0)
     e = exponential(x)
     sum = add(e, x)
     quotient = divide(e, x)
     ROOT r = tuple(sum, quotient) })");
-  EXPECT_THAT(Kinds(siblings.steps()), ElementsAre(Kind::kMap));
+  EXPECT_THAT(Kinds(siblings.steps()), ElementsAre("map"));
   EXPECT_EQ(siblings.program.arena_bytes, 0);
 }
 
 TEST(Tiles, SoftmaxNeverStoresAWholeArray) {
-  const Scheduled softmax(R"(ENTRY main {
+  const Built softmax(R"(ENTRY main {
     x = f32[384,1001] parameter(0)
     zero = f32[] constant(0)
     top = reduce(x, zero), dimensions={1}, to_apply=maximum_f32
@@ -94,92 +104,170 @@ TEST(Tiles, SoftmaxNeverStoresAWholeArray) {
     sum = reduce(e, zero), dimensions={1}, to_apply=add_f32
     sums = f32[384,1001] broadcast(sum), dimensions={0}
     ROOT y = divide(e, sums) })");
-  EXPECT_THAT(Kinds(softmax.steps()), ElementsAre(Kind::kTiles));
+  EXPECT_THAT(Kinds(softmax.steps()), ElementsAre("tiles"));
   EXPECT_EQ(softmax.program.arena_bytes, 0);
-  EXPECT_LE(softmax.program.worker_scratch_bytes, 64 << 10);
+  EXPECT_LE(softmax.program.worker_bytes, 64 << 10);
 }
 
 TEST(Tiles, AValueThatIsReadAcrossTilesIsWhole) {
-  const Scheduled crossed(R"(ENTRY main {
+  const Built crossed(R"(ENTRY main {
     x = f32[384,384] parameter(0)
     zero = f32[] constant(0)
     sum = reduce(x, zero), dimensions={1}, to_apply=add_f32
     sums = f32[384,384] broadcast(sum), dimensions={1}
     ROOT y = divide(x, sums) })");
-  EXPECT_THAT(Kinds(crossed.steps()), ElementsAre(Kind::kMap, Kind::kMap));
+  EXPECT_THAT(Kinds(crossed.steps()), ElementsAre("map", "map"));
 }
 
 TEST(Products, TransposedSlicedAndWidenedWeightsAreViews) {
-  const Scheduled product(R"(ENTRY main {
+  const Built product(R"(ENTRY main {
     x = f32[23,141] parameter(0)
     w = bf16[200,141] parameter(1)
     some = slice(w), slice={[3:140], [0:141]}
     wide = f32[137,141] convert(some)
     wt = transpose(wide), dimensions={1,0}
     ROOT y = dot(x, wt), lhs_contracting_dims={1}, rhs_contracting_dims={0} })");
-  ASSERT_THAT(Kinds(product.steps()), ElementsAre(Kind::kProduct));
-  for (const Read& read : product.steps()[0].reads) {
-    EXPECT_EQ(PlaceOf(product, read.value), Buffer::Kind::kArgument);
-  }
+  ASSERT_THAT(Kinds(product.steps()), ElementsAre("dot"));
+  const std::vector<ir::CallRoutine> calls = OpsOfRun<ir::CallRoutine>(product);
+  for (const ir::Access& operand : calls[0].operands)
+    EXPECT_EQ(operand.buffer->storage, Storage::kArgument);
 }
 
 TEST(Products, WeightsThatEveryTileReadsArePackedOnce) {
-  const Scheduled layers(R"(ENTRY main {
+  const Built layers(R"(ENTRY main {
     x = f32[2048,37] parameter(0)
     w = f32[37,45] parameter(1)
     h = dot(x, w), lhs_contracting_dims={1}, rhs_contracting_dims={0}
     zero = f32[] constant(0)
     ROOT y = reduce(h, zero), dimensions={1}, to_apply=add_f32 })");
-  ASSERT_THAT(Kinds(layers.steps()), ElementsAre(Kind::kTiles));
-  EXPECT_THAT(Kinds(layers.steps()[0].packed_first), ElementsAre(Kind::kProduct));
+  EXPECT_THAT(Kinds(layers.steps()), ElementsAre("pack", "tiles"));
+}
+
+// `w` is an f32[67,67] that is the same on every run.
+Built WithConstantWeights(const std::string& instructions) {
+  return Built(R"(ENTRY main {
+    few = f32[19,67] parameter(0)
+    many = f32[301,67] parameter(1)
+    count = f32[4489] iota(), iota_dimension=0
+    waves = sine(count)
+    w = f32[67,67] reshape(waves)
+  )" + instructions +
+               "}");
+}
+
+TEST(Packing, AWeightThatTwoProductsUseIsPackedOnceWhateverTheirRows) {
+  const Built layers = WithConstantWeights(R"(
+    a = dot(few, w), lhs_contracting_dims={1}, rhs_contracting_dims={0}
+    b = dot(many, w), lhs_contracting_dims={1}, rhs_contracting_dims={0}
+    ROOT r = tuple(a, b))");
+  EXPECT_THAT(Kinds(layers.prepare_steps()), ElementsAre("map", "pack"));
+  EXPECT_THAT(Kinds(layers.steps()), ElementsAre("dot", "dot"));
+}
+
+TEST(Packing, AWeightOnTheLeftIsPackedToo) {
+  const Built layer = WithConstantWeights(
+      "ROOT y = dot(w, many), lhs_contracting_dims={0}, rhs_contracting_dims={1}");
+  EXPECT_THAT(Kinds(layer.prepare_steps()), ElementsAre("map", "pack"));
+  EXPECT_THAT(layer.ir(), HasSubstr("routine PackLhs"));
+}
+
+TEST(Packing, WhatALoopMultipliesByIsPackedBeforeIt) {
+  const Built recurrence(R"(
+    go_on {
+      state = (s32[], f32[19,67], f32[67,67]) parameter(0)
+      i = get-tuple-element(state), index=0
+      n = s32[] constant(300)
+      ROOT r = compare(i, n), direction=LT }
+    step {
+      state = (s32[], f32[19,67], f32[67,67]) parameter(0)
+      i = get-tuple-element(state), index=0
+      h = get-tuple-element(state), index=1
+      w = get-tuple-element(state), index=2
+      one = s32[] constant(1)
+      next = add(i, one)
+      mixed = dot(h, w), lhs_contracting_dims={1}, rhs_contracting_dims={0}
+      ROOT r = tuple(next, mixed, w) }
+    ENTRY main {
+      h = f32[19,67] parameter(0)
+      w = f32[67,67] parameter(1)
+      zero = s32[] constant(0)
+      state = tuple(zero, h, w)
+      loop = while(state), condition=go_on, body=step
+      ROOT y = get-tuple-element(loop), index=1 })");
+  ASSERT_THAT(Kinds(recurrence.steps()), ElementsAre("pack", "while"));
+  EXPECT_THAT(Kinds(recurrence.StepsOf(recurrence.steps()[1].op().callees[1])),
+              Not(Contains("pack")));
+}
+
+TEST(ConstantWork, IsDoneOnceThoughNothingIsBound) {
+  const Built table = WithConstantWeights(R"(
+    part = f32[19,67] slice(w), slice={[0:19], [0:67]}
+    ROOT y = multiply(few, part))");
+  EXPECT_THAT(Kinds(table.prepare_steps()), ElementsAre("map"));
+  const std::string text = ir::Print(*table.program.functions.end()[-2]);
+  EXPECT_THAT(text, testing::AllOf(HasSubstr("multiply"), Not(HasSubstr("sine"))));
+}
+
+TEST(Products, ALargeOperandIsComputedBlockByBlockInAPrologue) {
+  const Built layer(R"(ENTRY main {
+    x = f32[67,521] parameter(0)
+    w = s8[1031,521] parameter(1)
+    scale = f32[1031,521] parameter(2)
+    wide = f32[1031,521] convert(w)
+    scaled = multiply(wide, scale)
+    ROOT y = dot(x, scaled), lhs_contracting_dims={1}, rhs_contracting_dims={1} })");
+  ASSERT_THAT(Kinds(layer.steps()), ElementsAre("dot"));
+  EXPECT_THAT(Kinds(layer.steps()[0].GetIf<RoutineStep>()->prologues), ElementsAre("map"));
+  EXPECT_EQ(layer.program.arena_bytes, 0);
 }
 
 TEST(Products, ConstantConvolutionWeightsArePackedWhenTheInstanceIsMade) {
-  const Scheduled layer(R"(ENTRY main {
+  const Built layer(R"(ENTRY main {
     x = f32[1,3001,8] parameter(0)
     w = f32[1,8,9] constant({{
       {1, 2, 3, 4, 5, 6, 7, 8, 9}, {2, 3, 4, 5, 6, 7, 8, 9, 1}, {3, 4, 5, 6, 7, 8, 9, 1, 2},
       {4, 5, 6, 7, 8, 9, 1, 2, 3}, {5, 6, 7, 8, 9, 1, 2, 3, 4}, {6, 7, 8, 9, 1, 2, 3, 4, 5},
       {7, 8, 9, 1, 2, 3, 4, 5, 6}, {8, 9, 1, 2, 3, 4, 5, 6, 7}}})
     ROOT y = f32[1,1501,9] convolution(x, w), window={size=1 stride=2}, dim_labels=b0f_0io->b0f })");
-  EXPECT_THAT(Kinds(layer.program.prepared), ElementsAre(Kind::kConvolution));
+  EXPECT_THAT(Kinds(layer.prepare_steps()), ElementsAre("pack"));
 }
 
 TEST(Products, ABiasIsAnEpilogueOnTheResultsOwnMemory) {
-  const Scheduled layer(R"(ENTRY main {
+  const Built layer(R"(ENTRY main {
     x = f32[23,141] parameter(0)
     w = f32[141,137] parameter(1)
     bias = f32[137] parameter(2)
     h = dot(x, w), lhs_contracting_dims={1}, rhs_contracting_dims={0}
     biases = f32[23,137] broadcast(bias), dimensions={1}
     ROOT y = add(h, biases) })");
-  ASSERT_THAT(Kinds(layer.steps()), ElementsAre(Kind::kProduct));
-  EXPECT_THAT(Kinds(layer.steps()[0].parts), ElementsAre(Kind::kMap));
-  EXPECT_EQ(PlaceOf(layer, {&layer.steps()[0].op()}), Buffer::Kind::kResult);
+  ASSERT_THAT(Kinds(layer.steps()), ElementsAre("dot"));
+  EXPECT_THAT(Kinds(layer.steps()[0].GetIf<RoutineStep>()->epilogue), ElementsAre("map"));
+  EXPECT_EQ(OpsOfRun<ir::CallRoutine>(layer)[0].results[0].buffer->storage, Storage::kResult);
 }
 
 TEST(Storage, AnAliasedArrayIsOverwrittenOnlyIfReadAtItsOwnPosition) {
   const std::string start = "ENTRY main { x = f32[71,71] parameter(0) ROOT y = ";
-  EXPECT_EQ(Scheduled(start + "negate(x) }", kSharesFirstArgument).program.arena_bytes, 0);
-  EXPECT_GE(Scheduled(start + "transpose(x), dimensions={1,0} }", kSharesFirstArgument)
-                .program.arena_bytes,
-            71 * 71 * 4);
+  EXPECT_EQ(Built(start + "negate(x) }", kSharesFirstArgument).program.arena_bytes, 0);
+  EXPECT_GE(
+      Built(start + "transpose(x), dimensions={1,0} }", kSharesFirstArgument).program.arena_bytes,
+      71 * 71 * 4);
 }
 
 TEST(Storage, ACacheIsCopiedOnlyFromAnArgumentThatMayBeItsResult) {
-  const Scheduled cache(R"(ENTRY main {
+  const Built cache(R"(ENTRY main {
     cache = f32[301,67] parameter(0)
     row = f32[1,67] parameter(1)
     at = s32[] parameter(2)
     ROOT y = dynamic-update-slice(cache, row, at, at) })",
-                        kSharesFirstArgument);
-  ASSERT_THAT(Kinds(cache.steps()), ElementsAre(Kind::kCopy, Kind::kUpdate));
-  EXPECT_TRUE(cache.steps()[0].source->MayOverlap(*cache.steps()[0].target));
+                    kSharesFirstArgument);
+  const std::vector<ir::Copy> copies = OpsOfRun<ir::Copy>(cache);
+  ASSERT_EQ(copies.size(), 1U);
+  EXPECT_EQ(copies[0].source.buffer->alias, copies[0].target.buffer);
   EXPECT_EQ(cache.program.arena_bytes, 0);
 }
 
 TEST(Storage, AScansBufferIsNotCopiedAtEachStep) {
-  const Scheduled scan(R"(
+  const Built scan(R"(
     go_on {
       state = (s32[], f32[301,67]) parameter(0)
       i = get-tuple-element(state), index=0
@@ -201,24 +289,24 @@ TEST(Storage, AScansBufferIsNotCopiedAtEachStep) {
       state = tuple(zero, rows)
       loop = while(state), condition=go_on, body=step
       ROOT y = get-tuple-element(loop), index=1 })");
-  ASSERT_EQ(scan.steps().back().kind, Kind::kWhile);
-  const std::vector<Step>& body = scan.steps().back().bodies[1];
-  EXPECT_THAT(Kinds(body), Contains(Kind::kUpdate));
-  for (const Step& step : body) {
-    EXPECT_LE(step.kind == Kind::kCopy ? step.target->element_count : Product(step.sizes), 67);
-  }
+  const std::vector<Step>& body = scan.StepsOf(scan.steps().back().op().callees[1]);
+  EXPECT_THAT(Kinds(body), Contains("update"));
+  for (const Step& step : body) EXPECT_LE(Product(step.sizes), 67);
+  const auto is_whole = [](const ir::Copy& copy) { return copy.count == 301 * 67; };
+  EXPECT_EQ(llvm::count_if(OpsOfRun<ir::Copy>(scan), is_whole), 1);  // From the argument.
   EXPECT_LT(scan.program.arena_bytes, 301 * 67);
 }
 
 TEST(Placement, APartOfAnArrayIsCopiedOnlyIfItIsReadAfterAnUpdate) {
   const auto stores_the_part = [](const std::string& first, const std::string& second) {
-    const Scheduled scheduled(R"(ENTRY main {
+    const Built built(R"(ENTRY main {
       cache = f32[8,67] parameter(0)
       i = s32[] parameter(1)
       row = f32[1,67] parameter(2)
       part = f32[1,67] slice(cache), slice={[2:3], [0:67]}
-      )" + first + second + "ROOT r = tuple(updated, squashed) }");
-    return llvm::any_of(scheduled.steps(), [](const Step& step) {
+      )" + first + second +
+                      "ROOT r = tuple(updated, squashed) }");
+    return llvm::any_of(built.steps(), [](const Step& step) {
       return !step.ops.empty() && step.op().name() == "part";
     });
   };
@@ -231,13 +319,13 @@ TEST(Placement, APartOfAnArrayIsCopiedOnlyIfItIsReadAfterAnUpdate) {
 }
 
 // A loop of `trips` trips on f32[301,3] `rows`, whose body makes them `updated`.
-Scheduled LoopOnRows(int trips, const std::string& body) {
-  return Scheduled(R"(
+Built LoopOnRows(int trips, const std::string& body) {
+  return Built(R"(
     go_on {
       state = (s32[], f32[301,3]) parameter(0)
       i = get-tuple-element(state), index=0
       n = s32[] constant()" +
-                   std::to_string(trips) + R"()
+               std::to_string(trips) + R"()
       ROOT r = compare(i, n), direction=LT }
     step {
       state = (s32[], f32[301,3]) parameter(0)
@@ -246,7 +334,7 @@ Scheduled LoopOnRows(int trips, const std::string& body) {
       zero = s32[] constant(0)
       one = s32[] constant(1)
       next = add(i, one) )" +
-                   body + R"(
+               body + R"(
       ROOT r = tuple(next, updated) }
     ENTRY main {
       rows = f32[301,3] parameter(0)
@@ -261,15 +349,14 @@ TEST(Storage, StateThatALoopFillsNeedsNoInitialValue) {
     count = f32[] convert(i)
     row = f32[1,3] broadcast(count), dimensions={}
     updated = dynamic-update-slice(rows, row, i, zero))";
-  EXPECT_THAT(Kinds(LoopOnRows(301, body).steps()), ElementsAre(Kind::kCopy, Kind::kWhile));
-  EXPECT_THAT(Kinds(LoopOnRows(300, body).steps()),
-              ElementsAre(Kind::kCopy, Kind::kCopy, Kind::kWhile));
+  EXPECT_THAT(OpsOfRun<ir::Copy>(LoopOnRows(301, body)), IsEmpty());
+  EXPECT_EQ(OpsOfRun<ir::Copy>(LoopOnRows(300, body)).size(), 1U);
 }
 
 TEST(Storage, StateThatCannotBeUpdatedInPlaceIsSwapped) {
-  const Scheduled loop = LoopOnRows(301, "updated = reverse(rows), dimensions={0}");
-  EXPECT_EQ(loop.steps().back().swaps.size(), 1U);
-  EXPECT_THAT(Kinds(loop.steps().back().bodies[1]), testing::Not(Contains(Kind::kCopy)));
+  const Built loop = LoopOnRows(301, "updated = reverse(rows), dimensions={0}");
+  EXPECT_EQ(OpsOfRun<ir::While>(loop)[0].double_buffers.size(), 1U);
+  EXPECT_EQ(OpsOfRun<ir::Copy>(loop).size(), 1U);  // From the argument.
 }
 
 TEST(MemoryPlan, AChainOfWholeArraysTakesTurnsInTheArena) {
@@ -279,13 +366,13 @@ TEST(MemoryPlan, AChainOfWholeArraysTakesTurnsInTheArena) {
     text += "x" + std::to_string(i) + " = dot(" + last + ", " + last +
             "), lhs_contracting_dims={1}, rhs_contracting_dims={0}\n";
   }
-  const Scheduled powers(text + "}");
+  const Built powers(text + "}");
   ASSERT_EQ(powers.steps().size(), 9U);
   std::set<int64_t> offsets;
-  for (const Step& step : powers.steps()) {
-    const Buffer& in = *powers.program.buffer_of.lookup(step.reads[0].value);
-    const Buffer& out = *powers.program.buffer_of.lookup(step.writes[0]);
-    if (in.kind != Buffer::Kind::kArena || out.kind != Buffer::Kind::kArena) continue;
+  for (const ir::CallRoutine& call : OpsOfRun<ir::CallRoutine>(powers)) {
+    const ir::Buffer& in = *call.operands[0].buffer;
+    const ir::Buffer& out = *call.results[0].buffer;
+    if (in.storage != Storage::kArena || out.storage != Storage::kArena) continue;
     EXPECT_GE(std::abs(in.number - out.number), in.byte_count());
     offsets.insert(out.number);
   }

@@ -2,17 +2,16 @@
 
 #include <gtest/gtest.h>
 
-#include "tests/support/scheduled.h"
+#include "tests/support/built.h"
 
 namespace hlo2cpp {
 namespace {
 
-// The flops and bytes of a module that is one step, after any copies.
+// The flops and bytes of a module that is one step.
 std::pair<double, double> Counts(const std::string& body, const std::string& attributes = "") {
-  const Scheduled scheduled("ENTRY main {" + body + "}", attributes);
-  const auto computes = [](const Step& step) { return step.kind != Step::Kind::kCopy; };
-  EXPECT_EQ(llvm::count_if(scheduled.steps(), computes), 1);
-  const StepSummary summary = Summarize(scheduled.steps().back());
+  const Built built("ENTRY main {" + body + "}", attributes);
+  EXPECT_EQ(built.steps().size(), 1U);
+  const StepSummary summary = Summarize(built.steps().back());
   return {summary.flops, summary.bytes};
 }
 

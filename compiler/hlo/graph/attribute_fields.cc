@@ -67,6 +67,10 @@ struct FieldLister {
   Fields operator()(FftKind& a) const {
     return {{"fft_type", &a.type}, {"fft_length", &a.lengths}};
   }
+  Fields operator()(FftTable& a) const { return (*this)(a.kind); }
+  Fields operator()(Packing& a) const {
+    return {{"strides", &a.strides}, {"in_pairs", &a.in_pairs, kOptional}};
+  }
   Fields operator()(Triangle& a) const {
     if (opcode == Opcode::kCholesky) return {{"lower", &a.lower, kOptional}};
     return {{"left_side", &a.left_side, kOptional},
@@ -149,7 +153,13 @@ Attributes DefaultAttributes(Opcode opcode) {
     case Opcode::kTopK:
       return TopKOrder();
     case Opcode::kFft:
+    case Opcode::kFftWithTable:
       return FftKind();
+    case Opcode::kFftTable:
+      return FftTable();
+    case Opcode::kPack:
+    case Opcode::kUnpack:
+      return Packing();
     case Opcode::kCholesky:
     case Opcode::kTriangularSolve:
       return Triangle();

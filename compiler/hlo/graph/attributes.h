@@ -158,6 +158,32 @@ struct FftKind {
   auto Fields() const { return std::tie(type, lengths); }
 };
 
+// fft-table.
+struct FftTable {
+  FftKind kind;
+  Shape signal;  // The operand of a forward transform, or the result of an inverse one.
+  auto Fields() const { return std::tie(kind, signal); }
+};
+
+// pack and unpack. Equal packings of one array give equal bytes, whatever they are multiplied by.
+struct Packing {
+  enum class Role : uint8_t { kLhs, kRhs, kConvolutionKernel };
+
+  Role role = Role::kRhs;
+  // The true layout depends on the processor, so interpreters use these strides instead. Those of a
+  // product's batch, and of the rows of its left operand, are true ones.
+  Dims strides;
+  // Of a product.
+  int64_t contracting_dim = 0;
+  bool in_pairs = false;  // Whether two 8-bit integers share each lane.
+  // Of a convolution.
+  ConvolutionDims convolution = {};
+  Dims output_sizes = {};  // Along the window's dimensions.
+  auto Fields() const {
+    return std::tie(role, strides, contracting_dim, in_pairs, convolution, output_sizes);
+  }
+};
+
 // triangular-solve, and cholesky, which reads only `lower`.
 struct Triangle {
   bool lower = false;
@@ -210,8 +236,8 @@ bool operator==(const T& a, const T& b) {
 using Attributes =
     std::variant<std::monostate, ConstantValue, ElidedConstant, FlatOperands, ParameterNumber,
                  TupleIndex, Dimensions, Comparison, Precision, SliceBounds, Padding, Window,
-                 ConvolutionDims, DotDims, IndexingDims, TopKOrder, FftKind, Triangle, BatchNorm,
-                 RngBits, Rng, Collective, CustomCall>;
+                 ConvolutionDims, DotDims, IndexingDims, TopKOrder, FftKind, FftTable, Packing,
+                 Triangle, BatchNorm, RngBits, Rng, Collective, CustomCall>;
 
 }  // namespace hlo2cpp
 

@@ -44,9 +44,9 @@ Diagnostics DiagnosticsOf(llvm::Error error) {
 
 std::string MessageOf(llvm::Error error) {
   std::string text;
-  for (const Diagnostic& diagnostic : DiagnosticsOf(std::move(error))) {
-    text += (text.empty() ? "" : "; ") + diagnostic.message;
-  }
+  llvm::interleave(
+      DiagnosticsOf(std::move(error)), [&](const Diagnostic& each) { text += each.message; },
+      [&] { text += "; "; });
   return text;
 }
 

@@ -22,9 +22,7 @@ void Append(std::string& out, int64_t number) { out += std::to_string(number); }
 void Append(std::string& out, const Shape& shape) { AppendAbridged(out, shape.ToString()); }
 
 void Append(std::string& out, const Dims& dims) {
-  std::string list;
-  for (const int64_t dim : dims) list += (list.empty() ? "" : ",") + std::to_string(dim);
-  AppendAbridged(out, "{" + list + "}");
+  AppendAbridged(out, "{" + llvm::join(llvm::map_range(dims, llvm::itostr), ",") + "}");
 }
 
 void Append(std::string& out, Quoted quoted) {

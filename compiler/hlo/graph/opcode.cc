@@ -127,6 +127,11 @@ constexpr OpcodeInfo kOpcodes[] = {
     {Opcode::kTriangularSolve, "triangular-solve", 2},
     {Opcode::kTuple, "tuple", kVariadic},
     {Opcode::kWhile, "while", kVariadic},
+
+    {Opcode::kFftTable, "fft-table", 0},
+    {Opcode::kFftWithTable, "fft", 2},
+    {Opcode::kPack, "pack", 1},
+    {Opcode::kUnpack, "unpack", 1},
 };
 
 constexpr bool RowsFollowTheEnumeration() {
@@ -139,10 +144,12 @@ static_assert(RowsFollowTheEnumeration());
 
 }  // namespace
 
-llvm::ArrayRef<OpcodeInfo> AllOpcodes() { return kOpcodes; }
+llvm::ArrayRef<OpcodeInfo> AllOpcodes() { return {kOpcodes, &Info(Opcode::kFftTable)}; }
+
+const OpcodeInfo& Info(Opcode opcode) { return kOpcodes[static_cast<size_t>(opcode)]; }
 
 std::optional<Opcode> OpcodeNamed(llvm::StringRef name) {
-  for (const OpcodeInfo& info : kOpcodes) {
+  for (const OpcodeInfo& info : AllOpcodes()) {
     if (info.name == name) return info.opcode;
   }
   return std::nullopt;

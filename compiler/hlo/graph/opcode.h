@@ -135,6 +135,12 @@ enum class Opcode : uint8_t {
   kTriangularSolve,
   kTuple,
   kWhile,
+
+  // Made by passes/prepare, for the runtime's routines. No text can give them.
+  kFftTable,      // The twiddle factors of an FFT, as bytes.
+  kFftWithTable,  // An fft whose second operand is its kFftTable.
+  kPack,          // Its operand, laid out for the micro-kernel in an array of one dimension.
+  kUnpack,        // The reverse. It is never computed: a routine reads the packed array instead.
 };
 
 inline constexpr int kVariadic = -1;
@@ -148,10 +154,11 @@ struct OpcodeInfo {
   int cost = 0;
 };
 
+// Those that HLO text may have.
 llvm::ArrayRef<OpcodeInfo> AllOpcodes();
 std::optional<Opcode> OpcodeNamed(llvm::StringRef name);
 
-inline const OpcodeInfo& Info(Opcode opcode) { return AllOpcodes()[static_cast<size_t>(opcode)]; }
+const OpcodeInfo& Info(Opcode opcode);
 inline llvm::StringRef Name(Opcode opcode) { return Info(opcode).name; }
 // Whether each element of the result depends only on the operands' elements at its own index.
 inline bool IsElementwise(Opcode opcode) { return Info(opcode).operand_kinds != 0; }

@@ -35,6 +35,11 @@ inline std::string NameOf(Value value) {
                  : value.op->name() + "." + std::to_string(value.result);
 }
 
+// Whether the array's layout is the runtime's own. It must be aligned to a cache line.
+inline bool IsOpaque(Value value) {
+  return value.op->Is(Opcode::kPack) || value.op->Is(Opcode::kFftTable);
+}
+
 inline int ResultCount(const Instruction& op) {
   return op.shape.is_tuple() ? static_cast<int>(op.shape.elements().size()) : 1;
 }

@@ -9,7 +9,10 @@
 
 namespace hlo2cpp::syntax {
 
-// Undoes gzip, a byte order mark, UTF-16 and Latin-1. Binary data is an error.
+// U+FFFD, which stands for bytes that are not UTF-8. It does no harm in comments and metadata.
+inline constexpr llvm::StringLiteral kReplacementCharacter = "\xef\xbf\xbd";
+
+// The bytes are UTF-8, or UTF-16 where a byte order mark says so. Binary data is an error.
 llvm::Expected<std::string> DecodeText(llvm::StringRef bytes);
 
 // Says how to get HLO from a file that is `what`.

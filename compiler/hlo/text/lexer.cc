@@ -1,6 +1,9 @@
 #include "compiler/hlo/text/lexer.h"
 
+#include <algorithm>
+
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/ConvertUTF.h"
 
 namespace hlo2cpp::syntax {
 namespace {
@@ -92,7 +95,7 @@ Token Lexer::Next() {
     kind = TokenKind::kUnterminatedComment;
     at_ = end_;
   } else {
-    ++at_;
+    at_ += std::min<ptrdiff_t>(llvm::getNumBytesForUTF8(*at_), end_ - at_);
   }
   return {kind, llvm::StringRef(start, at_ - start), location};
 }

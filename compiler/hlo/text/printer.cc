@@ -8,6 +8,7 @@
 #include "compiler/hlo/text/aliases.h"
 #include "llvm/ADT/DenseMap.h"
 #include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/Sequence.h"
 #include "llvm/ADT/SmallString.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringMap.h"
@@ -92,9 +93,9 @@ void PrintLiteral(llvm::raw_ostream& out, const Literal& literal, int64_t dim, i
   if (dim == literal.shape().rank()) return PrintElement(out, literal, position);
   const int64_t size = literal.size() == 0 ? 0 : literal.shape().dim(dim);
   out << '{';
-  for (int64_t i = 0; i < size; ++i) {
-    PrintLiteral(out << (i == 0 ? "" : ", "), literal, dim + 1, position * size + i);
-  }
+  llvm::interleaveComma(llvm::seq<int64_t>(0, size), out, [&](int64_t i) {
+    PrintLiteral(out, literal, dim + 1, position * size + i);
+  });
   out << '}';
 }
 

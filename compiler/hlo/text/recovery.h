@@ -1,5 +1,5 @@
-// Finds the module in what users really save: gzip, UTF-16 or Latin-1, log prefixes on each line,
-// and prose, fences or C++ quotes around it.
+// Finds the module in what users really save: UTF-16, log prefixes on each line, and prose, fences
+// or C++ quotes around it.
 #ifndef HLO2CPP_COMPILER_HLO_TEXT_RECOVERY_H_
 #define HLO2CPP_COMPILER_HLO_TEXT_RECOVERY_H_
 

@@ -4,6 +4,8 @@
 
 #include "compiler/hlo/graph/input_limits.h"
 
+#include "compiler/hlo/text/decoding.h"
+
 namespace hlo2cpp::syntax {
 
 using message::Compose;
@@ -134,6 +136,8 @@ void TokenStream::Fail(Diagnostics error) {
 }
 
 void TokenStream::FailExpecting(llvm::StringRef what) {
+  if (current_.text.contains(kReplacementCharacter))
+    return FailAt(location(), "these bytes are not UTF-8; save the file as UTF-8");
   FailAt(location(), "expected ", what, ", found ",
          AtEnd() ? "the end of the text" : Compose(Quoted{current_.text}));
 }

@@ -148,7 +148,8 @@ Inferred InferArrayOp(Checker& c) {
     case Opcode::kDot:                return InferDot(c);
     case Opcode::kDynamicSlice:       return InferDynamicSlice(c);
     case Opcode::kDynamicUpdateSlice: return InferDynamicUpdateSlice(c);
-    case Opcode::kFft:                return InferFft(c);
+    case Opcode::kFft:
+    case Opcode::kFftWithTable:       return InferFft(c);
     case Opcode::kGather:             return InferGather(c);
     case Opcode::kIota:               return InferIota(c);
     case Opcode::kMap:                return InferMap(c);
@@ -179,7 +180,10 @@ Inferred Infer(Checker& c) {
   if (!IsWellFormed(c)) return {};
   switch (c.instruction().opcode) {
     case Opcode::kCustomCall:  // Each target's own code checks it.
+    case Opcode::kFftTable:
+    case Opcode::kPack:
     case Opcode::kParameter:
+    case Opcode::kUnpack:
       return c.declared();
     case Opcode::kCopy:
     case Opcode::kDomain:

@@ -12,6 +12,11 @@ bool IsControlFlow(const Instruction& instruction) {
          instruction.Is(Opcode::kCall) || instruction.Is(Opcode::kFusion);
 }
 
+bool IsPassedThrough(const Instruction& loop, size_t element) {
+  const Computation& body = *loop.callees[1];
+  return body.root->operand(element) == body.parameters[element];
+}
+
 bool WorksOnElements(const Instruction& instruction) {
   if (!instruction.Is(Opcode::kBitcastConvert)) return IsElementwise(instruction.opcode);
   return instruction.shape.dims() == instruction.operand(0)->shape.dims();
@@ -72,6 +77,20 @@ llvm::DenseSet<const Computation*> AppliedComputations(const Module& module) {
     }
   }
   return applied;
+}
+
+std::vector<const Computation*> Subroutines(const Module& module) {
+  llvm::DenseSet<const Computation*> called;
+  for (const auto& computation : module.computations) {
+    for (const auto& op : computation->instructions) {
+      if (op->Is(Opcode::kCall)) called.insert(op->callees[0]);
+    }
+  }
+  std::vector<const Computation*> subroutines;
+  for (const auto& computation : module.computations) {
+    if (called.contains(computation.get())) subroutines.push_back(computation.get());
+  }
+  return subroutines;
 }
 
 llvm::DenseMap<const Instruction*, int64_t> CountUses(const Computation& computation) {

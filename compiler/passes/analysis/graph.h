@@ -3,6 +3,7 @@
 #define HLO2CPP_COMPILER_PASSES_ANALYSIS_GRAPH_H_
 
 #include <optional>
+#include <vector>
 
 #include "compiler/hlo/graph/module.h"
 #include "llvm/ADT/DenseMap.h"
@@ -17,6 +18,8 @@ inline bool IsTiny(const Shape& shape) { return shape.element_count() <= kTinyAr
 
 // Whether the callees run as control flow or as a function, rather than being applied to elements.
 bool IsControlFlow(const Instruction& instruction);
+// Whether a while's body returns one element of its state as it came.
+bool IsPassedThrough(const Instruction& loop, size_t element);
 // An elementwise op, or a bitcast-convert that keeps the width.
 bool WorksOnElements(const Instruction& instruction);
 // If `op` only moves elements, how many of its first operands they come from; otherwise 0.
@@ -28,6 +31,9 @@ bool IsScalarComputation(const Computation& computation);
 
 // Reducers, comparators and the like, with whatever they call.
 llvm::DenseSet<const Computation*> AppliedComputations(const Module& module);
+
+// What the `call`s call, callees first.
+std::vector<const Computation*> Subroutines(const Module& module);
 
 // How often each instruction is an operand or the root.
 llvm::DenseMap<const Instruction*, int64_t> CountUses(const Computation& computation);

@@ -9,6 +9,7 @@ namespace {
 
 // An elementwise op of at most this cost is no slower than loading its result.
 constexpr int kCheapCost = 2;
+constexpr int64_t kMaxWidening = 8;  // From a byte to an f64.
 
 bool IsView(const Instruction& op) {
   switch (op.opcode) {
@@ -22,6 +23,7 @@ bool IsView(const Instruction& op) {
     case Opcode::kReverse:
     case Opcode::kSlice:
     case Opcode::kTranspose:
+    case Opcode::kUnpack:
       return true;
     default:
       return false;
@@ -39,8 +41,9 @@ bool InvariantCosts::Add(const Instruction& op, bool is_stored) {
   const int64_t size = op.shape.is_array() ? op.shape.byte_count() : 0;
   int64_t read = op.Is(Opcode::kConstant) ? size : 0;
   for (const Instruction* operand : op.operands) read += loaded_bytes_.lookup(operand);
+  const bool is_huge = size > max_table_bytes_ && size / kMaxWidening > read;
   const bool is_recomputed =
-      !is_stored && (IsView(op) || (IsCheap(op) && size > read && !IsTiny(op.shape)));
+      !is_stored && (IsView(op) || is_huge || (IsCheap(op) && size > read && !IsTiny(op.shape)));
   loaded_bytes_[&op] = is_recomputed ? std::min(read, size) : size;
   return !is_recomputed && size > 0;
 }

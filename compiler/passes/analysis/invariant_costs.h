@@ -13,6 +13,10 @@ namespace hlo2cpp {
 // since loading it would cost more.
 class InvariantCosts {
  public:
+  // A value of more than `max_table_bytes` is not stored if it is many times what it is made from.
+  explicit InvariantCosts(int64_t max_table_bytes = INT64_MAX)
+      : max_table_bytes_(max_table_bytes) {}
+
   // Takes each invariant after its operands, and returns whether to store it. One that `is_stored`
   // is in memory whatever is decided here.
   bool Add(const Instruction& op, bool is_stored = false);
@@ -20,6 +24,7 @@ class InvariantCosts {
   bool Contains(const Instruction* op) const { return loaded_bytes_.count(op) != 0; }
 
  private:
+  int64_t max_table_bytes_;
   // The bytes of stored arrays that it takes to have each invariant where it is used.
   llvm::DenseMap<const Instruction*, int64_t> loaded_bytes_;
 };

@@ -1,4 +1,4 @@
-// What the back end recognises in reductions.
+// Recognises reducers that may be reordered, and windows that are scans.
 #ifndef HLO2CPP_COMPILER_PASSES_ANALYSIS_REDUCERS_H_
 #define HLO2CPP_COMPILER_PASSES_ANALYSIS_REDUCERS_H_
 

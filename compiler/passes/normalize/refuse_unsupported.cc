@@ -9,6 +9,7 @@
 #include "compiler/passes/normalize/expand/expansions.h"
 #include "compiler/passes/normalize/expand_bitcasts.h"
 #include "compiler/passes/rewriting/lift.h"
+#include "compiler/routines/fft.h"
 #include "compiler/routines/linalg.h"
 #include "compiler/routines/user_call.h"
 #include "llvm/ADT/DenseMap.h"
@@ -79,6 +80,8 @@ llvm::Error CheckOp(const Module& module, const Instruction& op) {
       if (TilesKeepElementOrder(op)) break;
       return Refuse(op, "reorders elements through a tiled layout, which is not supported",
                     "use the module from before XLA's optimisations, which has no bitcast");
+    case Opcode::kFft:
+      return CheckFftLength(op);
     case Opcode::kSort:
     case Opcode::kTopK: {
       const Dims& dims = op.operand(0)->shape.dims();

@@ -1,5 +1,7 @@
 #include "compiler/passes/rewriting/callees.h"
 
+#include "compiler/passes/analysis/graph.h"
+
 #include <algorithm>
 #include <iterator>
 #include <utility>
@@ -50,9 +52,7 @@ llvm::ArrayRef<Instruction*> Arguments(const Instruction& caller) {
 }
 
 bool IsInvariantArgument(const Instruction& caller, size_t i) {
-  if (!caller.Is(Opcode::kWhile)) return true;
-  const Computation& body = *caller.callees[1];
-  return body.root->operand(i) == body.parameters[i];
+  return !caller.Is(Opcode::kWhile) || IsPassedThrough(caller, i);
 }
 
 void AddArguments(Instruction& caller, Builder::Operands values) {

@@ -19,8 +19,8 @@ template <typename TInput, typename TKernel>
 void ConvolvePacked(const Workers& workers, const ConvShape& shape, const TInput* input,
                     const TKernel* kernel, float* output, std::byte* scratch,
                     GemmEpilogue epilogue) {
-  const auto packed = hwy::AllocateAligned<std::byte>(PackedConvWeightsBytes(shape, 4) + 1);
-  PackConvWeights<float>(shape, kernel, packed.get());
+  const auto packed = hwy::AllocateAligned<float>(PackedKernelElements(shape, 4) + 1);
+  PackConvKernel(workers, shape, kernel, packed.get(), nullptr);
   Convolve(workers, shape, input, reinterpret_cast<const TKernel*>(packed.get()), output, scratch,
            epilogue);
 }
@@ -173,7 +173,7 @@ void ExpectExactWith(Function convolve, const ConvShape& shape, size_t worker_co
         output[batch * features * pixels + i * columns + j] += 1;
     }
   };
-  const FakeWorkers workers(worker_count, ConvScratch(shape, sizeof(TInput), sizeof(TKernel), 4));
+  const FakeWorkers workers(worker_count, ConvScratch(shape, sizeof(TInput), 4));
   convolve(workers.get(), shape, input.data(), kernel.data(), output.data(), workers.shared(),
            add_one);
   for (size_t i = 0; i < want.size(); ++i) ASSERT_EQ(output[i], want[i] + 1) << "at " << i;
@@ -263,7 +263,7 @@ TEST_P(ConvTest, TheNumberOfWorkersChangesNoBit) {
   FillWithFractions(input, 1);
   FillWithFractions(kernel, 2);
   const auto convolve = [&](size_t count) {
-    const FakeWorkers workers(count, ConvScratch(shape, 4, 4, 4));
+    const FakeWorkers workers(count, ConvScratch(shape, 4, 4));
     std::vector<float> output(OutputSize(shape));
     HWY_DYNAMIC_DISPATCH(kConvolveF32)
     (workers.get(), shape, input.data(), kernel.data(), output.data(), workers.shared(), {});

@@ -115,7 +115,9 @@ void ExpectMatches(const FftShape& shape, const Values& operand, const Values& e
   const std::vector<Wide> want = Flatten<Wide>(expected, shape.real && shape.inverse);
   const fft_plan::Plan plan = fft_plan::Planner(shape, sizeof(T)).plan();
   Block table(plan.table_bytes);
-  FillFftTable<T>(shape, table.data());
+  auto* table_bytes = reinterpret_cast<uint8_t*>(table.data());
+  FillFftTable<T>(Workers(BackwardsOnTwoWorkers, nullptr, 1, nullptr, 0), shape, table_bytes,
+                  nullptr);
 
   for (const FftTarget& target : kTargets) {
     const auto run = [&](size_t workers, size_t misalignment) {
@@ -125,7 +127,7 @@ void ExpectMatches(const FftShape& shape, const Values& operand, const Values& e
       T* out = reinterpret_cast<T*>(result.data()) + misalignment;
       const auto fft = sizeof(T) == sizeof(float) ? target.for_float : target.for_double;
       fft(Workers(BackwardsOnTwoWorkers, nullptr, workers, scratch.data(), plan.scratch.per_worker),
-          shape, table.data(), in.data(), out, shared.data());
+          shape, in.data(), table_bytes, out, shared.data());
       return std::vector<T>(out, out + want.size());
     };
     const std::vector<T> got = run(1, 0);

@@ -11,8 +11,8 @@
 namespace hlo2cpp::runtime {
 
 struct FftTarget {
-  using Function = void (*)(const Workers&, const FftShape&, const std::byte* table,
-                            const void* operand, void* result, std::byte* shared_scratch);
+  using Function = void (*)(const Workers&, const FftShape&, const void* operand,
+                            const uint8_t* table, void* result, std::byte* shared_scratch);
   const char* name;
   Function for_float;
   Function for_double;

@@ -8,22 +8,48 @@
 #include "runtime/gemm/blocked-inl.h"
 #include "runtime/gemm/dot_products-inl.h"
 #include "runtime/gemm/matrix_vector-inl.h"
+#include "runtime/gemm/packing-inl.h"
 #include "runtime/gemm/plan.h"
-#include "runtime/gemm/prepacked-inl.h"
+
+#ifndef HLO2CPP_GEMM_TEST_ONCE
+#define HLO2CPP_GEMM_TEST_ONCE
+// Where to pack each operand ahead, if anywhere.
+struct Packings {
+  void* a;
+  void* b;
+};
+#endif
 
 HWY_BEFORE_NAMESPACE();
 namespace hlo2cpp::runtime::HWY_NAMESPACE {
 
 template <typename TA, typename TB, typename TC>
+void MultiplyPacked(const Workers& workers, GemmShape shape, const TA* a, const TB* b, TC* c,
+                    Packings packed, GemmEpilogue epilogue) {
+  constexpr bool kInPairs = sizeof(TA) + sizeof(TB) == 2;
+  using Form = std::conditional_t<kInPairs, PackedPairs, Packed>;
+  if (packed.a == nullptr) {
+    const size_t batch = shape.b.batch == 0 ? 1 : shape.batch;
+    PackRhs<kInPairs>(workers,
+                      {batch, shape.k, shape.n, {shape.b.batch, shape.b.depth, shape.b.column}}, b,
+                      static_cast<TC*>(packed.b), nullptr);
+    return Gemm<GemmStrategy::kBlocked>(workers, shape, a, Form(packed.b), c, nullptr, epilogue);
+  }
+  PackLhs<kInPairs>(workers,
+                    {shape.batch, shape.k, shape.m, {shape.a.batch, shape.a.depth, shape.a.row}}, a,
+                    static_cast<TC*>(packed.a), nullptr);
+  const size_t stride = PackedLhsStride(shape.k, sizeof(TC));
+  shape.a = {shape.m * stride, stride, 1};
+  Gemm<GemmStrategy::kBlocked>(workers, shape, Form(packed.a), b, c, nullptr, epilogue);
+}
+
+template <typename TA, typename TB, typename TC>
 void Multiply(GemmStrategy strategy, const Workers& workers, const GemmShape& shape, const TA* a,
-              const TB* b, TC* c, std::byte* packed, GemmEpilogue epilogue) {
+              const TB* b, TC* c, Packings packed, GemmEpilogue epilogue) {
+  if (packed.a != packed.b) return MultiplyPacked(workers, shape, a, b, c, packed, epilogue);
   switch (strategy) {
     case GemmStrategy::kBlocked:
       return Gemm<GemmStrategy::kBlocked>(workers, shape, a, b, c, nullptr, epilogue);
-    case GemmStrategy::kPrepacked:
-      PackGemmWeights<TA, TC>(shape, b, packed);
-      return Gemm<GemmStrategy::kPrepacked>(workers, shape, a, reinterpret_cast<const TB*>(packed),
-                                            c, nullptr, epilogue);
     case GemmStrategy::kDotProducts:
       return Gemm<GemmStrategy::kDotProducts>(workers, shape, a, b, c, nullptr, epilogue);
     case GemmStrategy::kMatrixVector:
@@ -54,16 +80,21 @@ HWY_EXPORT(kMultiplyBytes);
 
 namespace {
 
+enum class Ahead : uint8_t { kNeither, kLhs, kRhs };  // Which operand is packed ahead.
+
 // Returns whether the work was shared out.
 template <typename TA, typename TB, typename TC>
 bool Multiply(GemmStrategy strategy, const GemmShape& shape, const TA* a, const TB* b, TC* c,
-              size_t worker_count = 1, GemmEpilogue epilogue = {}) {
+              size_t worker_count = 1, GemmEpilogue epilogue = {}, Ahead ahead = Ahead::kNeither) {
   const FakeWorkers workers(worker_count,
-                            GemmScratch(strategy, shape, sizeof(TA), sizeof(TB), sizeof(TC)));
-  const Guarded<std::byte> packed(
-      strategy == GemmStrategy::kPrepacked ? PackedWeightsBytes(shape, sizeof(TC)) : 0);
+                            GemmScratch(strategy, shape, sizeof(TC), ahead == Ahead::kRhs));
+  const Guarded<TC> packed(shape.batch * (ahead == Ahead::kLhs
+                                              ? shape.m * PackedLhsStride(shape.k, sizeof(TC))
+                                              : shape.k * PackedRhsStride(shape.n, sizeof(TC))));
+  const Packings packings{ahead == Ahead::kLhs ? packed.data() : nullptr,
+                          ahead == Ahead::kRhs ? packed.data() : nullptr};
   const auto call = [&](auto function) {
-    function(strategy, workers.get(), shape, a, b, c, packed.data(), epilogue);
+    function(strategy, workers.get(), shape, a, b, c, packings, epilogue);
   };
   if constexpr (std::is_same_v<TA, float>) call(HWY_DYNAMIC_DISPATCH(kMultiplyF32));
   if constexpr (std::is_same_v<TA, double>) call(HWY_DYNAMIC_DISPATCH(kMultiplyF64));
@@ -101,17 +132,19 @@ size_t SpanOfC(const GemmShape& s) { return s.batch * s.c.batch - 1; }
 
 // The epilogue adds one, so a block that it sees twice, never or too early comes out wrong.
 template <typename TA, typename TB, typename TC>
-testing::AssertionResult IsExact(GemmStrategy strategy, const GemmShape& shape, size_t workers) {
+testing::AssertionResult IsExact(GemmStrategy strategy, const GemmShape& shape, size_t workers,
+                                 Ahead ahead) {
   const Guarded<TA> a(SpanOfA(shape));
   const Guarded<TB> b(SpanOfB(shape));
   const Guarded<TC> c(SpanOfC(shape));
   const std::vector<int> a_values = FillWithWholeNumbers<TC>(a, 1);
   const std::vector<int> b_values = FillWithWholeNumbers<TC>(b, 2);
+  if (shape.accumulates) std::fill_n(c.data(), c.size(), 5);
   std::vector<TC> want(c.data(), c.data() + c.size());
   for (size_t row = 0; row < shape.batch * shape.m; ++row) {
     const size_t batch = row / shape.m, i = row % shape.m;
     for (size_t j = 0; j < shape.n; ++j) {
-      int sum = 1;
+      int sum = shape.accumulates ? 6 : 1;
       for (size_t k = 0; k < shape.k; ++k) {
         sum += a_values[batch * shape.a.batch + i * shape.a.row + k * shape.a.depth] *
                b_values[batch * shape.b.batch + k * shape.b.depth + j * shape.b.column];
@@ -125,7 +158,7 @@ testing::AssertionResult IsExact(GemmStrategy strategy, const GemmShape& shape, 
       for (size_t j = left; j < right; ++j) c[batch * shape.c.batch + i * shape.c.row + j] += 1;
     }
   };
-  Multiply(strategy, shape, a.data(), b.data(), c.data(), workers, add_one);
+  Multiply(strategy, shape, a.data(), b.data(), c.data(), workers, add_one, ahead);
   if (std::memcmp(c.data(), want.data(), c.size() * sizeof(TC)) == 0) {
     return testing::AssertionSuccess();
   }
@@ -133,15 +166,18 @@ testing::AssertionResult IsExact(GemmStrategy strategy, const GemmShape& shape, 
                                      << shape.k << " by " << GemmStrategyName(strategy);
 }
 
-void ExpectExact(GemmStrategy strategy, const std::vector<Sizes>& all_sizes) {
+void ExpectExact(GemmStrategy strategy, const std::vector<Sizes>& all_sizes,
+                 Ahead ahead = Ahead::kNeither) {
+  bool accumulates = false;
   for (const Sizes& sizes : all_sizes) {
     for (const Layout layout : {kPlain, kTransposedA, kTransposedB, kSpread, kRepeated}) {
       SCOPED_TRACE(layout);
-      const GemmShape shape = MakeShape(sizes, layout);
-      EXPECT_TRUE((IsExact<float, float, float>(strategy, shape, 3)));
-      EXPECT_TRUE((IsExact<double, double, double>(strategy, shape, 1)));
-      EXPECT_TRUE((IsExact<BF16, F16, float>(strategy, shape, 1)));
-      EXPECT_TRUE((IsExact<uint8_t, int8_t, int32_t>(strategy, shape, 2)));
+      GemmShape shape = MakeShape(sizes, layout);
+      shape.accumulates = accumulates = !accumulates;
+      EXPECT_TRUE((IsExact<float, float, float>(strategy, shape, 3, ahead)));
+      EXPECT_TRUE((IsExact<double, double, double>(strategy, shape, 1, ahead)));
+      EXPECT_TRUE((IsExact<BF16, F16, float>(strategy, shape, 1, ahead)));
+      EXPECT_TRUE((IsExact<uint8_t, int8_t, int32_t>(strategy, shape, 2, ahead)));
     }
   }
 }
@@ -159,8 +195,29 @@ TEST_P(GemmTest, EveryHeightAndWidthOfTileIsExact) {
 }
 
 TEST_P(GemmTest, ProductsOfSeveralBlocksAreExact) {
-  for (const GemmStrategy strategy : {GemmStrategy::kBlocked, GemmStrategy::kPrepacked}) {
-    ExpectExact(strategy, {{1, 257, 17, 1031}, {1, 73, 1100, 5}, {1, 7, 601, 301}, {3, 9, 33, 17}});
+  for (const Ahead ahead : {Ahead::kNeither, Ahead::kLhs, Ahead::kRhs}) {
+    ExpectExact(GemmStrategy::kBlocked,
+                {{1, 257, 17, 1031}, {1, 73, 1100, 5}, {1, 7, 601, 301}, {3, 9, 33, 17}}, ahead);
+  }
+}
+
+TEST(GemmScratch, IsBoundedAndServesEverySmallerProduct) {
+  const size_t sides[] = {1, 2, 7, 16, 63, 64, 65, 257, 1025, 4099, 1 << 20};
+  for (const GemmStrategy strategy : {GemmStrategy::kBlocked, GemmStrategy::kDotProducts}) {
+    const auto scratch = [&](size_t m, size_t n, size_t k) {
+      if (strategy == GemmStrategy::kDotProducts) m = std::min(m, tiling::kFewRows);
+      return GemmScratch(strategy, MakeShape({1, m, n, k}, kPlain), sizeof(float)).per_worker;
+    };
+    for (const size_t a : sides) {
+      for (const size_t b : sides) {
+        for (size_t i = 1; i < std::size(sides); ++i) {
+          EXPECT_LE(scratch(sides[i - 1], a, b), scratch(sides[i], a, b));
+          EXPECT_LE(scratch(a, sides[i - 1], b), scratch(a, sides[i], b));
+          EXPECT_LE(scratch(a, b, sides[i - 1]), scratch(a, b, sides[i]));
+          EXPECT_LT(scratch(a, b, sides[i]), 1U << 20);
+        }
+      }
+    }
   }
 }
 

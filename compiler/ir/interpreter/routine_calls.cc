@@ -1,0 +1,149 @@
+#include "compiler/ir/interpreter/routine_calls.h"
+
+#include <algorithm>
+#include <deque>
+#include <numeric>
+
+#include "compiler/eval/evaluator.h"
+#include "compiler/eval/indices.h"
+#include "runtime/gemm/shape.h"
+
+namespace hlo2cpp::ir {
+namespace {
+
+using Role = Callback::Role;
+
+// Visits a batch of matrices in blocks of at most this size, as a callback's indices.
+void ForEachBlock(llvm::ArrayRef<int64_t> sizes, int64_t rows, int64_t columns,
+                  llvm::function_ref<void(llvm::ArrayRef<int64_t>)> visit) {
+  eval::ForEachIndex({sizes[0], CeilDiv(sizes[1], rows), CeilDiv(sizes[2], columns)},
+                     [&](eval::Index at, int64_t) {
+                       visit({at[0], at[1] * rows, std::min(at[1] * rows + rows, sizes[1]),
+                              at[2] * columns, std::min(at[2] * columns + columns, sizes[2])});
+                     });
+}
+
+class RoutineInterpreter {
+ public:
+  RoutineInterpreter(const CallRoutine& call, Machine& machine, CallbackRunner run_callback)
+      : call_(call), routine_(*call.routine), machine_(machine), run_callback_(run_callback) {}
+
+  void Run() {
+    std::vector<Literal> operands;
+    for (size_t i = 0; i < call_.operands.size(); ++i) operands.push_back(ReadOperand(i));
+    const std::vector<Literal> results =
+        routine_.op->Is(Opcode::kSort) ? ArgSort(operands) : Evaluate(operands);
+    if (machine_.fault()) return;
+    for (const Buffer* scratch : {call_.shared_scratch, call_.worker_scratch}) {
+      if (scratch != nullptr) machine_.Allocate(scratch);
+    }
+    for (const auto [access, result] :
+         llvm::zip(llvm::reverse(call_.results), llvm::reverse(results))) {
+      const auto count =
+          static_cast<int64_t>(result.bytes().size()) / ByteWidth(access.buffer->type);
+      llvm::copy(result.bytes(),
+                 machine_.Elements(access.buffer, machine_.OffsetOf(access), count).begin());
+    }
+    if (const std::optional<size_t> epilogue = Find(Role::kEpilogue)) {
+      // Any blocks will do whose columns start at multiples of 16.
+      ForEachBlock(routine_.blocks, 5, 48,
+                   [&](llvm::ArrayRef<int64_t> block) { run_callback_(*epilogue, block); });
+    }
+  }
+
+ private:
+  std::optional<size_t> Find(Role role, const Buffer* block = nullptr) const {
+    for (size_t i = 0; i < call_.callbacks.size(); ++i) {
+      if (call_.callbacks[i].role == role && call_.callbacks[i].block == block) return i;
+    }
+    return std::nullopt;
+  }
+
+  // The whole value that a prologue computes.
+  Literal Generate(size_t prologue, const Routine::Operand& operand) {
+    constexpr int64_t kRows = runtime::GemmPrologue::kRows,
+                      kColumns = runtime::GemmPrologue::kColumns;
+    const Buffer* block = call_.callbacks[prologue].block;
+    const Dims& sizes = operand.generated_sizes;
+    Literal whole(Shape(block->type, sizes));
+    ForEachBlock(sizes, kRows, kColumns, [&](llvm::ArrayRef<int64_t> at) {
+      machine_.Allocate(block);
+      run_callback_(prologue, at);
+      for (int64_t row = at[1]; row < at[2]; ++row) {
+        const int64_t offset = (at[0] * sizes[1] + row) * sizes[2] + at[3];
+        llvm::copy(machine_.Elements(block, (row - at[1]) * kColumns, at[4] - at[3]),
+                   &whole.mutable_bytes()[offset * ByteWidth(block->type)]);
+      }
+    });
+    return whole;
+  }
+
+  Literal ReadOperand(size_t i) {
+    const Access& access = call_.operands[i];
+    const StridedView& view = routine_.operands[i].view;
+    Literal generated(Shape(view.type()));
+    if (const std::optional<size_t> prologue = Find(Role::kPrologue, access.buffer)) {
+      generated = Generate(*prologue, routine_.operands[i]);
+      machine_.MemoryOf(access.buffer) = generated.mutable_bytes();
+    }
+    Literal operand(Shape(view.type(), view.sizes));
+    const int64_t start = machine_.OffsetOf(access);
+    const int64_t parts = IsComplex(view.type()) ? 2 : 1;
+    uint8_t* next = operand.mutable_bytes().data();
+    for (const int64_t offset : eval::StridedOffsets(view.sizes, view.strides)) {
+      next = llvm::copy(machine_.Elements(access.buffer, start + offset * parts, parts), next);
+    }
+    return operand;
+  }
+
+  // As the op would be if these were its operands, which may be narrower, or one tile.
+  std::vector<Literal> Evaluate(llvm::ArrayRef<Literal> operands) {
+    Instruction op = *routine_.op;
+    std::deque<Instruction> parameters;
+    std::vector<const Literal*> pointers;
+    for (size_t i = 0; i < operands.size(); ++i) {
+      op.operands[i] = &parameters.emplace_back(
+          Instruction{Opcode::kParameter, operands[i].shape(), {}, {}, {}, {}});
+      pointers.push_back(&operands[i]);
+    }
+    if (op.Is(Opcode::kDot)) {
+      const Shape& lhs = operands[0].shape();
+      op.shape = op.shape.WithDims(
+          {lhs.dim(0), lhs.dim(3 - op.Get<DotDims>().lhs_contracting[0]), op.shape.dim(2)});
+    }
+    llvm::Expected<std::vector<Literal>> results = EvaluateInstruction(op, pointers);
+    if (results) return std::move(*results);
+    machine_.Fail(MessageOf(results.takeError()));
+    return {};
+  }
+
+  // A sort's routine only finds positions, by its one array of keys or else by its comparator.
+  std::vector<Literal> ArgSort(llvm::ArrayRef<Literal> keys) {
+    Literal positions(routine_.results[0].shape());
+    const std::optional<size_t> comparator = Find(Role::kComparator);
+    std::vector<int64_t> order(positions.shape().dims().back());
+    for (int64_t row = 0; row < positions.size(); row += static_cast<int64_t>(order.size())) {
+      std::iota(order.begin(), order.end(), row);
+      std::stable_sort(order.begin(), order.end(), [&](int64_t a, int64_t b) {
+        return comparator ? run_callback_(*comparator, {a, b})
+                          : keys[0].GetBits(a) < keys[0].GetBits(b);
+      });
+      for (size_t i = 0; i < order.size(); ++i)
+        positions.SetBits(row + static_cast<int64_t>(i), order[i] - row);
+    }
+    return {positions};
+  }
+
+  const CallRoutine& call_;
+  const Routine& routine_;
+  Machine& machine_;
+  CallbackRunner run_callback_;
+};
+
+}  // namespace
+
+void InterpretRoutine(const CallRoutine& call, Machine& machine, CallbackRunner run_callback) {
+  RoutineInterpreter(call, machine, run_callback).Run();
+}
+
+}  // namespace hlo2cpp::ir

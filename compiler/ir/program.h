@@ -1,0 +1,78 @@
+// A whole module in the IR: its functions, and the memory that they use.
+#ifndef HLO2CPP_COMPILER_IR_PROGRAM_H_
+#define HLO2CPP_COMPILER_IR_PROGRAM_H_
+
+#include <deque>
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "compiler/ir/op.h"
+
+namespace hlo2cpp::ir {
+
+struct Function {
+  enum class Role : uint8_t {
+    kKernel,      // Loops and values, on nothing but its parameters.
+    kSubroutine,  // For an HLO `call` that was not inlined.
+    kPrepare,     // Runs once, when an instance is made.
+    kRun,
+  };
+
+  bool is_kernel() const { return role == Role::kKernel; }
+  bool is_entry() const { return role >= Role::kPrepare; }
+  bool returns_pred() const { return !body.empty() && body.back()->Is<Yield>(); }
+  // Declares a variable, and returns it as an index.
+  Index AddIndexParameter(std::string parameter_name, Range range) {
+    index_parameters.push_back({next_variable, std::move(parameter_name)});
+    return Index::Variable(next_variable++, range);
+  }
+
+  Role role = Role::kKernel;
+  std::string verb;  // "Fused" and "relu" give FusedRelu. Printers make names unique.
+  std::string name;
+  std::vector<const Instruction*> results;  // What a kernel computes, for its comment.
+  std::vector<Binding> index_parameters;
+  std::vector<Buffer*> parameters;
+  Block body;
+  int64_t wanted_tasks = 1;  // How many tasks for threads a kernel's work is worth.
+  bool is_inline = false;
+  VariableId next_variable = 0;
+};
+
+// A place where the code shows an array that has just been written (runtime/probe.h).
+struct ProbedValue {
+  Value value;
+  size_t kernel;
+  // The kernels from this one up ran together, tile by tile, so what passed between them is unseen.
+  size_t first_kernel;
+};
+
+// It refers to the module that it was lowered from.
+struct Program {
+  Buffer* Add(Buffer buffer) { return &buffers.emplace_back(std::move(buffer)); }
+  Function& run() const { return *functions.back(); }
+
+  // Callees come before their callers. Prepare, if there is one, comes before all that Run calls,
+  // other than kernels that the two share. Run is last.
+  std::vector<std::unique_ptr<Function>> functions;
+  std::deque<Buffer> buffers;
+  std::deque<Routine> routines;
+  std::deque<KernelRecord> kernels;  // Of a run, by number.
+  std::vector<ProbedValue> probes;
+  // What the caller gives and gets, in the order of Evaluate.
+  std::vector<const Buffer*> inputs;
+  std::vector<const Buffer*> results;
+  std::vector<Shape> result_shapes;
+  // What Prepare computes: the module's last weights, from the rest of its elided constants.
+  std::unique_ptr<const Module> constant_work;
+
+  bool is_planned = false;
+  // Multiples of kAlignment. An instance's memory is the arena, then each worker's scratch.
+  int64_t arena_bytes = 0;
+  int64_t worker_bytes = 0;
+};
+
+}  // namespace hlo2cpp::ir
+
+#endif  // HLO2CPP_COMPILER_IR_PROGRAM_H_

@@ -1,0 +1,305 @@
+#include "compiler/lower/elements.h"
+
+#include <algorithm>
+#include <limits>
+#include <utility>
+
+#include "compiler/lower/reductions.h"
+#include "compiler/lower/scalar_bodies.h"
+
+namespace hlo2cpp {
+namespace {
+
+using Indices = llvm::ArrayRef<Index>;
+
+constexpr int kMaxIndexDepth = 6;
+
+// An integer that depends only on loop variables, and does not wrap, as an index.
+std::optional<Index> AsIndex(const Op& op, int depth = 0) {
+  if (!IsInteger(op.type) || depth > kMaxIndexDepth) return std::nullopt;
+  std::optional<Index> index;
+  if (op.Is<ir::IndexValue>()) index = op.index();
+  if (op.Is<ir::Constant>())
+    index = Literal::ScalarFromBits(op.type, op.AsConstant()->bits).GetInteger(0);
+  if (op.Computes(Opcode::kConvert)) index = AsIndex(*op.operands[0], depth + 1);
+  if (op.Computes(Opcode::kAdd) || op.Computes(Opcode::kSubtract) ||
+      op.Computes(Opcode::kMultiply)) {
+    const std::optional<Index> lhs = AsIndex(*op.operands[0], depth + 1);
+    const std::optional<Index> rhs = AsIndex(*op.operands[1], depth + 1);
+    if (!lhs || !rhs) return std::nullopt;
+    if (op.Computes(Opcode::kAdd)) index = *lhs + *rhs;
+    if (op.Computes(Opcode::kSubtract)) index = *lhs - *rhs;
+    if (op.Computes(Opcode::kMultiply) && rhs->is_constant()) index = *lhs * rhs->constant();
+  }
+  const Range safe{IsSigned(op.type) ? INT32_MIN : 0, INT32_MAX};
+  return index && safe.Contains(index->range()) ? index : std::nullopt;
+}
+
+}  // namespace
+
+ElementBuilder::ElementBuilder(const LoweringContext& context, const Step& step, OpBuilder& builder,
+                               Index tile)
+    : context_(context),
+      step_(step),
+      builder_(builder),
+      tile_(std::move(tile)),
+      members_(step.ops.begin(), step.ops.end()),
+      scopes_(1) {
+  // Before any load, since loads of what is written are never shared.
+  for (Value value : step.writes) {
+    if (const Buffer* buffer = context.BufferOf(value))
+      ParameterFor(*buffer, NameOf(value), value.shape())->is_written = true;
+  }
+}
+
+Buffer* ElementBuilder::ParameterFor(const Buffer& buffer, const std::string& name,
+                                     const Shape& shape) {
+  if (Buffer* known = parameters_.lookup(&buffer)) return known;
+  Buffer* parameter = context_.program.Add(Buffer::Of(Buffer::Storage::kParameter, name, shape));
+  if (buffer.storage == Buffer::Storage::kWorker) parameter->extents = buffer.extents;
+  if (Buffer* alias = parameters_.lookup(buffer.alias))
+    parameter->may_overlap = alias->may_overlap = true;
+  builder_.function().parameters.push_back(parameter);
+  arguments_.push_back(&buffer);
+  return parameters_[&buffer] = parameter;
+}
+
+ir::Access ElementBuilder::Locate(Value value, llvm::ArrayRef<int64_t> sizes, Indices position,
+                                  size_t part) {
+  const Buffer& buffer = *context_.BufferOf(value);
+  ir::Access access{ParameterFor(buffer, NameOf(value), value.shape().WithDims(sizes)),
+                    {position.begin(), position.end()}};
+  Dims bounds(sizes.begin(), sizes.end());
+  if (IsComplex(value.shape().type())) {
+    bounds.push_back(2);
+    access.position.push_back(static_cast<int64_t>(part));
+  }
+  if (bounds == access.buffer->bounds()) return access;
+  const Index start =
+      buffer.storage == Buffer::Storage::kWorker ? tile_ * buffer.element_count() : 0;
+  return ir::AccessAt(*access.buffer, Flatten(access.position, bounds) - start);
+}
+
+Scalars ElementBuilder::Load(Value value, llvm::ArrayRef<int64_t> sizes, Indices position) {
+  Scalars parts(IsComplex(value.shape().type()) ? 2 : 1);
+  for (size_t part = 0; part < parts.size(); ++part)
+    parts[part] = builder_.Load(Locate(value, sizes, position, part));
+  if (value.shape().type() == ElementType::kPred)
+    parts[0] = LowerConvert(builder_, parts[0], ElementType::kPred);
+  return parts;
+}
+
+void ElementBuilder::Store(Value value, Indices position, llvm::ArrayRef<Op*> parts) {
+  for (size_t part = 0; part < parts.size(); ++part) {
+    const bool is_pred = parts[part]->type == ElementType::kPred;
+    builder_.Store(Locate(value, value.shape().dims(), position, part),
+                   is_pred ? LowerConvert(builder_, parts[part], ElementType::kU32) : parts[part]);
+  }
+}
+
+Scalars ElementBuilder::Element(const Instruction& op, Indices position) {
+  Key key{&op, Flatten(position, SizesOf(op))};
+  for (const auto& scope : scopes_) {
+    if (const auto found = scope.find(key); found != scope.end()) return found->second;
+  }
+  const Value value = ValueOf(&op);
+  const Literal* literal = value.op->literal();
+  Scalars element;
+  if (literal != nullptr && key.second.is_constant() && !IsComplex(literal->type())) {
+    element = {LowerConstant(builder_, *literal, key.second.constant())};
+  } else if (!members_.contains(value.op) && op.shape.is_array() && IsStored(op)) {
+    element = Load(value, SizesOf(op), position);
+  } else {
+    element = Compute(op, position);
+    for (Op* scalar : element) {
+      if (scalar->name.empty() && !scalar->Is<ir::Load>()) scalar->name = op.name();
+    }
+  }
+  return scopes_.back().emplace(std::move(key), element).first->second;
+}
+
+Op* ElementBuilder::Operand(const Instruction& op, size_t operand, Indices position,
+                            Indices inner) {
+  return Element(*op.operand(operand), OperandAccess(op, operand, position, inner).position)[0];
+}
+
+Scalars ElementBuilder::Compute(const Instruction& op, Indices position) {
+  switch (op.opcode) {
+    case Opcode::kGetTupleElement:
+      return {Element(*op.operand(0), position)[ValueOf(&op).result]};
+    case Opcode::kIota: {
+      const int64_t dim = op.dimensions()[0];
+      const bool is_long =
+          op.shape.dim(dim) > std::numeric_limits<int32_t>::max() || BitWidth(op.type()) == 64;
+      const bool is_integer_register = IsInteger(op.type()) && BitWidth(op.type()) >= 32;
+      const ElementType type = is_integer_register ? op.type() : SignedType(is_long ? 64 : 32);
+      return {LowerConvert(builder_, builder_.IndexValue(type, position[dim]), op.type())};
+    }
+    case Opcode::kBroadcast:
+    case Opcode::kReshape:
+    case Opcode::kReverse:
+    case Opcode::kSlice:
+    case Opcode::kTranspose:
+      return Element(*op.operand(0), OperandAccess(op, 0, position).position);
+    case Opcode::kDynamicSlice:
+    case Opcode::kGather:
+      return {Operand(op, 0, position, Starts(op, position))};
+    case Opcode::kPad:
+      return {Choose(op, {0, 1}, position)};
+    case Opcode::kDynamicUpdateSlice:
+      return {Choose(op, {1, 0}, position, Starts(op, position))};
+    case Opcode::kConcatenate: {
+      llvm::SmallVector<size_t> all;
+      for (size_t i = 0; i < op.operands.size(); ++i) all.push_back(i);
+      return {Choose(op, all, position)};
+    }
+    case Opcode::kReduce:
+    case Opcode::kReduceWindow:
+      return LowerReduce(*this, op, position);
+    case Opcode::kDot:
+    case Opcode::kConvolution:
+      return {LowerSumOfProducts(*this, op, position)};
+    case Opcode::kComplex:
+      return {Operand(op, 0, position), Operand(op, 1, position)};
+    case Opcode::kReal:
+      return {Operand(op, 0, position)};
+    case Opcode::kImag:
+      return {Element(*op.operand(0), position)[1]};
+    default: {
+      llvm::SmallVector<Op*, 3> operands;
+      for (const Instruction* operand : op.operands)
+        operands.push_back(Element(*operand, position)[0]);
+      if (op.Is(Opcode::kPower) && IsFloat(op.type()) && !IsNarrowFloat(op.type()) &&
+          op.shape.element_count() == 1) {
+        return {builder_.Add({ir::LibraryPower(), op.type(), operands})};
+      }
+      return {LowerElementwise(builder_, op, operands, context_.arithmetic)};
+    }
+  }
+}
+
+Op* ElementBuilder::Holds(llvm::ArrayRef<Condition> conditions) {
+  Op* all = builder_.Constant(ElementType::kPred, 1);
+  for (const auto& [index, range] : conditions) {
+    all = builder_.Compute(Opcode::kAnd, {all, builder_.InRange(index, range)});
+  }
+  return all;
+}
+
+// The first of the operands `candidates` whose conditions hold. One's always do.
+Op* ElementBuilder::Choose(const Instruction& op, llvm::ArrayRef<size_t> candidates,
+                           Indices position, Indices inner) {
+  llvm::SmallVector<std::pair<Op*, Op*>> choices;
+  for (size_t operand : candidates) {
+    const Access access = OperandAccess(op, operand, position, inner);
+    Op* holds = Holds(access.conditions);
+    const ir::Constant* decided = holds->AsConstant();
+    if (decided != nullptr && decided->bits == 0) continue;
+    choices.emplace_back(holds, Element(*op.operand(operand), access.position)[0]);
+    if (decided != nullptr) break;
+  }
+  Op* chosen = choices.pop_back_val().second;
+  for (const auto& [holds, value] : llvm::reverse(choices))
+    chosen = builder_.Select(holds, value, chosen);
+  return chosen;
+}
+
+Position ElementBuilder::Starts(const Instruction& op, Indices position, Op** in_bounds) {
+  const Dims limits = StartLimits(op);
+  Position starts(limits.size());
+  if (in_bounds != nullptr) *in_bounds = builder_.Constant(ElementType::kPred, 1);
+  const auto set_start = [&](size_t dim, const Instruction& source, Op* start) {
+    const bool is_long = BitWidth(start->type) == 64;
+    const int64_t limit = is_long ? limits[dim] : std::min<int64_t>(limits[dim], INT32_MAX);
+    if (const auto index = AsIndex(*start); index && Range{0, limit}.Contains(index->range())) {
+      starts[dim] = *index;
+      return;
+    }
+    Op* clamped = start;
+    if (const ir::Constant* constant = start->AsConstant()) {
+      const int64_t value = Literal::ScalarFromBits(start->type, constant->bits).GetInteger(0);
+      const bool is_huge = value < 0 && IsUnsigned(start->type);
+      clamped =
+          builder_.Constant(start->type, is_huge ? limit : std::clamp<int64_t>(value, 0, limit));
+    } else {
+      const std::optional<IntegerRange> known = context_.ranges.Of(source);
+      if (known && known->min < 0)
+        clamped = builder_.Compute(Opcode::kMaximum, {clamped, builder_.Constant(start->type, 0)});
+      if (!known || known->max > limit)
+        clamped =
+            builder_.Compute(Opcode::kMinimum, {clamped, builder_.Constant(start->type, limit)});
+    }
+    starts[dim] = builder_.Bind(clamped, {0, limit}, "start");
+    if (in_bounds != nullptr && clamped != start) {
+      *in_bounds = builder_.Compute(Opcode::kAnd,
+                                    {*in_bounds, builder_.Compare(Direction::kEq, clamped, start)});
+    }
+  };
+  if (const auto* dims = op.GetIf<IndexingDims>()) {
+    const Instruction& indices = *op.operand(IndicesOperand(op));
+    for (int64_t component = 0; component < static_cast<int64_t>(dims->index_map.size());
+         ++component) {
+      set_start(dims->index_map[component], indices,
+                Element(indices, StartPosition(op, position, component))[0]);
+    }
+  } else {
+    const size_t first = op.operands.size() - limits.size();
+    for (size_t dim = 0; dim < limits.size(); ++dim)
+      set_start(dim, *op.operand(first + dim), Operand(op, first + dim));
+  }
+  return starts;
+}
+
+Scalars ElementBuilder::Apply(const Computation& callee, llvm::ArrayRef<Op*> arguments) {
+  llvm::DenseMap<const Instruction*, Op*> values;
+  for (const auto [parameter, argument] : llvm::zip(callee.parameters, arguments))
+    values[parameter] = argument;
+  for (const auto& op : callee.instructions) {
+    if (op->Is(Opcode::kParameter) || op->Is(Opcode::kTuple)) continue;
+    llvm::SmallVector<Op*, 3> operands;
+    for (const Instruction* operand : op->operands) operands.push_back(values[operand]);
+    values[op.get()] = op->Is(Opcode::kConstant)
+                           ? Element(*op, {})[0]
+                           : LowerElementwise(builder_, *op, operands, context_.arithmetic);
+  }
+  Scalars results;
+  for (const Instruction* result : ResultsOf(callee)) results.push_back(values[result]);
+  return results;
+}
+
+void ElementBuilder::For(ir::For loop, llvm::function_ref<void(const Index&)> build) {
+  scopes_.emplace_back();
+  builder_.For(std::move(loop), build);
+  scopes_.pop_back();
+}
+
+void ElementBuilder::If(Op* condition, llvm::function_ref<void()> build) {
+  scopes_.emplace_back();
+  builder_.If(condition, build);
+  scopes_.pop_back();
+}
+
+void ElementBuilder::ForEach(llvm::ArrayRef<int64_t> sizes, ir::For::Order order,
+                             llvm::function_ref<void(Indices)> build) {
+  if (sizes.empty()) return build({});
+  For({0, sizes[0], order}, [&](const Index& index) {
+    ForEach(sizes.drop_front(), order, [&](Indices rest) {
+      Position position = {index};
+      position.append(rest.begin(), rest.end());
+      build(position);
+    });
+  });
+}
+
+void ForEachConstantPosition(llvm::ArrayRef<int64_t> sizes,
+                             llvm::function_ref<void(Indices)> visit) {
+  const Dims strides = RowMajorStrides(sizes);
+  Position position(sizes.size());
+  for (int64_t offset = 0; offset < Product(sizes); ++offset) {
+    for (size_t dim = 0; dim < sizes.size(); ++dim)
+      position[dim] = offset / strides[dim] % sizes[dim];
+    visit(position);
+  }
+}
+
+}  // namespace hlo2cpp

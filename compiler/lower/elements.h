@@ -1,0 +1,87 @@
+// Builds the code for single elements of a step's values: through the index maps down to what is
+// in memory, and back up through the scalar bodies.
+#ifndef HLO2CPP_COMPILER_LOWER_ELEMENTS_H_
+#define HLO2CPP_COMPILER_LOWER_ELEMENTS_H_
+
+#include <unordered_map>
+#include <vector>
+
+#include "compiler/index/index_maps.h"
+#include "compiler/lower/context.h"
+#include "llvm/ADT/DenseSet.h"
+
+namespace hlo2cpp {
+
+// One element: of each result of a variadic op, or the two parts of a complex number.
+using Scalars = llvm::SmallVector<Op*, 2>;
+
+class ElementBuilder {
+ public:
+  // Builds in a kernel, which gets a parameter for each buffer that it touches. `tile` is the
+  // number of the tile that the worker's buffers hold.
+  ElementBuilder(const LoweringContext& context, const Step& step, OpBuilder& builder,
+                 Index tile = 0);
+
+  // The buffers that a call of the kernel must pass.
+  const std::vector<const Buffer*>& arguments() const { return arguments_; }
+  // The parameter that stands for a buffer. It is made on first use, with `shape`.
+  Buffer* ParameterFor(const Buffer& buffer, const std::string& name, const Shape& shape);
+
+  // Each element is built once in a scope.
+  Scalars Element(const Instruction& op, llvm::ArrayRef<Index> position);
+  Op* Operand(const Instruction& op, size_t operand, llvm::ArrayRef<Index> position = {},
+              llvm::ArrayRef<Index> inner = {});
+
+  // `position` is in an array of `sizes`: the value's own, or those of a reshape of it.
+  Scalars Load(Value value, llvm::ArrayRef<int64_t> sizes, llvm::ArrayRef<Index> position);
+  void Store(Value value, llvm::ArrayRef<Index> position, llvm::ArrayRef<Op*> parts);
+
+  // The clamped starts of a dynamic-slice, dynamic-update-slice, gather or scatter. If `in_bounds`
+  // is given, it gets whether the clamps changed nothing.
+  Position Starts(const Instruction& op, llvm::ArrayRef<Index> position, Op** in_bounds = nullptr);
+
+  // Applies a reducer, a comparator or the like.
+  Scalars Apply(const Computation& callee, llvm::ArrayRef<Op*> arguments);
+
+  // As OpBuilder's, and each opens a scope.
+  void For(ir::For loop, llvm::function_ref<void(const Index&)> build);
+  void If(Op* condition, llvm::function_ref<void()> build);
+  void ForEach(llvm::ArrayRef<int64_t> sizes, ir::For::Order order,
+               llvm::function_ref<void(llvm::ArrayRef<Index>)> build);
+
+  // Whether every one of some conditions holds.
+  Op* Holds(llvm::ArrayRef<Condition> conditions);
+  bool IsStored(const Instruction& op) const { return context_.BufferOf(ValueOf(&op)) != nullptr; }
+  bool unrolls_everything() const { return step_.Is(LoopStep::Form::kUnrolled); }
+  Arithmetic arithmetic() const { return context_.arithmetic; }
+  OpBuilder& builder() const { return builder_; }
+
+ private:
+  using Key = std::pair<const Instruction*, Index>;
+  struct KeyHash {
+    size_t operator()(const Key& key) const { return llvm::hash_combine(key.first, key.second); }
+  };
+
+  Scalars Compute(const Instruction& op, llvm::ArrayRef<Index> position);
+  Op* Choose(const Instruction& op, llvm::ArrayRef<size_t> candidates,
+             llvm::ArrayRef<Index> position, llvm::ArrayRef<Index> inner = {});
+  ir::Access Locate(Value value, llvm::ArrayRef<int64_t> sizes, llvm::ArrayRef<Index> position,
+                    size_t part);
+
+  const LoweringContext& context_;
+  const Step& step_;
+  OpBuilder& builder_;
+  Index tile_;
+  llvm::DenseSet<const Instruction*> members_;
+  llvm::DenseMap<const Buffer*, Buffer*> parameters_;
+  std::vector<const Buffer*> arguments_;
+  std::vector<std::unordered_map<Key, Scalars, KeyHash>> scopes_;
+};
+
+// Calls `visit` with each constant position in an array, in row-major order.
+void ForEachConstantPosition(llvm::ArrayRef<int64_t> sizes,
+                             llvm::function_ref<void(llvm::ArrayRef<Index>)> visit);
+
+}  // namespace hlo2cpp
+
+#endif  // HLO2CPP_COMPILER_LOWER_ELEMENTS_H_

@@ -1,0 +1,120 @@
+#include "compiler/lower/kernel_records.h"
+
+#include <climits>
+#include <map>
+#include <set>
+#include <utility>
+
+#include "compiler/passes/analysis/graph.h"
+#include "compiler/schedule/step_summary.h"
+#include "llvm/ADT/SetVector.h"
+#include "llvm/ADT/StringExtras.h"
+
+namespace hlo2cpp {
+namespace {
+
+// "3,7-9"
+std::string Ranges(const std::set<int>& lines) {
+  std::string text;
+  for (const int line : lines) {
+    if (lines.count(line - 1) == 0) {
+      text += (text.empty() ? "" : ",") + std::to_string(line);
+    } else if (lines.count(line + 1) == 0) {
+      text += "-" + std::to_string(line);
+    }
+  }
+  return text;
+}
+
+std::string HloLines(llvm::ArrayRef<const Instruction*> ops) {
+  std::set<int> lines;
+  for (const Instruction* op : ops) lines.insert(op->origin.location.line);
+  lines.erase(0);
+  return Ranges(lines);
+}
+
+// "layers.py:3,7-9 model.py:12"
+std::string SourceLines(llvm::ArrayRef<const Instruction*> ops) {
+  std::map<llvm::StringRef, std::set<int>> files;
+  for (const Instruction* op : ops) {
+    const auto [file, number] = llvm::StringRef(op->origin.source).rsplit(':');
+    if (int line = 0; !number.getAsInteger(10, line) && line < INT_MAX) files[file].insert(line);
+  }
+  std::vector<std::string> places;
+  places.reserve(files.size());
+  for (const auto& [file, lines] : files) places.push_back(file.str() + ":" + Ranges(lines));
+  return llvm::join(places, " ");
+}
+
+std::string Names(llvm::ArrayRef<const Instruction*> ops) {
+  llvm::SetVector<llvm::StringRef> names;
+  for (const Instruction* op : ops) names.insert(op->name());
+  return llvm::join(names, " ");
+}
+
+std::string Scopes(llvm::ArrayRef<const Instruction*> ops) {
+  llvm::SetVector<llvm::StringRef> scopes;
+  for (const Instruction* op : llvm::reverse(ops)) {
+    // A splat is shared by all the layers that need its value.
+    if (!op->origin.scope.empty() && SplatValue(*op) == nullptr) scopes.insert(op->origin.scope);
+  }
+  return llvm::join(scopes, ", ");
+}
+
+llvm::StringRef KindOf(const Step& step) {
+  if (step.Is(LoopStep::Form::kUnrolled)) return "scalars";
+  if (step.op().Is(Opcode::kPack)) return "packing";
+  const bool is_one_op = step.GetIf<RoutineStep>() != nullptr || step.Is(LoopStep::Form::kScatter);
+  return is_one_op ? Name(step.op().opcode) : "loops";
+}
+
+bool IsLeftInMemory(const Step& step, Value value, const Buffer& buffer) {
+  const auto* routine = step.GetIf<RoutineStep>();
+  if (routine != nullptr && routine->only_epilogue_reads_result && value.op == &step.op())
+    return false;
+  return buffer.storage != Buffer::Storage::kWorker && !IsOpaque(value);
+}
+
+}  // namespace
+
+ir::KernelRecord RecordOf(const Step& step, const Computation& computation,
+                          const LoweringContext& context) {
+  const auto [ops, flops, bytes] = Summarize(step);
+  const Shape& shape =
+      step.op().Is(Opcode::kPack) ? step.op().operand(0)->shape : step.writes.back().shape();
+  ir::KernelRecord record{0,
+                          KindOf(step).str(),
+                          shape.ToString(),
+                          Names(ops),
+                          HloLines(ops),
+                          SourceLines(ops),
+                          flops,
+                          bytes,
+                          Scopes(ops),
+                          &computation,
+                          ops,
+                          {}};
+  for (Value value : step.writes) {
+    const Buffer* buffer = context.BufferOf(value);
+    if (IsLeftInMemory(step, value, *buffer)) record.outputs.emplace_back(value, buffer);
+  }
+  return record;
+}
+
+ir::KernelRecord RecordOf(BufferCopy copy, const Computation& computation) {
+  const Shape shape(copy.target->type, copy.target->element_count());
+  return {0,
+          "copy",
+          shape.ToString(),
+          copy.source->name,
+          "",
+          "",
+          0,
+          2 * static_cast<double>(shape.byte_count()),
+          "",
+          &computation,
+          {},
+          {}};
+}
+
+}  // namespace hlo2cpp

@@ -1,0 +1,303 @@
+#include "compiler/lower/kernels.h"
+
+#include <algorithm>
+#include <memory>
+#include <tuple>
+#include <utility>
+#include <vector>
+
+#include "compiler/lower/elements.h"
+#include "compiler/lower/reductions.h"
+#include "compiler/passes/analysis/reducers.h"
+
+namespace hlo2cpp {
+namespace {
+
+using Indices = llvm::ArrayRef<Index>;
+using Order = ir::For::Order;
+using Form = LoopStep::Form;
+
+constexpr size_t kMaxCommentedResults = 3;
+
+// The runtime starts the blocks of a product at multiples of this.
+constexpr int64_t kBlockColumns = 16;
+
+// Stores wait until everything is loaded, so that a result may take the place of an operand.
+class PendingStores {
+ public:
+  PendingStores(ElementBuilder& elements, const Step& step)
+      : elements_(elements), writes_(step.writes.begin(), step.writes.end()) {}
+
+  void AddElement(const Instruction& op, Indices position) {
+    const Scalars element = elements_.Element(op, position);
+    for (int result = 0; result < ResultCount(op); ++result) {
+      if (!writes_.contains({&op, result})) continue;
+      stores_.emplace_back(Value{&op, result}, Position(position.begin(), position.end()),
+                           op.shape.is_tuple() ? Scalars{element[result]} : element);
+    }
+  }
+
+  void AddUpdate(const Instruction& op, Indices starts, Indices position) {
+    Position target(starts.begin(), starts.end());
+    for (size_t dim = 0; dim < target.size(); ++dim) target[dim] = target[dim] + position[dim];
+    stores_.emplace_back(Value{&op}, target, elements_.Element(*op.operand(1), position));
+  }
+
+  void Flush() {
+    for (const auto& [value, position, parts] : stores_) elements_.Store(value, position, parts);
+    stores_.clear();
+  }
+
+ private:
+  ElementBuilder& elements_;
+  llvm::DenseSet<Value> writes_;
+  std::vector<std::tuple<Value, Position, Scalars>> stores_;
+};
+
+void LowerMapIteration(ElementBuilder& elements, const Step& step, const Index& offset) {
+  PendingStores stores(elements, step);
+  for (const Instruction* op : step.ops) stores.AddElement(*op, Unflatten(offset, SizesOf(*op)));
+  stores.Flush();
+}
+
+void LowerUnrolled(ElementBuilder& elements, const Step& step) {
+  PendingStores stores(elements, step);
+  for (const Instruction* op : step.ops) {
+    if (llvm::any_of(step.ties, [&](const Tie& tie) { return tie.result.op == op; })) {
+      const Position starts = elements.Starts(*op, {});
+      ForEachConstantPosition(op->operand(1)->shape.dims(),
+                              [&](Indices position) { stores.AddUpdate(*op, starts, position); });
+    } else {
+      ForEachConstantPosition(SizesOf(*op),
+                              [&](Indices position) { stores.AddElement(*op, position); });
+    }
+  }
+  stores.Flush();
+}
+
+void LowerUpdate(ElementBuilder& elements, const Step& step) {
+  const Instruction& op = step.op();
+  const Position starts = elements.Starts(op, {});
+  elements.ForEach(op.operand(1)->shape.dims(), Order::kParallel, [&](Indices position) {
+    PendingStores stores(elements, step);
+    stores.AddUpdate(op, starts, position);
+    stores.Flush();
+  });
+}
+
+// Each element gets its updates in the order of the indices.
+class ScatterLowering {
+ public:
+  ScatterLowering(ElementBuilder& elements, const Instruction& op)
+      : elements_(elements),
+        op_(op),
+        dims_(op.Get<IndexingDims>()),
+        sizes_(op.operands.back()->shape.dims()),
+        loops_(AllDims(static_cast<int64_t>(sizes_.size()))),
+        position_(sizes_.size()) {
+    // Row-major, except that where windows may overlap, each is finished before the next starts.
+    std::stable_partition(loops_.begin(), loops_.end(),
+                          [&](int64_t dim) { return !IsInWindow(dim) || !MayCollide(dim); });
+    for (size_t depth = 0; depth < loops_.size(); ++depth) {
+      if (!IsInWindow(loops_[depth])) starts_known_at_ = depth + 1;
+    }
+  }
+
+  void LowerFrom(size_t depth) {
+    if (depth != starts_known_at_) return LowerLoop(depth);
+    Op* in_bounds = nullptr;
+    starts_ = elements_.Starts(op_, position_, &in_bounds);
+    elements_.If(in_bounds, [&] { LowerLoop(depth); });
+  }
+
+ private:
+  void LowerLoop(size_t depth) {
+    if (depth == loops_.size()) return Combine();
+    const int64_t dim = loops_[depth];
+    const bool is_ordered = depth < starts_known_at_ && MayCollide(dim);
+    elements_.For({0, sizes_[dim], is_ordered ? Order::kSequential : Order::kParallel},
+                  [&](const Index& index) {
+                    position_[dim] = index;
+                    LowerFrom(depth + 1);
+                  });
+  }
+
+  bool IsInWindow(int64_t dim) const { return llvm::is_contained(dims_.window_dims, dim); }
+
+  // Whether updates that lie apart along `dim` may land on one element.
+  bool MayCollide(int64_t dim) const {
+    Position probe(sizes_.size());
+    probe[dim] = Index::Variable(0, {0, 1});
+    const Position target =
+        OperandAccess(op_, 0, probe, Position(op_.operand(0)->shape.rank())).position;
+    return llvm::none_of(OtherDims(static_cast<int64_t>(target.size()), dims_.index_map),
+                         [&](int64_t fixed) { return target[fixed].Uses(0); });
+  }
+
+  void Combine() {
+    const int count = ResultCount(op_);
+    const Position target = OperandAccess(op_, 0, position_, starts_).position;
+    Scalars arguments;
+    for (int i = 0; i < count; ++i)
+      arguments.push_back(elements_.Load({&op_, i}, SizesOf(op_), target)[0]);
+    for (int i = 0; i < count; ++i)
+      arguments.push_back(elements_.Operand(op_, count + 1 + i, position_));
+    const Scalars combined = elements_.Apply(*op_.callees[0], arguments);
+    for (int i = 0; i < count; ++i) elements_.Store({&op_, i}, target, combined[i]);
+  }
+
+  ElementBuilder& elements_;
+  const Instruction& op_;
+  const IndexingDims& dims_;
+  const Dims& sizes_;
+  Dims loops_;                  // The dimensions of the updates, outermost first.
+  size_t starts_known_at_ = 0;  // The first loop after those that pick the indices.
+  Position position_;
+  Position starts_;
+};
+
+void LowerScan(ElementBuilder& elements, const Instruction& op) {
+  const Scan scan = *AsScan(op);
+  const int64_t length = SizesOf(op)[scan.dim];
+  const auto side = scan.backwards ? Reducer::Side::kBefore : Reducer::Side::kAfter;
+  Dims others = SizesOf(op);
+  others[scan.dim] = 1;
+  elements.ForEach(others, Order::kParallel, [&](Indices start) {
+    Reducer reducer(elements, op);
+    const Scalars accumulators = reducer.Start();
+    const bool is_plain = reducer.has_monoids() && accumulators.size() == 1;
+    elements.For({0, length, is_plain ? Order::kScan : Order::kSequential},
+                 [&](const Index& index) {
+                   Position position(start.begin(), start.end());
+                   position[scan.dim] = scan.backwards ? length - 1 - index : index;
+                   Scalars next;
+                   for (int i = 0; i < ResultCount(op); ++i)
+                     next.push_back(elements.Element(*op.operand(i), position)[0]);
+                   const Scalars results = reducer.Finish(reducer.Add(accumulators, next, side));
+                   for (int i = 0; i < ResultCount(op); ++i) {
+                     elements.Store({&op, i}, position, results[i]);
+                   }
+                 });
+  });
+}
+
+ir::Function& AddKernel(const LoweringContext& context, const char* verb, const Step& step) {
+  ir::Function& kernel = *context.program.functions.emplace_back(std::make_unique<ir::Function>());
+  kernel.verb = verb;
+  kernel.name = step.op().name();
+  for (Value value : llvm::ArrayRef<Value>(step.writes).take_back(kMaxCommentedResults)) {
+    if (value.result == 0) kernel.results.push_back(value.op);
+  }
+  return kernel;
+}
+
+// The loops over one block of a batch of matrices, whose bounds are the kernel's indices.
+class BlockLoops {
+ public:
+  BlockLoops(ir::Function& kernel, const Dims& sizes)
+      : batch_(kernel.AddIndexParameter("batch", {0, sizes[0] - 1})),
+        rows_{kernel.AddIndexParameter("row_begin", {0, sizes[1] - 1}),
+              kernel.AddIndexParameter("row_end", {1, sizes[1]})},
+        columns_{kernel.AddIndexParameter("column_begin", {0, sizes[2] - 1}),
+                 kernel.AddIndexParameter("column_end", {1, sizes[2]})},
+        sizes_(sizes) {}
+
+  void set_column_multiple(int64_t multiple) { columns_.multiple = multiple; }
+
+  // `build` gets an element's offset in the whole, and its position in the block.
+  void Build(ElementBuilder& elements,
+             llvm::function_ref<void(const Index&, Position)> build) const {
+    elements.For(rows_, [&](const Index& row) {
+      elements.For(columns_, [&](const Index& column) {
+        build(Flatten({batch_, row, column}, sizes_), {row - rows_.begin, column - columns_.begin});
+      });
+    });
+  }
+
+ private:
+  Index batch_;
+  ir::For rows_;
+  ir::For columns_;
+  Dims sizes_;
+};
+
+}  // namespace
+
+ir::Call LowerLoops(const LoweringContext& context, const Step& step, int64_t tile_count) {
+  constexpr const char* kVerbs[] = {"Fused", "Fused", "Update", "Scatter", "Scan"};
+  ir::Function& kernel = AddKernel(context, kVerbs[static_cast<size_t>(step.loops().form)], step);
+  const Index tile = kernel.AddIndexParameter("tile", {0, tile_count - 1});
+  OpBuilder builder(kernel, kernel.body);
+  ElementBuilder elements(context, step, builder, tile);
+  switch (step.loops().form) {
+    case Form::kMap: {
+      const Tiling tiling = *Tiling::Of(step.sizes, tile_count);
+      elements.ForEach(tiling.tile_sizes(), Order::kParallel, [&](Indices within) {
+        LowerMapIteration(elements, step, Flatten(tiling.Locate(tile, within), step.sizes));
+      });
+      break;
+    }
+    case Form::kUnrolled:
+      LowerUnrolled(elements, step);
+      break;
+    case Form::kUpdate:
+      LowerUpdate(elements, step);
+      break;
+    case Form::kScatter:
+      ScatterLowering(elements, step.op()).LowerFrom(0);
+      break;
+    case Form::kScan:
+      LowerScan(elements, step.op());
+      break;
+  }
+  return {&kernel, {}, elements.arguments()};
+}
+
+ir::Call LowerPrologue(const LoweringContext& context, const Step& map, const Dims& sizes,
+                       const Buffer& block) {
+  ir::Function& kernel = AddKernel(context, "Fused", map);
+  const BlockLoops loops(kernel, sizes);
+  OpBuilder builder(kernel, kernel.body);
+  ElementBuilder elements(context, map, builder);
+  const Value value = map.writes[0];
+  Buffer* target = elements.ParameterFor(block, block.name, Shape(block.type, block.bounds()));
+  target->is_written = true;
+  loops.Build(elements, [&](const Index& offset, Position within) {
+    builder.Store({target, std::move(within)},
+                  elements.Element(*value.op, Unflatten(offset, SizesOf(*value.op)))[value.result]);
+  });
+  return {&kernel, {}, elements.arguments()};
+}
+
+ir::Call LowerEpilogue(const LoweringContext& context, const Step& map, const Dims& sizes) {
+  ir::Function& kernel = AddKernel(context, "Fused", map);
+  BlockLoops loops(kernel, sizes);
+  if (sizes[2] % kBlockColumns == 0) loops.set_column_multiple(kBlockColumns);
+  OpBuilder builder(kernel, kernel.body);
+  ElementBuilder elements(context, map, builder);
+  loops.Build(elements, [&](const Index& offset, const Position&) {
+    LowerMapIteration(elements, map, offset);
+  });
+  return {&kernel, {}, elements.arguments()};
+}
+
+ir::Call LowerComparator(const LoweringContext& context, const Instruction& sort) {
+  Step step;  // It writes nothing.
+  step.ops = {&sort};
+  ir::Function& kernel = AddKernel(context, "Precedes", step);
+  const int64_t count = Product(SizesOf(sort));
+  const Range offsets{0, count};  // One too many, so that they stay variables.
+  const Index sides[] = {kernel.AddIndexParameter("first", offsets),
+                         kernel.AddIndexParameter("second", offsets)};
+  OpBuilder builder(kernel, kernel.body);
+  ElementBuilder elements(context, step, builder);
+  Scalars arguments;
+  for (const Instruction* operand : sort.operands) {
+    for (const Index& side : sides)
+      arguments.push_back(elements.Load(ValueOf(operand), count, side)[0]);
+  }
+  builder.Add({ir::Yield(), ElementType::kToken, {elements.Apply(*sort.callees[0], arguments)[0]}});
+  return {&kernel, {}, elements.arguments()};
+}
+
+}  // namespace hlo2cpp

@@ -1,0 +1,266 @@
+#include "compiler/lower/lower.h"
+
+#include <algorithm>
+#include <memory>
+#include <utility>
+
+#include "compiler/lower/kernel_records.h"
+#include "compiler/lower/kernels.h"
+#include "compiler/lower/routine_calls.h"
+#include "compiler/lower/scalar_bodies.h"
+#include "compiler/passes/analysis/counted_loop.h"
+#include "compiler/passes/analysis/graph.h"
+#include "compiler/schedule/limits.h"
+#include "llvm/ADT/DenseSet.h"
+
+namespace hlo2cpp {
+namespace {
+
+using Role = ir::Function::Role;
+using Storage = Buffer::Storage;
+using FunctionMap = llvm::DenseMap<const Computation*, ir::Function*>;
+
+// Work, in ops on single elements, that repays handing a task to another thread.
+constexpr double kTaskWork = 60'000;
+constexpr double kMaxTasks = 64;
+
+int64_t TaskCount(const Step& step) {
+  return static_cast<int64_t>(std::clamp(step.work / kTaskWork, 1.0, kMaxTasks));
+}
+
+// Builds the body of one function other than a kernel.
+class FunctionLowering {
+ public:
+  // Only what a run does is recorded.
+  FunctionLowering(const LoweringContext& context, const FunctionMap& subroutines,
+                   ir::Function& function, bool is_recorded)
+      : context_(context),
+        subroutines_(subroutines),
+        builder_(function, function.body),
+        is_recorded_(is_recorded) {}
+
+  void LowerComputation(const Computation& computation) {
+    for (const Step& step : context_.schedule.find(&computation)->second) {
+      for (const BufferCopy copy : context_.buffers.copies_before.lookup(&step))
+        LowerCopy(copy, computation);
+      AllocateFor(step);
+      if (step.GetIf<TiledStep>() != nullptr) {
+        LowerTiles(step, computation);
+      } else if (step.GetIf<ControlStep>() != nullptr) {
+        LowerControlFlow(step);
+      } else {
+        LowerKernel(step, computation);
+      }
+    }
+    for (const BufferCopy copy : FrameOf(computation).last_copies) LowerCopy(copy, computation);
+  }
+
+ private:
+  const Frame& FrameOf(const Computation& computation) const {
+    return context_.buffers.frames.find(&computation)->second;
+  }
+
+  // A buffer's life starts just before its first use.
+  void Allocate(const Buffer* buffer) {
+    if (buffer->is_allocated() && allocated_.insert(buffer).second)
+      builder_.Add({ir::Allocate{buffer}});
+  }
+
+  void AllocateFor(const Step& step) {
+    for (Value value : step.writes) Allocate(context_.BufferOf(value));
+  }
+
+  void Record(Op* op, llvm::function_ref<ir::KernelRecord()> describe) {
+    if (!is_recorded_) return;
+    ir::KernelRecord& record = context_.program.kernels.emplace_back(describe());
+    record.number = context_.program.kernels.size() - 1;
+    op->record = &record;
+  }
+
+  void LowerCopy(BufferCopy copy, const Computation& computation) {
+    const auto [source, target] = copy;
+    Allocate(target);
+    const int64_t count = target->element_count();
+    if (count == 0) return;
+    const bool is_number = source->literal != nullptr && count == 1 && BitWidth(source->type) >= 32;
+    Op* op =
+        is_number
+            ? builder_.Store(ir::AccessAt(*target, 0), LowerConstant(builder_, *source->literal, 0))
+            : builder_.Add({ir::Copy{ir::AccessAt(*source, 0), ir::AccessAt(*target, 0), count,
+                                     /*by_element=*/count <= kMaxTinyElements}});
+    Record(op, [&] { return RecordOf(copy, computation); });
+  }
+
+  // A step that is all of one tile's work runs on one thread.
+  void LowerKernel(const Step& step, const Computation& computation, const Index& tile = 0,
+                   int64_t tile_count = 1) {
+    const int64_t tasks = tile_count == 1 ? TaskCount(step) : 1;
+    Op* op = nullptr;
+    if (step.GetIf<RoutineStep>() != nullptr) {
+      op = LowerRoutine(context_, builder_, step, tile, tile_count);
+      if (auto* call = op->GetIf<ir::CallRoutine>())
+        call->uses_threads = tasks > 1 && !IsOpaque({&step.op()});
+    } else {
+      ir::Call call = LowerLoops(context_, step, tile_count);
+      call.indices = {tile};
+      call.callee->wanted_tasks = tasks;
+      op = builder_.Add({std::move(call)});
+    }
+    Record(op, [&] { return RecordOf(step, computation, context_); });
+  }
+
+  void LowerTiles(const Step& step, const Computation& computation) {
+    const TiledStep& tiled = *step.GetIf<TiledStep>();
+    const auto lower_range = [&](const Index& first, const Index& end) {
+      builder_.For({first, end, ir::For::Order::kParallel, {0, "tile"}}, [&](const Index& tile) {
+        for (const Step& part : tiled.parts) {
+          AllocateFor(part);
+          LowerKernel(part, computation, tile, tiled.count);
+        }
+      });
+    };
+    if (TaskCount(step) == 1) return lower_range(0, tiled.count);
+    builder_.ParallelFor(tiled.count, lower_range);
+  }
+
+  Op* LoadScalar(const Buffer& buffer) { return builder_.Load(ir::AccessAt(buffer, 0)); }
+
+  void LowerControlFlow(const Step& step) {
+    if (step.op().Is(Opcode::kWhile)) return LowerWhile(step.op());
+    if (step.op().Is(Opcode::kConditional)) return LowerConditional(step.op());
+    ir::Call call{subroutines_.lookup(step.op().callees[0]), {}, {}};
+    for (const Read& read : step.reads) call.buffers.push_back(context_.BufferOf(read.value));
+    for (Value value : step.writes) call.buffers.push_back(context_.BufferOf(value));
+    builder_.Add({std::move(call)});
+  }
+
+  void LowerWhile(const Instruction& loop) {
+    const Computation& condition = *loop.callees[0];
+    const Computation& body = *loop.callees[1];
+    ir::While kind{FrameOf(body).double_buffers, std::nullopt};
+    if (const std::optional<CountedLoop> counted = AsCountedLoop(loop))
+      kind.trips = counted->trip_count;
+    for (const ir::DoubleBuffer pair : kind.double_buffers) Allocate(pair.next);
+    Op* op = builder_.Add({std::move(kind)});
+    builder_.AddBlock(op, [&] {
+      LowerComputation(condition);
+      Op* answer = LoadScalar(*FrameOf(condition).results[0]);
+      builder_.Add(
+          {ir::Yield(), ElementType::kToken, {LowerConvert(builder_, answer, ElementType::kPred)}});
+    });
+    builder_.AddBlock(op, [&] { LowerComputation(body); });
+  }
+
+  // The last branch takes any selector that names no other.
+  void LowerConditional(const Instruction& conditional) {
+    if (conditional.callees.size() == 1) return LowerComputation(*conditional.callees[0]);
+    Op* selector = LoadScalar(*context_.BufferOf(ValueOf(conditional.operand(0))));
+    Op choice{ir::If()};
+    for (size_t branch = 0; branch + 1 < conditional.callees.size(); ++branch) {
+      choice.operands.push_back(conditional.operand(0)->type() == ElementType::kPred
+                                    ? LowerConvert(builder_, selector, ElementType::kPred)
+                                    : builder_.Compare(Direction::kEq, selector,
+                                                       builder_.Constant(selector->type, branch)));
+    }
+    Op* op = builder_.Add(std::move(choice));
+    for (const Computation* branch : conditional.callees)
+      builder_.AddBlock(op, [&] { LowerComputation(*branch); });
+  }
+
+  const LoweringContext& context_;
+  const FunctionMap& subroutines_;
+  OpBuilder builder_;
+  const bool is_recorded_;
+  llvm::DenseSet<const Buffer*> allocated_;
+};
+
+// Adds the module's subroutines to the program, and then its entry.
+void LowerModule(ScheduledModule scheduled, Role role, Frame entry,
+                 llvm::ArrayRef<Buffer*> elided_constants, ir::Program& program) {
+  const Module& module = scheduled.module;
+  const LoweringContext context{
+      program, scheduled.schedule,
+      AssignBuffers(module, scheduled.schedule, std::move(entry), elided_constants, program),
+      IntegerRanges(module), module.arithmetic};
+  FunctionMap subroutines;
+  const auto add = [&](const Computation& computation, std::unique_ptr<ir::Function> function) {
+    FunctionLowering(context, subroutines, *function, /*is_recorded=*/role == Role::kRun)
+        .LowerComputation(computation);
+    subroutines[&computation] = program.functions.emplace_back(std::move(function)).get();
+  };
+  for (const Computation* computation : Subroutines(module)) {
+    auto subroutine = std::make_unique<ir::Function>();
+    subroutine->role = Role::kSubroutine;
+    subroutine->verb = "Call";
+    subroutine->name = computation->name;
+    const Frame& frame = context.buffers.frames.find(computation)->second;
+    subroutine->parameters = frame.parameters;
+    llvm::append_range(subroutine->parameters, frame.results);
+    add(*computation, std::move(subroutine));
+  }
+  auto function = std::make_unique<ir::Function>();
+  function->role = role;
+  function->verb = role == Role::kRun ? "Run" : "Prepare";
+  add(*module.entry, std::move(function));
+}
+
+Buffer* AddGlobal(ir::Program& program, Storage storage, const std::string& name,
+                  const Shape& shape, size_t number = 0) {
+  Buffer* buffer = program.Add(Buffer::Of(storage, name, shape));
+  buffer->number = static_cast<int64_t>(number);
+  buffer->is_written = storage == Storage::kResult || storage == Storage::kInstance;
+  return buffer;
+}
+
+// The caller's arguments and results.
+Frame EntryFrame(const Module& module, ir::Program& program) {
+  Frame frame;
+  for (const Instruction* parameter : module.entry->parameters) {
+    frame.parameters.push_back(AddGlobal(program, Storage::kArgument, parameter->name(),
+                                         parameter->shape, frame.parameters.size()));
+  }
+  for (const Instruction* result :
+       ResultsOf(*module.entry).drop_back(module.returns_effect_token ? 1 : 0)) {
+    frame.results.push_back(
+        AddGlobal(program, Storage::kResult, result->name(), result->shape, frame.results.size()));
+    program.result_shapes.push_back(result->shape);
+  }
+  program.inputs.assign(frame.parameters.begin(), frame.parameters.end());
+  program.results.assign(frame.results.begin(), frame.results.end());
+  if (module.returns_effect_token) {
+    frame.results.push_back(
+        AddGlobal(program, Storage::kInstance, "effects", ResultsOf(*module.entry).back()->shape));
+  }
+  for (const auto [result, argument] : module.aliases) {
+    frame.results[result]->alias = frame.parameters[argument];
+    frame.parameters[argument]->alias = frame.results[result];
+    frame.results[result]->may_overlap = frame.parameters[argument]->may_overlap = true;
+  }
+  return frame;
+}
+
+}  // namespace
+
+ir::Program Lower(ScheduledModule run, std::optional<ScheduledModule> constant_work) {
+  ir::Program program;
+  Frame entry = EntryFrame(run.module, program);
+  // The caller gives the first elided constants, and Prepare computes the rest.
+  const size_t given = (constant_work ? constant_work->module : run.module).elided_constants.size();
+  Buffers elided;
+  for (const ElidedConstantInfo& constant : run.module.elided_constants) {
+    const Storage storage = elided.size() >= given ? Storage::kInstance
+                            : constant.weight      ? Storage::kWeight
+                                                   : Storage::kArgument;
+    elided.push_back(AddGlobal(program, storage, constant.origin.name, constant.shape,
+                               constant.weight.value_or(program.inputs.size())));
+    if (storage != Storage::kInstance) program.inputs.push_back(elided.back());
+  }
+  if (constant_work) {
+    const Buffers derived = llvm::ArrayRef<Buffer*>(elided).drop_front(given);
+    LowerModule(*constant_work, Role::kPrepare, {{}, derived}, elided, program);
+  }
+  LowerModule(run, Role::kRun, std::move(entry), elided, program);
+  return program;
+}
+
+}  // namespace hlo2cpp

@@ -1,0 +1,15 @@
+// Turns a RoutineStep into a call, with a kernel for each of its callbacks.
+#ifndef HLO2CPP_COMPILER_LOWER_ROUTINE_CALLS_H_
+#define HLO2CPP_COMPILER_LOWER_ROUTINE_CALLS_H_
+
+#include "compiler/lower/context.h"
+
+namespace hlo2cpp {
+
+// The call is for `tile`, one of `tile_count`. The step's buffers must be allocated already.
+Op* LowerRoutine(const LoweringContext& context, OpBuilder& builder, const Step& step,
+                 const Index& tile, int64_t tile_count);
+
+}  // namespace hlo2cpp
+
+#endif  // HLO2CPP_COMPILER_LOWER_ROUTINE_CALLS_H_

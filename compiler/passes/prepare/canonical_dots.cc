@@ -1,0 +1,93 @@
+#include "compiler/passes/prepare/canonical_dots.h"
+
+#include <optional>
+
+#include "compiler/routines/products.h"
+
+namespace hlo2cpp {
+namespace {
+
+// One operand's dimensions, in three groups.
+struct Side {
+  Instruction* array;
+  Dims batch;
+  Dims contracting;
+  Dims free;
+
+  int64_t Size(const Dims& group) const { return Product(Pick(array->shape.dims(), group)); }
+  bool IsContiguousInDepth() const {
+    return llvm::is_contained(contracting, array->shape.rank() - 1);
+  }
+
+  // As [batch, free, depth] or [batch, depth, free], whichever keeps its rows.
+  Instruction* AsMatrices(Builder& builder) const {
+    const Dims& rows = IsContiguousInDepth() ? free : contracting;
+    const Dims& columns = IsContiguousInDepth() ? contracting : free;
+    Dims order = batch;
+    order.append(rows);
+    order.append(columns);
+    return builder.Reshape(builder.Transpose(array, order),
+                           {Size(batch), Size(rows), Size(columns)});
+  }
+
+  // How many free dimensions come before the contracting ones, if others come after them. No single
+  // stride then walks the free dimensions.
+  size_t FreeDimsBeforeDepth() const {
+    const auto after = llvm::find_if(free, [&](int64_t dim) { return dim > contracting.front(); });
+    const bool is_split = Size({free.begin(), after}) > 1 && Size({after, free.end()}) > 1;
+    return is_split ? after - free.begin() : 0;
+  }
+};
+
+// Makes a batch of the first `count` free dimensions of `split`, against which `other` repeats.
+void MoveToBatch(Builder& builder, size_t count, Side& split, Side& other) {
+  split.batch.assign(split.free.begin(), split.free.begin() + count);
+  split.free.erase(split.free.begin(), split.free.begin() + count);
+  Dims sizes = {split.Size(split.batch)};
+  sizes.append(other.array->shape.dims());
+  other.array =
+      builder.Broadcast(other.array, sizes, OtherDims(other.array->shape.rank() + 1, {0}));
+  other.batch = {0};
+  for (int64_t& dim : llvm::concat<int64_t>(other.contracting, other.free)) ++dim;
+}
+
+}  // namespace
+
+Instruction* CanonicalizeDot(Builder& builder, const Instruction& op) {
+  if (!op.Is(Opcode::kDot)) return nullptr;
+  const auto& dims = op.Get<DotDims>();
+  const auto side = [&](size_t i, const Dims& batch, const Dims& contracting) {
+    return Side{op.operand(i), batch, contracting,
+                OtherDims(op.operand(i)->shape.rank(), batch, contracting)};
+  };
+  Side lhs = side(0, dims.lhs_batch, dims.lhs_contracting);
+  Side rhs = side(1, dims.rhs_batch, dims.rhs_contracting);
+  const std::optional<ElementType> accumulator = RuntimeAccumulator(op);
+  const int64_t depth = lhs.Size(lhs.contracting);
+  if (!accumulator || !IsWorthAGemmCall(lhs.Size(lhs.free), rhs.Size(rhs.free), depth))
+    return nullptr;
+
+  // The larger operand decides the order of the contracting dimensions, and is the one not copied.
+  const bool rhs_leads = rhs.Size(rhs.free) > lhs.Size(lhs.free);
+  Side& larger = rhs_leads ? rhs : lhs;
+  Dims order = AllDims(static_cast<int64_t>(larger.contracting.size()));
+  llvm::sort(order,
+             [&](int64_t a, int64_t b) { return larger.contracting[a] < larger.contracting[b]; });
+  for (Side* each : {&lhs, &rhs}) {
+    each->contracting = Pick(each->contracting, order);
+    if (!RuntimeWidens(each->array->type(), *accumulator))
+      each->array = builder.Convert(each->array, *accumulator);
+  }
+  const size_t moved = larger.batch.empty() ? larger.FreeDimsBeforeDepth() : 0;
+  if (moved > 0) MoveToBatch(builder, moved, larger, rhs_leads ? lhs : rhs);
+
+  const Shape shape(*accumulator, {lhs.Size(lhs.batch), lhs.Size(lhs.free), rhs.Size(rhs.free)});
+  const DotDims canonical{
+      {0}, {lhs.IsContiguousInDepth() ? 2 : 1}, {0}, {rhs.IsContiguousInDepth() ? 2 : 1}};
+  Instruction* product = builder.Add(Opcode::kDot, shape,
+                                     {lhs.AsMatrices(builder), rhs.AsMatrices(builder)}, canonical);
+  if (moved > 0 && rhs_leads) product = builder.Transpose(product, {1, 0, 2});
+  return builder.Convert(builder.Reshape(product, op.shape.dims()), op.type());
+}
+
+}  // namespace hlo2cpp

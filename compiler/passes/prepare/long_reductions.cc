@@ -1,0 +1,86 @@
+#include "compiler/passes/prepare/long_reductions.h"
+
+#include <algorithm>
+#include <optional>
+
+#include "compiler/passes/analysis/reducers.h"
+
+namespace hlo2cpp {
+namespace {
+
+// A reduction of this many terms is done in blocks.
+constexpr int64_t kMinSplitTerms = 1 << 16;
+constexpr int64_t kTermsPerBlock = 1 << 12;
+
+struct Blocks {
+  int64_t dim;  // The outermost that is reduced and longer than 1.
+  int64_t size;
+};
+
+// `dims` ascend. Gives nothing if one level is best.
+std::optional<Blocks> PlanBlocks(const Shape& input, const Dims& dims) {
+  const int64_t terms = Product(Pick(input.dims(), dims));
+  if (terms < kMinSplitTerms) return std::nullopt;
+  const int64_t dim = *llvm::find_if(dims, [&](int64_t each) { return input.dim(each) > 1; });
+  const int64_t length = input.dim(dim);
+  const int64_t best = std::max<int64_t>(kTermsPerBlock / (terms / length), 1);
+  for (int64_t size = best; 4 * size > 3 * best; --size) {
+    if (length % size == 0) return Blocks{dim, size};
+  }
+  return Blocks{dim, best};
+}
+
+class TreeBuilder {
+ public:
+  TreeBuilder(Module& module, Builder& builder, Opcode monoid, ElementType type)
+      : builder_(builder),
+        monoid_(monoid),
+        reducer_(AddBinaryCallee(module, builder.computation(), monoid, type)),
+        identity_(builder.Constant(IdentityOf(monoid, type))) {}
+
+  Instruction* Reduce(Instruction* input, Instruction* initial, const Dims& dims) {
+    const std::optional<Blocks> plan = PlanBlocks(input->shape, dims);
+    if (!plan) return builder_.Reduce(input, initial, dims, &reducer_);
+    const auto [dim, size] = *plan;
+    const int64_t length = input->shape.dim(dim);
+    const int64_t whole = length - length % size;
+    Dims sizes = input->shape.dims();
+    sizes[dim] = size;
+    sizes.insert(sizes.begin() + dim, whole / size);
+    Dims within;
+    Dims across;
+    for (int64_t each : dims) {
+      if (each <= dim) across.push_back(each);
+      if (each >= dim) within.push_back(each + 1);
+    }
+    Instruction* blocks = builder_.Reshape(builder_.SliceDim(input, dim, 0, whole), sizes);
+    Instruction* result = Reduce(Reduce(blocks, identity_, within), initial, across);
+    if (whole == length) return result;
+    Instruction* rest = Reduce(builder_.SliceDim(input, dim, whole, length), identity_, dims);
+    return builder_.Elementwise(monoid_, {result, rest});
+  }
+
+ private:
+  Builder& builder_;
+  Opcode monoid_;
+  Computation& reducer_;
+  Instruction* identity_;
+};
+
+}  // namespace
+
+Instruction* SplitLongReduction(Module& module, Builder& builder, const Instruction& op) {
+  if (!op.Is(Opcode::kReduce) || !op.shape.is_array() || op.type() == ElementType::kPred)
+    return nullptr;
+  const std::optional<Opcode> monoid = MonoidOf(*op.callees[0], 0);
+  Dims dims = op.dimensions();
+  llvm::sort(dims);
+  if (!monoid || !PlanBlocks(op.operand(0)->shape, dims)) return nullptr;
+  const ElementType type = IsNarrowFloat(op.type()) ? ElementType::kF32 : op.type();
+  Instruction* result =
+      TreeBuilder(module, builder, *monoid, type)
+          .Reduce(builder.Convert(op.operand(0), type), builder.Convert(op.operand(1), type), dims);
+  return builder.Convert(result, op.type());
+}
+
+}  // namespace hlo2cpp

@@ -1,0 +1,82 @@
+#include "compiler/passes/prepare/pack_operands.h"
+
+#include <optional>
+
+#include "compiler/passes/analysis/constant_values.h"
+#include "compiler/passes/analysis/graph.h"
+#include "compiler/passes/rewriting/rewrite.h"
+#include "compiler/routines/routines.h"
+
+namespace hlo2cpp {
+namespace {
+
+using Instructions = llvm::DenseSet<const Instruction*>;
+
+// The values of loops' bodies that are the same on every trip.
+Instructions FindLoopInvariants(const Module& module) {
+  const SideEffects effects(module);
+  Instructions invariants;
+  const auto is_invariant = [&](const Instruction* op) { return invariants.contains(op); };
+  for (const auto& computation : module.computations) {
+    for (const auto& loop : computation->instructions) {
+      if (!loop->Is(Opcode::kWhile)) continue;
+      for (const auto& op : loop->callees[1]->instructions) {
+        const auto* parameter = op->GetIf<ParameterNumber>();
+        if (parameter != nullptr ? IsPassedThrough(*loop, parameter->number)
+                                 : !IsControlFlow(*op) && !effects.In(*op) &&
+                                       llvm::all_of(op->operands, is_invariant)) {
+          invariants.insert(op.get());
+        }
+      }
+    }
+  }
+  return invariants;
+}
+
+// Tiles are rows of the product, so they all read the right operand of their batch.
+bool IsSharedByTiles(const Instruction& product, size_t operand, const PackedForm& form,
+                     int64_t tile_count) {
+  return tile_count > 1 && operand == 1 && (form.is_repeated || product.shape.dim(0) == 1);
+}
+
+Instruction* ThroughPacking(Builder& builder, Instruction* array, ElementType type,
+                            PackedForm form) {
+  const Shape shape = array->shape.WithType(type);
+  Origin origin = ViewOf(*array, type, /*batch_rank=*/0).value.op->origin;
+  builder.set_origin(origin);
+  if (form.is_repeated) array = builder.SliceDim(array, 0, 0, 1);
+  Instruction* packed =
+      builder.Add(Opcode::kPack, Shape(type, form.element_count), {array}, form.packing);
+  packed->origin.name += ".packed";
+  if (form.is_repeated) form.packing.strides[0] = 0;
+  return builder.Add(Opcode::kUnpack, shape, {packed}, form.packing);
+}
+
+}  // namespace
+
+bool PackOperands(Module& module, const llvm::DenseMap<const Instruction*, int64_t>& tile_counts) {
+  const Instructions constants = FindConstantValues(module);
+  const Instructions invariants = FindLoopInvariants(module);
+  bool changed = false;
+  Rewrite(module, [&](Builder& builder, Instruction& op) -> Instruction* {
+    if (!op.Is(Opcode::kDot) && !op.Is(Opcode::kConvolution)) return nullptr;
+    const int64_t tile_count = std::max<int64_t>(tile_counts.lookup(&op), 1);
+    // Both are chosen before either changes.
+    const std::optional<PackedForm> forms[] = {ChoosePacking(op, 0, tile_count),
+                                               ChoosePacking(op, 1, tile_count)};
+    for (size_t i = 0; i < std::size(forms); ++i) {
+      const auto outlasts_op = [&](const Instructions& lasting) {
+        return lasting.contains(op.operand(i)) && !lasting.contains(&op);
+      };
+      if (!forms[i] || !(outlasts_op(constants) || outlasts_op(invariants) ||
+                         IsSharedByTiles(op, i, *forms[i], tile_count)))
+        continue;
+      op.operands[i] = ThroughPacking(builder, op.operand(i), op.type(), *forms[i]);
+      changed = true;
+    }
+    return nullptr;
+  });
+  return changed;
+}
+
+}  // namespace hlo2cpp

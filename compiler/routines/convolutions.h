@@ -1,0 +1,25 @@
+// Convolutions that go to the runtime's implicit GEMM. Depthwise and single-channel filters have no
+// sum over features to block, and are loops like any other op.
+#ifndef HLO2CPP_COMPILER_ROUTINES_CONVOLUTIONS_H_
+#define HLO2CPP_COMPILER_ROUTINES_CONVOLUTIONS_H_
+
+#include <optional>
+
+#include "compiler/routines/routine.h"
+
+namespace hlo2cpp {
+
+// Whether this is a convolution that is worth it. Its types and layout may need rewriting first.
+bool IsRuntimeConvolution(const Instruction& op);
+
+// The dimension numbers that the runtime can give the output: its own, or else features last.
+Dims RuntimeOutputDims(const Instruction& convolution);
+
+// As in routines.h.
+Routine DescribeConvolution(const Instruction& convolution);
+std::optional<PackedForm> ChooseKernelPacking(const Instruction& convolution);
+Routine DescribeKernelPacking(const Instruction& pack);
+
+}  // namespace hlo2cpp
+
+#endif  // HLO2CPP_COMPILER_ROUTINES_CONVOLUTIONS_H_

@@ -1,0 +1,196 @@
+#include "compiler/routines/products.h"
+
+#include <algorithm>
+#include <utility>
+
+#include "compiler/index/index_maps.h"
+#include "compiler/routines/runtime_shapes.h"
+#include "runtime/gemm/plan.h"
+
+namespace hlo2cpp {
+namespace {
+
+using runtime::GemmStrategy;
+
+// Below these a call costs more than its blocking gains, and loops can take in their neighbours.
+constexpr int64_t kMinDepth = 8;
+constexpr int64_t kMinMultiplyAdds = 8192;
+constexpr int64_t kMinMatrixVectorElements = 32768;
+// Each tile of rows reads all of `b` again.
+constexpr int64_t kMinTileRows = 64;
+constexpr int64_t kMaxRereadBytes = 128 << 10;
+// Unless the array that tiles keep in cache is far larger than `b`, as the scores of attention are.
+constexpr int64_t kMaxThinSide = 128;
+
+size_t Size(int64_t value) { return static_cast<size_t>(value); }
+
+// One operand of a product. Its width is the rows of the left one, or the columns of the right.
+struct Factor {
+  Factor(const Instruction& array, ElementType accumulator, int64_t contracting)
+      : view(ViewOf(array, accumulator, /*batch_rank=*/1)),
+        depth_dim(contracting),
+        width_dim(3 - contracting),
+        packing(array.Is(Opcode::kUnpack) ? &array.Get<Packing>() : nullptr) {}
+
+  size_t element_bytes() const {
+    return packing != nullptr && packing->in_pairs ? 1 : ByteWidth(view.type());
+  }
+  size_t Stride(int64_t dim) const { return Size(view.strides[dim]); }
+
+  // If the view covers its value in row-major order, either way round, the sizes in that order.
+  Dims DenseSizes() const {
+    for (const Dims& order : {Dims{0, 1, 2}, Dims{0, 2, 1}}) {
+      const Dims sizes = Pick(view.sizes, order);
+      const Dims strides = Pick(view.strides, order);
+      if (Product(sizes) == view.value.shape().element_count() && strides[2] == 1 &&
+          strides[1] == sizes[2] && (sizes[0] == 1 || strides[0] == sizes[1] * sizes[2])) {
+        return sizes;
+      }
+    }
+    return {};
+  }
+
+  StridedView view;
+  int64_t depth_dim;
+  int64_t width_dim;
+  const Packing* packing;
+};
+
+// One of `tile_count` tiles of a dot.
+struct Gemm {
+  Gemm(const Instruction& dot, int64_t tile_count)
+      : a(*dot.operand(0), dot.type(), dot.Get<DotDims>().lhs_contracting[0]),
+        b(*dot.operand(1), dot.type(), dot.Get<DotDims>().rhs_contracting[0]),
+        tile(Tiling::Of(dot.shape.dims(), tile_count)->tile_sizes()),
+        shape{Size(tile[0]),
+              Size(tile[1]),
+              Size(tile[2]),
+              Size(a.view.sizes[a.depth_dim]),
+              {a.Stride(0), a.Stride(a.width_dim), a.Stride(a.depth_dim)},
+              {b.Stride(0), b.Stride(b.depth_dim), b.Stride(b.width_dim)},
+              {Size(dot.shape.dim(1) * dot.shape.dim(2)), Size(dot.shape.dim(2))}},
+        strategy(a.packing != nullptr || b.packing != nullptr
+                     ? GemmStrategy::kBlocked
+                     : runtime::ChooseGemmStrategy(shape, a.element_bytes(), b.element_bytes())),
+        in_pairs(IsInteger(dot.type()) && a.element_bytes() == 1 && b.element_bytes() == 1) {}
+
+  Factor a;
+  Factor b;
+  Dims tile;
+  runtime::GemmShape shape;
+  GemmStrategy strategy;
+  bool in_pairs;
+};
+
+// `width_dim` is the dimension of the result along which the factor's width lies.
+Routine::Operand DescribeFactor(const Instruction& dot, const Gemm& gemm, const Factor& factor,
+                                int64_t width_dim) {
+  const Position at = VariablePosition(dot.shape.dims());
+  const Index k =
+      Index::Variable(kFirstInnerVariable, {0, factor.view.sizes[factor.depth_dim] - 1});
+  const Dims& strides = factor.view.strides;
+  Routine::Operand operand{factor.view, at[0] * strides[0] +
+                                            at[width_dim] * strides[factor.width_dim] +
+                                            k * strides[factor.depth_dim] + factor.view.offset};
+  operand.view.sizes[0] = gemm.tile[0];
+  operand.view.sizes[factor.width_dim] = gemm.tile[width_dim];
+  // The left operand is read again for each block of columns, and so would be computed again.
+  const bool is_read_once = width_dim == 2 || gemm.shape.n <= runtime::tiling::kColumnUnit;
+  // Other operands are fetched and packed behind the multiplying, which a prologue's work is not.
+  const bool is_transposed = strides[width_dim == 2 ? factor.width_dim : factor.depth_dim] != 1;
+  if (factor.packing != nullptr) {
+    operand.wrapper = factor.packing->in_pairs ? "rt::PackedPairs" : "rt::Packed";
+  } else if (gemm.strategy == GemmStrategy::kBlocked && !gemm.in_pairs && is_read_once &&
+             is_transposed) {
+    operand.generated_sizes = factor.DenseSizes();
+  }
+  return operand;
+}
+
+}  // namespace
+
+bool IsWorthAGemmCall(int64_t m, int64_t n, int64_t k) {
+  if (k < kMinDepth || (m == 1 && n == 1)) return false;
+  return m * n >= CeilDiv(m == 1 || n == 1 ? kMinMatrixVectorElements : kMinMultiplyAdds, k);
+}
+
+bool IsRuntimeProduct(const Instruction& op) {
+  if (!op.Is(Opcode::kDot) || op.shape.rank() != 3 || RuntimeAccumulator(op) != op.type())
+    return false;
+  const auto& dims = op.Get<DotDims>();
+  return dims.lhs_batch == Dims{0} && dims.rhs_batch == Dims{0} &&
+         op.operand(0)->shape.rank() == 3 && op.operand(1)->shape.rank() == 3 &&
+         IsWorthAGemmCall(op.shape.dim(1), op.shape.dim(2), Product(ReductionSizes(op)));
+}
+
+bool CanTileProduct(const Instruction& dot, int64_t count) {
+  const int64_t columns = dot.shape.dim(2);
+  const int64_t depth = Product(ReductionSizes(dot));
+  const std::optional<Tiling> tiling = Tiling::Of(dot.shape.dims(), count);
+  if (!tiling || tiling->tile_sizes()[2] != columns) return false;
+  const int64_t rows = tiling->tile_sizes()[1];
+  const bool is_cheap_to_reread = depth * columns * ByteWidth(dot.type()) <= kMaxRereadBytes ||
+                                  std::min(depth, columns) <= kMaxThinSide;
+  return rows == dot.shape.dim(1) || (rows >= kMinTileRows && is_cheap_to_reread);
+}
+
+Routine DescribeProduct(const Instruction& dot, int64_t tile_count) {
+  const Gemm gemm(dot, tile_count);
+  Routine routine(dot);
+  routine.header = runtime::GemmHeader(gemm.strategy);
+  routine.function =
+      std::string("Gemm<rt::GemmStrategy::") + runtime::GemmStrategyName(gemm.strategy) + ">";
+  routine.shape = {"rt::GemmShape", Initializer(gemm.shape)};
+  routine.operands = {DescribeFactor(dot, gemm, gemm.a, 1), DescribeFactor(dot, gemm, gemm.b, 2)};
+  routine.blocks = dot.shape.dims();
+  routine.scratch = runtime::GemmScratch(gemm.strategy, gemm.shape, ByteWidth(dot.type()),
+                                         gemm.b.packing != nullptr);
+  routine.flops =
+      2 * static_cast<double>(dot.shape.element_count()) * static_cast<double>(gemm.shape.k);
+  return routine;
+}
+
+std::optional<PackedForm> ChooseMatrixPacking(const Instruction& dot, size_t operand,
+                                              int64_t tile_count) {
+  const Gemm gemm(dot, tile_count);
+  const bool is_lhs = operand == 0;
+  const Factor& factor = is_lhs ? gemm.a : gemm.b;
+  const size_t lane_bytes = ByteWidth(dot.type());
+  // Packing widens, and a product that uses each element only a few times waits for memory.
+  const bool waits_longer =
+      factor.element_bytes() < lane_bytes && gemm.tile[is_lhs ? 2 : 1] < kMinTileRows;
+  if (gemm.strategy != GemmStrategy::kBlocked || waits_longer) return std::nullopt;
+
+  const int64_t depth = factor.view.sizes[factor.depth_dim];
+  const int64_t width = factor.view.sizes[factor.width_dim];
+  const auto row = static_cast<int64_t>(is_lhs ? runtime::PackedLhsStride(Size(depth), lane_bytes)
+                                               : runtime::PackedRhsStride(Size(width), lane_bytes));
+  Dims strides = {row * (is_lhs ? width : depth), 1, 1};
+  strides[is_lhs ? factor.width_dim : factor.depth_dim] = row;
+  const bool is_repeated = factor.view.strides[0] == 0;
+  return PackedForm{{is_lhs ? Packing::Role::kLhs : Packing::Role::kRhs, strides, factor.depth_dim,
+                     gemm.in_pairs},
+                    (is_repeated ? 1 : factor.view.sizes[0]) * strides[0],
+                    is_repeated};
+}
+
+Routine DescribeMatrixPacking(const Instruction& pack) {
+  const auto& packing = pack.Get<Packing>();
+  const Factor factor(*pack.operand(0), pack.type(), packing.contracting_dim);
+  const Dims& sizes = factor.view.sizes;
+  Routine routine(pack);
+  routine.header = "runtime/gemm/packing-inl.h";
+  routine.function = std::string(packing.role == Packing::Role::kLhs ? "PackLhs" : "PackRhs") +
+                     (packing.in_pairs ? "</*kInPairs=*/true>" : "");
+  routine.shape = {
+      "rt::PackingShape",
+      Initializer(runtime::PackingShape{
+          Size(sizes[0]),
+          Size(sizes[factor.depth_dim]),
+          Size(sizes[factor.width_dim]),
+          {factor.Stride(0), factor.Stride(factor.depth_dim), factor.Stride(factor.width_dim)}})};
+  routine.operands = {{factor.view}};
+  return routine;
+}
+
+}  // namespace hlo2cpp

@@ -1,0 +1,20 @@
+// The runtime's descriptions of shapes, as C++ initialisers.
+#ifndef HLO2CPP_COMPILER_ROUTINES_RUNTIME_SHAPES_H_
+#define HLO2CPP_COMPILER_ROUTINES_RUNTIME_SHAPES_H_
+
+#include <string>
+
+#include "runtime/conv/shape.h"
+#include "runtime/fft/plan.h"
+#include "runtime/gemm/shape.h"
+
+namespace hlo2cpp {
+
+std::string Initializer(const runtime::GemmShape& shape);
+std::string Initializer(const runtime::PackingShape& shape);
+std::string Initializer(const runtime::ConvShape& shape);
+std::string Initializer(const runtime::FftShape& shape);
+
+}  // namespace hlo2cpp
+
+#endif  // HLO2CPP_COMPILER_ROUTINES_RUNTIME_SHAPES_H_

@@ -1,0 +1,67 @@
+#include "compiler/routines/views.h"
+
+#include "compiler/index/index_maps.h"
+
+namespace hlo2cpp {
+namespace {
+
+using Type = ElementType;
+
+bool CanSeeThrough(const Instruction& op, Type accumulator) {
+  if (op.Is(Opcode::kConvert)) {
+    const Type from = op.operand(0)->type();
+    const bool holds_any_byte =
+        IsInteger(from) && BitWidth(from) == 8 && IsFloat(op.type()) && BitWidth(op.type()) == 16;
+    return (op.type() == accumulator || holds_any_byte) && from != accumulator &&
+           RuntimeWidens(from, accumulator);
+  }
+  return op.Is(Opcode::kReshape) || op.Is(Opcode::kTranspose) || op.Is(Opcode::kSlice) ||
+         (op.Is(Opcode::kBroadcast) && op.operand(0)->shape.element_count() > 1);
+}
+
+}  // namespace
+
+StridedView DenseViewOf(const Instruction& array) {
+  return {ValueOf(&array), 0, array.shape.dims(), RowMajorStrides(array.shape.dims())};
+}
+
+StridedView ViewOf(const Instruction& array, Type accumulator, int64_t batch_rank) {
+  if (array.Is(Opcode::kUnpack)) {
+    return {ValueOf(array.operand(0)), 0, array.shape.dims(), array.Get<Packing>().strides};
+  }
+  StridedView view = DenseViewOf(array);
+  Position position = VariablePosition(array.shape.dims());
+  for (const Instruction* op = &array; CanSeeThrough(*op, accumulator);) {
+    position = OperandAccess(*op, 0, position).position;
+    op = op->operand(0);
+    const Index offset = Flatten(position, op->shape.dims());
+    if (!offset.is_affine()) continue;
+    Dims strides;
+    for (VariableId dim = 0; dim < array.shape.rank(); ++dim)
+      strides.push_back(*offset.Stride(dim));
+    if (llvm::is_contained(llvm::drop_begin(strides, batch_rank), 1))
+      view = {ValueOf(op), offset.constant(), view.sizes, strides};
+  }
+  return view;
+}
+
+std::optional<Type> RuntimeAccumulator(const Instruction& op) {
+  const Type type = op.type();
+  const auto has_operand = [&](auto is) {
+    return is(op.operand(0)->type()) || is(op.operand(1)->type());
+  };
+  if (IsFloat(type)) {
+    return type == Type::kF64 || has_operand([](Type t) { return t == Type::kF64; }) ? Type::kF64
+                                                                                     : Type::kF32;
+  }
+  if (IsInteger(type) && BitWidth(type) <= 32 && !has_operand(IsFloat)) return Type::kS32;
+  return std::nullopt;
+}
+
+bool RuntimeWidens(Type type, Type accumulator) {
+  const bool is_short_integer = IsInteger(type) && (BitWidth(type) == 8 || BitWidth(type) == 16);
+  return type == accumulator || (is_short_integer && accumulator != Type::kF64) ||
+         (accumulator == Type::kF32 && (type == Type::kBF16 || type == Type::kF16));
+}
+
+}  // namespace hlo2cpp

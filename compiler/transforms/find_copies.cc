@@ -1,0 +1,75 @@
+#include "compiler/transforms/find_copies.h"
+
+#include <utility>
+
+#include "compiler/ir/clone.h"
+#include "compiler/schedule/limits.h"
+
+namespace hlo2cpp::ir {
+namespace {
+
+constexpr int64_t kMinCopyBytes = 4096;
+constexpr int64_t kMinNarrowCopyBytes = 16;
+
+std::optional<int64_t> StrideIn(const Op& loop, const Op& access) {
+  return access.index().Stride(loop.Get<For>().variable.id);
+}
+
+// Whether a loop only loads an element and stores it, to the next place in another array.
+bool MovesElements(const Op& loop) {
+  if (!loop.Is<For>() || !loop.Get<For>().trips() || loop.body().size() != 2) return false;
+  const Op& load = *loop.body()[0];
+  const Op& store = *loop.body()[1];
+  if (!load.Is<Load>() || !store.Is<Store>() || store.operands[0] != &load) return false;
+  const Buffer& source = *load.buffer();
+  return source.type == store.buffer()->type && !source.is_written && !source.may_overlap &&
+         StrideIn(loop, store) == 1;
+}
+
+bool IsLongCopy(const Op& loop) {
+  if (!MovesElements(loop) || StrideIn(loop, *loop.body()[0]) != 1) return false;
+  const ElementType type = loop.body()[0]->buffer()->type;
+  return *loop.Get<For>().trips() * ByteWidth(type) >=
+         (BitWidth(type) < 32 ? kMinNarrowCopyBytes : kMinCopyBytes);
+}
+
+bool IsTransposition(const Op& outer) {
+  if (outer.body().size() != 1 || !MovesElements(*outer.body()[0])) return false;
+  const Op& inner = *outer.body()[0];
+  const Op& load = *inner.body()[0];
+  return outer.Get<For>().trips() >= kMinTransposedSide &&
+         inner.Get<For>().trips() >= kMinTransposedSide && BitWidth(load.buffer()->type) >= 32 &&
+         StrideIn(outer, load) == 1 && StrideIn(inner, load) > 0 &&
+         StrideIn(outer, *inner.body()[1]) > 0;
+}
+
+Kind AsCopy(const Op& outer) {
+  const Op& inner = HasLoop(outer.body()) ? *outer.body()[0] : outer;
+  const Op& load = *inner.body()[0];
+  const Op& store = *inner.body()[1];
+  Mapping first;
+  for (const Op* loop : {&outer, &inner})
+    first.Set(loop->Get<For>().variable.id, loop->Get<For>().begin);
+  const Access source = *first.MapHeader(load).access();
+  const Access target = *first.MapHeader(store).access();
+  const auto trips = [](const Op& loop) { return loop.Get<For>().end - loop.Get<For>().begin; };
+  if (&inner == &outer) return Copy{source, target, trips(outer)};
+  return CopyTransposed{
+      source, target, trips(inner), trips(outer), *StrideIn(inner, load), *StrideIn(outer, store)};
+}
+
+}  // namespace
+
+void FindCopies(Function& kernel) {
+  Walk(kernel.body, [](Op& op) {
+    if (auto* loop = op.GetIf<For>()) loop->is_copy = IsLongCopy(op) || IsTransposition(op);
+  });
+}
+
+void ReplaceCopyLoops(Function& kernel) {
+  Walk(kernel.body, [](Op& op) {
+    if (op.Is<For>() && op.Get<For>().is_copy) op = {AsCopy(op)};
+  });
+}
+
+}  // namespace hlo2cpp::ir

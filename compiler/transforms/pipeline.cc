@@ -1,0 +1,66 @@
+#include "compiler/transforms/pipeline.h"
+
+#include <vector>
+
+#include "compiler/transforms/block_long_sums.h"
+#include "compiler/transforms/calls.h"
+#include "compiler/transforms/clean_up.h"
+#include "compiler/transforms/find_copies.h"
+#include "compiler/transforms/flatten_accesses.h"
+#include "compiler/transforms/fuse_reductions.h"
+#include "compiler/transforms/hoist_invariants.h"
+#include "compiler/transforms/instrument.h"
+#include "compiler/transforms/merge_loops.h"
+#include "compiler/transforms/pair_narrow_loops.h"
+#include "compiler/transforms/parallelize.h"
+#include "compiler/transforms/plan_memory.h"
+#include "compiler/transforms/split_loops.h"
+#include "compiler/transforms/unroll_loops.h"
+#include "compiler/transforms/vector/hint_unrolling.h"
+#include "compiler/transforms/vector/vectorize.h"
+
+namespace hlo2cpp::ir {
+
+void Transform(Program& program, const TransformOptions& options,
+               const StageObserver& after_stage) {
+  const auto run = [&](llvm::StringRef stage, void (*transform)(Program&)) {
+    transform(program);
+    after_stage(stage, program);
+  };
+  std::vector<Function*> kernels;
+  const auto run_on_kernels = [&](llvm::StringRef stage, void (*transform)(Function&)) {
+    for (Function* kernel : kernels) transform(*kernel);
+    after_stage(stage, program);
+  };
+  for (const auto& function : program.functions) {
+    if (function->is_kernel()) kernels.push_back(function.get());
+  }
+  run_on_kernels("dead-ops", [](Function& kernel) { RemoveDeadOps(kernel.body); });
+  llvm::erase_if(kernels, [](const Function* kernel) { return !HasLoop(kernel->body); });
+
+  run_on_kernels("merge-loops", MergeLoops);  // First, so that there are fewer loops to split.
+  run_on_kernels("split-loops", SplitLoops);
+  run_on_kernels("merge-loops", MergeLoops);  // Conditions kept these apart.
+  run_on_kernels("unroll-short-loops", UnrollShortLoops);
+  run_on_kernels("fuse-reductions", FuseReductions);  // Also those that unrolling has repeated.
+  run_on_kernels("simplify", Simplify);
+  run_on_kernels("hoist-invariants", HoistInvariants);  // Merging wants nothing between the loops.
+  run_on_kernels("find-copies", FindCopies);
+  run_on_kernels("pair-narrow-loops", PairNarrowLoops);
+  run_on_kernels("vectorize", Vectorize);
+  run_on_kernels("hint-unrolling", HintUnrolling);
+  run_on_kernels("hoist-invariants", HoistInvariants);
+  run_on_kernels("block-long-sums", BlockLongSums);
+  run("parallelize", Parallelize);         // The transforms above want constant bounds.
+  run("choose-inlining", ChooseInlining);  // While copies still count as loops.
+  run_on_kernels("replace-copy-loops", ReplaceCopyLoops);
+  if (options.profile) run("add-profiling", AddProfiling);
+  if (options.probe) run("add-probes", AddProbes);
+
+  run("flatten-accesses", FlattenAccesses);
+  run("unused-parameters", RemoveUnusedParameters);
+  run("share-kernels", ShareKernels);  // Arrays of different shapes may now look alike.
+  run("plan-memory", PlanMemory);
+}
+
+}  // namespace hlo2cpp::ir

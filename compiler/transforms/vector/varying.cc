@@ -1,0 +1,88 @@
+#include "compiler/transforms/vector/varying.h"
+
+#include <cstdint>
+
+#include "llvm/ADT/DenseMap.h"
+
+namespace hlo2cpp::ir {
+
+Varying::Varying(const Op& loop)
+    : variable_(loop.Get<For>().variable.id),
+      is_vectorizable_(loop.Get<For>().order != For::Order::kSequential) {
+  Walk(loop.body(), [&](const Op& op) {
+    if (op.Is<Variable>()) {
+      ops_.insert(&op);
+    } else if (op.Is<Assign>() && !ops_.contains(op.operands[0])) {
+      reduced_.insert(op.operands[0]);
+    }
+  });
+  if (loop.Get<For>().order == For::Order::kScan) {
+    // The lanes must be consecutive steps, which other transforms can have undone.
+    is_vectorizable_ =
+        !HasLoop(loop.body()) && llvm::count_if(loop.body(), [](const std::unique_ptr<Op>& op) {
+                                   return op->Is<Assign>();
+                                 }) == 1;
+  }
+  ops_.insert(reduced_.begin(), reduced_.end());
+  Walk(loop.body(), [&](const Op& op) { Visit(op); });
+}
+
+std::optional<int64_t> Varying::Stride(const Index& index) const {
+  if (llvm::any_of(loaded_variables_, [&](VariableId id) { return index.Uses(id); }))
+    return std::nullopt;
+  return index.Stride(variable_);
+}
+
+std::optional<int64_t> Varying::MemberOfGroups(const Op& load) const {
+  if (!load.Is<Load>()) return std::nullopt;
+  const Index offset = load.index();
+  const int64_t size = Stride(offset).value_or(0);
+  if (size < 2 || size > kMaxGroupSize) return std::nullopt;
+  const Buffer& array = *load.buffer();
+  if (BitWidth(array.type) < 32 && (array.type != ElementType::kBF16 || size != 2))
+    return std::nullopt;
+  const int64_t member = Mod(Index(offset.constant()), size).constant();
+  const Range firsts = (offset - member).range();
+  if (array.is_written || array.may_overlap || firsts.min < 0 ||
+      firsts.max + size > array.element_count())
+    return std::nullopt;
+  return member;
+}
+
+void Varying::Visit(const Op& op) {
+  const Index index = op.index();
+  const bool varies = Varies(&op) || Varies(index) ||
+                      llvm::any_of(op.operands, [&](const Op* operand) { return Varies(operand); });
+  if (op.Is<Store>() && Stride(index).value_or(0) == 0) is_vectorizable_ = false;
+  if (!varies) return;
+  ops_.insert(&op);
+  if (op.Is<Bind>()) loaded_variables_.push_back(op.Get<Bind>().variable.id);
+  if (op.Is<If>()) is_vectorizable_ = false;
+  is_wide_ |= BitWidth(op.type) == 64 || (op.Is<Store>() && BitWidth(op.operands[0]->type) == 64);
+  // Offsets are 32-bit lanes wherever they are not a pointer's steps.
+  const bool is_contiguous = op.buffer() != nullptr && Stride(index) == 1;
+  if (!is_contiguous && op.buffer() != nullptr && op.buffer()->element_count() > INT32_MAX) {
+    is_vectorizable_ = false;
+  }
+  const Range range = op.Is<Bind>() ? op.Get<Bind>().range : index.range();
+  if (!is_contiguous && !Range{INT32_MIN, INT32_MAX}.Contains(range)) is_vectorizable_ = false;
+}
+
+std::vector<llvm::SmallVector<const Op*, 4>> InterleavedStores(const Block& block,
+                                                               const Varying& varying) {
+  std::vector<llvm::SmallVector<const Op*, 4>> runs;
+  llvm::DenseMap<const Buffer*, llvm::SmallVector<const Op*, 4>> open_runs;
+  for (const auto& op : block) {
+    if (!op->blocks.empty()) open_runs.clear();
+    if (!op->Is<Store>()) continue;
+    auto& run = open_runs[op->buffer()];
+    if (!run.empty() && op->index() != run.back()->index() + 1) run.clear();
+    run.push_back(op.get());
+    const auto size = static_cast<int64_t>(run.size());
+    if (size >= 2 && size <= kMaxGroupSize && varying.Stride(op->index()) == size)
+      runs.push_back(std::exchange(run, {}));
+  }
+  return runs;
+}
+
+}  // namespace hlo2cpp::ir

@@ -1,0 +1,240 @@
+#include "compiler/transforms/vector/vector_loop.h"
+
+#include <algorithm>
+#include <utility>
+#include <vector>
+
+#include "compiler/ir/clone.h"
+#include "llvm/Support/MathExtras.h"
+
+namespace hlo2cpp::ir {
+namespace {
+
+constexpr ElementType kOffsetType = ElementType::kS32;
+
+bool CanGatherWords(const Buffer& buffer) {
+  return BitWidth(buffer.type) < 32 && !buffer.is_written && !buffer.may_overlap &&
+         buffer.byte_count() >= 4 && buffer.byte_count() <= INT32_MAX;
+}
+
+// Each op is copied once for each vector in flight, and the builder shares the copies that are the
+// same.
+class VectorLoopBuilder {
+ public:
+  VectorLoopBuilder(OpBuilder& builder, const Varying& varying, Lanes lanes, For loop)
+      : builder_(builder),
+        varying_(varying),
+        lanes_(lanes),
+        loop_(std::move(loop)),
+        parts_(loop_.vectors) {}
+
+  void Build(const Op& original, llvm::ArrayRef<Accumulators> accumulators) {
+    loop_.variable = builder_.NewVariable();
+    const Index lane_count = Index::Variable(kLaneCount, {0, lanes_.cap});
+    // The range must stay a variable's, and must cover every lane.
+    const Index first =
+        Index::Variable(loop_.variable.id, {loop_.begin.range().min, loop_.end.range().max});
+    for (size_t i = 0; i < parts_.size(); ++i) {
+      parts_[i].Set(original.Get<For>().variable.id, first + lane_count * static_cast<int64_t>(i));
+      for (const auto [scalar, vectors] : llvm::zip(varying_.reduced(), accumulators))
+        parts_[i].Set(scalar, vectors[i]);
+    }
+    builder_.AddBlock(builder_.Add({loop_, ElementType::kToken, {}, lanes_}),
+                      [&] { BuildBlock(original.body()); });
+  }
+
+ private:
+  // One of the vectors in flight.
+  struct Part : Mapping {
+    llvm::DenseMap<VariableId, Op*> loaded;  // Index variables that vary, as vectors.
+  };
+
+  void BuildBlock(const Block& block) {
+    llvm::DenseMap<const Op*, llvm::SmallVector<const Op*, 4>> runs;  // Each is stored by its last.
+    for (auto& run : InterleavedStores(block, varying_)) {
+      for (const Op* store : run) runs[store] = {};
+      runs[run.back()] = run;
+    }
+    for (const auto& op : block) {
+      if (!op->blocks.empty()) {
+        BuildNested(*op);
+        continue;
+      }
+      for (Part& part : parts_) {
+        if (op->Is<Store>()) {
+          BuildStore(runs.try_emplace(op.get(), 1, op.get()).first->second, part);
+        } else if (varying_.Varies(op.get())) {
+          part.Set(op.get(), BuildVarying(*op, part));
+        } else {
+          part.CloneLeaf(builder_, *op);
+        }
+      }
+    }
+  }
+
+  void BuildNested(const Op& op) {
+    if (op.Is<If>())
+      return builder_.If(parts_[0].Map(op.operands[0]), [&] { BuildBlock(op.body()); });
+    For inner = op.Get<For>();
+    inner.is_copy = false;
+    builder_.For(inner, [&](const Index& index) {
+      for (Part& part : parts_) part.Set(op.Get<For>().variable.id, index);
+      BuildBlock(op.body());
+    });
+  }
+
+  Op* Vector(Op* value) { return value->lanes ? value : builder_.Splat(value, lanes_); }
+  Op* Offset(int64_t value) { return Vector(builder_.Constant(kOffsetType, value)); }
+
+  bool ReadsScanned(const Op& op) const {
+    return loop_.order == For::Order::kScan && op.Is<Read>() &&
+           llvm::is_contained(varying_.reduced(), op.operands[0]);
+  }
+
+  Op* WhereActive(Op* value, Op* otherwise) {
+    if (!loop_.is_partial) return value;
+    return builder_.Select(builder_.Add({ActiveLanes(), ElementType::kPred, {}, lanes_}), value,
+                           otherwise);
+  }
+
+  Op* Prefix(Opcode monoid, Op* elements) {
+    Op* identity = Vector(builder_.Constant(elements->type, IdentityBits(monoid, elements->type)));
+    return builder_.Add(
+        {ScanLanes{monoid}, elements->type, {WhereActive(elements, identity), identity}, lanes_});
+  }
+
+  Op* BuildVarying(const Op& op, Part& part) {
+    if (op.Is<Load>()) return BuildLoad(op, part);
+    if (const auto* test = op.GetIf<InRange>()) return BuildInRange(*test, part);
+    Op copy = part.MapHeader(op);
+    copy.lanes = lanes_;
+    for (Op*& operand : copy.operands) operand = Vector(operand);
+    if (const auto* bind = op.GetIf<Bind>()) {
+      return part.loaded[bind->variable.id] =
+                 builder_.Compute(Opcode::kConvert, kOffsetType, copy.operands);
+    }
+    if (auto* value = copy.GetIf<IndexValue>()) {
+      const std::optional<int64_t> stride = varying_.Stride(op.index());
+      if (!stride) return builder_.Compute(Opcode::kConvert, op.type, {Offsets(op.index(), part)});
+      value->stride = *stride;
+    }
+    for (size_t i = 0; i < op.operands.size(); ++i) {
+      if (op.opcode() && ReadsScanned(*op.operands[i]))
+        copy.operands[1 - i] = Prefix(*op.opcode(), copy.operands[1 - i]);
+    }
+    if (op.Is<Assign>() && llvm::is_contained(varying_.reduced(), op.operands[0])) {
+      Op*& value = copy.operands[1];
+      value = loop_.order == For::Order::kScan
+                  ? builder_.Add({LastLane(), value->type, {value}, lanes_})
+                  : WhereActive(value, builder_.Read(copy.operands[0]));
+    }
+    return builder_.Add(std::move(copy));
+  }
+
+  Op* BuildInRange(const InRange& test, const Part& part) {
+    Op* index = Offsets(test.index, part);
+    const Range all = test.index.range();
+    return builder_.Compute(
+        Opcode::kAnd,
+        {builder_.Compare(Direction::kGe, index, Offset(std::max(test.range.min, all.min))),
+         builder_.Compare(Direction::kLe, index, Offset(std::min(test.range.max, all.max)))});
+  }
+
+  Op* BuildLoad(const Op& load, const Part& part) {
+    Op copy = part.MapHeader(load);
+    copy.lanes = lanes_;
+    if (const std::optional<int64_t> stride = varying_.Stride(load.index())) {
+      const Access first = *copy.access();
+      const std::optional<int64_t> member =
+          loop_.is_partial ? std::nullopt : varying_.MemberOfGroups(load);
+      copy.kind = member ? Kind(LoadMember{first, *stride, *member}) : Load{first, *stride};
+    } else if (CanGatherWords(*load.buffer())) {
+      return GatherFromWords(load, part);
+    } else {
+      copy.kind = Gather{load.buffer()};
+      copy.operands = {Offsets(load.index(), part)};
+    }
+    return builder_.Add(std::move(copy));
+  }
+
+  // Processors gather nothing under 32 bits, so this gathers the word that holds each element.
+  // Neighbouring elements, such as the colours of a pixel, then share one gather.
+  Op* GatherFromWords(const Op& load, const Part& part) {
+    const Buffer& buffer = *load.buffer();
+    const Index offset = load.index();
+    const int64_t width = ByteWidth(buffer.type);
+    int64_t member = Mod(Index(offset.constant()), 4 / width).constant();
+    if (offset.range().min < member) member = 0;
+    Op* bits = builder_.Add({GatherWords{&buffer, buffer.element_count()},
+                             ElementType::kU32,
+                             {Offsets(offset - member, part)},
+                             lanes_});
+    if (member != 0) {
+      bits = builder_.Compute(Opcode::kShiftRightLogical,
+                              {bits, Vector(builder_.Constant(bits->type, 8 * width * member))});
+    }
+    return builder_.Add({Decode{buffer.type}, load.type, {bits}, lanes_});
+  }
+
+  void BuildStore(llvm::ArrayRef<const Op*> run, const Part& part) {
+    if (run.empty()) return;
+    Op store = part.MapHeader(*run[0]);
+    store.lanes = lanes_;
+    store.Get<Store>().stride = *varying_.Stride(run[0]->index());
+    store.operands.clear();
+    for (const Op* member : run) store.operands.push_back(Vector(part.Map(member->operands[0])));
+    builder_.Add(std::move(store));
+  }
+
+  // The value of an index in each lane.
+  Op* Offsets(const Index& index, const Part& part) {
+    Index steady = index;
+    llvm::SmallVector<Op*> others;
+    for (const Index::Term& term : index.terms()) {
+      if (varying_.Stride(Index(term))) continue;
+      steady = steady - Index(term);
+      others.push_back(builder_.Compute(Opcode::kMultiply,
+                                        {AtomOffsets(*term.atom, part), Offset(term.factor)}));
+    }
+    Op* sum = nullptr;
+    if (const int64_t stride = *varying_.Stride(steady)) {
+      sum = builder_.Add({IndexValue{part.Map(steady), stride}, kOffsetType, {}, lanes_});
+    } else {
+      sum = builder_.Splat(builder_.IndexValue(kOffsetType, part.Map(steady)), lanes_);
+    }
+    for (Op* other : others) sum = builder_.Compute(Opcode::kAdd, {sum, other});
+    return sum;
+  }
+
+  Op* AtomOffsets(const Atom& atom, const Part& part) {
+    if (atom.kind == Atom::Kind::kVariable) return part.loaded.lookup(atom.variable());
+    Op* operand = Offsets(atom.operand, part);
+    if (atom.kind == Atom::Kind::kClamp) {
+      operand = builder_.Compute(Opcode::kMaximum, {operand, Offset(atom.range.min)});
+      return builder_.Compute(Opcode::kMinimum, {operand, Offset(atom.range.max)});
+    }
+    const bool is_quotient = atom.kind == Atom::Kind::kQuotient;
+    if (!llvm::isPowerOf2_64(atom.number)) {
+      return builder_.Compute(is_quotient ? Opcode::kDivide : Opcode::kRemainder,
+                              {operand, Offset(atom.number)});
+    }
+    return is_quotient ? builder_.Compute(Opcode::kShiftRightArithmetic,
+                                          {operand, Offset(llvm::Log2_64(atom.number))})
+                       : builder_.Compute(Opcode::kAnd, {operand, Offset(atom.number - 1)});
+  }
+
+  OpBuilder& builder_;
+  const Varying& varying_;
+  const Lanes lanes_;
+  For loop_;
+  std::vector<Part> parts_;
+};
+
+}  // namespace
+
+void BuildVectorLoop(OpBuilder& builder, const Op& original, const Varying& varying, Lanes lanes,
+                     For loop, llvm::ArrayRef<Accumulators> accumulators) {
+  VectorLoopBuilder(builder, varying, lanes, std::move(loop)).Build(original, accumulators);
+}
+
+}  // namespace hlo2cpp::ir
