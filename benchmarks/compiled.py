@@ -2,6 +2,7 @@
 
 import argparse
 import ctypes
+import math
 import subprocess
 from ctypes import c_size_t, c_void_p
 
@@ -9,6 +10,7 @@ import jax
 import numpy as np
 
 from benchmarks.contenders import Call, address, writing
+from benchmarks.race import aligned
 from benchmarks.small_programs import Program
 
 
@@ -17,7 +19,8 @@ def lowered(program: Program) -> jax.stages.Lowered:
 
 
 def empty_result(program: Program) -> np.ndarray:
-    return np.empty(jax.eval_shape(program.function, *program.arguments).shape, np.float32)
+    shape = jax.eval_shape(program.function, *program.arguments).shape
+    return aligned(1, math.prod(shape), np.dtype(np.float32)).reshape(shape)
 
 
 def generated(program: Program, options: argparse.Namespace, *flags: str) -> Call:

@@ -64,7 +64,7 @@ def panel(left: int, title: str, results: Results) -> list[str]:
 
 def chart(all_results: dict[str, Results]) -> str:
     width, height = LABELS + (PANEL + GAP) * len(all_results), TOP + ROW * (len(PRODUCTS) + 1)
-    shapes = [box(0, 0, width, height, "white")]
+    shapes = []
     for i, (name, colour) in enumerate(COLOURS.items()):
         x = LABELS + 90 * i
         shapes += [box(x, 10, 10, 10, colour), text(x + 14, 19, name, "start")]
@@ -72,11 +72,15 @@ def chart(all_results: dict[str, Results]) -> str:
         shapes.append(text(LABELS - 8, TOP + ROW * row + 18, product.label, "end"))
     for i, (target, results) in enumerate(all_results.items()):
         shapes += panel(LABELS + (PANEL + GAP) * i, TARGETS[target].title, results)
+    return svg(width, height, shapes)
+
+
+def svg(width: int, height: int, shapes: list[str]) -> str:
     head = (
         f'<svg xmlns="http://www.w3.org/2000/svg" width="{width}" height="{height}"'
         ' font-family="sans-serif" font-size="12">'
     )
-    return "\n".join([head, *shapes, "</svg>\n"])
+    return "\n".join([head, box(0, 0, width, height, "white"), *shapes, "</svg>\n"])
 
 
 def replace_part(page: Path, benchmark: str, part: str) -> None:

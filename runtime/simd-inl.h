@@ -34,6 +34,15 @@ HWY_INLINE hn::Vec<D> LaneNumbers(D d) {
   }
 }
 
+// Keeps GCC from merging whatever gives `v` into the instructions that use it.
+template <class V>
+HWY_INLINE V InRegister(V v) {
+#if HWY_COMPILER_GCC_ACTUAL && HWY_ARCH_X86 && HWY_TARGET <= HWY_AVX2
+  asm("" : "+v"(v.raw));
+#endif
+  return v;
+}
+
 // FirstN, as the mask of a load or store. Given a mask that it knows, GCC 12 may read the whole
 // vector.
 template <class D>

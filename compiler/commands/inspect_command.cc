@@ -6,6 +6,7 @@
 #include "compiler/commands/report_format.h"
 #include "compiler/commands/reporter.h"
 #include "compiler/commands/run_cost.h"
+#include "compiler/cost/machine.h"
 #include "compiler/emit/program_printer.h"
 #include "llvm/Support/FormatVariadic.h"
 
@@ -35,23 +36,32 @@ void PrintSignature(const Interface& interface) {
 void PrintText(const Interface& interface, const ir::Program& program, const RunCost& cost) {
   const ModelCode code = PrintProgram(program);
   PrintSignature(interface);
-  llvm::outs() << (cost.is_exact ? "\nOne run:\n"
-                                 : "\nOne run, counting every branch, and one trip of each loop "
-                                   "whose trips are unknown:\n");
+  llvm::outs() << (program.kernel_calls_are_exact
+                       ? "\nOne run:\n"
+                       : "\nOne run, counting every branch, and one trip of each loop "
+                         "whose trips are unknown:\n");
   PrintTable({{"arithmetic", WithUnit(cost.flops, "FLOP")},
               {"moved", WithUnit(cost.unfused_bytes, "B") + " before fusion, " +
                             WithUnit(cost.bytes, "B") + " after"},
+              {"time", WithUnit(cost.cycles / kCyclesPerSecond, "s") + " on one nominal core"},
               {"arena", WithUnit(static_cast<double>(code.arena_bytes), "B") + ", and " +
                             WithUnit(static_cast<double>(code.worker_scratch_bytes), "B") +
                             " for each thread"},
               {"threads", code.is_parallel ? "can use several" : "uses one"}});
-  Rows rows = {{"calls", "each", "moves", "kernel"}};
-  for (size_t i = 0; i < program.kernels.size(); ++i) {
-    const ir::KernelRecord& kernel = program.kernels[i];
-    rows.push_back({llvm::formatv("{0:f0}", cost.calls[i]), WithUnit(kernel.flops, "FLOP"),
-                    WithUnit(kernel.bytes, "B"), "#" + std::to_string(i) + " " + Describe(kernel)});
+  Rows rows = {{"calls", "each", "moves", "takes", "kernel"}};
+  for (const ir::KernelRecord& kernel : program.kernels) {
+    rows.push_back({llvm::formatv("{0:f0}", kernel.calls), WithUnit(kernel.flops, "FLOP"),
+                    WithUnit(kernel.bytes, "B"), WithUnit(kernel.cycles / kCyclesPerSecond, "s"),
+                    "#" + std::to_string(kernel.number) + " " + Describe(kernel)});
   }
   llvm::outs() << "\nKernels:\n";
+  PrintTable(rows);
+  rows.clear();
+  for (const ir::KernelRecord& kernel : program.kernels) {
+    for (const std::string& note : kernel.notes)
+      rows.push_back({"#" + std::to_string(kernel.number), note});
+  }
+  if (!rows.empty()) llvm::outs() << "\nWhy:\n";
   PrintTable(rows);
 }
 
@@ -68,9 +78,12 @@ llvm::json::Object ToJson(const Interface& interface, const ir::Program& program
   for (const Alias& alias : interface.aliases)
     (*results[alias.result].getAsObject())["alias"] = alias.argument;
   llvm::json::Array kernels;
-  for (const auto [kernel, calls] : llvm::zip(program.kernels, cost.calls)) {
+  for (const ir::KernelRecord& kernel : program.kernels) {
     llvm::json::Object json = hlo2cpp::ToJson(kernel);
-    json["calls"] = JsonNumber(calls);
+    json["calls"] = JsonNumber(kernel.calls);
+    llvm::json::Array notes;
+    for (const std::string& note : kernel.notes) notes.push_back(JsonText(note));
+    json["notes"] = std::move(notes);
     kernels.push_back(std::move(json));
   }
   return llvm::json::Object{{"module", JsonText(interface.module_name)},
@@ -80,7 +93,7 @@ llvm::json::Object ToJson(const Interface& interface, const ir::Program& program
                             {"flops", JsonNumber(cost.flops)},
                             {"bytes", JsonNumber(cost.bytes)},
                             {"unfused_bytes", JsonNumber(cost.unfused_bytes)},
-                            {"counts_are_exact", cost.is_exact},
+                            {"counts_are_exact", program.kernel_calls_are_exact},
                             {"arena_bytes", code.arena_bytes},
                             {"thread_bytes", code.worker_scratch_bytes},
                             {"parallel", code.is_parallel},

@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "compiler/commands/reporter.h"
+#include "compiler/cost/machine.h"
 #include "llvm/Support/Format.h"
 #include "llvm/Support/FormatVariadic.h"
 
@@ -73,7 +74,8 @@ llvm::json::Object ToJson(const ir::KernelRecord& kernel) {
                             {"hlo_lines", kernel.hlo_lines},
                             {"source_lines", JsonText(kernel.source_lines)},
                             {"flops", JsonNumber(kernel.flops)},
-                            {"bytes", JsonNumber(kernel.bytes)}};
+                            {"bytes", JsonNumber(kernel.bytes)},
+                            {"expected_seconds", JsonNumber(kernel.cycles / kCyclesPerSecond)}};
 }
 
 void PrintJson(llvm::json::Object report) {

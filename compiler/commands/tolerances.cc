@@ -82,9 +82,11 @@ bool Rounds(const Instruction& op) {
     case Opcode::kDot:
     case Opcode::kFft:
     case Opcode::kFftWithTable:
+    case Opcode::kSoftmaxDot:
     case Opcode::kTriangularSolve:
       return true;
     case Opcode::kMap:
+    case Opcode::kMapWhile:
     case Opcode::kReduce:
     case Opcode::kReduceWindow:
     case Opcode::kScatter:

@@ -21,7 +21,7 @@ struct BackEndObserver {
 // Rewrites `module` further. The program refers to it. It is verified after each stage, and a fault
 // there, which is a bug of ours, ends the process with the stage's name.
 ir::Program RunBackEnd(Module& module, const ir::TransformOptions& options = {},
-                       const BackEndObserver& observer = {});
+                       const BackEndObserver& observer = {}, const Machine& machine = {});
 
 }  // namespace hlo2cpp
 

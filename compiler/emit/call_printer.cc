@@ -42,6 +42,11 @@ std::vector<Argument> ArgumentsOf(const ir::CallRoutine& call, const FunctionTex
   std::vector<Argument> arguments = {
       {call.uses_threads ? "context.workers" : CallText("rt::Workers", scratch)}};
   if (routine.shape) arguments.push_back({text.definitions.Of(*routine.shape, *routine.op)});
+  if (routine.tile && call.tile_size != routine.tile->size) {
+    arguments.back().text +=
+        CallText(routine.tile->dim == RoutineTile::kRows ? ".WithRows" : ".WithBatch",
+                 text.expressions.Text(call.tile_size));
+  }
   for (const std::string& setting : routine.settings) arguments.push_back({setting});
   if (routine.takes_comparator) arguments.push_back({"", FindCallback(call, Role::kComparator)});
   if (routine.takes_random_state) arguments.push_back({"context.random_state"});
@@ -120,7 +125,7 @@ void PrintUserCall(const ir::CallUser& call, const FunctionText& text) {
   text.definitions.code().user_functions.insert(target.symbol);
   const auto pointers = [&](llvm::ArrayRef<const ir::Buffer*> buffers) {
     Strings names;
-    for (const ir::Buffer* buffer : buffers) names.push_back(text.pointers.Of(*buffer));
+    for (const ir::Buffer* buffer : buffers) names.push_back(text.pointers.Address(*buffer));
     return Braced(names);
   };
   const std::string succeeds = CallText(

@@ -1,13 +1,19 @@
 #include "compiler/emit/constant_data.h"
 
+#include <cmath>
+#include <vector>
+
+#include "compiler/emit/cpp_text.h"
 #include "compiler/emit/identifiers.h"
 #include "compiler/hlo/text/printer.h"
+#include "llvm/ADT/Sequence.h"
 #include "llvm/ADT/StringExtras.h"
 
 namespace hlo2cpp {
 namespace {
 
 constexpr int64_t kMaxCommentedElements = 16;
+constexpr int64_t kMaxReadableElements = 256;  // About a screen of text.
 
 // As string literals of little-endian words. A C++ compiler's time and memory go by the number of
 // characters and of literals, so data that nobody would read gets long lines.
@@ -28,15 +34,40 @@ void AppendWords(llvm::ArrayRef<uint8_t> bytes, std::string& text) {
 
 }  // namespace
 
-std::string DefineData(const std::string& identifier, const std::string& name,
-                       const Literal& literal) {
-  std::string comment = name + " = " + literal.shape().ToString();
-  if (literal.size() <= kMaxCommentedElements) comment += " " + Print(literal);
-  std::string text =
-      "// " + CommentSafe(comment) + "\nalignas(64) const char32_t " + identifier + "[] =";
-  AppendWords(literal.bytes(), text);
-  text += ";\n";
-  return text;
+bool IsWrittenAsNumbers(const Literal& literal) {
+  const ElementType type = literal.type();
+  if (literal.size() == 0 || literal.size() > kMaxReadableElements || IsComplex(type)) return false;
+  if (!IsFloat(type)) return type == ElementType::kPred || BitWidth(type) >= 8;
+  return !IsNarrowFloat(type) &&
+         llvm::all_of(llvm::seq<int64_t>(0, literal.size()),
+                      [&](int64_t i) { return std::isfinite(literal.GetFloat(i)); });
+}
+
+void DefineData(const std::string& identifier, const std::string& name, const Literal& literal,
+                ModelCode& code) {
+  std::string comment = literal.shape().ToString() + " " + name;
+  if (IsWrittenAsNumbers(literal)) {
+    std::vector<std::string> numbers;
+    for (int64_t i = 0; i < literal.size(); ++i) {
+      numbers.push_back(BitWidth(literal.type()) < 32
+                            ? std::to_string(literal.GetInteger(i))
+                            : ScalarText(literal.type(), literal.GetBits(i)));
+    }
+    CodeWriter out;
+    out.Line("// " + CommentSafe(comment));
+    out.Line("alignas(64) constexpr " + StorageTypeName(literal.type()) + " " + identifier +
+             "[] = {" + llvm::join(numbers, ", ") + "};");
+    code.constants += out.text();
+    return;
+  }
+  if (literal.size() <= kMaxCommentedElements) comment += " = " + Print(literal);
+  const std::string declaration = "const char32_t " + identifier + "[" +
+                                  std::to_string(llvm::divideCeil(literal.bytes().size(), 4) + 1) +
+                                  "]";
+  code.constants += "// " + CommentSafe(comment) + "\nalignas(64) extern " + declaration + ";\n";
+  code.bulk_data += "alignas(64) " + declaration + " =";
+  AppendWords(literal.bytes(), code.bulk_data);
+  code.bulk_data += ";\n";
 }
 
 }  // namespace hlo2cpp

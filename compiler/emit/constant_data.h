@@ -4,13 +4,17 @@
 
 #include <string>
 
+#include "compiler/emit/model_code.h"
 #include "compiler/hlo/graph/literal.h"
 
 namespace hlo2cpp {
 
-// The definition of `identifier` as the literal's bytes, aligned to 64. `name` is for its comment.
-std::string DefineData(const std::string& identifier, const std::string& name,
-                       const Literal& literal);
+// Whether it is an array of its own type that people can read. Any other is one of 32-bit words.
+bool IsWrittenAsNumbers(const Literal& literal);
+
+// Defines `identifier`, aligned to 64. `name` is for its comment.
+void DefineData(const std::string& identifier, const std::string& name, const Literal& literal,
+                ModelCode& code);
 
 }  // namespace hlo2cpp
 

@@ -1,6 +1,7 @@
 #include "compiler/emit/cpp_text.h"
 
 #include <charconv>
+#include <climits>
 #include <cmath>
 
 #include "compiler/hlo/graph/affixes.h"
@@ -26,6 +27,21 @@ std::string FloatText(Type type, uint64_t bits) {
   std::string text(digits, end);
   if (text.find_first_of(".e") == std::string::npos) text += ".0";
   return type == Type::kF32 ? text + "f" : text;
+}
+
+// The comma or semicolon to wrap a line after: of those that fit and leave it a third full, the
+// last that is in the fewest brackets. Failing those, the first.
+size_t BestComma(llvm::StringRef line, size_t room) {
+  size_t best = llvm::StringRef::npos;
+  int depth = 0, least = INT_MAX;
+  for (size_t i = 0; i + 1 < line.size() && (i < room || best == llvm::StringRef::npos); ++i) {
+    depth +=
+        (line[i] == '(' || line[i] == '{' ? 1 : 0) - (line[i] == ')' || line[i] == '}' ? 1 : 0);
+    if ((line[i] != ',' && line[i] != ';') || line[i + 1] != ' ' || depth > least) continue;
+    best = i;
+    if (3 * i >= room) least = depth;
+  }
+  return best;
 }
 
 }  // namespace
@@ -69,8 +85,7 @@ void CodeWriter::Line(const llvm::Twine& text) {
   llvm::StringRef rest = whole;
   size_t indent = rest.empty() ? 0 : 2 * depth_;
   while (!StartsWith(rest, "//") && indent + rest.size() > kColumns) {
-    size_t comma = rest.take_front(kColumns - std::min(indent, kColumns)).rfind(", ");
-    if (comma == llvm::StringRef::npos) comma = rest.find(", ");
+    const size_t comma = BestComma(rest, kColumns - std::min(indent, kColumns));
     if (comma == llvm::StringRef::npos) break;
     text_.append(indent, ' ').append(rest.take_front(comma + 1).str()).push_back('\n');
     rest = rest.drop_front(comma + 2);

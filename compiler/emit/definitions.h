@@ -25,6 +25,8 @@ class Definitions {
   std::string Of(const ir::Function& function);  // Its printer defines it.
   std::string Of(const Routine::NamedConstant& shape, const Instruction& op);
   std::string OfText(llvm::StringRef text, const Instruction& op);
+  std::string OfTable(const std::string& type, llvm::ArrayRef<std::string> elements,
+                      llvm::StringRef wanted);
   std::string OfData(const ir::Buffer& constant);
 
  private:

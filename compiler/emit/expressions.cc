@@ -100,7 +100,8 @@ std::string Expressions::Term(const Op* op) const {
   return expression.needs_parentheses ? "(" + expression.text + ")" : expression.text;
 }
 
-std::string Expressions::NegatedText(const Op* op) const {
+std::string Expressions::NegatedText(const Op* op) {
+  if (op->lanes) return CallText("hn::AllFalse", {Tag(MaskType(op), op->lanes), Text(op)});
   const bool is_spelled_out = values_.find(op)->second.needs_parentheses;
   if (is_spelled_out && op->Is<ir::Compare>() &&
       op->Get<ir::Compare>().direction == Direction::kNe) {
@@ -110,7 +111,11 @@ std::string Expressions::NegatedText(const Op* op) const {
 }
 
 std::string Expressions::Address(const ir::Access& access, int64_t back) {
-  return OffsetText(pointers_.Of(*access.buffer), Text(access.Offset() - back));
+  return pointers_.Address(*access.buffer, Text(access.Offset() - back));
+}
+
+std::string Expressions::Element(const ir::Access& access) {
+  return pointers_.Element(*access.buffer, Text(access.Offset()));
 }
 
 std::string Expressions::Mask(const Op* op, Type type) {
@@ -195,13 +200,12 @@ Expressions::Expression Expressions::BuildAcrossLanes(const Op& op) {
 }
 
 std::string Expressions::BuildLoad(const Op& op) {
-  const std::string array = pointers_.Of(*op.buffer());
   if (op.Is<ir::Gather, ir::GatherWords>()) {
     const auto* words = op.GetIf<ir::GatherWords>();
     return RuntimeCall(
         op,
         words != nullptr ? "GatherWords<" + std::to_string(words->element_count) + ">" : "Gather",
-        kMemory, WithCount({array, Text(op.operands[0])}));
+        kMemory, WithCount({pointers_.Address(*op.buffer()), Text(op.operands[0])}));
   }
   if (const auto* load = op.GetIf<ir::LoadMember>()) {
     return RuntimeCall(op, llvm::formatv("LoadMember<{0}, {1}>", load->member, load->group_size),
@@ -211,7 +215,7 @@ std::string Expressions::BuildLoad(const Op& op) {
   const Type stored = access.buffer->type;
   if (!op.lanes) {
     if (!IsCppType(stored)) return RuntimeCall(op, "Load", kMemory, {Address(access)});
-    const std::string element = array + "[" + Text(access.Offset()) + "]";
+    const std::string element = Element(access);
     return stored == op.type ? element : ValueTypeName(op.type) + "{" + element + "}";
   }
   if (stride != 1)
@@ -231,7 +235,7 @@ std::string Expressions::StoreText(const Op& store) {
   arguments.push_back(Address(access));
   if (!store.lanes) {
     if (!IsCppType(stored)) return RuntimeCall(store, "Store", kMemory, arguments);
-    return pointers_.Of(*access.buffer) + "[" + Text(access.Offset()) + "] = " +
+    return Element(access) + " = " +
            (stored == value->type
                 ? Text(value)
                 : "static_cast<" + StorageTypeName(stored) + ">(" + Text(value) + ")");

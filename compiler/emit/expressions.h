@@ -36,9 +36,10 @@ class Expressions {
   std::string AssignedText(const Op* op);
   std::string Text(const Index& index);
   // Of a scalar pred.
-  std::string NegatedText(const Op* op) const;
+  std::string NegatedText(const Op* op);
   // A pointer to the element, or to that which is `back` before it.
   std::string Address(const ir::Access& access, int64_t back = 0);
+  std::string Element(const ir::Access& access);
   std::string StoreText(const Op& store);
 
   std::string LaneCount(Lanes lanes);

@@ -6,7 +6,9 @@
 
 #include "compiler/emit/call_printer.h"
 #include "compiler/emit/comments.h"
+#include "compiler/emit/unnamed_values.h"
 #include "llvm/ADT/DenseSet.h"
+#include "llvm/ADT/StringExtras.h"
 
 namespace hlo2cpp {
 namespace {
@@ -23,66 +25,42 @@ constexpr const char* kCopyHeader = "runtime/ops/copy.h";
 
 Identifiers ReservedNames(const ir::Function& function) {
   Identifiers names;
-  if (function.is_kernel()) {
-    for (const char* name : kLoopNames) names.Reserve(name);
-  } else {
-    for (const char* name :
-         {"context", "args", "results", Pointers::kTaskScratch, "tile", "first_task", "end_task",
-          "batch", "row_begin", "row_end", "column_begin", "column_end", "first", "second"}) {
+  for (const char* name : {"context", "args", "results"}) names.Reserve(name);
+  if (!function.is_kernel()) {
+    for (const char* name : {Pointers::kTaskScratch, "first_task", "end_task", "batch", "row_begin",
+                             "row_end", "column_begin", "column_end", "first", "second"}) {
       names.Reserve(name);
     }
   }
   return names;
 }
 
-// Finds the values that may be written inside their one user, since no statement lies between them.
-class NestedValues {
- public:
-  explicit NestedValues(const Block& body) { Visit(body); }
-  bool Contains(const Op& op) const { return nested_.contains(&op); }
-
- private:
-  void Visit(const Block& block) {
-    for (const auto& op : block) {
-      for (const Op* operand : op->operands) {
-        if (++uses_[operand] == 1 && stretch_of_[operand] == stretch_) {
-          nested_.insert(operand);
-        } else {
-          nested_.erase(operand);
-        }
-      }
-      stretch_of_[op.get()] = stretch_;
-      if (op->type == ElementType::kToken) ++stretch_;
-      for (const Block& inner : op->blocks) {
-        Visit(inner);
-        ++stretch_;
-      }
-    }
-  }
-
-  llvm::DenseMap<const Op*, int> stretch_of_;
-  llvm::DenseMap<const Op*, int> uses_;
-  llvm::DenseSet<const Op*> nested_;
-  int stretch_ = 0;
-};
-
 class FunctionPrinter {
  public:
-  FunctionPrinter(const ir::Function& function, Definitions& definitions)
+  FunctionPrinter(const ir::Function& function, const CallingConventions& conventions,
+                  Definitions& definitions)
       : function_(function),
+        conventions_(conventions),
+        convention_(conventions.Of(function)),
         definitions_(definitions),
         code_(definitions.code()),
         names_(ReservedNames(function)),
-        pointers_(out_, names_, definitions),
+        pointers_(function, convention_, out_, names_, definitions),
         expressions_(names_, pointers_, code_.runtime_headers),
-        nested_(function.body) {}
+        unnamed_(function.body) {}
 
   void Print() {
     const std::string signature = Signature();
     out_.set_depth(1);
-    PrintBlock(function_.body);
     CodeWriter whole;
-    for (const Instruction* result : function_.results) whole.Append(CommentOn(*result));
+    if (function_.is_kernel()) {
+      llvm::DenseMap<const ir::Buffer*, std::string> parameters;
+      for (const ir::Buffer* each : function_.parameters)
+        parameters[each] = pointers_.NameOf(*each);
+      whole.Append(CommentOn(function_.formula, names_,
+                             [&](const ir::Buffer* buffer) { return parameters.lookup(buffer); }));
+    }
+    PrintBlock(function_.body);
     whole.Open(signature);
     for (const std::string& declaration : expressions_.Declarations()) whole.Line(declaration);
     whole.Append(out_.text());
@@ -98,7 +76,11 @@ class FunctionPrinter {
     const std::string text = expressions_.Define(op);
     const bool declares = op.Is<ir::Variable, ir::Bind>();
     const bool is_short = text.size() <= (op.name.empty() ? kMaxNestedText : kMaxNestedText / 2);
-    if (op.AsConstant() != nullptr || (!declares && nested_.Contains(op) && is_short)) return;
+    const bool is_named = op.Is<ir::Load>() && IsIdentifier(text) && !op.buffer()->is_written &&
+                          !op.buffer()->may_overlap;
+    if (op.AsConstant() != nullptr || is_named || unnamed_.IsCurrentRead(op) ||
+        (!declares && unnamed_.CanNest(op) && is_short))
+      return;
     const std::string name = names_.Claim(NameFor(op));
     const std::string type = op.Is<ir::Bind>() ? "int64_t"
                              : op.lanes        ? "auto"
@@ -116,7 +98,7 @@ class FunctionPrinter {
 
   // Pointers into an instance's memory can wait until they are used.
   void Print(const Op& /*op*/, const ir::Allocate& allocate) {
-    if (allocate.buffer->storage == ir::Buffer::Storage::kStack) pointers_.Of(*allocate.buffer);
+    if (allocate.buffer->storage == ir::Buffer::Storage::kStack) pointers_.NameOf(*allocate.buffer);
   }
 
   void Print(const Op& op, const ir::Store& /*store*/) {
@@ -128,7 +110,8 @@ class FunctionPrinter {
     const std::string from = expressions_.Address(copy.source);
     const std::string count = expressions_.Text(copy.count);
     if (copy.by_element && copy.count == 1)
-      return out_.Line(Element(copy.target) + " = " + Element(copy.source) + ";");
+      return out_.Line(expressions_.Element(copy.target) + " = " +
+                       expressions_.Element(copy.source) + ";");
     code_.runtime_headers.insert(kCopyHeader);
     if (copy.by_element)
       return out_.Line(CallText("rt::CopyEach<" + count + ">", {from, to}) + ";");
@@ -147,9 +130,10 @@ class FunctionPrinter {
   }
 
   void Print(const Op& op, const ir::For& loop) {
+    pointers_.EnterBlock();
     std::string name = loop.variable.name;
-    if (name.empty())
-      name = loop_depth_ < std::size(kLoopNames) ? kLoopNames[loop_depth_] : names_.Claim("i");
+    if (name.empty()) name = kLoopNames[loop_depth_ % std::size(kLoopNames)];
+    name = names_.Claim(name);
     expressions_.NameVariable(loop.variable.id, name);
     const std::string end = expressions_.Text(loop.end);
     std::string step = "++" + name;
@@ -166,8 +150,9 @@ class FunctionPrinter {
                 end + " - " + name + ");");
     }
     ++loop_depth_;
-    PrintScope(op.body());
+    PrintBlock(op.body());
     --loop_depth_;
+    pointers_.LeaveBlock();
     out_.Close();
   }
 
@@ -189,21 +174,28 @@ class FunctionPrinter {
     Strings pairs;
     for (const auto [current, next] : loop.double_buffers) {
       code_.runtime_headers.insert(kCopyHeader);
-      const Strings arguments = {pointers_.Of(*current), pointers_.Of(*next),
+      const Strings arguments = {pointers_.NameOf(*current), pointers_.NameOf(*next),
                                  std::to_string(next->element_count())};
       pairs.push_back(names_.Claim(arguments[0] + "_buffers"));
       out_.Line(CallText("rt::DoubleBuffer " + pairs.back(), arguments) + ";");
     }
-    out_.Open("while (true)");
     pointers_.EnterBlock();
-    for (const auto& each : llvm::ArrayRef<std::unique_ptr<Op>>(op.blocks[0]).drop_back())
-      PrintOp(*each);
-    out_.Line("if (" + expressions_.NegatedText(op.blocks[0].back()->operands[0]) + ") break;");
-    PrintBlock(op.blocks[1]);
+    if (loop.trips) {
+      const std::string trip = names_.Claim("trip");
+      out_.Open("for (int64_t " + trip + " = 0; " + trip + " < " + std::to_string(*loop.trips) +
+                "; ++" + trip + ")");
+    } else {
+      out_.Open("while (true)");
+    }
+    PrintBlock(op.body());
     for (const std::string& pair : pairs) out_.Line(pair + ".Swap();");
     pointers_.LeaveBlock();
     out_.Close();
     for (const std::string& pair : pairs) out_.Line(pair + ".Finish();");
+  }
+
+  void Print(const Op& op, ir::BreakUnless /*kind*/) {
+    out_.Line("if (" + expressions_.NegatedText(op.operands[0]) + ") break;");
   }
 
   void Print(const Op& op, ir::If /*kind*/) {
@@ -222,13 +214,20 @@ class FunctionPrinter {
 
   void Print(const Op& op, const ir::Call& call) {
     Strings arguments;
-    if (!call.callee->is_kernel())
-      arguments = {"context", function_.role == Role::kPrepare ? "/*args=*/nullptr" : "args"};
+    const CallingConvention& callee = conventions_.Of(*call.callee);
+    if (callee.takes_context) arguments.emplace_back("context");
+    if (callee.takes_args) arguments.emplace_back("args");
+    if (callee.takes_results) arguments.emplace_back("results");
+    if (callee.takes_call_number) arguments.push_back(std::to_string(conventions_.NumberOf(call)));
     for (const Index& index : call.indices) arguments.push_back(expressions_.Text(index));
-    for (const ir::Buffer* buffer : call.buffers) arguments.push_back(pointers_.Of(*buffer));
+    for (const auto [parameter, start] : llvm::zip(call.callee->parameters, call.arguments)) {
+      if (!callee.IsPassed(parameter)) continue;
+      arguments.push_back(IsScalar(*parameter) ? expressions_.Element(start)
+                                               : expressions_.Address(start));
+    }
     const std::string text = CallText(definitions_.Of(*call.callee), arguments);
     if (call.callee->returns_pred()) {
-      assert(nested_.Contains(op) && "only a Yield takes a call's answer");
+      assert(unnamed_.CanNest(op) && "only a Yield takes a call's answer");
       return expressions_.Rename(op, text);
     }
     out_.Line(text + ";");
@@ -238,12 +237,12 @@ class FunctionPrinter {
 
   void Print(const Op& op, const ir::CallRoutine& call) {
     // Declared outside the lambdas, the pointers can serve later statements too.
-    for (const Block& block : op.blocks) {
-      Walk(block, [&](const Op& inner) {
-        ir::ForEachField<const ir::Buffer*>(inner, [&](const ir::Buffer* buffer) {
-          if (buffer->storage != ir::Buffer::Storage::kParameter) pointers_.Of(*buffer);
-        });
-      });
+    for (const auto [callback, block] : llvm::zip(call.callbacks, op.blocks)) {
+      const auto& kernel = block.front()->Get<ir::Call>();
+      for (const auto [parameter, start] : llvm::zip(kernel.callee->parameters, kernel.arguments)) {
+        if (start.buffer != callback.block && conventions_.Of(*kernel.callee).IsPassed(parameter))
+          pointers_.NameOf(*start.buffer);
+      }
     }
     const auto lambda = [&](size_t i) {
       const ir::Callback& callback = call.callbacks[i];
@@ -274,8 +273,8 @@ class FunctionPrinter {
 
   void Print(const Op& /*op*/, const ir::Probe& probe) {
     code_.runtime_headers.insert("runtime/probe.h");
-    out_.Line(CallText("rt::Probe",
-                       {"context", std::to_string(probe.number), pointers_.Of(*probe.buffer)}) +
+    out_.Line(CallText("rt::Probe", {"context", std::to_string(probe.number),
+                                     pointers_.Address(*probe.buffer)}) +
               ";");
   }
 
@@ -284,23 +283,29 @@ class FunctionPrinter {
   std::string Signature() {
     const std::string unused = function_.is_kernel() ? "" : "[[maybe_unused]] ";
     Strings parameters;
-    if (!function_.is_kernel()) parameters.push_back(unused + "const rt::Context& context");
-    if (!function_.is_kernel() && function_.role != Role::kPrepare)
-      parameters.push_back(unused + "const void* const* args");
-    if (function_.role == Role::kRun) parameters.push_back(unused + "void* const* results");
+    if (convention_.takes_context) parameters.push_back(unused + "const rt::Context& context");
+    if (convention_.takes_args) parameters.push_back(unused + "const void* const* args");
+    if (convention_.takes_results) parameters.push_back(unused + "void* const* results");
+    if (convention_.takes_call_number)
+      parameters.push_back("int64_t " + names_.Claim(pointers_.CallNumber()));
     for (const ir::Binding& parameter : function_.index_parameters) {
       const std::string name = names_.Claim(parameter.name);
       expressions_.NameVariable(parameter.id, name);
       parameters.push_back("int64_t " + name);
     }
+    llvm::DenseSet<const ir::Buffer*> used;
+    Walk(function_.body, [&](const Op& op) {
+      ir::ForEachField<const ir::Buffer*>(op,
+                                          [&](const ir::Buffer* buffer) { used.insert(buffer); });
+    });
     for (const ir::Buffer* buffer : function_.parameters) {
-      parameters.push_back(unused +
-                           pointers_.Parameter(*buffer, /*is_restricted=*/function_.is_kernel() &&
-                                                            !buffer->may_overlap));
+      if (!convention_.IsPassed(buffer)) continue;
+      parameters.push_back((used.contains(buffer) ? "" : unused) + pointers_.Parameter(*buffer));
     }
-    const std::string specifier = function_.is_entry()  ? ""
-                                  : function_.is_inline ? "HWY_INLINE "
-                                                        : "HWY_NOINLINE ";
+    const std::string specifier = function_.is_entry()           ? ""
+                                  : function_.is_inline          ? "HWY_INLINE "
+                                  : function_.hints_interleaving ? "HLO2CPP_INTERLEAVED "
+                                                                 : "HWY_NOINLINE ";
     return CallText(
         specifier + (function_.returns_pred() ? "bool " : "void ") + definitions_.Of(function_),
         parameters);
@@ -320,28 +325,30 @@ class FunctionPrinter {
     return CallText("[&]", parameters);
   }
 
-  std::string Element(const ir::Access& access) {
-    return pointers_.Of(*access.buffer) + "[" + expressions_.Text(access.Offset()) + "]";
-  }
-
   std::string NameFor(const Op& op) {
-    if (op.buffer() != nullptr) return pointers_.Of(*op.buffer()) + "_at";
+    if (op.buffer() != nullptr)
+      return pointers_.NameOf(*op.buffer()) + (IsScalar(*op.buffer()) ? "_now" : "_at");
     if (!op.name.empty()) return op.name;
     if (op.opcode()) return Name(*op.opcode()).str();
     return op.operands.empty() ? "value" : NameFor(*op.operands[0]);
   }
 
-  void PrintOp(const Op& op) {
-    // Says which of the user's layers a statement belongs to, where that changes.
-    if (op.record != nullptr && std::exchange(scopes_, op.record->scopes) != op.record->scopes &&
-        !scopes_.empty()) {
-      out_.Line("// " + CommentSafe(scopes_));
-    }
-    std::visit([&](const auto& kind) { Print(op, kind); }, op.kind);
+  // Says which of the user's layers a statement belongs to, where that changes.
+  void CommentOnScopes(const Op& op) {
+    if (op.record == nullptr && !op.Is<ir::Call>()) return;
+    llvm::SmallVector<llvm::StringRef> scopes;
+    llvm::StringRef(op.record != nullptr ? op.record->scopes : op.name).split(scopes, ", ");
+    for (llvm::StringRef& scope : scopes) scope.consume_front(function_.scope + "/");
+    llvm::erase_if(scopes, [&](llvm::StringRef scope) { return scope == function_.scope; });
+    const std::string text = llvm::join(scopes, ", ");
+    if (!text.empty() && std::exchange(scopes_, text) != text) out_.Line("// " + CommentSafe(text));
   }
 
   void PrintBlock(const Block& block) {
-    for (const auto& op : block) PrintOp(*op);
+    for (const auto& op : block) {
+      CommentOnScopes(*op);
+      std::visit([&](const auto& kind) { Print(*op, kind); }, op->kind);
+    }
   }
 
   void PrintScope(const Block& block) {
@@ -351,21 +358,24 @@ class FunctionPrinter {
   }
 
   const ir::Function& function_;
+  const CallingConventions& conventions_;
+  const CallingConvention& convention_;
   Definitions& definitions_;
   ModelCode& code_;
   Identifiers names_;
   CodeWriter out_;
   Pointers pointers_;
   Expressions expressions_;
-  const NestedValues nested_;
+  const UnnamedValues unnamed_;
   size_t loop_depth_ = 0;
   std::string scopes_;
 };
 
 }  // namespace
 
-void PrintFunction(const ir::Function& function, Definitions& definitions) {
-  FunctionPrinter(function, definitions).Print();
+void PrintFunction(const ir::Function& function, const CallingConventions& conventions,
+                   Definitions& definitions) {
+  FunctionPrinter(function, conventions, definitions).Print();
 }
 
 }  // namespace hlo2cpp

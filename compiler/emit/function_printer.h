@@ -2,12 +2,14 @@
 #ifndef HLO2CPP_COMPILER_EMIT_FUNCTION_PRINTER_H_
 #define HLO2CPP_COMPILER_EMIT_FUNCTION_PRINTER_H_
 
+#include "compiler/emit/calling_conventions.h"
 #include "compiler/emit/definitions.h"
 
 namespace hlo2cpp {
 
 // Appends it to the code of `definitions`, after whatever constants it needs.
-void PrintFunction(const ir::Function& function, Definitions& definitions);
+void PrintFunction(const ir::Function& function, const CallingConventions& conventions,
+                   Definitions& definitions);
 
 }  // namespace hlo2cpp
 

@@ -55,12 +55,26 @@ std::string Identifiers::Claim(llvm::StringRef wanted) {
   const std::string stem = SnakeCase(wanted, longest_);
   std::string identifier = IsReservedWord(stem) ? stem + "_" : stem;
   const auto [first, is_new] = last_suffix_.try_emplace(identifier, 1);
-  if (is_new) return identifier;
-  int64_t& suffix = first->second;  // A StringMap's entries never move.
-  do {
-    identifier = stem + "_" + std::to_string(++suffix);
-  } while (!last_suffix_.try_emplace(identifier, 1).second);
+  if (!is_new) {
+    int64_t& suffix = first->second;  // A StringMap's entries never move.
+    blocks_.back().emplace_back(identifier, suffix);
+    do {
+      identifier = stem + "_" + std::to_string(++suffix);
+    } while (!last_suffix_.try_emplace(identifier, 1).second);
+  }
+  blocks_.back().emplace_back(identifier, 0);
   return identifier;
+}
+
+void Identifiers::LeaveBlock() {
+  for (const auto& [identifier, suffix] : llvm::reverse(blocks_.back())) {
+    if (suffix == 0) {
+      last_suffix_.erase(identifier);
+    } else {
+      last_suffix_[identifier] = suffix;
+    }
+  }
+  blocks_.pop_back();
 }
 
 std::vector<std::string> PublicNames(llvm::ArrayRef<llvm::StringRef> wanted) {

@@ -4,6 +4,7 @@
 
 #include <cstdint>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "llvm/ADT/ArrayRef.h"
@@ -12,7 +13,7 @@
 
 namespace hlo2cpp {
 
-// The names of one scope. A copy starts a nested scope.
+// The names of one scope.
 class Identifiers {
  public:
   Identifiers() = default;
@@ -24,9 +25,15 @@ class Identifiers {
   // Keeps Claim from returning `identifier`.
   void Reserve(llvm::StringRef identifier) { last_suffix_.try_emplace(identifier, 1); }
 
+  // What is claimed in a block is free again after it.
+  void EnterBlock() { blocks_.emplace_back(); }
+  void LeaveBlock();
+
  private:
   size_t longest_ = 40;                   // About where a name is cut.
   llvm::StringMap<int64_t> last_suffix_;  // Has every identifier that is taken.
+  // For each block, the entries that it has changed, with their old suffixes: 0 for a new one.
+  std::vector<std::vector<std::pair<std::string, int64_t>>> blocks_ = {{}};
 };
 
 // The identifiers of one scope that users' programs spell out. None is cut short, and a name that

@@ -12,10 +12,12 @@
 
 namespace hlo2cpp {
 
-// Both texts go in a namespace where `rt` names the runtime and `hn` Highway's ops.
+// The functions go in a namespace where `rt` names the runtime and `hn` Highway's ops.
 struct ModelCode {
-  // Definitions of read-only data, compiled once. They name nothing from `rt` or `hn`.
+  // Read-only data, compiled once, which names nothing from `rt` or `hn`. Arrays that nobody would
+  // read are only declared in the first, and the second ends the file.
   std::string constants;
+  std::string bulk_data;
   // Functions, compiled for each target. They include
   //   void Prepare(const rt::Context& context);  // Only if `has_prepare`; once, before any run.
   //   void Run(const rt::Context& context, const void* const* args, void* const* results);

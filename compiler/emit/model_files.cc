@@ -234,6 +234,7 @@ std::vector<GeneratedFile> GenerateFiles(const Interface& interface, ModelCode c
       {"denormals", options.keep_denormals ? "kKeep" : "kFlush"},
   };
   values["constants"] = std::move(code.constants);
+  values["bulk_data"] = std::move(code.bulk_data);
   values["functions"] = std::move(code.functions);
   AddRuntime(interface, code, values);
   ArrayLists(values).AddAll(interface);

@@ -46,8 +46,9 @@ ModelCode PrintProgram(const ir::Program& program) {
   };
   code.weights_offset = code.Reserve(llvm::count_if(program.inputs, is_weight) * kMaxPointerBytes);
   Definitions definitions(code);
+  const CallingConventions conventions(program);
   for (const auto& function : program.functions) {
-    PrintFunction(*function, definitions);
+    PrintFunction(*function, conventions, definitions);
     code.has_prepare |= function->role == ir::Function::Role::kPrepare;
   }
   if (code.is_profiled) AddProfiler(program, code);

@@ -112,7 +112,6 @@ Spelling SpellingOf(const Op& op) {
                              (fma->negates_addend ? "Sub" : "Add");
     return op.lanes ? Spelling{Form::kCall, "hn::" + name} : InRuntime(op, name, kFloats);
   }
-  if (op.Is<ir::LibraryPower>() && !op.lanes) return InRuntime(op, "LibraryPow", "math/pow-inl.h");
   const Opcode opcode = *op.opcode();
   TypeKinds kind = Info(op.type).kind;
   if (opcode == Opcode::kMaximum || opcode == Opcode::kMinimum) {

@@ -20,7 +20,7 @@ struct Spelling {
   std::string header = {};  // Of the runtime, if one is needed.
 };
 
-// For a MultiplyAdd, a LibraryPower, or a Compute other than a select, convert or bitcast.
+// For a MultiplyAdd or a Compute other than a select, convert or bitcast.
 Spelling SpellingOf(const ir::Op& op);
 
 }  // namespace hlo2cpp

@@ -87,6 +87,7 @@ Value Compute(const Instruction& op, Operands in, Interpreter& interpreter) {
       return Own(Literal::ScalarFromBits(op.type(), in[0]->shape().dim(op.dimensions()[0])));
     case Opcode::kIota: return Own(Iota(op));
     case Opcode::kMap: return Own(Map(op, in, callee(0)));
+    case Opcode::kMapWhile: return Own(MapWhile(op, in, callee(0)));
     case Opcode::kPack: return Own(Pack(op, *in[0]));
     case Opcode::kPad: return Own(Pad(op, *in[0], *in[1]));
     case Opcode::kPartitionId:
@@ -98,6 +99,7 @@ Value Compute(const Instruction& op, Operands in, Interpreter& interpreter) {
     case Opcode::kScatter: return Own(Scatter(op, in, callee(0)));
     case Opcode::kSelectAndScatter: return Own(SelectAndScatter(op, in, callee(0), callee(1)));
     case Opcode::kSlice: return Own(Slice(op, *in[0]));
+    case Opcode::kSoftmaxDot: return Own(SoftmaxDot(op, *in[0], *in[1]));
     case Opcode::kSort: return Own(Sort(op, in, callee(0)));
     case Opcode::kTopK: return Own(TopK(op, *in[0], op.Get<TopKOrder>().largest));
     case Opcode::kTranspose: return Own(Transpose(*in[0], op.dimensions()));

@@ -52,6 +52,7 @@ Literal SelectAndScatter(const Instruction& instruction, Operands operands, Scal
 
 // scalar_function.cc
 Literal Map(const Instruction& instruction, Operands operands, ScalarFunction function);
+Results MapWhile(const Instruction& instruction, Operands operands, ScalarFunction step);
 
 // ordering.cc
 Results Sort(const Instruction& instruction, Operands operands, ScalarFunction less);
@@ -61,6 +62,7 @@ Results TopK(const Instruction& instruction, const Literal& operand, bool larges
 Literal Convolution(const Instruction& instruction, const Literal& input, const Literal& kernel);
 Results CublasProduct(const Instruction& instruction, Operands operands);
 Literal Dot(const Instruction& instruction, const Literal& lhs, const Literal& rhs);
+Results SoftmaxDot(const Instruction& instruction, const Literal& scores, const Literal& values);
 
 // batch_norm.cc
 Results BatchNormGrad(const Instruction& instruction, Operands operands);

@@ -147,6 +147,26 @@ Results CublasProduct(const Instruction& instruction, Operands operands) {
   return results;
 }
 
+Results SoftmaxDot(const Instruction& instruction, const Literal& scores, const Literal& values) {
+  Results results = ZeroResults(instruction);
+  Literal powers(scores.shape().WithType(ElementType::kF64));
+  const int64_t length = scores.shape().dims().back();
+  for (int64_t row = 0; row < results[1].size(); ++row) {
+    double maximum = -INFINITY, sum = 0;
+    for (int64_t i = 0; i < length; ++i)
+      maximum = std::fmax(maximum, scores.GetFloat(row * length + i));
+    for (int64_t i = row * length; i < (row + 1) * length; ++i) {
+      powers.SetFloat(i, std::exp(scores.GetFloat(i) - (maximum == -INFINITY ? 0 : maximum)));
+      sum += powers.GetFloat(i);
+    }
+    results[1].SetFloat(row, maximum);
+    results[2].SetFloat(row, sum);
+  }
+  results[0] =
+      Narrow(results[0].shape(), WideDot<Real>(instruction.Get<DotDims>(), powers, values));
+  return results;
+}
+
 Literal Dot(const Instruction& instruction, const Literal& lhs, const Literal& rhs) {
   return WithWideType(instruction.type(), [&](auto zero) {
     return Narrow(instruction.shape, WideDot<decltype(zero)>(instruction.Get<DotDims>(), lhs, rhs));

@@ -85,6 +85,21 @@ void ScalarFunction::RunInterpreter() {
   }
 }
 
+Results MapWhile(const Instruction& instruction, Operands operands, ScalarFunction step) {
+  Results results = ZeroResults(instruction);
+  const int64_t limit = instruction.Get<TripLimit>().trips;
+  for (int64_t i = 0, size = results[0].size(); i < size; ++i) {
+    for (size_t k = 0; k < operands.size(); ++k) step.argument(k) = Load(*operands[k], i);
+    for (int64_t trip = 0; trip != limit; ++trip) {
+      const llvm::ArrayRef<Element> next = step.Call();
+      if (next.back().bits == 0) break;
+      for (size_t k = 0; k + 1 < next.size(); ++k) step.argument(k) = next[k];
+    }
+    for (size_t k = 0; k < results.size(); ++k) Store(step.argument(k), results[k], i);
+  }
+  return results;
+}
+
 Literal Map(const Instruction& instruction, Operands operands, ScalarFunction function) {
   Literal result(instruction.shape);
   for (int64_t i = 0, size = result.size(); i < size; ++i) {

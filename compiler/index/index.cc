@@ -276,9 +276,17 @@ std::string Index::ToString(llvm::function_ref<std::string(VariableId)> name) co
   llvm::stable_sort(terms, [](const Term& a, const Term& b) { return a.factor > b.factor; });
   const bool constant_leads = terms.empty() || terms[0].factor < 0;
   std::string text = constant_leads ? std::to_string(constant_) : "";
-  for (const auto& [atom, factor] : terms) {
+  for (Term* term = terms.begin(); term != terms.end(); ++term) {
+    const int64_t factor = term->factor;
     if (!text.empty()) text += factor < 0 ? " - " : " + ";
-    text += spell(*atom);
+    Term* opposite = std::find_if(term + 1, terms.end(),
+                                  [&](const Term& other) { return other.factor == -factor; });
+    if (factor > 1 && opposite != terms.end()) {
+      text += "(" + spell(*term->atom) + " - " + spell(*opposite->atom) + ")";
+      terms.erase(opposite);
+    } else {
+      text += spell(*term->atom);
+    }
     if (std::abs(factor) != 1) text += " * " + std::to_string(std::abs(factor));
   }
   if (!constant_leads && constant_ != 0) {

@@ -19,23 +19,6 @@ Position VariablePosition(llvm::ArrayRef<int64_t> sizes, VariableId first = 0);
 // Variables from here up belong to a reduction's loops, and to starts that are loaded.
 inline constexpr VariableId kFirstInnerVariable = 1000;
 
-// Cuts an array into `count` equal tiles that are boxes, and contiguous in row-major order.
-class Tiling {
- public:
-  // Nothing if there are no such tiles.
-  static std::optional<Tiling> Of(llvm::ArrayRef<int64_t> sizes, int64_t count);
-  // Every count that `Of` accepts, up to `limit`, ascending.
-  static Dims Counts(llvm::ArrayRef<int64_t> sizes, int64_t limit);
-
-  const Dims& tile_sizes() const { return tile_sizes_; }
-  // The position in the array of a position within a tile.
-  Position Locate(const Index& tile, llvm::ArrayRef<Index> within) const;
-
- private:
-  Dims counts_;  // Of tiles along each dimension.
-  Dims tile_sizes_;
-};
-
 }  // namespace hlo2cpp
 
 #endif  // HLO2CPP_COMPILER_INDEX_POSITION_H_

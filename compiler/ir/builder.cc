@@ -213,7 +213,7 @@ void OpBuilder::Assign(Op* variable, Op* value) {
 
 void OpBuilder::For(ir::For loop, llvm::function_ref<void(const Index&)> build) {
   if (loop.max_trips() <= 0) return;
-  if (loop.trips() == 1) return build(loop.begin);
+  if (loop.length() == 1) return build(loop.begin);
   loop.variable = NewVariable(loop.variable.name);
   AddBlock(Add({loop}), [&] { build(loop.index()); });
 }

@@ -36,6 +36,8 @@ void Cloner::Clone(const Block& block) {
     if (op->Is<For>()) {
       builder_.For(MapHeader(*op).Get<For>(),
                    [&](const Index& index) { CloneIteration(*op, index); });
+    } else if (op->Is<While>()) {
+      builder_.AddBlock(builder_.Add(op->Header()), [&] { Clone(op->body()); });
     } else if (op->Is<If>() && op->blocks.size() == 1) {
       builder_.If(Map(op->operands[0]), [&] { Clone(op->body()); });
     } else {

@@ -1,14 +1,34 @@
 #include "compiler/ir/equality.h"
 
+#include <utility>
+#include "compiler/hlo/graph/input_limits.h"
 #include "llvm/ADT/DenseMap.h"
 #include "llvm/ADT/Hashing.h"
 
 namespace hlo2cpp::ir {
 namespace {
 
+// Makes every access one to the start of the same buffer, and returns the types that are lost.
+llvm::SmallVector<ElementType> ForgetMemory(Op& op) {
+  static const Buffer kAnywhere{Buffer::Storage::kParameter, "", ElementType::kU8, {kMaxElements}};
+  llvm::SmallVector<ElementType> types;
+  RewriteFields<Access>(op, [](Access& access) {
+    access.position[0] = access.position[0] - access.position[0].constant();
+  });
+  RewriteFields<const Buffer*>(op, [&](const Buffer*& buffer) {
+    if (buffer != nullptr) types.push_back(std::exchange(buffer, &kAnywhere)->type);
+  });
+  return types;
+}
+
 // Pairs what `b` defines with what `a` does, and compares their uses under that pairing.
 class Matcher {
  public:
+  bool MatchButForMemory(const Op& a, const Op& b) {
+    forgets_memory_ = true;
+    return Match(a, b);
+  }
+
   bool Match(const Function& a, const Function& b) {
     if (a.role != b.role || a.is_inline != b.is_inline ||
         a.index_parameters.size() != b.index_parameters.size() ||
@@ -53,13 +73,19 @@ class Matcher {
     RewriteFields<const Buffer*>(mapped, [&](const Buffer*& buffer) {
       if (const Buffer* paired = buffers_.lookup(buffer)) buffer = paired;
     });
-    return a.kind == mapped.kind && a.type == b.type && a.lanes == b.lanes &&
+    Op original = a.Header();
+    if (forgets_memory_ && ForgetMemory(original) != ForgetMemory(mapped)) return false;
+    const auto is_same_value = [&](const Op* x, const Op* y) {
+      return x == ops_.lookup(y) || (x->Is<Constant>() && x->kind == y->kind && x->type == y->type);
+    };
+    return original.kind == mapped.kind && a.type == b.type && a.lanes == b.lanes &&
            std::equal(a.operands.begin(), a.operands.end(), b.operands.begin(), b.operands.end(),
-                      [&](const Op* x, const Op* y) { return x == ops_.lookup(y); }) &&
+                      is_same_value) &&
            std::equal(a.blocks.begin(), a.blocks.end(), b.blocks.begin(),
                       [&](const Block& x, const Block& y) { return Match(x, y); });
   }
 
+  bool forgets_memory_ = false;
   llvm::DenseMap<const Op*, const Op*> ops_;
   llvm::DenseMap<VariableId, VariableId> variables_;
   llvm::DenseMap<const Buffer*, const Buffer*> buffers_;
@@ -68,6 +94,8 @@ class Matcher {
 }  // namespace
 
 bool AreEqual(const Function& a, const Function& b) { return Matcher().Match(a, b); }
+
+bool AreEqualButForMemory(const Op& a, const Op& b) { return Matcher().MatchButForMemory(a, b); }
 
 size_t StructuralHash(const Function& function) {
   llvm::DenseMap<const void*, size_t> numbers;

@@ -28,6 +28,9 @@ struct KernelRecord {
   std::vector<const Instruction*> ops;  // With those computed inline, each before its operands.
   // What it leaves in memory, whole and in row-major order.
   std::vector<std::pair<Value, const Buffer*>> outputs;
+  double calls = 0;                     // In a run. All of its tiles or tasks are one call.
+  double cycles = 0;                    // As the cost model expects.
+  std::vector<std::string> notes = {};  // The reasons for what was decided about it.
 };
 
 }  // namespace hlo2cpp::ir

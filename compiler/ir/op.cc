@@ -51,7 +51,6 @@ std::optional<Opcode> Op::opcode() const {
   if (Is<Compare>()) return Opcode::kCompare;
   if (Is<MultiplyAdd>()) return Opcode::kMultiplyAdd;
   if (Is<DivideByConstant>()) return Opcode::kDivide;
-  if (Is<LibraryPower>()) return Opcode::kPower;
   return std::nullopt;
 }
 
@@ -107,7 +106,7 @@ int64_t CountOps(const Block& block) {
 
 bool HasLoop(const Block& block) {
   return llvm::any_of(block, [](const auto& op) {
-    return op->template Is<For>() || llvm::any_of(op->blocks, HasLoop);
+    return op->template Is<For, While>() || llvm::any_of(op->blocks, HasLoop);
   });
 }
 

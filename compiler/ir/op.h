@@ -7,6 +7,7 @@
 #ifndef HLO2CPP_COMPILER_IR_OP_H_
 #define HLO2CPP_COMPILER_IR_OP_H_
 
+#include <algorithm>
 #include <memory>
 #include <optional>
 #include <string>
@@ -130,9 +131,6 @@ struct MultiplyAdd {
 // (dividend, divisor) The divisor is a constant that lower/exact_reciprocals.h has approved.
 struct DivideByConstant : NoFields {};
 
-// (base, exponent) No vector computes the same value, so it may differ from theirs in the last bit.
-struct LibraryPower : NoFields {};
-
 // (value) To the nearest value of a narrow float type; or wraps to a narrow integer type.
 struct Round {
   ElementType narrow;
@@ -244,15 +242,18 @@ struct For {
   bool is_partial = false;
   bool hints_unrolling = false;  // To the C++ compiler.
   bool is_copy = false;          // It is to become a Copy or a CopyTransposed.
+  int64_t limit = INT64_MAX;     // What `end` is known not to pass, whatever its range says.
 
-  std::optional<int64_t> trips() const;
-  int64_t max_trips() const { return end.range().max - begin.range().min; }
-  Index index() const {
-    return Index::Variable(variable.id, {begin.range().min, end.range().max - 1});
+  std::optional<int64_t> trips() const;  // If both bounds are constants.
+  Index length() const { return end - begin; }
+  Range range() const { return {begin.range().min, std::min(end.range().max, limit) - 1}; }
+  int64_t max_trips() const {
+    return std::min(length().range().max, range().max + 1 - range().min);
   }
+  Index index() const { return Index::Variable(variable.id, range()); }
   auto Fields() const {
     return std::tie(begin, end, order, variable, multiple, vectors, is_partial, hints_unrolling,
-                    is_copy);
+                    is_copy, limit);
   }
 };
 
@@ -272,12 +273,16 @@ struct DoubleBuffer {
   auto Fields() const { return std::tie(current, next); }
 };
 
-// {condition, body} The condition ends in a Yield.
+// {body} Repeats it until a BreakUnless says otherwise, or for `trips`.
 struct While {
   std::vector<DoubleBuffer> double_buffers;
-  std::optional<int64_t> trips;  // If they are known.
+  std::optional<int64_t> trips;
   auto Fields() const { return std::tie(double_buffers, trips); }
 };
+
+// (pred) Leaves the While whose body it is in, unless the pred holds, or any lane of it does. So a
+// While in a kernel must be one that further trips leave as it is.
+struct BreakUnless : NoFields {};
 
 // (conditions...) {branches...} Runs the first branch whose condition holds. A further one is
 // `else`.
@@ -292,8 +297,8 @@ struct Yield : NoFields {};
 struct Call {
   Function* callee;
   std::vector<Index> indices;
-  std::vector<const Buffer*> buffers;
-  auto Fields() const { return std::tie(callee, indices, buffers); }
+  std::vector<Access> arguments;  // Where each of the callee's buffers starts.
+  auto Fields() const { return std::tie(callee, indices, arguments); }
 };
 
 // The signature of a block that a routine calls.
@@ -319,9 +324,10 @@ struct CallRoutine {
   const Buffer* shared_scratch = nullptr;  // These two may be null.
   const Buffer* worker_scratch = nullptr;
   bool uses_threads = false;  // If so, every worker lends it the same part of its scratch.
+  Index tile_size = 0;        // If the routine is for a tile, how much of that this call computes.
   auto Fields() const {
     return std::tie(routine, operands, results, callbacks, shared_scratch, worker_scratch,
-                    uses_threads);
+                    uses_threads, tile_size);
   }
 };
 
@@ -359,9 +365,9 @@ struct Probe {
 // Values come first, up to Variable.
 using Kind =
     std::variant<Constant, IndexValue, InRange, Bind, Load, LoadMember, Gather, GatherWords,
-                 Compute, Compare, MultiplyAdd, DivideByConstant, LibraryPower, Round, Encode,
-                 Decode, Splat, FoldLanes, ScanLanes, LastLane, ActiveLanes, Variable, Read, Assign,
-                 Allocate, Store, Copy, CopyTransposed, For, ParallelFor, While, If, Yield, Call,
+                 Compute, Compare, MultiplyAdd, DivideByConstant, Round, Encode, Decode, Splat,
+                 FoldLanes, ScanLanes, LastLane, ActiveLanes, Variable, Read, Assign, Allocate,
+                 Store, Copy, CopyTransposed, For, ParallelFor, While, BreakUnless, If, Yield, Call,
                  CallRoutine, CallUser, Lap, Probe>;
 
 struct Op {
@@ -369,7 +375,7 @@ struct Op {
   ElementType type = ElementType::kToken;  // kToken if it gives nothing.
   llvm::SmallVector<Op*, 3> operands = {};
   Lanes lanes = {};
-  std::string name = {};                 // Of the HLO instruction that it stands for, if any.
+  std::string name = {};                 // Of the instruction, or of the scope, that it is for.
   const KernelRecord* record = nullptr;  // If users know it as a kernel.
   std::vector<Block> blocks = {};
 

@@ -37,6 +37,7 @@ class Printer {
       : out_(out), functions_(functions), is_planned_(is_planned) {}
 
   void PrintFunction(const Function& function) {
+    for (const std::string& note : function.notes) out_ << "// " << note << '\n';
     out_ << (function.is_inline ? "inline " : "")
          << (function.is_kernel() ? "kernel " : "function ") << NameOf(function) << '(';
     llvm::ListSeparator comma;
@@ -81,7 +82,6 @@ class Printer {
          << Flag(op.negates_addend, " -addend");
   }
   void operator()(DivideByConstant /*op*/) { out_ << "divide-by-constant"; }
-  void operator()(LibraryPower /*op*/) { out_ << "library-power"; }
   void operator()(const Round& op) {
     out_ << "round " << Name(op.narrow) << Flag(op.has_narrow_nans, " narrow-nans");
   }
@@ -123,13 +123,15 @@ class Printer {
     for (const auto [current, next] : op.double_buffers)
       out_ << " double-buffer(" << NameOf(current) << ", " << NameOf(next) << ')';
   }
+  void operator()(BreakUnless /*op*/) { out_ << "break-unless"; }
   void operator()(If /*op*/) { out_ << "if"; }
   void operator()(Yield /*op*/) { out_ << "yield"; }
   void operator()(const Call& op) {
     llvm::ListSeparator comma;
     out_ << "call " << NameOf(*op.callee) << '(';
     for (const Index& index : op.indices) out_ << comma << Text(index);
-    for (const Buffer* buffer : op.buffers) out_ << comma << NameOf(buffer);
+    for (const Access& start : op.arguments)
+      out_ << comma << (start.Offset() == 0 ? NameOf(start.buffer) : Text(start));
     out_ << ')';
   }
   void operator()(const CallRoutine& op) {
@@ -141,6 +143,7 @@ class Printer {
       if (scratch != nullptr) out_ << comma << NameOf(scratch);
     }
     out_ << ')' << Flag(op.uses_threads, " on threads");
+    if (op.routine->tile) out_ << " for " << Text(op.tile_size);
   }
   void operator()(const CallUser& op) {
     llvm::ListSeparator comma;
@@ -217,7 +220,7 @@ class Printer {
       if (callback.block != nullptr) Declare(out_ << ", ", *callback.block);
       out_ << ")\n";
     } else if (block > 0) {
-      out_.indent(indent) << (op.Is<While>() ? "do\n" : "else\n");
+      out_.indent(indent) << "else\n";
     }
   }
 

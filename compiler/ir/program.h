@@ -8,13 +8,22 @@
 #include <vector>
 
 #include "compiler/ir/op.h"
+#include "llvm/ADT/MapVector.h"
 
 namespace hlo2cpp::ir {
+
+// What a kernel computes, in the terms of the graph. It is for the kernel's comment.
+struct Formula {
+  std::vector<const Instruction*> ops;  // Operands first.
+  // The values that are in memory, and the kernel's parameter for each, if it has needed one.
+  llvm::MapVector<Value, const Buffer*> stored;
+  std::string provenance;  // "model.py:7; HLO 9-13"
+};
 
 struct Function {
   enum class Role : uint8_t {
     kKernel,      // Loops and values, on nothing but its parameters.
-    kSubroutine,  // For an HLO `call` that was not inlined.
+    kSubroutine,  // Statements that are repeated, or an HLO `call` that was not inlined.
     kPrepare,     // Runs once, when an instance is made.
     kRun,
   };
@@ -31,12 +40,15 @@ struct Function {
   Role role = Role::kKernel;
   std::string verb;  // "Fused" and "relu" give FusedRelu. Printers make names unique.
   std::string name;
-  std::vector<const Instruction*> results;  // What a kernel computes, for its comment.
+  Formula formula;
+  std::string scope;  // That all of a subroutine's statements are in, in its first call.
   std::vector<Binding> index_parameters;
   std::vector<Buffer*> parameters;
   Block body;
   int64_t wanted_tasks = 1;  // How many tasks for threads a kernel's work is worth.
   bool is_inline = false;
+  bool hints_interleaving = false;
+  std::vector<std::string> notes;  // Why any of its loops is not vectorised.
   VariableId next_variable = 0;
 };
 
@@ -59,6 +71,8 @@ struct Program {
   std::deque<Buffer> buffers;
   std::deque<Routine> routines;
   std::deque<KernelRecord> kernels;  // Of a run, by number.
+  // If not, they count one trip of each loop whose trips are unknown, and every branch.
+  bool kernel_calls_are_exact = true;
   std::vector<ProbedValue> probes;
   // What the caller gives and gets, in the order of Evaluate.
   std::vector<const Buffer*> inputs;
@@ -72,6 +86,16 @@ struct Program {
   int64_t arena_bytes = 0;
   int64_t worker_bytes = 0;
 };
+
+// In the order in which they are written.
+inline void ForEachCall(const Program& program, llvm::function_ref<void(Call&)> visit) {
+  for (const auto& function : program.functions) {
+    if (function->is_kernel()) continue;
+    Walk(function->body, [&](Op& op) {
+      if (auto* call = op.GetIf<Call>()) visit(*call);
+    });
+  }
+}
 
 }  // namespace hlo2cpp::ir
 

@@ -72,7 +72,6 @@ struct Typing {
   bool operator()(DivideByConstant /*kind*/) const {
     return IsUniform(2) && operand(1).AsConstant() != nullptr;
   }
-  bool operator()(LibraryPower /*kind*/) const { return IsUniform(2) && IsFloat(op.type); }
   bool operator()(const Round& kind) const {
     return IsUniform(1) && op.type == RegisterType(kind.narrow);
   }
@@ -117,11 +116,14 @@ struct Typing {
   }
   bool operator()(const ParallelFor& kind) const { return Has(0, 1) && kind.task_count > 1; }
   bool operator()(const While& kind) const {
-    return Has(0, 2) && llvm::all_of(kind.double_buffers, [](DoubleBuffer pair) {
+    const auto breaks = [](const auto& each) { return each->template Is<BreakUnless>(); };
+    return Has(0, 1) && (kind.trips || llvm::any_of(op.body(), breaks)) &&
+           llvm::all_of(kind.double_buffers, [](DoubleBuffer pair) {
              return pair.current->type == pair.next->type &&
                     pair.current->element_count() == pair.next->element_count();
            });
   }
+  bool operator()(BreakUnless /*kind*/) const { return Has(1) && operand(0).type == Type::kPred; }
   bool operator()(If /*kind*/) const {
     const size_t conditions = op.operands.size();
     return conditions > 0 && (Has(conditions, conditions) || Has(conditions, conditions + 1)) &&
@@ -130,14 +132,15 @@ struct Typing {
   bool operator()(Yield /*kind*/) const { return Has(1) && IsScalarPred(op.operands[0]); }
   bool operator()(const Call& kind) const {
     const Function& callee = *kind.callee;
-    const auto fits = [](const Buffer* given, const Buffer* parameter) {
-      return given->type == parameter->type &&
-             given->element_count() >= parameter->element_count() &&
-             (given->is_written || !parameter->is_written);
+    const auto fits = [](const Access& start, const Buffer* parameter) {
+      const Buffer& given = *start.buffer;
+      return given.type == parameter->type && start.Offset().is_constant() &&
+             given.element_count() - start.Offset().constant() >= parameter->element_count() &&
+             (given.is_written || !parameter->is_written);
     };
     return Has(0) && op.type == (callee.returns_pred() ? Type::kPred : Type::kToken) &&
            kind.indices.size() == callee.index_parameters.size() &&
-           std::equal(kind.buffers.begin(), kind.buffers.end(), callee.parameters.begin(),
+           std::equal(kind.arguments.begin(), kind.arguments.end(), callee.parameters.begin(),
                       callee.parameters.end(), fits);
   }
   bool operator()(const CallRoutine& kind) const {
@@ -241,6 +244,7 @@ class FunctionVerifier {
       Require(vector_loop_ != nullptr && vector_loop_->lanes == op.lanes,
               "is outside a vector loop of its lanes");
     }
+    if (op.Is<BreakUnless>()) Require(is_in_while_, "is not in the body of a while");
     if (op.Is<For>() && op.lanes)
       Require(vector_loop_ == nullptr, "is a vector loop within another");
     const auto* call = op.GetIf<CallRoutine>();
@@ -279,7 +283,8 @@ class FunctionVerifier {
                                                op.Is<For>() && op.lanes ? &op : vector_loop_);
     const llvm::SaveAndRestore<bool> task(is_in_task_,
                                           is_in_task_ || op.Is<ParallelFor, CallRoutine>());
-    bool yields = op.Is<While>() && i == 0;
+    const llvm::SaveAndRestore<bool> in_while(is_in_while_, op.Is<While>());
+    bool yields = false;
     if (const auto* call = op.GetIf<CallRoutine>()) {
       const Callback& callback = call->callbacks[i];
       for (const Binding& parameter : callback.parameters) DefineVariable(parameter);
@@ -302,6 +307,7 @@ class FunctionVerifier {
   Scope<const Buffer*> buffers_;
   const Op* vector_loop_ = nullptr;
   bool is_in_task_ = false;
+  bool is_in_while_ = false;  // Directly.
   int64_t position_ = 0;
   std::optional<std::string> fault_;
 };

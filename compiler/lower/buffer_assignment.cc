@@ -2,8 +2,9 @@
 
 #include <utility>
 
+#include "compiler/cost/cost_model.h"
+#include "compiler/hlo/graph/names.h"
 #include "compiler/passes/analysis/graph.h"
-#include "compiler/schedule/limits.h"
 #include "llvm/ADT/DenseSet.h"
 #include "llvm/Support/MathExtras.h"
 
@@ -16,7 +17,15 @@ using Storage = Buffer::Storage;
 // Of all the functions together, which leaves the runtime most of a run's 64 KiB.
 constexpr int64_t kStackBudgetBytes = 16 << 10;
 // Smaller loop state is copied back sooner than the C++ compiler can follow swapped pointers.
-constexpr int64_t kMinDoubleBufferedBytes = 1024;
+constexpr int64_t kMinDoubleBufferedBytes = 4 * kTinyBytes;
+
+// Whether `step` reads each element of `old`, if at all, only to make the same one of `result`.
+bool IsOnlyReadInPlace(const Step& step, Value old, Value result) {
+  return llvm::none_of(step.reads, [&](const Read& read) {
+    return read.value == old && !(step.Is(LoopStep::Form::kMap) && step.IsAtOwnPosition(read) &&
+                                  old.shape().type() == result.shape().type());
+  });
+}
 
 // What the computations of a module share.
 class BufferPool {
@@ -35,8 +44,8 @@ class BufferPool {
     const int64_t bytes = shape.byte_count();
     const int64_t stack_bytes =
         stack_bytes_ + static_cast<int64_t>(llvm::alignTo(bytes, bytes > 8 ? 32 : 8));
-    const bool is_local = !needs_alignment && bytes > 0 && bytes <= kMaxLocalBytes &&
-                          stack_bytes <= kStackBudgetBytes;
+    const bool is_local =
+        !needs_alignment && bytes > 0 && bytes <= kTinyBytes && stack_bytes <= kStackBudgetBytes;
     if (is_local) stack_bytes_ = stack_bytes;
     return AddWritable(is_local ? Storage::kStack : Storage::kArena, std::move(name), shape);
   }
@@ -46,7 +55,7 @@ class BufferPool {
       return elided_constants_[elided->number];
     Buffer*& known = constants_[constant.literal()];
     if (known == nullptr) {
-      known = program_.Add(Buffer::Of(Storage::kConstant, constant.name(), constant.shape));
+      known = program_.Add(Buffer::Of(Storage::kConstant, ReadableName(constant), constant.shape));
       known->literal = constant.literal();
     }
     return known;
@@ -58,11 +67,6 @@ class BufferPool {
   llvm::DenseMap<const Literal*, Buffer*> constants_;
   int64_t stack_bytes_ = 0;
 };
-
-Shape TileShape(const Shape& whole, int64_t count) {
-  const std::optional<Tiling> tiling = Tiling::Of(whole.dims(), count);
-  return whole.WithDims(tiling ? tiling->tile_sizes() : Dims{whole.element_count() / count});
-}
 
 // For one computation, and those within it.
 class Assigner {
@@ -115,12 +119,25 @@ class Assigner {
     for (const auto [result, buffer] : llvm::zip(ResultsOf(computation_), frame_.results)) {
       destinations_.try_emplace(ValueOf(result), buffer);
     }
+    llvm::DenseSet<Value> of_routines;
+    for (const Step& step : steps) {
+      if (step.GetIf<RoutineStep>() != nullptr && step.sizes.empty())
+        of_routines.insert(step.writes.begin(), step.writes.end());
+    }
     for (size_t i = steps.size(); i-- > 0;) {
+      // A map can finish a routine's result where it lies, as an epilogue does a product's.
+      for (const Read& read : steps[i].reads) {
+        if (!of_routines.contains(read.value) || !steps[i].Is(LoopStep::Form::kMap)) continue;
+        const Value result = steps[i].writes.back();
+        if (last_uses_[read.value] == i && IsOnlyReadInPlace(steps[i], read.value, result) &&
+            destinations_.count(result) != 0)
+          destinations_.try_emplace(read.value, destinations_.lookup(result));
+      }
       for (const Tie& tie : steps[i].ties) {
         Buffer* destination = destinations_.lookup(tie.result);
         if (destination == nullptr) continue;
         if (steps[i].op().Is(Opcode::kWhile) && destination->storage != Storage::kStack &&
-            destination->byte_count() <= kMaxLocalBytes) {
+            destination->byte_count() <= kTinyBytes) {
           destinations_.erase(tie.result);  // Only the stack can stay in registers.
         } else if (last_uses_[tie.operand] == i) {
           destinations_.try_emplace(tie.operand, destination);
@@ -136,11 +153,7 @@ class Assigner {
     if (last_use->second > now_ || llvm::is_contained(step.writes, old)) return false;
     const auto tie = llvm::find_if(step.ties, [&](const Tie& each) { return each.operand == old; });
     if (tie != step.ties.end() && tie->result != result) return false;
-    return step.Is(LoopStep::Form::kUnrolled) || llvm::none_of(step.reads, [&](const Read& read) {
-             return read.value == old &&
-                    !(step.Is(LoopStep::Form::kMap) && step.IsAtOwnPosition(read) &&
-                      old.shape().type() == result.shape().type());
-           });
+    return step.Is(LoopStep::Form::kUnrolled) || IsOnlyReadInPlace(step, old, result);
   }
 
   Buffer* FreshBuffer(const Step& step, Value value, bool is_copied_into) {
@@ -153,7 +166,7 @@ class Assigner {
       if (!is_read && (old.op == nullptr || CanOverwrite(step, old, value))) return destination;
     }
     Buffer* buffer =
-        pool_.AddTemporary(NameOf(value), value.shape(), /*needs_alignment=*/IsOpaque(value));
+        pool_.AddTemporary(ReadableName(value), value.shape(), /*needs_alignment=*/IsOpaque(value));
     writable_.insert(buffer);
     return buffer;
   }
@@ -189,14 +202,23 @@ class Assigner {
         Put(value, FreshBuffer(step, value, /*is_copied_into=*/false));
       }
     }
-    if (const auto* tiled = step.GetIf<TiledStep>()) {
-      for (Value value : tiled->tile_values) {
-        buffer_of_[value] = pool_.AddWritable(Storage::kWorker, NameOf(value),
-                                              TileShape(value.shape(), tiled->count));
-      }
-    }
+    if (const auto* tiled = step.GetIf<TiledStep>()) AssignTiles(*tiled);
     if (step.op().Is(Opcode::kWhile)) AssignWhile(step.op());
     if (step.op().Is(Opcode::kConditional)) AssignConditional(step);
+  }
+
+  void AssignTiles(const TiledStep& tiled) {
+    for (const Step& part : tiled.parts) {
+      for (Value value : part.writes) {
+        if (buffer_of_.count(value) != 0) continue;
+        Region& region = assignment_.regions[value] = *part.region;
+        const ElementType type = value.shape().type();
+        if (IsComplex(type)) region.row_elements *= 2;
+        buffer_of_[value] = pool_.AddWritable(
+            Storage::kWorker, ReadableName(value),
+            Shape(RealType(type), {region.SpannedRows(tiled.grid), region.row_elements}));
+      }
+    }
   }
 
   Assigner Nested(const Computation& callee, Frame frame) {
@@ -279,10 +301,11 @@ Frame SubroutineFrame(const Computation& computation, ir::Program& program, Buff
   Frame frame;
   for (const Instruction* parameter : computation.parameters) {
     frame.parameters.push_back(
-        program.Add(Buffer::Of(Storage::kParameter, parameter->name(), parameter->shape)));
+        program.Add(Buffer::Of(Storage::kParameter, ReadableName(*parameter), parameter->shape)));
   }
   for (const Instruction* result : ResultsOf(computation)) {
-    frame.results.push_back(pool.AddWritable(Storage::kParameter, result->name(), result->shape));
+    frame.results.push_back(
+        pool.AddWritable(Storage::kParameter, ReadableName(*result), result->shape));
   }
   return frame;
 }

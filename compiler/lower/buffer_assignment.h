@@ -31,6 +31,8 @@ struct Frame {
 
 struct BufferAssignment {
   llvm::DenseMap<Value, ir::Buffer*> buffer_of;
+  // Of the values that exist one tile at a time. The two parts of a complex number count apart.
+  llvm::DenseMap<Value, Region> regions;
   llvm::DenseMap<const Step*, std::vector<BufferCopy>> copies_before;
   llvm::DenseMap<const Computation*, Frame> frames;
 };

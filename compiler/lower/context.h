@@ -13,14 +13,28 @@ using ir::Buffer;
 using ir::Op;
 using ir::OpBuilder;
 
+// The tile that some code is for.
+struct TileOfGrid {
+  TileGrid grid;
+  Tile tile;
+};
+
 struct LoweringContext {
   const Buffer* BufferOf(Value value) const { return buffers.buffer_of.lookup(value); }
+  // Where an element of a value is, in `memory`, which is its buffer or stands for it.
+  ir::Access Locate(Value value, const Buffer& memory, const Tile& tile,
+                    const Index& offset) const {
+    const auto region = buffers.regions.find(value);
+    if (region == buffers.regions.end()) return ir::AccessAt(memory, offset);
+    return {&memory, region->second.Locate(tile, offset)};
+  }
 
   ir::Program& program;
   const Schedule& schedule;
   BufferAssignment buffers;
   IntegerRanges ranges;
   Arithmetic arithmetic;
+  const Machine& machine;
 };
 
 }  // namespace hlo2cpp

@@ -4,6 +4,7 @@
 #include <limits>
 #include <utility>
 
+#include "compiler/hlo/graph/names.h"
 #include "compiler/lower/reductions.h"
 #include "compiler/lower/scalar_bodies.h"
 
@@ -38,7 +39,7 @@ std::optional<Index> AsIndex(const Op& op, int depth = 0) {
 }  // namespace
 
 ElementBuilder::ElementBuilder(const LoweringContext& context, const Step& step, OpBuilder& builder,
-                               Index tile)
+                               Tile tile)
     : context_(context),
       step_(step),
       builder_(builder),
@@ -48,7 +49,7 @@ ElementBuilder::ElementBuilder(const LoweringContext& context, const Step& step,
   // Before any load, since loads of what is written are never shared.
   for (Value value : step.writes) {
     if (const Buffer* buffer = context.BufferOf(value))
-      ParameterFor(*buffer, NameOf(value), value.shape())->is_written = true;
+      ParameterFor(*buffer, ReadableName(value), value.shape())->is_written = true;
   }
 }
 
@@ -60,24 +61,24 @@ Buffer* ElementBuilder::ParameterFor(const Buffer& buffer, const std::string& na
   if (Buffer* alias = parameters_.lookup(buffer.alias))
     parameter->may_overlap = alias->may_overlap = true;
   builder_.function().parameters.push_back(parameter);
-  arguments_.push_back(&buffer);
+  arguments_.push_back(ir::AccessAt(buffer, 0));
   return parameters_[&buffer] = parameter;
 }
 
 ir::Access ElementBuilder::Locate(Value value, llvm::ArrayRef<int64_t> sizes, Indices position,
                                   size_t part) {
+  if (placed_.count(value) != 0) return placed_[value];
   const Buffer& buffer = *context_.BufferOf(value);
-  ir::Access access{ParameterFor(buffer, NameOf(value), value.shape().WithDims(sizes)),
+  ir::Access access{ParameterFor(buffer, ReadableName(value), value.shape().WithDims(sizes)),
                     {position.begin(), position.end()}};
   Dims bounds(sizes.begin(), sizes.end());
   if (IsComplex(value.shape().type())) {
     bounds.push_back(2);
     access.position.push_back(static_cast<int64_t>(part));
   }
-  if (bounds == access.buffer->bounds()) return access;
-  const Index start =
-      buffer.storage == Buffer::Storage::kWorker ? tile_ * buffer.element_count() : 0;
-  return ir::AccessAt(*access.buffer, Flatten(access.position, bounds) - start);
+  if (buffer.storage != Buffer::Storage::kWorker && bounds == access.buffer->bounds())
+    return access;
+  return context_.Locate(value, *access.buffer, tile_, Flatten(access.position, bounds));
 }
 
 Scalars ElementBuilder::Load(Value value, llvm::ArrayRef<int64_t> sizes, Indices position) {
@@ -112,7 +113,7 @@ Scalars ElementBuilder::Element(const Instruction& op, Indices position) {
   } else {
     element = Compute(op, position);
     for (Op* scalar : element) {
-      if (scalar->name.empty() && !scalar->Is<ir::Load>()) scalar->name = op.name();
+      if (scalar->name.empty() && !scalar->Is<ir::Load>()) scalar->name = Stem(op.name());
     }
   }
   return scopes_.back().emplace(std::move(key), element).first->second;
@@ -159,6 +160,8 @@ Scalars ElementBuilder::Compute(const Instruction& op, Indices position) {
     case Opcode::kDot:
     case Opcode::kConvolution:
       return {LowerSumOfProducts(*this, op, position)};
+    case Opcode::kMapWhile:
+      return MapWhile(op, position);
     case Opcode::kComplex:
       return {Operand(op, 0, position), Operand(op, 1, position)};
     case Opcode::kReal:
@@ -169,13 +172,31 @@ Scalars ElementBuilder::Compute(const Instruction& op, Indices position) {
       llvm::SmallVector<Op*, 3> operands;
       for (const Instruction* operand : op.operands)
         operands.push_back(Element(*operand, position)[0]);
-      if (op.Is(Opcode::kPower) && IsFloat(op.type()) && !IsNarrowFloat(op.type()) &&
-          op.shape.element_count() == 1) {
-        return {builder_.Add({ir::LibraryPower(), op.type(), operands})};
-      }
       return {LowerElementwise(builder_, op, operands, context_.arithmetic)};
     }
   }
+}
+
+Scalars ElementBuilder::MapWhile(const Instruction& op, Indices position) {
+  const Computation& step = *op.callees[0];
+  Scalars arguments, state;
+  for (const Instruction* operand : op.operands)
+    arguments.push_back(Element(*operand, position)[0]);
+  for (size_t i = 0; i + 1 < step.root->operands.size(); ++i)
+    state.push_back(
+        builder_.Variable(arguments[i], std::nullopt, Stem(step.parameters[i]->name())));
+  const int64_t trips = op.Get<TripLimit>().trips;
+  While(trips != TripLimit::kNone ? std::optional(trips) : std::nullopt, [&] {
+    for (size_t i = 0; i < state.size(); ++i) arguments[i] = builder_.Read(state[i]);
+    const Scalars next = Apply(step, arguments);
+    const ir::Constant* decided = next.back()->AsConstant();
+    if (decided == nullptr || decided->bits == 0 || trips == TripLimit::kNone)
+      builder_.Add({ir::BreakUnless(), ElementType::kToken, {next.back()}});
+    for (size_t i = 0; i < state.size(); ++i) builder_.Assign(state[i], next[i]);
+  });
+  state.resize(ResultCount(op));
+  for (Op*& variable : state) variable = builder_.Read(variable);
+  return state;
 }
 
 Op* ElementBuilder::Holds(llvm::ArrayRef<Condition> conditions) {
@@ -270,6 +291,12 @@ Scalars ElementBuilder::Apply(const Computation& callee, llvm::ArrayRef<Op*> arg
 void ElementBuilder::For(ir::For loop, llvm::function_ref<void(const Index&)> build) {
   scopes_.emplace_back();
   builder_.For(std::move(loop), build);
+  scopes_.pop_back();
+}
+
+void ElementBuilder::While(std::optional<int64_t> trips, llvm::function_ref<void()> build) {
+  scopes_.emplace_back();
+  builder_.AddBlock(builder_.Add({ir::While{{}, trips}}), build);
   scopes_.pop_back();
 }
 

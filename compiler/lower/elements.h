@@ -18,14 +18,23 @@ using Scalars = llvm::SmallVector<Op*, 2>;
 class ElementBuilder {
  public:
   // Builds in a kernel, which gets a parameter for each buffer that it touches. `tile` is the
-  // number of the tile that the worker's buffers hold.
+  // one that the worker's buffers hold.
   ElementBuilder(const LoweringContext& context, const Step& step, OpBuilder& builder,
-                 Index tile = 0);
+                 Tile tile = {});
 
-  // The buffers that a call of the kernel must pass.
-  const std::vector<const Buffer*>& arguments() const { return arguments_; }
+  // What a call of the kernel must pass.
+  const std::vector<ir::Access>& arguments() const { return arguments_; }
+  // The parameter through which the kernel has reached a value, or null.
+  const Buffer* ParameterOf(Value value) const {
+    const auto place = placed_.find(value);
+    return place != placed_.end() ? place->second.buffer
+                                  : parameters_.lookup(context_.BufferOf(value));
+  }
   // The parameter that stands for a buffer. It is made on first use, with `shape`.
   Buffer* ParameterFor(const Buffer& buffer, const std::string& name, const Shape& shape);
+
+  // Says where the one element of `value` lies that is needed.
+  void Place(Value value, ir::Access access) { placed_[value] = std::move(access); }
 
   // Each element is built once in a scope.
   Scalars Element(const Instruction& op, llvm::ArrayRef<Index> position);
@@ -45,13 +54,16 @@ class ElementBuilder {
 
   // As OpBuilder's, and each opens a scope.
   void For(ir::For loop, llvm::function_ref<void(const Index&)> build);
+  void While(std::optional<int64_t> trips, llvm::function_ref<void()> build);
   void If(Op* condition, llvm::function_ref<void()> build);
   void ForEach(llvm::ArrayRef<int64_t> sizes, ir::For::Order order,
                llvm::function_ref<void(llvm::ArrayRef<Index>)> build);
 
   // Whether every one of some conditions holds.
   Op* Holds(llvm::ArrayRef<Condition> conditions);
-  bool IsStored(const Instruction& op) const { return context_.BufferOf(ValueOf(&op)) != nullptr; }
+  bool IsStored(const Instruction& op) const {
+    return context_.BufferOf(ValueOf(&op)) != nullptr || placed_.count(ValueOf(&op)) != 0;
+  }
   bool unrolls_everything() const { return step_.Is(LoopStep::Form::kUnrolled); }
   Arithmetic arithmetic() const { return context_.arithmetic; }
   OpBuilder& builder() const { return builder_; }
@@ -63,6 +75,7 @@ class ElementBuilder {
   };
 
   Scalars Compute(const Instruction& op, llvm::ArrayRef<Index> position);
+  Scalars MapWhile(const Instruction& op, llvm::ArrayRef<Index> position);
   Op* Choose(const Instruction& op, llvm::ArrayRef<size_t> candidates,
              llvm::ArrayRef<Index> position, llvm::ArrayRef<Index> inner = {});
   ir::Access Locate(Value value, llvm::ArrayRef<int64_t> sizes, llvm::ArrayRef<Index> position,
@@ -71,10 +84,11 @@ class ElementBuilder {
   const LoweringContext& context_;
   const Step& step_;
   OpBuilder& builder_;
-  Index tile_;
+  const Tile tile_;
+  llvm::SmallDenseMap<Value, ir::Access, 1> placed_;
   llvm::DenseSet<const Instruction*> members_;
   llvm::DenseMap<const Buffer*, Buffer*> parameters_;
-  std::vector<const Buffer*> arguments_;
+  std::vector<ir::Access> arguments_;
   std::vector<std::unordered_map<Key, Scalars, KeyHash>> scopes_;
 };
 

@@ -6,7 +6,9 @@
 #include <utility>
 
 #include "compiler/passes/analysis/graph.h"
+#include "compiler/schedule/op_roles.h"
 #include "compiler/schedule/step_summary.h"
+#include "llvm/ADT/DenseSet.h"
 #include "llvm/ADT/SetVector.h"
 #include "llvm/ADT/StringExtras.h"
 
@@ -75,13 +77,65 @@ bool IsLeftInMemory(const Step& step, Value value, const Buffer& buffer) {
   return buffer.storage != Buffer::Storage::kWorker && !IsOpaque(value);
 }
 
+using CallCounts = llvm::DenseMap<const ir::Function*, double>;
+
+void CountCallsIn(const ir::Block& block, double times, CallCounts& counts, ir::Program& program) {
+  for (const auto& op : block) {
+    if (op->record != nullptr) program.kernels[op->record->number].calls = times;
+    if (const auto* call = op->GetIf<ir::Call>()) counts[call->callee] += times;
+    const auto* loop = op->GetIf<ir::While>();
+    if (op->Is<ir::If>() || (loop != nullptr && !loop->trips))
+      program.kernel_calls_are_exact = false;
+    const auto trips = static_cast<double>(loop != nullptr ? loop->trips.value_or(1) : 1);
+    for (const ir::Block& inner : op->blocks) CountCallsIn(inner, times * trips, counts, program);
+  }
+}
+
 }  // namespace
+
+void CountCalls(ir::Program& program) {
+  CallCounts counts = {{&program.run(), 1}};
+  for (const auto& function : llvm::reverse(program.functions)) {
+    if (!function->is_kernel() && counts.count(function.get()) != 0)
+      CountCallsIn(function->body, counts[function.get()], counts, program);
+  }
+}
+
+ir::Formula FormulaOf(const Step& step, llvm::ArrayRef<const Instruction*> roots) {
+  ir::Formula formula;
+  for (const Read& read : step.reads) formula.stored[read.value] = nullptr;
+  for (const Tie& tie : step.ties) formula.stored[tie.operand] = nullptr;
+  llvm::DenseSet<const Instruction*> seen;
+  std::vector<std::pair<const Instruction*, size_t>> path;  // With the next operand of each.
+  for (const Instruction* root : roots) {
+    if (seen.insert(root).second) path.emplace_back(root, 0);
+    while (!path.empty()) {
+      auto& [op, next] = path.back();
+      if (next == op->operands.size()) {
+        formula.ops.push_back(op);
+        path.pop_back();
+        continue;
+      }
+      const Value value = ValueOf(op->operand(next++));
+      if (formula.stored.count(value) == 0 && seen.insert(value.op).second)
+        path.emplace_back(value.op, 0);
+    }
+  }
+  for (Value value : step.writes) formula.stored[value] = nullptr;
+  std::vector<const Instruction*> own = formula.ops;
+  llvm::erase_if(own, [](const Instruction* op) { return SplatValue(*op) != nullptr; });
+  const std::string source = SourceLines(own), lines = HloLines(own);
+  if (!lines.empty()) formula.provenance = (source.empty() ? "" : source + "; ") + "HLO " + lines;
+  return formula;
+}
 
 ir::KernelRecord RecordOf(const Step& step, const Computation& computation,
                           const LoweringContext& context) {
   const auto [ops, flops, bytes] = Summarize(step);
   const Shape& shape =
-      step.op().Is(Opcode::kPack) ? step.op().operand(0)->shape : step.writes.back().shape();
+      step.op().Is(Opcode::kPack)
+          ? step.op().operand(0)->shape
+          : (step.op().Is(Opcode::kSoftmaxDot) ? step.writes.front() : step.writes.back()).shape();
   ir::KernelRecord record{0,
                           KindOf(step).str(),
                           shape.ToString(),
@@ -93,7 +147,10 @@ ir::KernelRecord RecordOf(const Step& step, const Computation& computation,
                           Scopes(ops),
                           &computation,
                           ops,
-                          {}};
+                          {},
+                          0,
+                          CyclesOf(step, context.machine),
+                          step.notes};
   for (Value value : step.writes) {
     const Buffer* buffer = context.BufferOf(value);
     if (IsLeftInMemory(step, value, *buffer)) record.outputs.emplace_back(value, buffer);

@@ -11,6 +11,12 @@ ir::KernelRecord RecordOf(const Step& step, const Computation& computation,
                           const LoweringContext& context);
 ir::KernelRecord RecordOf(BufferCopy copy, const Computation& computation);
 
+// Sets how often a run calls each kernel.
+void CountCalls(ir::Program& program);
+
+// Of a kernel that computes `roots` from what `step` reads. Its parameters are left null.
+ir::Formula FormulaOf(const Step& step, llvm::ArrayRef<const Instruction*> roots);
+
 }  // namespace hlo2cpp
 
 #endif  // HLO2CPP_COMPILER_LOWER_KERNEL_RECORDS_H_

@@ -2,11 +2,14 @@
 
 #include <algorithm>
 #include <memory>
+#include <numeric>
 #include <tuple>
 #include <utility>
 #include <vector>
 
+#include "compiler/hlo/graph/names.h"
 #include "compiler/lower/elements.h"
+#include "compiler/lower/kernel_records.h"
 #include "compiler/lower/reductions.h"
 #include "compiler/passes/analysis/reducers.h"
 
@@ -16,8 +19,6 @@ namespace {
 using Indices = llvm::ArrayRef<Index>;
 using Order = ir::For::Order;
 using Form = LoopStep::Form;
-
-constexpr size_t kMaxCommentedResults = 3;
 
 // The runtime starts the blocks of a product at multiples of this.
 constexpr int64_t kBlockColumns = 16;
@@ -156,19 +157,59 @@ class ScatterLowering {
   Position starts_;
 };
 
-void LowerScan(ElementBuilder& elements, const Instruction& op) {
+// The loops over a step's iterations: all of them, or those of a tile.
+class Iterations {
+ public:
+  // Gives the kernel a tile's indices.
+  Iterations(ir::Function& kernel, const Step& step, const std::optional<TileOfGrid>& where)
+      : region_(step.region) {
+    if (!where) return;
+    grid_ = where->grid;
+    tile_ = {kernel.AddIndexParameter("slab", where->tile.slab.range()),
+             kernel.AddIndexParameter("first_row", where->tile.first_row.range()),
+             kernel.AddIndexParameter("row_count", where->tile.row_count.range())};
+  }
+
+  const Tile& tile() const { return tile_; }
+
+  // Visits the offsets in an array of `sizes`, and takes only the start of the dimension `skipped`.
+  void ForEach(ElementBuilder& elements, const Dims& sizes, std::optional<int64_t> skipped,
+               llvm::function_ref<void(const Index&)> build) const {
+    Dims trips = sizes;
+    if (skipped) trips[*skipped] = 1;
+    const llvm::ArrayRef<int64_t> inner =
+        RowSizes(sizes, region_ ? region_->row_elements : INT64_MAX);
+    const auto build_row = [&](const Index& start) {
+      elements.ForEach(llvm::ArrayRef<int64_t>(trips).take_back(inner.size()), Order::kParallel,
+                       [&](Indices within) { build(start + Flatten(within, inner)); });
+    };
+    if (!region_) return build_row(0);
+    const Index first = region_->FirstRow(tile_);
+    ir::For rows{first, first + region_->RowCount(grid_, tile_), Order::kParallel, {0, "row"}};
+    rows.limit = region_->rows;
+    if (region_->IsPartition(grid_))
+      rows.multiple = region_->scale * std::gcd(grid_.rows, grid_.tile_rows);
+    elements.For(rows, [&](const Index& row) { build_row(region_->OffsetOfRow(tile_.slab, row)); });
+  }
+
+ private:
+  std::optional<Region> region_;
+  TileGrid grid_{};
+  Tile tile_;
+};
+
+void LowerScan(ElementBuilder& elements, const Instruction& op, const Iterations& iterations) {
   const Scan scan = *AsScan(op);
   const int64_t length = SizesOf(op)[scan.dim];
   const auto side = scan.backwards ? Reducer::Side::kBefore : Reducer::Side::kAfter;
-  Dims others = SizesOf(op);
-  others[scan.dim] = 1;
-  elements.ForEach(others, Order::kParallel, [&](Indices start) {
+  iterations.ForEach(elements, SizesOf(op), scan.dim, [&](const Index& offset) {
+    const Position start = Unflatten(offset, SizesOf(op));
     Reducer reducer(elements, op);
     const Scalars accumulators = reducer.Start();
     const bool is_plain = reducer.has_monoids() && accumulators.size() == 1;
     elements.For({0, length, is_plain ? Order::kScan : Order::kSequential},
                  [&](const Index& index) {
-                   Position position(start.begin(), start.end());
+                   Position position = start;
                    position[scan.dim] = scan.backwards ? length - 1 - index : index;
                    Scalars next;
                    for (int i = 0; i < ResultCount(op); ++i)
@@ -181,14 +222,19 @@ void LowerScan(ElementBuilder& elements, const Instruction& op) {
   });
 }
 
-ir::Function& AddKernel(const LoweringContext& context, const char* verb, const Step& step) {
+ir::Function& AddKernel(const LoweringContext& context, const char* verb, const Instruction& op) {
   ir::Function& kernel = *context.program.functions.emplace_back(std::make_unique<ir::Function>());
   kernel.verb = verb;
-  kernel.name = step.op().name();
-  for (Value value : llvm::ArrayRef<Value>(step.writes).take_back(kMaxCommentedResults)) {
-    if (value.result == 0) kernel.results.push_back(value.op);
-  }
+  kernel.name = ReadableName(op);
   return kernel;
+}
+
+// Gives the kernel that `elements` has built its formula, and returns a call of it.
+ir::Call Finish(const ElementBuilder& elements, ir::Formula formula) {
+  ir::Function& kernel = elements.builder().function();
+  for (auto& [value, parameter] : formula.stored) parameter = elements.ParameterOf(value);
+  kernel.formula = std::move(formula);
+  return {&kernel, {}, elements.arguments()};
 }
 
 // The loops over one block of a batch of matrices, whose bounds are the kernel's indices.
@@ -202,7 +248,8 @@ class BlockLoops {
                  kernel.AddIndexParameter("column_end", {1, sizes[2]})},
         sizes_(sizes) {}
 
-  void set_column_multiple(int64_t multiple) { columns_.multiple = multiple; }
+  // For blocks that start at multiples of kBlockColumns.
+  void AlignColumns() { columns_.multiple = sizes_[2] % kBlockColumns == 0 ? kBlockColumns : 1; }
 
   // `build` gets an element's offset in the whole, and its position in the block.
   void Build(ElementBuilder& elements,
@@ -223,20 +270,19 @@ class BlockLoops {
 
 }  // namespace
 
-ir::Call LowerLoops(const LoweringContext& context, const Step& step, int64_t tile_count) {
+ir::Call LowerLoops(const LoweringContext& context, const Step& step,
+                    const std::optional<TileOfGrid>& where) {
   constexpr const char* kVerbs[] = {"Fused", "Fused", "Update", "Scatter", "Scan"};
-  ir::Function& kernel = AddKernel(context, kVerbs[static_cast<size_t>(step.loops().form)], step);
-  const Index tile = kernel.AddIndexParameter("tile", {0, tile_count - 1});
+  ir::Function& kernel =
+      AddKernel(context, kVerbs[static_cast<size_t>(step.loops().form)], step.op());
+  const Iterations iterations(kernel, step, where);
   OpBuilder builder(kernel, kernel.body);
-  ElementBuilder elements(context, step, builder, tile);
+  ElementBuilder elements(context, step, builder, iterations.tile());
   switch (step.loops().form) {
-    case Form::kMap: {
-      const Tiling tiling = *Tiling::Of(step.sizes, tile_count);
-      elements.ForEach(tiling.tile_sizes(), Order::kParallel, [&](Indices within) {
-        LowerMapIteration(elements, step, Flatten(tiling.Locate(tile, within), step.sizes));
-      });
+    case Form::kMap:
+      iterations.ForEach(elements, step.sizes, std::nullopt,
+                         [&](const Index& offset) { LowerMapIteration(elements, step, offset); });
       break;
-    }
     case Form::kUnrolled:
       LowerUnrolled(elements, step);
       break;
@@ -247,44 +293,47 @@ ir::Call LowerLoops(const LoweringContext& context, const Step& step, int64_t ti
       ScatterLowering(elements, step.op()).LowerFrom(0);
       break;
     case Form::kScan:
-      LowerScan(elements, step.op());
+      LowerScan(elements, step.op(), iterations);
       break;
   }
-  return {&kernel, {}, elements.arguments()};
+  ir::Call call = Finish(elements, FormulaOf(step, step.ops));
+  if (where) call.indices = {where->tile.slab, where->tile.first_row, where->tile.row_count};
+  return call;
 }
 
-ir::Call LowerPrologue(const LoweringContext& context, const Step& map, const Dims& sizes,
-                       const Buffer& block) {
-  ir::Function& kernel = AddKernel(context, "Fused", map);
-  const BlockLoops loops(kernel, sizes);
+ir::Call LowerPrologue(const LoweringContext& context, const Step& map, const Instruction& operand,
+                       const Instruction* product, const Dims& sizes, const Buffer& block) {
+  ir::Function& kernel = AddKernel(context, "Fused", operand);
+  BlockLoops loops(kernel, sizes);
+  if (map.op().Is(Opcode::kSoftmaxDot)) loops.AlignColumns();
   OpBuilder builder(kernel, kernel.body);
   ElementBuilder elements(context, map, builder);
-  const Value value = map.writes[0];
   Buffer* target = elements.ParameterFor(block, block.name, Shape(block.type, block.bounds()));
   target->is_written = true;
-  loops.Build(elements, [&](const Index& offset, Position within) {
-    builder.Store({target, std::move(within)},
-                  elements.Element(*value.op, Unflatten(offset, SizesOf(*value.op)))[value.result]);
+  loops.Build(elements, [&](const Index& offset, const Position& within) {
+    if (product != nullptr) elements.Place({product}, {target, within});
+    builder.Store({target, within},
+                  elements.Element(operand, Unflatten(offset, SizesOf(operand)))[0]);
   });
-  return {&kernel, {}, elements.arguments()};
+  return Finish(elements, FormulaOf(map, ValueOf(&operand).op));
 }
 
 ir::Call LowerEpilogue(const LoweringContext& context, const Step& map, const Dims& sizes) {
-  ir::Function& kernel = AddKernel(context, "Fused", map);
+  ir::Function& kernel = AddKernel(context, "Fused", map.op());
   BlockLoops loops(kernel, sizes);
-  if (sizes[2] % kBlockColumns == 0) loops.set_column_multiple(kBlockColumns);
+  loops.AlignColumns();
   OpBuilder builder(kernel, kernel.body);
   ElementBuilder elements(context, map, builder);
   loops.Build(elements, [&](const Index& offset, const Position&) {
     LowerMapIteration(elements, map, offset);
   });
-  return {&kernel, {}, elements.arguments()};
+  return Finish(elements, FormulaOf(map, map.ops));
 }
 
 ir::Call LowerComparator(const LoweringContext& context, const Instruction& sort) {
   Step step;  // It writes nothing.
   step.ops = {&sort};
-  ir::Function& kernel = AddKernel(context, "Precedes", step);
+  ir::Function& kernel = AddKernel(context, "Precedes", sort);
   const int64_t count = Product(SizesOf(sort));
   const Range offsets{0, count};  // One too many, so that they stay variables.
   const Index sides[] = {kernel.AddIndexParameter("first", offsets),

@@ -7,13 +7,17 @@
 
 namespace hlo2cpp {
 
-// For a LoopStep. The kernel does one of `tile_count` tiles, which its one index gives.
-ir::Call LowerLoops(const LoweringContext& context, const Step& step, int64_t tile_count);
+// Each adds a kernel to the program, and returns its call.
 
-// For the callbacks of a routine, with the indices that ir::Callback lists. `sizes` are those of
-// the map's results as a batch of matrices.
-ir::Call LowerPrologue(const LoweringContext& context, const Step& map, const Dims& sizes,
-                       const Buffer& block);
+ir::Call LowerLoops(const LoweringContext& context, const Step& step,
+                    const std::optional<TileOfGrid>& where);
+
+// The rest leave the call's indices out, since those are a callback's. `sizes` are of the array
+// that `map` goes through, as a batch of matrices.
+
+// Computes `operand` into `block`, which holds `product` beforehand, if that is not null.
+ir::Call LowerPrologue(const LoweringContext& context, const Step& map, const Instruction& operand,
+                       const Instruction* product, const Dims& sizes, const Buffer& block);
 ir::Call LowerEpilogue(const LoweringContext& context, const Step& map, const Dims& sizes);
 ir::Call LowerComparator(const LoweringContext& context, const Instruction& sort);
 

@@ -4,13 +4,15 @@
 #include <memory>
 #include <utility>
 
+#include "compiler/cost/cost_model.h"
+#include "compiler/hlo/graph/names.h"
 #include "compiler/lower/kernel_records.h"
 #include "compiler/lower/kernels.h"
 #include "compiler/lower/routine_calls.h"
 #include "compiler/lower/scalar_bodies.h"
 #include "compiler/passes/analysis/counted_loop.h"
 #include "compiler/passes/analysis/graph.h"
-#include "compiler/schedule/limits.h"
+#include "compiler/schedule/op_roles.h"
 #include "llvm/ADT/DenseSet.h"
 
 namespace hlo2cpp {
@@ -19,14 +21,6 @@ namespace {
 using Role = ir::Function::Role;
 using Storage = Buffer::Storage;
 using FunctionMap = llvm::DenseMap<const Computation*, ir::Function*>;
-
-// Work, in ops on single elements, that repays handing a task to another thread.
-constexpr double kTaskWork = 60'000;
-constexpr double kMaxTasks = 64;
-
-int64_t TaskCount(const Step& step) {
-  return static_cast<int64_t>(std::clamp(step.work / kTaskWork, 1.0, kMaxTasks));
-}
 
 // Builds the body of one function other than a kernel.
 class FunctionLowering {
@@ -87,22 +81,25 @@ class FunctionLowering {
         is_number
             ? builder_.Store(ir::AccessAt(*target, 0), LowerConstant(builder_, *source->literal, 0))
             : builder_.Add({ir::Copy{ir::AccessAt(*source, 0), ir::AccessAt(*target, 0), count,
-                                     /*by_element=*/count <= kMaxTinyElements}});
+                                     /*by_element=*/count <= kMaxScalarizedElements}});
     Record(op, [&] { return RecordOf(copy, computation); });
   }
 
+  int64_t TasksFor(const Step& step) const {
+    return TaskCount(context_.machine, CyclesOf(step, context_.machine));
+  }
+
   // A step that is all of one tile's work runs on one thread.
-  void LowerKernel(const Step& step, const Computation& computation, const Index& tile = 0,
-                   int64_t tile_count = 1) {
-    const int64_t tasks = tile_count == 1 ? TaskCount(step) : 1;
+  void LowerKernel(const Step& step, const Computation& computation,
+                   const std::optional<TileOfGrid>& where = std::nullopt) {
+    const int64_t tasks = where ? 1 : TasksFor(step);
     Op* op = nullptr;
     if (step.GetIf<RoutineStep>() != nullptr) {
-      op = LowerRoutine(context_, builder_, step, tile, tile_count);
+      op = LowerRoutine(context_, builder_, step, where);
       if (auto* call = op->GetIf<ir::CallRoutine>())
         call->uses_threads = tasks > 1 && !IsOpaque({&step.op()});
     } else {
-      ir::Call call = LowerLoops(context_, step, tile_count);
-      call.indices = {tile};
+      ir::Call call = LowerLoops(context_, step, where);
       call.callee->wanted_tasks = tasks;
       op = builder_.Add({std::move(call)});
     }
@@ -115,12 +112,13 @@ class FunctionLowering {
       builder_.For({first, end, ir::For::Order::kParallel, {0, "tile"}}, [&](const Index& tile) {
         for (const Step& part : tiled.parts) {
           AllocateFor(part);
-          LowerKernel(part, computation, tile, tiled.count);
+          LowerKernel(part, computation, TileOfGrid{tiled.grid, tiled.grid.TileAt(tile)});
         }
       });
     };
-    if (TaskCount(step) == 1) return lower_range(0, tiled.count);
-    builder_.ParallelFor(tiled.count, lower_range);
+    if (TasksFor(step) == 1 || tiled.grid.tile_count() == 1)
+      return lower_range(0, tiled.grid.tile_count());
+    builder_.ParallelFor(tiled.grid.tile_count(), lower_range);
   }
 
   Op* LoadScalar(const Buffer& buffer) { return builder_.Load(ir::AccessAt(buffer, 0)); }
@@ -129,8 +127,11 @@ class FunctionLowering {
     if (step.op().Is(Opcode::kWhile)) return LowerWhile(step.op());
     if (step.op().Is(Opcode::kConditional)) return LowerConditional(step.op());
     ir::Call call{subroutines_.lookup(step.op().callees[0]), {}, {}};
-    for (const Read& read : step.reads) call.buffers.push_back(context_.BufferOf(read.value));
-    for (Value value : step.writes) call.buffers.push_back(context_.BufferOf(value));
+    const auto pass = [&](Value value) {
+      call.arguments.push_back(ir::AccessAt(*context_.BufferOf(value), 0));
+    };
+    for (const Read& read : step.reads) pass(read.value);
+    llvm::for_each(step.writes, pass);
     builder_.Add({std::move(call)});
   }
 
@@ -141,14 +142,19 @@ class FunctionLowering {
     if (const std::optional<CountedLoop> counted = AsCountedLoop(loop))
       kind.trips = counted->trip_count;
     for (const ir::DoubleBuffer pair : kind.double_buffers) Allocate(pair.next);
-    Op* op = builder_.Add({std::move(kind)});
-    builder_.AddBlock(op, [&] {
-      LowerComputation(condition);
-      Op* answer = LoadScalar(*FrameOf(condition).results[0]);
-      builder_.Add(
-          {ir::Yield(), ElementType::kToken, {LowerConvert(builder_, answer, ElementType::kPred)}});
+    // Counting the trips spares the condition, unless that also has calls with effects.
+    const bool tests = !kind.trips || context_.schedule.find(&condition)->second.size() > 1;
+    if (tests) kind.trips.reset();
+    builder_.AddBlock(builder_.Add({std::move(kind)}), [&] {
+      if (tests) {
+        LowerComputation(condition);
+        Op* answer = LoadScalar(*FrameOf(condition).results[0]);
+        builder_.Add({ir::BreakUnless(),
+                      ElementType::kToken,
+                      {LowerConvert(builder_, answer, ElementType::kPred)}});
+      }
+      LowerComputation(body);
     });
-    builder_.AddBlock(op, [&] { LowerComputation(body); });
   }
 
   // The last branch takes any selector that names no other.
@@ -176,12 +182,16 @@ class FunctionLowering {
 
 // Adds the module's subroutines to the program, and then its entry.
 void LowerModule(ScheduledModule scheduled, Role role, Frame entry,
-                 llvm::ArrayRef<Buffer*> elided_constants, ir::Program& program) {
+                 llvm::ArrayRef<Buffer*> elided_constants, const Machine& machine,
+                 ir::Program& program) {
   const Module& module = scheduled.module;
   const LoweringContext context{
-      program, scheduled.schedule,
+      program,
+      scheduled.schedule,
       AssignBuffers(module, scheduled.schedule, std::move(entry), elided_constants, program),
-      IntegerRanges(module), module.arithmetic};
+      IntegerRanges(module),
+      module.arithmetic,
+      machine};
   FunctionMap subroutines;
   const auto add = [&](const Computation& computation, std::unique_ptr<ir::Function> function) {
     FunctionLowering(context, subroutines, *function, /*is_recorded=*/role == Role::kRun)
@@ -191,8 +201,8 @@ void LowerModule(ScheduledModule scheduled, Role role, Frame entry,
   for (const Computation* computation : Subroutines(module)) {
     auto subroutine = std::make_unique<ir::Function>();
     subroutine->role = Role::kSubroutine;
-    subroutine->verb = "Call";
-    subroutine->name = computation->name;
+    subroutine->verb = "Run";
+    subroutine->name = Stem(computation->name);
     const Frame& frame = context.buffers.frames.find(computation)->second;
     subroutine->parameters = frame.parameters;
     llvm::append_range(subroutine->parameters, frame.results);
@@ -216,13 +226,13 @@ Buffer* AddGlobal(ir::Program& program, Storage storage, const std::string& name
 Frame EntryFrame(const Module& module, ir::Program& program) {
   Frame frame;
   for (const Instruction* parameter : module.entry->parameters) {
-    frame.parameters.push_back(AddGlobal(program, Storage::kArgument, parameter->name(),
+    frame.parameters.push_back(AddGlobal(program, Storage::kArgument, ReadableName(*parameter),
                                          parameter->shape, frame.parameters.size()));
   }
   for (const Instruction* result :
        ResultsOf(*module.entry).drop_back(module.returns_effect_token ? 1 : 0)) {
-    frame.results.push_back(
-        AddGlobal(program, Storage::kResult, result->name(), result->shape, frame.results.size()));
+    frame.results.push_back(AddGlobal(program, Storage::kResult, ReadableName(*result),
+                                      result->shape, frame.results.size()));
     program.result_shapes.push_back(result->shape);
   }
   program.inputs.assign(frame.parameters.begin(), frame.parameters.end());
@@ -241,7 +251,8 @@ Frame EntryFrame(const Module& module, ir::Program& program) {
 
 }  // namespace
 
-ir::Program Lower(ScheduledModule run, std::optional<ScheduledModule> constant_work) {
+ir::Program Lower(ScheduledModule run, std::optional<ScheduledModule> constant_work,
+                  const Machine& machine) {
   ir::Program program;
   Frame entry = EntryFrame(run.module, program);
   // The caller gives the first elided constants, and Prepare computes the rest.
@@ -251,15 +262,16 @@ ir::Program Lower(ScheduledModule run, std::optional<ScheduledModule> constant_w
     const Storage storage = elided.size() >= given ? Storage::kInstance
                             : constant.weight      ? Storage::kWeight
                                                    : Storage::kArgument;
-    elided.push_back(AddGlobal(program, storage, constant.origin.name, constant.shape,
+    elided.push_back(AddGlobal(program, storage, Stem(constant.origin.name), constant.shape,
                                constant.weight.value_or(program.inputs.size())));
     if (storage != Storage::kInstance) program.inputs.push_back(elided.back());
   }
   if (constant_work) {
     const Buffers derived = llvm::ArrayRef<Buffer*>(elided).drop_front(given);
-    LowerModule(*constant_work, Role::kPrepare, {{}, derived}, elided, program);
+    LowerModule(*constant_work, Role::kPrepare, {{}, derived}, elided, machine, program);
   }
-  LowerModule(run, Role::kRun, std::move(entry), elided, program);
+  LowerModule(run, Role::kRun, std::move(entry), elided, machine, program);
+  CountCalls(program);
   return program;
 }
 

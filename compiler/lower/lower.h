@@ -15,7 +15,8 @@ struct ScheduledModule {
 };
 
 // `run` becomes Run. If there is `constant_work` from SplitOffConstantWork, that becomes Prepare.
-ir::Program Lower(ScheduledModule run, std::optional<ScheduledModule> constant_work);
+ir::Program Lower(ScheduledModule run, std::optional<ScheduledModule> constant_work,
+                  const Machine& machine);
 
 }  // namespace hlo2cpp
 

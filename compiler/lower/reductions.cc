@@ -1,8 +1,9 @@
 #include "compiler/lower/reductions.h"
 
+#include "compiler/cost/cost_model.h"
+#include "compiler/hlo/graph/names.h"
 #include "compiler/lower/scalar_bodies.h"
 #include "compiler/passes/analysis/reducers.h"
-#include "compiler/schedule/limits.h"
 
 namespace hlo2cpp {
 namespace {
@@ -78,7 +79,7 @@ Scalars Reducer::Start() {
   for (size_t i = 0; i < count; ++i) {
     accumulators.push_back(elements_.builder().Variable(
         Widen(elements_.Operand(op_, count + i)),
-        has_monoids() ? std::optional(monoids_[i]) : std::nullopt, op_.name()));
+        has_monoids() ? std::optional(monoids_[i]) : std::nullopt, Stem(op_.name())));
   }
   return accumulators;
 }
@@ -144,7 +145,7 @@ Scalars LowerReduce(ElementBuilder& elements, const Instruction& op, Indices pos
 Op* LowerSumOfProducts(ElementBuilder& elements, const Instruction& op, Indices position) {
   OpBuilder& builder = elements.builder();
   const Type type = AccumulatorType(op);
-  Op* sum = builder.Variable(builder.Number(type, 0), Opcode::kAdd, op.name());
+  Op* sum = builder.Variable(builder.Number(type, 0), Opcode::kAdd, Stem(op.name()));
   ForEachInnerPosition(elements, op, ir::For::Order::kReduction, [&](Indices inner) {
     Op* inside = elements.Holds(OperandAccess(op, 0, position, inner).conditions);
     if (IsFalse(inside)) return;

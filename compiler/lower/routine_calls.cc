@@ -4,9 +4,12 @@
 #include <vector>
 
 #include "compiler/hlo/graph/input_limits.h"
+#include "compiler/hlo/graph/names.h"
 #include "compiler/lower/kernels.h"
 #include "compiler/routines/routines.h"
+#include "compiler/routines/softmax_dot.h"
 #include "compiler/routines/user_call.h"
+#include "compiler/schedule/tiles.h"
 #include "runtime/gemm/shape.h"
 
 namespace hlo2cpp {
@@ -29,28 +32,63 @@ Op* LowerUserCall(const LoweringContext& context, OpBuilder& builder, const Step
   return builder.Add({std::move(call)});
 }
 
+// Whether each of the scores is NaN if `product` is, or else does not depend on it.
+bool KeepsNan(const Instruction& scores, const Step& prologue, const Instruction& product) {
+  constexpr Opcode kPropagate[] = {Opcode::kAdd,         Opcode::kDivide, Opcode::kMultiply,
+                                   Opcode::kMultiplyAdd, Opcode::kNegate, Opcode::kReshape,
+                                   Opcode::kSubtract,    Opcode::kTanh};
+  llvm::DenseMap<const Instruction*, bool> depends = {{&product, true}};
+  for (const Read& read : prologue.reads) depends.try_emplace(read.value.op, false);
+  bool keeps = true, is_masked = false;
+  const auto visit = [&](const auto& self, const Instruction& op) -> bool {
+    if (depends.count(&op) != 0) return depends[&op];
+    bool any = false;
+    for (const Instruction* operand : op.operands) any |= self(self, *operand);
+    const bool masks = op.Is(Opcode::kSelect) && !depends[op.operand(0)];
+    keeps &= !any || masks || llvm::is_contained(kPropagate, op.opcode);
+    is_masked |= any && masks;
+    return depends[&op] = any;
+  };
+  visit(visit, scores);
+  return keeps && is_masked;  // Without a mask, there is no use in asking.
+}
+
+Routine Describe(const Step& step, const std::optional<TileOfGrid>& where) {
+  const RoutineStep& routine = *step.GetIf<RoutineStep>();
+  if (routine.product.empty()) {
+    return DescribeRoutine(step.op(),
+                           where ? std::optional(TileOfRoutine(step, where->grid)) : std::nullopt);
+  }
+  const Instruction& product = routine.product[0].op();
+  return DescribeSoftmaxDot(step.op(), &product,
+                            KeepsNan(*step.op().operand(0), routine.prologues[0], product));
+}
+
 class RoutineLowering {
  public:
-  RoutineLowering(const LoweringContext& context, OpBuilder& builder, const Step& step, Index tile,
-                  int64_t tile_count)
+  RoutineLowering(const LoweringContext& context, OpBuilder& builder, const Step& step,
+                  const std::optional<TileOfGrid>& where)
       : context_(context),
         builder_(builder),
         step_(step),
-        tile_(std::move(tile)),
-        routine_(context.program.routines.emplace_back(DescribeRoutine(step.op(), tile_count))),
-        corner_(Tiling::Of(step.sizes, tile_count)->Locate(tile_, Position(step.sizes.size()))),
-        call_{&routine_, {}, {}} {}
+        routine_(context.program.routines.emplace_back(Describe(step, where))),
+        call_{&routine_, {}, {}} {
+    if (!where) return;
+    tile_ = where->tile;
+    first_ = step.region->OffsetOfRow(tile_.slab, step.region->FirstRow(tile_));
+    call_.tile_size = step.region->RowCount(where->grid, tile_);
+  }
 
   Op* Run() && {
     for (const Routine::Operand& operand : routine_.operands) AddOperand(operand);
-    for (Value value : routine_.results)
-      call_.results.push_back(Locate(value, Flatten(corner_, step_.sizes)));
+    for (Value value : routine_.results) call_.results.push_back(Locate(value, first_));
     if (routine_.takes_comparator)
       AddCallback(Role::kComparator, LowerComparator(context_, step_.op()));
     for (const Step& epilogue : step_.GetIf<RoutineStep>()->epilogue) {
-      AddCallback(Role::kEpilogue, LowerEpilogue(context_, epilogue, step_.sizes));
+      AddCallback(Role::kEpilogue, LowerEpilogue(context_, epilogue, routine_.blocks));
     }
-    call_.shared_scratch = AddScratch(Storage::kArena, routine_.scratch.shared);
+    call_.shared_scratch =
+        AddScratch(routine_.tile ? Storage::kWorker : Storage::kArena, routine_.scratch.shared);
     call_.worker_scratch = AddScratch(Storage::kWorker, routine_.scratch.per_worker);
     Op* op = builder_.Add({std::move(call_)});
     for (ir::Call& kernel : kernels_) {
@@ -66,27 +104,31 @@ class RoutineLowering {
 
  private:
   ir::Access Locate(Value value, const Index& offset) const {
-    const Buffer& buffer = *context_.BufferOf(value);
-    return ir::AccessAt(buffer, buffer.storage == Storage::kWorker
-                                    ? offset - tile_ * buffer.element_count()
-                                    : offset);
+    return context_.Locate(value, *context_.BufferOf(value), tile_, offset);
   }
 
   void AddOperand(const Routine::Operand& operand) {
     const Value value = operand.view.value;
-    for (const Step& prologue : step_.GetIf<RoutineStep>()->prologues) {
-      if (prologue.writes[0] != value) continue;
+    const RoutineStep& step = *step_.GetIf<RoutineStep>();
+    for (const auto [prologue, generated] : llvm::zip(step.prologues, step.generated)) {
+      if (generated != value || operand.generated_sizes.empty()) continue;
+      const Instruction& op =
+          step_.op().Is(Opcode::kSoftmaxDot) ? *step_.op().operand(0) : *value.op;
       const Shape shape =
           value.shape().WithDims({runtime::GemmPrologue::kRows, runtime::GemmPrologue::kColumns});
-      Buffer* block = context_.program.Add(Buffer::Of(Storage::kParameter, NameOf(value), shape));
+      Buffer* block =
+          context_.program.Add(Buffer::Of(Storage::kParameter, ReadableName(value), shape));
       block->is_written = true;
-      AddCallback(Role::kPrologue,
-                  LowerPrologue(context_, prologue, operand.generated_sizes, *block), block);
+      AddCallback(
+          Role::kPrologue,
+          LowerPrologue(context_, prologue, op, routine_.product, operand.generated_sizes, *block),
+          block);
       return call_.operands.push_back(ir::AccessAt(*block, 0));
     }
+    const Position corner = Unflatten(first_, step_.sizes);
     const Index first =
         operand.element.value_or(operand.view.offset).Substitute([&](VariableId id) {
-          return id < kFirstInnerVariable ? corner_[id] : Index(0);
+          return id < kFirstInnerVariable ? corner[id] : Index(0);
         });
     call_.operands.push_back(Locate(value, first));
   }
@@ -113,9 +155,9 @@ class RoutineLowering {
   const LoweringContext& context_;
   OpBuilder& builder_;
   const Step& step_;
-  const Index tile_;
   const Routine& routine_;
-  const Position corner_;  // Of the tile, in the routine's blocks.
+  Tile tile_;
+  Index first_;  // The offset in the result at which the call starts.
   ir::CallRoutine call_;
   std::vector<ir::Call> kernels_;  // For each callback.
 };
@@ -123,9 +165,9 @@ class RoutineLowering {
 }  // namespace
 
 Op* LowerRoutine(const LoweringContext& context, OpBuilder& builder, const Step& step,
-                 const Index& tile, int64_t tile_count) {
+                 const std::optional<TileOfGrid>& where) {
   if (IsUserCall(step.op())) return LowerUserCall(context, builder, step);
-  return RoutineLowering(context, builder, step, tile, tile_count).Run();
+  return RoutineLowering(context, builder, step, where).Run();
 }
 
 }  // namespace hlo2cpp

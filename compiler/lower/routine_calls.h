@@ -8,7 +8,7 @@ namespace hlo2cpp {
 
 // The call is for `tile`, one of `tile_count`. The step's buffers must be allocated already.
 Op* LowerRoutine(const LoweringContext& context, OpBuilder& builder, const Step& step,
-                 const Index& tile, int64_t tile_count);
+                 const std::optional<TileOfGrid>& where);
 
 }  // namespace hlo2cpp
 

@@ -21,12 +21,12 @@
 #include "compiler/passes/normalize/split_complex.h"
 #include "compiler/passes/normalize/widen_scales.h"
 #include "compiler/passes/optimize/common_subexpressions.h"
-#include "compiler/passes/optimize/compare_squares.h"
 #include "compiler/passes/optimize/dead_state.h"
 #include "compiler/passes/optimize/fold_into_dots.h"
 #include "compiler/passes/optimize/fold_ranges.h"
 #include "compiler/passes/optimize/fuse_multiply_adds.h"
 #include "compiler/passes/optimize/hoist_invariants.h"
+#include "compiler/passes/optimize/invert_comparisons.h"
 #include "compiler/passes/optimize/multiply_by_reciprocals.h"
 #include "compiler/passes/optimize/simplify.h"
 #include "compiler/passes/optimize/sink_arguments.h"
@@ -112,7 +112,8 @@ llvm::Error Optimize(Module& module, const PassOptions& options, Diagnostics& wa
   if (changed) CleanUp(run);
 
   // Choices of instructions, which would hide patterns from the passes above.
-  if (run("compare-squares", CompareSquares)) CleanUp(run);  // The squares may be there already.
+  if (run("invert-comparisons", InvertComparisons))
+    CleanUp(run);  // The squares may be there already.
   if (module.arithmetic == Arithmetic::kFast) {
     run("multiply-by-reciprocals", MultiplyByReciprocals);
     run("fuse-multiply-adds", FuseMultiplyAdds);

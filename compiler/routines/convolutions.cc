@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "compiler/cost/cost_model.h"
 #include "compiler/index/index_maps.h"
 #include "compiler/routines/runtime_shapes.h"
 #include "runtime/conv/plan.h"
@@ -10,9 +11,6 @@ namespace hlo2cpp {
 namespace {
 
 using runtime::ConvLayout;
-
-constexpr int64_t kMinFeatures = 4;  // Of the inputs and outputs of one group, multiplied.
-constexpr int64_t kMinMultiplyAdds = 16384;
 
 Dims OutputDims(int64_t rank, int64_t feature_dim) {
   Dims dims = {0, feature_dim};
@@ -23,6 +21,21 @@ Dims OutputDims(int64_t rank, int64_t feature_dim) {
 Dims SpatialSizes(const Instruction& convolution) {
   return Pick(convolution.shape.dims(),
               llvm::ArrayRef<int64_t>(convolution.Get<ConvolutionDims>().output).drop_front(2));
+}
+
+double MultiplyAdds(const Instruction& convolution) {
+  return static_cast<double>(convolution.shape.element_count()) *
+         static_cast<double>(Product(ReductionSizes(convolution)));
+}
+
+// Any element of the image in the result's place in the batch.
+Index ElementOfImage(const StridedView& input, int64_t batch_dim) {
+  Position position = VariablePosition(input.sizes, kFirstInnerVariable);
+  position[batch_dim] = Index::Variable(0, {0, input.sizes[batch_dim] - 1});
+  Index offset = input.offset;
+  for (const auto [index, stride] : llvm::zip(position, input.strides))
+    offset = offset + index * stride;
+  return offset;
 }
 
 // All that concerns the kernel and the window, for one image.
@@ -60,8 +73,7 @@ bool IsRuntimeConvolution(const Instruction& op) {
   const int64_t features =
       kernel.dim(dims.kernel[0]) / dims.feature_groups * kernel.dim(dims.kernel[1]);
   return dims.batch_groups == 1 && dims.window.dims.size() <= runtime::ConvShape::kRank &&
-         features >= kMinFeatures &&
-         op.shape.element_count() >= CeilDiv(kMinMultiplyAdds, Product(ReductionSizes(op)));
+         IsWorthAConvolutionCall(features, MultiplyAdds(op));
 }
 
 Dims RuntimeOutputDims(const Instruction& convolution) {
@@ -70,7 +82,7 @@ Dims RuntimeOutputDims(const Instruction& convolution) {
   return own == OutputDims(rank, 1) ? own : OutputDims(rank, rank - 1);
 }
 
-Routine DescribeConvolution(const Instruction& convolution) {
+Routine DescribeConvolution(const Instruction& convolution, std::optional<RoutineTile> tile) {
   const auto& dims = convolution.Get<ConvolutionDims>();
   const ElementType type = convolution.type();
   const StridedView input = ViewOf(*convolution.operand(0), type, /*batch_rank=*/0);
@@ -81,7 +93,7 @@ Routine DescribeConvolution(const Instruction& convolution) {
   const bool has_features_last = dims.output[1] == convolution.shape.rank() - 1;
 
   runtime::ConvShape shape = KernelShape(dims, kernel, SpatialSizes(convolution));
-  shape.batch = batch;
+  shape.batch = tile ? tile->size : batch;
   shape.input.batch = input.strides[dims.input[0]];
   shape.input.feature = input.strides[dims.input[1]];
   for (size_t i = 0; i < dims.window.dims.size(); ++i) {
@@ -95,12 +107,22 @@ Routine DescribeConvolution(const Instruction& convolution) {
   routine.header = runtime::kConvHeader;
   routine.function = "Convolve";
   routine.shape = {"rt::ConvShape", Initializer(shape)};
-  routine.operands = {{input}, {kernel}};
-  routine.blocks =
-      has_features_last ? Dims{1, batch * pixels, features} : Dims{batch, features, pixels};
-  routine.scratch = runtime::ConvScratch(shape, ByteWidth(input.type()), ByteWidth(type));
-  routine.flops = 2 * static_cast<double>(convolution.shape.element_count()) *
-                  static_cast<double>(Product(ReductionSizes(convolution)));
+  routine.operands = {{input, ElementOfImage(input, dims.input[0])}, {kernel}};
+  routine.sizes = has_features_last ? Dims{batch, pixels, features} : Dims{batch, features, pixels};
+  routine.blocks = has_features_last ? Dims{1, batch * pixels, features} : routine.sizes;
+  routine.flops = 2 * MultiplyAdds(convolution);
+  routine.tile = tile;
+  if (tile) {
+    routine.operands[0].tiled_dim = dims.input[0];
+    routine.operands[0].view.sizes[dims.input[0]] = tile->size;
+  }
+  // A last, smaller tile may take another strategy.
+  for (const size_t images : {shape.batch, tile ? 1 : shape.batch}) {
+    const auto [shared, per_worker] =
+        runtime::ConvScratch(shape.WithBatch(images), ByteWidth(input.type()), ByteWidth(type));
+    routine.scratch = {std::max(routine.scratch.shared, shared),
+                       std::max(routine.scratch.per_worker, per_worker)};
+  }
   return routine;
 }
 

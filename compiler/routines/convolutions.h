@@ -16,7 +16,7 @@ bool IsRuntimeConvolution(const Instruction& op);
 Dims RuntimeOutputDims(const Instruction& convolution);
 
 // As in routines.h.
-Routine DescribeConvolution(const Instruction& convolution);
+Routine DescribeConvolution(const Instruction& convolution, std::optional<RoutineTile> tile);
 std::optional<PackedForm> ChooseKernelPacking(const Instruction& convolution);
 Routine DescribeKernelPacking(const Instruction& pack);
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "compiler/cost/cost_model.h"
 #include "compiler/index/index_maps.h"
 #include "compiler/routines/runtime_shapes.h"
 #include "runtime/gemm/plan.h"
@@ -11,16 +12,6 @@ namespace hlo2cpp {
 namespace {
 
 using runtime::GemmStrategy;
-
-// Below these a call costs more than its blocking gains, and loops can take in their neighbours.
-constexpr int64_t kMinDepth = 8;
-constexpr int64_t kMinMultiplyAdds = 8192;
-constexpr int64_t kMinMatrixVectorElements = 32768;
-// Each tile of rows reads all of `b` again.
-constexpr int64_t kMinTileRows = 64;
-constexpr int64_t kMaxRereadBytes = 128 << 10;
-// Unless the array that tiles keep in cache is far larger than `b`, as the scores of attention are.
-constexpr int64_t kMaxThinSide = 128;
 
 size_t Size(int64_t value) { return static_cast<size_t>(value); }
 
@@ -56,12 +47,22 @@ struct Factor {
   const Packing* packing;
 };
 
-// One of `tile_count` tiles of a dot.
+Dims SizesOfTile(Dims sizes, std::optional<RoutineTile> tile) {
+  if (tile) {
+    sizes[0] = 1;
+    sizes[tile->dim] = tile->size;
+  }
+  return sizes;
+}
+
+bool HasVector(const Instruction& dot) { return dot.shape.dim(1) == 1 || dot.shape.dim(2) == 1; }
+
+// A dot, or one tile of it.
 struct Gemm {
-  Gemm(const Instruction& dot, int64_t tile_count)
+  Gemm(const Instruction& dot, std::optional<RoutineTile> part)
       : a(*dot.operand(0), dot.type(), dot.Get<DotDims>().lhs_contracting[0]),
         b(*dot.operand(1), dot.type(), dot.Get<DotDims>().rhs_contracting[0]),
-        tile(Tiling::Of(dot.shape.dims(), tile_count)->tile_sizes()),
+        tile(SizesOfTile(dot.shape.dims(), part)),
         shape{Size(tile[0]),
               Size(tile[1]),
               Size(tile[2]),
@@ -69,7 +70,7 @@ struct Gemm {
               {a.Stride(0), a.Stride(a.width_dim), a.Stride(a.depth_dim)},
               {b.Stride(0), b.Stride(b.depth_dim), b.Stride(b.width_dim)},
               {Size(dot.shape.dim(1) * dot.shape.dim(2)), Size(dot.shape.dim(2))}},
-        strategy(a.packing != nullptr || b.packing != nullptr
+        strategy((a.packing != nullptr || b.packing != nullptr) && !HasVector(dot)
                      ? GemmStrategy::kBlocked
                      : runtime::ChooseGemmStrategy(shape, a.element_bytes(), b.element_bytes())),
         in_pairs(IsInteger(dot.type()) && a.element_bytes() == 1 && b.element_bytes() == 1) {}
@@ -98,7 +99,7 @@ Routine::Operand DescribeFactor(const Instruction& dot, const Gemm& gemm, const 
   const bool is_read_once = width_dim == 2 || gemm.shape.n <= runtime::tiling::kColumnUnit;
   // Other operands are fetched and packed behind the multiplying, which a prologue's work is not.
   const bool is_transposed = strides[width_dim == 2 ? factor.width_dim : factor.depth_dim] != 1;
-  if (factor.packing != nullptr) {
+  if (factor.packing != nullptr && !HasVector(dot)) {
     operand.wrapper = factor.packing->in_pairs ? "rt::PackedPairs" : "rt::Packed";
   } else if (gemm.strategy == GemmStrategy::kBlocked && !gemm.in_pairs && is_read_once &&
              is_transposed) {
@@ -107,12 +108,23 @@ Routine::Operand DescribeFactor(const Instruction& dot, const Gemm& gemm, const 
   return operand;
 }
 
-}  // namespace
-
-bool IsWorthAGemmCall(int64_t m, int64_t n, int64_t k) {
-  if (k < kMinDepth || (m == 1 && n == 1)) return false;
-  return m * n >= CeilDiv(m == 1 || n == 1 ? kMinMatrixVectorElements : kMinMultiplyAdds, k);
+PackedForm PackedAs(Packing::Role role, const Factor& factor, int64_t depth_dim, ElementType type,
+                    bool in_pairs) {
+  const bool is_lhs = role == Packing::Role::kLhs;
+  const int64_t depth = factor.view.sizes[depth_dim];
+  const int64_t width = factor.view.sizes[3 - depth_dim];
+  const auto row =
+      static_cast<int64_t>(is_lhs ? runtime::PackedLhsStride(Size(depth), ByteWidth(type))
+                                  : runtime::PackedRhsStride(Size(width), ByteWidth(type)));
+  Dims strides = {row * (is_lhs ? width : depth), 1, 1};
+  strides[is_lhs ? 3 - depth_dim : depth_dim] = row;
+  const bool is_repeated = factor.view.strides[0] == 0;
+  return {{role, strides, depth_dim, in_pairs},
+          (is_repeated ? 1 : factor.view.sizes[0]) * strides[0],
+          is_repeated};
 }
+
+}  // namespace
 
 bool IsRuntimeProduct(const Instruction& op) {
   if (!op.Is(Opcode::kDot) || op.shape.rank() != 3 || RuntimeAccumulator(op) != op.type())
@@ -123,26 +135,21 @@ bool IsRuntimeProduct(const Instruction& op) {
          IsWorthAGemmCall(op.shape.dim(1), op.shape.dim(2), Product(ReductionSizes(op)));
 }
 
-bool CanTileProduct(const Instruction& dot, int64_t count) {
-  const int64_t columns = dot.shape.dim(2);
-  const int64_t depth = Product(ReductionSizes(dot));
-  const std::optional<Tiling> tiling = Tiling::Of(dot.shape.dims(), count);
-  if (!tiling || tiling->tile_sizes()[2] != columns) return false;
-  const int64_t rows = tiling->tile_sizes()[1];
-  const bool is_cheap_to_reread = depth * columns * ByteWidth(dot.type()) <= kMaxRereadBytes ||
-                                  std::min(depth, columns) <= kMaxThinSide;
-  return rows == dot.shape.dim(1) || (rows >= kMinTileRows && is_cheap_to_reread);
-}
-
-Routine DescribeProduct(const Instruction& dot, int64_t tile_count) {
-  const Gemm gemm(dot, tile_count);
+Routine DescribeProduct(const Instruction& dot, std::optional<RoutineTile> tile) {
+  const Gemm gemm(dot, tile);
   Routine routine(dot);
   routine.header = runtime::GemmHeader(gemm.strategy);
   routine.function =
       std::string("Gemm<rt::GemmStrategy::") + runtime::GemmStrategyName(gemm.strategy) + ">";
   routine.shape = {"rt::GemmShape", Initializer(gemm.shape)};
   routine.operands = {DescribeFactor(dot, gemm, gemm.a, 1), DescribeFactor(dot, gemm, gemm.b, 2)};
-  routine.blocks = dot.shape.dims();
+  routine.sizes = routine.blocks = dot.shape.dims();
+  routine.tile = tile;
+  if (tile) {
+    const bool by_rows = tile->dim == RoutineTile::kRows;
+    routine.operands[0].tiled_dim = by_rows ? gemm.a.width_dim : 0;
+    routine.operands[1].tiled_dim = by_rows ? -1 : 0;
+  }
   routine.scratch = runtime::GemmScratch(gemm.strategy, gemm.shape, ByteWidth(dot.type()),
                                          gemm.b.packing != nullptr);
   routine.flops =
@@ -151,27 +158,27 @@ Routine DescribeProduct(const Instruction& dot, int64_t tile_count) {
 }
 
 std::optional<PackedForm> ChooseMatrixPacking(const Instruction& dot, size_t operand,
-                                              int64_t tile_count) {
-  const Gemm gemm(dot, tile_count);
+                                              std::optional<RoutineTile> tile) {
+  const Gemm gemm(dot, tile);
   const bool is_lhs = operand == 0;
   const Factor& factor = is_lhs ? gemm.a : gemm.b;
-  const size_t lane_bytes = ByteWidth(dot.type());
   // Packing widens, and a product that uses each element only a few times waits for memory.
   const bool waits_longer =
-      factor.element_bytes() < lane_bytes && gemm.tile[is_lhs ? 2 : 1] < kMinTileRows;
-  if (gemm.strategy != GemmStrategy::kBlocked || waits_longer) return std::nullopt;
-
-  const int64_t depth = factor.view.sizes[factor.depth_dim];
-  const int64_t width = factor.view.sizes[factor.width_dim];
-  const auto row = static_cast<int64_t>(is_lhs ? runtime::PackedLhsStride(Size(depth), lane_bytes)
-                                               : runtime::PackedRhsStride(Size(width), lane_bytes));
-  Dims strides = {row * (is_lhs ? width : depth), 1, 1};
-  strides[is_lhs ? factor.width_dim : factor.depth_dim] = row;
-  const bool is_repeated = factor.view.strides[0] == 0;
-  return PackedForm{{is_lhs ? Packing::Role::kLhs : Packing::Role::kRhs, strides, factor.depth_dim,
-                     gemm.in_pairs},
-                    (is_repeated ? 1 : factor.view.sizes[0]) * strides[0],
-                    is_repeated};
+      factor.element_bytes() < Size(ByteWidth(dot.type())) &&
+      gemm.tile[is_lhs ? 2 : 1] < static_cast<int64_t>(runtime::tiling::kFewRows);
+  if (waits_longer) return std::nullopt;
+  if (gemm.strategy == GemmStrategy::kBlocked) {
+    return PackedAs(is_lhs ? Packing::Role::kLhs : Packing::Role::kRhs, factor, factor.depth_dim,
+                    dot.type(), gemm.in_pairs);
+  }
+  // Times a vector, rows of a few vectors spend more on their ends than on their elements. The
+  // matrix is better turned, so that its long side is contiguous, as a packed left operand's depth.
+  const int64_t across = factor.view.strides[2] == 1 ? 2 : 1;
+  const int64_t length = factor.view.sizes[across];
+  if (!HasVector(dot) || factor.view.sizes[factor.width_dim] == 1 || length >= 4 * kVectorLanes ||
+      factor.view.sizes[3 - across] < 4 * length)
+    return std::nullopt;
+  return PackedAs(Packing::Role::kLhs, factor, 3 - across, dot.type(), /*in_pairs=*/false);
 }
 
 Routine DescribeMatrixPacking(const Instruction& pack) {

@@ -8,16 +8,13 @@
 
 namespace hlo2cpp {
 
-bool IsWorthAGemmCall(int64_t m, int64_t n, int64_t k);
-
 // Whether this is a dot that is worth it, of the form [batch, m, n] and in the type of its sums.
 bool IsRuntimeProduct(const Instruction& op);
 
 // As in routines.h.
-bool CanTileProduct(const Instruction& dot, int64_t count);
-Routine DescribeProduct(const Instruction& dot, int64_t tile_count);
+Routine DescribeProduct(const Instruction& dot, std::optional<RoutineTile> tile);
 std::optional<PackedForm> ChooseMatrixPacking(const Instruction& dot, size_t operand,
-                                              int64_t tile_count);
+                                              std::optional<RoutineTile> tile);
 Routine DescribeMatrixPacking(const Instruction& pack);
 
 }  // namespace hlo2cpp

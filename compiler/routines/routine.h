@@ -14,6 +14,14 @@
 
 namespace hlo2cpp {
 
+// The most that one call computes of a batch of matrices: some of them, or some rows of one.
+struct RoutineTile {
+  enum Dim : uint8_t { kBatch, kRows };
+
+  Dim dim;
+  int64_t size;
+};
+
 // Generated code calls
 //   rt::function(workers, [shape], settings..., [comparator], [random_state],
 //                operands..., results..., shared_scratch, [epilogue]);
@@ -28,13 +36,14 @@ struct Routine {
 
   struct Operand {
     StridedView view;  // Of the op's operand. In a call for one tile, it has the tile's sizes.
-    // The offset of an element that goes into the result's at VariablePosition(blocks), in which an
+    // The offset of an element that goes into the result's at VariablePosition(sizes), in which an
     // inner variable may be summed over. Nothing if any element may.
     std::optional<Index> element = {};
     std::string wrapper = {};  // A type, such as "rt::Packed<float>", that takes the pointer.
     // If not empty, a prologue may compute the operand block by block in place of an array in
     // memory. These are its sizes as a dense batch of matrices.
     Dims generated_sizes = {};
+    int64_t tiled_dim = -1;  // Of the view, if a call for a tile reads only part of it.
   };
 
   // With all of the op's operands and results, whole.
@@ -47,9 +56,14 @@ struct Routine {
   std::vector<std::string> settings;  // C++ constant expressions: "/*rows=*/3", "rt::Side::kLeft".
   std::vector<Operand> operands;      // The first of the op's. It needs no others.
   std::vector<Value> results;         // The last of the op's. The graph uses no others.
-  // If not empty, the sizes of the one result as a batch of matrices. The routine finishes these
-  // block by block, and can run an epilogue on each block while that is in cache.
+  // If not empty, the sizes of the one result as a batch of matrices.
+  Dims sizes;
+  // The same, as the routine finishes it block by block. It can run an epilogue on each block while
+  // that is in cache.
   Dims blocks;
+  // A dot of the last two operands, which is in the first prologue's block when that is called.
+  const Instruction* product = nullptr;
+  std::optional<RoutineTile> tile;  // If the call is for one.
   runtime::ScratchBytes scratch;
   double flops = 0;  // By the usual count for its algorithm, if there is one.
   // The routine takes the op's callee as `bool less(size_t i, size_t j)`, which compares the

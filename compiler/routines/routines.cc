@@ -5,28 +5,28 @@
 #include "compiler/routines/linalg.h"
 #include "compiler/routines/products.h"
 #include "compiler/routines/random.h"
+#include "compiler/routines/softmax_dot.h"
 #include "compiler/routines/sort.h"
 #include "compiler/routines/user_call.h"
 
 namespace hlo2cpp {
 
 bool IsRoutine(const Instruction& op) {
-  constexpr Opcode kAlways[] = {Opcode::kFft,  Opcode::kFftTable, Opcode::kFftWithTable,
-                                Opcode::kPack, Opcode::kSort,     Opcode::kTopK};
+  constexpr Opcode kAlways[] = {Opcode::kFft,  Opcode::kFftTable,   Opcode::kFftWithTable,
+                                Opcode::kPack, Opcode::kSoftmaxDot, Opcode::kSort,
+                                Opcode::kTopK};
   return llvm::is_contained(kAlways, op.opcode) || IsRuntimeProduct(op) ||
          IsRuntimeConvolution(op) || IsRandomRoutine(op) || IsLinalgRoutine(op) || IsUserCall(op);
 }
 
-bool CanTileRoutine(const Instruction& op, int64_t count) {
-  return IsRuntimeProduct(op) && CanTileProduct(op, count);
-}
-
-Routine DescribeRoutine(const Instruction& op, int64_t tile_count) {
+Routine DescribeRoutine(const Instruction& op, std::optional<RoutineTile> tile) {
   switch (op.opcode) {
     case Opcode::kDot:
-      return DescribeProduct(op, tile_count);
+      return DescribeProduct(op, tile);
     case Opcode::kConvolution:
-      return DescribeConvolution(op);
+      return DescribeConvolution(op, tile);
+    case Opcode::kSoftmaxDot:
+      return DescribeSoftmaxDot(op, /*product=*/nullptr, /*scores_keep_nan=*/false);
     case Opcode::kPack:
       return op.Get<Packing>().role == Packing::Role::kConvolutionKernel
                  ? DescribeKernelPacking(op)
@@ -44,8 +44,9 @@ Routine DescribeRoutine(const Instruction& op, int64_t tile_count) {
   }
 }
 
-std::optional<PackedForm> ChoosePacking(const Instruction& op, size_t operand, int64_t tile_count) {
-  if (IsRuntimeProduct(op)) return ChooseMatrixPacking(op, operand, tile_count);
+std::optional<PackedForm> ChoosePacking(const Instruction& op, size_t operand,
+                                        std::optional<RoutineTile> tile) {
+  if (IsRuntimeProduct(op)) return ChooseMatrixPacking(op, operand, tile);
   return IsRuntimeConvolution(op) && operand == 1 ? ChooseKernelPacking(op) : std::nullopt;
 }
 

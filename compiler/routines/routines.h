@@ -10,14 +10,13 @@ namespace hlo2cpp {
 
 bool IsRoutine(const Instruction& op);
 
-// Whether the routine's `blocks` can be cut into `count` tiles, each of them an efficient call.
-bool CanTileRoutine(const Instruction& op, int64_t count);
-
-// Takes an op as passes/prepare leaves it. The call is for any one of `tile_count` tiles.
-Routine DescribeRoutine(const Instruction& op, int64_t tile_count = 1);
+// Takes an op as passes/prepare leaves it. Only a product's or a convolution's call can be for a
+// tile, and the latter's only for whole images.
+Routine DescribeRoutine(const Instruction& op, std::optional<RoutineTile> tile = std::nullopt);
 
 // How to pack an operand that many such calls share, if that makes them quicker.
-std::optional<PackedForm> ChoosePacking(const Instruction& op, size_t operand, int64_t tile_count);
+std::optional<PackedForm> ChoosePacking(const Instruction& op, size_t operand,
+                                        std::optional<RoutineTile> tile);
 
 }  // namespace hlo2cpp
 

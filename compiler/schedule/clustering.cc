@@ -5,14 +5,12 @@
 #include <set>
 #include <utility>
 
+#include "compiler/cost/limits.h"
 #include "llvm/ADT/DenseSet.h"
 #include "llvm/ADT/SetVector.h"
 
 namespace hlo2cpp {
 namespace {
-
-// How many of the steps that are ready a cluster is offered at a time. It keeps the search linear.
-constexpr int kMaxOffers = 64;
 
 // Hands out steps from the last to the first: a step is ready once all that need it are taken.
 class ReadySteps {
@@ -53,7 +51,7 @@ class ReadySteps {
 
   std::optional<size_t> Find(llvm::function_ref<bool(size_t)> accepts) const {
     int offers = 0;
-    for (auto step = ready_.begin(); step != ready_.end() && offers++ < kMaxOffers; ++step) {
+    for (auto step = ready_.begin(); step != ready_.end() && offers++ < kMaxCandidates; ++step) {
       if (accepts(*step)) return *step;
     }
     return std::nullopt;
@@ -102,6 +100,16 @@ class ReadySteps {
 
 }  // namespace
 
+llvm::DenseMap<Value, int64_t> CountUses(llvm::ArrayRef<Step> steps, const Results& results) {
+  llvm::DenseMap<Value, int64_t> uses;
+  for (Value value : results.values) ++uses[value];
+  for (const Step& step : steps) {
+    for (const Read& read : step.reads) ++uses[read.value];
+    for (const Tie& tie : step.ties) ++uses[tie.operand];
+  }
+  return uses;
+}
+
 std::vector<Step> Cluster(std::vector<Step> steps, const Results& results,
                           ClusterBuilder& builder) {
   const llvm::DenseSet<Value> returned(results.values.begin(), results.values.end());
@@ -110,12 +118,22 @@ std::vector<Step> Cluster(std::vector<Step> steps, const Results& results,
   while (!ready.empty()) {
     llvm::SmallSetVector<size_t, 8> taken;
     std::optional<size_t> next = ready.Best();
-    const bool is_open = builder.Start(steps[*next]);
+    const Step& last = steps[*next];
+    const bool is_open = builder.Start(last);
+    std::vector<std::pair<size_t, Decision>> refusals;  // Of the last round of offers.
     while (next) {
       ready.Take(*next);
       taken.insert(*next);
       if (!is_open) break;
-      next = ready.Find([&](size_t step) { return builder.TryAdd(steps[step]); });
+      refusals.clear();
+      next = ready.Find([&](size_t step) {
+        return static_cast<bool>(refusals.emplace_back(step, builder.TryAdd(steps[step])).second);
+      });
+    }
+    for (const auto& [step, decision] : refusals) {
+      if (decision.reason().empty()) continue;
+      steps[step].notes.push_back(Label(steps[step].op()) + " does not join " + Label(last.op()) +
+                                  ": " + decision.reason());
     }
     std::vector<Step> members;
     std::vector<Value> unshared;
@@ -126,8 +144,8 @@ std::vector<Step> Cluster(std::vector<Step> steps, const Results& results,
       });
       members.push_back(std::move(steps[step]));
     }
-    clusters.push_back(members.size() == 1 ? std::move(members[0])
-                                           : builder.Finish(std::move(members), unshared));
+    if (members.size() > 1) members = builder.Finish(std::move(members), unshared);
+    std::move(members.rbegin(), members.rend(), std::back_inserter(clusters));
   }
   std::reverse(clusters.begin(), clusters.end());
   return clusters;
@@ -147,6 +165,7 @@ Step Union(llvm::ArrayRef<Step> members, llvm::ArrayRef<Value> unshared) {
       written.insert(value);
       if (!hidden.contains(value) || !member.ties.empty()) all.writes.push_back(value);
     }
+    llvm::append_range(all.notes, member.notes);
     all.work += member.work;
   }
   return all;

@@ -4,10 +4,10 @@
 #include <cstdlib>
 #include <optional>
 
+#include "compiler/cost/cost_model.h"
 #include "compiler/hlo/graph/value.h"
 #include "compiler/passes/analysis/counted_loop.h"
 #include "compiler/passes/analysis/graph.h"
-#include "compiler/schedule/limits.h"
 
 namespace hlo2cpp {
 namespace {
@@ -59,7 +59,7 @@ bool IsFilledByLoop(const Instruction& loop, size_t element) {
   const Instruction& update = *ResultsOf(body)[element];
   // A C++ compiler would warn of a local that it cannot see filled.
   if (!update.Is(Opcode::kDynamicUpdateSlice) || update.operand(0) != body.parameters[element] ||
-      update.shape.byte_count() <= kMaxLocalBytes) {
+      update.shape.byte_count() <= kTinyBytes) {
     return false;
   }
   const std::optional<CountedLoop> counted = AsCountedLoop(loop);

@@ -5,15 +5,22 @@
 
 #include <vector>
 
+#include "compiler/cost/machine.h"
 #include "compiler/schedule/clustering.h"
 
 namespace hlo2cpp {
 
 // A loop that reads a routine's result element by element becomes its epilogue.
 std::vector<Step> AttachEpilogues(std::vector<Step> steps, const Results& results);
+Decision CanBeEpilogue(const Step& loop, const Step& routine);
 
 // A loop that makes a large operand for one routine alone becomes a prologue.
-std::vector<Step> AttachPrologues(std::vector<Step> steps, const Results& results);
+std::vector<Step> AttachPrologues(std::vector<Step> steps, const Results& results,
+                                  const Machine& machine);
+
+// Gives each softmax-dot the step just before it, which PlaceValues has made to compute its scores,
+// and the product that those come from, if nothing else needs that.
+std::vector<Step> AttachScores(std::vector<Step> steps, const Results& results);
 
 }  // namespace hlo2cpp
 

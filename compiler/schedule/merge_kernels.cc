@@ -2,8 +2,8 @@
 
 #include <utility>
 
+#include "compiler/cost/cost_model.h"
 #include "compiler/index/index_maps.h"
-#include "compiler/schedule/limits.h"
 #include "llvm/ADT/DenseSet.h"
 
 namespace hlo2cpp {
@@ -37,24 +37,26 @@ class KernelBuilder : public ClusterBuilder {
     return true;
   }
 
-  bool TryAdd(const Step& step) override {
-    if (!step.Is(last_->loops().form)) return false;
+  Decision TryAdd(const Step& step) override {
+    if (!step.Is(last_->loops().form)) return Decision::No();
     for (Value value : step.writes) {
       // The result of an update in place exists only in memory.
-      if (step.ties.empty() ? needed_in_memory_.contains(value) : IsUsed(value)) return false;
+      if (!step.ties.empty() && IsUsed(value)) return Decision::No();
+      if (needed_in_memory_.contains(value))
+        return Decision::No("each iteration there needs other elements of it than its own");
     }
-    const bool joins = step.Is(Form::kUnrolled)
-                           ? code_size_ + CodeSize(step) <= kMaxUnrolledCodeSize
-                           : CanShareLoops(step) && GainsFromSharing(step);
-    if (joins) Add(step);
-    return joins;
+    Decision decision = CanShareKernel(step);
+    if (decision && step.Is(Form::kMap)) decision = GainsFromSharing(step);
+    if (decision) Add(step);
+    return decision || IsProducer(step) ? decision : Decision::No();
   }
 
-  Step Finish(std::vector<Step> members, llvm::ArrayRef<Value> unshared) override {
+  std::vector<Step> Finish(std::vector<Step> members, llvm::ArrayRef<Value> unshared) override {
     Step kernel = Union(members, unshared);
     const LoopStep& last = members.back().loops();
     kernel.kind = LoopStep{last.form, code_size_, branches_, false, last.reduction_trips};
-    return kernel;
+    for (const Step& member : members) kernel.loops().uses_position |= member.loops().uses_position;
+    return {kernel};
   }
 
  private:
@@ -62,27 +64,41 @@ class KernelBuilder : public ClusterBuilder {
     return streams_.contains(value) || needed_in_memory_.contains(value);
   }
 
-  bool CanShareLoops(const Step& step) const {
-    const LoopStep& loops = step.loops();
-    return !loops.is_transpose && !last_->loops().is_transpose && step.sizes == last_->sizes &&
-           loops.reduction_trips == last_->loops().reduction_trips &&
-           code_size_ + loops.code_size <= kMaxLoopCodeSize &&
-           (branches_ == 0 || loops.branches == 0 || branches_ + loops.branches <= kMaxBranches);
+  bool IsProducer(const Step& step) const {
+    return llvm::any_of(step.writes, [&](Value value) { return streams_.contains(value); });
   }
 
-  bool GainsFromSharing(const Step& step) const {
+  Decision CanShareKernel(const Step& step) const {
+    const LoopStep& loops = step.loops();
+    const bool is_unrolled = step.Is(Form::kUnrolled);
+    if (code_size_ + CodeSize(step) > (is_unrolled ? kMaxUnrolledCodeSize : kMaxLoopCodeSize))
+      return Decision::No("the kernel would be too long to compile quickly");
+    if (is_unrolled) return Decision::Yes();
+    if (loops.is_transpose || last_->loops().is_transpose)
+      return Decision::No("a transposition is quickest by itself, in registers");
+    if (loops.holds_while || last_->loops().holds_while)
+      return Decision::No("a while needs the registers for itself");
+    if (step.sizes != last_->sizes || loops.reduction_trips != last_->loops().reduction_trips)
+      return Decision::No("their loops differ");
+    if (branches_ != 0 && loops.branches != 0 && branches_ + loops.branches > kMaxBranches)
+      return Decision::No("the loops would be split at too many edges");
+    return Decision::Yes();
+  }
+
+  Decision GainsFromSharing(const Step& step) const {
     // Fusing a producer removes its result from the arrays that the loop streams, and adds its
     // operands. Most of those are fused later too, so the limit is more generous here.
     const auto streams = static_cast<int64_t>(streams_.size());
-    if (llvm::any_of(step.writes, [&](Value value) { return streams_.contains(value); }))
-      return streams < 2 * kMaxStreams;
-    if (streams >= kMaxStreams) return false;
+    if (streams >= (IsProducer(step) ? 2 : 1) * kMaxStreams)
+      return Decision::No("the loop already goes through ", streams, " arrays");
     // Sibling reductions always gain: their accumulators hide each other's latency. Other siblings
     // gain only if they read the same elements.
-    return !step.loops().reduction_trips.empty() || llvm::any_of(step.reads, [&](const Read& read) {
-      return read.value.shape().element_count() >= Product(step.sizes) &&
-             elements_read_.contains(ElementsOf(read));
-    });
+    const bool gains = IsProducer(step) || !step.loops().reduction_trips.empty() ||
+                       llvm::any_of(step.reads, [&](const Read& read) {
+                         return read.value.shape().element_count() >= Product(step.sizes) &&
+                                elements_read_.contains(ElementsOf(read));
+                       });
+    return gains ? Decision::Yes() : Decision::No();
   }
 
   void Add(const Step& step) {

@@ -1,22 +1,23 @@
 #include "compiler/schedule/op_roles.h"
 
+#include <algorithm>
+
+#include "compiler/cost/cost_model.h"
 #include "compiler/index/index_maps.h"
 #include "compiler/passes/analysis/graph.h"
 #include "compiler/passes/analysis/reducers.h"
 #include "compiler/routines/routines.h"
 #include "compiler/schedule/filled_state.h"
+#include "llvm/ADT/DenseMap.h"
 
 namespace hlo2cpp {
 namespace {
 
-// Of a load whose elements are not neighbours in memory.
-constexpr double kGatherCost = 12;
-
 // An update at a known place is a select between two arrays, which is best unless it is small.
-bool IsUpdatedInPlace(const Instruction& update, int64_t tiny_elements) {
+bool IsUpdatedInPlace(const Instruction& update, int64_t scalarized_elements) {
   const int64_t whole = update.shape.element_count();
   return !ConstantStarts(update) ||
-         (whole > tiny_elements && 2 * update.operand(1)->shape.element_count() < whole);
+         (whole > scalarized_elements && 2 * update.operand(1)->shape.element_count() < whole);
 }
 
 // The value that `value` was before any updates in place.
@@ -58,12 +59,12 @@ bool MovesData(const Instruction& op) {
   return MovedOperandCount(op) > 0 || op.Is(Opcode::kGetTupleElement) || op.Is(Opcode::kIota);
 }
 
-std::optional<Step::Kind> OwnStepKind(const Instruction& op, int64_t tiny_elements) {
+std::optional<Step::Kind> OwnStepKind(const Instruction& op, int64_t scalarized_elements) {
   using Form = LoopStep::Form;
   if (IsControlFlow(op)) return ControlStep();
   if (IsRoutine(op)) return RoutineStep();
   if (op.Is(Opcode::kScatter)) return LoopStep{Form::kScatter};
-  if (op.Is(Opcode::kDynamicUpdateSlice) && IsUpdatedInPlace(op, tiny_elements))
+  if (op.Is(Opcode::kDynamicUpdateSlice) && IsUpdatedInPlace(op, scalarized_elements))
     return LoopStep{Form::kUpdate};
   if (AsScan(op)) return LoopStep{Form::kScan};
   return std::nullopt;
@@ -81,17 +82,49 @@ std::vector<Tie> TiesOf(const Instruction& op) {
   return ties;
 }
 
+int64_t ExpectedTrips(const Instruction& op) {
+  constexpr int64_t kGuess = 32;  // Shorter loops that are counted have been unrolled.
+  const int64_t trips = op.Get<TripLimit>().trips;
+  return trips != TripLimit::kNone ? trips : kGuess;
+}
+
 double CostOf(const Instruction& op) {
-  if (IsElementwise(op.opcode)) return Info(op.opcode).cost + (IsNarrowFloat(op.type()) ? 4 : 0);
+  if (IsElementwise(op.opcode))
+    return Info(op.opcode).cost + (IsNarrowFloat(op.type()) ? kNarrowingCost : 0);
   if (MovesData(op)) {
-    if (!KeepsRowsWhole(op)) return kGatherCost;
+    if (!KeepsRowsWhole(op)) return kScatteredLoadCost;
     return op.operands.size() > 1 && !op.Is(Opcode::kDynamicSlice) ? 0.5 : 0;
   }
   double each = 1;
   for (const Computation* callee : op.callees) {
     for (const auto& instruction : callee->instructions) each += Info(instruction->opcode).cost;
   }
-  return each * static_cast<double>(Product(ReductionSizes(op)));
+  return each * static_cast<double>(op.Is(Opcode::kMapWhile) ? ExpectedTrips(op)
+                                                             : Product(ReductionSizes(op)));
+}
+
+double CyclesOf(const Step& step, const Machine& machine) {
+  double cycles = 0;
+  if (const auto* tiled = step.GetIf<TiledStep>()) {
+    for (const Step& part : tiled->parts) cycles += CyclesOf(part, machine);
+    return cycles;
+  }
+  const int64_t width = ByteWidth(RealType(step.writes.back().shape().type()));
+  const bool is_scalar = step.Is(LoopStep::Form::kUnrolled) || Product(step.sizes) == 1;
+  cycles = is_scalar && step.GetIf<LoopStep>() != nullptr && step.loops().reduction_trips.empty()
+               ? step.work / kOpsPerCycle
+               : VectorCycles(step.work, width);
+  llvm::SmallDenseMap<Value, int64_t> elements;
+  for (Value value : step.writes)
+    elements[value] = step.ties.empty() ? value.shape().element_count() : Product(step.sizes);
+  for (const Read& read : step.reads) {
+    const bool is_picked = read.depends_on_data && step.GetIf<LoopStep>() != nullptr;
+    elements[read.value] =
+        std::min(is_picked ? Product(step.sizes) : INT64_MAX, read.value.shape().element_count());
+  }
+  int64_t bytes = 0;
+  for (const auto& [value, count] : elements) bytes += count * ByteWidth(value.shape().type());
+  return KernelCycles(machine, cycles, static_cast<double>(bytes));
 }
 
 }  // namespace hlo2cpp

@@ -5,6 +5,7 @@
 #include <optional>
 #include <vector>
 
+#include "compiler/cost/machine.h"
 #include "compiler/schedule/step.h"
 
 namespace hlo2cpp {
@@ -13,13 +14,19 @@ namespace hlo2cpp {
 bool MovesData(const Instruction& op);
 
 // The kind of step that an op always gets to itself. Nothing for one that a map can compute.
-std::optional<Step::Kind> OwnStepKind(const Instruction& op, int64_t tiny_elements);
+std::optional<Step::Kind> OwnStepKind(const Instruction& op, int64_t scalarized_elements);
 
 // For an op that has a step to itself, the operands that it updates in place.
 std::vector<Tie> TiesOf(const Instruction& op);
 
-// Of one element, without its operands, in the units of OpcodeInfo::cost.
+// For a map-while, or a guess if they are not known.
+int64_t ExpectedTrips(const Instruction& op);
+
+// Of one element, without its operands, in the units of the cost model.
 double CostOf(const Instruction& op);
+
+// What the cost model expects one execution to take, on one thread.
+double CyclesOf(const Step& step, const Machine& machine);
 
 }  // namespace hlo2cpp
 

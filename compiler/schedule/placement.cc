@@ -1,12 +1,14 @@
 #include "compiler/schedule/placement.h"
 
 #include <algorithm>
+#include <cmath>
 #include <utility>
 
+#include "compiler/cost/cost_model.h"
+#include "compiler/cost/decision.h"
 #include "compiler/index/index_maps.h"
 #include "compiler/passes/analysis/graph.h"
 #include "compiler/routines/routines.h"
-#include "compiler/schedule/limits.h"
 #include "compiler/schedule/op_roles.h"
 #include "llvm/ADT/DenseMap.h"
 #include "llvm/ADT/DenseSet.h"
@@ -38,7 +40,7 @@ bool IsView(const Instruction& op) {
 
 // One vector call of a math function is as quick as one scalar call.
 bool IsBestInVectors(const Instruction& op) {
-  return Info(op.opcode).cost >= kCostOfMathFunction && ElementCount(op) > kMaxScalarMathCalls;
+  return IsMathFunction(op.opcode) && ElementCount(op) > kMaxScalarMathCalls;
 }
 
 bool HasInnerLoop(const Instruction& op) { return Product(ReductionSizes(op)) > kMaxUnrolledTrips; }
@@ -73,8 +75,8 @@ double ShareThatHolds(const Condition& condition) {
 // its turn comes.
 class Placer {
  public:
-  Placer(const Computation& computation, int64_t tiny_elements)
-      : computation_(computation), tiny_elements_(tiny_elements) {}
+  Placer(const Computation& computation, int64_t scalarized_elements)
+      : computation_(computation), scalarized_elements_(scalarized_elements) {}
 
   std::vector<Step> Run() {
     Survey();
@@ -93,7 +95,7 @@ class Placer {
     }
     for (const auto& op : computation_.instructions) {
       const size_t place = places_[op.get()] = &op - computation_.instructions.data();
-      const std::optional<Step::Kind> kind = OwnStepKind(*op, tiny_elements_);
+      const std::optional<Step::Kind> kind = OwnStepKind(*op, scalarized_elements_);
       if (kind) {
         own_kinds_[op.get()] = *kind;
         for (const Tie& tie : TiesOf(*op)) overwritten_at_.try_emplace(tie.operand, place);
@@ -107,7 +109,7 @@ class Placer {
       double& cost = inline_costs_[op.get()];
       if (op->shape.is_array() && op->shape.element_count() == 1) {
         cost = 0;  // It stays in a register.
-      } else if (kind || IsSource(*op) || UnrolledSize(*op, tiny_elements_) > 0) {
+      } else if (kind || IsSource(*op) || UnrolledSize(*op, scalarized_elements_) > 0) {
         cost = kLoadCost;
       } else {
         cost = CostOf(*op) + operands * static_cast<double>(Product(ReductionSizes(*op)));
@@ -121,7 +123,8 @@ class Placer {
     if (uses.empty() && !is_required) return;
     if (op.literal() != nullptr && op.shape.element_count() == 1) return;  // An immediate.
     const Position inner = InnerPosition(op);
-    if (!IsSource(op) && !is_required && ShouldInline(op, uses)) {
+    const Decision inlines = IsSource(op) || is_required ? Decision::No() : ShouldInline(op, uses);
+    if (inlines) {
       for (const Use& use : uses) Inline(op, use, inner);
       return;
     }
@@ -131,26 +134,41 @@ class Placer {
           {{&op, use.result}, Flatten(use.position, SizesOf(op, use.result)), use.depends_on_data});
       user.work += use.count * kLoadCost;
     }
-    if (!IsSource(op)) AddStep(op, inner);
+    if (IsSource(op)) return;
+    const size_t step = steps_.size();
+    AddStep(op, inner);
+    if (!inlines.reason().empty())
+      steps_[step].notes.push_back(Label(op) + " is stored: " + inlines.reason());
+    if (op.Is(Opcode::kSoftmaxDot)) AddScoresStep(op);
   }
 
-  bool ShouldInline(const Instruction& op, llvm::ArrayRef<Use> uses) const {
-    if (IsView(op) || op.Is(Opcode::kBroadcast) || op.Is(Opcode::kIota)) return true;
-    if (own_kinds_.count(&op) != 0 || IsComplex(Value{&op}.shape().type()) || ReducesRows(op) ||
-        UnrolledSize(op, tiny_elements_) > 0 || OutlivesAnUpdate(op, uses) || !Fits(op, uses)) {
-      return false;
-    }
+  Decision ShouldInline(const Instruction& op, llvm::ArrayRef<Use> uses) const {
+    if (IsView(op) || op.Is(Opcode::kBroadcast) || op.Is(Opcode::kIota)) return Decision::Yes();
+    if (own_kinds_.count(&op) != 0 || IsComplex(Value{&op}.shape().type()) ||
+        UnrolledSize(op, scalarized_elements_) > 0)
+      return Decision::No();
+    if (op.Is(Opcode::kMapWhile)) return Decision::No("its loop needs the registers for itself");
+    if (ReducesRows(op))
+      return Decision::No("it is vectorised along its rows, which would leave its users scalar");
+    if (OutlivesAnUpdate(op, uses))
+      return Decision::No("the array that it is part of is overwritten before it is used");
+    if (Decision fits = Fits(op, uses); !fits) return fits;
     double count = 0;
     for (const Use& use : uses) count += use.count;
     if (op.Is(Opcode::kTranspose)) {
       // A gather reads scattered elements either way.
-      if (llvm::all_of(uses, [](const Use& use) { return use.depends_on_data; })) return true;
-      if (TransposesTiles(op) && 2 * count > ElementCount(op)) return false;
+      if (llvm::all_of(uses, [](const Use& use) { return use.depends_on_data; }))
+        return Decision::Yes();
+      if (TransposesTiles(op) && 2 * count > ElementCount(op))
+        return Decision::No("a transposition is quickest by itself, in registers");
     }
     // Data movement is charged only a load for its operand. If that operand is expensive, it will
     // be stored when it is placed itself.
     const double cost = MovesData(op) ? CostOf(op) + kLoadCost : inline_costs_.lookup(&op);
-    return (count - ElementCount(op)) * cost <= ElementCount(op) * kStoreCost + count * kLoadCost;
+    if ((count - ElementCount(op)) * cost <= ElementCount(op) * kStoreCost + count * kLoadCost)
+      return Decision::Yes();
+    return Decision::No("each element is used ", int64_t{std::lround(count / ElementCount(op))},
+                        " times, and takes ", int64_t{std::lround(cost)}, " ops");
   }
 
   // Whether `op` is a small part of an array that is updated in place before `op` is done with.
@@ -164,7 +182,7 @@ class Placer {
   }
 
   // Whether the steps that use `op` stay simple enough with it.
-  bool Fits(const Instruction& op, llvm::ArrayRef<Use> uses) const {
+  Decision Fits(const Instruction& op, llvm::ArrayRef<Use> uses) const {
     const bool has_branches = op.Is(Opcode::kPad) || op.Is(Opcode::kConcatenate) ||
                               op.Is(Opcode::kDynamicUpdateSlice) || op.Is(Opcode::kReduceWindow) ||
                               op.Is(Opcode::kConvolution);
@@ -172,18 +190,23 @@ class Placer {
     for (const Use& use : uses) {
       const LoopStep& step = steps_[use.step].loops();
       const bool is_unrolled = step.form == Form::kUnrolled;
-      if (++copies[use.step] > kMaxCopiesInStep || step.code_size >= kMaxLoopCodeSize) return false;
-      if (HasInnerLoop(op) && (is_unrolled || use.in_inner_loop || !step.reduction_trips.empty())) {
-        return false;
-      }
-      if (is_unrolled && IsBestInVectors(op) && use.count > kMaxScalarMathCalls) return false;
+      const auto refuse = [&](const char* reason) {
+        return Decision::No(Label(steps_[use.step].op()), reason);
+      };
+      if (++copies[use.step] > kMaxCopiesInStep) return refuse(" needs it at too many positions");
+      if (step.code_size >= kMaxLoopCodeSize) return refuse(" is a long kernel already");
+      if (HasInnerLoop(op) &&
+          (is_unrolled || use.in_inner_loop || !step.reduction_trips.empty() || step.holds_while))
+        return refuse(" has no room for another inner loop");
+      if (is_unrolled && IsBestInVectors(op) && use.count > kMaxScalarMathCalls)
+        return refuse(" is scalar code, and math functions want vectors");
       if (has_branches && !is_unrolled &&
-          (step.branches >= kMaxBranches || use.in_inner_loop || use.depends_on_data)) {
-        return false;
-      }
-      if (Flatten(use.position, SizesOf(op)).size() > kMaxIndexSize) return false;
+          (step.branches >= kMaxBranches || use.in_inner_loop || use.depends_on_data))
+        return refuse(" could not split its loops at this op's edges");
+      if (Flatten(use.position, SizesOf(op)).size() > kMaxIndexSize)
+        return refuse(" would need a long index for it");
     }
-    return true;
+    return Decision::Yes();
   }
 
   Position InnerPosition(const Instruction& op) {
@@ -203,7 +226,7 @@ class Placer {
         other.count = std::max(other.count, use.count);
         return;
       }
-      if (&uses.back() - &other > kMaxUsesCompared) break;
+      if (&uses.back() - &other > kMaxCandidates) break;
     }
     uses.push_back(std::move(use));
   }
@@ -215,6 +238,8 @@ class Placer {
     steps_[use.step].work += use.count * CostOf(op);
     if (!IsView(op) && !op.Is(Opcode::kBroadcast)) ++step.code_size;
     if (HasInnerLoop(op)) step.reduction_trips.push_back(trips);
+    if (op.Is(Opcode::kMapWhile)) step.holds_while = true;
+    if (op.Is(Opcode::kIota)) step.uses_position = true;
     if (op.Is(Opcode::kGetTupleElement)) {
       Use passed = use;
       passed.result = ValueOf(&op).result;
@@ -231,6 +256,7 @@ class Placer {
                                (i == 0 && (op.Is(Opcode::kGather) || op.Is(Opcode::kDynamicSlice)));
       passed.in_inner_loop = use.in_inner_loop || HasInnerLoop(op);
       step.branches += static_cast<int64_t>(access.conditions.size());
+      step.uses_position |= !access.conditions.empty();
       if (op.Is(Opcode::kGather) && i == 1) {
         UseStarts(op, use.position, passed);
       } else {
@@ -270,6 +296,15 @@ class Placer {
     for (const Read& read : step.reads) required_.insert(read.value.op);
   }
 
+  // The loops of a softmax-dot's prologue. They write nothing that the schedule knows of.
+  void AddScoresStep(const Instruction& op) {
+    Step& step = steps_.emplace_back();
+    step.ops = {&op};
+    step.sizes = SizesOf(*op.operand(0));
+    AddUse(op.operand(0),
+           {steps_.size() - 1, VariablePosition(step.sizes), ElementCount(*op.operand(0))});
+  }
+
   static void ReadWholeOperands(const Instruction& op, Step& step) {
     llvm::SmallDenseSet<Value> tied;
     for (const Tie& tie : step.ties) tied.insert(tie.operand);
@@ -281,18 +316,18 @@ class Placer {
   }
 
   static void DescribeRoutineStep(const Routine& routine, Step& step) {
-    step.sizes = routine.blocks;
+    step.sizes = routine.sizes;
     step.writes = routine.results;
     for (const Routine::Operand& operand : routine.operands) {
+      if (routine.op->Is(Opcode::kSoftmaxDot) && &operand == routine.operands.data()) continue;
       step.reads.push_back({operand.view.value, operand.element.value_or(0), !operand.element});
     }
     if (routine.takes_comparator) ReadWholeOperands(*routine.op, step);
     int64_t elements = 0;
     for (Value value : step.writes) elements += value.shape().element_count();
     for (const Read& read : step.reads) elements += read.value.shape().element_count();
-    // The micro-kernel does two multiply-adds, or four flops, in the time of a loop's one op.
-    step.work =
-        routine.blocks.empty() ? kRoutineCost * static_cast<double>(elements) : routine.flops / 4;
+    const bool multiplies = !routine.sizes.empty() || routine.op->Is(Opcode::kSoftmaxDot);
+    step.work = multiplies ? routine.flops / 2 : kRoutineCost * static_cast<double>(elements);
   }
 
   void UseOperandsInLoops(const Instruction& op, llvm::ArrayRef<Index> inner) {
@@ -307,9 +342,9 @@ class Placer {
                     static_cast<double>(Product(sizes))};
     step.work = whole.count * kStoreCost;
     step.loops().is_transpose = TransposesTiles(op);
-    const bool is_tiny =
-        MovesData(op) ? Product(sizes) <= tiny_elements_ : UnrolledSize(op, tiny_elements_) > 0;
-    if (is_tiny && (form == Form::kMap || form == Form::kUpdate))
+    const bool is_scalarized = MovesData(op) ? Product(sizes) <= scalarized_elements_
+                                             : UnrolledSize(op, scalarized_elements_) > 0;
+    if (is_scalarized && (form == Form::kMap || form == Form::kUpdate))
       step.loops().form = Form::kUnrolled;
     if (TransposesTiles(op)) required_.insert(ValueOf(op.operand(0)).op);
     if (form == Form::kMap) return Inline(op, whole, inner);
@@ -326,7 +361,7 @@ class Placer {
   }
 
   const Computation& computation_;
-  const int64_t tiny_elements_;
+  const int64_t scalarized_elements_;
   llvm::DenseMap<const Instruction*, Step::Kind> own_kinds_;
   llvm::DenseMap<const Instruction*, double> inline_costs_;
   llvm::DenseMap<const Instruction*, size_t> places_;  // In the computation.
@@ -339,23 +374,23 @@ class Placer {
 
 }  // namespace
 
-std::vector<Step> PlaceValues(const Computation& computation, int64_t tiny_elements) {
-  return Placer(computation, tiny_elements).Run();
+std::vector<Step> PlaceValues(const Computation& computation, int64_t scalarized_elements) {
+  return Placer(computation, scalarized_elements).Run();
 }
 
-int64_t UnrolledSize(const Instruction& op, int64_t tiny_elements) {
+int64_t UnrolledSize(const Instruction& op, int64_t scalarized_elements) {
   const Dims reduction = ReductionSizes(op);
   const bool computes = IsElementwise(op.opcode) || op.Is(Opcode::kBitcastConvert) ||
                         op.Is(Opcode::kReduce) || !reduction.empty() || op.Is(Opcode::kDot) ||
                         op.Is(Opcode::kReduceWindow);
-  if (!computes || Product(SizesOf(op)) > tiny_elements) return 0;
+  if (!computes || Product(SizesOf(op)) > scalarized_elements) return 0;
   for (const Instruction* operand : op.operands) {
-    if (operand->shape.element_count() > tiny_elements) return 0;
+    if (operand->shape.element_count() > scalarized_elements) return 0;
   }
   const int64_t elements = Product(SizesOf(op));
   if (IsBestInVectors(op)) return 0;
   const int64_t size = elements * Product(reduction);
-  return size <= kMaxUnrolledTrips * tiny_elements ? size : 0;
+  return size <= kMaxUnrolledTrips * scalarized_elements ? size : 0;
 }
 
 }  // namespace hlo2cpp

@@ -10,11 +10,11 @@ namespace hlo2cpp {
 
 // One step for each value that is stored, operands first. A value is inlined, once for each
 // distinct position at which a step needs it, while recomputing it costs less than storing it and
-// the step stays small. Arrays of up to `tiny_elements` get kUnrolled steps.
-std::vector<Step> PlaceValues(const Computation& computation, int64_t tiny_elements);
+// the step stays small. Arrays of up to `scalarized_elements` get kUnrolled steps.
+std::vector<Step> PlaceValues(const Computation& computation, int64_t scalarized_elements);
 
 // The number of scalar ops in the kUnrolled step that `op` gets; 0 if it gets none.
-int64_t UnrolledSize(const Instruction& op, int64_t tiny_elements);
+int64_t UnrolledSize(const Instruction& op, int64_t scalarized_elements);
 
 }  // namespace hlo2cpp
 

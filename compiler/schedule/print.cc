@@ -19,8 +19,11 @@ void PrintSteps(llvm::ArrayRef<Step> steps, llvm::StringRef role, unsigned inden
   for (const Step& step : steps) {
     const auto* tiled = step.GetIf<TiledStep>();
     out.indent(indent) << role << NameOfKind(step) << " [";
-    llvm::interleave(tiled != nullptr ? Dims{tiled->count} : step.sizes, out, ",");
+    llvm::interleave(tiled != nullptr ? Dims{tiled->grid.slabs, tiled->grid.rows} : step.sizes, out,
+                     ",");
     out << ']';
+    if (tiled != nullptr) out << " of " << tiled->grid.tile_rows << " rows";
+    if (step.region && step.region->halo() > 0) out << " halo=" << step.region->halo();
     for (Value value : step.writes) out << ' ' << NameOf(value);
     out << " <-";
     llvm::SetVector<Value> reads;
@@ -28,8 +31,12 @@ void PrintSteps(llvm::ArrayRef<Step> steps, llvm::StringRef role, unsigned inden
     for (const Read& read : step.reads) reads.insert(read.value);
     for (Value value : reads) out << ' ' << NameOf(value);
     out << '\n';
+    for (const std::string& note : step.notes) {
+      if (role.empty()) out.indent(indent + 4) << "// " << note << '\n';
+    }
     if (tiled != nullptr) PrintSteps(tiled->parts, "", indent + 2, out);
     if (const auto* routine = step.GetIf<RoutineStep>()) {
+      PrintSteps(routine->product, "product: ", indent + 2, out);
       PrintSteps(routine->prologues, "prologue: ", indent + 2, out);
       PrintSteps(routine->epilogue, "epilogue: ", indent + 2, out);
     }

@@ -2,10 +2,10 @@
 
 #include <utility>
 
+#include "compiler/cost/cost_model.h"
 #include "compiler/passes/analysis/graph.h"
-#include "compiler/routines/products.h"
+#include "compiler/routines/routines.h"
 #include "compiler/schedule/fuse_into_routines.h"
-#include "compiler/schedule/limits.h"
 #include "compiler/schedule/merge_kernels.h"
 #include "compiler/schedule/op_roles.h"
 #include "compiler/schedule/placement.h"
@@ -15,8 +15,8 @@ namespace hlo2cpp {
 namespace {
 
 // The largest size of array that the whole module can afford to break into scalars.
-int64_t ChooseTinyElements(const Module& module) {
-  int64_t elements = kMaxTinyElements;
+int64_t ChooseScalarizedElements(const Module& module) {
+  int64_t elements = kMaxScalarizedElements;
   for (; elements > 1; elements = elements * 2 / 3) {
     int64_t size = 0;
     for (const auto& computation : module.computations) {
@@ -44,27 +44,29 @@ std::vector<Alias> AliasesIn(const Instruction& caller, const Computation& calle
 }
 
 std::vector<Step> ScheduleComputation(const Computation& computation, llvm::ArrayRef<Alias> aliases,
-                                      int64_t tiny_elements) {
+                                      int64_t scalarized_elements, const Machine& machine) {
   Results results;
   for (const Instruction* result : ResultsOf(computation))
     results.values.push_back(ValueOf(result));
   for (const auto [result, parameter] : aliases) {
     results.replaced[results.values[result]] = {computation.parameters[parameter]};
   }
-  std::vector<Step> steps = PlaceValues(computation, tiny_elements);
+  std::vector<Step> steps = PlaceValues(computation, scalarized_elements);
+  steps = AttachScores(std::move(steps), results);
   steps = MergeKernels(std::move(steps), results);
-  steps = GroupIntoTiles(std::move(steps), results);
+  steps = GroupIntoTiles(std::move(steps), results, machine);
   steps = AttachEpilogues(std::move(steps), results);  // To the products that no tile took.
-  return AttachPrologues(std::move(steps), results);
+  return AttachPrologues(std::move(steps), results, machine);
 }
 
-Schedule ScheduleSome(const Module& module,
+Schedule ScheduleSome(const Module& module, const Machine& machine,
                       llvm::function_ref<bool(const Computation&)> is_wanted) {
-  const int64_t tiny_elements = ChooseTinyElements(module);
+  const int64_t scalarized_elements = ChooseScalarizedElements(module);
   Schedule schedule;
   const auto add = [&](const Computation& computation, llvm::ArrayRef<Alias> aliases) {
     if (schedule.count(&computation) == 0 && is_wanted(computation)) {
-      schedule[&computation] = ScheduleComputation(computation, aliases, tiny_elements);
+      schedule[&computation] =
+          ScheduleComputation(computation, aliases, scalarized_elements, machine);
     }
   };
   add(*module.entry, module.aliases);
@@ -79,24 +81,30 @@ Schedule ScheduleSome(const Module& module,
 
 }  // namespace
 
-Schedule ScheduleModule(const Module& module) {
-  return ScheduleSome(module, [](const Computation&) { return true; });
+Schedule ScheduleModule(const Module& module, const Machine& machine) {
+  return ScheduleSome(module, machine, [](const Computation&) { return true; });
 }
 
-llvm::DenseMap<const Instruction*, int64_t> PredictTileCounts(const Module& module) {
+ProductCalls PredictProductCalls(const Module& module, const Machine& machine) {
   const auto has_product = [](const Computation& computation) {
-    return llvm::any_of(computation.instructions,
-                        [](const auto& op) { return IsRuntimeProduct(*op); });
+    return llvm::any_of(computation.instructions, [](const auto& op) {
+      return (op->Is(Opcode::kDot) || op->Is(Opcode::kConvolution)) && IsRoutine(*op);
+    });
   };
-  llvm::DenseMap<const Instruction*, int64_t> counts;
-  for (const auto& [computation, steps] : ScheduleSome(module, has_product)) {
+  ProductCalls calls;
+  for (const auto& [computation, steps] : ScheduleSome(module, machine, has_product)) {
     for (const Step& step : steps) {
-      if (const auto* tiled = step.GetIf<TiledStep>()) {
-        for (const Step& part : tiled->parts) counts[&part.op()] = tiled->count;
+      if (const auto* routine = step.GetIf<RoutineStep>()) {
+        for (const Step& product : routine->product) calls.absorbed.insert(&product.op());
+      } else if (const auto* tiled = step.GetIf<TiledStep>()) {
+        for (const Step& part : tiled->parts) {
+          if (part.GetIf<RoutineStep>() != nullptr)
+            calls.tiles[&part.op()] = TileOfRoutine(part, tiled->grid);
+        }
       }
     }
   }
-  return counts;
+  return calls;
 }
 
 llvm::DenseSet<Value> PredictStoredValues(const Module& module) {
@@ -104,14 +112,14 @@ llvm::DenseSet<Value> PredictStoredValues(const Module& module) {
   llvm::DenseSet<Value> stored;
   for (const auto& computation : module.computations) {
     if (applied.contains(computation.get())) continue;
-    for (const Step& step : PlaceValues(*computation, kMaxTinyElements)) {
+    for (const Step& step : PlaceValues(*computation, kMaxScalarizedElements)) {
       stored.insert(step.writes.begin(), step.writes.end());
     }
   }
   // A loop writes these straight to the caller's memory.
   for (const Instruction* result : ResultsOf(*module.entry)) {
     const Value value = ValueOf(result);
-    if (!OwnStepKind(*value.op, kMaxTinyElements)) stored.erase(value);
+    if (!OwnStepKind(*value.op, kMaxScalarizedElements)) stored.erase(value);
   }
   return stored;
 }

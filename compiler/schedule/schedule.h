@@ -4,6 +4,8 @@
 
 #include <vector>
 
+#include "compiler/cost/machine.h"
+#include "compiler/passes/prepare/pack_operands.h"
 #include "compiler/schedule/step.h"
 #include "llvm/ADT/DenseMap.h"
 #include "llvm/ADT/DenseSet.h"
@@ -15,11 +17,11 @@ namespace hlo2cpp {
 using Schedule = llvm::DenseMap<const Computation*, std::vector<Step>>;
 
 // These take a module after ChooseRuntimeForms.
-Schedule ScheduleModule(const Module& module);
+Schedule ScheduleModule(const Module& module, const Machine& machine);
 
-// What a schedule would do, for the passes that come before it: how many tiles each product would
-// be cut into, where that is several; and which values it would store for its own use.
-llvm::DenseMap<const Instruction*, int64_t> PredictTileCounts(const Module& module);
+// What a schedule would do, for the passes that come before it: how it would call products and
+// convolutions, and which values it would store for its own use.
+ProductCalls PredictProductCalls(const Module& module, const Machine& machine);
 llvm::DenseSet<Value> PredictStoredValues(const Module& module);
 
 }  // namespace hlo2cpp

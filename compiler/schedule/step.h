@@ -3,11 +3,13 @@
 #ifndef HLO2CPP_COMPILER_SCHEDULE_STEP_H_
 #define HLO2CPP_COMPILER_SCHEDULE_STEP_H_
 
+#include <optional>
+#include <string>
 #include <variant>
 #include <vector>
 
 #include "compiler/hlo/graph/value.h"
-#include "compiler/index/position.h"
+#include "compiler/index/region.h"
 
 namespace hlo2cpp {
 
@@ -37,7 +39,7 @@ struct Step;
 struct LoopStep {
   enum class Form : uint8_t {
     kMap,       // Loops over `sizes` that give one element of each of `ops` an iteration.
-    kUnrolled,  // Straight-line code for every element of `ops`, which are tiny. Loads come first.
+    kUnrolled,  // Straight-line code for every element of `ops`, which are few. Loads come first.
     kUpdate,    // Loops over the update of a dynamic-update-slice.
     kScatter,
     kScan,
@@ -48,20 +50,24 @@ struct LoopStep {
   int64_t branches = 0;       // Conditions that its loops are to be split at.
   bool is_transpose = false;  // It is done in register tiles only if nothing shares its loops.
   Dims reduction_trips = {};  // Of each reduction that is too long to unroll.
+  bool holds_while = false;
+  bool uses_position = false;  // As a value or in a condition, and not only to find elements.
 };
 
 // A call of the runtime, or of the user's function. Its prologues and its epilogue are maps.
 struct RoutineStep {
-  std::vector<Step> prologues = {};  // Each computes an operand, block by block as it is needed.
-  std::vector<Step> epilogue = {};   // At most one, run on each finished block of the result.
+  std::vector<Step> prologues = {};   // Each computes an operand, block by block as it is needed:
+  std::vector<Value> generated = {};  // these.
+  std::vector<Step> product = {};     // At most one, which only the first prologue reads.
+  std::vector<Step> epilogue = {};    // At most one, run on each finished block of the result.
   bool only_epilogue_reads_result = false;
 };
 
-// For each of `count` tiles, that tile of each of `parts`.
+// For each tile, the region of each of `parts`. Of what they write and the step does not, only one
+// tile exists.
 struct TiledStep {
-  int64_t count;
+  TileGrid grid;
   std::vector<Step> parts;
-  std::vector<Value> tile_values;  // What only the parts need, so that only one tile of it exists.
 };
 
 // A while, conditional or call. Its computations have schedules of their own.
@@ -76,7 +82,9 @@ struct Step {  // NOLINT(bugprone-exception-escape): moving its variant throws n
   std::vector<Read> reads;
   std::vector<Value> writes;  // Those of the results of `ops` that anything else needs.
   std::vector<Tie> ties;
-  double work = 0;  // An estimate, in ops on single elements.
+  double work = 0;                      // An estimate, in ops on single elements.
+  std::optional<Region> region = {};    // Of its iteration space, if it is part of a TiledStep.
+  std::vector<std::string> notes = {};  // Why it is not fused further.
 
   const Instruction& op() const { return *ops.back(); }
   template <typename T>

@@ -5,6 +5,7 @@
 #include "compiler/index/index_maps.h"
 #include "compiler/passes/analysis/reducers.h"
 #include "compiler/routines/routines.h"
+#include "compiler/schedule/op_roles.h"
 #include "llvm/ADT/DenseSet.h"
 #include "llvm/ADT/MapVector.h"
 #include "llvm/ADT/SetVector.h"
@@ -23,15 +24,18 @@ double FlopsOfScalarOp(const Instruction& op) {
 
 // How many elements of an operand go into one of the result.
 double Trips(const Instruction& op) {
+  if (op.Is(Opcode::kSoftmaxDot)) return static_cast<double>(op.operand(0)->shape.dim(2));
   return AsScan(op) ? 1 : static_cast<double>(Product(ReductionSizes(op)));
 }
 
 double FlopsOfElement(const Instruction& op) {
-  double each = op.Is(Opcode::kDot) || op.Is(Opcode::kConvolution) ? 2 : FlopsOfScalarOp(op);
+  double each = op.Is(Opcode::kDot) || op.Is(Opcode::kConvolution) || op.Is(Opcode::kSoftmaxDot)
+                    ? 2
+                    : FlopsOfScalarOp(op);
   for (const Computation* callee : op.callees) {
     for (const auto& inner : callee->instructions) each += FlopsOfScalarOp(*inner);
   }
-  return each * Trips(op);
+  return each * (op.Is(Opcode::kMapWhile) ? static_cast<double>(ExpectedTrips(op)) : Trips(op));
 }
 
 // Passes the number of elements that are needed from a step's ops back to the arrays that it reads.
@@ -41,7 +45,8 @@ class Summarizer {
     for (const Read& read : step.reads) loaded_[read.value] = 0;
     for (const Tie& tie : step.ties) updated_.insert(tie.operand);
     if (routine_ != nullptr) {
-      for (const Step& loop : llvm::concat<const Step>(routine_->prologues, routine_->epilogue)) {
+      for (const Step& loop :
+           llvm::concat<const Step>(routine_->product, routine_->prologues, routine_->epilogue)) {
         roots_.insert(loop.ops.begin(), loop.ops.end());
       }
     }
@@ -145,7 +150,8 @@ StepSummary SummarizeRoutine(const Step& step) {
 }  // namespace
 
 StepSummary Summarize(const Step& step) {
-  const bool is_on_whole_arrays = step.GetIf<RoutineStep>() != nullptr && step.sizes.empty();
+  const bool is_on_whole_arrays = step.GetIf<RoutineStep>() != nullptr && step.sizes.empty() &&
+                                  !step.op().Is(Opcode::kSoftmaxDot);
   return is_on_whole_arrays ? SummarizeRoutine(step) : Summarizer(step).Run();
 }
 

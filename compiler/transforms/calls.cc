@@ -1,29 +1,23 @@
 #include "compiler/transforms/calls.h"
 
 #include <algorithm>
-#include <unordered_map>
+#include <iterator>
 #include <utility>
 #include <vector>
 
-#include "compiler/ir/equality.h"
+#include "compiler/cost/limits.h"
+#include "compiler/ir/clone.h"
 #include "llvm/ADT/DenseSet.h"
 
 namespace hlo2cpp::ir {
 namespace {
 
-constexpr int64_t kAlwaysInlinedOps = 8;
-
-void ForEachKernelCall(Program& program, llvm::function_ref<void(Call&)> visit) {
-  for (const auto& function : program.functions) {
-    if (function->is_kernel()) continue;
-    Walk(function->body, [&](Op& op) {
-      if (auto* call = op.GetIf<Call>(); call != nullptr && call->callee->is_kernel()) visit(*call);
-    });
-  }
-}
+// A call would take as many instructions to pass its parameters.
+bool IsTrivial(const Function& kernel) { return CountOps(kernel.body) <= kMaxParameters; }
 
 void RemoveUnusedParameters(Call& call) {
   Function& kernel = *call.callee;
+  if (!kernel.is_kernel()) return;
   llvm::DenseSet<VariableId> variables;
   llvm::DenseSet<const Buffer*> buffers;
   Walk(kernel.body, [&](const Op& op) {
@@ -39,10 +33,10 @@ void RemoveUnusedParameters(Call& call) {
     call.indices.push_back(index);
   }
   for (const bool is_output : {false, true}) {
-    for (const auto [parameter, buffer] : llvm::zip(old_buffers, old.buffers)) {
+    for (const auto [parameter, start] : llvm::zip(old_buffers, old.arguments)) {
       if (!buffers.contains(parameter) || parameter->is_written != is_output) continue;
       kernel.parameters.push_back(parameter);
-      call.buffers.push_back(buffer);
+      call.arguments.push_back(start);
     }
   }
 }
@@ -52,16 +46,47 @@ void ChooseInliningIn(const Block& block, bool is_in_while) {
     for (const Block& inner : op->blocks) ChooseInliningIn(inner, is_in_while || op->Is<While>());
     if (!op->Is<Call>()) continue;
     Function& callee = *op->Get<Call>().callee;
-    callee.is_inline =
-        callee.is_kernel() && !HasLoop(callee.body) &&
-        (is_in_while || callee.returns_pred() || CountOps(callee.body) <= kAlwaysInlinedOps);
+    callee.is_inline = callee.is_kernel() && !HasLoop(callee.body) &&
+                       (is_in_while || callee.returns_pred() || IsTrivial(callee));
+  }
+}
+
+Block Expand(const Call& call, Function& caller) {
+  Block block;
+  OpBuilder builder(caller, block);
+  Cloner cloner(builder);
+  for (const auto [parameter, index] : llvm::zip(call.callee->index_parameters, call.indices))
+    cloner.Set(parameter.id, index);
+  cloner.Clone(call.callee->body);
+  llvm::DenseMap<const Buffer*, const Access*> starts;
+  for (const auto [parameter, start] : llvm::zip(call.callee->parameters, call.arguments))
+    starts[parameter] = &start;
+  Walk(block, [&](Op& op) {
+    RewriteFields<Access>(op, [&](Access& access) {
+      const Access& start = *starts[access.buffer];
+      access = {start.buffer, {start.Offset() + access.Offset()}};
+    });
+  });
+  return block;
+}
+
+void ExpandIn(Block& block, Function& caller, const llvm::DenseSet<const Function*>& expanded) {
+  for (auto& op : std::exchange(block, {})) {
+    for (Block& inner : op->blocks) ExpandIn(inner, caller, expanded);
+    if (!op->Is<Call>() || !expanded.contains(op->Get<Call>().callee)) {
+      block.push_back(std::move(op));
+      continue;
+    }
+    Block ops = Expand(op->Get<Call>(), caller);
+    if (!ops.empty()) ops.front()->record = op->record;
+    std::move(ops.begin(), ops.end(), std::back_inserter(block));
   }
 }
 
 }  // namespace
 
 void RemoveUnusedParameters(Program& program) {
-  ForEachKernelCall(program, [](Call& call) { RemoveUnusedParameters(call); });
+  ForEachCall(program, [](Call& call) { RemoveUnusedParameters(call); });
 }
 
 void ChooseInlining(Program& program) {
@@ -69,29 +94,43 @@ void ChooseInlining(Program& program) {
     ChooseInliningIn(function->body, /*is_in_while=*/false);
 }
 
-void ShareKernels(Program& program) {
-  std::unordered_map<size_t, std::vector<Function*>> kept;  // By hash.
-  llvm::DenseMap<const Function*, Function*> replacements;
-  for (const auto& kernel : program.functions) {
-    if (!kernel->is_kernel()) continue;
-    std::vector<Function*>& candidates = kept[StructuralHash(*kernel)];
-    const auto equal =
-        llvm::find_if(candidates, [&](const Function* other) { return AreEqual(*other, *kernel); });
-    if (equal == candidates.end()) {
-      candidates.push_back(kernel.get());
-      continue;
-    }
-    replacements[kernel.get()] = *equal;
-    // The two make the same accesses, so those lie within the smaller of each pair of parameters.
-    for (const auto [parameter, other] : llvm::zip((*equal)->parameters, kernel->parameters)) {
-      if (other->element_count() < parameter->element_count()) parameter->extents = other->extents;
+void RecordNotes(Program& program) {
+  for (const auto& function : program.functions) {
+    const KernelRecord* record = nullptr;  // A routine's is also that of its callbacks.
+    Walk(function->body, [&](const Op& op) {
+      if (op.record != nullptr) record = op.record;
+      if (record != nullptr && op.Is<Call>())
+        llvm::append_range(program.kernels[record->number].notes, op.Get<Call>().callee->notes);
+    });
+  }
+}
+
+void ExpandSmallKernels(Program& program) {
+  llvm::DenseSet<const Function*> expanded;
+  for (const auto& function : program.functions) {
+    if (!function->is_kernel()) {
+      ExpandIn(function->body, *function, expanded);
+    } else if (function->is_inline && !function->returns_pred() &&
+               (IsTrivial(*function) || function->parameters.size() > kMaxParameters)) {
+      expanded.insert(function.get());
     }
   }
-  ForEachKernelCall(program, [&](Call& call) {
-    if (Function* replacement = replacements.lookup(call.callee)) call.callee = replacement;
-  });
   llvm::erase_if(program.functions,
-                 [&](const auto& function) { return replacements.count(function.get()) != 0; });
+                 [&](const auto& each) { return expanded.contains(each.get()); });
+}
+
+void SpillArguments(Program& program) {
+  llvm::DenseSet<const Buffer*> spilled;
+  ForEachCall(program, [&](const Call& call) {
+    std::vector<const Buffer*> on_stack;
+    for (const Access& start : call.arguments) {
+      if (start.buffer->storage == Buffer::Storage::kStack) on_stack.push_back(start.buffer);
+    }
+    if (on_stack.size() > kMaxParameters) spilled.insert(on_stack.begin(), on_stack.end());
+  });
+  for (Buffer& buffer : program.buffers) {
+    if (spilled.contains(&buffer)) buffer.storage = Buffer::Storage::kArena;
+  }
 }
 
 }  // namespace hlo2cpp::ir

@@ -2,14 +2,14 @@
 
 #include <utility>
 
+#include "compiler/cost/cost_model.h"
 #include "compiler/ir/clone.h"
-#include "compiler/schedule/limits.h"
 
 namespace hlo2cpp::ir {
 namespace {
 
-constexpr int64_t kMinCopyBytes = 4096;
-constexpr int64_t kMinNarrowCopyBytes = 16;
+// A loop would widen these to 32 bits and back, and a short `memcpy` is inlined as one move.
+constexpr int64_t kMinNarrowCopyBytes = kVectorLanes;
 
 std::optional<int64_t> StrideIn(const Op& loop, const Op& access) {
   return access.index().Stride(loop.Get<For>().variable.id);
@@ -30,7 +30,7 @@ bool IsLongCopy(const Op& loop) {
   if (!MovesElements(loop) || StrideIn(loop, *loop.body()[0]) != 1) return false;
   const ElementType type = loop.body()[0]->buffer()->type;
   return *loop.Get<For>().trips() * ByteWidth(type) >=
-         (BitWidth(type) < 32 ? kMinNarrowCopyBytes : kMinCopyBytes);
+         (BitWidth(type) < 32 ? kMinNarrowCopyBytes : kMinCopyCallBytes);
 }
 
 bool IsTransposition(const Op& outer) {

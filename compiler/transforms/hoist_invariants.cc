@@ -7,17 +7,24 @@
 namespace hlo2cpp::ir {
 namespace {
 
+// Whether it is safe to read even if the loop round it makes no trip.
+bool IsSurelyInBounds(const Op& op) {
+  return op.buffer() == nullptr ||
+         Range{0, op.buffer()->element_count() - 1}.Contains(op.index().range());
+}
+
 // Takes from the body of `loop` what does not depend on it, and appends that to `outside`.
 void HoistFrom(Op& loop, Block& outside) {
   llvm::DenseSet<const Op*> staying;
   llvm::SmallVector<VariableId> variables = {loop.Get<For>().variable.id};
   if (loop.lanes) variables.push_back(kLaneCount);
+  const bool surely_runs = loop.Get<For>().length().range().min > 0;
   for (auto& op : std::exchange(loop.body(), {})) {
     const Buffer* buffer = op->buffer();
     const bool needs_active_lanes =
         loop.lanes && (op->Is<ActiveLanes>() || (op->lanes && buffer != nullptr));
     bool moves =
-        op->IsValue() && !needs_active_lanes &&
+        op->IsValue() && !needs_active_lanes && (surely_runs || IsSurelyInBounds(*op)) &&
         (buffer == nullptr || !(buffer->is_written || buffer->may_overlap)) &&
         llvm::none_of(op->operands, [&](const Op* operand) { return staying.contains(operand); });
     ForEachVariable(*op, [&](VariableId id) { moves &= !llvm::is_contained(variables, id); });

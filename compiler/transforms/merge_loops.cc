@@ -27,19 +27,23 @@ void MergeIn(Function& kernel, Block& block) {
     const Op& nested = *op.body()[0];
     const For& outer = op.Get<For>();
     const For& inner = nested.Get<For>();
-    if (!outer.trips() || !inner.trips() || outer.order != inner.order ||
+    if (outer.length().range().min < 1 || !inner.trips() || outer.order != inner.order ||
         !AdvanceTogether(outer, inner, nested.body()))
       continue;
     For merged = inner;
-    merged.end = merged.begin + *outer.trips() * *inner.trips();
+    merged.begin = outer.begin * *inner.trips();
+    merged.end = outer.end * *inner.trips();
+    if (!outer.trips()) {
+      merged.multiple = outer.multiple * *inner.trips();
+      merged.limit = (outer.range().max + 1) * *inner.trips();
+    }
     Block replacement;
     OpBuilder builder(kernel, replacement);
     builder.For(merged, [&](const Index& index) {
       // The quotient and the remainder cancel in every offset.
-      const Index trip = index - inner.begin;
       Cloner cloner(builder);
-      cloner.Set(outer.variable.id, outer.begin + FloorDiv(trip, *inner.trips()));
-      cloner.CloneIteration(nested, inner.begin + Mod(trip, *inner.trips()));
+      cloner.Set(outer.variable.id, FloorDiv(index, *inner.trips()));
+      cloner.CloneIteration(nested, inner.begin + Mod(index, *inner.trips()));
     });
     Splice(block, i, std::move(replacement));
   }

@@ -2,6 +2,7 @@
 
 #include <utility>
 
+#include "compiler/cost/limits.h"
 #include "compiler/ir/builder.h"
 #include "compiler/ir/clone.h"
 #include "compiler/transforms/vector/varying.h"
@@ -9,45 +10,50 @@
 namespace hlo2cpp::ir {
 namespace {
 
-constexpr int64_t kMaxPairedOps = 200;
-
-bool GainsFromPairs(const Op& loop) {
+// How many of the loop's trips fill whole vectors with pairs, or 0 if it would not gain.
+int64_t TripsInPairs(const Op& loop) {
   if (!loop.Is<For>() || !loop.Get<For>().trips() || loop.Get<For>().is_copy ||
-      loop.Get<For>().order == For::Order::kScan || CountOps(loop.body()) > kMaxPairedOps) {
-    return false;
+      loop.Get<For>().order == For::Order::kScan ||
+      2 * CountOps(loop.body()) > kMaxUnrolledCodeSize) {
+    return 0;
   }
   const Varying varying(loop);
-  const int64_t pairs_per_vector = varying.lanes().cap;
-  if (!varying.is_vectorizable() || *loop.Get<For>().trips() % (2 * pairs_per_vector) != 0)
-    return false;
+  if (!varying.is_vectorizable()) return 0;
   bool streams = false;
   for (const auto& op : loop.body()) {
-    if (!op->blocks.empty()) return false;
+    if (!op->blocks.empty()) return 0;
     if (op->buffer() == nullptr || !varying.Varies(op->index())) continue;
     const Buffer& array = *op->buffer();
     const bool is_overwritten = op->Is<Load>() && (array.is_written || array.may_overlap);
     const Index first = op->index().Substitute(loop.Get<For>().variable.id, loop.Get<For>().begin);
     if (array.type != ElementType::kBF16 || is_overwritten || varying.Stride(op->index()) != 1 ||
         first.constant() % 2 != 0) {
-      return false;
+      return 0;
     }
     streams = true;
   }
-  return streams;
+  const int64_t trips = *loop.Get<For>().trips();
+  return streams ? trips - trips % (int64_t{2} * varying.lanes().cap) : 0;
 }
 
 void PairIn(Function& kernel, Block& block) {
-  for (size_t i = 0; i < block.size(); ++i) {
+  for (size_t i = block.size(); i-- > 0;) {
     Op& op = *block[i];
     for (Block& inner : op.blocks) PairIn(kernel, inner);
-    if (!GainsFromPairs(op)) continue;
+    const int64_t trips = TripsInPairs(op);
+    if (trips == 0) continue;
     Block paired;
     OpBuilder builder(kernel, paired);
-    builder.For({0, *op.Get<For>().trips() / 2, op.Get<For>().order}, [&](const Index& pair) {
+    builder.For({0, trips / 2, op.Get<For>().order}, [&](const Index& pair) {
       Cloner cloner(builder);
       cloner.CloneIteration(op, op.Get<For>().begin + pair * 2);
       cloner.CloneIteration(op, op.Get<For>().begin + pair * 2 + 1);
     });
+    For rest = op.Get<For>();
+    rest.begin = rest.begin + trips;
+    rest.multiple = 1;
+    if (rest.trips() != 0)
+      builder.For(rest, [&](const Index& index) { Cloner(builder).CloneIteration(op, index); });
     Splice(block, i, std::move(paired));
   }
 }

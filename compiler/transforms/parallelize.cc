@@ -3,13 +3,14 @@
 #include <algorithm>
 #include <utility>
 
+#include "compiler/cost/machine.h"
 #include "compiler/ir/builder.h"
 
 namespace hlo2cpp::ir {
 namespace {
 
 // Elements enough to fill cache lines, so that two threads seldom write to one.
-constexpr int64_t kElementsPerPiece = 64;
+constexpr int64_t kElementsPerPiece = kCacheLineBytes;
 
 int64_t IterationsPerPiece(const Op& op) {
   if (op.lanes)

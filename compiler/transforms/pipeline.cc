@@ -11,12 +11,14 @@
 #include "compiler/transforms/hoist_invariants.h"
 #include "compiler/transforms/instrument.h"
 #include "compiler/transforms/merge_loops.h"
+#include "compiler/transforms/outline.h"
 #include "compiler/transforms/pair_narrow_loops.h"
 #include "compiler/transforms/parallelize.h"
 #include "compiler/transforms/plan_memory.h"
+#include "compiler/transforms/share_kernels.h"
 #include "compiler/transforms/split_loops.h"
 #include "compiler/transforms/unroll_loops.h"
-#include "compiler/transforms/vector/hint_unrolling.h"
+#include "compiler/transforms/vector/hints.h"
 #include "compiler/transforms/vector/vectorize.h"
 
 namespace hlo2cpp::ir {
@@ -48,7 +50,8 @@ void Transform(Program& program, const TransformOptions& options,
   run_on_kernels("find-copies", FindCopies);
   run_on_kernels("pair-narrow-loops", PairNarrowLoops);
   run_on_kernels("vectorize", Vectorize);
-  run_on_kernels("hint-unrolling", HintUnrolling);
+  RecordNotes(program);
+  run_on_kernels("add-hints", AddHints);
   run_on_kernels("hoist-invariants", HoistInvariants);
   run_on_kernels("block-long-sums", BlockLongSums);
   run("parallelize", Parallelize);         // The transforms above want constant bounds.
@@ -60,6 +63,9 @@ void Transform(Program& program, const TransformOptions& options,
   run("flatten-accesses", FlattenAccesses);
   run("unused-parameters", RemoveUnusedParameters);
   run("share-kernels", ShareKernels);  // Arrays of different shapes may now look alike.
+  run("outline-repeats", OutlineRepeats);
+  run("expand-small-kernels", ExpandSmallKernels);
+  run("spill-arguments", SpillArguments);
   run("plan-memory", PlanMemory);
 }
 

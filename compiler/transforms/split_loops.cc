@@ -5,14 +5,12 @@
 #include <set>
 #include <utility>
 
+#include "compiler/cost/limits.h"
 #include "compiler/ir/clone.h"
 #include "compiler/transforms/clean_up.h"
 
 namespace hlo2cpp::ir {
 namespace {
-
-// The ops that splitting may add to a kernel, beyond doubling it.
-constexpr int64_t kGrowthBudget = 600;
 
 // The values of a loop's variable before which it may be cut.
 class Cuts {
@@ -27,7 +25,7 @@ class Cuts {
     for (int64_t other : {rest.min, rest.max}) {
       const int64_t cut =
           stride > 0 ? CeilDiv(bound - other, stride) : FloorDiv(bound - other, stride) + 1;
-      if (loop_.begin.constant() < cut && cut < loop_.end.constant()) cuts_.insert(cut);
+      if (loop_.range().min < cut && cut <= loop_.range().max) cuts_.insert(cut);
     }
   }
 
@@ -68,7 +66,7 @@ std::optional<int64_t> FindPeriod(const Op& loop) {
   std::optional<int64_t> shortest;
   ForEachDivision(loop, [&](const Atom& atom, int64_t stride) {
     const int64_t period = atom.number / std::gcd(atom.number, stride);
-    if (period > 1 && period < *loop.Get<For>().trips() && (!shortest || period < *shortest))
+    if (period > 1 && period < loop.Get<For>().trips() && (!shortest || period < *shortest))
       shortest = period;
   });
   return shortest;
@@ -77,7 +75,7 @@ std::optional<int64_t> FindPeriod(const Op& loop) {
 class Splitter {
  public:
   explicit Splitter(Function& kernel)
-      : kernel_(kernel), budget_(kGrowthBudget + CountOps(kernel.body)) {}
+      : kernel_(kernel), budget_(kMaxCodeGrowth + CountOps(kernel.body)) {}
 
   // Outer loops go first, and the pieces of a loop get their own turn.
   void SplitIn(Block& block) {
@@ -92,30 +90,34 @@ class Splitter {
  private:
   bool TrySplit(Block& block, size_t position) {
     const Op& op = *block[position];
-    if (!op.Is<For>() || !op.Get<For>().trips()) return false;
+    if (!op.Is<For>()) return false;
+    const For& loop = op.Get<For>();
     Block pieces;
     OpBuilder builder(kernel_, pieces);
     Cloner cloner(builder);
-    For piece = op.Get<For>();
-    const auto add_piece = [&](const Index& end) {
-      piece.end = end;
+    int64_t start = loop.range().min;
+    const auto add_piece = [&](int64_t end) {
+      For piece = loop;
+      piece.begin = Clamp(loop.begin, {start, end});
+      piece.end = Clamp(loop.end, {start, end});
+      piece.multiple = 1;
       builder.For(piece, [&](const Index& index) { cloner.CloneIteration(op, index); });
-      piece.begin = end;
+      start = end;
     };
     if (const std::set<int64_t> cuts = FindCuts(op); !cuts.empty()) {
       for (int64_t cut : cuts) add_piece(cut);
     } else if (const std::optional<int64_t> period = FindPeriod(op)) {
-      const int64_t rounds = *op.Get<For>().trips() / *period;
-      builder.For({0, rounds, op.Get<For>().order}, [&](const Index& round) {
-        builder.For({0, *period, op.Get<For>().order}, [&](const Index& phase) {
-          cloner.CloneIteration(op, op.Get<For>().begin + round * *period + phase);
+      const int64_t rounds = *loop.trips() / *period;
+      builder.For({0, rounds, loop.order}, [&](const Index& round) {
+        builder.For({0, *period, loop.order}, [&](const Index& phase) {
+          cloner.CloneIteration(op, loop.begin + round * *period + phase);
         });
       });
-      piece.begin = piece.begin + rounds * *period;
+      start += rounds * *period;
     } else {
       return false;
     }
-    add_piece(op.Get<For>().end);
+    add_piece(loop.range().max + 1);
     RemoveDeadOps(pieces);
     const int64_t growth = CountOps(pieces) - CountOps(op.body());
     if (growth > budget_) return false;

@@ -2,13 +2,12 @@
 
 #include <utility>
 
+#include "compiler/cost/limits.h"
 #include "compiler/ir/clone.h"
+#include "compiler/transforms/vector/varying.h"
 
 namespace hlo2cpp::ir {
 namespace {
-
-constexpr int64_t kMaxTrips = 4;  // The most that a vector store interleaves.
-constexpr int64_t kMaxUnrolledOps = 400;
 
 void UnrollIn(Function& kernel, Block& block, int64_t outer_trips) {
   for (size_t i = block.size(); i-- > 0;) {
@@ -22,9 +21,9 @@ void UnrollIn(Function& kernel, Block& block, int64_t outer_trips) {
     });
     const bool is_parallel = !is_loop || op.Get<For>().order == For::Order::kParallel;
     for (Block& inner : op.blocks) UnrollIn(kernel, inner, is_parallel ? trips : 0);
-    if (!is_loop || !op.Get<For>().trips() || trips > kMaxTrips || !is_innermost ||
+    if (!is_loop || !op.Get<For>().trips() || trips > kMaxGroupSize || !is_innermost ||
         (outer_trips <= trips && !HasLoop(op.body())) ||
-        trips * CountOps(op.body()) > kMaxUnrolledOps) {
+        trips * CountOps(op.body()) > kMaxUnrolledCodeSize) {
       continue;
     }
     Block unrolled;

@@ -29,7 +29,7 @@ def mandelbrot(center_x: jax.Array, center_y: jax.Array, width: jax.Array) -> ja
         )
 
     zeros = jnp.zeros((HEIGHT, WIDTH), jnp.float32)
-    x, y, count = jax.lax.fori_loop(0, STEPS, step, (zeros, zeros, zeros), unroll=8)
+    x, y, count = jax.lax.fori_loop(0, STEPS, step, (zeros, zeros, zeros))
 
     # How far an orbit overshot gives the fraction of a step, which smooths the bands.
     smooth = count + 3 - jnp.log2(jnp.log2(jnp.maximum(x * x + y * y, ESCAPE_SQUARED)))

@@ -39,6 +39,12 @@ struct ConvShape {
   ConvLayout output_layout;
   ConvDimension spatial[kRank];   // In the output's order. Leave out those that are not needed.
   bool kernel_is_packed = false;  // Whether it is as PackConvKernel left it.
+
+  constexpr ConvShape WithBatch(size_t images) const {
+    ConvShape part = *this;
+    part.batch = images;
+    return part;
+  }
 };
 
 }  // namespace hlo2cpp::runtime

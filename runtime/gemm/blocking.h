@@ -52,9 +52,9 @@ inline constexpr size_t kFewRows = 64;
 inline constexpr size_t kManyRows = 256;  // More than this hide the time that `b` takes to arrive.
 inline constexpr size_t kCachedBytes = 256 << 10;  // A smaller operand is not worth prefetching.
 
-// The stride of copied rows: whole lines, and one more so that rows fall into different sets.
+// The stride of copied rows: an odd number of lines, so that rows fall into different sets.
 constexpr size_t PaddedStride(size_t count, size_t lane_bytes) {
-  return (RoundUp(count * lane_bytes, kLineBytes) + kLineBytes) / lane_bytes;
+  return (DivideUp(count * lane_bytes, kLineBytes) | 1) * kLineBytes / lane_bytes;
 }
 
 // In elements, of the rows of a packed `a`, and of those that a packed `b` would have without

@@ -88,6 +88,46 @@ HWY_INLINE hn::Vec<D> AddProduct(D d, hn::Vec<D> a, hn::Vec<D> b, hn::Vec<D> sum
   }
 }
 
+#if !HWY_HAVE_SCALABLE && HWY_TARGET != HWY_SCALAR
+// Adds up the 128-bit blocks of a vector.
+template <typename D>
+HWY_INLINE auto SumOfBlocks(D /*d*/, hn::Vec<D> v) {
+  if constexpr (hn::MaxLanes(D()) * sizeof(hn::TFromD<D>) <= 16) {
+    return v;
+  } else {
+    const hn::Half<D> half;
+    return SumOfBlocks(half, hn::Add(hn::LowerHalf(half, v), hn::UpperHalf(half, v)));
+  }
+}
+#endif
+
+// The sum of the lanes of each of four vectors. They share their shuffles, in one order for all.
+template <typename D, typename V = hn::Vec<D>, typename T = hn::TFromD<D>>
+HWY_INLINE void StoreSumsOfLanes(D d, V v0, V v1, V v2, V v3, T (&sums)[4]) {
+#if !HWY_HAVE_SCALABLE && HWY_TARGET != HWY_SCALAR
+  if constexpr (hn::MaxLanes(D()) * sizeof(T) >= 16) {
+    const NarrowTag<T> block;
+    const auto first =
+        SumOfBlocks(d, hn::Add(hn::InterleaveLower(d, v0, v1), hn::InterleaveUpper(d, v0, v1)));
+    const auto second =
+        SumOfBlocks(d, hn::Add(hn::InterleaveLower(d, v2, v3), hn::InterleaveUpper(d, v2, v3)));
+    if constexpr (sizeof(T) == 8) {
+      hn::StoreU(first, block, sums);
+      hn::StoreU(second, block, sums + 2);
+    } else {
+      hn::StoreU(hn::Add(hn::ConcatLowerLower(block, second, first),
+                         hn::ConcatUpperUpper(block, second, first)),
+                 block, sums);
+    }
+    return;
+  }
+#endif
+  sums[0] = hn::GetLane(hn::SumOfLanes(d, v0));
+  sums[1] = hn::GetLane(hn::SumOfLanes(d, v1));
+  sums[2] = hn::GetLane(hn::SumOfLanes(d, v2));
+  sums[3] = hn::GetLane(hn::SumOfLanes(d, v3));
+}
+
 }  // namespace gemm
 
 }  // namespace hlo2cpp::runtime::HWY_NAMESPACE

@@ -31,12 +31,13 @@ struct VectorBlock {
 // For a matrix that is contiguous along the depth, which holds a vector or more; or for any matrix
 // with one lane.
 template <typename From, typename D, typename T>
-HWY_INLINE void AddDotProducts(D d, const VectorBlock<T>& block) {
+HWY_INLINE void AddDotProducts(D d, const VectorBlock<T> block) {
   const size_t lanes = hn::Lanes(d);
   const size_t last = block.depth - lanes;
   const size_t stride = hn::MaxLanes(d) == 1 ? block.depth_stride : 1;
   // The last vector overlaps the one before it.
   const auto repeated = hn::FirstN(d, RoundUp(block.depth, lanes) - block.depth);
+  const auto last_factor = hn::LoadU(d, block.vector + last);
   const From* matrix = static_cast<const From*>(block.matrix);
   // Rows a quarter of the block apart make four long streams, however short a row is.
   const size_t quarter = DivideUp(block.outputs, 4);
@@ -53,19 +54,20 @@ HWY_INLINE void AddDotProducts(D d, const VectorBlock<T>& block) {
       sum2 = AddProduct(d, factor, LoadWidened(d, row2 + k * stride), sum2);
       sum3 = AddProduct(d, factor, LoadWidened(d, row3 + k * stride), sum3);
     }
-    const auto finish = [&](size_t part, const From* from, hn::Vec<D> sum) HWY_ATTR {
-      if (i + part * quarter >= block.outputs) return;
-      const auto with_last = AddProduct(d, hn::LoadU(d, block.vector + last),
-                                        LoadWidened(d, from + last * stride), sum);
-      const T total = hn::GetLane(hn::SumOfLanes(d, hn::IfThenElse(repeated, sum, with_last)));
+    const auto finish = [&](const From* from, hn::Vec<D> sum) HWY_ATTR {
+      return hn::IfThenElse(repeated, sum,
+                            AddProduct(d, last_factor, LoadWidened(d, from + last * stride), sum));
+    };
+    T totals[4];
+    StoreSumsOfLanes(d, finish(row0, sum0), finish(row1, sum1), finish(row2, sum2),
+                     finish(row3, sum3), totals);
+    HWY_UNROLL(4)
+    for (size_t part = 0; part < 4; ++part) {
+      if (i + part * quarter >= block.outputs) break;
       const SingleTag<T> d1;
       T* target = block.sums + i + part * quarter;
-      *target = hn::GetLane(hn::Add(hn::Set(d1, *target), hn::Set(d1, total)));
-    };
-    finish(0, row0, sum0);
-    finish(1, row1, sum1);
-    finish(2, row2, sum2);
-    finish(3, row3, sum3);
+      *target = hn::GetLane(hn::Add(hn::Set(d1, *target), hn::Set(d1, totals[part])));
+    }
   }
 }
 
@@ -101,23 +103,31 @@ HWY_INLINE void AddStrip(D d, const VectorBlock<T>& block, size_t first) {
            Min(first + vector * lanes, block.outputs - lanes);
   };
   const From *top0 = top(0), *top1 = top(1), *top2 = top(2), *top3 = top(3);
-  auto sum0 = hn::Zero(d), sum1 = sum0, sum2 = sum0, sum3 = sum0;
-  for (size_t k = 0; k < block.depth; ++k) {
+  using V = hn::Vec<D>;
+  const auto add_row = [&](size_t k, V& to0, V& to1, V& to2, V& to3) HWY_ATTR {
     const auto factor = hn::Set(d, block.vector[k]);
     const size_t row = k * block.depth_stride;
-    sum0 = AddProduct(d, factor, LoadWidened(d, top0 + row), sum0);
-    sum1 = AddProduct(d, factor, LoadWidened(d, top1 + row), sum1);
-    sum2 = AddProduct(d, factor, LoadWidened(d, top2 + row), sum2);
-    sum3 = AddProduct(d, factor, LoadWidened(d, top3 + row), sum3);
+    to0 = AddProduct(d, factor, LoadWidened(d, top0 + row), to0);
+    to1 = AddProduct(d, factor, LoadWidened(d, top1 + row), to1);
+    to2 = AddProduct(d, factor, LoadWidened(d, top2 + row), to2);
+    to3 = AddProduct(d, factor, LoadWidened(d, top3 + row), to3);
+  };
+  // Four sums would wait for each other, so odd rows have their own.
+  V sum0 = hn::Zero(d), sum1 = sum0, sum2 = sum0, sum3 = sum0;
+  V odd0 = sum0, odd1 = sum0, odd2 = sum0, odd3 = sum0;
+  for (size_t k = 0; k + 1 < block.depth; k += 2) {
+    add_row(k, sum0, sum1, sum2, sum3);
+    add_row(k + 1, odd0, odd1, odd2, odd3);
   }
+  if (block.depth % 2 != 0) add_row(block.depth - 1, sum0, sum1, sum2, sum3);
   const auto finish = [&](size_t vector, hn::Vec<D> sum) HWY_ATTR {
     const size_t i = first + vector * lanes;
     if (i < block.outputs) hn::Store(hn::Add(hn::Load(d, block.sums + i), sum), d, block.sums + i);
   };
-  finish(0, sum0);
-  finish(1, sum1);
-  finish(2, sum2);
-  finish(3, sum3);
+  finish(0, hn::Add(sum0, odd0));
+  finish(1, hn::Add(sum1, odd1));
+  finish(2, hn::Add(sum2, odd2));
+  finish(3, hn::Add(sum3, odd3));
 }
 
 // For a matrix that is contiguous along the outputs, which hold a vector or more.
@@ -150,10 +160,13 @@ HWY_NOINLINE void MultiplyVectorBlock(const VectorBlock<T>& block, size_t all_ou
   } else if (block.output_stride != 1 || all_outputs < hn::Lanes(narrow)) {
     AddDotProducts<From>(SingleTag<T>(), block);
   } else if (block.outputs >= hn::Lanes(wide)) {
-    // Streams suit memory. Strips suit a matrix that L2 holds, if few of their lanes are idle.
+    // Streams suit memory. Strips suit a matrix that L2 holds, if few of their lanes are idle and
+    // no two of them read the same cache lines.
     const bool cached = all_outputs * block.depth * sizeof(From) <= kTuning.block_bytes;
-    const bool full = 4 * RoundUp(all_outputs, 4 * hn::Lanes(wide)) <= 5 * all_outputs;
-    AddScaledRows<From>(wide, block, /*by_strips=*/cached && full);
+    const bool full = 3 * RoundUp(all_outputs, 4 * hn::Lanes(wide)) < 4 * all_outputs;
+    const bool share_lines =
+        all_outputs > 4 * hn::Lanes(wide) && block.depth_stride * sizeof(From) % kLineBytes != 0;
+    AddScaledRows<From>(wide, block, /*by_strips=*/cached && full && !share_lines);
   } else {
     AddScaledRows<From>(narrow, block, /*by_strips=*/false);
   }

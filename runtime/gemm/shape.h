@@ -21,6 +21,14 @@ struct GemmShape {
     size_t batch, row;
   } c;
   bool accumulates = false;  // Whether the product is added to `c`, which it otherwise overwrites.
+
+  // For part of the result.
+  constexpr GemmShape WithBatch(size_t matrices) const {
+    return {matrices, m, n, k, a, b, c, accumulates};
+  }
+  constexpr GemmShape WithRows(size_t rows) const {
+    return {batch, rows, n, k, a, b, c, accumulates};
+  }
 };
 
 // An operand to be packed. Its width is the rows of `a`, or the columns of `b`.

@@ -105,10 +105,11 @@ HWY_NOINLINE void MultiplyTile(const Tile<typename Rule::Lane>& tile, Prefetcher
     const size_t pause = Min(step + prefetcher.interval(), tile.steps);
     do {
       const B b = panel + step * b_stride;
-      const V b0 = LoadWidened(d, b);
-      const V b1 = kVectors > 1 ? LoadWidened(d, b + lanes) : zero;
-      const V b2 = kVectors > 2 ? LoadWidened(d, b + 2 * lanes) : zero;
-      const V b3 = kVectors > 3 ? LoadWidened(d, b + 3 * lanes) : zero;
+      // Tuned for Zen, GCC would load these again for every row.
+      const V b0 = InRegister(LoadWidened(d, b));
+      const V b1 = kVectors > 1 ? InRegister(LoadWidened(d, b + lanes)) : zero;
+      const V b2 = kVectors > 2 ? InRegister(LoadWidened(d, b + 2 * lanes)) : zero;
+      const V b3 = kVectors > 3 ? InRegister(LoadWidened(d, b + 3 * lanes)) : zero;
       if (kPacks) StoreRow<kVectors>(b0, b1, b2, b3, false, packed + step * kVectors * lanes);
       const size_t at = Rule::Offset(a_offsets, step);
       AccumulateRow<Rule, kVectors>(a0 + at, b0, b1, b2, b3, s00, s01, s02, s03);

@@ -131,11 +131,8 @@ HWY_INLINE hn::Vec<D> LoadSome(D d, const hn::TFromD<D>* from, size_t count) {
 template <class D>
 HWY_INLINE void StoreSome(D d, hn::Vec<D> v, hn::TFromD<D>* to, size_t count) {
 #if HWY_ARCH_X86 && HWY_TARGET <= HWY_AVX3
-#if HWY_COMPILER_GCC_ACTUAL
-  // Or GCC 12 stores half of a wider vector by an extraction, which faults on masked-off lanes.
-  asm("" : "+v"(v.raw));
-#endif
-  hn::BlendedStore(v, AccessMask(d, count), d, to);
+  // GCC 12 would store half of a wider vector by an extraction, which faults on masked-off lanes.
+  hn::BlendedStore(InRegister(v), AccessMask(d, count), d, to);
 #else
   if (count >= hn::Lanes(d)) return hn::StoreU(v, d, to);
   StoreFewer(d, v, to, count);

@@ -62,14 +62,15 @@ std::vector<GeneratedFile> GenerateBatch(const std::vector<OpCase>& cases,
   std::string table;
   for (const OpCase& test : cases) {
     const llvm::PrettyStackTraceString on_crash(test.hlo.c_str());
-    const Built built(ParseAndOptimize(test.hlo));
+    const Built built(ParseAndOptimize(test.hlo), Machine().ShrunkBy(test.shrinkage));
     const ModelCode code = built.code();
     members.push_back({test, static_cast<int>(members.size()), built.module.aliases,
                        static_cast<size_t>(code.arena_bytes),
                        static_cast<size_t>(code.worker_scratch_bytes)});
     batch.runtime_headers.insert(code.runtime_headers.begin(), code.runtime_headers.end());
     const std::string scope = "Case" + test.name;
-    batch.functions += "namespace " + scope + " {\n" + code.constants + code.functions + "}\n";
+    batch.functions +=
+        "namespace " + scope + " {\n" + code.constants + code.bulk_data + code.functions + "}\n";
     table += "{" + (code.has_prepare ? scope + "::Prepare" : "nullptr") +
              llvm::formatv(", {0}::Run, {1}, {2}, rt::Denormals::kFlush},\n", scope,
                            code.arena_bytes, code.worker_scratch_bytes)
@@ -111,7 +112,7 @@ llvm::Error BuildLibrary(const std::string& folder, llvm::ArrayRef<GeneratedFile
 }
 
 // Performs calls on some processor, which should choose one of `targets` if there are any.
-struct Machine {
+struct Processor {
   std::function<void(BatchCall&)> perform;
   std::vector<std::string> targets;
 
@@ -146,23 +147,23 @@ struct Machine {
 };
 
 // Empty if there are none.
-std::string Faults(const Machine& machine, const Member& member) {
+std::string Faults(const Processor& processor, const Member& member) {
   const OpCase& test = member.test;
   const std::vector<Literal> results =
-      machine.Run(member, 1, /*guards_after=*/true, /*shares=*/false);
+      processor.Run(member, 1, /*guards_after=*/true, /*shares=*/false);
   std::string faults = LiteralsMatch(results, test.results, test.tolerance_factor).message();
-  if (machine.Run(member, 3, /*guards_after=*/false, /*shares=*/false) != results) {
+  if (processor.Run(member, 3, /*guards_after=*/false, /*shares=*/false) != results) {
     faults += "\nThe results change with threads, alignment or the junk in memory.";
   }
   if (!member.aliases.empty() &&
-      machine.Run(member, 3, /*guards_after=*/true, /*shares=*/true) != results) {
+      processor.Run(member, 3, /*guards_after=*/true, /*shares=*/true) != results) {
     faults += "\nThe results change when they share their arguments' buffers.";
   }
   return faults;
 }
 
 // Adds to each member's faults. Each runs in a process of its own, so that a crash is one fault.
-void RunAll(const Machine& machine, const std::vector<Member>& members,
+void RunAll(const Processor& processor, const std::vector<Member>& members,
             std::vector<std::string>& faults) {
   for (const Member& member : members) {
     int ends[2];
@@ -170,7 +171,7 @@ void RunAll(const Machine& machine, const std::vector<Member>& members,
     const pid_t child = fork();
     ASSERT_GE(child, 0);
     if (child == 0) {
-      llvm::raw_fd_ostream(ends[1], /*shouldClose=*/true) << Faults(machine, member);
+      llvm::raw_fd_ostream(ends[1], /*shouldClose=*/true) << Faults(processor, member);
       std::_Exit(0);
     }
     close(ends[1]);
@@ -182,7 +183,7 @@ void RunAll(const Machine& machine, const std::vector<Member>& members,
     if (status != 0) found += "It crashed, with wait status " + std::to_string(status) + ".";
     if (found.empty()) continue;
     faults[member.number] +=
-        (machine.targets.empty() ? "" : machine.targets[0] + ": ") + found + "\n";
+        (processor.targets.empty() ? "" : processor.targets[0] + ": ") + found + "\n";
   }
 }
 
@@ -200,11 +201,11 @@ void RunHere(const std::string& folder, const std::vector<Member>& members, Buil
   const int64_t supported = hwy::SupportedTargets();
   for (const int64_t targets : {HWY_AVX3, HWY_AVX2, HWY_EMU128 | HWY_SCALAR}) {
     if ((supported & targets) == 0) continue;
-    Machine machine = {perform, {hwy::TargetName(HWY_EMU128), hwy::TargetName(HWY_SCALAR)}};
-    if (targets == HWY_AVX3 || targets == HWY_AVX2) machine.targets = {hwy::TargetName(targets)};
+    Processor processor = {perform, {hwy::TargetName(HWY_EMU128), hwy::TargetName(HWY_SCALAR)}};
+    if (targets == HWY_AVX3 || targets == HWY_AVX2) processor.targets = {hwy::TargetName(targets)};
 
     hwy::SetSupportedTargetsForTest(targets);
-    RunAll(machine, members, faults);
+    RunAll(processor, members, faults);
   }
   hwy::SetSupportedTargetsForTest(0);
 }
@@ -224,8 +225,8 @@ void RunElsewhere(const std::string& folder, const std::vector<Member>& members,
       }
       std::ifstream(file, std::ios::binary) >> call;
     };
-    const Machine machine = {perform, {launcher.split(':').first.str()}};
-    RunAll(machine, members, faults);
+    const Processor processor = {perform, {launcher.split(':').first.str()}};
+    RunAll(processor, members, faults);
   }
 }
 

@@ -265,8 +265,8 @@ TEST_F(Commands, BenchAndInspectAgreeOnTheKernelsAndTheirCalls) {
     EXPECT_EQ(Number(Item(bench, "kernels", i), "calls"),
               Number(Item(inspect, "kernels", i), "calls"));
   }
-  // The condition, the body, abs, the product and its negation.
-  EXPECT_EQ(Number(inspect, "flops"), 41 + 40 * 101 + 6400 + 2 * 40 * 100 * 64 + 40 * 64);
+  // The body, abs, the product and its negation.
+  EXPECT_EQ(Number(inspect, "flops"), 40 * 101 + 6400 + 2 * 40 * 100 * 64 + 40 * 64);
   EXPECT_TRUE(*inspect.getBoolean("counts_are_exact"));
 }
 

@@ -17,7 +17,7 @@ TEST(PrintProgram, ShowsTheValuesOfASmallConstant) {
     i = s32[] parameter(0)
     gains = f32[3] constant({0.5, -2, 7})
     ROOT y = f32[1] dynamic-slice(gains, i), dynamic_slice_sizes={1} })");
-  EXPECT_THAT(code.constants, HasSubstr("// gains = f32[3] {0.5, -2, 7}\n"));
+  EXPECT_THAT(code.constants, HasSubstr("float kDataGains[] = {0.5f, -2.0f, 7.0f};"));
 }
 
 TEST(PrintProgram, NoCommentMakesAnOpItsOwnOperand) {
@@ -26,8 +26,7 @@ TEST(PrintProgram, NoCommentMakesAnOpItsOwnOperand) {
     four = f32[] constant(4)
     fours = f32[99] broadcast(four), dimensions={}
     ROOT quarter = divide(x, fours) })");
-  EXPECT_THAT(code.functions,
-              HasSubstr("// quarter = f32[99] multiply(x, broadcast(...)), line 5"));
+  EXPECT_THAT(code.functions, HasSubstr("// f32[99] quarter = x * 0.25\n// From HLO 5."));
 }
 
 }  // namespace

@@ -1,6 +1,7 @@
 // Compiled code against values worked out elsewhere, and against the interpreter.
 #include <gmock/gmock.h>
 
+#include <cmath>
 #include <string>
 #include <vector>
 
@@ -44,10 +45,17 @@ std::optional<OpCase> Lengthened(OpCase test) {
   return test;
 }
 
+// A module may ask for a smaller machine, with `// shrunk by 64`.
+int64_t ShrinkageOf(llvm::StringRef hlo) {
+  int64_t factor = 1;
+  llvm::StringRef rest = hlo.split("// shrunk by ").second;
+  return rest.consumeInteger(10, factor) ? 1 : factor;
+}
+
 OpCase Interpreted(const std::string& name, const std::string& hlo) {
   const Module module = ParseAndVerify(hlo);
   const std::vector<Literal> arguments = RandomArguments(module, hlo.size());
-  return {name, hlo, arguments, llvm::cantFail(Evaluate(module, arguments)), 1};
+  return {name, hlo, arguments, llvm::cantFail(Evaluate(module, arguments)), 1, ShrinkageOf(hlo)};
 }
 
 // The modules of a file in modules/, each after its own `HloModule` line. One whose next line is
@@ -98,7 +106,28 @@ TEST(CompiledCode, MatchesTheInterpreterOnEveryKindOfSchedule) {
 }
 
 TEST(CompiledCode, MatchesTheInterpreterOnEveryKindOfLoopOnEveryTarget) {
-  ExpectInterpretersResults({"accesses.hlo", "reductions.hlo"}, Build::kPortable);
+  ExpectInterpretersResults({"accesses.hlo", "reductions.hlo", "tiles.hlo"}, Build::kPortable);
+}
+
+// Blocks that the mask hides are skipped, which must lose no NaN and invent none.
+TEST(CompiledCode, AttentionKeepsWhatIsNotFinite) {
+  const auto modules = ReadModules("tiles.hlo");
+  const auto attention =
+      llvm::find_if(modules, [](const auto& each) { return each.first == "CausalAttentionF32"; });
+  const Module module = ParseAndVerify(attention->second);
+  std::vector<OpCase> cases;
+  for (size_t argument = 0; argument < 3; ++argument) {
+    for (const double special : {NAN, INFINITY, -INFINITY}) {
+      OpCase& test =
+          cases.emplace_back(Interpreted("Case" + std::to_string(cases.size()), attention->second));
+      Literal& array = test.arguments[argument];
+      // A key or value that no query sees, and one that some do.
+      for (const int64_t place : {array.size() / 2 - 3, array.size() * 5 / 8})
+        array.SetFloat(place, special);
+      test.results = llvm::cantFail(Evaluate(module, test.arguments));
+    }
+  }
+  ExpectCompiledResults(cases, Build::kNative);
 }
 
 TEST(CompiledCode, LongSumsStayExact) {
@@ -128,10 +157,10 @@ TEST(CompiledCode, MatchesTheInterpreterOnEveryKindOfRoutineOnEveryTarget) {
 // Otherwise a change of some limit could leave a mechanism untested.
 TEST(WrittenModules, ReachEveryMechanism) {
   std::string all;
-  for (const char* file :
-       {"accesses.hlo", "placement.hlo", "products.hlo", "reductions.hlo", "updates.hlo"}) {
+  for (const char* file : {"accesses.hlo", "placement.hlo", "products.hlo", "reductions.hlo",
+                           "tiles.hlo", "updates.hlo"}) {
     for (const auto& [name, hlo] : ReadModules(file)) {
-      const Built built(ParseAndOptimize(hlo));
+      const Built built(ParseAndOptimize(hlo), Machine().ShrunkBy(ShrinkageOf(hlo)));
       all += Print(built.module, built.schedule) + built.ir() + built.code().functions;
     }
   }
@@ -141,8 +170,8 @@ TEST(WrittenModules, ReachEveryMechanism) {
       "prologue(|epilogue(|rt::PackLhs|rt::PackedPairs|"
       "column_begin|first_task|rt::Gather|rt::LoadStrided|rt::StoreInterleaved|rt::FoldLanes|"
       "rt::CastMask|rt::CopyTransposed|rt::PackRhs|rt::PackConvKernel|rt::LoadMember|"
-      "rt::GatherWords|rt::RoundToBF16|rt::DoubleBuffer|rt::LibraryPow|rt::ScanLanes|HWY_UNROLL|"
-      "rt::DivideByConstant|partial = ";
+      "rt::GatherWords|rt::RoundToBF16|rt::DoubleBuffer|rt::ScanLanes|HWY_UNROLL|"
+      "rt::DivideByConstant|partial = |halo=|.WithBatch(|rt::SoftmaxDot|hn::AllFalse";
   for (llvm::StringRef sign : llvm::split(kSigns, "|")) {
     EXPECT_TRUE(llvm::StringRef(all).contains(sign)) << sign.str();
   }

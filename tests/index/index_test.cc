@@ -1,6 +1,7 @@
 #include "compiler/index/index.h"
 
 #include <gmock/gmock.h>
+#include <array>
 
 #include <algorithm>
 #include <random>
@@ -8,6 +9,7 @@
 #include <vector>
 
 #include "compiler/index/position.h"
+#include "compiler/index/region.h"
 
 namespace hlo2cpp {
 namespace {
@@ -171,18 +173,41 @@ TEST(Position, RegroupingAHugeArrayDoesNotOverflow) {
   }
 }
 
-TEST(Tiling, TilesAreConsecutiveInMemory) {
-  const Dims sizes = {3, 4, 5};
-  const Dims counts = Tiling::Counts(sizes, 60);
-  EXPECT_THAT(counts, ElementsAre(1, 3, 6, 12, 60));
-  for (int64_t count = 1; count <= 61; ++count) {
-    const std::optional<Tiling> tiling = Tiling::Of(sizes, count);
-    ASSERT_EQ(tiling.has_value(), llvm::is_contained(counts, count)) << count;
-    for (int64_t offset = 0; tiling && offset < 60; ++offset) {
-      const Position within = Unflatten(offset % (60 / count), tiling->tile_sizes());
-      EXPECT_EQ(Flatten(tiling->Locate(offset / (60 / count), within), sizes).constant(), offset);
+// Row r of the reader takes `taps` rows from stride * r - padding on, clamped to the array.
+TEST(Region, HoldsAllThatEachTileReads) {
+  for (const auto [stride, taps, padding] :
+       {std::array<int64_t, 3>{1, 1, 0}, {1, 3, 1}, {2, 2, 0}, {2, 5, 2}, {3, 2, -1}}) {
+    const Dims sizes = {2, 23, 5}, source = {2, 23 * stride, 5};
+    const Position at = VariablePosition(sizes);
+    const Index tap = Index::Variable(kFirstInnerVariable, {0, taps - 1});
+    const Index offset =
+        Flatten({at[0], Clamp(at[1] * stride + tap - padding, {0, source[1] - 1}), at[2]}, source);
+    for (const int64_t tile_rows : {1, 4, 23}) {
+      const TileGrid grid{2, 23, tile_rows};
+      const RegionRead read{*Region::Partition(grid, Product(sizes), 5), sizes, offset};
+      const Region region = RegionNeeded(grid, read, source).value();
+      EXPECT_EQ(region.halo(), std::max<int64_t>(taps - stride, 0));
+      for (int64_t number = 0; number < grid.tile_count(); ++number) {
+        const Tile tile = grid.TileAt(number);
+        const int64_t first = (region.FirstRow(tile) - region.Origin(tile)).constant();
+        const Range computed{first, first + region.RowCount(grid, tile).constant() - 1};
+        EXPECT_TRUE((Range{0, region.SpannedRows(grid) - 1}.Contains(computed)));
+        for (int64_t row = 0; row < tile.row_count.constant(); ++row) {
+          const Index element = offset.Substitute(0, tile.slab).Substitute(1, tile.first_row + row);
+          EXPECT_TRUE(computed.Contains(region.Locate(tile, element)[0].range()));
+        }
+      }
     }
   }
+}
+
+TEST(Region, DoesNotExistForAReadAcrossRows) {
+  const Dims sizes = {23, 23};
+  const Position at = VariablePosition(sizes);
+  const TileGrid grid{1, 23, 4};
+  const RegionRead transposed{*Region::Partition(grid, 23 * 23, 23), sizes,
+                              Flatten({at[1], at[0]}, sizes)};
+  EXPECT_FALSE(RegionNeeded(grid, transposed, sizes));
 }
 
 }  // namespace

@@ -111,28 +111,41 @@ TEST(Simplify, HalfIntegerPowersOfWideFloatsUseTheSquareRoot) {
   EXPECT_EQ(powers_left("f64", "2.5"), 1);
 }
 
-TEST(CompareSquares, SqrtGivesTheSameAnswersAroundItsThreshold) {
-  Literal x{Shape(ElementType::kF32, {17})};
-  float near = 1.7F * 1.7F;
-  for (int i = 0; i < 6; ++i) near = std::nextafter(near, 0.0F);
-  for (int i = 0; i < 13; ++i, near = std::nextafter(near, 9.0F)) x.SetFloat(i, near);
-  int place = 13;
-  for (const float special : {-1.0F, -0.0F, NAN, INFINITY}) x.SetFloat(place++, special);
-  for (const std::string direction : {"LT", "LE", "GT", "GE"}) {
-    const std::string hlo = R"(ENTRY main {
-      x = f32[17] parameter(0)
-      c = f32[] constant(1.7)
-      bound = f32[17] broadcast(c), dimensions={}
-      root = f32[17] sqrt(x)
-      y = pred[17] compare(root, bound), direction=)" +
-                            direction + "}";
-    const Module module = Optimized(hlo);
-    EXPECT_EQ(Count(module, Opcode::kSqrt), 0);
-    EXPECT_TRUE(SameValues(module, ParseAndVerify(hlo), x)) << direction;
+TEST(InvertComparisons, GivesTheSameAnswersAroundEachThreshold) {
+  struct Case {
+    const char* function;
+    Opcode opcode;
+    float threshold;  // Roughly.
+  };
+  for (const auto [function, opcode, threshold] :
+       {Case{"sqrt(x)", Opcode::kSqrt, 1.7F * 1.7F},
+        Case{"divide(x, k)", Opcode::kDivide, 1.7F * 3},
+        Case{"multiply(x, k)", Opcode::kMultiply, 1.7F / 3},
+        Case{"add(x, k)", Opcode::kAdd, -1.3F}}) {
+    Literal x{Shape(ElementType::kF32, {18})};
+    float near = threshold;
+    for (int i = 0; i < 6; ++i) near = std::nextafter(near, -9.0F);
+    for (int i = 0; i < 13; ++i, near = std::nextafter(near, 9.0F)) x.SetFloat(i, near);
+    int place = 13;
+    for (const float special : {-1.0F, -0.0F, NAN, INFINITY, -INFINITY})
+      x.SetFloat(place++, special);
+    for (const char* direction : {"LT", "LE", "GT", "GE"}) {
+      const std::string hlo = std::string(R"(ENTRY main {
+        x = f32[18] parameter(0)
+        c = f32[] constant(1.7)
+        bound = f32[18] broadcast(c), dimensions={}
+        three = f32[] constant(3)
+        k = f32[18] broadcast(three), dimensions={}
+        f = )") + function +
+                              " y = pred[18] compare(f, bound), direction=" + direction + "}";
+      const Module module = Optimized(hlo);
+      EXPECT_EQ(Count(module, opcode), 0) << function;
+      EXPECT_TRUE(SameValues(module, ParseAndVerify(hlo), x)) << function << direction;
+    }
   }
 }
 
-TEST(CompareSquares, MagnitudeNeedsNoRoot) {
+TEST(InvertComparisons, MagnitudeNeedsNoRoot) {
   EXPECT_EQ(OpsLeft(R"(
     z = c64[] parameter(0)
     c = f32[] constant(1.5)

@@ -35,14 +35,14 @@ std::vector<std::string> Derived(const std::string& hlo) {
   std::vector<std::string> names;
   if (derivation) {
     llvm::cantFail(Verify(*derivation));
-    ScheduleModule(*derivation);
+    ScheduleModule(*derivation, {});
     const auto given =
         llvm::ArrayRef<Literal>(inputs).take_back(derivation->elided_constants.size());
     llvm::append_range(inputs, llvm::cantFail(Evaluate(*derivation, given)));
     for (const Instruction* result : ResultsOf(*derivation->entry)) names.push_back(result->name());
   }
   llvm::cantFail(Verify(module));
-  ScheduleModule(module);
+  ScheduleModule(module, {});
   EXPECT_TRUE(LiteralsMatch(llvm::cantFail(Evaluate(module, inputs)), expected, 0));
   return names;
 }

@@ -212,7 +212,10 @@ void Generator::Grow(int64_t steps) {
                                   &G::ThroughBytes,
                                   &G::DivideByConstant,
                                   &G::LongSum,
-                                  &G::Layer};
+                                  &G::Layer,
+                                  &G::LoopOnElements,
+                                  &G::Repeat,
+                                  &G::Repeat};
   const std::vector<Step> rarest = {&G::Annotate, &G::Distribute, &G::Distribute, &G::Relayout,
                                     &G::ThroughScales};
   for (; steps > 0; --steps) {

@@ -93,6 +93,9 @@ class Generator {
   Array Transform(const Array& x);
   Array Normalize(const Array& x);
   Array Solve(const Array& x);
+  Array Attend(const Array& x);
+  Array Smooth(const Array& x);
+  Array NormalizeProducts(const Array& x);
 
   // movement.cc
   Array Move(const Array& x);
@@ -136,6 +139,8 @@ class Generator {
   // control.cc
   std::string Transition(const Shape& state);
   Array LoopOrBranch(const Array& x);
+  Array Repeat(const Array& x);
+  Array LoopOnElements(const Array& x);
 
   std::mt19937_64 random_;
   bool arguments_are_finite_;

@@ -17,6 +17,8 @@ namespace {
 // Too small for any error to pass, but a zero may have either sign.
 constexpr double kExact = 1e-9;
 
+constexpr int64_t kShrinkages[] = {1, 32, 1024};
+
 uint64_t FromEnvironment(const char* name, uint64_t otherwise) {
   const char* value = std::getenv(name);
   return value != nullptr ? std::strtoull(value, nullptr, 10) : otherwise;
@@ -72,8 +74,12 @@ OpCase RandomCase(uint64_t seed) {
   if (seed % 2 == 0 && SuitsFastMath(module, arguments)) {
     hlo.insert(hlo.find('\n'), ", hlo2cpp_fast_math=true");
   }
-  return {"Seed" + std::to_string(seed), hlo, arguments,
-          llvm::cantFail(Evaluate(module, arguments)), IsRounded(seed) ? 1 : kExact};
+  return {"Seed" + std::to_string(seed),
+          hlo,
+          arguments,
+          llvm::cantFail(Evaluate(module, arguments)),
+          IsRounded(seed) ? 1 : kExact,
+          kShrinkages[seed % 3]};
 }
 
 std::vector<OpCase> RandomCases(uint64_t count) {

@@ -11,6 +11,7 @@
 #include "compiler/eval/evaluator.h"
 #include "compiler/host/files.h"
 #include "compiler/ir/interpreter/interpreter.h"
+#include "compiler/schedule/print.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/PrettyStackTrace.h"
 #include "tests/batch/batch.h"
@@ -21,6 +22,8 @@
 
 namespace hlo2cpp {
 namespace {
+
+Machine MachineFor(const OpCase& test) { return Machine().ShrunkBy(test.shrinkage); }
 
 TEST(RandomModules, UseEveryOpAndType) {
   std::set<Opcode> opcodes = {Opcode::kRng};  // It has no one right answer.
@@ -40,13 +43,28 @@ TEST(RandomModules, UseEveryOpAndType) {
 }
 
 TEST(RandomModules, ReachEachMechanism) {
-  std::set<llvm::StringRef> missing = {
-      "rt::DivideByConstant", "partial = ",    "hlo2cpp_fast_math", "rt::PackLhs",
-      "rt::PackRhs",          "rt::Generated", "epilogue(",         "function Prepare"};
+  std::set<std::string> missing = {"rt::DivideByConstant",
+                                   "partial = ",
+                                   "hlo2cpp_fast_math",
+                                   "rt::PackLhs",
+                                   "rt::PackRhs",
+                                   "rt::Generated",
+                                   "epilogue(",
+                                   "function Prepare",
+                                   "halo=",
+                                   ".WithRows(",
+                                   ".WithBatch(",
+                                   "rt::SoftmaxDot",
+                                   "product: ",
+                                   "scores_keep_nan",
+                                   "hn::AllFalse",
+                                   "void RunLayer(",
+                                   "int64_t layer"};
   for (uint64_t seed = 0; seed < 1000 && !missing.empty(); ++seed) {
-    const std::string hlo = RandomCase(seed).hlo;
-    const Built built(ParseAndOptimize(hlo));
-    const std::string text = hlo + built.ir() + built.code().functions;
+    const OpCase test = RandomCase(seed);
+    const Built built(ParseAndOptimize(test.hlo), MachineFor(test));
+    const std::string text =
+        test.hlo + Print(built.module, built.schedule) + built.ir() + built.code().functions;
     for (auto sign = missing.begin(); sign != missing.end();) {
       sign = llvm::StringRef(text).contains(*sign) ? missing.erase(sign) : std::next(sign);
     }
@@ -65,7 +83,7 @@ TEST(RandomModules, EachPassKeepsTheResults) {
     Diagnostics warnings;
     ASSERT_EQ(llvm::toString(Optimize(module, {check, /*verify_each=*/true}, warnings)), "")
         << test.name;
-    RunBackEnd(module, {}, {check, {}, {}});
+    RunBackEnd(module, {}, {check, {}, {}}, MachineFor(test));
   }
 }
 
@@ -89,7 +107,7 @@ TEST(RandomModules, EachStageOfTheIrKeepsTheResults) {
       EXPECT_EQ(fault, "") << test.name << " after " << stage.str();
     };
     Module module = ParseAndOptimize(test.hlo);
-    RunBackEnd(module, {}, {{}, {}, check});
+    RunBackEnd(module, {}, {{}, {}, check}, MachineFor(test));
   }
 }
 

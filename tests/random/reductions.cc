@@ -123,10 +123,12 @@ Array Generator::Dot(const Array& x) {
 // constant, and so packed, or computed and too many to store.
 Array Generator::Layer(const Array& x) {
   const bool are_computed = Below(3) == 0;
-  const int64_t depth = are_computed ? 263 : Any<int64_t>({33, 64, 67});
-  const int64_t width = are_computed ? 503 : Any<int64_t>({23, 64, 70});
+  const bool has_vector = !are_computed && Below(3) == 0;
+  int64_t depth = are_computed || has_vector ? 263 : Any<int64_t>({33, 64, 67});
+  int64_t width = are_computed ? 503 : Any<int64_t>({has_vector ? 37 : 23, 61, 64, 70});
+  if (has_vector && Below(2) == 0) std::swap(depth, width);
   const Type type = IsFloat(x.shape.type()) ? Type::kF32 : Type::kS32;
-  const Array input = Summable(Like(Shape(type, {12 + Below(20), depth})));
+  const Array input = Summable(Like(Shape(type, {has_vector ? 1 : 12 + Below(20), depth})));
   const int64_t depth_dim = Below(2);
   const Dims dims = depth_dim == 0 ? Dims{depth, width} : Dims{width, depth};
   const Array rows = Iota(dims, 0);

@@ -12,7 +12,8 @@ Array Generator::Rounded(const Array& x) {
   using G = Generator;
   const Array positive = Plus(Convert(LowBits(x), Any<Type>({Type::kF32, Type::kF64})), "1");
   return (this->*Any<Step>({&G::Function, &G::Function, &G::Function, &G::ComplexFunction,
-                            &G::Transform, &G::Normalize, &G::Solve}))(positive);
+                            &G::Transform, &G::Normalize, &G::Solve, &G::Attend, &G::Attend,
+                            &G::Smooth, &G::NormalizeProducts}))(positive);
 }
 
 Array Generator::Plus(const Array& x, const std::string& constant) {
@@ -117,6 +118,75 @@ Array Generator::Solve(const Array& x) {
   return Add(sides.shape, "triangular-solve", {factor, sides},
              lower + (is_left ? ", left_side=true" : "") +
                  ", transpose_a=" + Any<std::string>({"NO_TRANSPOSE", "TRANSPOSE"}));
+}
+
+// Attention, perhaps under a mask that may hide whole blocks.
+Array Generator::Attend(const Array& x) {
+  const Type type = x.shape.type();
+  const int64_t batch = 1 + Below(2), rows = 12 + Below(20), depth = Any<int64_t>({3, 16, 19});
+  const Shape shape(type, {batch, rows, Any<int64_t>({67, 128, 131, 300})});
+  const auto operand = [&](int64_t height, int64_t width) {
+    return Plus(Convert(LowBits(Like(Shape(type, {batch, height, width}))), type), "1");
+  };
+  const auto splat = [&](const std::string& text) {
+    return Broadcast(Constant(type, text), shape.dims());
+  };
+  const auto over_rows = [&](const Array& terms, const std::string& reducer, const char* initial) {
+    const Array reduced =
+        Add(shape.WithDims({batch, rows}), "reduce", {terms, Constant(type, initial)},
+            "dimensions={2}" + ToApply(reducer, terms));
+    return Broadcast(reduced, shape.dims(), {0, 1});
+  };
+  const std::string dims =
+      "lhs_batch_dims={0}, rhs_batch_dims={0}, lhs_contracting_dims={2}, rhs_contracting_dims=";
+  Array scores =
+      Add(shape, "dot", {operand(rows, depth), operand(shape.dim(2), depth)}, dims + "{2}");
+  scores = Add(shape, "multiply", {scores, splat("0.0078125")});
+  if (Below(3) > 0) {
+    const Array is_seen = Add(shape.WithType(Type::kPred), "compare",
+                              {Iota(shape.dims(), 1), Iota(shape.dims(), 2)}, "direction=GE");
+    scores = Add(shape, "select", {is_seen, scores, splat(Any<std::string>({"-inf", "-1e30"}))});
+  }
+  const Array shifted = Add(shape, "subtract", {scores, over_rows(scores, "maximum", "-inf")});
+  const Array powers = Add(shape, "exponential", {shifted});
+  const Array weights = Add(shape, "divide", {powers, over_rows(powers, "add", "0")});
+  const Array values = operand(shape.dim(2), Any<int64_t>({16, 21, 70}));
+  return Add(shape.WithDims({batch, rows, values.shape.dim(2)}), "dot", {weights, values},
+             dims + "{1}");
+}
+
+// Windows over values that are too dear to compute twice, so that tiles need halos.
+Array Generator::Smooth(const Array& x) {
+  const Type type = x.shape.type();
+  const Shape shape(type, {Any<int64_t>({61, 128, 211}), Any<int64_t>({7, 16, 37})});
+  Array image = Plus(Convert(LowBits(Like(shape)), type), "2");
+  for (int pass = 0; pass < 2; ++pass) {
+    const int64_t taps = 2 + Below(4), stride = 1 + Below(2), before = Below(taps);
+    const int64_t after = Below(taps), rows = image.shape.dim(0) + before + after;
+    const Array logs = Add(image.shape, "log-plus-one", {image});
+    image = Add(shape.WithDims({(rows - taps) / stride + 1, shape.dim(1)}), "reduce-window",
+                {logs, Constant(type, "0")},
+                "window={size=" + std::to_string(taps) + "x1 stride=" + std::to_string(stride) +
+                    "x1 pad=" + std::to_string(before) + "_" + std::to_string(after) + "x0_0}" +
+                    ToApply("add", logs));
+  }
+  return image;
+}
+
+// Each matrix of a batch over its own sum, so that a tile is whole matrices.
+Array Generator::NormalizeProducts(const Array& x) {
+  const Type type = x.shape.type();
+  const int64_t batch = 9 + Below(8), rows = 9 + Below(9), columns = 15 + Below(4);
+  const auto operand = [&](int64_t height, int64_t width) {
+    return Plus(Convert(LowBits(Like(Shape(type, {batch, height, width}))), type), "1");
+  };
+  const Array products =
+      Add(Shape(type, {batch, rows, columns}), "dot", {operand(rows, 67), operand(67, columns)},
+          "lhs_batch_dims={0}, rhs_batch_dims={0}, lhs_contracting_dims={2}, "
+          "rhs_contracting_dims={1}");
+  const Array sums = Add(Shape(type, {batch}), "reduce", {products, Constant(type, "0")},
+                         "dimensions={1,2}" + ToApply("add", products));
+  return Add(products.shape, "divide", {products, Broadcast(sums, products.shape.dims(), {0})});
 }
 
 }  // namespace hlo2cpp::random

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "compiler/schedule/print.h"
+#include "llvm/Support/FormatVariadic.h"
 #include "tests/support/built.h"
 
 namespace hlo2cpp {
@@ -119,6 +120,57 @@ TEST(Tiles, AValueThatIsReadAcrossTilesIsWhole) {
   EXPECT_THAT(Kinds(crossed.steps()), ElementsAre("map", "map"));
 }
 
+Built Attention(int64_t tokens, int64_t depth) {
+  return Built(llvm::formatv(R"(ENTRY main {{
+    q = f32[{0},{1}] parameter(0)
+    k = f32[{0},{1}] parameter(1)
+    v = f32[{0},{1}] parameter(2)
+    scores = dot(q, k), lhs_contracting_dims={{1}, rhs_contracting_dims={{1}
+    lowest = f32[] constant(-inf)
+    top = reduce(scores, lowest), dimensions={{1}, to_apply=maximum_f32
+    tops = f32[{0},{0}] broadcast(top), dimensions={{0}
+    shifted = subtract(scores, tops)
+    e = exponential(shifted)
+    zero = f32[] constant(0)
+    sum = reduce(e, zero), dimensions={{1}, to_apply=add_f32
+    sums = f32[{0},{0}] broadcast(sum), dimensions={{0}
+    weights = divide(e, sums)
+    ROOT y = dot(weights, v), lhs_contracting_dims={{1}, rhs_contracting_dims={{0} })",
+                             tokens, depth)
+                   .str());
+}
+
+TEST(Attention, NeedsNoMemoryForItsScoresAtAnySize) {
+  for (const int64_t tokens : {2048, 2049, 4097}) {
+    const Built attention = Attention(tokens, 256);
+    EXPECT_THAT(Kinds(attention.steps()), Contains("softmax-dot"));
+    EXPECT_LT(attention.program.arena_bytes, 16 * tokens);
+    EXPECT_LT(attention.program.worker_bytes, 1 << 20);
+  }
+}
+
+TEST(Tiles, APrimeNumberOfRowsLeavesATail) {
+  const Built normalized(R"(ENTRY main {
+    x = f32[2039,301] parameter(0)
+    zero = f32[] constant(0)
+    e = exponential(x)
+    sum = reduce(e, zero), dimensions={1}, to_apply=add_f32
+    sums = f32[2039,301] broadcast(sum), dimensions={0}
+    ROOT y = divide(e, sums) })");
+  ASSERT_THAT(Kinds(normalized.steps()), ElementsAre("tiles"));
+  EXPECT_NE(2039 % normalized.steps()[0].GetIf<TiledStep>()->grid.tile_rows, 0);
+}
+
+TEST(Reasons, SayInTheUsersNamesWhyAValueIsStored) {
+  const Built scaled(R"hlo(ENTRY main {
+    x = f32[71,301] parameter(0)
+    scale = f32[301] parameter(1)
+    e = exponential(scale), metadata={op_name="jit(f)/gate/exp"}
+    scales = f32[71,301] broadcast(e), dimensions={1}
+    ROOT y = multiply(x, scales) })hlo");
+  EXPECT_THAT(scaled.program.kernels[0].notes, Contains(HasSubstr("'gate/e' is stored: ")));
+}
+
 TEST(Products, TransposedSlicedAndWidenedWeightsAreViews) {
   const Built product(R"(ENTRY main {
     x = f32[23,141] parameter(0)
@@ -171,6 +223,18 @@ TEST(Packing, AWeightOnTheLeftIsPackedToo) {
   EXPECT_THAT(layer.ir(), HasSubstr("routine PackLhs"));
 }
 
+TEST(Packing, ShortRowsThatOnlyMeetVectorsAreTurnedOnce) {
+  const Built gradient(R"(ENTRY main {
+    w = f32[23] parameter(0)
+    count = f32[23069] iota(), iota_dimension=0
+    waves = sine(count)
+    x = f32[1003,23] reshape(waves)
+    errors = dot(x, w), lhs_contracting_dims={1}, rhs_contracting_dims={0}
+    ROOT y = dot(errors, x), lhs_contracting_dims={0}, rhs_contracting_dims={0} })");
+  EXPECT_THAT(Kinds(gradient.prepare_steps()), ElementsAre("map", "pack"));
+  EXPECT_THAT(Kinds(gradient.steps()), ElementsAre("dot", "dot"));
+}
+
 TEST(Packing, WhatALoopMultipliesByIsPackedBeforeIt) {
   const Built recurrence(R"(
     go_on {
@@ -210,10 +274,10 @@ TEST(ConstantWork, IsDoneOnceThoughNothingIsBound) {
 
 TEST(Products, ALargeOperandIsComputedBlockByBlockInAPrologue) {
   const Built layer(R"(ENTRY main {
-    x = f32[67,521] parameter(0)
-    w = s8[1031,521] parameter(1)
-    scale = f32[1031,521] parameter(2)
-    wide = f32[1031,521] convert(w)
+    x = f32[67,4099] parameter(0)
+    w = s8[2053,4099] parameter(1)
+    scale = f32[2053,4099] parameter(2)
+    wide = f32[2053,4099] convert(w)
     scaled = multiply(wide, scale)
     ROOT y = dot(x, scaled), lhs_contracting_dims={1}, rhs_contracting_dims={1} })");
   ASSERT_THAT(Kinds(layer.steps()), ElementsAre("dot"));
@@ -342,6 +406,14 @@ Built LoopOnRows(int trips, const std::string& body) {
       state = tuple(zero, rows)
       loop = while(state), condition=go_on, body=step
       ROOT y = get-tuple-element(loop), index=1 })");
+}
+
+TEST(Loops, AnElementwiseLoopIsOnePassOverMemoryWhateverItsTrips) {
+  for (const int trips : {32, 33, 1000}) {
+    const Built loop = LoopOnRows(trips, "updated = tanh(rows)");
+    EXPECT_THAT(Kinds(loop.steps()), ElementsAre("map")) << trips;
+    EXPECT_EQ(loop.program.arena_bytes, 0);
+  }
 }
 
 TEST(Storage, StateThatALoopFillsNeedsNoInitialValue) {

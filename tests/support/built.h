@@ -13,12 +13,12 @@
 namespace hlo2cpp {
 
 struct Built {
-  explicit Built(Module optimized) : module(std::move(optimized)) {
+  explicit Built(Module optimized, const Machine& machine = {}) : module(std::move(optimized)) {
     BackEndObserver observer;
     observer.after_scheduling = [&](llvm::StringRef, const Module&, const Schedule& each) {
       schedule.insert(each.begin(), each.end());
     };
-    program = RunBackEnd(module, {}, observer);
+    program = RunBackEnd(module, {}, observer, machine);
   }
   // `computations` may name the reducers of ReducersFor.
   explicit Built(const std::string& computations, const std::string& attributes = "")

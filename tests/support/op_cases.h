@@ -15,6 +15,7 @@ struct OpCase {
   std::vector<Literal> arguments;
   std::vector<Literal> results;
   double tolerance_factor = 0;  // For LiteralsMatch.
+  int64_t shrinkage = 1;        // Of the machine that it is compiled for.
 };
 
 std::vector<OpCase> AllOpCases();

@@ -36,7 +36,7 @@ using KernelTransform = void (*)(Function&);
 std::string After(const std::vector<KernelTransform>& transforms, const std::string& instructions,
                   int64_t tasks = 1) {
   const Built built("ENTRY main {\n" + instructions + "\n}");
-  Program program = Lower({built.module, built.schedule}, std::nullopt);
+  Program program = Lower({built.module, built.schedule}, std::nullopt, {});
   Function& kernel = *program.functions.end()[-2];
   RemoveDeadOps(kernel.body);
   for (const KernelTransform transform : transforms) transform(kernel);
@@ -205,6 +205,8 @@ TEST(Vectorize, WholeGroupsAreReadOnlyWithinTheArray) {
 TEST(PairNarrowLoops, OnlyALoopOverBF16AloneTakesPairs) {
   EXPECT_THAT(Loops(After({PairNarrowLoops}, "x = bf16[96] parameter(0) y = negate(x)")),
               ElementsAre("[0, 48) parallel"));
+  EXPECT_THAT(Loops(After({PairNarrowLoops}, "x = bf16[101] parameter(0) y = negate(x)")),
+              ElementsAre("[0, 48) parallel", "[96, 101) parallel"));
   EXPECT_THAT(Loops(After({PairNarrowLoops}, "x = bf16[96] parameter(0) y = f32[96] convert(x)")),
               ElementsAre("[0, 96) parallel"));
 }

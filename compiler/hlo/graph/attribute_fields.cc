@@ -68,6 +68,7 @@ struct FieldLister {
     return {{"fft_type", &a.type}, {"fft_length", &a.lengths}};
   }
   Fields operator()(FftTable& a) const { return (*this)(a.kind); }
+  Fields operator()(TripLimit& a) const { return {{"trips", &a.trips}}; }
   Fields operator()(Packing& a) const {
     return {{"strides", &a.strides}, {"in_pairs", &a.in_pairs, kOptional}};
   }
@@ -146,6 +147,7 @@ Attributes DefaultAttributes(Opcode opcode) {
     case Opcode::kConvolution:
       return ConvolutionDims();
     case Opcode::kDot:
+    case Opcode::kSoftmaxDot:
       return DotDims();
     case Opcode::kGather:
     case Opcode::kScatter:
@@ -157,6 +159,8 @@ Attributes DefaultAttributes(Opcode opcode) {
       return FftKind();
     case Opcode::kFftTable:
       return FftTable();
+    case Opcode::kMapWhile:
+      return TripLimit();
     case Opcode::kPack:
     case Opcode::kUnpack:
       return Packing();
@@ -204,6 +208,7 @@ Names CalleeAttributes(Opcode opcode) {
     case Opcode::kAllReduceStart:
     case Opcode::kCall:
     case Opcode::kMap:
+    case Opcode::kMapWhile:
     case Opcode::kReduce:
     case Opcode::kReduceScatter:
     case Opcode::kReduceWindow:

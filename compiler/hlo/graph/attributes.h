@@ -184,6 +184,14 @@ struct Packing {
   }
 };
 
+// map-while.
+struct TripLimit {
+  static constexpr int64_t kNone = -1;
+
+  int64_t trips = kNone;
+  auto Fields() const { return std::tie(trips); }
+};
+
 // triangular-solve, and cholesky, which reads only `lower`.
 struct Triangle {
   bool lower = false;
@@ -237,7 +245,7 @@ using Attributes =
     std::variant<std::monostate, ConstantValue, ElidedConstant, FlatOperands, ParameterNumber,
                  TupleIndex, Dimensions, Comparison, Precision, SliceBounds, Padding, Window,
                  ConvolutionDims, DotDims, IndexingDims, TopKOrder, FftKind, FftTable, Packing,
-                 Triangle, BatchNorm, RngBits, Rng, Collective, CustomCall>;
+                 TripLimit, Triangle, BatchNorm, RngBits, Rng, Collective, CustomCall>;
 
 }  // namespace hlo2cpp
 

@@ -23,8 +23,9 @@ struct Computation;
 struct Origin {
   std::string name;  // Passes need not keep names unique; printers make them so.
   Location location;
-  std::string source;      // "model.py:12", where metadata gives it. Untrusted text.
-  std::string scope = {};  // "encoder/attention": the user's layers and named scopes. Likewise.
+  std::string source;         // "model.py:12", where metadata gives it. Untrusted text.
+  std::string scope = {};     // "encoder/attention": the user's layers and named scopes. Likewise.
+  std::string function = {};  // "layer_norm": the user's function that it is in. Likewise.
 };
 
 struct Instruction {

@@ -130,6 +130,8 @@ constexpr OpcodeInfo kOpcodes[] = {
 
     {Opcode::kFftTable, "fft-table", 0},
     {Opcode::kFftWithTable, "fft", 2},
+    {Opcode::kMapWhile, "map-while", kVariadic},
+    {Opcode::kSoftmaxDot, "softmax-dot", 2},
     {Opcode::kPack, "pack", 1},
     {Opcode::kUnpack, "unpack", 1},
 };

@@ -136,11 +136,19 @@ enum class Opcode : uint8_t {
   kTuple,
   kWhile,
 
-  // Made by passes/prepare, for the runtime's routines. No text can give them.
+  // Made by passes/prepare. No text can give them.
   kFftTable,      // The twiddle factors of an FFT, as bytes.
   kFftWithTable,  // An fft whose second operand is its kFftTable.
-  kPack,          // Its operand, laid out for the micro-kernel in an array of one dimension.
-  kUnpack,        // The reverse. It is never computed: a routine reads the packed array instead.
+  // A loop for each element. Its callee takes one element of each operand, and gives the next
+  // values of the first of them, the state, and then whether to take those and go on. The results
+  // are the first of the state. Once the callee has said to stop, further trips must change
+  // nothing.
+  kMapWhile,
+  // Of scores [batch, m, k] and a batch of matrices. With e = exp(scores - the maximum of its row),
+  // it gives dot(e, matrices), the maxima, and the sums of e. A row of -inf has an e of 0.
+  kSoftmaxDot,
+  kPack,    // Its operand, laid out for the micro-kernel in an array of one dimension.
+  kUnpack,  // The reverse. It is never computed: a routine reads the packed array instead.
 };
 
 inline constexpr int kVariadic = -1;

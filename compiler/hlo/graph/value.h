@@ -30,8 +30,8 @@ inline Value ValueOf(const Instruction* op) {
 
 inline std::string NameOf(Value value) {
   if (!value.op->shape.is_tuple()) return value.op->name();
-  const bool is_loop = value.op->Is(Opcode::kWhile);
-  return is_loop ? value.op->callees[1]->parameters[value.result]->name()
+  const bool is_loop = value.op->Is(Opcode::kWhile) || value.op->Is(Opcode::kMapWhile);
+  return is_loop ? value.op->callees.back()->parameters[value.result]->name()
                  : value.op->name() + "." + std::to_string(value.result);
 }
 

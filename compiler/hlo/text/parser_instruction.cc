@@ -178,6 +178,9 @@ void Parser::ReadAttributes(Draft& draft) {
       Metadata metadata = sources_.ReadMetadata(in_);
       instruction.origin.source = std::move(metadata.source);
       instruction.origin.scope = std::move(metadata.scope);
+      // Everything is in the function that the module is named for.
+      if (module_.name != "jit_" + metadata.function)
+        instruction.origin.function = std::move(metadata.function);
       return true;
     }
     if (in_.refused()) {

@@ -1,5 +1,6 @@
 #include "compiler/hlo/text/parser_metadata.h"
 
+#include <utility>
 #include "compiler/hlo/graph/affixes.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"
@@ -15,6 +16,17 @@ constexpr size_t kMaxLength = 255;
 std::string ReadFileName(TokenStream& in) {
   const std::string path = in.ReadString();
   return path.substr(path.find_last_of("/\\") + 1, kMaxLength);
+}
+
+// The name that matters in Python's qualified one: "Block" for "net.<locals>.Block.__call__".
+std::string ReadFunctionName(TokenStream& in) {
+  const std::string qualified = in.ReadString();
+  llvm::SmallVector<llvm::StringRef> parts;
+  llvm::StringRef(qualified).take_back(kMaxLength).split(parts, '.');
+  llvm::erase_if(parts, [](llvm::StringRef part) {
+    return StartsWith(part, "<") || StartsWith(part, "__") || part == "forward";
+  });
+  return parts.empty() ? "" : parts.back().str();
 }
 
 // Whether JAX, and not the user, puts this part in an op's name.
@@ -42,15 +54,16 @@ void SourceTables::ReadTables(TokenStream& in) {
     while (in.current().IsDigits()) read_row(in.ReadInteger());
   };
   read_table("FileNames", [&](int64_t id) { files_[id] = ReadFileName(in); });
-  read_table("FunctionNames", [&](int64_t) { in.ReadString(); });
-  read_table("FileLocations", [&](int64_t id) { locations_[id] = ReadMetadata(in).source; });
-  read_table("StackFrames", [&](int64_t id) { frames_[id] = ReadMetadata(in).source; });
+  read_table("FunctionNames", [&](int64_t id) { functions_[id] = ReadFunctionName(in); });
+  read_table("FileLocations", [&](int64_t id) { locations_[id] = ReadMetadata(in); });
+  read_table("StackFrames", [&](int64_t id) { frames_[id] = ReadMetadata(in); });
 }
 
 Metadata SourceTables::ReadMetadata(TokenStream& in) const {
   std::string file;
   int64_t line = 0;
   Metadata metadata;
+  std::string scope;
   in.Expect('{');
   while (!in.failed() && !in.TakeIf('}')) {
     const Token name = in.Expect(TokenKind::kWord, "a field of the metadata or '}'");
@@ -62,17 +75,20 @@ Metadata SourceTables::ReadMetadata(TokenStream& in) const {
     } else if (name.Is("source_line") || name.Is("line")) {
       line = in.ReadInteger();
     } else if (name.Is("file_location_id")) {
-      metadata.source = locations_.lookup(in.ReadInteger());
+      metadata = locations_.lookup(in.ReadInteger());
     } else if (name.Is("stack_frame_id")) {
-      metadata.source = frames_.lookup(in.ReadInteger());
+      metadata = frames_.lookup(in.ReadInteger());
+    } else if (name.Is("function_name_id")) {
+      metadata.function = functions_.lookup(in.ReadInteger());
     } else if (name.Is("op_name")) {
-      metadata.scope = ReadScope(in);
+      scope = ReadScope(in);
     } else {
       in.SkipValue();
     }
     in.TakeIf(',');
   }
   if (!file.empty()) metadata.source = line > 0 ? file + ":" + std::to_string(line) : file;
+  metadata.scope = std::move(scope);
   return metadata;
 }
 

@@ -10,10 +10,11 @@
 
 namespace hlo2cpp::syntax {
 
-// As Origin has them. Either may be empty.
+// As Origin has them. Any may be empty.
 struct Metadata {
   std::string source;
   std::string scope;
+  std::string function;
 };
 
 class SourceTables {
@@ -25,8 +26,9 @@ class SourceTables {
 
  private:
   llvm::DenseMap<int64_t, std::string> files_;
-  llvm::DenseMap<int64_t, std::string> locations_;
-  llvm::DenseMap<int64_t, std::string> frames_;
+  llvm::DenseMap<int64_t, std::string> functions_;
+  llvm::DenseMap<int64_t, Metadata> locations_;
+  llvm::DenseMap<int64_t, Metadata> frames_;
 };
 
 }  // namespace hlo2cpp::syntax

@@ -104,7 +104,7 @@ uint64_t ReadIntegerBits(TokenStream& in, ElementType type) {
 
 // Replaces the mantissa of `nan` with the one in parentheses.
 uint64_t ReadNanPayload(TokenStream& in, ElementType type, uint64_t nan) {
-  const uint64_t mask = llvm::maxUIntN(Info(type).mantissa_bits);
+  const uint64_t mask = llvm::maskTrailingOnes<uint64_t>(Info(type).mantissa_bits);
   const Token token = in.Expect(TokenKind::kWord, "a NaN's payload");
   uint64_t payload = 0;
   if (token.text.getAsInteger(0, payload) || payload > mask ||

@@ -51,7 +51,7 @@ void PrintShape(llvm::raw_ostream& out, const Shape& shape) {
 void PrintFloat(llvm::raw_ostream& out, ElementType type, uint64_t bits) {
   const double value = DecodeFloat(type, bits);
   if (std::isnan(value)) {
-    const uint64_t mantissa = llvm::maxUIntN(Info(type).mantissa_bits);
+    const uint64_t mantissa = llvm::maskTrailingOnes<uint64_t>(Info(type).mantissa_bits);
     const uint64_t usual = EncodeFloat(type, std::numeric_limits<double>::quiet_NaN());
     out << (std::signbit(value) ? "-nan" : "nan");
     if (((bits ^ usual) & mantissa) != 0) out << '(' << llvm::format_hex(bits & mantissa, 0) << ')';

@@ -181,8 +181,10 @@ Inferred Infer(Checker& c) {
   switch (c.instruction().opcode) {
     case Opcode::kCustomCall:  // Each target's own code checks it.
     case Opcode::kFftTable:
+    case Opcode::kMapWhile:
     case Opcode::kPack:
     case Opcode::kParameter:
+    case Opcode::kSoftmaxDot:
     case Opcode::kUnpack:
       return c.declared();
     case Opcode::kCopy:

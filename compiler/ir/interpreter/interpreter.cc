@@ -19,14 +19,16 @@ class Interpreter {
  public:
   Interpreter(Machine& machine, int lanes) : machine_(machine), lanes_(lanes) {}
 
-  // Returns what the block yields, if anything.
+  // Returns what the block yields, or else whether it ran to its end.
   bool Run(const Block& block) {
     for (const auto& op : block) {
       if (machine_.fault()) return false;
       if (op->Is<Yield>()) return Scalar(op->operands[0]) != 0;
+      const auto holds = [](uint64_t lane) { return lane != 0; };
+      if (op->Is<BreakUnless>() && llvm::none_of(ValuesOf(op->operands[0]), holds)) return false;
       std::visit([&](const auto& kind) { Execute(*op, kind); }, op->kind);
     }
-    return false;
+    return true;
   }
 
  private:
@@ -63,7 +65,7 @@ class Interpreter {
   template <typename Elementwise>
   void Execute(const Op& op, const Elementwise& /*kind*/) {
     static_assert(llvm::is_one_of<Elementwise, Compute, Compare, MultiplyAdd, DivideByConstant,
-                                  LibraryPower, Round, Encode, Decode>::value);
+                                  Round, Encode, Decode>::value);
     Define(op, [&](int64_t lane) {
       llvm::SmallVector<uint64_t, 3> operands;
       for (const Op* operand : op.operands) operands.push_back(ValuesOf(operand)[lane]);
@@ -219,7 +221,7 @@ class Interpreter {
       }
       is_swapped = !is_swapped;
     };
-    for (; Run(op.blocks[0]); swap()) Run(op.blocks[1]);
+    for (int64_t trip = 0; trip != kind.trips && Run(op.body()); ++trip) swap();
     if (!is_swapped) return;
     for (const auto [current, next] : kind.double_buffers)
       Move(current, 0, next, 0, next->element_count());
@@ -238,8 +240,9 @@ class Interpreter {
     for (const auto [parameter, index] : llvm::zip(kind.callee->index_parameters, kind.indices)) {
       callee.variables[parameter.id] = machine_.Evaluate(index);
     }
-    for (const auto [parameter, buffer] : llvm::zip(kind.callee->parameters, kind.buffers)) {
-      const Bytes memory = machine_.MemoryOf(buffer);
+    for (const auto [parameter, start] : llvm::zip(kind.callee->parameters, kind.arguments)) {
+      const Bytes memory = machine_.MemoryOf(start.buffer)
+                               .drop_front(machine_.OffsetOf(start) * ByteWidth(parameter->type));
       machine_.MemoryOf(parameter) = memory;
     }
     std::swap(machine_.frame, callee);
@@ -259,6 +262,7 @@ class Interpreter {
   void Execute(const Op& /*op*/, const CallUser& kind) {
     machine_.Fail("cannot evaluate the custom call '" + kind.op->name() + "'");
   }
+  void Execute(const Op& /*op*/, BreakUnless /*kind*/) {}
   void Execute(const Op& /*op*/, Yield /*kind*/) {}
   void Execute(const Op& /*op*/, const Lap& /*kind*/) {}
   void Execute(const Op& /*op*/, const Probe& /*kind*/) {}

@@ -29,20 +29,25 @@ class RoutineInterpreter {
       : call_(call), routine_(*call.routine), machine_(machine), run_callback_(run_callback) {}
 
   void Run() {
+    size_t count = call_.operands.size();
+    if (routine_.product != nullptr) {
+      count -= 2;
+      product_ = Evaluate(*routine_.product, {ReadOperand(count), ReadOperand(count + 1)});
+    }
     std::vector<Literal> operands;
-    for (size_t i = 0; i < call_.operands.size(); ++i) operands.push_back(ReadOperand(i));
+    for (size_t i = 0; i < count; ++i) operands.push_back(ReadOperand(i));
     const std::vector<Literal> results =
-        routine_.op->Is(Opcode::kSort) ? ArgSort(operands) : Evaluate(operands);
+        routine_.op->Is(Opcode::kSort) ? ArgSort(operands) : Evaluate(*routine_.op, operands);
     if (machine_.fault()) return;
     for (const Buffer* scratch : {call_.shared_scratch, call_.worker_scratch}) {
       if (scratch != nullptr) machine_.Allocate(scratch);
     }
     for (const auto [access, result] :
          llvm::zip(llvm::reverse(call_.results), llvm::reverse(results))) {
-      const auto count =
+      const auto size =
           static_cast<int64_t>(result.bytes().size()) / ByteWidth(access.buffer->type);
       llvm::copy(result.bytes(),
-                 machine_.Elements(access.buffer, machine_.OffsetOf(access), count).begin());
+                 machine_.Elements(access.buffer, machine_.OffsetOf(access), size).begin());
     }
     if (const std::optional<size_t> epilogue = Find(Role::kEpilogue)) {
       // Any blocks will do whose columns start at multiples of 16.
@@ -67,20 +72,30 @@ class RoutineInterpreter {
     const Dims& sizes = operand.generated_sizes;
     Literal whole(Shape(block->type, sizes));
     ForEachBlock(sizes, kRows, kColumns, [&](llvm::ArrayRef<int64_t> at) {
+      const auto for_each_row = [&](llvm::function_ref<void(Bytes, int64_t)> visit) {
+        for (int64_t row = at[1]; row < at[2]; ++row) {
+          visit(machine_.Elements(block, (row - at[1]) * kColumns, at[4] - at[3]),
+                ((at[0] * sizes[1] + row) * sizes[2] + at[3]) * ByteWidth(block->type));
+        }
+      };
       machine_.Allocate(block);
-      run_callback_(prologue, at);
-      for (int64_t row = at[1]; row < at[2]; ++row) {
-        const int64_t offset = (at[0] * sizes[1] + row) * sizes[2] + at[3];
-        llvm::copy(machine_.Elements(block, (row - at[1]) * kColumns, at[4] - at[3]),
-                   &whole.mutable_bytes()[offset * ByteWidth(block->type)]);
+      for (const Literal& product : product_) {
+        for_each_row([&](Bytes row, int64_t start) {
+          llvm::copy(product.bytes().slice(start, row.size()), row.begin());
+        });
       }
+      run_callback_(prologue, at);
+      for_each_row(
+          [&](Bytes row, int64_t start) { llvm::copy(row, &whole.mutable_bytes()[start]); });
     });
     return whole;
   }
 
   Literal ReadOperand(size_t i) {
     const Access& access = call_.operands[i];
-    const StridedView& view = routine_.operands[i].view;
+    StridedView view = routine_.operands[i].view;
+    if (const int64_t dim = routine_.operands[i].tiled_dim; dim >= 0)
+      view.sizes[dim] = machine_.Evaluate(call_.tile_size);
     Literal generated(Shape(view.type()));
     if (const std::optional<size_t> prologue = Find(Role::kPrologue, access.buffer)) {
       generated = Generate(*prologue, routine_.operands[i]);
@@ -97,8 +112,7 @@ class RoutineInterpreter {
   }
 
   // As the op would be if these were its operands, which may be narrower, or one tile.
-  std::vector<Literal> Evaluate(llvm::ArrayRef<Literal> operands) {
-    Instruction op = *routine_.op;
+  std::vector<Literal> Evaluate(Instruction op, llvm::ArrayRef<Literal> operands) {
     std::deque<Instruction> parameters;
     std::vector<const Literal*> pointers;
     for (size_t i = 0; i < operands.size(); ++i) {
@@ -106,10 +120,11 @@ class RoutineInterpreter {
           Instruction{Opcode::kParameter, operands[i].shape(), {}, {}, {}, {}});
       pointers.push_back(&operands[i]);
     }
-    if (op.Is(Opcode::kDot)) {
-      const Shape& lhs = operands[0].shape();
-      op.shape = op.shape.WithDims(
-          {lhs.dim(0), lhs.dim(3 - op.Get<DotDims>().lhs_contracting[0]), op.shape.dim(2)});
+    if (routine_.tile) {
+      Dims sizes = op.shape.dims();
+      sizes[0] = 1;
+      sizes[routine_.tile->dim] = machine_.Evaluate(call_.tile_size);
+      op.shape = op.shape.WithDims(sizes);
     }
     llvm::Expected<std::vector<Literal>> results = EvaluateInstruction(op, pointers);
     if (results) return std::move(*results);
@@ -138,6 +153,7 @@ class RoutineInterpreter {
   const Routine& routine_;
   Machine& machine_;
   CallbackRunner run_callback_;
+  std::vector<Literal> product_;  // At most one.
 };
 
 }  // namespace

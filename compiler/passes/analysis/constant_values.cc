@@ -26,7 +26,7 @@ llvm::DenseSet<const Instruction*> FindConstantValues(const Module& module) {
       if (!is_pure(*op)) {
         are_all_pure = false;
       } else if (!op->Is(Opcode::kParameter) && !op->Is(Opcode::kTuple) &&
-                 (!IsControlFlow(*op) || computation.get() == module.entry) &&
+                 (!MayLoop(*op) || computation.get() == module.entry) &&
                  llvm::all_of(op->operands, is_constant)) {
         constants.insert(op.get());
       }

@@ -5,19 +5,24 @@
 #include <optional>
 #include <vector>
 
+#include "compiler/cost/machine.h"
 #include "compiler/hlo/graph/module.h"
 #include "llvm/ADT/DenseMap.h"
 #include "llvm/ADT/DenseSet.h"
 
 namespace hlo2cpp {
 
-// Arrays of at most this many elements are worth taking apart at compile time.
-inline constexpr int64_t kTinyArray = 64;
-
+// An array is tiny if it would fit an eighth of the vector registers. It is worth taking apart at
+// compile time, and it lives on the stack, where the C++ compiler can keep it in registers.
+inline constexpr int64_t kTinyBytes = kVectorRegisters / 8 * kVectorBytes;
+inline constexpr int64_t kTinyArray = kTinyBytes / 4;  // In elements.
 inline bool IsTiny(const Shape& shape) { return shape.element_count() <= kTinyArray; }
 
 // Whether the callees run as control flow or as a function, rather than being applied to elements.
 bool IsControlFlow(const Instruction& instruction);
+// Whether it might never end, and so may run only where the module asks for it.
+inline bool MayLoop(const Instruction& op) { return IsControlFlow(op) || op.Is(Opcode::kMapWhile); }
+
 // Whether a while's body returns one element of its state as it came.
 bool IsPassedThrough(const Instruction& loop, size_t element);
 // An elementwise op, or a bitcast-convert that keeps the width.

@@ -1,10 +1,12 @@
 #include "compiler/passes/normalize/inline_calls.h"
 
 #include <algorithm>
+#include <optional>
 #include <utility>
 #include <vector>
 
 #include "compiler/hlo/graph/affixes.h"
+#include "compiler/hlo/graph/names.h"
 #include "compiler/passes/analysis/graph.h"
 #include "compiler/passes/rewriting/builder.h"
 #include "compiler/passes/rewriting/callees.h"
@@ -73,6 +75,14 @@ std::string NestedScope(const std::string& outer, const std::string& inner) {
   return StartsWith(inner, outer) ? inner : outer + "/" + inner;
 }
 
+// The name of the function that a call is of, unless that is one of the framework's own.
+std::optional<std::string> FunctionCalledBy(const Instruction& call) {
+  const std::string name = Stem(call.callees[0]->name);
+  const bool is_internal = !call.Is(Opcode::kCall) || StartsWith(name, "_") || name == "None" ||
+                           name == "main" || EndsWith(name, "call");
+  return is_internal ? std::nullopt : std::optional(name);
+}
+
 // Copies the module from the entry down, so each instruction of the result is made once.
 class Inliner {
  public:
@@ -103,6 +113,7 @@ class Inliner {
     ValueMap values;
     size_t next = 0;
     std::string scope = {};  // Of the call.
+    std::string function = {};
   };
 
   Computation* Schedule(const Computation& source, Role role, bool applied) {
@@ -170,6 +181,7 @@ class Inliner {
       if (!original.Is(Opcode::kCall) && !original.Is(Opcode::kFusion)) {
         Instruction* copy = CopyInstruction(builder, original, operands, job.applied);
         copy->origin.scope = NestedScope(frame.scope, original.origin.scope);
+        if (copy->origin.function.empty()) copy->origin.function = frame.function;
         frame.values[&original] = copy;
       } else if (StaysFunction(*original.callees[0], job.applied)) {
         builder.set_origin(original.origin);
@@ -177,6 +189,7 @@ class Inliner {
       } else {
         Frame inner = Enter(builder, *original.callees[0], operands);
         inner.scope = NestedScope(frame.scope, original.origin.scope);
+        inner.function = FunctionCalledBy(original).value_or(frame.function);
         frames.push_back(std::move(inner));
       }
     }

@@ -3,6 +3,7 @@
 #include <string>
 
 #include "compiler/hlo/graph/affixes.h"
+#include "compiler/hlo/graph/names.h"
 #include "compiler/passes/analysis/counted_loop.h"
 #include "compiler/passes/rewriting/callees.h"
 
@@ -11,8 +12,9 @@ namespace {
 
 bool IsUninformative(llvm::StringRef name) {
   constexpr llvm::StringLiteral kPrefixes[] = {
-      "Arg_",   "arg_tuple", "cond.", "conditional", "get-tuple-element", "gte", "param_",
-      "param.", "unused",    "while", "wide."};
+      "Arg_",   "arg_tuple", "cond.",  "conditional", "get-tuple-element",
+      "gte",    "param_",    "param.", "select.",     "select_n",
+      "unused", "while",     "wide."};
   return llvm::any_of(kPrefixes, [&](llvm::StringRef prefix) { return StartsWith(name, prefix); });
 }
 
@@ -51,6 +53,22 @@ bool NameResult(Instruction& element) {
       (caller.Is(Opcode::kWhile) ? callee.parameters[i] : callee.root->operand(i))->name());
 }
 
+// The last is most often a weight, which tells one layer from another.
+bool NameAfterArgument(Instruction& op) {
+  if (!ContextOf(op.origin).empty()) return false;
+  for (const Instruction* operand : llvm::reverse(op.operands)) {
+    for (int depth = 0; depth < 3 && operand->operands.size() == 1; ++depth)
+      operand = operand->operand(0);
+    const bool is_given =
+        operand->Is(Opcode::kParameter) || operand->GetIf<ElidedConstant>() != nullptr;
+    if (!is_given || IsUninformative(operand->name()) || StartsWith(operand->name(), "args_"))
+      continue;
+    op.origin.function = Stem(operand->name());
+    return true;
+  }
+  return false;
+}
+
 }  // namespace
 
 bool NameState(Module& module) {
@@ -59,6 +77,7 @@ bool NameState(Module& module) {
     for (const auto& instruction : computation->instructions) {
       if (instruction->GetIf<FlatOperands>() != nullptr) changed |= NameParameters(*instruction);
       if (instruction->Is(Opcode::kGetTupleElement)) changed |= NameResult(*instruction);
+      if (computation.get() == module.entry) changed |= NameAfterArgument(*instruction);
     }
   }
   return changed;

@@ -1,5 +1,7 @@
 // Names reach the generated code. Gives the parameters and results of loops and conditionals the
 // names of their values, where their own say only how they travel, as `get-tuple-element.5` does.
+// An op that has no scope or function of the user's takes its context from an argument that it
+// reads.
 #ifndef HLO2CPP_COMPILER_PASSES_NORMALIZE_NAME_STATE_H_
 #define HLO2CPP_COMPILER_PASSES_NORMALIZE_NAME_STATE_H_
 

@@ -26,7 +26,7 @@ Invariants FindInvariants(const Instruction& loop, const SideEffects& effects) {
       continue;
     }
     // An inner loop might never end on the values for which this one makes no trip.
-    if (op->Is(Opcode::kTuple) || IsControlFlow(*op) || effects.In(*op)) continue;
+    if (op->Is(Opcode::kTuple) || MayLoop(*op) || effects.In(*op)) continue;
     const auto is_invariant = [&](const Instruction* operand) { return costs.Contains(operand); };
     if (!llvm::all_of(op->operands, is_invariant)) continue;
     invariants.all.push_back(op.get());

@@ -1,5 +1,6 @@
 #include "compiler/passes/optimize/unroll_loops.h"
 
+#include "compiler/cost/cost_model.h"
 #include "compiler/passes/analysis/counted_loop.h"
 #include "compiler/passes/analysis/graph.h"
 #include "compiler/passes/rewriting/callees.h"
@@ -8,9 +9,6 @@
 
 namespace hlo2cpp {
 namespace {
-
-constexpr int64_t kMostTrips = 32;
-constexpr int64_t kMostInstructions = 600;
 
 // Whether the instruction adds no code of its own.
 bool IsFree(const Instruction& op) {
@@ -30,14 +28,14 @@ bool GainsFromUnrolling(const Instruction& op) {
 Instruction* Unroll(Builder& builder, Instruction& loop) {
   if (!loop.Is(Opcode::kWhile)) return nullptr;
   const auto counted = AsCountedLoop(loop);
-  if (!counted || counted->trip_count > kMostTrips) return nullptr;
+  if (!counted || counted->trip_count > kMaxUnrolledWhileTrips) return nullptr;
   const Computation& body = *loop.callees[1];
   int64_t size = 0;
   for (const auto& op : body.instructions) {
     if (!GainsFromUnrolling(*op)) return nullptr;
     if (!IsFree(*op)) ++size;
   }
-  if (size * counted->trip_count > kMostInstructions) return nullptr;
+  if (size * counted->trip_count > kMaxCodeGrowth) return nullptr;
   Instruction* state = builder.Tuple(loop.operands);
   for (int64_t trip = 0; trip < counted->trip_count; ++trip) {
     state = InlineBody(builder, body, state->operands);

@@ -2,7 +2,9 @@
 
 #include <optional>
 
-#include "compiler/routines/products.h"
+#include "compiler/cost/cost_model.h"
+#include "compiler/routines/views.h"
+#include "runtime/gemm/blocking.h"
 
 namespace hlo2cpp {
 namespace {
@@ -34,7 +36,9 @@ struct Side {
   // stride then walks the free dimensions.
   size_t FreeDimsBeforeDepth() const {
     const auto after = llvm::find_if(free, [&](int64_t dim) { return dim > contracting.front(); });
-    const bool is_split = Size({free.begin(), after}) > 1 && Size({after, free.end()}) > 1;
+    // Matrices that would leave the micro-kernel half idle are better transposed into one.
+    const bool is_split = Size({free.begin(), after}) > 1 &&
+                          Size({after, free.end()}) >= int64_t{runtime::tiling::kTileRows};
     return is_split ? after - free.begin() : 0;
   }
 };

@@ -3,14 +3,16 @@
 #include <algorithm>
 #include <optional>
 
+#include "compiler/cost/cost_model.h"
 #include "compiler/passes/analysis/reducers.h"
 
 namespace hlo2cpp {
 namespace {
 
-// A reduction of this many terms is done in blocks.
-constexpr int64_t kMinSplitTerms = 1 << 16;
-constexpr int64_t kTermsPerBlock = 1 << 12;
+// A block of f32 gets its share of the first cache. A reduction is done in blocks once their sums
+// would fill a vector.
+constexpr int64_t kTermsPerBlock = Machine().l1_bytes / kLiveArrays / 4;
+constexpr int64_t kMinSplitTerms = kVectorLanes * kTermsPerBlock;
 
 struct Blocks {
   int64_t dim;  // The outermost that is reduced and longer than 1.

@@ -22,9 +22,9 @@ Instructions FindLoopInvariants(const Module& module) {
       if (!loop->Is(Opcode::kWhile)) continue;
       for (const auto& op : loop->callees[1]->instructions) {
         const auto* parameter = op->GetIf<ParameterNumber>();
-        if (parameter != nullptr ? IsPassedThrough(*loop, parameter->number)
-                                 : !IsControlFlow(*op) && !effects.In(*op) &&
-                                       llvm::all_of(op->operands, is_invariant)) {
+        if (parameter != nullptr
+                ? IsPassedThrough(*loop, parameter->number)
+                : !MayLoop(*op) && !effects.In(*op) && llvm::all_of(op->operands, is_invariant)) {
           invariants.insert(op.get());
         }
       }
@@ -33,10 +33,9 @@ Instructions FindLoopInvariants(const Module& module) {
   return invariants;
 }
 
-// Tiles are rows of the product, so they all read the right operand of their batch.
-bool IsSharedByTiles(const Instruction& product, size_t operand, const PackedForm& form,
-                     int64_t tile_count) {
-  return tile_count > 1 && operand == 1 && (form.is_repeated || product.shape.dim(0) == 1);
+bool IsSharedByTiles(const Instruction& product, size_t operand, const PackedForm& form) {
+  return operand == 1 &&
+         (product.Is(Opcode::kConvolution) || form.is_repeated || product.shape.dim(0) == 1);
 }
 
 Instruction* ThroughPacking(Builder& builder, Instruction* array, ElementType type,
@@ -54,22 +53,24 @@ Instruction* ThroughPacking(Builder& builder, Instruction* array, ElementType ty
 
 }  // namespace
 
-bool PackOperands(Module& module, const llvm::DenseMap<const Instruction*, int64_t>& tile_counts) {
+bool PackOperands(Module& module, const ProductCalls& calls) {
   const Instructions constants = FindConstantValues(module);
   const Instructions invariants = FindLoopInvariants(module);
   bool changed = false;
   Rewrite(module, [&](Builder& builder, Instruction& op) -> Instruction* {
     if (!op.Is(Opcode::kDot) && !op.Is(Opcode::kConvolution)) return nullptr;
-    const int64_t tile_count = std::max<int64_t>(tile_counts.lookup(&op), 1);
+    if (calls.absorbed.contains(&op)) return nullptr;
+    std::optional<RoutineTile> tile;
+    if (calls.tiles.count(&op) != 0) tile = calls.tiles.lookup(&op);
     // Both are chosen before either changes.
-    const std::optional<PackedForm> forms[] = {ChoosePacking(op, 0, tile_count),
-                                               ChoosePacking(op, 1, tile_count)};
+    const std::optional<PackedForm> forms[] = {ChoosePacking(op, 0, tile),
+                                               ChoosePacking(op, 1, tile)};
     for (size_t i = 0; i < std::size(forms); ++i) {
       const auto outlasts_op = [&](const Instructions& lasting) {
         return lasting.contains(op.operand(i)) && !lasting.contains(&op);
       };
       if (!forms[i] || !(outlasts_op(constants) || outlasts_op(invariants) ||
-                         IsSharedByTiles(op, i, *forms[i], tile_count)))
+                         (tile && IsSharedByTiles(op, i, *forms[i]))))
         continue;
       op.operands[i] = ThroughPacking(builder, op.operand(i), op.type(), *forms[i]);
       changed = true;

@@ -5,12 +5,21 @@
 #define HLO2CPP_COMPILER_PASSES_PREPARE_PACK_OPERANDS_H_
 
 #include "compiler/hlo/graph/module.h"
+#include "compiler/routines/routine.h"
 #include "llvm/ADT/DenseMap.h"
+#include "llvm/ADT/DenseSet.h"
 
 namespace hlo2cpp {
 
-// `tile_counts` has the products that run tile by tile. Returns whether anything changed.
-bool PackOperands(Module& module, const llvm::DenseMap<const Instruction*, int64_t>& tile_counts);
+// The products and convolutions that will not be one call each.
+struct ProductCalls {
+  llvm::DenseMap<const Instruction*, RoutineTile> tiles;
+  llvm::DenseSet<const Instruction*> absorbed;  // By a softmax-dot, which packs for itself.
+};
+
+// An operand is packed if it outlasts its product: if it is constant, invariant in a loop, or read
+// by every tile.
+bool PackOperands(Module& module, const ProductCalls& calls);
 
 }  // namespace hlo2cpp
 

@@ -6,9 +6,7 @@
 
 namespace hlo2cpp::ir {
 
-Varying::Varying(const Op& loop)
-    : variable_(loop.Get<For>().variable.id),
-      is_vectorizable_(loop.Get<For>().order != For::Order::kSequential) {
+Varying::Varying(const Op& loop) : variable_(loop.Get<For>().variable.id) {
   Walk(loop.body(), [&](const Op& op) {
     if (op.Is<Variable>()) {
       ops_.insert(&op);
@@ -16,13 +14,12 @@ Varying::Varying(const Op& loop)
       reduced_.insert(op.operands[0]);
     }
   });
-  if (loop.Get<For>().order == For::Order::kScan) {
-    // The lanes must be consecutive steps, which other transforms can have undone.
-    is_vectorizable_ =
-        !HasLoop(loop.body()) && llvm::count_if(loop.body(), [](const std::unique_ptr<Op>& op) {
-                                   return op->Is<Assign>();
-                                 }) == 1;
-  }
+  // The lanes of a scan must be consecutive steps, which other transforms can have undone.
+  const auto is_assign = [](const std::unique_ptr<Op>& op) { return op->Is<Assign>(); };
+  const bool is_plain = !HasLoop(loop.body()) && llvm::count_if(loop.body(), is_assign) == 1;
+  const For::Order order = loop.Get<For>().order;
+  if (order == For::Order::kSequential || (order == For::Order::kScan && !is_plain))
+    obstacle_ = "each trip depends on the last";
   ops_.insert(reduced_.begin(), reduced_.end());
   Walk(loop.body(), [&](const Op& op) { Visit(op); });
 }
@@ -43,9 +40,10 @@ std::optional<int64_t> Varying::MemberOfGroups(const Op& load) const {
     return std::nullopt;
   const int64_t member = Mod(Index(offset.constant()), size).constant();
   const Range firsts = (offset - member).range();
-  if (array.is_written || array.may_overlap || firsts.min < 0 ||
-      firsts.max + size > array.element_count())
-    return std::nullopt;
+  const Range in_row = (load.access()->position.back() - member).range();
+  const bool is_within = (firsts.min >= 0 && firsts.max + size <= array.element_count()) ||
+                         (in_row.min >= 0 && in_row.max + size <= array.bounds().back());
+  if (array.is_written || array.may_overlap || !is_within) return std::nullopt;
   return member;
 }
 
@@ -53,19 +51,24 @@ void Varying::Visit(const Op& op) {
   const Index index = op.index();
   const bool varies = Varies(&op) || Varies(index) ||
                       llvm::any_of(op.operands, [&](const Op* operand) { return Varies(operand); });
-  if (op.Is<Store>() && Stride(index).value_or(0) == 0) is_vectorizable_ = false;
+  if (const auto* inner = op.GetIf<For>();
+      inner != nullptr && (Varies(inner->begin) || Varies(inner->end)))
+    obstacle_ = "its inner loops differ in length";
+  if (op.Is<Store>() && Stride(index).value_or(0) == 0)
+    obstacle_ = "its stores are not evenly spaced";
   if (!varies) return;
   ops_.insert(&op);
   if (op.Is<Bind>()) loaded_variables_.push_back(op.Get<Bind>().variable.id);
-  if (op.Is<If>()) is_vectorizable_ = false;
+  if (op.Is<If>()) obstacle_ = "its trips take different branches";
   is_wide_ |= BitWidth(op.type) == 64 || (op.Is<Store>() && BitWidth(op.operands[0]->type) == 64);
   // Offsets are 32-bit lanes wherever they are not a pointer's steps.
   const bool is_contiguous = op.buffer() != nullptr && Stride(index) == 1;
   if (!is_contiguous && op.buffer() != nullptr && op.buffer()->element_count() > INT32_MAX) {
-    is_vectorizable_ = false;
+    obstacle_ = "its offsets do not fit 32 bits";
   }
   const Range range = op.Is<Bind>() ? op.Get<Bind>().range : index.range();
-  if (!is_contiguous && !Range{INT32_MIN, INT32_MAX}.Contains(range)) is_vectorizable_ = false;
+  if (!is_contiguous && !Range{INT32_MIN, INT32_MAX}.Contains(range))
+    obstacle_ = "its offsets do not fit 32 bits";
 }
 
 std::vector<llvm::SmallVector<const Op*, 4>> InterleavedStores(const Block& block,

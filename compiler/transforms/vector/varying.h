@@ -15,7 +15,8 @@ class Varying {
  public:
   explicit Varying(const Op& loop);
 
-  bool is_vectorizable() const { return is_vectorizable_; }
+  bool is_vectorizable() const { return obstacle_ == nullptr; }
+  const char* obstacle() const { return obstacle_; }
   // The most lanes that any target gives the loop.
   Lanes lanes() const { return {is_wide_ ? 8 : 16, is_wide_}; }
   // The variables outside the loop that it adds to.
@@ -37,7 +38,7 @@ class Varying {
   llvm::DenseSet<const Op*> ops_;
   llvm::SmallVector<VariableId> loaded_variables_;
   llvm::SetVector<Op*> reduced_;
-  bool is_vectorizable_;
+  const char* obstacle_ = nullptr;
   bool is_wide_ = false;
 };
 

@@ -33,7 +33,7 @@ class VectorLoopBuilder {
     const Index lane_count = Index::Variable(kLaneCount, {0, lanes_.cap});
     // The range must stay a variable's, and must cover every lane.
     const Index first =
-        Index::Variable(loop_.variable.id, {loop_.begin.range().min, loop_.end.range().max});
+        Index::Variable(loop_.variable.id, {loop_.range().min, loop_.range().max + 1});
     for (size_t i = 0; i < parts_.size(); ++i) {
       parts_[i].Set(original.Get<For>().variable.id, first + lane_count * static_cast<int64_t>(i));
       for (const auto [scalar, vectors] : llvm::zip(varying_.reduced(), accumulators))
@@ -60,6 +60,10 @@ class VectorLoopBuilder {
         BuildNested(*op);
         continue;
       }
+      if (op->Is<BreakUnless>()) {
+        BuildBreak(*op);
+        continue;
+      }
       for (Part& part : parts_) {
         if (op->Is<Store>()) {
           BuildStore(runs.try_emplace(op.get(), 1, op.get()).first->second, part);
@@ -72,10 +76,23 @@ class VectorLoopBuilder {
     }
   }
 
+  // The loop goes on for as long as any lane of any vector needs it.
+  void BuildBreak(const Op& op) {
+    Op* any = nullptr;
+    for (const Part& part : parts_) {
+      Op* holds = Vector(part.Map(op.operands[0]));
+      any = any != nullptr ? builder_.Compute(Opcode::kOr, {any, holds}) : holds;
+    }
+    if (loop_.is_partial) any = builder_.Compute(Opcode::kAnd, {any, Active()});
+    builder_.Add({BreakUnless(), ElementType::kToken, {any}});
+  }
+
   void BuildNested(const Op& op) {
+    if (op.Is<While>())
+      return builder_.AddBlock(builder_.Add(op.Header()), [&] { BuildBlock(op.body()); });
     if (op.Is<If>())
       return builder_.If(parts_[0].Map(op.operands[0]), [&] { BuildBlock(op.body()); });
-    For inner = op.Get<For>();
+    For inner = parts_[0].MapHeader(op).Get<For>();
     inner.is_copy = false;
     builder_.For(inner, [&](const Index& index) {
       for (Part& part : parts_) part.Set(op.Get<For>().variable.id, index);
@@ -91,10 +108,10 @@ class VectorLoopBuilder {
            llvm::is_contained(varying_.reduced(), op.operands[0]);
   }
 
+  Op* Active() { return builder_.Add({ActiveLanes(), ElementType::kPred, {}, lanes_}); }
+
   Op* WhereActive(Op* value, Op* otherwise) {
-    if (!loop_.is_partial) return value;
-    return builder_.Select(builder_.Add({ActiveLanes(), ElementType::kPred, {}, lanes_}), value,
-                           otherwise);
+    return loop_.is_partial ? builder_.Select(Active(), value, otherwise) : value;
   }
 
   Op* Prefix(Opcode monoid, Op* elements) {

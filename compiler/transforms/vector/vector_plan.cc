@@ -3,26 +3,27 @@
 #include <algorithm>
 #include <cstdlib>
 
+#include "compiler/cost/cost_model.h"
+#include "compiler/cost/decision.h"
 #include "compiler/transforms/vector/varying.h"
 
 namespace hlo2cpp::ir {
 namespace {
 
-// In about half cycles.
-constexpr double kLoopCost = 1;
-constexpr double kLaneAccessCost = 4;  // For each lane of a gather or of a strided store.
-constexpr double kFoldCost = 14;
-constexpr double kPartialCost = 3;
-constexpr double kScanLatency = 4;
-constexpr double kScanSteps = 5;  // Within a vector, and then from it to the next.
+// Of a loop's body, once it is repeated for each vector in flight: a few seconds of compiling.
+constexpr int64_t kMaxUnrolledCost = 4 * kMaxCodeGrowth;
+// Three quarters of those that AVX2 has, since a spill inside a `while` is paid on every trip.
+constexpr int64_t kRegistersForState = 12;
+constexpr double kScanLatency = kLatencyCycles;
 
-// Processors look about this many ops ahead, so shorter iterations overlap by themselves.
-constexpr int64_t kLookAhead = 64;
-constexpr int64_t kMaxUnrolledCost = 2400;
+double ExpectedTrips(const Op& op) {
+  if (op.Is<For>()) return static_cast<double>(op.Get<For>().max_trips());
+  return op.Is<While>() ? static_cast<double>(op.Get<While>().trips.value_or(kLookAheadOps)) : 1;
+}
 
 double ScalarCost(const Op& op) {
   if (const std::optional<Opcode> opcode = op.opcode()) return Info(*opcode).cost;
-  if (op.Is<Round, Encode, Decode>()) return 4;
+  if (op.Is<Round, Encode, Decode>()) return kNarrowingCost;
   if (op.Is<Constant, Read, Bind>()) return 0;
   const Index index = op.index();
   return 1 + (index.is_affine() ? 0 : static_cast<double>(index.size()));
@@ -42,10 +43,16 @@ double TotalCost(const Block& block) {
   return cost;
 }
 
+int64_t Latency(const Block& block) {
+  int64_t latency = 0;
+  for (const auto& [op, time] : ReadyTimes(block)) latency = std::max(latency, time);
+  return latency;
+}
+
 class Planner {
  public:
   // Adds the best choices within `block` to `plan`, and returns the cost with them.
-  double PlanBlock(const Block& block, VectorPlan& plan) const {
+  double PlanBlock(const Block& block, VectorPlan& plan) {
     double cost = 0;
     for (const auto& op : block) {
       if (op->Is<For>()) {
@@ -53,13 +60,24 @@ class Planner {
         continue;
       }
       cost += ScalarCost(*op);
-      for (const Block& inner : op->blocks) cost += PlanBlock(inner, plan);
+      for (const Block& inner : op->blocks) cost += ExpectedTrips(*op) * PlanBlock(inner, plan);
     }
     return cost;
   }
 
+  // For the innermost loops outside vector loops.
+  void Explain(const Block& block, const VectorPlan& plan, std::vector<std::string>& notes) const {
+    for (const auto& op : block) {
+      if (plan.count(op.get()) != 0) continue;
+      for (const Block& inner : op->blocks) Explain(inner, plan, notes);
+      if (reasons_.count(op.get()) == 0 || HasLoop(op->body())) continue;
+      notes.push_back(message::Compose("a loop of ", op->Get<For>().max_trips(),
+                                       " trips is scalar: ", reasons_.lookup(op.get())));
+    }
+  }
+
  private:
-  double PlanLoop(const Op& loop, VectorPlan& plan) const {
+  double PlanLoop(const Op& loop, VectorPlan& plan) {
     const int64_t trips = loop.Get<For>().max_trips();
     if (loop.Get<For>().is_copy) return 0;
     VectorPlan inner;
@@ -78,6 +96,11 @@ class Planner {
         plan[&loop] = ChooseUnroll(loop, varying);
         return vector_cost;
       }
+      reasons_[&loop] =
+          message::Compose("vectors would take ", static_cast<int64_t>(vector_cost),
+                           " ops, and scalars take ", static_cast<int64_t>(scalar_cost));
+    } else {
+      reasons_[&loop] = varying.obstacle();
     }
     plan.insert(inner.begin(), inner.end());
     return scalar_cost;
@@ -90,8 +113,7 @@ class Planner {
     }
     for (const auto& op : block) {
       if (!op->blocks.empty()) {
-        const int64_t trips = op->Is<For>() ? op->Get<For>().max_trips() : 1;
-        cost += static_cast<double>(trips) * VectorCost(op->body(), varying, lanes);
+        cost += ExpectedTrips(*op) * VectorCost(op->body(), varying, lanes);
       } else if (varying.MemberOfGroups(*op)) {
         cost += static_cast<double>(*varying.Stride(op->index()));
       } else if (op->buffer() != nullptr && varying.Varies(op->index())) {
@@ -120,30 +142,48 @@ class Planner {
     int64_t accumulators = static_cast<int64_t>(varying.reduced().size());
     Walk(loop.body(), [&](const Op& op) { accumulators += op.Is<Variable>() ? 1 : 0; });
     int64_t wanted = 1;
-    if (accumulators > 0) {
-      wanted = cost > kLookAhead / 2
-                   ? 1
-                   : (varying.reduced().empty() ? 8 : 4) / (accumulators > 2 ? 2 : 1);
-      if (HasLoop(loop.body()) && cost <= 4 * kLookAhead) wanted = std::max<int64_t>(wanted, 2);
-    } else if (cost > kLookAhead / 2) {
-      int64_t latency = 0;
-      for (const auto& [op, time] : ReadyTimes(loop.body())) latency = std::max(latency, time);
+    const auto is_while = [](const std::unique_ptr<Op>& op) { return op->Is<While>(); };
+    if (const auto inner = llvm::find_if(loop.body(), is_while); inner != loop.body().end()) {
+      // Each trip waits for the last.
+      const Block& trip = (*inner)->body();
+      const auto count = [&](auto kind) {
+        return llvm::count_if(trip,
+                              [](const auto& op) { return op->template Is<decltype(kind)>(); });
+      };
+      const int64_t ops = static_cast<int64_t>(TotalCost(trip)) - count(Assign());
+      wanted = std::min(CeilDiv(kOpsPerCycle * Latency(trip), std::max<int64_t>(ops, 1)) * 2,
+                        kRegistersForState / std::max<int64_t>(count(Assign()), 1));
+      // Lanes that could leave wait for the slowest of all those in flight.
+      if (count(BreakUnless()) != 0) wanted /= 2;
+      wanted = std::max<int64_t>(wanted, 1);
+    } else if (accumulators > 0 && cost <= kLookAheadOps / 2) {
+      wanted = (varying.reduced().empty() ? 8 : 4) / (accumulators > 2 ? 2 : 1);
+    } else if (accumulators > 0 && HasLoop(loop.body())) {
+      wanted = cost <= 4 * kLookAheadOps ? 2 : 1;
+    } else if (cost > kLookAheadOps / 2) {
+      const int64_t latency = Latency(loop.body());
       wanted = latency > 3 * cost ? 8 : 4 * latency > 3 * cost ? 4 : 3 * latency > cost ? 2 : 1;
     }
+    const For& bounds = loop.Get<For>();
     const int64_t vectors =
-        loop.Get<For>().trips().value_or(loop.Get<For>().multiple) / varying.lanes().cap;
+        (bounds.length().range().min > 0 ? bounds.max_trips() : bounds.multiple) /
+        varying.lanes().cap;
     // More accumulators of one sum repay their combining only over several iterations.
     const int64_t most = varying.reduced().empty() ? vectors : vectors / 2;
     while (wanted > 1 && (wanted > most || wanted * cost > kMaxUnrolledCost)) wanted /= 2;
     return static_cast<int>(wanted);
   }
+
+  llvm::DenseMap<const Op*, std::string> reasons_;  // Why each loop is not vectorised itself.
 };
 
 }  // namespace
 
-VectorPlan PlanVectors(const Function& kernel) {
+VectorPlan PlanVectors(const Function& kernel, std::vector<std::string>& notes) {
   VectorPlan plan;
-  Planner().PlanBlock(kernel.body, plan);
+  Planner planner;
+  planner.PlanBlock(kernel.body, plan);
+  planner.Explain(kernel.body, plan, notes);
   return plan;
 }
 

@@ -4,6 +4,9 @@
 #ifndef HLO2CPP_COMPILER_TRANSFORMS_VECTOR_VECTOR_PLAN_H_
 #define HLO2CPP_COMPILER_TRANSFORMS_VECTOR_VECTOR_PLAN_H_
 
+#include <string>
+#include <vector>
+
 #include "compiler/ir/program.h"
 #include "llvm/ADT/DenseMap.h"
 
@@ -12,7 +15,8 @@ namespace hlo2cpp::ir {
 // For each chosen loop, how many vectors it keeps in flight. No chosen loop is within another.
 using VectorPlan = llvm::DenseMap<const Op*, int>;
 
-VectorPlan PlanVectors(const Function& kernel);
+// Adds to `notes` why any innermost loop that is worth a word stays scalar.
+VectorPlan PlanVectors(const Function& kernel, std::vector<std::string>& notes);
 
 // For each op of a block, about how many cycles after the block's start its value is ready.
 llvm::DenseMap<const Op*, int64_t> ReadyTimes(const Block& block);

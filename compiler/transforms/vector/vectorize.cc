@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "compiler/cost/cost_model.h"
 #include "compiler/transforms/clean_up.h"
 #include "compiler/transforms/vector/vector_loop.h"
 #include "compiler/transforms/vector/vector_plan.h"
@@ -10,10 +11,6 @@
 
 namespace hlo2cpp::ir {
 namespace {
-
-// Peeling the remainder off a loop spares the main loop its masks, but repeats the body. A body of
-// more ops than this hides the cost of the masks, so it is left as one masked loop.
-constexpr int64_t kMaxPeeledOps = 40;
 
 Opcode MonoidOf(const Op& variable) { return *variable.Get<Variable>().monoid; }
 
@@ -55,7 +52,7 @@ Accumulators StartAccumulators(OpBuilder& builder, Op* variable, bool is_scan, L
       lanes);
   Accumulators accumulators(count);
   for (Op*& accumulator : accumulators)
-    accumulator = builder.Variable(initial, monoid, variable->name);
+    accumulator = builder.Variable(initial, monoid, variable->name + ".lanes");
   return accumulators;
 }
 
@@ -82,14 +79,16 @@ Block VectorizeLoop(Function& kernel, Op& op, int vectors,
   for (Op* variable : varying.reduced())
     accumulators.push_back(StartAccumulators(builder, variable, is_scan, lanes, vectors));
 
-  const int64_t known_multiple = rest.trips().value_or(rest.multiple);
+  const int64_t known_multiple =
+      rest.length().is_constant() ? rest.length().constant() : rest.multiple;
   const int64_t step = int64_t{vectors} * lanes.cap;
   if (known_multiple % step == 0) {
     rest.vectors = vectors;
-  } else if (rest.trips() >= step && (vectors > 1 || CountOps(op.body()) <= kMaxPeeledOps)) {
+  } else if (rest.length().range().min >= 0 && rest.max_trips() >= step &&
+             (vectors > 1 || CountOps(op.body()) <= kMaxPeeledOps)) {
     For main = rest;
     main.vectors = vectors;
-    main.end = rest.begin = rest.end - known_multiple % step;
+    main.end = rest.begin = rest.end - Mod(rest.length(), step);
     BuildVectorLoop(builder, op, varying, lanes, main, accumulators);
   }
   const Lanes rest_lanes = accumulators.empty() ? CappedAt(lanes, rest.max_trips()) : lanes;
@@ -120,7 +119,7 @@ void VectorizeIn(Function& kernel, Block& block, const VectorPlan& plan) {
 }  // namespace
 
 void Vectorize(Function& kernel) {
-  VectorizeIn(kernel, kernel.body, PlanVectors(kernel));
+  VectorizeIn(kernel, kernel.body, PlanVectors(kernel, kernel.notes));
   RemoveDeadOps(kernel.body);
 }
 

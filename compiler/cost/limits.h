@@ -1,0 +1,33 @@
+// Bounds on how much code is generated. They protect the time of this compiler and of the C++ one,
+// rather than the speed of a run, so they are not part of the cost model.
+#ifndef HLO2CPP_COMPILER_COST_LIMITS_H_
+#define HLO2CPP_COMPILER_COST_LIMITS_H_
+
+#include <cstdint>
+
+#include "compiler/cost/machine.h"
+
+namespace hlo2cpp {
+
+// Of one kernel. GCC's register allocation grows faster than its input from about a thousand
+// instructions, and an op becomes two or three.
+inline constexpr int64_t kMaxLoopCodeSize = 512;
+inline constexpr int64_t kMaxUnrolledCodeSize = 384;
+// What unrolling or splitting a loop may add: about one more kernel.
+inline constexpr int64_t kMaxCodeGrowth = 600;
+inline constexpr int64_t kMaxCopiesInStep = 3 * 3;  // Of one op: enough for a small stencil.
+inline constexpr int64_t kMaxBranches = 8;    // Both edges of four dimensions. Each splits a loop.
+inline constexpr int64_t kMaxIndexSize = 48;  // In atoms: three reshapes that do not cancel.
+
+// Of the scalar ops that a whole module's arrays may be broken into: a few seconds of compiling.
+inline constexpr int64_t kUnrolledBudget = 8000;
+
+// A function with more is hard to read, and x86-64 passes only six pointers in registers.
+inline constexpr int64_t kMaxParameters = 8;
+
+// Searches look at this many candidates, which keeps them linear.
+inline constexpr int64_t kMaxCandidates = 64;
+
+}  // namespace hlo2cpp
+
+#endif  // HLO2CPP_COMPILER_COST_LIMITS_H_
