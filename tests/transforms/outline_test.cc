@@ -95,10 +95,12 @@ TEST(Outline, CopyingACacheDoesNotSetTheFirstLayerApart) {
       cache{1} = dynamic-update-slice(cache{0}, h{0}, row{0}, zero)
       seen{0} = slice(cache{1}), slice={{[{2}:{3}], [0:67]}
       mixed{0} = dot(seen{0}, w), lhs_contracting_dims={{1}, rhs_contracting_dims={{0}
-      x{1} = slice(mixed{0}), slice={{[0:38:2], [0:67]})",
+      even{0} = slice(mixed{0}), slice={{[0:38:2], [0:67]}
+      x{1} = tanh(even{0}))",
                           layer, layer + 1, 38 * layer, 38 * layer + 38);
   }
-  const std::string code = Built(ParseAndOptimize(text + " ROOT r = tuple(cache4, x4) }")).code().functions;
+  text += " ROOT r = tuple(cache4, x4) }";
+  const std::string code = Built(ParseAndOptimize(text)).code().functions;
   EXPECT_LT(code.find("rt::Copy(cache0"), code.find("  Run", code.find("void Run(")));
   EXPECT_EQ(Count(code.substr(code.find("void Run(")), "  Run"), 4U) << code;
 }
