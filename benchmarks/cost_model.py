@@ -53,7 +53,7 @@ def main() -> None:
             if pair[0] > 0 and pair[1] >= SHORTEST_SECONDS:
                 times["Loops" if kernel["kind"] == "loops" else "Routines"].append(pair)
                 times["All"].append(pair)
-    head = ["Kernels", "Count", "Median, measured/expected", "Within 2× of that", "Within 4×"]
+    head = ["Kernels", "Count", "Median, measured/expected", "Within twice that", "Four times"]
     rows = [row(kind, times[kind]) for kind in ("Loops", "Routines", "All")]
     table = f"{processor()}.\n\n{report.markdown(head, rows)}"
     print(table)
