@@ -77,6 +77,7 @@ std::vector<std::string> Expressions::Declarations() const {
 }
 
 std::string Expressions::Text(const Index& index) {
+  if (!index.is_affine()) headers_.insert(kLanes);  // It may have a clamp.
   return index.ToString([&](VariableId id) {
     return id == ir::kLaneCount ? LaneCount(vector_loop_->lanes) : variable_names_.lookup(id);
   });

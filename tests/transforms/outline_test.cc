@@ -105,6 +105,15 @@ TEST(Outline, CopyingACacheDoesNotSetTheFirstLayerApart) {
   EXPECT_EQ(Count(code.substr(code.find("void Run(")), "  Run"), 4U) << code;
 }
 
+TEST(PrintedCode, AKernelWithNoValuesStillGetsTheHeaderOfItsBounds) {
+  const ModelCode code = Built(R"(ENTRY main {
+    x = f32[1021,1031] parameter(0)
+    ROOT y = transpose(x), dimensions={1,0} })")
+                             .code();
+  EXPECT_THAT(code.functions, HasSubstr("rt::ClampIndex"));
+  EXPECT_EQ(code.runtime_headers.count("runtime/ops/lanes-inl.h"), 1U);
+}
+
 TEST(Readability, AKernelHasItsFormulaAndTheUsersNames) {
   const Built norm(R"hlo(ENTRY main {
     x.1 = f32[71,67] parameter(0)
