@@ -22,17 +22,45 @@ constexpr size_t MostLanes(hn::Simd<T, kCap, kPow2> d) {
 template <class D>
 inline constexpr size_t kMaxLanes = MostLanes(D());
 
-// 0, 1, 2, ... Highway 1.0.3's Iota is a loop, which GCC folds only up to eight lanes.
+// 0, 1, 2, ... Highway 1.0.3's Iota is a loop, which GCC neither folds nor always inlines.
 template <class D>
 HWY_INLINE hn::Vec<D> LaneNumbers(D d) {
-  if constexpr (!HWY_HAVE_SCALABLE && kMaxLanes<D> == 16) {
-    static constexpr hn::TFromD<D> kLanes[] = {0, 1, 2,  3,  4,  5,  6,  7,
-                                               8, 9, 10, 11, 12, 13, 14, 15};
+  if constexpr (!HWY_HAVE_SCALABLE && kMaxLanes<D> <= 32) {
+    static constexpr hn::TFromD<D> kLanes[] = {0,  1,  2,  3,  4,  5,  6,  7,  8,  9,  10,
+                                               11, 12, 13, 14, 15, 16, 17, 18, 19, 20, 21,
+                                               22, 23, 24, 25, 26, 27, 28, 29, 30, 31};
     return hn::LoadU(d, kLanes);
   } else {
     return hn::Iota(d, 0);
   }
 }
+
+// FirstN, for a count of at most all the lanes, without that loop.
+template <class D>
+HWY_INLINE hn::Mask<D> FirstLanes(D d, size_t count) {
+  if constexpr (HWY_HAVE_SCALABLE || kMaxLanes<D> * sizeof(hn::TFromD<D>) == 64) {
+    return hn::FirstN(d, count);
+  } else {
+    const hn::RebindToSigned<D> di;
+    const auto counts = hn::Set(di, static_cast<hn::TFromD<decltype(di)>>(count));
+    return hn::RebindMask(d, hn::Lt(LaneNumbers(di), counts));
+  }
+}
+
+#if HWY_TARGET != HWY_SCALAR
+// UpperHalf, which for a few bytes also runs that loop.
+template <class Half, class V>
+HWY_INLINE hn::Vec<Half> UpperLanes(Half half, V v) {
+  constexpr size_t kLanes = 2 * kMaxLanes<Half>;
+  if constexpr (HWY_ARCH_X86 && sizeof(hn::TFromD<Half>) == 1 && kLanes <= 8) {
+    const hn::DFromV<V> d;
+    const hn::Repartition<hwy::UnsignedFromSize<kLanes>, decltype(d)> word;
+    return hn::LowerHalf(half, hn::BitCast(d, hn::ShiftRight<4 * kLanes>(hn::BitCast(word, v))));
+  } else {
+    return hn::UpperHalf(half, v);
+  }
+}
+#endif
 
 // Keeps GCC from merging whatever gives `v` into the instructions that use it.
 template <class V>

@@ -21,7 +21,8 @@ inline constexpr double kLaneAccessCost = 4;
 // The same for a whole vector, before it is known whether shuffles will do instead. A mean of the
 // two, weighted to shuffles, since small strides are the more common.
 inline constexpr double kScatteredLoadCost = 3 * kLaneAccessCost;
-inline constexpr double kNarrowingCost = 4;  // Rounding to a narrow float takes integer ops.
+inline constexpr double kNarrowingCost = 4;       // Rounding to a narrow float takes integer ops.
+inline constexpr double kPredConversionCost = 2;  // A change of width, and a compare or a select.
 
 // Loops.
 inline constexpr double kLoopCost = 1;     // An add, and a compare that is fused with its branch.
@@ -39,7 +40,7 @@ inline constexpr double kMultiplyAddsPerCycle = kOpsPerCycle * kVectorLanes;
 inline bool IsMathFunction(Opcode opcode) { return Info(opcode).cost >= Info(Opcode::kExp).cost; }
 
 // An array that would not fill one vector is broken into scalars, which stay in registers.
-inline constexpr int64_t kMaxScalarizedElements = kVectorLanes;
+inline constexpr int64_t kMaxScalarizedElements = kVectorLanes - 1;
 // A shorter reduction is written out. Vectorised, its fold would cost more than its terms.
 inline constexpr int64_t kMaxUnrolledTrips = 9;
 // Writing out a `while` makes its indices constants, so that small arrays can stay in registers.
@@ -55,6 +56,8 @@ inline constexpr int64_t kMinCopyCallBytes = 64 * kVectorBytes;
 inline constexpr int64_t kMaxScalarMathCalls = 2;
 // A square of a vector's lanes is transposed in registers.
 inline constexpr int64_t kMinTransposedSide = kVectorLanes;
+// A shuffle and a blend for each vector of a table beat a gather's load for each lane.
+inline constexpr int64_t kMaxShuffledTable = kVectorLanes * kVectorLanes / 2;
 // The arrays that one loop may go through, beyond which the prefetchers lose track of some.
 inline constexpr int64_t kMaxStreams = 24;
 // A loop mostly has two operands and a result in use, so its largest array gets a third of a cache.

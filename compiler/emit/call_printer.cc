@@ -59,6 +59,10 @@ std::vector<Argument> ArgumentsOf(const ir::CallRoutine& call, const FunctionTex
       arguments.push_back({operand.wrapper.empty() ? pointer : CallText(operand.wrapper, pointer)});
     }
   }
+  if (routine.lists_operands) {
+    arguments[arguments.size() - call.operands.size()].text.insert(0, "{");
+    arguments.back().text += "}";
+  }
   for (const auto [result, access] : llvm::zip(routine.results, call.results))
     arguments.push_back({ArrayArgument(access, result, text)});
   arguments.push_back(

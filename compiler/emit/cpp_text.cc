@@ -64,10 +64,10 @@ std::string ScalarText(Type type, uint64_t bits) {
   if (IsFloat(type)) return FloatText(type, bits);
   const int width = BitWidth(type);
   if (IsUnsigned(type))
-    return width == 32 ? std::to_string(bits) + "u" : "uint64_t{" + std::to_string(bits) + "u}";
+    return width <= 32 ? std::to_string(bits) + "u" : "uint64_t{" + std::to_string(bits) + "u}";
   if (bits == uint64_t{1} << (width - 1)) return "INT" + std::to_string(width) + "_MIN";
   const std::string digits = std::to_string(Literal::ScalarFromBits(type, bits).GetInteger(0));
-  return width == 32 ? digits : "int64_t{" + digits + "}";
+  return width <= 32 ? digits : "int64_t{" + digits + "}";
 }
 
 std::string CallText(const llvm::Twine& function, llvm::ArrayRef<std::string> arguments) {

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "compiler/cost/cost_model.h"
 #include "compiler/emit/cpp_text.h"
 #include "compiler/emit/spellings.h"
 #include "llvm/ADT/StringExtras.h"
@@ -16,13 +17,23 @@ using ir::Op;
 using Type = ElementType;
 
 constexpr const char* kFold = "runtime/ops/fold-inl.h";
+constexpr const char* kGather = "runtime/ops/gather-inl.h";
 constexpr const char* kLanes = "runtime/ops/lanes-inl.h";
 constexpr const char* kMemory = "runtime/ops/memory-inl.h";
 constexpr const char* kNarrow = "runtime/ops/narrow-inl.h";
 
-Type WidestType(Lanes lanes) { return lanes.wide ? Type::kF64 : Type::kF32; }
+Type WidestType(Lanes lanes) {
+  return lanes.is_narrow() ? UnsignedType(lanes.bits) : lanes.bits == 64 ? Type::kF64 : Type::kF32;
+}
 
-std::string Suffix(Lanes lanes) { return std::to_string(lanes.cap) + (lanes.wide ? "w" : ""); }
+// Narrow lanes are told by their tag's type.
+std::string TagSuffix(Lanes lanes) {
+  return std::to_string(lanes.cap) + (lanes.bits == 64 ? "w" : "");
+}
+
+std::string LaneCountName(Lanes lanes) {
+  return "lanes" + TagSuffix(lanes) + (lanes.is_narrow() ? "_u" + std::to_string(lanes.bits) : "");
+}
 
 bool IsCppType(Type type) { return !IsNarrowFloat(type) && BitWidth(type) >= 8; }
 
@@ -45,25 +56,24 @@ std::optional<uint64_t> ConstantShift(const Op& op) {
 
 Expressions::Expressions(Identifiers& names, Pointers& pointers, std::set<std::string>& headers)
     : pointers_(pointers), headers_(headers) {
-  for (const int cap : {1, 2, 4, 8, 16}) {
-    for (const bool wide : {false, true}) {
-      names.Reserve("lanes" + Suffix({cap, wide}));
-      for (const char* type : {"f32x", "f64x", "s32x", "s64x", "u32x", "u64x"})
-        names.Reserve(type + Suffix({cap, wide}));
+  for (int cap = 1; cap <= 64; cap *= 2) {
+    for (const int bits : {8, 16, 32, 64}) names.Reserve(LaneCountName({cap, bits}));
+    for (const char* type : {"f32", "f64", "s8", "s16", "s32", "s64", "u8", "u16", "u32", "u64"}) {
+      for (const int bits : {32, 64}) names.Reserve(type + ("x" + TagSuffix({cap, bits})));
     }
   }
   names.Reserve("count");
 }
 
 std::string Expressions::Tag(Type type, Lanes lanes) {
-  std::string name = Name(type).str() + "x" + Suffix(lanes);
+  std::string name = Name(type).str() + "x" + TagSuffix(lanes);
   tags_[name] = "const rt::Tag<" + ValueTypeName(type) + ", " + std::to_string(lanes.cap) +
-                (lanes.wide && BitWidth(type) < 64 ? ", double> " : "> ") + name + ";";
+                (BitWidth(type) < lanes.bits ? ", double> " : "> ") + name + ";";
   return name;
 }
 
 std::string Expressions::LaneCount(Lanes lanes) {
-  std::string name = "lanes" + Suffix(lanes);
+  std::string name = LaneCountName(lanes);
   lane_counts_[name] =
       "const int64_t " + name + " = hn::Lanes(" + Tag(WidestType(lanes), lanes) + ");";
   return name;
@@ -161,7 +171,7 @@ Expressions::Expression Expressions::Build(const Op& op) {
                                      std::to_string(test->range.max)})};
   }
   if (op.Is<ir::ActiveLanes>())
-    return {CallText("hn::FirstN", {Tag(WidestType(op.lanes), op.lanes), "count"})};
+    return {CallText("rt::FirstLanes", {Tag(WidestType(op.lanes), op.lanes), "count"})};
 
   const Op* first = op.operands[0];
   const auto narrowing = [&](const char* function, Type narrow) -> Expression {
@@ -174,6 +184,11 @@ Expressions::Expression Expressions::Build(const Op& op) {
   }
   if (const auto* encode = op.GetIf<ir::Encode>()) return narrowing("Encode", encode->narrow);
   if (const auto* decode = op.GetIf<ir::Decode>()) return narrowing("Decode", decode->narrow);
+  if (const auto* saturating = op.GetIf<ir::Saturating>()) {
+    constexpr const char* kNames[] = {"hn::SaturatedAdd", "hn::SaturatedSub", "hn::AverageRound"};
+    return {CallText(kNames[static_cast<size_t>(saturating->function)],
+                     {Text(first), Text(op.operands[1])})};
+  }
   if (op.Is<ir::Bind>())
     return {first->type == Type::kU64 ? "static_cast<int64_t>(" + Text(first) + ")" : Text(first)};
   return op.Is<ir::Variable, ir::Read>() ? Expression{AssignedText(first)} : BuildAcrossLanes(op);
@@ -201,24 +216,34 @@ Expressions::Expression Expressions::BuildAcrossLanes(const Op& op) {
 }
 
 std::string Expressions::BuildLoad(const Op& op) {
+  if (op.Is<ir::Gather>() && op.lanes.is_narrow()) {
+    return RuntimeCall(op, "LookUp<" + std::to_string(op.buffer()->element_count()) + ">", kGather,
+                       {pointers_.Address(*op.buffer()), Text(op.operands[0])});
+  }
   if (op.Is<ir::Gather, ir::GatherWords>()) {
     const auto* words = op.GetIf<ir::GatherWords>();
-    return RuntimeCall(
-        op,
-        words != nullptr ? "GatherWords<" + std::to_string(words->element_count) + ">" : "Gather",
-        kMemory, WithCount({pointers_.Address(*op.buffer()), Text(op.operands[0])}));
+    const int64_t size = op.buffer()->element_count();
+    std::string function = "Gather";
+    if (words != nullptr) {
+      function += "Words<" + std::to_string(words->element_count) + ">";
+    } else if (size <= kMaxShuffledTable) {
+      function += "FromTable<" + std::to_string(size) + ">";
+    }
+    return RuntimeCall(op, function, kGather,
+                       WithCount({pointers_.Address(*op.buffer()), Text(op.operands[0])}));
   }
   if (const auto* load = op.GetIf<ir::LoadMember>()) {
     return RuntimeCall(op, llvm::formatv("LoadMember<{0}, {1}>", load->member, load->group_size),
-                       kMemory, {Address(load->access, load->member)});
+                       kMemory, WithCount({Address(load->access, load->member)}));
   }
-  const auto& [access, stride] = op.Get<ir::Load>();
+  const auto& [access, stride, may_quiet_nans] = op.Get<ir::Load>();
   const Type stored = access.buffer->type;
   if (!op.lanes) {
     if (!IsCppType(stored)) return RuntimeCall(op, "Load", kMemory, {Address(access)});
     const std::string element = Element(access);
     return stored == op.type ? element : ValueTypeName(op.type) + "{" + element + "}";
   }
+  if (may_quiet_nans) return RuntimeCall(op, "LoadQuietly", kMemory, WithCount({Address(access)}));
   if (stride != 1)
     return RuntimeCall(op, "LoadStrided<" + std::to_string(stride) + ">", kMemory,
                        WithCount({Address(access)}));
@@ -228,7 +253,7 @@ std::string Expressions::BuildLoad(const Op& op) {
 }
 
 std::string Expressions::StoreText(const Op& store) {
-  const auto& [access, stride] = store.Get<ir::Store>();
+  const auto& [access, stride, rounds] = store.Get<ir::Store>();
   const Type stored = access.buffer->type;
   const Op* value = store.operands[0];
   std::vector<std::string> arguments;
@@ -241,6 +266,7 @@ std::string Expressions::StoreText(const Op& store) {
                 ? Text(value)
                 : "static_cast<" + StorageTypeName(stored) + ">(" + Text(value) + ")");
   }
+  if (rounds) return RuntimeCall(store, "StoreRounded", kMemory, WithCount(arguments));
   if (stride == 1 && stored == value->type && !vector_loop_->Get<ir::For>().is_partial) {
     return CallText("hn::StoreU", {arguments[0], Tag(stored, store.lanes), arguments[1]});
   }
@@ -267,6 +293,10 @@ Expressions::Expression Expressions::BuildCompute(const Op& op) {
     const std::string divisor = ScalarText(op.type, op.operands[1]->AsConstant()->bits);
     return {
         RuntimeCall(op, "DivideByConstant", "runtime/ops/divide-inl.h", {Text(first), divisor})};
+  }
+  if (const auto* division = op.GetIf<ir::DivideByScalar>()) {
+    return {RuntimeCall(op, division->opcode == Opcode::kDivide ? "QuotientBy" : "RemainderBy",
+                        "runtime/ops/integer_division-inl.h", {Text(first), Text(op.operands[1])})};
   }
   const Spelling spelling = SpellingOf(op);
   if (!spelling.header.empty()) headers_.insert(spelling.header);

@@ -24,11 +24,19 @@ size_t Hash(const Op& op) {
                             llvm::hash_combine_range(op.operands.begin(), op.operands.end()));
 }
 
-// Puts a constant second, and a multiply-add's negations into the op itself.
+// Puts a constant second, leaves a store's rounding to the store, and a multiply-add's negations
+// into the op itself.
 void Canonicalize(Op& op) {
   if (const auto* compute = op.GetIf<Compute>()) {
     if (IsCommutative(compute->opcode) && op.operands[0]->AsConstant() != nullptr)
       std::swap(op.operands[0], op.operands[1]);
+  }
+  // A store drops the high bits of an integer itself.
+  if (op.Is<Store>() && IsInteger(op.buffer()->type) && BitWidth(op.buffer()->type) >= 8) {
+    for (Op*& value : op.operands) {
+      const auto* round = value->GetIf<Round>();
+      if (round != nullptr && round->narrow == op.buffer()->type) value = value->operands[0];
+    }
   }
   auto* fma = op.GetIf<MultiplyAdd>();
   if (fma == nullptr || fma->must_fuse) return;
@@ -54,6 +62,19 @@ std::optional<bool> Decide(const Op& comparison) {
                           (is_least(lhs) && asks(Direction::kLe, Direction::kGt));
   if (!is_decided) return std::nullopt;
   return direction == Direction::kEq || asks(Direction::kLe, Direction::kGe);
+}
+
+// If a select is `x != 0 ? 1 : 0` of an unsigned x, as a pred that is read from memory is: that x.
+Op* TestedFlag(const Op& select) {
+  const auto is = [](const Op* value, uint64_t bits) {
+    return value->Is<Constant>() && value->AsConstant()->bits == bits;
+  };
+  const Op& test = *select.operands[0];
+  const bool matches = test.Is<Compare>() && test.Get<Compare>().direction == Direction::kNe &&
+                       IsUnsigned(select.type) && test.operands[0]->type == select.type &&
+                       is(test.operands[1], 0) && is(select.operands[1], 1) &&
+                       is(select.operands[2], 0);
+  return matches ? test.operands[0] : nullptr;
 }
 
 bool IsRoundedTo(const Op& value, ElementType narrow) {
@@ -127,6 +148,7 @@ Op* OpBuilder::FoldCompute(const Op& op, Opcode opcode) {
     case Opcode::kSelect:
       if (const ir::Constant* condition = operands[0]->AsConstant())
         return operands[condition->bits != 0 ? 1 : 2];
+      if (Op* flag = TestedFlag(op)) return Compute(Opcode::kMinimum, {flag, operands[1]});
       return operands[1] == operands[2] ? operands[1] : nullptr;
     case Opcode::kAnd:
     case Opcode::kOr:

@@ -51,6 +51,7 @@ std::optional<Opcode> Op::opcode() const {
   if (Is<Compare>()) return Opcode::kCompare;
   if (Is<MultiplyAdd>()) return Opcode::kMultiplyAdd;
   if (Is<DivideByConstant>()) return Opcode::kDivide;
+  if (const auto* division = GetIf<DivideByScalar>()) return division->opcode;
   return std::nullopt;
 }
 

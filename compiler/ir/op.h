@@ -2,8 +2,9 @@
 // Each kind of op has a struct of its own here, which says what its operands and blocks are.
 //
 // Values have register types: pred, and integers and floats of 32 and 64 bits. Narrower types are
-// widened by loads and rounded by explicit ops. Indices are not values but expressions, in
-// variables that loops, parameters and Bind define.
+// widened by loads and rounded by explicit ops. Only a vector loop may use integers of 8 or 16
+// bits, if all its vectors do. Indices are not values but expressions, in variables that loops,
+// parameters and Bind define.
 #ifndef HLO2CPP_COMPILER_IR_OP_H_
 #define HLO2CPP_COMPILER_IR_OP_H_
 
@@ -32,11 +33,12 @@ ElementType RegisterType(ElementType type);
 
 // The lanes of a vector. The target decides how many there are: a power of two up to `cap`.
 struct Lanes {
-  int cap = 0;        // 0 for a scalar.
-  bool wide = false;  // Whether the loop has 64-bit values, so that 32-bit ones fill half a vector.
+  int cap = 0;    // 0 for a scalar.
+  int bits = 32;  // Of the loop's widest values. Beside 64-bit ones, the rest fill half a vector.
 
   explicit operator bool() const { return cap != 0; }
-  auto Fields() const { return std::tie(cap, wide); }
+  bool is_narrow() const { return bits < 32; }
+  auto Fields() const { return std::tie(cap, bits); }
 };
 
 // In indices within a vector loop: its number of lanes.
@@ -82,7 +84,8 @@ struct Bind {
 struct Load {
   Access access;
   int64_t stride = 0;
-  auto Fields() const { return std::tie(access, stride); }
+  bool may_quiet_nans = false;
+  auto Fields() const { return std::tie(access, stride, may_quiet_nans); }
 };
 
 // A Load with a stride of `group_size`, which may also read the rest of each lane's group, such as
@@ -94,7 +97,7 @@ struct LoadMember {
   auto Fields() const { return std::tie(access, group_size, member); }
 };
 
-// (offsets)
+// (offsets) They are s32, or in lanes of bytes u8.
 struct Gather {
   const Buffer* buffer;
   auto Fields() const { return std::tie(buffer); }
@@ -130,6 +133,20 @@ struct MultiplyAdd {
 
 // (dividend, divisor) The divisor is a constant that lower/exact_reciprocals.h has approved.
 struct DivideByConstant : NoFields {};
+
+// (dividends, divisor) Of a vector of integers by one scalar, which makes it a multiplication.
+struct DivideByScalar {
+  Opcode opcode;  // kDivide or kRemainder.
+  auto Fields() const { return std::tie(opcode); }
+};
+
+// (lhs, rhs) In narrow lanes, what the op gives with no limit on width, brought back into the type.
+struct Saturating {
+  enum class Function : uint8_t { kAdd, kSubtract, kAverage };  // The last is (lhs + rhs + 1) / 2.
+
+  Function function;
+  auto Fields() const { return std::tie(function); }
+};
 
 // (value) To the nearest value of a narrow float type; or wraps to a narrow integer type.
 struct Round {
@@ -192,11 +209,12 @@ struct Allocate {
   auto Fields() const { return std::tie(buffer); }
 };
 
-// (values...) Several vectors are interleaved.
+// (values...) Several vectors are interleaved. It keeps the low bits of an integer.
 struct Store {
   Access access;
   int64_t stride = 0;
-  auto Fields() const { return std::tie(access, stride); }
+  bool rounds = false;  // Otherwise a float must be one of the buffer's type already.
+  auto Fields() const { return std::tie(access, stride, rounds); }
 };
 
 // Of `count` elements, from these two on.
@@ -365,10 +383,10 @@ struct Probe {
 // Values come first, up to Variable.
 using Kind =
     std::variant<Constant, IndexValue, InRange, Bind, Load, LoadMember, Gather, GatherWords,
-                 Compute, Compare, MultiplyAdd, DivideByConstant, Round, Encode, Decode, Splat,
-                 FoldLanes, ScanLanes, LastLane, ActiveLanes, Variable, Read, Assign, Allocate,
-                 Store, Copy, CopyTransposed, For, ParallelFor, While, BreakUnless, If, Yield, Call,
-                 CallRoutine, CallUser, Lap, Probe>;
+                 Compute, Compare, MultiplyAdd, DivideByConstant, DivideByScalar, Saturating, Round,
+                 Encode, Decode, Splat, FoldLanes, ScanLanes, LastLane, ActiveLanes, Variable, Read,
+                 Assign, Allocate, Store, Copy, CopyTransposed, For, ParallelFor, While,
+                 BreakUnless, If, Yield, Call, CallRoutine, CallUser, Lap, Probe>;
 
 struct Op {
   Kind kind;

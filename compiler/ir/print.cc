@@ -65,7 +65,10 @@ class Printer {
   void operator()(const IndexValue& op) { out_ << "index " << Text(op.index) << Stride(op.stride); }
   void operator()(const InRange& op) { out_ << "in-range " << Text(op.index) << Text(op.range); }
   void operator()(const Bind& op) { out_ << "bind " << Define(op.variable) << Text(op.range); }
-  void operator()(const Load& op) { out_ << "load " << Text(op.access) << Stride(op.stride); }
+  void operator()(const Load& op) {
+    out_ << "load " << Text(op.access) << Stride(op.stride)
+         << (op.may_quiet_nans ? " quietly" : "");
+  }
   void operator()(const LoadMember& op) {
     out_ << "load " << Text(op.access) << " member " << op.member << " of " << op.group_size;
   }
@@ -82,6 +85,10 @@ class Printer {
          << Flag(op.negates_addend, " -addend");
   }
   void operator()(DivideByConstant /*op*/) { out_ << "divide-by-constant"; }
+  void operator()(DivideByScalar op) { out_ << Name(op.opcode) << "-by-scalar"; }
+  void operator()(const Saturating& op) {
+    out_ << "saturating " << Spell(op.function, {"add", "subtract", "average"});
+  }
   void operator()(const Round& op) {
     out_ << "round " << Name(op.narrow) << Flag(op.has_narrow_nans, " narrow-nans");
   }
@@ -98,7 +105,9 @@ class Printer {
   void operator()(Read /*op*/) { out_ << "read"; }
   void operator()(Assign /*op*/) { out_ << "assign"; }
   void operator()(const Allocate& op) { Declare(out_ << "allocate ", *op.buffer); }
-  void operator()(const Store& op) { out_ << "store " << Text(op.access) << Stride(op.stride); }
+  void operator()(const Store& op) {
+    out_ << "store " << Text(op.access) << Stride(op.stride) << (op.rounds ? " rounding" : "");
+  }
   void operator()(const Copy& op) {
     out_ << "copy " << Text(op.count) << " from " << Text(op.source) << " to " << Text(op.target);
   }
@@ -202,7 +211,9 @@ class Printer {
         out_ << " %"
              << (numbers_.count(operand) != 0 ? std::to_string(numbers_[operand]) : "undefined");
       }
-      if (op->lanes) out_ << " x" << op->lanes.cap << Flag(op->lanes.wide, " wide");
+      if (op->lanes)
+        out_ << " x" << op->lanes.cap
+             << (op->lanes.bits != 32 ? " bits=" + std::to_string(op->lanes.bits) : "");
       out_ << '\n';
       for (size_t i = 0; i < op->blocks.size(); ++i) {
         PrintLabel(*op, i, indent);

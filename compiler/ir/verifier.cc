@@ -30,8 +30,22 @@ struct Typing {
   bool Converts(Type from, Type to) const {
     return Has(1) && operand(0).type == from && op.type == to && operand(0).lanes == op.lanes;
   }
-  bool Loads() const { return op.type == RegisterType(op.buffer()->type); }
-  bool Gathers() const { return op.lanes && Converts(Type::kS32, op.type); }
+  // Whether a value of this type can stand for one of `stored`.
+  bool Holds(Type type, Type stored) const {
+    if (!op.lanes.is_narrow()) return type == RegisterType(stored);
+    return !IsFloat(stored) && 8 * ByteWidth(stored) <= BitWidth(type);
+  }
+  bool Loads() const { return Holds(op.type, op.buffer()->type); }
+  bool Gathers() const {
+    return op.lanes && Converts(op.lanes.bits == 8 ? Type::kU8 : Type::kS32, op.type);
+  }
+  bool FitsARegister() const {
+    if (op.type == Type::kToken || op.type == Type::kPred) return true;
+    if (op.lanes.is_narrow()) return IsInteger(op.type) && BitWidth(op.type) == op.lanes.bits;
+    // These go into and come out of narrow lanes.
+    const bool is_at_edge = op.Is<Constant, FoldLanes>() || op.Computes(Opcode::kConvert);
+    return op.type == RegisterType(op.type) || (is_at_edge && !op.lanes && IsInteger(op.type));
+  }
   static bool IsScalarPred(const Op* value) { return value->type == Type::kPred && !value->lanes; }
   static bool Copies(const Access& source, const Access& target) {
     return source.buffer->type == target.buffer->type && target.buffer->is_written;
@@ -72,9 +86,12 @@ struct Typing {
   bool operator()(DivideByConstant /*kind*/) const {
     return IsUniform(2) && operand(1).AsConstant() != nullptr;
   }
-  bool operator()(const Round& kind) const {
-    return IsUniform(1) && op.type == RegisterType(kind.narrow);
+  bool operator()(DivideByScalar /*kind*/) const {
+    return Has(2) && op.lanes && IsInteger(op.type) && IsLikeResult(&operand(0)) &&
+           operand(1).type == op.type && !operand(1).lanes;
   }
+  bool operator()(const Saturating& /*kind*/) const { return IsUniform(2) && op.lanes.is_narrow(); }
+  bool operator()(const Round& kind) const { return IsUniform(1) && Holds(op.type, kind.narrow); }
   bool operator()(const Encode& kind) const {
     return Converts(RegisterType(kind.narrow), Type::kU32);
   }
@@ -104,7 +121,7 @@ struct Typing {
     const Buffer& buffer = *kind.access.buffer;
     const size_t count = op.lanes && op.operands.size() > 1 ? kind.stride : 1;
     return Has(count) && buffer.is_written && llvm::all_of(op.operands, [&](const Op* value) {
-             return value->type == RegisterType(buffer.type) && value->lanes == op.lanes;
+             return Holds(value->type, buffer.type) && value->lanes == op.lanes;
            });
   }
   bool operator()(const Copy& kind) const { return Has(0) && Copies(kind.source, kind.target); }
@@ -224,8 +241,7 @@ class FunctionVerifier {
       Require(earlier_.contains(call->callee), "calls a function that does not come before");
     if (fault_) return;
     Require(std::visit(Typing{op}, op.kind), "has the wrong operands, blocks, types or lanes");
-    Require(op.type == Type::kToken || op.type == RegisterType(op.type),
-            "has a type that no register holds");
+    Require(Typing{op}.FitsARegister(), "has a type that no register holds");
     for (size_t i = op.Is<Read, Assign>() ? 1 : 0; i < op.operands.size(); ++i) {
       Require(!op.operands[i]->Is<Variable>(), "uses a variable without reading it");
     }

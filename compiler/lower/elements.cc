@@ -225,50 +225,73 @@ Op* ElementBuilder::Choose(const Instruction& op, llvm::ArrayRef<size_t> candida
   return chosen;
 }
 
-Position ElementBuilder::Starts(const Instruction& op, Indices position, Op** in_bounds) {
+llvm::SmallVector<ElementBuilder::Start> ElementBuilder::LoadStarts(const Instruction& op,
+                                                                    Indices position) {
   const Dims limits = StartLimits(op);
-  Position starts(limits.size());
-  if (in_bounds != nullptr) *in_bounds = builder_.Constant(ElementType::kPred, 1);
-  const auto set_start = [&](size_t dim, const Instruction& source, Op* start) {
-    const bool is_long = BitWidth(start->type) == 64;
-    const int64_t limit = is_long ? limits[dim] : std::min<int64_t>(limits[dim], INT32_MAX);
-    if (const auto index = AsIndex(*start); index && Range{0, limit}.Contains(index->range())) {
-      starts[dim] = *index;
-      return;
-    }
-    Op* clamped = start;
-    if (const ir::Constant* constant = start->AsConstant()) {
-      const int64_t value = Literal::ScalarFromBits(start->type, constant->bits).GetInteger(0);
-      const bool is_huge = value < 0 && IsUnsigned(start->type);
-      clamped =
-          builder_.Constant(start->type, is_huge ? limit : std::clamp<int64_t>(value, 0, limit));
+  llvm::SmallVector<Start> starts;
+  const auto add = [&](size_t dim, const Instruction& source, Op* value) {
+    const bool is_long = BitWidth(value->type) == 64;
+    Start& start = starts.emplace_back(Start{
+        dim, is_long ? limits[dim] : std::min<int64_t>(limits[dim], INT32_MAX), value, value});
+    const auto constant_of = [&](int64_t number) { return builder_.Constant(value->type, number); };
+    if (const auto index = AsIndex(*value);
+        index && Range{0, start.limit}.Contains(index->range())) {
+      start.index = index;
+    } else if (const ir::Constant* constant = value->AsConstant()) {
+      const int64_t number = Literal::ScalarFromBits(value->type, constant->bits).GetInteger(0);
+      const bool is_huge = number < 0 && IsUnsigned(value->type);
+      start.index = is_huge ? start.limit : std::clamp<int64_t>(number, 0, start.limit);
+      start.clamped = constant_of(start.index->constant());
     } else {
       const std::optional<IntegerRange> known = context_.ranges.Of(source);
       if (known && known->min < 0)
-        clamped = builder_.Compute(Opcode::kMaximum, {clamped, builder_.Constant(start->type, 0)});
-      if (!known || known->max > limit)
-        clamped =
-            builder_.Compute(Opcode::kMinimum, {clamped, builder_.Constant(start->type, limit)});
-    }
-    starts[dim] = builder_.Bind(clamped, {0, limit}, "start");
-    if (in_bounds != nullptr && clamped != start) {
-      *in_bounds = builder_.Compute(Opcode::kAnd,
-                                    {*in_bounds, builder_.Compare(Direction::kEq, clamped, start)});
+        start.clamped = builder_.Compute(Opcode::kMaximum, {start.clamped, constant_of(0)});
+      if (!known || known->max > start.limit)
+        start.clamped =
+            builder_.Compute(Opcode::kMinimum, {start.clamped, constant_of(start.limit)});
     }
   };
   if (const auto* dims = op.GetIf<IndexingDims>()) {
     const Instruction& indices = *op.operand(IndicesOperand(op));
     for (int64_t component = 0; component < static_cast<int64_t>(dims->index_map.size());
          ++component) {
-      set_start(dims->index_map[component], indices,
-                Element(indices, StartPosition(op, position, component))[0]);
+      add(dims->index_map[component], indices,
+          Element(indices, StartPosition(op, position, component))[0]);
     }
   } else {
     const size_t first = op.operands.size() - limits.size();
     for (size_t dim = 0; dim < limits.size(); ++dim)
-      set_start(dim, *op.operand(first + dim), Operand(op, first + dim));
+      add(dim, *op.operand(first + dim), Operand(op, first + dim));
   }
   return starts;
+}
+
+Position ElementBuilder::BindStarts(const Instruction& op, llvm::ArrayRef<Start> starts) {
+  Position position(StartLimits(op).size());
+  for (const Start& start : starts) {
+    position[start.dim] =
+        start.index ? *start.index : builder_.Bind(start.clamped, {0, start.limit}, "start");
+  }
+  return position;
+}
+
+Position ElementBuilder::Starts(const Instruction& op, Indices position) {
+  return BindStarts(op, LoadStarts(op, position));
+}
+
+void ElementBuilder::IfStartsFit(const Instruction& op, Indices position,
+                                 llvm::function_ref<void(Position)> body) {
+  llvm::SmallVector<Start> starts = LoadStarts(op, position);
+  Op* fit = builder_.Constant(ElementType::kPred, 1);
+  for (Start& start : starts) {
+    if (std::exchange(start.clamped, start.value) == start.value) continue;
+    const ElementType bits = UnsignedType(BitWidth(start.value->type));  // Negatives are then huge.
+    Op* value = builder_.Compute(Opcode::kBitcastConvert, bits, {start.value});
+    fit = builder_.Compute(
+        Opcode::kAnd,
+        {fit, builder_.Compare(Direction::kLe, value, builder_.Constant(bits, start.limit))});
+  }
+  If(fit, [&] { body(BindStarts(op, starts)); });
 }
 
 Scalars ElementBuilder::Apply(const Computation& callee, llvm::ArrayRef<Op*> arguments) {

@@ -106,9 +106,10 @@ class ScatterLowering {
 
   void LowerFrom(size_t depth) {
     if (depth != starts_known_at_) return LowerLoop(depth);
-    Op* in_bounds = nullptr;
-    starts_ = elements_.Starts(op_, position_, &in_bounds);
-    elements_.If(in_bounds, [&] { LowerLoop(depth); });
+    elements_.IfStartsFit(op_, position_, [&](Position starts) {
+      starts_ = std::move(starts);
+      LowerLoop(depth);
+    });
   }
 
  private:

@@ -28,8 +28,11 @@
 #include "compiler/passes/optimize/hoist_invariants.h"
 #include "compiler/passes/optimize/invert_comparisons.h"
 #include "compiler/passes/optimize/multiply_by_reciprocals.h"
+#include "compiler/passes/optimize/narrow_indices.h"
+#include "compiler/passes/optimize/one_hot_products.h"
 #include "compiler/passes/optimize/simplify.h"
 #include "compiler/passes/optimize/sink_arguments.h"
+#include "compiler/passes/optimize/swap_convolutions.h"
 #include "compiler/passes/optimize/unroll_loops.h"
 #include "compiler/passes/rewriting/dead_code.h"
 #include "llvm/ADT/STLExtras.h"
@@ -106,9 +109,12 @@ llvm::Error Optimize(Module& module, const PassOptions& options, Diagnostics& wa
   CleanUp(run);
   OptimizeLoops(run);
 
-  // These match reducers and comparators, which are now in their simplest form.
+  // These match reducers, comparators and indices, which are now in their simplest form.
   bool changed = run("split-argmax", SplitArgMax);
   changed |= run("canonicalize-sorts", CanonicalizeSorts);
+  changed |= run("one-hot-products", LookUpOneHotProducts);
+  changed |= run("narrow-indices", NarrowIndices);
+  changed |= run("swap-convolutions", SwapConvolutionOperands);
   if (changed) CleanUp(run);
 
   // Choices of instructions, which would hide patterns from the passes above.

@@ -38,6 +38,7 @@ void DescribeCholesky(LinalgCall& call) {
   call.AddTemplateArgument(llvm::Twine(call.Size('n')));
   call.AddTemplateArgument(TriangleName(triangle != nullptr ? triangle->lower : ReadsLower(call)));
   call.SetWorkspace(call.workspace().Cholesky(call.Size('n')));
+  call.ConsiderLanes({{call.Size('n'), call.Size('n')}});
 }
 
 Triangle SolveOptions(LinalgCall& call) {
@@ -61,12 +62,14 @@ void DescribeTriangularSolve(LinalgCall& call) {
   call.AddTemplateArgument(options.unit_diagonal ? "rt::MatrixDiagonal::kUnit"
                                                  : "rt::MatrixDiagonal::kStored");
   call.SetWorkspace(call.workspace().TriangularSolve(order, systems));
+  call.ConsiderLanes({{order, order}, {order, systems}});
 }
 
 void DescribeLu(LinalgCall& call) {
   call.AddTemplateArgument(llvm::Twine(call.Size('m')));
   call.AddTemplateArgument(llvm::Twine(call.Size('n')));
   call.SetWorkspace(call.workspace().Lu(call.Size('m'), call.Size('n')));
+  call.ConsiderLanes({{call.Size('m'), call.Size('n')}});
 }
 
 void DescribeQr(LinalgCall& call) {

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "compiler/cost/machine.h"
 #include "compiler/hlo/calls/ffi_config.h"
 #include "compiler/hlo/graph/diagnostic.h"
 #include "llvm/ADT/StringExtras.h"
@@ -123,11 +124,23 @@ void LinalgCall::AddSize(llvm::StringRef name, char letter) {
   AddSetting("/*" + name + "=*/" + llvm::Twine(Size(letter)));
 }
 
+void LinalgCall::ConsiderLanes(llvm::ArrayRef<std::pair<size_t, size_t>> matrices) {
+  size_t bytes = 0;
+  for (const auto& [rows, cols] : matrices) {
+    // A larger group would leave the first cache, and rows are then long enough for vectors.
+    const auto side = static_cast<int64_t>(std::max(rows, cols));
+    if (rows * cols == 0 || side > 2 * std::min(kVectorLanes, Product(batch_))) return;
+    bytes += workspace().InLanes(rows * cols);
+  }
+  runs_in_lanes_ = !IsComplex(type_) && 2 * Product(batch_) >= kVectorLanes;
+  if (runs_in_lanes_) SetWorkspace(bytes);
+}
+
 llvm::Expected<Routine> LinalgCall::Finish(llvm::StringRef header, llvm::StringRef function) const {
   if (failed()) return ErrorAt(instruction_.origin.location, error_);
   Routine routine(instruction_);
-  routine.header = ("runtime/linalg/" + header + "-inl.h").str();
-  routine.function = (function + "<" + CppType(type_)).str();
+  routine.header = ("runtime/linalg/" + (runs_in_lanes_ ? "in_lanes" : header) + "-inl.h").str();
+  routine.function = (function + (runs_in_lanes_ ? "InLanes<" : "<") + CppType(type_)).str();
   for (const std::string& argument : template_arguments_) routine.function += ", " + argument;
   routine.function += ">";
   routine.settings = {"/*batch=*/" + std::to_string(Product(batch_))};

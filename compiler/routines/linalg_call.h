@@ -6,6 +6,7 @@
 #include <cstdint>
 #include <map>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "compiler/hlo/graph/module.h"
@@ -43,6 +44,9 @@ class LinalgCall {
   void AddSize(llvm::StringRef name, char letter);
   runtime::LinalgWorkspace workspace() const { return runtime::LinalgWorkspace(ByteWidth(type_)); }
   void SetWorkspace(size_t bytes) { workspace_bytes_ = bytes; }
+  // Takes the routine that gives each lane a matrix, if that is quicker for operands of these
+  // sizes.
+  void ConsiderLanes(llvm::ArrayRef<std::pair<size_t, size_t>> matrices);
 
   llvm::Expected<Routine> Finish(llvm::StringRef header, llvm::StringRef function) const;
 
@@ -61,6 +65,7 @@ class LinalgCall {
   std::vector<std::string> template_arguments_;
   std::vector<std::string> settings_;
   size_t workspace_bytes_ = 0;
+  bool runs_in_lanes_ = false;
   std::string error_;
 };
 

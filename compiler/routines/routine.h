@@ -69,6 +69,7 @@ struct Routine {
   // The routine takes the op's callee as `bool less(size_t i, size_t j)`, which compares the
   // operands' elements at two row-major positions.
   bool takes_comparator = false;
+  bool lists_operands = false;  // Whether it takes them as one argument, in braces.
   // The routine takes the instance's `uint64_t*` of two words: its seed and a counter.
   bool takes_random_state = false;
 };

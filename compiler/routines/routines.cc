@@ -1,5 +1,6 @@
 #include "compiler/routines/routines.h"
 
+#include "compiler/routines/concatenate.h"
 #include "compiler/routines/convolutions.h"
 #include "compiler/routines/fft.h"
 #include "compiler/routines/linalg.h"
@@ -16,11 +17,14 @@ bool IsRoutine(const Instruction& op) {
                                 Opcode::kPack, Opcode::kSoftmaxDot, Opcode::kSort,
                                 Opcode::kTopK};
   return llvm::is_contained(kAlways, op.opcode) || IsRuntimeProduct(op) ||
-         IsRuntimeConvolution(op) || IsRandomRoutine(op) || IsLinalgRoutine(op) || IsUserCall(op);
+         IsRuntimeConvolution(op) || IsRandomRoutine(op) || IsLinalgRoutine(op) ||
+         IsLongConcatenation(op) || IsUserCall(op);
 }
 
 Routine DescribeRoutine(const Instruction& op, std::optional<RoutineTile> tile) {
   switch (op.opcode) {
+    case Opcode::kConcatenate:
+      return DescribeConcatenation(op);
     case Opcode::kDot:
       return DescribeProduct(op, tile);
     case Opcode::kConvolution:

@@ -53,7 +53,7 @@ bool ReducesRows(const Instruction& op) {
 
 // Whether `op` swaps the last dimension with the one before it in the result, and both are long.
 bool TransposesTiles(const Instruction& op) {
-  if (!op.Is(Opcode::kTranspose) || BitWidth(op.type()) < 32) return false;
+  if (!op.Is(Opcode::kTranspose)) return false;
   const Dims& order = op.dimensions();
   const auto columns = llvm::find(order, op.shape.rank() - 1) - order.begin();
   const auto rows = llvm::ArrayRef<int64_t>(order).drop_front(columns + 1);
@@ -143,6 +143,8 @@ class Placer {
   }
 
   Decision ShouldInline(const Instruction& op, llvm::ArrayRef<Use> uses) const {
+    if (op.Is(Opcode::kBroadcast) && CutsRowsShort(op, uses))
+      return Decision::No("it would cut its user's rows into parts of a vector");
     if (IsView(op) || op.Is(Opcode::kBroadcast) || op.Is(Opcode::kIota)) return Decision::Yes();
     if (own_kinds_.count(&op) != 0 || IsComplex(Value{&op}.shape().type()) ||
         UnrolledSize(op, scalarized_elements_) > 0)
@@ -162,13 +164,46 @@ class Placer {
       if (TransposesTiles(op) && 2 * count > ElementCount(op))
         return Decision::No("a transposition is quickest by itself, in registers");
     }
+    if (FeedsScalarScatter(op, uses))
+      return Decision::No(
+          "a scatter takes its elements one by one, and vectors compute them sooner");
     // Data movement is charged only a load for its operand. If that operand is expensive, it will
     // be stored when it is placed itself.
     const double cost = MovesData(op) ? CostOf(op) + kLoadCost : inline_costs_.lookup(&op);
-    if ((count - ElementCount(op)) * cost <= ElementCount(op) * kStoreCost + count * kLoadCost)
+    // A pred is a mask in a register, but a byte in memory.
+    const double conversion =
+        Value{&op}.shape().type() == ElementType::kPred ? kPredConversionCost : 0;
+    if ((count - ElementCount(op)) * cost <=
+        ElementCount(op) * (kStoreCost + conversion) + count * (kLoadCost + conversion))
       return Decision::Yes();
     return Decision::No("each element is used ", int64_t{std::lround(count / ElementCount(op))},
                         " times, and takes ", int64_t{std::lround(cost)}, " ops");
+  }
+
+  // Whether a broadcast repeats each element a few times along rows that are read again and again,
+  // as in a group norm.
+  static bool CutsRowsShort(const Instruction& op, llvm::ArrayRef<Use> uses) {
+    const int64_t last = op.shape.rank() - 1;
+    if (op.operand(0)->shape.element_count() == 1 || op.shape.dim(last) >= kVectorLanes ||
+        llvm::is_contained(op.dimensions(), last))
+      return false;
+    return llvm::any_of(uses, [&](const Use& use) {
+      return use.count >= kVectorLanes * ElementCount(op) && !use.position.back().is_affine() &&
+             Flatten(use.position, SizesOf(op)).is_affine();
+    });
+  }
+
+  bool FeedsScalarScatter(const Instruction& op, llvm::ArrayRef<Use> uses) const {
+    // A scalar op takes as long as a vector's, and storing the value adds one scalar load.
+    if (ElementCount(op) < 4 * kVectorLanes || inline_costs_.lookup(&op) <= 3 * kLoadCost ||
+        MovesData(op))
+      return false;
+    return llvm::any_of(uses, [&](const Use& use) {
+      const Step& user = steps_[use.step];
+      return user.Is(Form::kScatter) && !use.depends_on_data &&
+             Product(Pick(user.op().operands.back()->shape.dims(),
+                          user.op().Get<IndexingDims>().window_dims)) == 1;
+    });
   }
 
   // Whether `op` is a small part of an array that is updated in place before `op` is done with.

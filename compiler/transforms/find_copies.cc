@@ -38,9 +38,8 @@ bool IsTransposition(const Op& outer) {
   const Op& inner = *outer.body()[0];
   const Op& load = *inner.body()[0];
   return outer.Get<For>().trips() >= kMinTransposedSide &&
-         inner.Get<For>().trips() >= kMinTransposedSide && BitWidth(load.buffer()->type) >= 32 &&
-         StrideIn(outer, load) == 1 && StrideIn(inner, load) > 0 &&
-         StrideIn(outer, *inner.body()[1]) > 0;
+         inner.Get<For>().trips() >= kMinTransposedSide && StrideIn(outer, load) == 1 &&
+         StrideIn(inner, load) > 0 && StrideIn(outer, *inner.body()[1]) > 0;
 }
 
 Kind AsCopy(const Op& outer) {

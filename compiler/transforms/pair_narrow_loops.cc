@@ -33,7 +33,7 @@ int64_t TripsInPairs(const Op& loop) {
     streams = true;
   }
   const int64_t trips = *loop.Get<For>().trips();
-  return streams ? trips - trips % (int64_t{2} * varying.lanes().cap) : 0;
+  return streams ? trips - trips % (2 * kVectorLanes) : 0;
 }
 
 void PairIn(Function& kernel, Block& block) {

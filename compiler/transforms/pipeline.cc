@@ -1,9 +1,11 @@
 #include "compiler/transforms/pipeline.h"
 
+#include <utility>
 #include <vector>
 
 #include "compiler/transforms/block_long_sums.h"
 #include "compiler/transforms/calls.h"
+#include "compiler/transforms/choose_layouts.h"
 #include "compiler/transforms/clean_up.h"
 #include "compiler/transforms/find_copies.h"
 #include "compiler/transforms/flatten_accesses.h"
@@ -18,10 +20,25 @@
 #include "compiler/transforms/share_kernels.h"
 #include "compiler/transforms/split_loops.h"
 #include "compiler/transforms/unroll_loops.h"
+#include "compiler/transforms/vector/half_precision.h"
 #include "compiler/transforms/vector/hints.h"
 #include "compiler/transforms/vector/vectorize.h"
 
 namespace hlo2cpp::ir {
+namespace {
+
+// Those that shape scalar loops for the vectoriser.
+constexpr std::pair<llvm::StringLiteral, void (*)(Function&)> kLoopTransforms[] = {
+    {"merge-loops", MergeLoops},  // First, so that there are fewer loops to split.
+    {"split-loops", SplitLoops},
+    {"merge-loops", MergeLoops},  // Conditions kept these apart.
+    {"unroll-short-loops", UnrollShortLoops},
+    {"fuse-reductions", FuseReductions},  // Also those that unrolling has repeated.
+    {"simplify", Simplify},
+    {"hoist-invariants", HoistInvariants},  // Merging wants nothing between the loops.
+};
+
+}  // namespace
 
 void Transform(Program& program, const TransformOptions& options,
                const StageObserver& after_stage) {
@@ -40,17 +57,18 @@ void Transform(Program& program, const TransformOptions& options,
   run_on_kernels("dead-ops", [](Function& kernel) { RemoveDeadOps(kernel.body); });
   llvm::erase_if(kernels, [](const Function* kernel) { return !HasLoop(kernel->body); });
 
-  run_on_kernels("merge-loops", MergeLoops);  // First, so that there are fewer loops to split.
-  run_on_kernels("split-loops", SplitLoops);
-  run_on_kernels("merge-loops", MergeLoops);  // Conditions kept these apart.
-  run_on_kernels("unroll-short-loops", UnrollShortLoops);
-  run_on_kernels("fuse-reductions", FuseReductions);  // Also those that unrolling has repeated.
-  run_on_kernels("simplify", Simplify);
-  run_on_kernels("hoist-invariants", HoistInvariants);  // Merging wants nothing between the loops.
+  if (!options.probe) {  // Probes show arrays as the graph has them.
+    ChooseLayouts(program, [](Function& kernel) {
+      for (const auto& [stage, transform] : kLoopTransforms) transform(kernel);
+    });
+    after_stage("choose-layouts", program);
+  }
+  for (const auto& [stage, transform] : kLoopTransforms) run_on_kernels(stage, transform);
   run_on_kernels("find-copies", FindCopies);
   run_on_kernels("pair-narrow-loops", PairNarrowLoops);
   run_on_kernels("vectorize", Vectorize);
   RecordNotes(program);
+  run_on_kernels("half-conversions", UseHalfConversions);
   run_on_kernels("add-hints", AddHints);
   run_on_kernels("hoist-invariants", HoistInvariants);
   run_on_kernels("block-long-sums", BlockLongSums);

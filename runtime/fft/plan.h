@@ -20,7 +20,7 @@ struct FftShape {
 namespace fft_plan {
 
 inline constexpr size_t kVectorBytes = 64;  // At most.
-inline constexpr size_t kMaxRadix = 31;     // A length with a larger prime factor is padded.
+inline constexpr size_t kMaxRadix = 61;     // A length with a larger prime factor is padded.
 
 // A transform that is done by butterflies alone.
 struct Radices {
@@ -82,6 +82,15 @@ inline bool HasOnlySmallFactors(size_t length) {
     while (length % factor == 0) length /= factor;
   }
   return length == 1;
+}
+
+// The first from `least` on that is a power of two, or three or five times one.
+inline size_t QuickLength(size_t least) {
+  for (size_t unit = 1;; unit *= 2) {
+    for (size_t multiple = 4; multiple <= 6; ++multiple) {
+      if (multiple * unit >= least) return multiple * unit;
+    }
+  }
 }
 
 // The greatest divisor that is at most the square root.
@@ -154,7 +163,7 @@ class Planner {
     axis.points = axis.padded = real && length % 2 == 0 ? length / 2 : length;
     if (axis.is_halved()) axis.real_factors = ReservePlanes(axis.points / 2 + 1);
     if (!HasOnlySmallFactors(axis.points)) {
-      for (axis.padded = 1; axis.padded < 2 * axis.points - 1;) axis.padded *= 2;
+      axis.padded = QuickLength(2 * axis.points - 1);
       axis.chirp = ReservePlanes(axis.points);
       axis.chirp_spectrum = ReservePlanes(axis.padded);
       Raise(workspace_bytes_, 2 * axis.padded * sizeof(double));

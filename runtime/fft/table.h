@@ -35,9 +35,10 @@ void Put(Complex value, double scale, bool conjugate, T* factors, Planes planes,
   factors[planes.im + k] = static_cast<T>(value.im * (conjugate ? -scale : scale));
 }
 
-// A transform in place whose length is a power of two. It leaves the indices' bits reversed.
-inline void ScrambledTransform(Complex* values, size_t length) {
-  for (size_t half = length / 2; half > 0; half /= 2) {
+// Splits a transform, in place, into `parts` shorter ones, where `parts` is a power of two. Part p
+// has every frequency that is p, with its bits reversed, modulo `parts`.
+inline void SplitTransform(Complex* values, size_t length, size_t parts) {
+  for (size_t half = length / 2; half >= length / parts; half /= 2) {
     for (size_t k = 0; k < half; ++k) {
       const Complex root = Root(k, 2 * half);
       for (size_t i = k; i < length; i += 2 * half) {
@@ -57,6 +58,17 @@ inline size_t ReverseBits(size_t index, size_t length) {
   return reversed;
 }
 
+// One frequency of a short transform.
+inline Complex Frequency(const Complex* values, size_t length, size_t k) {
+  Complex sum = {0, 0};
+  for (size_t i = 0; i < length; ++i) {
+    const Complex root = Root(i * k % length, length);
+    sum.re += values[i].re * root.re - values[i].im * root.im;
+    sum.im += values[i].re * root.im + values[i].im * root.re;
+  }
+  return sum;
+}
+
 // The chirp is exp(-pi i k^2 / points). The convolution is with its conjugate, whose spectrum also
 // takes the scale of the transform back. Both are conjugated for an inverse.
 template <typename T>
@@ -68,10 +80,11 @@ void FillChirp(const Axis& axis, bool inverse, T* factors, Complex* workspace) {
     Put(chirp, 1, inverse, factors, axis.chirp, k);
     workspace[k] = workspace[(axis.padded - k) % axis.padded] = {chirp.re, -chirp.im};
   }
-  ScrambledTransform(workspace, axis.padded);
+  const size_t parts = axis.padded & (0 - axis.padded), odd = axis.padded / parts;
+  SplitTransform(workspace, axis.padded, parts);
   for (size_t k = 0; k < axis.padded; ++k) {
-    Put(workspace[ReverseBits(k, axis.padded)], 1 / static_cast<double>(axis.padded), inverse,
-        factors, axis.chirp_spectrum, k);
+    Put(Frequency(workspace + ReverseBits(k % parts, parts) * odd, odd, k / parts),
+        1 / static_cast<double>(axis.padded), inverse, factors, axis.chirp_spectrum, k);
   }
 }
 

@@ -13,6 +13,7 @@
 #include "runtime/linalg/householder-inl.h"
 #include "runtime/linalg/matrix-inl.h"
 #include "runtime/linalg/options.h"
+#include "runtime/linalg/reflector_blocks-inl.h"
 #include "runtime/linalg/rotation-inl.h"
 #include "runtime/linalg/row_ops-inl.h"
 #include "runtime/linalg/scalar-inl.h"
@@ -106,7 +107,7 @@ bool SolveHermitianEigen(size_t n, MatrixTriangle triangle, bool with_vectors, c
     if (j + 1 < n) e[j] = Re(columns[j][j + 1]);
   }
   if (with_vectors) {
-    FormProduct<T>({columns, tau, OffDiagonalLength(n), 1}, n, n, basis.vectors, spare[0]);
+    FormProduct<T>({columns, tau, OffDiagonalLength(n), 1}, n, n, basis.vectors, spare[0], scratch);
   } else {
     ClearRows(basis.vectors, n, n);
   }

@@ -138,27 +138,6 @@ T ClearBelowDiagonal(Matrix<T> columns, size_t rows, size_t cols, size_t k, T* v
   return tau;
 }
 
-// Reflector i lies in packed[i], at position i + offset.
-template <typename T>
-struct Reflectors {
-  Matrix<T> packed;
-  const T* tau;
-  size_t count;
-  size_t offset;
-};
-
-// The first `cols` columns of the product of the reflectors. `v` is a spare column.
-template <typename T>
-void FormProduct(const Reflectors<T>& reflectors, size_t rows, size_t cols, Matrix<T> q, T* v) {
-  ClearRows(q, cols, rows);
-  for (size_t j = 0; j < cols; ++j) q[j][j] = 1;
-  for (size_t i = reflectors.count; i-- > 0;) {
-    const size_t k = i + reflectors.offset;
-    UnpackReflector(reflectors.packed[i], k, rows, v);
-    ReflectFromLeft(v, reflectors.tau[i], k, rows, q.From(k), cols - k);
-  }
-}
-
 // The length of the diagonal next to the main one.
 constexpr size_t OffDiagonalLength(size_t n) { return n > 0 ? n - 1 : 0; }
 

@@ -89,11 +89,14 @@ class Scratch {
   explicit Scratch(std::byte* memory) : next_(memory) {}
 
   template <typename T>
+  T* Take(size_t bytes) {
+    next_ += bytes;
+    return reinterpret_cast<T*>(next_ - bytes);
+  }
+  template <typename T>
   Matrix<T> TakeRows(size_t count, size_t length) {
     const size_t row_bytes = LinalgWorkspace(sizeof(T)).Row(length);
-    const Matrix<T> rows{reinterpret_cast<T*>(next_), row_bytes / sizeof(T)};
-    next_ += count * row_bytes;
-    return rows;
+    return {Take<T>(count * row_bytes), row_bytes / sizeof(T)};
   }
   template <typename T>
   T* TakeRow(size_t length) {

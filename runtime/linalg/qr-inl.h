@@ -12,6 +12,7 @@
 #include "runtime/linalg/householder-inl.h"
 #include "runtime/linalg/matrix-inl.h"
 #include "runtime/linalg/options.h"
+#include "runtime/linalg/reflector_blocks-inl.h"
 #include "runtime/linalg/scalar-inl.h"
 #include "runtime/workers.h"
 
@@ -45,8 +46,14 @@ void Geqrf(const Workers& workers, size_t batch, size_t rows, size_t cols, const
     const Matrix<T> columns = scratch.TakeRows<T>(cols, rows);
     T* const v = scratch.TakeRow<T>(rows);
     LoadColumns(a + b * size, rows, cols, columns);
+    const Reflectors<T> reflectors{columns, tau + b * steps, steps, 0};
     for (size_t k = 0; k < steps; ++k) {
-      tau[b * steps + k] = ClearBelowDiagonal(columns, rows, cols, k, v);
+      const size_t first = k - k % kReflectorBlock;
+      const size_t end = k < reflectors.blocked() ? first + kReflectorBlock : cols;
+      tau[b * steps + k] = ClearBelowDiagonal(columns, rows, end, k, v);
+      if (k + 1 == end && end < cols)
+        ReflectByBlock(reflectors, first, /*adjoint=*/true, rows, columns.From(end), cols - end,
+                       scratch);
     }
     StoreColumns(columns, rows, cols, packed + b * size);
   });
@@ -91,9 +98,9 @@ void Orgqr(const Workers& workers, size_t batch, size_t rows, size_t cols, size_
   ForEachMatrix(workers, batch, size * reflectors, [&](size_t b, Scratch scratch) HWY_ATTR {
     const Matrix<T> columns = scratch.TakeRows<T>(cols, rows);
     const Matrix<T> product = scratch.TakeRows<T>(cols, rows);
+    T* const v = scratch.TakeRow<T>(rows);
     LoadColumns(packed + b * size, rows, cols, columns);
-    FormProduct<T>({columns, tau + b * reflectors, reflectors, 0}, rows, cols, product,
-                   scratch.TakeRow<T>(rows));
+    FormProduct<T>({columns, tau + b * reflectors, reflectors, 0}, rows, cols, product, v, scratch);
     StoreColumns(product, rows, cols, q + b * size);
   });
 }

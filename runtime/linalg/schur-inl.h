@@ -13,6 +13,7 @@
 #include "runtime/linalg/hessenberg-inl.h"
 #include "runtime/linalg/householder-inl.h"
 #include "runtime/linalg/matrix-inl.h"
+#include "runtime/linalg/reflector_blocks-inl.h"
 #include "runtime/linalg/rotation-inl.h"
 #include "runtime/linalg/row_ops-inl.h"
 #include "runtime/linalg/scalar-inl.h"
@@ -251,7 +252,7 @@ bool ComputeSchurForm(const Hessenberg<T>& form, const uint32_t* origin, Scratch
   T* const tau = scratch.TakeRow<T>(n);
   ReduceToHessenberg(h, n, tau, spare[0], spare[1]);
   if (z.length > 0) {
-    FormProduct<T>({h, tau, OffDiagonalLength(n), 1}, n, n, z.vectors, spare[0]);
+    FormProduct<T>({h, tau, OffDiagonalLength(n), 1}, n, n, z.vectors, spare[0], scratch);
     for (size_t j = 0; j < n; ++j) {
       for (size_t i = 0; i < n; ++i) spare[0][origin[i]] = z.vectors[j][i];
       Copy(spare[0], n, z.vectors[j]);

@@ -13,6 +13,7 @@
 #include "runtime/linalg/householder-inl.h"
 #include "runtime/linalg/matrix-inl.h"
 #include "runtime/linalg/options.h"
+#include "runtime/linalg/reflector_blocks-inl.h"
 #include "runtime/linalg/rotation-inl.h"
 #include "runtime/linalg/row_ops-inl.h"
 #include "runtime/linalg/scalar-inl.h"
@@ -178,8 +179,9 @@ int32_t DecomposeTall(Matrix<T> columns, size_t rows, size_t cols, size_t u_cols
     ReflectFromRight(spare[0], right_tau[k], k + 1, columns, cols, k + 1, rows, spare[1]);
   }
   if (u.length > 0) {
-    FormProduct<T>({columns, left_tau, cols, 0}, rows, u_cols, u.vectors, spare[0]);
-    FormProduct<T>({right, right_tau, OffDiagonalLength(cols), 1}, cols, cols, v.vectors, spare[0]);
+    FormProduct<T>({columns, left_tau, cols, 0}, rows, u_cols, u.vectors, spare[0], scratch);
+    FormProduct<T>({right, right_tau, OffDiagonalLength(cols), 1}, cols, cols, v.vectors, spare[0],
+                   scratch);
   }
   if (!DiagonaliseBidiagonal(values, e, cols, u, v)) return 1;
   for (size_t k = 0; k < cols; ++k) values[k] *= unit;

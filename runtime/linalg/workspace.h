@@ -12,6 +12,15 @@ class LinalgWorkspace {
   // Rows are padded to whole lines, so that vector loops have no tails.
   static constexpr size_t kLineBytes = 64;
 
+  // Two vectors of AVX-512, which is the width of a tile.
+  static constexpr size_t kReflectorsInBlock = 32;
+
+  // Of so many, those that go in blocks. The last would act on too few columns to repay that.
+  static constexpr size_t BlockedReflectors(size_t count) {
+    return count < 3 * kReflectorsInBlock ? 0
+                                          : (count / kReflectorsInBlock - 2) * kReflectorsInBlock;
+  }
+
   explicit constexpr LinalgWorkspace(size_t element_bytes) : element_bytes_(element_bytes) {}
 
   constexpr size_t Row(size_t length) const {
@@ -21,23 +30,29 @@ class LinalgWorkspace {
   }
   constexpr size_t Rows(size_t count, size_t length) const { return count * Row(length); }
 
+  // For an array of so many elements, with a line for each, in squares that can be transposed.
+  constexpr size_t InLanes(size_t elements) const {
+    const size_t lanes = kLineBytes / element_bytes_;
+    return (elements + lanes - 1) / lanes * lanes * kLineBytes;
+  }
   constexpr size_t Cholesky(size_t n) const { return Rows(n, n); }
   constexpr size_t Lu(size_t m, size_t n) const { return Rows(m, n); }
   constexpr size_t TriangularSolve(size_t order, size_t systems) const {
     return systems == 1 ? 0 : Rows(order, systems);
   }
   // Also for applying Q to n vectors of length m.
-  constexpr size_t Qr(size_t m, size_t n) const { return Rows(n + 1, m); }
-  constexpr size_t FormQ(size_t m, size_t n) const { return Rows(2 * n + 1, m); }
+  constexpr size_t Qr(size_t m, size_t n) const { return Rows(n + 1, m) + ReflectorBlock(m, n); }
+  constexpr size_t FormQ(size_t m, size_t n) const { return Rows(n, m) + Qr(m, n); }
   // Hessenberg and tridiagonal form.
   constexpr size_t Reduction(size_t n) const { return Rows(n + 2, n); }
-  constexpr size_t HermitianEigen(size_t n) const { return Rows(2 * n + 4, n); }
+  constexpr size_t HermitianEigen(size_t n) const { return Rows(3, n) + FormQ(n, n); }
   constexpr size_t Svd(size_t m, size_t n, bool full) const {
     const size_t small = m < n ? m : n;
     const size_t large = m < n ? n : m;
-    return Rows(small + (full ? large : small) + 2, large) + Rows(2 * small + 3, small);
+    return Rows(small + (full ? large : small) + 2, large) + Rows(2 * small + 3, small) +
+           ReflectorBlock(large, small);
   }
-  constexpr size_t Schur(size_t n) const { return Rows(2 * n + 4, n); }
+  constexpr size_t Schur(size_t n) const { return Rows(3, n) + FormQ(n, n); }
   // The last term is complex, even for a real matrix.
   constexpr size_t GeneralEigen(size_t n) const {
     return Schur(n) + Row(n) + Rows(2 * n + 3, 2 * n);
@@ -45,6 +60,11 @@ class LinalgWorkspace {
   constexpr size_t PerturbedTridiagonal(size_t n) const { return Rows(3, n); }
 
  private:
+  constexpr size_t ReflectorBlock(size_t m, size_t count) const {
+    if (BlockedReflectors(m < count ? m : count) == 0) return 0;
+    return Rows(2 * kReflectorsInBlock, m) + Rows(m + kReflectorsInBlock, kReflectorsInBlock);
+  }
+
   size_t element_bytes_;
 };
 

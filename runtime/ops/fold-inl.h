@@ -15,13 +15,15 @@ namespace hlo2cpp::runtime::HWY_NAMESPACE {
 enum class Monoid { kAdd, kMultiply, kMaximum, kMinimum, kAnd, kOr, kXor };
 
 template <Monoid kMonoid, class D>
-HWY_INLINE hn::Vec<D> Combine(D d, hn::Vec<D> a, hn::Vec<D> b) {
+HWY_INLINE hn::Vec<D> Combine([[maybe_unused]] D d, hn::Vec<D> a, hn::Vec<D> b) {
   constexpr bool kIsFloat = std::is_floating_point_v<hn::TFromD<D>>;
   if constexpr (kMonoid == Monoid::kAdd) return hn::Add(a, b);
   if constexpr (kMonoid == Monoid::kMultiply && kIsFloat) return hn::Mul(a, b);
   if constexpr (kMonoid == Monoid::kMultiply && !kIsFloat) return WrappingMul(d, a, b);
-  if constexpr (kMonoid == Monoid::kMaximum) return kIsFloat ? Maximum(d, a, b) : hn::Max(a, b);
-  if constexpr (kMonoid == Monoid::kMinimum) return kIsFloat ? Minimum(d, a, b) : hn::Min(a, b);
+  if constexpr (kMonoid == Monoid::kMaximum && kIsFloat) return Maximum(d, a, b);
+  if constexpr (kMonoid == Monoid::kMaximum && !kIsFloat) return hn::Max(a, b);
+  if constexpr (kMonoid == Monoid::kMinimum && kIsFloat) return Minimum(d, a, b);
+  if constexpr (kMonoid == Monoid::kMinimum && !kIsFloat) return hn::Min(a, b);
   if constexpr (kMonoid == Monoid::kAnd) return hn::And(a, b);
   if constexpr (kMonoid == Monoid::kOr) return hn::Or(a, b);
   if constexpr (kMonoid == Monoid::kXor) return hn::Xor(a, b);
@@ -42,8 +44,8 @@ HWY_INLINE hn::TFromD<D> FoldLanes([[maybe_unused]] D d, hn::Vec<D> v) {
     return hn::GetLane(v);
   } else {
     const hn::Half<D> half;
-    return FoldLanes<kMonoid>(
-        half, Combine<kMonoid>(half, hn::LowerHalf(half, v), hn::UpperHalf(half, v)));
+    return FoldLanes<kMonoid>(half,
+                              Combine<kMonoid>(half, hn::LowerHalf(half, v), UpperLanes(half, v)));
   }
 #endif
 }

@@ -1,4 +1,4 @@
-// HLO's ops on integers of 32 and 64 bits. They wrap, and none traps.
+// HLO's ops on integers, other than division. They wrap, and none traps.
 #if defined(HLO2CPP_RUNTIME_OPS_INTEGERS_INL_H_) == defined(HWY_TARGET_TOGGLE)
 #ifdef HLO2CPP_RUNTIME_OPS_INTEGERS_INL_H_
 #undef HLO2CPP_RUNTIME_OPS_INTEGERS_INL_H_
@@ -52,19 +52,6 @@ HWY_INLINE T Smaller(T a, T b) {
 template <typename T>
 HWY_INLINE T IntegerSign(T x) {
   return x > 0 ? 1 : x == 0 ? 0 : static_cast<T>(-1);
-}
-
-// x / 0 has every bit set.
-template <typename T>
-HWY_INLINE T Quotient(T a, T b) {
-  constexpr T kAllOnes = static_cast<T>(-1);
-  if (b == 0) return kAllOnes;
-  return std::is_signed_v<T> && b == kAllOnes ? WrappingNeg(a) : a / b;
-}
-
-template <typename T>
-HWY_INLINE T Remainder(T a, T b) {
-  return WrappingSub(a, WrappingMul(Quotient(a, b), b));
 }
 
 template <typename T>
@@ -125,17 +112,6 @@ HWY_INLINE hn::Vec<D> IntegerSign(D d, hn::Vec<D> x) {
   const auto at_most_one = hn::Min(x, hn::Set(d, 1));
   if constexpr (std::is_signed_v<hn::TFromD<D>>) return hn::Max(at_most_one, hn::Set(d, -1));
   return at_most_one;
-}
-
-template <class D>
-HWY_INLINE hn::Vec<D> Quotient(D d, hn::Vec<D> a, hn::Vec<D> b) {
-  using T = hn::TFromD<D>;
-  return PerLane(d, d, a, b, [](T x, T y) HWY_ATTR { return Quotient(x, y); });
-}
-
-template <class D>
-HWY_INLINE hn::Vec<D> Remainder(D d, hn::Vec<D> a, hn::Vec<D> b) {
-  return hn::Sub(a, WrappingMul(d, Quotient(d, a, b), b));
 }
 
 template <class D>

@@ -63,7 +63,7 @@ HWY_INLINE hn::Vec<D> Steps(D d, int64_t first, int64_t stride) {
 
 template <class D>
 HWY_INLINE hn::Mask<D> SplatMask(D d, bool value) {
-  return hn::FirstN(d, value ? hn::Lanes(d) : 0);
+  return FirstLanes(d, value ? hn::Lanes(d) : 0);
 }
 
 template <class M>

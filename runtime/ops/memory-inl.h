@@ -7,6 +7,7 @@
 #define HLO2CPP_RUNTIME_OPS_MEMORY_INL_H_
 #endif
 
+#include "runtime/ops/interleave-inl.h"
 #include "runtime/ops/narrow-inl.h"
 
 HWY_BEFORE_NAMESPACE();
@@ -16,11 +17,17 @@ struct AllLanes {};
 
 namespace memory {
 
-// What a T is moved as, and the lanes that hold that once it is loaded.
+// What a T is moved as, and as many of those as D has lanes.
 template <typename T>
 using Bits = std::conditional_t<(sizeof(T) >= 4), T, typename narrow::Format<T>::Bits>;
 template <typename T, class D>
-using BitsTag = hn::Rebind<std::conditional_t<(sizeof(T) >= 4), T, uint32_t>, D>;
+using BitsTag = hn::Rebind<Bits<T>, D>;
+
+template <typename T>
+HWY_INLINE auto* AsBits(T* elements) {
+  return reinterpret_cast<std::conditional_t<std::is_const_v<T>, const Bits<std::remove_const_t<T>>,
+                                             Bits<std::remove_const_t<T>>>*>(elements);
+}
 
 template <class D>
 HWY_INLINE size_t Count(D d, AllLanes /*all*/) {
@@ -32,21 +39,56 @@ HWY_INLINE size_t Count(D d, size_t count) {
   return HWY_MIN(count, hn::Lanes(d));
 }
 
+// Highway 1.0.3 takes several shuffles for what AVX-512 has an instruction for.
+template <class D, class V>
+HWY_INLINE hn::Vec<D> Truncate(D d, V v) {
+#if HWY_ARCH_X86 && HWY_TARGET <= HWY_AVX3
+  constexpr size_t kFrom = sizeof(hn::TFromV<V>), kTo = sizeof(hn::TFromD<D>);
+  if constexpr (sizeof(V) == 64 && kFrom == 4 && kTo == 1)
+    return {_mm512_maskz_cvtepi32_epi8(0xffff, v.raw)};
+  if constexpr (sizeof(V) == 64 && kFrom == 4 && kTo == 2)
+    return {_mm512_maskz_cvtepi32_epi16(0xffff, v.raw)};
+  if constexpr (sizeof(V) == 64 && kFrom == 2)
+    return {_mm512_maskz_cvtepi16_epi8(0xffffffff, v.raw)};
+#endif
+  return hn::TruncateTo(d, v);
+}
+
 template <typename T, class D>
-HWY_INLINE hn::Vec<D> ToValues([[maybe_unused]] D d, hn::Vec<BitsTag<T, D>> bits) {
-  if constexpr (sizeof(T) >= 4) {
-    return bits;
+HWY_INLINE hn::Vec<D> ToValues(D d, hn::Vec<BitsTag<T, D>> bits) {
+  [[maybe_unused]] const hn::RebindToUnsigned<D> du;
+  if constexpr (sizeof(T) == sizeof(hn::TFromD<D>)) {
+    return hn::BitCast(d, bits);
+  } else if constexpr (std::is_integral_v<T>) {
+    return hn::BitCast(
+        d, hn::PromoteTo(narrow::SignedLike<T, D>(), hn::BitCast(hn::Rebind<T, D>(), bits)));
+  } else if constexpr (std::is_same_v<T, F16> && narrow::kConvertsF16) {
+    // The instruction makes a NaN quiet, and a copy must not.
+    const auto values = hn::PromoteTo(d, hn::BitCast(hn::Rebind<hwy::float16_t, D>(), bits));
+    const auto kept =
+        hn::Or(hn::ShiftLeft<13>(hn::PromoteTo(du, bits)), hn::Set(du, ~narrow::kQuietBit));
+    return hn::IfThenElse(hn::Eq(values, values), values, hn::And(values, hn::BitCast(d, kept)));
   } else {
-    return Decode<T>(d, bits);
+    return Decode<T>(d, hn::PromoteTo(du, bits));
   }
 }
 
 template <typename T, class D>
 HWY_INLINE hn::Vec<BitsTag<T, D>> ToBits(D /*d*/, hn::Vec<D> values) {
-  if constexpr (sizeof(T) >= 4) {
-    return values;
+  const BitsTag<T, D> to;
+  [[maybe_unused]] const hn::RebindToUnsigned<D> du;
+  if constexpr (sizeof(T) == sizeof(hn::TFromD<D>)) {
+    return hn::BitCast(to, values);
+  } else if constexpr (std::is_integral_v<T>) {
+    return Truncate(to, hn::BitCast(du, values));
+  } else if constexpr (std::is_same_v<T, F16> && narrow::kConvertsF16) {
+    const auto bits = hn::BitCast(to, hn::DemoteTo(hn::Rebind<hwy::float16_t, D>(), values));
+    const auto made_quiet =
+        hn::IfThenZeroElse(hn::RebindMask(du, hn::Eq(values, values)),
+                           hn::AndNot(hn::BitCast(du, values), hn::Set(du, narrow::kQuietBit)));
+    return hn::Xor(bits, hn::TruncateTo(to, hn::ShiftRight<13>(made_quiet)));
   } else {
-    return Encode<T>(BitsTag<T, D>(), values);
+    return Truncate(to, Encode<T>(du, values));
   }
 }
 
@@ -96,7 +138,7 @@ HWY_INLINE void StoreFewer(D /*d*/, [[maybe_unused]] hn::Vec<D> v,
     const hn::Half<D> half;
     const size_t whole = count & hn::Lanes(half);
     if (whole != 0) hn::StoreU(hn::LowerHalf(half, v), half, to);
-    StoreFewer(half, whole != 0 ? hn::UpperHalf(half, v) : hn::LowerHalf(half, v), to + whole,
+    StoreFewer(half, whole != 0 ? UpperLanes(half, v) : hn::LowerHalf(half, v), to + whole,
                count - whole);
   }
 }
@@ -149,31 +191,30 @@ HWY_INLINE void StoreSome(D d, hn::Vec<D> v, hn::TFromD<D>* to, AllLanes /*all*/
   hn::StoreU(v, d, to);
 }
 
-// Lane i comes from from[offset_of(i)]. The lanes past `count` repeat the last.
+// Lane i comes from from[offset_of(i)], if it is one of the first `count`.
 template <class D, typename T, typename Offset>
 HWY_INLINE hn::Vec<D> LoadLanes(D d, const T* from, size_t count, Offset offset_of) {
-  return ToValues<T>(d, FromLanes(BitsTag<T, D>(), [&](size_t lane) {
-                       return static_cast<Bits<T>>(from[offset_of(HWY_MIN(lane, count - 1))]);
-                     }));
+  if constexpr (sizeof(T) >= 4) {
+    return FromLanes(d, [&](size_t lane) { return from[offset_of(HWY_MIN(lane, count - 1))]; });
+  } else {  // Joining halves would take too much code.
+    Bits<T> lanes[kMaxLanes<D>] = {};
+    HWY_UNROLL(16)
+    for (size_t lane = 0; lane < count; ++lane)
+      lanes[lane] = static_cast<Bits<T>>(from[offset_of(lane)]);
+    return ToValues<T>(d, hn::LoadU(BitsTag<T, D>(), lanes));
+  }
 }
 
-// On x86, Highway's gather of part of a register also follows the junk in the rest of it.
-template <class D>
-constexpr bool kCanGather = !kEmulatesVectors && kMaxLanes<D> * sizeof(hn::TFromD<D>) >= 16;
-
-template <class DU>
-HWY_INLINE hn::Vec<DU> WordsAt(DU du, const uint8_t* bytes,
-                               hn::Vec<hn::Rebind<int32_t, DU>> offsets) {
-  if constexpr (kCanGather<DU>) {
-    return hn::GatherOffset(du, reinterpret_cast<const uint32_t*>(bytes), offsets);
-  } else {
-    int32_t lanes[kMaxLanes<DU>];
-    hn::StoreU(offsets, hn::Rebind<int32_t, DU>(), lanes);
-    return FromLanes(du, [&](size_t lane) {
-      uint32_t word;
-      std::memcpy(&word, bytes + lanes[lane], sizeof(word));
-      return word;
-    });
+// Fills kVectors of `to`, of which the first `count` elements come from `from`.
+template <size_t kVectors, class D, typename T>
+HWY_INLINE void CopyPadded(D d, const T* from, size_t count, T* to) {
+  const BitsTag<T, D> tag;
+  HWY_UNROLL(8)
+  for (size_t i = 0; i < kVectors; ++i) {
+    const size_t first = i * hn::Lanes(d);
+    hn::StoreU(first < count ? LoadSome(tag, AsBits(from + first), Count(d, count - first))
+                             : hn::Zero(tag),
+               tag, AsBits(to + first));
   }
 }
 
@@ -200,97 +241,78 @@ HWY_INLINE void Store(Wide<T> value, T* to) {
 
 template <class D, typename T, typename Count = AllLanes>
 HWY_INLINE hn::Vec<D> Load(D d, const T* from, Count count = {}) {
-  using Bits = memory::Bits<T>;
-  const auto bits =
-      memory::LoadSome(hn::Rebind<Bits, D>(), reinterpret_cast<const Bits*>(from), count);
-  if constexpr (sizeof(T) >= 4) {
-    return bits;
-  } else {
-    return Decode<T>(d, hn::PromoteTo(hn::RebindToUnsigned<D>(), bits));
-  }
+  return memory::ToValues<T>(
+      d, memory::LoadSome(memory::BitsTag<T, D>(), memory::AsBits(from), count));
 }
 
 template <class D, typename T, typename Count = AllLanes>
 HWY_INLINE void Store(D d, hn::Vec<D> values, T* to, Count count = {}) {
-  using Bits = memory::Bits<T>;
-  const hn::Rebind<Bits, D> bits_tag;
-  if constexpr (sizeof(T) >= 4) {
-    memory::StoreSome(d, values, to, count);
+  memory::StoreSome(memory::BitsTag<T, D>(), memory::ToBits<T>(d, values), memory::AsBits(to),
+                    count);
+}
+
+// A Load after which a signalling NaN may be a quiet one.
+template <class D, typename Count = AllLanes>
+HWY_INLINE hn::Vec<D> LoadQuietly(D d, const F16* from, Count count = {}) {
+  if constexpr (narrow::kConvertsF16) {
+    const auto bits = memory::LoadSome(memory::BitsTag<F16, D>(), memory::AsBits(from), count);
+    return hn::PromoteTo(d, hn::BitCast(hn::Rebind<hwy::float16_t, D>(), bits));
   } else {
-    memory::StoreSome(bits_tag, hn::TruncateTo(bits_tag, memory::ToBits<T>(d, values)),
-                      reinterpret_cast<Bits*>(to), count);
+    return HWY_NAMESPACE::Load(d, from, count);
   }
 }
 
-// Lane i comes from from[offsets[i]].
-template <class D, typename T, typename Count = AllLanes>
-HWY_INLINE hn::Vec<D> Gather(D d, const T* from, hn::Vec<hn::Rebind<int32_t, D>> offsets,
-                             Count count = {}) {
-  const hn::Rebind<int32_t, D> di;
-  if constexpr (sizeof(T) >= 4 && memory::kCanGather<D>) {
-    if constexpr (!std::is_same_v<Count, AllLanes>)
-      offsets = hn::IfThenElseZero(hn::FirstN(di, count), offsets);
-    if constexpr (sizeof(T) == 4) {
-      return hn::GatherIndex(d, from, offsets);
-    } else {
-      return hn::GatherIndex(d, from, hn::PromoteTo(hn::RebindToSigned<D>(), offsets));
-    }
+template <class D, typename Count = AllLanes>
+HWY_INLINE void StoreRounded(D d, hn::Vec<D> values, F16* to, Count count = {}) {
+  if constexpr (narrow::kConvertsF16) {
+    const memory::BitsTag<F16, D> tag;
+    memory::StoreSome(tag, hn::BitCast(tag, hn::DemoteTo(hn::Rebind<hwy::float16_t, D>(), values)),
+                      memory::AsBits(to), count);
   } else {
-    int32_t lanes[kMaxLanes<D>];
-    hn::StoreU(offsets, di, lanes);
-    return memory::LoadLanes(d, from, memory::Count(d, count),
-                             [&](size_t lane) { return lanes[lane]; });
+    HWY_NAMESPACE::Store(d, Narrow<F16>(d, values), to, count);
   }
 }
 
-// Lane i holds from[offsets[i]] and the narrow elements after it, up to the last of the kSize that
-// there are. Those fill at least 32 bits.
-template <size_t kSize, class DU, typename T, typename Count = AllLanes>
-HWY_INLINE hn::Vec<DU> GatherWords(DU du, const T* from, hn::Vec<hn::Rebind<int32_t, DU>> offsets,
-                                   Count count = {}) {
-  const hn::Rebind<int32_t, DU> di;
-  if constexpr (!std::is_same_v<Count, AllLanes>)
-    offsets = hn::IfThenElseZero(hn::FirstN(di, count), offsets);
-  const auto wanted = hn::ShiftLeft<sizeof(T) / 2>(offsets);
-  const auto starts = hn::Min(wanted, hn::Set(di, kSize * sizeof(T) - 4));
-  return Shr(du, memory::WordsAt(du, reinterpret_cast<const uint8_t*>(from), starts),
-             hn::BitCast(du, hn::ShiftLeft<3>(hn::Sub(wanted, starts))));
-}
-
-// Lane i comes from groups[i * kSize + kMember]. The whole groups are read, and the C++ compiler
+// Lane i comes from from[i * kSize + kMember]. The whole groups are read, and the C++ compiler
 // shares that among the members.
-template <size_t kMember, size_t kSize, class D, typename T>
-HWY_INLINE hn::Vec<D> LoadMember(D d, const T* groups) {
-  if constexpr (kEmulatesVectors) {
-    return memory::LoadLanes(d, groups, hn::Lanes(d),
+template <size_t kMember, size_t kSize, class D, typename T, typename Count = AllLanes>
+HWY_INLINE hn::Vec<D> LoadMember(D d, const T* from, Count count = {}) {
+  if constexpr (!std::is_same_v<Count, AllLanes>) {
+    if (count >= hn::Lanes(d)) return LoadMember<kMember, kSize>(d, from);
+    T padded[kSize * kMaxLanes<D>];
+    memory::CopyPadded<kSize>(d, from, count * kSize, padded);
+    return LoadMember<kMember, kSize>(d, padded);
+  } else if constexpr (kEmulatesVectors) {
+    return memory::LoadLanes(d, from, hn::Lanes(d),
                              [](size_t lane) { return lane * kSize + kMember; });
-  } else if constexpr (std::is_same_v<T, BF16>) {
+  } else if constexpr (std::is_same_v<T, BF16> && kSize == 2) {
     const hn::RebindToUnsigned<D> du;
     const auto pairs = hn::BitCast(
-        du, hn::LoadU(hn::Repartition<uint16_t, D>(), reinterpret_cast<const uint16_t*>(groups)));
+        du, hn::LoadU(hn::Repartition<uint16_t, D>(), reinterpret_cast<const uint16_t*>(from)));
     return kMember == 0 ? Decode<T>(d, pairs)
                         : hn::BitCast(d, hn::And(pairs, hn::Set(du, 0xffff0000)));
+  } else if constexpr (std::is_integral_v<T> && groups::kFitsWords<kSize * sizeof(T), D>) {
+    const auto words = groups::AsWords<kSize * sizeof(T)>(hn::RebindToUnsigned<D>(),
+                                                          reinterpret_cast<const uint8_t*>(from));
+    const auto at_top = hn::ShiftLeft<32 - 8 * sizeof(T) * (kMember + 1)>(words);
+    return hn::BitCast(
+        d, hn::ShiftRight<32 - 8 * sizeof(T)>(hn::BitCast(narrow::SignedLike<T, D>(), at_top)));
   } else {
-    hn::Vec<D> first;
-    hn::Vec<D> second;
-    auto third = hn::Zero(d);
-    auto fourth = hn::Zero(d);
-    if constexpr (kSize == 2) hn::LoadInterleaved2(d, groups, first, second);
-    if constexpr (kSize == 3) hn::LoadInterleaved3(d, groups, first, second, third);
-    if constexpr (kSize == 4) hn::LoadInterleaved4(d, groups, first, second, third, fourth);
-    return kMember == 0 ? first : kMember == 1 ? second : kMember == 2 ? third : fourth;
+    return memory::ToValues<T>(
+        d, groups::Member<kMember, kSize>(memory::BitsTag<T, D>(), memory::AsBits(from)));
   }
 }
 
 // Lane i comes from from[i * kStride]. Load is qualified, or it could be Highway's aligned one.
 template <int64_t kStride, class D, typename T, typename Count = AllLanes>
 HWY_INLINE hn::Vec<D> LoadStrided(D d, const T* from, Count count = {}) {
-  const auto lanes = static_cast<int64_t>(hn::Lanes(d));
-  const bool is_whole = memory::Count(d, count) == hn::Lanes(d);
+  [[maybe_unused]] const auto lanes = static_cast<int64_t>(hn::Lanes(d));
+  [[maybe_unused]] const bool is_whole = memory::Count(d, count) == hn::Lanes(d);
   if constexpr (kStride == -1) {
     if (is_whole) return hn::Reverse(d, HWY_NAMESPACE::Load(d, from - (lanes - 1)));
   }
-  if constexpr (kStride > 1 && kStride <= 4 && !kEmulatesVectors && kMaxLanes<D> != 1) {
+  if constexpr (kStride > 1 && kStride <= 4 && !kEmulatesVectors && kMaxLanes<D> != 1 &&
+                sizeof(hn::TFromD<D>) >= 4) {
     // Each of kStride loads gives the lanes that lie in it. The last ends at the last element.
     const hn::RebindToSigned<D> di;
     const auto span = (static_cast<int64_t>(memory::Count(d, count)) - 1) * kStride + 1;
@@ -324,20 +346,17 @@ HWY_INLINE void StoreStrided(D d, hn::Vec<D> values, T* to, Count count = {}) {
     to[static_cast<int64_t>(lane) * kStride] = static_cast<T>(lanes[lane]);
 }
 
-// Stores the first lane of each of two to four vectors, then the second of each, and so on.
+// Stores the first lane of each of 2, 3, 4, 6 or 8 vectors, then the second of each, and so on.
 template <class D, typename T, typename Count, class... V>
 HWY_INLINE void StoreInterleaved(D d, T* to, Count count, V... vectors) {
   constexpr int64_t kWays = sizeof...(V);
-  if constexpr (sizeof(T) >= 4 && !kEmulatesVectors) {
-    if (memory::Count(d, count) == hn::Lanes(d)) {
-      if constexpr (kWays == 2) hn::StoreInterleaved2(vectors..., d, to);
-      if constexpr (kWays == 3) hn::StoreInterleaved3(vectors..., d, to);
-      if constexpr (kWays == 4) hn::StoreInterleaved4(vectors..., d, to);
-      return;
-    }
-  }
   if constexpr (std::is_same_v<T, BF16> && kWays == 2 && !kEmulatesVectors) {
     if (memory::Count(d, count) == hn::Lanes(d)) return memory::StorePairs(d, vectors..., to);
+  } else if constexpr (!kEmulatesVectors) {
+    if (memory::Count(d, count) == hn::Lanes(d)) {
+      return groups::Store(memory::BitsTag<T, D>(), memory::AsBits(to),
+                           memory::ToBits<T>(d, vectors)...);
+    }
   }
   (StoreStrided<kWays>(d, vectors, to++, count), ...);
 }

@@ -45,6 +45,19 @@ struct Format<F8E5M2> : Layout<8, float, 2> {};
 template <>
 struct Format<F8E8M0FNU> : Layout<8, float, 0> {};
 
+#if HWY_ARCH_X86 && HWY_TARGET <= HWY_AVX2 && !defined(HWY_DISABLE_F16C)
+constexpr bool kConvertsF16 = true;
+#else  // Highway's emulation loses infinities and NaNs.
+constexpr bool kConvertsF16 = false;
+#endif
+
+// The lanes of D, with a sign if T has one.
+template <typename T, class D>
+using SignedLike =
+    std::conditional_t<std::is_signed_v<T>, hn::RebindToSigned<D>, hn::RebindToUnsigned<D>>;
+
+constexpr uint32_t kQuietBit = 0x400000;  // Of an f32 that is NaN.
+
 // The fields of a float that has fewer exponent bits than f32.
 template <typename T>
 struct Fields {
@@ -144,7 +157,6 @@ HWY_INLINE hn::Vec<DU> Encode(DU du, hn::Vec<hn::Rebind<Wide<T>, DU>> x) {
 
 template <typename T, class D>
 HWY_INLINE hn::Vec<D> Decode(D d, hn::Vec<hn::RebindToUnsigned<D>> bits) {
-  constexpr int kUnused = 32 - narrow::Format<T>::kBits;
   if constexpr (std::is_same_v<T, BF16>) {
     return hn::BitCast(d, hn::ShiftLeft<16>(bits));
   } else if constexpr (std::is_same_v<T, F8E8M0FNU>) {
@@ -152,8 +164,10 @@ HWY_INLINE hn::Vec<D> Decode(D d, hn::Vec<hn::RebindToUnsigned<D>> bits) {
   } else if constexpr (std::is_same_v<Wide<T>, float>) {
     return hn::BitCast(d, narrow::DecodeSmallFloat<T>(hn::RebindToUnsigned<D>(), bits));
   } else {
-    return hn::BitCast(d, hn::ShiftRight<kUnused>(
-                              hn::ShiftLeft<kUnused>(hn::BitCast(hn::Rebind<Wide<T>, D>(), bits))));
+    constexpr int kUnused = 8 * sizeof(hn::TFromD<D>) - narrow::Format<T>::kBits;
+    const auto extended =
+        hn::BitCast(narrow::SignedLike<Wide<T>, D>(), hn::ShiftLeft<kUnused>(bits));
+    return hn::BitCast(d, hn::ShiftRight<kUnused>(extended));
   }
 }
 
@@ -174,14 +188,17 @@ HWY_INLINE float RoundToBF16(float x) {
 template <typename T, class D>
 HWY_INLINE hn::Vec<D> Narrow(D d, hn::Vec<D> x) {
   const hn::RebindToUnsigned<D> du;
-  const auto bits = hn::BitCast(du, x);
-  if constexpr (std::is_same_v<T, BF16>) {
-    const auto quiet = hn::Or(bits, hn::Set(du, 0x400000));
+  [[maybe_unused]] const auto bits = hn::BitCast(du, x);
+  if constexpr (std::is_same_v<T, F16> && narrow::kConvertsF16) {
+    return hn::PromoteTo(d, hn::DemoteTo(hn::Rebind<hwy::float16_t, D>(), x));
+  } else if constexpr (std::is_same_v<T, BF16>) {
+    const auto quiet = hn::Or(bits, hn::Set(du, narrow::kQuietBit));
     const auto rounded = hn::IfThenElse(hn::RebindMask(du, hn::Eq(x, x)),
                                         narrow::AddRoundingBias<16>(du, bits), quiet);
     return hn::BitCast(d, hn::And(rounded, hn::Set(du, 0xffff0000)));
   } else if constexpr (std::is_same_v<Wide<T>, float>) {
-    const auto quiet = hn::IfThenZeroElse(hn::RebindMask(du, hn::Eq(x, x)), hn::Set(du, 0x400000));
+    const auto quiet =
+        hn::IfThenZeroElse(hn::RebindMask(du, hn::Eq(x, x)), hn::Set(du, narrow::kQuietBit));
     return Decode<T>(d, Encode<T>(du, hn::BitCast(d, hn::Or(bits, quiet))));
   } else {
     return Decode<T>(d, bits);

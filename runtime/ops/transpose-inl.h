@@ -7,6 +7,7 @@
 #endif
 
 #include <cstddef>
+#include <type_traits>
 
 #include "runtime/simd-inl.h"
 
@@ -36,10 +37,10 @@ HWY_INLINE void TransposeSquare(const From& from, const To& to) {
     hn::Vec<D>* out = rows[round + 1];
     HWY_UNROLL(8)
     for (size_t i = 0; i < kHalf; ++i) {
-      if (sizeof(hn::Vec<D>) != 32) {
+      if (sizeof(hn::Vec<D>) > 32) {
         out[i] = hn::ConcatEven(d, in[2 * i + 1], in[2 * i]);
         out[i + kHalf] = hn::ConcatOdd(d, in[2 * i + 1], in[2 * i]);
-      } else if (round == 0) {
+      } else if (round == 0 && sizeof(hn::Vec<D>) == 32) {
         // AVX2 moves single lanes cheaply only within halves, so those are sorted out first.
         out[2 * i] = hn::ConcatLowerLower(d, in[i + kHalf], in[i]);
         out[2 * i + 1] = hn::ConcatUpperUpper(d, in[i + kHalf], in[i]);
@@ -54,12 +55,17 @@ HWY_INLINE void TransposeSquare(const From& from, const To& to) {
 #endif
 }
 
-// to[column * to_stride + row] = from[row * from_stride + column], for 32- and 64-bit elements.
-template <typename T>
-HWY_NOINLINE void CopyTransposed(const T* HWY_RESTRICT from, size_t from_stride, size_t rows,
-                                 size_t columns, T* HWY_RESTRICT to, size_t to_stride) {
-  constexpr size_t kSide = 32;
-  using D = hn::CappedTag<T, kSide / 2>;
+// to[column * to_stride + row] = from[row * from_stride + column]
+template <typename Element>
+HWY_NOINLINE void CopyTransposed(const Element* HWY_RESTRICT source, size_t from_stride,
+                                 size_t rows, size_t columns, Element* HWY_RESTRICT target,
+                                 size_t to_stride) {
+  using T =
+      std::conditional_t<(sizeof(Element) >= 4), Element, hwy::UnsignedFromSize<sizeof(Element)>>;
+  const T* from = reinterpret_cast<const T*>(source);
+  T* to = reinterpret_cast<T*>(target);
+  constexpr size_t kSide = sizeof(T) == 1 ? 64 : 32;
+  using D = hn::CappedTag<T, 16>;
   const D d;
   const size_t lanes = hn::Lanes(d);
   if (rows < lanes || columns < lanes) {

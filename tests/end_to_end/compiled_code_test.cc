@@ -106,7 +106,8 @@ TEST(CompiledCode, MatchesTheInterpreterOnEveryKindOfSchedule) {
 }
 
 TEST(CompiledCode, MatchesTheInterpreterOnEveryKindOfLoopOnEveryTarget) {
-  ExpectInterpretersResults({"accesses.hlo", "reductions.hlo", "tiles.hlo"}, Build::kPortable);
+  ExpectInterpretersResults({"accesses.hlo", "lanes.hlo", "reductions.hlo", "tiles.hlo"},
+                            Build::kPortable);
 }
 
 // Blocks that the mask hides are skipped, which must lose no NaN and invent none.
@@ -157,8 +158,8 @@ TEST(CompiledCode, MatchesTheInterpreterOnEveryKindOfRoutineOnEveryTarget) {
 // Otherwise a change of some limit could leave a mechanism untested.
 TEST(WrittenModules, ReachEveryMechanism) {
   std::string all;
-  for (const char* file : {"accesses.hlo", "placement.hlo", "products.hlo", "reductions.hlo",
-                           "tiles.hlo", "updates.hlo"}) {
+  for (const char* file : {"accesses.hlo", "lanes.hlo", "placement.hlo", "products.hlo",
+                           "reductions.hlo", "tiles.hlo", "updates.hlo"}) {
     for (const auto& [name, hlo] : ReadModules(file)) {
       const Built built(ParseAndOptimize(hlo), Machine().ShrunkBy(ShrinkageOf(hlo)));
       all += Print(built.module, built.schedule) + built.ir() + built.code().functions;
@@ -171,7 +172,8 @@ TEST(WrittenModules, ReachEveryMechanism) {
       "column_begin|first_task|rt::Gather|rt::LoadStrided|rt::StoreInterleaved|rt::FoldLanes|"
       "rt::CastMask|rt::CopyTransposed|rt::PackRhs|rt::PackConvKernel|rt::LoadMember|"
       "rt::GatherWords|rt::RoundToBF16|rt::DoubleBuffer|rt::ScanLanes|HWY_UNROLL|"
-      "rt::DivideByConstant|partial = |halo=|.WithBatch(|rt::SoftmaxDot|hn::AllFalse";
+      "rt::DivideByConstant|partial = |halo=|.WithBatch(|rt::SoftmaxDot|hn::AllFalse|"
+      "u8x64|hn::SaturatedSub|hn::AverageRound|rt::LookUp|rt::QuotientBy|_planar|rt::TrsmInLanes";
   for (llvm::StringRef sign : llvm::split(kSigns, "|")) {
     EXPECT_TRUE(llvm::StringRef(all).contains(sign)) << sign.str();
   }

@@ -149,6 +149,25 @@ TEST(ExpandOps, SelectAndScatterNeverSelectsPadding) {
                 1);
 }
 
+TEST(ExpandOps, SelectAndScatterScattersOnlyIfManyWindowsOverlap) {
+  const auto scatters = [](const std::string& source, const std::string& window) {
+    const Module module = Checked(R"(
+      ge { a = s32[] parameter(0) b = s32[] parameter(1) ROOT c = compare(a, b), direction=GE }
+      add { a = s32[] parameter(0) b = s32[] parameter(1) ROOT c = add(a, b) }
+      ENTRY main {
+        x = s32[7,9] parameter(0)  z = s32[] constant(3)  s = s32)" +
+                                      source + R"( parameter(1)
+        ROOT y = s32[7,9] select-and-scatter(x, s, z), select=ge, scatter=add, window=)" +
+                                      window + "}",
+                                  ExpandOps);
+    return Count(module, Opcode::kScatter) != 0;
+  };
+  EXPECT_FALSE(scatters("[3,4]", "{size=2x2 stride=2x2}"));
+  EXPECT_FALSE(scatters("[4,5]", "{size=3x3 stride=2x2 pad=1_1x1_1}"));
+  EXPECT_FALSE(scatters("[2,3]", "{size=2x1 stride=3x4}"));
+  EXPECT_TRUE(scatters("[5,7]", "{size=3x3}"));
+}
+
 TEST(ExpandOps, CublasProductsApplyTheirEpilogues) {
   for (const std::string epilogue : {"BIAS", "BIAS_RELU", "BIAS_GELU", "BIAS_SILU"}) {
     ExpectExpands(Opcode::kCustomCall,

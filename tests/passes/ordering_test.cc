@@ -97,6 +97,30 @@ TEST(CanonicalizeSorts, AShortPrefixIsSelectedWithoutSorting) {
             "ArgSort<uint32_t>");
 }
 
+// Sorts 17 rows of integers, or of floats that carry integers along.
+std::string ShortRows(int length, bool carries) {
+  const std::string dims = "[17," + std::to_string(length) + "]";
+  if (!carries) {
+    return "greater { a = s16[] parameter(0) b = s16[] parameter(1)"
+           " ROOT c = compare(a, b), direction=GT }"
+           "ENTRY main { x = s16" +
+           dims + " parameter(0) ROOT s = sort(x), dimensions={1}, to_apply=greater }";
+  }
+  return "less { a = f32[] parameter(0) b = f32[] parameter(1) i = s32[] parameter(2)"
+         " j = s32[] parameter(3) x = floor(a) y = floor(b) ROOT c = compare(x, y), direction=LT }"
+         "ENTRY main { x = f32" +
+         dims + " parameter(0) y = s32" + dims +
+         " parameter(1) ROOT s = sort(x, y), dimensions={1}, is_stable=true, to_apply=less }";
+}
+
+TEST(CanonicalizeSorts, ManyShortRowsGetANetwork) {
+  for (int length = 2; length <= 25; ++length)
+    EXPECT_EQ(RoutineFor(ShortRows(length, false)), "") << length;
+  for (int length = 2; length <= 9; ++length)
+    EXPECT_EQ(RoutineFor(ShortRows(length, true)), "") << length;
+  EXPECT_EQ(RoutineFor(ShortRows(63, true)), "ArgSort<uint32_t>");
+}
+
 TEST(CanonicalizeSorts, AnArgsortNeedsNoGather) {
   const Module module = Checked(R"(HloModule m
     less {

@@ -48,5 +48,23 @@ TEST(FoldIntoDots, AScaleMovesToTheResultOnlyIfItIsConstantAlongTheSum) {
   EXPECT_EQ(WeightsScaledAlong("0"), Opcode::kMultiply);
 }
 
+// The taps along the first dimension, once a 3 by 4 input under this padding is optimised.
+int64_t TapsWithPadding(const std::string& padding, const std::string& outputs) {
+  const Module module = Optimized(R"(ENTRY main {
+    x = f32[2,5,3,4] parameter(0)
+    w = f32[2,7,8,9] parameter(1)
+    ROOT y = f32[7,5,)" + outputs +
+                                  R"(] convolution(x, w), dim_labels=fb01_io01->fb01,
+        window={size=8x9 lhs_dilate=2x2 pad=)" +
+                                  padding + "}}");
+  return FindAll(module, Opcode::kConvolution).at(0)->Get<ConvolutionDims>().window.dims[0].size;
+}
+
+TEST(SwapConvolutionOperands, AWindowThatCoversTheWholeInputBecomesTheInput) {
+  EXPECT_EQ(TapsWithPadding("3_3x2_2", "4,3"), 3);
+  EXPECT_EQ(TapsWithPadding("3_2x1_2", "3,2"), 3);
+  EXPECT_EQ(TapsWithPadding("4_3x2_2", "5,3"), 8);
+}
+
 }  // namespace
 }  // namespace hlo2cpp

@@ -55,6 +55,13 @@ std::string Generator::Module(bool is_rounded) {
     results.push_back(Like(parameters[1].shape));
     header += ", input_output_alias={ {2}: (1, {}, may-alias) }";
   }
+  if (Below(3) == 0) {  // On their own, since one wide value would widen all the lanes.
+    const Array first{"first", AnyImage()}, second{"second", first.shape};
+    Line(first.name, first.shape, "parameter(4)");
+    Line(second.name, second.shape, "parameter(5)");
+    const Array mixed = MixImages(first, second);
+    results.push_back(Below(2) == 0 ? mixed : MixImages(second, mixed));
+  }
   for (int i = 0; is_rounded && i < 2; ++i) results.push_back(Rounded(AnyArray()));
   const std::string text = callees_ + "ENTRY " + Finish("main", results);
   return header + "\n" + ReducersFor(text) + text;
@@ -215,7 +222,12 @@ void Generator::Grow(int64_t steps) {
                                   &G::Layer,
                                   &G::LoopOnElements,
                                   &G::Repeat,
-                                  &G::Repeat};
+                                  &G::Repeat,
+                                  &G::OnPixels,
+                                  &G::OnIndices,
+                                  &G::OneHotProduct,
+                                  &G::Median,
+                                  &G::Simulate};
   const std::vector<Step> rarest = {&G::Annotate, &G::Distribute, &G::Distribute, &G::Relayout,
                                     &G::ThroughScales};
   for (; steps > 0; --steps) {

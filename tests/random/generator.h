@@ -85,6 +85,16 @@ class Generator {
   Array Map(const Array& x);
   Array RandomBits(const Array& x);
 
+  // lanes.cc
+  Array Splat(const Array& like, int64_t value);
+  Shape AnyImage();
+  Array OnPixels(const Array& x);
+  Array MixImages(const Array& first, const Array& second);
+  Array OnIndices(const Array& x);
+  Array OneHotProduct(const Array& x);
+  Array Median(const Array& x);
+  Array Simulate(const Array& x);
+
   // rounded.cc
   Array Rounded(const Array& x);
   Array Plus(const Array& x, const std::string& constant);

@@ -59,7 +59,14 @@ TEST(RandomModules, ReachEachMechanism) {
                                    "scores_keep_nan",
                                    "hn::AllFalse",
                                    "void RunLayer(",
-                                   "int64_t layer"};
+                                   "int64_t layer",
+                                   "u8x64",
+                                   "s16x32",
+                                   "hn::SaturatedAdd",
+                                   "hn::AverageRound",
+                                   "_planar",
+                                   "InLanes<",
+                                   "rt::QuotientBy"};
   for (uint64_t seed = 0; seed < 1000 && !missing.empty(); ++seed) {
     const OpCase test = RandomCase(seed);
     const Built built(ParseAndOptimize(test.hlo), MachineFor(test));

@@ -101,20 +101,21 @@ Array Generator::Normalize(const Array& x) {
 // With a matrix whose diagonal outweighs the rest.
 Array Generator::Solve(const Array& x) {
   const int64_t size = x.shape.dims().back();
-  if (size * size > kMaxElements) return x;
-  const Shape square = x.shape.WithDims({size, size});
+  const int64_t batch = x.shape.rank() > 1 && Below(2) == 0 ? x.shape.dim(0) : 1;
+  if (batch * size * size > kMaxElements) return x;
+  const Shape square = x.shape.WithDims({batch, size, size});
   const Array noise = Convert(LowBits(Like(square)), square.type());
   const Array symmetric =
-      Add(square, "add", {noise, Add(square, "transpose", {noise}, "dimensions={1,0}")});
+      Add(square, "add", {noise, Add(square, "transpose", {noise}, "dimensions={0,2,1}")});
   const Array is_diagonal = Add(square.WithType(Type::kPred), "compare",
-                                {Iota(square.dims(), 0), Iota(square.dims(), 1)}, "direction=EQ");
+                                {Iota(square.dims(), 1), Iota(square.dims(), 2)}, "direction=EQ");
   const Array matrix =
       Add(square, "select", {is_diagonal, Plus(symmetric, to_string(1000 * size)), symmetric});
   const std::string lower = "lower=" + Any<std::string>({"true", "false"});
   const Array factor = Add(square, "cholesky", {matrix}, lower);
   const bool is_left = Below(2) == 0;
-  const int64_t count = x.shape.element_count() / size;
-  const Array sides = Reshape(x, is_left ? Dims{size, count} : Dims{count, size});
+  const int64_t count = x.shape.element_count() / size / batch;
+  const Array sides = Reshape(x, is_left ? Dims{batch, size, count} : Dims{batch, count, size});
   return Add(sides.shape, "triangular-solve", {factor, sides},
              lower + (is_left ? ", left_side=true" : "") +
                  ", transpose_a=" + Any<std::string>({"NO_TRANSPOSE", "TRANSPOSE"}));

@@ -111,10 +111,16 @@ Array Generator::Convolve(const Array& x) {
   kernel[by[1]] = features / groups;
   output[to[0]] = batch / batch_groups;
   std::vector<WindowDim> window;
+  const bool is_gradient = Below(6) == 0;
   for (int64_t i = 2; i < rank; ++i) {
     kernel[by[i]] = Any<int64_t>({1, 3, 3, 4});
     window.push_back(AnyWindow(input[from[i]], kernel[by[i]], /*may_dilate=*/true));
     window.back().reversed = Below(6) == 0;
+    if (is_gradient) {  // Of a transposed convolution's weights.
+      const int64_t margin = Below(3);
+      kernel[by[i]] = 2 * input[from[i]] - 1 + margin;
+      window.back() = {kernel[by[i]], 1, margin, margin, /*base_dilation=*/2};
+    }
     output[to[i]] = Places(window.back(), input[from[i]]);
   }
   if (std::max(Product(kernel), Product(output)) > kMaxElements) return x;

@@ -161,9 +161,14 @@ TEST(Vectorize, OnlyTheRestOfALoopIsPartial) {
               ElementsAre("[0, 48) parallel x16", "[48, 53) parallel partial x8"));
 }
 
+TEST(Vectorize, TheTailOfARowGoesBackOverIt) {
+  EXPECT_THAT(Loops(After({Vectorize}, kScaledRows)),
+              ElementsAre("[0, 5) parallel", HasSubstr("[0, 64)"), "  [63, 67) parallel x4"));
+}
+
 TEST(Vectorize, TheWidestTypeSetsTheLanes) {
   EXPECT_THAT(Loops(After({Vectorize}, "x = f32[40] parameter(0) y = f64[40] convert(x)")),
-              ElementsAre("[0, 40) parallel x8 wide"));
+              ElementsAre("[0, 40) parallel x8 bits=64"));
 }
 
 TEST(Vectorize, TheContiguousLoopIsChosen) {

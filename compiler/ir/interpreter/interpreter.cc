@@ -33,7 +33,7 @@ class Interpreter {
 
  private:
   int64_t CountOf(Lanes lanes) const {
-    return lanes ? std::clamp(lanes_ / (lanes.wide ? 2 : 1), 1, lanes.cap) : 1;
+    return lanes ? std::clamp(lanes_ * 32 / lanes.bits, 1, lanes.cap) : 1;
   }
   // Of those, the lanes that may touch memory.
   int64_t ActiveIn(const Op& op) const { return op.lanes ? active_lanes_ : 1; }
@@ -65,10 +65,11 @@ class Interpreter {
   template <typename Elementwise>
   void Execute(const Op& op, const Elementwise& /*kind*/) {
     static_assert(llvm::is_one_of<Elementwise, Compute, Compare, MultiplyAdd, DivideByConstant,
-                                  Round, Encode, Decode>::value);
+                                  DivideByScalar, Saturating, Round, Encode, Decode>::value);
     Define(op, [&](int64_t lane) {
       llvm::SmallVector<uint64_t, 3> operands;
-      for (const Op* operand : op.operands) operands.push_back(ValuesOf(operand)[lane]);
+      for (const Op* operand : op.operands)
+        operands.push_back(ValuesOf(operand)[operand->lanes ? lane : 0]);
       return ApplyToLane(op, operands);
     });
   }
@@ -102,7 +103,7 @@ class Interpreter {
     const int64_t first = machine_.OffsetOf(kind.access);
     // Whole groups are read, so they must be within bounds.
     std::ignore =
-        machine_.Elements(op.buffer(), first - kind.member, CountOf(op.lanes) * kind.group_size);
+        machine_.Elements(op.buffer(), first - kind.member, ActiveIn(op) * kind.group_size);
     DefineByLoads(op, [&](int64_t lane) { return first + lane * kind.group_size; });
   }
 

@@ -1,8 +1,10 @@
 #include "compiler/ir/interpreter/scalars.h"
 
+#include <algorithm>
 #include <cmath>
 
 #include "compiler/eval/elementwise.h"
+#include "compiler/passes/analysis/graph.h"
 #include "llvm/Support/MathExtras.h"
 
 namespace hlo2cpp::ir {
@@ -16,6 +18,14 @@ constexpr uint64_t kF32Exponent = 0x7f800000, kF32Quiet = 0x400000;
 uint64_t LowBits(int count) { return llvm::maskTrailingOnes<uint64_t>(count); }
 uint64_t SignBit(Type type) { return uint64_t{1} << (BitWidth(type) - 1); }
 uint64_t Convert(Type from, Type to, uint64_t bits) { return eval::Convert(from, to, {bits}).bits; }
+
+uint64_t Saturate(Saturating::Function function, Type type, llvm::ArrayRef<uint64_t> operands) {
+  const auto lhs = static_cast<int64_t>(Convert(type, Type::kS64, operands[0]));
+  const auto rhs = static_cast<int64_t>(Convert(type, Type::kS64, operands[1]));
+  const int64_t results[] = {lhs + rhs, lhs - rhs, (lhs + rhs + 1) / 2};
+  return std::clamp(results[static_cast<size_t>(function)], LowestInteger(type),
+                    HighestInteger(type));
+}
 
 }  // namespace
 
@@ -46,6 +56,8 @@ uint64_t Combine(Opcode monoid, Type type, uint64_t a, uint64_t b) {
 uint64_t ApplyToLane(const Op& op, llvm::ArrayRef<uint64_t> operands) {
   if (const auto* round = op.GetIf<Round>())
     return Widen(round->narrow, Convert(op.type, round->narrow, operands[0]));
+  if (const auto* saturating = op.GetIf<Saturating>())
+    return Saturate(saturating->function, op.type, operands);
   if (const auto* encode = op.GetIf<Encode>()) return Narrow(encode->narrow, operands[0]);
   if (const auto* decode = op.GetIf<Decode>()) return Widen(decode->narrow, operands[0]);
   if (op.Computes(Opcode::kBitcastConvert)) return operands[0];

@@ -17,10 +17,6 @@ bool HasRange(const Shape& shape) {
   return shape.is_array() && (IsInteger(shape.type()) || shape.type() == ElementType::kPred);
 }
 
-IntegerRange Union(IntegerRange a, IntegerRange b) {
-  return {std::min(a.min, b.min), std::max(a.max, b.max)};
-}
-
 Range RangeOfLiteral(const Literal* literal) {
   if (literal == nullptr || literal->size() == 0) return std::nullopt;
   IntegerRange range{literal->GetInteger(0), literal->GetInteger(0)};
@@ -67,22 +63,23 @@ IntegerRange RangeOfComparison(Direction direction, IntegerRange a, IntegerRange
   llvm_unreachable("unknown direction");
 }
 
-Range RangeOfShift(const Instruction& op, IntegerRange a, IntegerRange count) {
-  if (count.min < 0 || count.max >= std::min(BitWidth(op.type()), 63)) return std::nullopt;
-  if (op.Is(Opcode::kShiftLeft)) {
+Range RangeOfShift(Opcode opcode, ElementType type, IntegerRange a, IntegerRange count) {
+  if (count.min < 0 || count.max >= std::min(BitWidth(type), 63)) return std::nullopt;
+  if (opcode == Opcode::kShiftLeft) {
     return AtCorners(a, {int64_t{1} << count.min, int64_t{1} << count.max},
                      llvm::checkedMul<int64_t>);
   }
   // The two right shifts differ where the top bit is set.
-  if (a.min < 0 || a.max > llvm::maxIntN(BitWidth(op.type()))) {
-    if (op.Is(Opcode::kShiftRightArithmetic) != IsSigned(op.type())) return std::nullopt;
+  if (a.min < 0 || a.max > llvm::maxIntN(BitWidth(type))) {
+    if ((opcode == Opcode::kShiftRightArithmetic) != IsSigned(type)) return std::nullopt;
   }
   return AtCorners(a, count, [](int64_t x, int64_t y) { return std::optional(x >> y); });
 }
 
-// As if the result could not wrap.
-Range RangeOfBinary(const Instruction& op, IntegerRange a, IntegerRange b) {
-  switch (op.opcode) {
+}  // namespace
+
+Range RangeOfBinary(Opcode opcode, ElementType type, IntegerRange a, IntegerRange b) {
+  switch (opcode) {
     case Opcode::kAdd:
       return AtCorners(a, b, llvm::checkedAdd<int64_t>);
     case Opcode::kSubtract:
@@ -106,15 +103,15 @@ Range RangeOfBinary(const Instruction& op, IntegerRange a, IntegerRange b) {
     case Opcode::kShiftLeft:
     case Opcode::kShiftRightArithmetic:
     case Opcode::kShiftRightLogical:
-      return RangeOfShift(op, a, b);
-    case Opcode::kCompare:
-      return RangeOfComparison(op.Get<Comparison>().direction, a, b);
+      return RangeOfShift(opcode, type, a, b);
+    case Opcode::kOr:
+    case Opcode::kXor:
+      if (a.min < 0 || b.min < 0) return std::nullopt;
+      return IntegerRange{0, static_cast<int64_t>(llvm::NextPowerOf2(a.max | b.max) - 1)};
     default:
       return std::nullopt;
   }
 }
-
-}  // namespace
 
 IntegerRanges::IntegerRanges(const Module& module) {
   for (const auto& computation : llvm::reverse(module.computations)) {
@@ -122,10 +119,7 @@ IntegerRanges::IntegerRanges(const Module& module) {
       if (op->GetIf<FlatOperands>() != nullptr) BoundParameters(*op);
       if (!HasRange(op->shape)) continue;
       const Range range = Infer(*op);
-      if (range && range->min >= LowestInteger(op->type()) &&
-          range->max <= HighestInteger(op->type())) {
-        ranges_[op.get()] = *range;
-      }
+      if (range && range->Fits(op->type())) ranges_[op.get()] = *range;
     }
   }
 }
@@ -133,7 +127,7 @@ IntegerRanges::IntegerRanges(const Module& module) {
 Range IntegerRanges::Of(const Instruction& value) const {
   if (const auto known = ranges_.find(&value); known != ranges_.end()) return known->second;
   if (!HasRange(value.shape) || value.type() == ElementType::kU64) return std::nullopt;
-  return IntegerRange{LowestInteger(value.type()), HighestInteger(value.type())};
+  return IntegerRange::Of(value.type());
 }
 
 Range IntegerRanges::Infer(const Instruction& op) const {
@@ -154,7 +148,9 @@ Range IntegerRanges::Infer(const Instruction& op) const {
   if (!IsElementwise(op.opcode) || operands.size() != 2) return std::nullopt;
   const Range a = Of(*operands[0]);
   const Range b = Of(*operands[1]);
-  return a && b ? RangeOfBinary(op, *a, *b) : std::nullopt;
+  if (!a || !b) return std::nullopt;
+  if (op.Is(Opcode::kCompare)) return RangeOfComparison(op.Get<Comparison>().direction, *a, *b);
+  return RangeOfBinary(op.opcode, op.type(), *a, *b);
 }
 
 Range IntegerRanges::UnionOf(llvm::ArrayRef<Instruction*> values) const {

@@ -2,19 +2,35 @@
 #ifndef HLO2CPP_COMPILER_PASSES_ANALYSIS_INTEGER_RANGES_H_
 #define HLO2CPP_COMPILER_PASSES_ANALYSIS_INTEGER_RANGES_H_
 
+#include <algorithm>
 #include <cstdint>
 #include <optional>
 
 #include "compiler/hlo/graph/module.h"
+#include "compiler/passes/analysis/graph.h"
 #include "llvm/ADT/DenseMap.h"
 
 namespace hlo2cpp {
 
 // Every element lies in [min, max].
 struct IntegerRange {
+  static IntegerRange Of(ElementType type) { return {LowestInteger(type), HighestInteger(type)}; }
+
+  bool Fits(ElementType type) const {
+    return LowestInteger(type) <= min && max <= HighestInteger(type);
+  }
+
   int64_t min = 0;
   int64_t max = 0;
 };
+
+inline IntegerRange Union(IntegerRange a, IntegerRange b) {
+  return {std::min(a.min, b.min), std::max(a.max, b.max)};
+}
+
+// Of an elementwise op on integers of `type`, as if its result could not wrap.
+std::optional<IntegerRange> RangeOfBinary(Opcode opcode, ElementType type, IntegerRange a,
+                                          IntegerRange b);
 
 // Follows constants, iotas and the counters of counted loops through arithmetic that cannot wrap,
 // data movement, and the arguments of loops and conditionals. Takes the simplified flat form.

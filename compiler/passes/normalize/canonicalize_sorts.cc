@@ -8,6 +8,7 @@
 #include "compiler/passes/analysis/graph.h"
 #include "compiler/passes/analysis/positions.h"
 #include "compiler/passes/normalize/sort_keys.h"
+#include "compiler/passes/normalize/sorting_networks.h"
 #include "compiler/passes/rewriting/lift.h"
 #include "compiler/passes/rewriting/rewrite.h"
 #include "compiler/routines/sort.h"
@@ -142,11 +143,12 @@ Instruction* CanonicalizeSort(Module& module, Builder& b, const Instruction& sor
   const int64_t dim = SortedDim(sort);
   const int64_t length = sort.operand(0)->shape.dim(dim);
   const int64_t prefix = std::max<int64_t>(demand.prefix, 1);
+  const Computation& comparator = *sort.callees[0];
+  if (!IsScalarComputation(comparator)) return nullptr;  // The pipeline refuses it.
+  if (Instruction* network = ExpandSortingNetwork(b, sort)) return network;
   const bool is_argsort = IsArgSort(sort, demand);
   if (is_argsort && IsKeySort(sort) && !SelectionPays(prefix, length)) return nullptr;
 
-  const Computation& comparator = *sort.callees[0];
-  if (!IsScalarComputation(comparator)) return nullptr;  // The pipeline refuses it.
   Instruction* positions = nullptr;
   if (const std::optional<Expr> keys = BuildSortKeys(b, comparator, sort.operands)) {
     positions =

@@ -6,8 +6,8 @@
 
 namespace hlo2cpp {
 
-// Afterwards both work along the last dimension, and only their last result is used: the positions,
-// from which gathers make the sorted arrays.
+// Many short rows get a sorting network instead. Afterwards both work along the last dimension, and
+// only their last result is used: the positions, from which gathers make the sorted arrays.
 // - A sort's last operand is an s32 iota. If its comparator can be replaced by keys, it is
 //   sort(u32 or u64 keys, iota) in ascending order.
 // - A topk finds the largest of u32 or u64 keys.

@@ -63,8 +63,8 @@ class Simplifier {
 
   Instruction* ApplyRules(Builder& builder, Instruction& instruction) {
     Instruction* simpler = FirstThatFits(
-        {SimplifyControlFlow, SimplifyConversion, SimplifyArithmetic, ComputeBeforeReshaping,
-         SimplifyReshaping, SimplifySlicing, SimplifyIndexing},
+        {SimplifyControlFlow, SimplifyConversion, SimplifyArithmetic, SimplifyFloorDivision,
+         ComputeBeforeReshaping, SimplifyReshaping, SimplifySlicing, SimplifyIndexing},
         builder, instruction);
     if (simpler == nullptr && arithmetic_ == Arithmetic::kFast) {
       simpler = SimplifyFastMath(builder, instruction);

@@ -7,6 +7,7 @@
 #include "compiler/passes/prepare/long_reductions.h"
 #include "compiler/passes/rewriting/dead_code.h"
 #include "compiler/passes/rewriting/rewrite.h"
+#include "compiler/routines/concatenate.h"
 #include "compiler/routines/fft.h"
 
 namespace hlo2cpp {
@@ -21,11 +22,24 @@ Instruction* WithTable(Builder& builder, const Instruction& fft) {
   return builder.Add(Opcode::kFftWithTable, fft.shape, {fft.operand(0), table}, fft.attributes);
 }
 
+Instruction* InTwoLevels(Builder& builder, const Instruction& concatenate) {
+  llvm::SmallVector<Instruction*> groups;
+  const size_t count = llvm::divideCeil(concatenate.operands.size(), kMaxConcatenatedParts);
+  for (Builder::Operands rest = concatenate.operands; !rest.empty();) {
+    const size_t size = rest.size() / (count - groups.size());
+    groups.push_back(builder.Concatenate(rest.take_front(size), concatenate.dimensions()[0]));
+    rest = rest.drop_front(size);
+  }
+  return builder.Concatenate(groups, concatenate.dimensions()[0]);
+}
+
 Instruction* RuntimeForm(Module& module, Builder& builder, const Instruction& op) {
   if (op.Is(Opcode::kGetTupleElement) && op.operand(0)->Is(Opcode::kWhile)) {
     const Value state = ValueOf(&op);  // A loop writes nothing for state that it only passes on.
     if (IsPassedThrough(*state.op, state.result)) return state.op->operand(state.result);
   }
+  if (op.Is(Opcode::kConcatenate) && op.operands.size() > kMaxConcatenatedParts)
+    return InTwoLevels(builder, op);
   if (op.Is(Opcode::kFft)) return WithTable(builder, op);
   if (Instruction* product = CanonicalizeDot(builder, op)) return product;
   if (Instruction* tree = SplitLongReduction(module, builder, op)) return tree;

@@ -34,10 +34,8 @@ std::optional<int64_t> Varying::MemberOfGroups(const Op& load) const {
   if (!load.Is<Load>()) return std::nullopt;
   const Index offset = load.index();
   const int64_t size = Stride(offset).value_or(0);
-  if (size < 2 || size > kMaxGroupSize) return std::nullopt;
+  if (!IsGroupSize(size)) return std::nullopt;
   const Buffer& array = *load.buffer();
-  if (BitWidth(array.type) < 32 && (array.type != ElementType::kBF16 || size != 2))
-    return std::nullopt;
   const int64_t member = Mod(Index(offset.constant()), size).constant();
   const Range firsts = (offset - member).range();
   const Range in_row = (load.access()->position.back() - member).range();
@@ -82,7 +80,7 @@ std::vector<llvm::SmallVector<const Op*, 4>> InterleavedStores(const Block& bloc
     if (!run.empty() && op->index() != run.back()->index() + 1) run.clear();
     run.push_back(op.get());
     const auto size = static_cast<int64_t>(run.size());
-    if (size >= 2 && size <= kMaxGroupSize && varying.Stride(op->index()) == size)
+    if (IsGroupSize(size) && varying.Stride(op->index()) == size)
       runs.push_back(std::exchange(run, {}));
   }
   return runs;

@@ -8,8 +8,8 @@
 
 namespace hlo2cpp::ir {
 
-// The most vectors that one load or store interleaves.
-inline constexpr int64_t kMaxGroupSize = 4;
+// Whether one load or store can interleave so many vectors.
+inline bool IsGroupSize(int64_t size) { return (size >= 2 && size <= 4) || size == 6 || size == 8; }
 
 class Varying {
  public:
@@ -17,8 +17,7 @@ class Varying {
 
   bool is_vectorizable() const { return obstacle_ == nullptr; }
   const char* obstacle() const { return obstacle_; }
-  // The most lanes that any target gives the loop.
-  Lanes lanes() const { return {is_wide_ ? 8 : 16, is_wide_}; }
+  bool is_wide() const { return is_wide_; }  // Whether any of it has 64 bits.
   // The variables outside the loop that it adds to.
   llvm::ArrayRef<Op*> reduced() const { return reduced_.getArrayRef(); }
 

@@ -21,9 +21,11 @@ bool CanGatherWords(const Buffer& buffer) {
 // same.
 class VectorLoopBuilder {
  public:
-  VectorLoopBuilder(OpBuilder& builder, const Varying& varying, Lanes lanes, For loop)
+  VectorLoopBuilder(OpBuilder& builder, const Varying& varying, const LaneTypes& types, Lanes lanes,
+                    For loop)
       : builder_(builder),
         varying_(varying),
+        types_(types),
         lanes_(lanes),
         loop_(std::move(loop)),
         parts_(loop_.vectors) {}
@@ -67,10 +69,10 @@ class VectorLoopBuilder {
       for (Part& part : parts_) {
         if (op->Is<Store>()) {
           BuildStore(runs.try_emplace(op.get(), 1, op.get()).first->second, part);
-        } else if (varying_.Varies(op.get())) {
-          part.Set(op.get(), BuildVarying(*op, part));
-        } else {
+        } else if (!varying_.Varies(op.get())) {
           part.CloneLeaf(builder_, *op);
+        } else if (!lanes_.is_narrow() || types_.Find(*op) != nullptr) {
+          part.Set(op.get(), BuildVarying(*op, part));
         }
       }
     }
@@ -101,6 +103,32 @@ class VectorLoopBuilder {
   }
 
   Op* Vector(Op* value) { return value->lanes ? value : builder_.Splat(value, lanes_); }
+  // In narrow lanes, the low bits of an integer.
+  Op* VectorOf(ElementType type, Op* value) {
+    if (value->type == ElementType::kPred) return Vector(value);
+    if (value->lanes) return builder_.Compute(Opcode::kBitcastConvert, type, {value});
+    if (const Constant* constant = value->AsConstant())
+      return Vector(builder_.Constant(type, constant->bits));
+    return Vector(builder_.Compute(Opcode::kConvert, type, {value}));
+  }
+
+  // The same op on vectors.
+  Op InLanes(const Op& op, const Part& part) {
+    Op copy = op.Header();
+    const NarrowOp* narrow = types_.Find(op);
+    if (narrow != nullptr) copy.kind = narrow->kind;
+    copy = part.MapHeader(copy);
+    copy.lanes = lanes_;
+    if (narrow != nullptr) {
+      copy.type = narrow->type;
+      copy.operands.clear();
+      for (const Op* operand : narrow->operands)
+        copy.operands.push_back(VectorOf(narrow->operand_type, part.Map(operand)));
+    }
+    for (Op*& operand : copy.operands) operand = Vector(operand);
+    return copy;
+  }
+
   Op* Offset(int64_t value) { return Vector(builder_.Constant(kOffsetType, value)); }
 
   bool ReadsScanned(const Op& op) const {
@@ -123,12 +151,15 @@ class VectorLoopBuilder {
   Op* BuildVarying(const Op& op, Part& part) {
     if (op.Is<Load>()) return BuildLoad(op, part);
     if (const auto* test = op.GetIf<InRange>()) return BuildInRange(*test, part);
-    Op copy = part.MapHeader(op);
-    copy.lanes = lanes_;
-    for (Op*& operand : copy.operands) operand = Vector(operand);
+    Op copy = InLanes(op, part);
     if (const auto* bind = op.GetIf<Bind>()) {
       return part.loaded[bind->variable.id] =
                  builder_.Compute(Opcode::kConvert, kOffsetType, copy.operands);
+    }
+    const bool divides = op.Computes(Opcode::kDivide) || op.Computes(Opcode::kRemainder);
+    if (divides && IsInteger(op.type) && !varying_.Varies(op.operands[1])) {
+      copy.kind = DivideByScalar{*op.opcode()};
+      copy.operands[1] = part.Map(op.operands[1]);
     }
     if (auto* value = copy.GetIf<IndexValue>()) {
       const std::optional<int64_t> stride = varying_.Stride(op.index());
@@ -158,16 +189,13 @@ class VectorLoopBuilder {
   }
 
   Op* BuildLoad(const Op& load, const Part& part) {
-    Op copy = part.MapHeader(load);
-    copy.lanes = lanes_;
+    Op copy = InLanes(load, part);
     if (const std::optional<int64_t> stride = varying_.Stride(load.index())) {
       const Access first = *copy.access();
-      const std::optional<int64_t> member =
-          loop_.is_partial ? std::nullopt : varying_.MemberOfGroups(load);
+      const std::optional<int64_t> member = varying_.MemberOfGroups(load);
       copy.kind = member ? Kind(LoadMember{first, *stride, *member}) : Load{first, *stride};
-    } else if (CanGatherWords(*load.buffer())) {
-      return GatherFromWords(load, part);
-    } else {
+    } else if (!lanes_.is_narrow()) {
+      if (CanGatherWords(*load.buffer())) return GatherFromWords(load, part);
       copy.kind = Gather{load.buffer()};
       copy.operands = {Offsets(load.index(), part)};
     }
@@ -195,11 +223,10 @@ class VectorLoopBuilder {
 
   void BuildStore(llvm::ArrayRef<const Op*> run, const Part& part) {
     if (run.empty()) return;
-    Op store = part.MapHeader(*run[0]);
-    store.lanes = lanes_;
+    Op store = InLanes(*run[0], part);
     store.Get<Store>().stride = *varying_.Stride(run[0]->index());
-    store.operands.clear();
-    for (const Op* member : run) store.operands.push_back(Vector(part.Map(member->operands[0])));
+    for (const Op* member : run.drop_front())
+      store.operands.push_back(VectorOf(store.operands[0]->type, part.Map(member->operands[0])));
     builder_.Add(std::move(store));
   }
 
@@ -242,6 +269,7 @@ class VectorLoopBuilder {
 
   OpBuilder& builder_;
   const Varying& varying_;
+  const LaneTypes& types_;
   const Lanes lanes_;
   For loop_;
   std::vector<Part> parts_;
@@ -249,9 +277,10 @@ class VectorLoopBuilder {
 
 }  // namespace
 
-void BuildVectorLoop(OpBuilder& builder, const Op& original, const Varying& varying, Lanes lanes,
-                     For loop, llvm::ArrayRef<Accumulators> accumulators) {
-  VectorLoopBuilder(builder, varying, lanes, std::move(loop)).Build(original, accumulators);
+void BuildVectorLoop(OpBuilder& builder, const Op& original, const Varying& varying,
+                     const LaneTypes& types, Lanes lanes, For loop,
+                     llvm::ArrayRef<Accumulators> accumulators) {
+  VectorLoopBuilder(builder, varying, types, lanes, std::move(loop)).Build(original, accumulators);
 }
 
 }  // namespace hlo2cpp::ir

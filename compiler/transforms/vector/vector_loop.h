@@ -3,6 +3,7 @@
 #define HLO2CPP_COMPILER_TRANSFORMS_VECTOR_VECTOR_LOOP_H_
 
 #include "compiler/ir/builder.h"
+#include "compiler/transforms/vector/lane_types.h"
 #include "compiler/transforms/vector/varying.h"
 
 namespace hlo2cpp::ir {
@@ -11,8 +12,9 @@ namespace hlo2cpp::ir {
 using Accumulators = llvm::SmallVector<Op*, 4>;
 
 // `loop` has the new loop's bounds. `accumulators` go with varying.reduced().
-void BuildVectorLoop(OpBuilder& builder, const Op& original, const Varying& varying, Lanes lanes,
-                     For loop, llvm::ArrayRef<Accumulators> accumulators);
+void BuildVectorLoop(OpBuilder& builder, const Op& original, const Varying& varying,
+                     const LaneTypes& types, Lanes lanes, For loop,
+                     llvm::ArrayRef<Accumulators> accumulators);
 
 }  // namespace hlo2cpp::ir
 

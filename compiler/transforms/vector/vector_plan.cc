@@ -5,6 +5,7 @@
 
 #include "compiler/cost/cost_model.h"
 #include "compiler/cost/decision.h"
+#include "compiler/transforms/vector/lane_types.h"
 #include "compiler/transforms/vector/varying.h"
 
 namespace hlo2cpp::ir {
@@ -14,12 +15,8 @@ namespace {
 constexpr int64_t kMaxUnrolledCost = 4 * kMaxCodeGrowth;
 // Three quarters of those that AVX2 has, since a spill inside a `while` is paid on every trip.
 constexpr int64_t kRegistersForState = 12;
+constexpr int64_t kMaxPermutedStride = 4;  // Of rt::LoadStrided.
 constexpr double kScanLatency = kLatencyCycles;
-
-double ExpectedTrips(const Op& op) {
-  if (op.Is<For>()) return static_cast<double>(op.Get<For>().max_trips());
-  return op.Is<While>() ? static_cast<double>(op.Get<While>().trips.value_or(kLookAheadOps)) : 1;
-}
 
 double ScalarCost(const Op& op) {
   if (const std::optional<Opcode> opcode = op.opcode()) return Info(*opcode).cost;
@@ -30,11 +27,11 @@ double ScalarCost(const Op& op) {
 }
 
 // No target has these as vector instructions.
-bool GoesLaneByLane(const Op& op) {
+bool GoesLaneByLane(const Op& op, const Varying& varying) {
   const bool divides = op.Computes(Opcode::kDivide) || op.Computes(Opcode::kRemainder);
   return IsInteger(op.type) &&
-         ((divides && BitWidth(op.type) == 64) || op.Computes(Opcode::kPower) ||
-          op.Computes(Opcode::kCountLeadingZeros));
+         ((divides && BitWidth(op.type) == 64 && varying.Varies(op.operands[1])) ||
+          op.Computes(Opcode::kPower) || op.Computes(Opcode::kCountLeadingZeros));
 }
 
 double TotalCost(const Block& block) {
@@ -86,14 +83,14 @@ class Planner {
         static_cast<double>(trips) * (kLoopCost + wait + PlanBlock(loop.body(), inner));
     const Varying varying(loop);
     if (varying.is_vectorizable()) {
-      const int64_t cap = varying.lanes().cap;
+      const int64_t cap = LaneTypes(loop, varying).lanes().cap;
       const double vector_cost =
           static_cast<double>(CeilDiv(trips, cap)) *
               (VectorCost(loop.body(), varying, std::min(trips, cap)) + wait * kScanSteps) +
           (trips % cap != 0 ? kPartialCost : 0) +
           kFoldCost * static_cast<double>(varying.reduced().size());
       if (vector_cost < scalar_cost) {
-        plan[&loop] = ChooseUnroll(loop, varying);
+        plan[&loop] = ChooseUnroll(loop, varying, cap);
         return vector_cost;
       }
       reasons_[&loop] =
@@ -115,10 +112,10 @@ class Planner {
       if (!op->blocks.empty()) {
         cost += ExpectedTrips(*op) * VectorCost(op->body(), varying, lanes);
       } else if (varying.MemberOfGroups(*op)) {
-        cost += static_cast<double>(*varying.Stride(op->index()));
+        cost += std::min(static_cast<double>(*varying.Stride(op->index())), kLaneAccessCost + 2);
       } else if (op->buffer() != nullptr && varying.Varies(op->index())) {
         cost += AccessCost(*op, varying.Stride(op->index()), lanes);
-      } else if (varying.Varies(op.get()) && GoesLaneByLane(*op)) {
+      } else if (varying.Varies(op.get()) && GoesLaneByLane(*op, varying)) {
         cost += (ScalarCost(*op) + kLaneAccessCost) * static_cast<double>(lanes);
       } else {
         cost += ScalarCost(*op);
@@ -129,14 +126,14 @@ class Planner {
 
   static double AccessCost(const Op& op, std::optional<int64_t> stride, int64_t lanes) {
     if (stride == 1) return 1;
-    if (op.Is<Load>() && stride && *stride >= -1 && *stride <= kMaxGroupSize) {
+    if (op.Is<Load>() && stride && *stride >= -1 && *stride <= kMaxPermutedStride) {
       return 2 * static_cast<double>(std::abs(*stride));
     }
     return kLaneAccessCost * static_cast<double>(lanes) + (stride ? 0 : 4 * ScalarCost(op));
   }
 
   // Enough to hide the latency of accumulators, or of one long chain of dependent ops.
-  static int ChooseUnroll(const Op& loop, const Varying& varying) {
+  static int ChooseUnroll(const Op& loop, const Varying& varying, int64_t cap) {
     if (loop.Get<For>().order == For::Order::kScan) return 1;
     const auto cost = static_cast<int64_t>(TotalCost(loop.body()));
     int64_t accumulators = static_cast<int64_t>(varying.reduced().size());
@@ -166,8 +163,7 @@ class Planner {
     }
     const For& bounds = loop.Get<For>();
     const int64_t vectors =
-        (bounds.length().range().min > 0 ? bounds.max_trips() : bounds.multiple) /
-        varying.lanes().cap;
+        (bounds.length().range().min > 0 ? bounds.max_trips() : bounds.multiple) / cap;
     // More accumulators of one sum repay their combining only over several iterations.
     const int64_t most = varying.reduced().empty() ? vectors : vectors / 2;
     while (wanted > 1 && (wanted > most || wanted * cost > kMaxUnrolledCost)) wanted /= 2;
@@ -185,6 +181,16 @@ VectorPlan PlanVectors(const Function& kernel, std::vector<std::string>& notes) 
   planner.PlanBlock(kernel.body, plan);
   planner.Explain(kernel.body, plan, notes);
   return plan;
+}
+
+double PlannedCost(const Function& kernel) {
+  VectorPlan plan;
+  return Planner().PlanBlock(kernel.body, plan);
+}
+
+double ExpectedTrips(const Op& op) {
+  if (op.Is<For>()) return static_cast<double>(op.Get<For>().max_trips());
+  return op.Is<While>() ? static_cast<double>(op.Get<While>().trips.value_or(kLookAheadOps)) : 1;
 }
 
 llvm::DenseMap<const Op*, int64_t> ReadyTimes(const Block& block) {

@@ -18,6 +18,12 @@ using VectorPlan = llvm::DenseMap<const Op*, int>;
 // Adds to `notes` why any innermost loop that is worth a word stays scalar.
 VectorPlan PlanVectors(const Function& kernel, std::vector<std::string>& notes);
 
+// The ops that the kernel would take under that plan.
+double PlannedCost(const Function& kernel);
+
+// How often an op's blocks are taken to run.
+double ExpectedTrips(const Op& op);
+
 // For each op of a block, about how many cycles after the block's start its value is ready.
 llvm::DenseMap<const Op*, int64_t> ReadyTimes(const Block& block);
 

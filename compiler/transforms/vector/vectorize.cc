@@ -15,7 +15,7 @@ namespace {
 Opcode MonoidOf(const Op& variable) { return *variable.Get<Variable>().monoid; }
 
 Lanes CappedAt(Lanes lanes, int64_t trips) {
-  return {static_cast<int>(std::min<uint64_t>(lanes.cap, llvm::PowerOf2Ceil(trips))), lanes.wide};
+  return {static_cast<int>(std::min<uint64_t>(lanes.cap, llvm::PowerOf2Ceil(trips))), lanes.bits};
 }
 
 // Orders a straight body by when each value is ready, which keeps few of a long chain's values
@@ -43,13 +43,11 @@ bool IsStillIdentity(const Op& variable, llvm::ArrayRef<std::unique_ptr<Op>> bef
   return false;
 }
 
-Accumulators StartAccumulators(OpBuilder& builder, Op* variable, bool is_scan, Lanes lanes,
-                               int count) {
+Accumulators StartAccumulators(OpBuilder& builder, Op* variable, ElementType type, bool is_scan,
+                               Lanes lanes, int count) {
   const Opcode monoid = MonoidOf(*variable);
   Op* initial = builder.Splat(
-      is_scan ? builder.Read(variable)
-              : builder.Constant(variable->type, IdentityBits(monoid, variable->type)),
-      lanes);
+      is_scan ? builder.Read(variable) : builder.Constant(type, IdentityBits(monoid, type)), lanes);
   Accumulators accumulators(count);
   for (Op*& accumulator : accumulators)
     accumulator = builder.Variable(initial, monoid, variable->name + ".lanes");
@@ -66,18 +64,32 @@ Op* FoldAccumulators(OpBuilder& builder, Opcode monoid, Accumulators parts) {
   return builder.Add({FoldLanes{monoid}, parts[0]->type, {parts[0]}});
 }
 
-Block VectorizeLoop(Function& kernel, Op& op, int vectors,
+// Whether running a trip again changes nothing.
+bool IsRepeatable(const Op& loop, const Varying& varying) {
+  bool reads_own_stores = false;
+  Walk(loop.body(), [&](const Op& op) {
+    reads_own_stores |= op.IsValue() && op.buffer() != nullptr &&
+                        (op.buffer()->is_written || op.buffer()->may_overlap);
+  });
+  return loop.Get<For>().order == For::Order::kParallel && varying.reduced().empty() &&
+         !reads_own_stores;
+}
+
+// Threads may share the trips of a loop that is not `nested`.
+Block VectorizeLoop(Function& kernel, Op& op, int vectors, bool nested,
                     llvm::ArrayRef<std::unique_ptr<Op>> before) {
   if (vectors > 1) OrderByReadiness(op.body());
   const Varying varying(op);
+  const LaneTypes types(op, varying);
   For rest = op.Get<For>();
-  const Lanes lanes = CappedAt(varying.lanes(), rest.max_trips());
+  const Lanes lanes = CappedAt(types.lanes(), rest.max_trips());
   const bool is_scan = rest.order == For::Order::kScan;
   Block block;
   OpBuilder builder(kernel, block);
   llvm::SmallVector<Accumulators> accumulators;
   for (Op* variable : varying.reduced())
-    accumulators.push_back(StartAccumulators(builder, variable, is_scan, lanes, vectors));
+    accumulators.push_back(
+        StartAccumulators(builder, variable, types.Of(*variable), is_scan, lanes, vectors));
 
   const int64_t known_multiple =
       rest.length().is_constant() ? rest.length().constant() : rest.multiple;
@@ -89,16 +101,25 @@ Block VectorizeLoop(Function& kernel, Op& op, int vectors,
     For main = rest;
     main.vectors = vectors;
     main.end = rest.begin = rest.end - Mod(rest.length(), step);
-    BuildVectorLoop(builder, op, varying, lanes, main, accumulators);
+    BuildVectorLoop(builder, op, varying, types, lanes, main, accumulators);
   }
   const Lanes rest_lanes = accumulators.empty() ? CappedAt(lanes, rest.max_trips()) : lanes;
   rest.is_partial = known_multiple % rest_lanes.cap != 0;
-  BuildVectorLoop(builder, op, varying, rest_lanes, rest, accumulators);
+  if (rest.is_partial && nested && rest.trips() && IsRepeatable(op, varying)) {
+    // Going back over a few elements is cheaper than leaving lanes out.
+    const int64_t whole = CeilDiv(*rest.trips(), rest_lanes.cap) * rest_lanes.cap;
+    if (whole <= op.Get<For>().trips()) {
+      rest.begin = rest.end - whole;
+      rest.is_partial = false;
+    }
+  }
+  BuildVectorLoop(builder, op, varying, types, rest_lanes, rest, accumulators);
 
   for (const auto [variable, parts] : llvm::zip(varying.reduced(), accumulators)) {
     const Opcode monoid = MonoidOf(*variable);
     Op* total = is_scan ? builder.Add({LastLane(), variable->type, {builder.Read(parts[0])}})
                         : FoldAccumulators(builder, monoid, parts);
+    total = builder.Compute(Opcode::kConvert, variable->type, {total});
     if (!is_scan && !IsStillIdentity(*variable, before))
       total = builder.Compute(monoid, {builder.Read(variable), total});
     builder.Assign(variable, total);
@@ -109,7 +130,8 @@ Block VectorizeLoop(Function& kernel, Op& op, int vectors,
 void VectorizeIn(Function& kernel, Block& block, const VectorPlan& plan) {
   for (size_t i = block.size(); i-- > 0;) {
     if (const int vectors = plan.lookup(block[i].get())) {
-      Splice(block, i, VectorizeLoop(kernel, *block[i], vectors, {block.data(), i}));
+      Splice(block, i,
+             VectorizeLoop(kernel, *block[i], vectors, &block != &kernel.body, {block.data(), i}));
     } else {
       for (Block& inner : block[i]->blocks) VectorizeIn(kernel, inner, plan);
     }

@@ -168,7 +168,8 @@ TEST(Fft, BatchesOfLongerLinesAreRight) {
 }
 
 TEST(Fft, SingleLinesAreRight) {
-  for (const size_t length : {5, 64, 67, 134, 375, 512, 961, 1000, 4096, 10007, 16384, 30030}) {
+  for (const size_t length :
+       {5, 61, 64, 67, 89, 127, 134, 375, 512, 641, 961, 1000, 4096, 10007, 16384, 30030}) {
     ExpectEveryKindMatches(1, 1, 1, length);
   }
 }
@@ -177,7 +178,7 @@ TEST(Fft, BatchesOfLinesTooLongForATileAreRight) { ExpectEveryKindMatches(9, 1, 
 
 TEST(Fft, TwoDimensionsAreRight) {
   ExpectEveryKindMatches(3, 1, 12, 35);
-  ExpectEveryKindMatches(2, 1, 37, 64);
+  ExpectEveryKindMatches(2, 1, 71, 64);
   ExpectEveryKindMatches(2, 1, 340, 3);
   ExpectEveryKindMatches(2, 1, 67, 1);
 }
@@ -185,6 +186,7 @@ TEST(Fft, TwoDimensionsAreRight) {
 TEST(Fft, ThreeDimensionsAreRight) {
   ExpectEveryKindMatches(2, 5, 6, 7);
   ExpectEveryKindMatches(1, 41, 3, 18);
+  ExpectEveryKindMatches(1, 73, 3, 6);
   ExpectEveryKindMatches(3, 4, 1, 2);
 }
 

@@ -110,21 +110,21 @@ Library Adapt(const Routines<T>& f, const std::string& type_name, Denormals deno
   library.least = std::numeric_limits<R>::min();
   for (const auto& c : f.choleskys) {
     const auto potrf = [&c, denormals](const Dense& a) {
-      return Call(denormals, kSpace.Cholesky(c.n), {In<T>(a)}, {Out<T>(c.n, c.n), Out<int32_t>()},
+      return Call(denormals, c.scratch_bytes, {In<T>(a)}, {Out<T>(c.n, c.n), Out<int32_t>()},
                   [&](W w, Buffers& in, Buffers& out) {
                     c.potrf(w, kBatch, in[0], out[0], out[1], nullptr);
                   });
     };
     const auto cholesky = [&c, denormals](const Dense& a) {
       return Call(
-          denormals, kSpace.Cholesky(c.n), {In<T>(a)}, {Out<T>(c.n, c.n)},
+          denormals, c.scratch_bytes, {In<T>(a)}, {Out<T>(c.n, c.n)},
           [&](W w, Buffers& in, Buffers& out) { c.cholesky(w, kBatch, in[0], out[0], nullptr); });
     };
     library.choleskys.push_back({c.n, c.triangle, potrf, cholesky});
   }
   for (const auto& c : f.lus) {
     const auto getrf = [&c, denormals](const Dense& a) {
-      return Call(denormals, kSpace.Lu(c.rows, c.cols), {In<T>(a)},
+      return Call(denormals, c.scratch_bytes, {In<T>(a)},
                   {Out<T>(c.rows, c.cols), Out<int32_t>(std::min(c.rows, c.cols)), Out<int32_t>()},
                   [&](W w, Buffers& in, Buffers& out) {
                     c.getrf(w, kBatch, in[0], out[0], out[1], out[2], nullptr);
@@ -134,11 +134,10 @@ Library Adapt(const Routines<T>& f, const std::string& type_name, Denormals deno
   }
   for (const auto& c : f.solves) {
     const auto trsm = [&c, denormals](const Dense& a, const Dense& b) {
-      return Call(
-          denormals, kSpace.TriangularSolve(a.rows, c.side == MatrixSide::kLeft ? c.cols : c.rows),
-          {In<T>(a), In<T>(b)}, {Out<T>(c.rows, c.cols)}, [&](W w, Buffers& in, Buffers& out) {
-            c.trsm(w, kBatch, in[0], in[1], out[0], nullptr);
-          });
+      return Call(denormals, c.scratch_bytes, {In<T>(a), In<T>(b)}, {Out<T>(c.rows, c.cols)},
+                  [&](W w, Buffers& in, Buffers& out) {
+                    c.trsm(w, kBatch, in[0], in[1], out[0], nullptr);
+                  });
     };
     library.solves.push_back({c.rows, c.cols, c.side, c.triangle, c.op, c.diagonal, trsm});
   }

@@ -122,6 +122,17 @@ TEST_P(Linalg, QIsTheProductOfTheReflectors) {
   }
 }
 
+TEST_P(Linalg, ALargeQrGoesByBlocksOfReflectors) {
+  for (const auto& [m, n] : {std::pair<size_t, size_t>{135, 129}, {97, 110}}) {
+    Dense a = Random(m, n);
+    for (size_t i = 0; i < m; ++i) a(i, 3) = 0;  // Its reflector does nothing.
+    const Results r = lib_.geqrf(a);
+    const Dense q = lib_.orgqr(TopLeft(r[0], m, m), r[1])[0];
+    EXPECT_TRUE(Orthonormal(q));
+    EXPECT_TRUE(Near(q * Band(r[0], 0, kAny), a));
+  }
+}
+
 TEST_P(Linalg, AReflectorFlipsTheSignUnlessThereIsNothingToClear) {
   const Results r = lib_.geqrf({2, 2, {3, 0, 4, 5}});
   EXPECT_TRUE(Near(r[0], {2, 2, {-5, -4, 0.5, 3}}));
@@ -150,7 +161,7 @@ TEST_P(Linalg, PivotedQrPutsPinnedColumnsFirstAndThenTheLongest) {
 }
 
 TEST_P(Linalg, IterationsRebuildAMatrixOfManyVectors) {
-  const Dense a = Random(67, 67), hermitian = Hermitian(67);
+  const Dense a = Random(99, 99), hermitian = Hermitian(99);  // Enough for a block of reflectors.
   const Results svd = lib_.gesvd(SingularVectors::kThin, true, a),
                 eigh = lib_.syev(kLower, hermitian);
   EXPECT_TRUE(Near(svd[2] * Diagonal(svd[1]) * svd[3], a));

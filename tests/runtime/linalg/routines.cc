@@ -11,6 +11,7 @@
 #include "runtime/linalg/general_eigen-inl.h"
 #include "runtime/linalg/hermitian_eigen-inl.h"
 #include "runtime/linalg/hessenberg-inl.h"
+#include "runtime/linalg/in_lanes-inl.h"
 #include "runtime/linalg/lu-inl.h"
 #include "runtime/linalg/qr-inl.h"
 #include "runtime/linalg/schur-inl.h"
@@ -28,19 +29,47 @@ constexpr auto kPlain = MatrixOp::kNone, kTranspose = MatrixOp::kTranspose,
                kAdjoint = MatrixOp::kAdjoint;
 constexpr auto kStored = MatrixDiagonal::kStored, kUnit = MatrixDiagonal::kUnit;
 
+template <typename T>
+constexpr LinalgWorkspace kSpace(sizeof(T));
+
 template <typename T, size_t kN, MatrixTriangle kTriangle>
 typename Routines<T>::CholeskyCase CholeskyOf() {
-  return {kN, kTriangle, Potrf<T, kN, kTriangle>, Cholesky<T, kN, kTriangle>};
+  return {kN, kTriangle, Potrf<T, kN, kTriangle>, Cholesky<T, kN, kTriangle>,
+          kSpace<T>.Cholesky(kN)};
 }
 
 template <typename T, size_t kRows, size_t kCols>
 typename Routines<T>::LuCase LuOf() {
-  return {kRows, kCols, Getrf<T, kRows, kCols>};
+  return {kRows, kCols, Getrf<T, kRows, kCols>, kSpace<T>.Lu(kRows, kCols)};
 }
 
-template <typename T, size_t kRows, size_t kCols, auto... kOptions>
+template <typename T, size_t kRows, size_t kCols, MatrixSide kSide, auto... kOptions>
 typename Routines<T>::SolveCase SolveOf() {
-  return {kRows, kCols, kOptions..., Trsm<T, kRows, kCols, kOptions...>};
+  return {kRows,
+          kCols,
+          kSide,
+          kOptions...,
+          Trsm<T, kRows, kCols, kSide, kOptions...>,
+          kSide == kLeft ? kSpace<T>.TriangularSolve(kRows, kCols)
+                         : kSpace<T>.TriangularSolve(kCols, kRows)};
+}
+
+// Adds the routines that give each lane a matrix.
+template <typename T>
+Routines<T> WithLanes(Routines<T> routines) {
+  const size_t small = kSpace<T>.InLanes(9), large = kSpace<T>.InLanes(49);
+  routines.choleskys.push_back(
+      {3, kUpper, PotrfInLanes<T, 3, kUpper>, CholeskyInLanes<T, 3, kUpper>, small});
+  routines.choleskys.push_back(
+      {7, kLower, PotrfInLanes<T, 7, kLower>, CholeskyInLanes<T, 7, kLower>, large});
+  routines.lus.push_back({3, 3, GetrfInLanes<T, 3, 3>, small});
+  routines.lus.push_back({10, 5, GetrfInLanes<T, 10, 5>, large});
+  routines.lus.push_back({5, 10, GetrfInLanes<T, 5, 10>, large});
+  routines.solves.push_back({3, 3, kLeft, kLower, kAdjoint, kUnit,
+                             TrsmInLanes<T, 3, 3, kLeft, kLower, kAdjoint, kUnit>, 2 * small});
+  routines.solves.push_back({2, 7, kRight, kUpper, kPlain, kStored,
+                             TrsmInLanes<T, 2, 7, kRight, kUpper, kPlain, kStored>, large + small});
+  return routines;
 }
 
 template <typename T>
@@ -73,8 +102,8 @@ Routines<T> Collect() {
 }  // namespace
 
 void AddRoutines(AllRoutines& all) {
-  all.f32.push_back(Collect<float>());
-  all.f64.push_back(Collect<double>());
+  all.f32.push_back(WithLanes(Collect<float>()));
+  all.f64.push_back(WithLanes(Collect<double>()));
 #if HWY_TARGET == HWY_STATIC_TARGET
   all.c64.push_back(Collect<std::complex<float>>());
   all.c128.push_back(Collect<std::complex<double>>());

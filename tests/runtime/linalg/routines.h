@@ -24,10 +24,12 @@ struct Routines {
     MatrixTriangle triangle;
     Function<const T*, T*, int32_t*> potrf;
     Function<const T*, T*> cholesky;
+    size_t scratch_bytes;
   };
   struct LuCase {
     size_t rows, cols;
     Function<const T*, T*, int32_t*, int32_t*> getrf;
+    size_t scratch_bytes;
   };
   struct SolveCase {
     size_t rows, cols;
@@ -36,6 +38,7 @@ struct Routines {
     MatrixOp op;
     MatrixDiagonal diagonal;
     Function<const T*, const T*, T*> trsm;
+    size_t scratch_bytes;
   };
 
   const char* target;

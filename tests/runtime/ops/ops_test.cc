@@ -13,6 +13,8 @@
 #include "hwy/foreach_target.h"  // Before any per-target header.
 #include "hwy/highway.h"
 #include "runtime/ops/fold-inl.h"
+#include "runtime/ops/gather-inl.h"
+#include "runtime/ops/integer_division-inl.h"
 #include "runtime/ops/memory-inl.h"
 
 HWY_BEFORE_NAMESPACE();

@@ -1,5 +1,6 @@
 #include <cstdint>
 #include <limits>
+#include <optional>
 
 #include "compiler/passes/normalize/expand/expansions.h"
 #include "compiler/passes/rewriting/expression.h"
@@ -28,6 +29,57 @@ Computation& AddSelector(Module& module, Builder& caller, const Computation& sel
   return selector;
 }
 
+// How many windows an element may lie in along each dimension, if they are few and plain.
+std::optional<Dims> Overlaps(const Window& window) {
+  constexpr int64_t kMostWindows = 4;  // Each takes a pass, and a scatter's element about four.
+  Dims overlaps;
+  for (const WindowDim& dim : window.dims) {
+    if (dim.base_dilation != 1 || dim.window_dilation != 1) return std::nullopt;
+    overlaps.push_back((dim.size - 1) / dim.stride + 1);
+    if (Product(overlaps) > kMostWindows) return std::nullopt;
+  }
+  return overlaps;
+}
+
+// For each element of `sizes`, the value of one window that it may lie in: the last that starts at
+// or before it, or an `earlier` one.
+Instruction* OfWindow(Builder& b, Instruction* values, const Window& window, const Dims& sizes,
+                      const Dims& earlier, double otherwise) {
+  Dims repeated, kept, merged;
+  Padding padding;
+  for (size_t i = 0; i < sizes.size(); ++i) {
+    const WindowDim& dim = window.dims[i];
+    kept.push_back(static_cast<int64_t>(repeated.size()));
+    repeated.append({values->shape.dims()[i], dim.stride});
+    merged.push_back(values->shape.dims()[i] * dim.stride);
+    padding.low.push_back(earlier[i] * dim.stride - dim.pad_low);
+    padding.high.push_back(sizes[i] - merged.back() - padding.low.back());
+    padding.interior.push_back(0);
+  }
+  return b.Add(Opcode::kPad, values->shape.WithDims(sizes),
+               {b.Reshape(b.Broadcast(values, repeated, kept), merged),
+                b.Splat(Shape(values->type()), otherwise)},
+               padding);
+}
+
+// Each element asks its windows whether they chose it, in the order in which they would scatter.
+Instruction* GatherFromWindows(Builder& b, const Instruction& op, const Dims& overlaps,
+                               Expr positions, Instruction* chosen) {
+  const Dims& sizes = op.shape.dims();
+  const Computation& combine = *op.callees[1];
+  Expr result(b, b.Broadcast(op.operand(2), sizes));
+  const Dims strides = RowMajorStrides(overlaps);
+  for (int64_t next = Product(overlaps); next-- > 0;) {
+    Dims earlier;
+    for (size_t i = 0; i < sizes.size(); ++i) earlier.push_back(next / strides[i] % overlaps[i]);
+    const Expr choice(b, OfWindow(b, chosen, op.Get<Window>(), sizes, earlier, kNowhere));
+    Instruction* source = OfWindow(b, op.operand(1), op.Get<Window>(), sizes, earlier, 0);
+    result = Select(choice == positions,
+                    Expr(b, Lift(b, combine, {result.get(), source}).lookup(combine.root)), result);
+  }
+  return result.get();
+}
+
 }  // namespace
 
 Instruction* ExpandSelectAndScatter(Module& module, Builder& b, const Instruction& op) {
@@ -43,6 +95,11 @@ Instruction* ExpandSelectAndScatter(Module& module, Builder& b, const Instructio
       Shape::Tuple({source->shape.WithType(input->type()), source->shape.WithType(position_type)}),
       {input, positions, b.Splat(Shape(input->type()), 0), b.Splat(Shape(position_type), kNowhere)},
       op.Get<Window>(), &AddSelector(module, b, *op.callees[0], position_type));
+
+  const std::optional<Dims> overlaps = Overlaps(op.Get<Window>());
+  if (overlaps && source->shape.element_count() > 0 &&
+      llvm::all_of(op.callees[1]->instructions, [](const auto& each) { return CanLift(*each); }))
+    return GatherFromWindows(b, op, *overlaps, {b, positions}, b.TupleElement(selected, 1));
 
   IndexingDims elements;
   elements.collapsed_dims = {0};

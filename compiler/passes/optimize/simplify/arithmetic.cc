@@ -117,6 +117,14 @@ Instruction* EqualOperands(Builder& builder, Instruction& op) {
                                          direction == Direction::kGe);
 }
 
+Instruction* EqualityOfPreds(Builder& builder, Instruction& op) {
+  if (!op.Is(Opcode::kCompare) || op.operand(0)->type() != ElementType::kPred) return nullptr;
+  const Direction direction = op.Get<Comparison>().direction;
+  if (direction != Direction::kEq && direction != Direction::kNe) return nullptr;
+  Instruction* differ = builder.Elementwise(Opcode::kXor, op.operands);
+  return direction == Direction::kNe ? differ : builder.Elementwise(Opcode::kNot, {differ});
+}
+
 // (x + 3) - 1 is x + 2, since integers wrap.
 Instruction* IntegerOffsets(Builder& builder, Instruction& op) {
   Instruction* lhs = op.operand(0);
@@ -220,8 +228,8 @@ Instruction* SimplifyArithmetic(Builder& builder, Instruction& instruction) {
   if (instruction.operands.size() == 1) return SimplifyUnary(builder, instruction);
   if (instruction.operands.size() != 2) return nullptr;
   return FirstThatFits(
-      {SplatOnTheLeft, IdentityOperand, AbsorbingOperand, EqualOperands, IntegerOffsets,
-       NegatedTerm, DivisionByPowerOfTwo, SquareOrReciprocal, PowerBySquareRoot},
+      {SplatOnTheLeft, IdentityOperand, AbsorbingOperand, EqualOperands, EqualityOfPreds,
+       IntegerOffsets, NegatedTerm, DivisionByPowerOfTwo, SquareOrReciprocal, PowerBySquareRoot},
       builder, instruction);
 }
 

@@ -21,6 +21,7 @@ Instruction* FirstThatFits(llvm::ArrayRef<SimplifyRule> rules, Builder& builder,
 Instruction* SimplifyArithmetic(Builder& builder, Instruction& instruction);
 Instruction* SimplifyControlFlow(Builder& builder, Instruction& instruction);
 Instruction* SimplifyConversion(Builder& builder, Instruction& instruction);
+Instruction* SimplifyFloorDivision(Builder& builder, Instruction& instruction);
 Instruction* SimplifyIndexing(Builder& builder, Instruction& instruction);
 Instruction* SimplifyReshaping(Builder& builder, Instruction& instruction);
 Instruction* SimplifySlicing(Builder& builder, Instruction& instruction);
