@@ -162,7 +162,8 @@ HWY_INLINE void Store(D d, hn::TFromD<D>* to, V... members) {
     HWY_UNROLL(4)
     for (size_t i = 0; i < kHalf; ++i) groups::Store(d, pairs[i], member(i), member(i + kHalf));
     HWY_UNROLL(2)
-    for (size_t first = 0; first < 2 * hn::Lanes(d); first += hn::Lanes(d)) {
+    for (size_t part = 0; part < 2; ++part) {
+      const size_t first = part * hn::Lanes(d);
       const auto pair = [&](size_t i) HWY_ATTR { return hn::LoadU(d, pairs[i % kHalf] + first); };
       StoreUpToFour<kHalf>(d, to + first * kHalf, pair(0), pair(1), pair(2), pair(3));
     }
