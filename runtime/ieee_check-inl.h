@@ -37,7 +37,7 @@ HWY_INLINE bool StaysApart(uint32_t written, uint32_t rewritten) {
       "-fno-honor-nans or any other part of -ffast-math.\"\n"
       ".endif"
       :
-      : "r"(written), "r"(rewritten));
+      : "r"(uintptr_t{written}), "r"(uintptr_t{rewritten}));
 #endif
   return written != rewritten;
 }

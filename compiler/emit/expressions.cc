@@ -185,9 +185,13 @@ Expressions::Expression Expressions::Build(const Op& op) {
   if (const auto* encode = op.GetIf<ir::Encode>()) return narrowing("Encode", encode->narrow);
   if (const auto* decode = op.GetIf<ir::Decode>()) return narrowing("Decode", decode->narrow);
   if (const auto* saturating = op.GetIf<ir::Saturating>()) {
-    constexpr const char* kNames[] = {"hn::SaturatedAdd", "hn::SaturatedSub", "hn::AverageRound"};
-    return {CallText(kNames[static_cast<size_t>(saturating->function)],
-                     {Text(first), Text(op.operands[1])})};
+    using Function = ir::Saturating::Function;
+    const std::vector<std::string> operands = {Text(first), Text(op.operands[1])};
+    if (saturating->function == Function::kAverage)
+      return {RuntimeCall(op, "Average", "runtime/ops/integers-inl.h", operands)};
+    return {
+        CallText(saturating->function == Function::kAdd ? "hn::SaturatedAdd" : "hn::SaturatedSub",
+                 operands)};
   }
   if (op.Is<ir::Bind>())
     return {first->type == Type::kU64 ? "static_cast<int64_t>(" + Text(first) + ")" : Text(first)};

@@ -107,6 +107,16 @@ HWY_INLINE hn::Vec<D> WrappingAbs(D d, hn::Vec<D> x) {
   return hn::Max(x, WrappingNeg(d, x));
 }
 
+// (a + b + 1) / 2 of unsigned lanes. Highway 1.0.3's overflows on SVE.
+template <class D>
+HWY_INLINE hn::Vec<D> Average(D /*d*/, hn::Vec<D> a, hn::Vec<D> b) {
+  if constexpr (HWY_HAVE_SCALABLE) {
+    return hn::Sub(hn::Or(a, b), hn::ShiftRight<1>(hn::Xor(a, b)));
+  } else {
+    return hn::AverageRound(a, b);
+  }
+}
+
 template <class D>
 HWY_INLINE hn::Vec<D> IntegerSign(D d, hn::Vec<D> x) {
   const auto at_most_one = hn::Min(x, hn::Set(d, 1));

@@ -173,7 +173,7 @@ TEST(WrittenModules, ReachEveryMechanism) {
       "rt::CastMask|rt::CopyTransposed|rt::PackRhs|rt::PackConvKernel|rt::LoadMember|"
       "rt::GatherWords|rt::RoundToBF16|rt::DoubleBuffer|rt::ScanLanes|HWY_UNROLL|"
       "rt::DivideByConstant|partial = |halo=|.WithBatch(|rt::SoftmaxDot|hn::AllFalse|"
-      "u8x64|hn::SaturatedSub|hn::AverageRound|rt::LookUp|rt::QuotientBy|_planar|rt::TrsmInLanes";
+      "u8x64|hn::SaturatedSub|rt::Average|rt::LookUp|rt::QuotientBy|_planar|rt::TrsmInLanes";
   for (llvm::StringRef sign : llvm::split(kSigns, "|")) {
     EXPECT_TRUE(llvm::StringRef(all).contains(sign)) << sign.str();
   }

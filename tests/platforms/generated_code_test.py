@@ -93,4 +93,4 @@ class GeneratedCode(unittest.TestCase):
 
     @needs_conda_forge
     def test_x86_avx2_newest_clang_and_highway(self) -> None:
-        self.check_natively(f"clang++-{newest_llvm()}", "AVX2", "avx2", f"EMU128:{WITHOUT_AVX}")
+        self.check_natively(f"clang++-{newest_llvm()}", "AVX2", "avx2", f"SCALAR:{WITHOUT_AVX}")

@@ -63,7 +63,7 @@ TEST(RandomModules, ReachEachMechanism) {
                                    "u8x64",
                                    "s16x32",
                                    "hn::SaturatedAdd",
-                                   "hn::AverageRound",
+                                   "rt::Average",
                                    "_planar",
                                    "InLanes<",
                                    "rt::QuotientBy"};
