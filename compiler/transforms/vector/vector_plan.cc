@@ -159,7 +159,7 @@ class Planner {
       wanted = cost <= 4 * kLookAheadOps ? 2 : 1;
     } else if (cost > kLookAheadOps / 2) {
       const int64_t latency = Latency(loop.body());
-      wanted = latency > 3 * cost ? 8 : 4 * latency > 3 * cost ? 4 : 3 * latency > cost ? 2 : 1;
+      wanted = latency > 2 * cost ? 8 : 4 * latency > 3 * cost ? 4 : 3 * latency > cost ? 2 : 1;
     }
     const For& bounds = loop.Get<For>();
     const int64_t vectors =
