@@ -2,7 +2,6 @@
 
 #include <cmath>
 #include <optional>
-#include <vector>
 
 #include "compiler/cost/machine.h"
 #include "compiler/passes/analysis/positions.h"
@@ -81,13 +80,7 @@ Instruction* LookUp(Module& module, Builder& b, const Instruction& dot) {
 }  // namespace
 
 bool LookUpOneHotProducts(Module& module) {
-  std::vector<Computation*> computations;  // Reducers are added on the way.
-  for (const auto& computation : module.computations) computations.push_back(computation.get());
-  bool changed = false;
-  for (Computation* computation : computations)
-    changed |=
-        Rewrite(*computation, [&](Builder& b, Instruction& op) { return LookUp(module, b, op); });
-  return changed;
+  return Rewrite(module, [&](Builder& b, Instruction& op) { return LookUp(module, b, op); });
 }
 
 }  // namespace hlo2cpp
