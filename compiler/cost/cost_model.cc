@@ -15,6 +15,9 @@ constexpr double kMemoryBytesPerCycle = 8;
 // A task is four times as long as its handoff. More than sixteen for each core balance no better.
 constexpr double kHandoffsPerTask = 4;
 constexpr int64_t kTasksPerCore = 16;
+// Between cores that share no cache, a handoff takes several times as long, and the loop's data
+// crosses too. Less work than this then takes longer on two threads than on one.
+constexpr double kMinTasks = 8;
 
 // Loops take about twice the micro-kernel's time, so they lose once that is as long as a call.
 constexpr auto kMinMultiplyAdds =
@@ -41,8 +44,9 @@ double KernelCycles(const Machine& machine, double arithmetic_cycles, double byt
 }
 
 int64_t TaskCount(const Machine& machine, double cycles) {
-  return static_cast<int64_t>(std::clamp(cycles / (kHandoffsPerTask * machine.handoff_cycles), 1.0,
-                                         static_cast<double>(kTasksPerCore * machine.cores)));
+  const double tasks = cycles / (kHandoffsPerTask * machine.handoff_cycles);
+  if (tasks < kMinTasks) return 1;
+  return static_cast<int64_t>(std::min(tasks, static_cast<double>(kTasksPerCore * machine.cores)));
 }
 
 double Imbalance(const Machine& machine, int64_t tasks) {

@@ -27,6 +27,8 @@ inline constexpr int64_t kMaxParameters = 8;
 
 // Searches look at this many candidates, which keeps them linear.
 inline constexpr int64_t kMaxCandidates = 64;
+// The interpreter takes about a second for this many elements of a module's intermediate values.
+inline constexpr int64_t kMaxEvaluatedElements = 1 << 25;
 
 }  // namespace hlo2cpp
 

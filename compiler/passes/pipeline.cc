@@ -20,6 +20,7 @@
 #include "compiler/passes/normalize/split_argmax.h"
 #include "compiler/passes/normalize/split_complex.h"
 #include "compiler/passes/normalize/widen_scales.h"
+#include "compiler/passes/optimize/banded_products.h"
 #include "compiler/passes/optimize/common_subexpressions.h"
 #include "compiler/passes/optimize/dead_state.h"
 #include "compiler/passes/optimize/fold_into_dots.h"
@@ -27,6 +28,7 @@
 #include "compiler/passes/optimize/fuse_multiply_adds.h"
 #include "compiler/passes/optimize/hoist_invariants.h"
 #include "compiler/passes/optimize/invert_comparisons.h"
+#include "compiler/passes/optimize/lookup_products.h"
 #include "compiler/passes/optimize/multiply_by_reciprocals.h"
 #include "compiler/passes/optimize/narrow_indices.h"
 #include "compiler/passes/optimize/one_hot_products.h"
@@ -83,6 +85,7 @@ void OptimizeLoops(PassRunner& run) {
   for (int round = 0; round < kMostRounds && run("unroll-loops", UnrollLoops); ++round) {
     CleanUp(run);
   }
+  if (run("lookup-products", MultiplyBeforeLookups)) CleanUp(run);
   // After unrolling, which makes what an inner loop read by its counter invariant in the outer.
   if (run("hoist-invariants", HoistInvariants)) CleanUp(run);
 }
@@ -113,6 +116,7 @@ llvm::Error Optimize(Module& module, const PassOptions& options, Diagnostics& wa
   bool changed = run("split-argmax", SplitArgMax);
   changed |= run("canonicalize-sorts", CanonicalizeSorts);
   changed |= run("one-hot-products", LookUpOneHotProducts);
+  changed |= run("banded-products", MultiplyBandsOnly);
   changed |= run("narrow-indices", NarrowIndices);
   changed |= run("swap-convolutions", SwapConvolutionOperands);
   if (changed) CleanUp(run);

@@ -164,7 +164,7 @@ class BlockLoops {
   bool ReadsInPlace(const Block& block) const {
     const Operand<T>& b = product_.b;
     const size_t rows = region_.rows.size();
-    const bool compact = block.depth.size() * b.depth_stride * sizeof(T) <= (32 << 10);
+    const bool compact = block.depth.size() * b.depth_stride * sizeof(T) <= kLeastL1Bytes;
     return b.holds_lanes && b.width_stride == 1 &&
            block.columns.size() % hn::Lanes(WideTag<T>()) == 0 &&
            rows <= (compact ? 2 * kFewRows : kTileRows);

@@ -42,6 +42,7 @@ inline constexpr Tuning kTunings[] = {
 };
 
 inline constexpr size_t kLineBytes = 64;  // Of the cache, and of the widest vector that is used.
+inline constexpr size_t kLeastL1Bytes = 32 << 10;
 // Six rows can be read in place whatever their stride, since they fit in one set of an L1 cache.
 inline constexpr size_t kTileRows = 6;
 inline constexpr size_t kColumnUnit = 64;  // A whole number of tiles on every target.

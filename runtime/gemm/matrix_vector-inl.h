@@ -160,9 +160,11 @@ HWY_NOINLINE void MultiplyVectorBlock(const VectorBlock<T>& block, size_t all_ou
   } else if (block.output_stride != 1 || all_outputs < hn::Lanes(narrow)) {
     AddDotProducts<From>(SingleTag<T>(), block);
   } else if (block.outputs >= hn::Lanes(wide)) {
-    // Streams suit memory. Strips suit a matrix that L2 holds, if few of their lanes are idle and
-    // no two of them read the same cache lines.
-    const bool cached = all_outputs * block.depth * sizeof(From) <= kTuning.block_bytes;
+    // Streams suit memory. Strips suit a cached matrix, if few of their lanes are idle and no two
+    // of them read the same cache lines. From L2, it takes four lines a row to keep up.
+    const bool is_broad = hn::Lanes(wide) * sizeof(T) == kLineBytes;
+    const bool cached = all_outputs * block.depth * sizeof(From) <=
+                        (is_broad ? kTuning.block_bytes : kLeastL1Bytes);
     const bool full = 3 * RoundUp(all_outputs, 4 * hn::Lanes(wide)) < 4 * all_outputs;
     const bool share_lines =
         all_outputs > 4 * hn::Lanes(wide) && block.depth_stride * sizeof(From) % kLineBytes != 0;

@@ -15,8 +15,10 @@ constexpr GemmStrategy ChooseGemmStrategy(const GemmShape& shape, size_t a_bytes
   if (shape.m == 1 || shape.n == 1) return GemmStrategy::kMatrixVector;
   // Dot products end in a sum across lanes, which it takes some depth to repay. In return they need
   // no transposition, and leave few lanes idle. Only kBlocked multiplies bytes in pairs.
-  const bool deep = shape.k >= 128 && a_bytes + b_bytes > 2;
-  const bool few_rows = shape.m <= tiling::kFewRows && 2 * shape.m <= shape.n && deep;
+  const bool in_pairs = a_bytes + b_bytes == 2;
+  const bool deep = shape.k >= 128 && !in_pairs;
+  const bool few_rows = shape.m <= tiling::kFewRows && 2 * shape.m <= shape.n &&
+                        (deep || (shape.k >= 16 * shape.m && !in_pairs));
   const bool idle_lanes = shape.n <= shape.m && 5 * shape.n <= 4 * tiling::RoundUp(shape.n, 16);
   const bool few_columns =
       (shape.n <= 8 && shape.k >= 4 * shape.n && shape.k >= 16) || (idle_lanes && deep);

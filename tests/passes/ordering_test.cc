@@ -151,7 +151,8 @@ TEST(CanonicalizeSorts, TopKRunsOnKeysAndSortsIfKIsLarge) {
 }
 
 std::string ArgMax(const std::string& type, const std::string& better, const std::string& worst,
-                   const std::string& earlier = "LT", const std::string& x = "parameter(0)") {
+                   const std::string& earlier = "LT", const std::string& x = "parameter(0)",
+                   const std::string& length = "11") {
   return WithType(R"(HloModule m
     pick {
       a = T[] parameter(0)  i = s32[] parameter(1)  b = T[] parameter(2)  j = s32[] parameter(3)
@@ -163,8 +164,8 @@ std::string ArgMax(const std::string& type, const std::string& better, const std
       keeps = or(wins, wins_tie)  index = select(keeps, i, j)  ROOT t = tuple(value, index)
     }
     ENTRY main {
-      x = T[3,5] )" + x +
-                      R"(  positions = s32[3,5] iota(), iota_dimension=1
+      x = T[3,)" + length +
+                      "] " + x + "  positions = s32[3," + length + R"(] iota(), iota_dimension=1
       worst = T[] constant()" +
                       worst + R"()  zero = s32[] constant(0)
       ROOT r = (T[3], s32[3]) reduce(x, positions, worst, zero), dimensions={1}, to_apply=pick
@@ -185,12 +186,20 @@ TEST(SplitArgMax, EveryKindOfTypeIsSplit) {
   EXPECT_EQ(ReducesLeft(ArgMax("pred", "LT", "true")), 2U);
 }
 
+TEST(SplitArgMax, AFewCandidatesNeedNoReduction) {
+  EXPECT_EQ(ReducesLeft(ArgMax("f32", "LT", "inf", "LT", "parameter(0)", "3")), 0U);
+  EXPECT_EQ(ReducesLeft(ArgMax("pred", "GT", "false", "LT", "parameter(0)", "9")), 0U);
+}
+
 TEST(SplitArgMax, TheFirstNaNOrElseTheFirstBestWins) {
-  const Module module = After(
-      ArgMax("f32", "GT", "-inf", "LT",
-             "constant({{inf, 1, nan, nan, 2}, {1, 7, 3, 7, 7}, {-inf, -inf, -inf, -inf, -inf}})"),
-      SplitArgMax);
-  EXPECT_THAT(Numbers(Results(module)[1]), ElementsAre(2, 1, 0));
+  for (const auto& [length, more] :
+       {std::pair("5", ""), {"10", ", -inf, -inf, -inf, -inf, -inf"}}) {
+    const std::string end = std::string(more) + "}";
+    const std::string rows = "constant({{inf, 1, nan, nan, 2" + end + ", {1, 7, 3, 7, 7" + end +
+                             ", {-inf, -inf, -inf, -inf, -inf" + end + "})";
+    const Module module = After(ArgMax("f32", "GT", "-inf", "LT", rows, length), SplitArgMax);
+    EXPECT_THAT(Numbers(Results(module)[1]), ElementsAre(2, 1, 0));
+  }
 }
 
 TEST(SplitArgMax, OtherTieBreaksAndInitialValuesAreLeftAlone) {

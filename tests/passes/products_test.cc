@@ -1,5 +1,9 @@
 #include <gtest/gtest.h>
 
+#include <cmath>
+#include <string>
+#include <vector>
+
 #include "tests/passes/pass_test_util.h"
 
 namespace hlo2cpp {
@@ -64,6 +68,101 @@ TEST(SwapConvolutionOperands, AWindowThatCoversTheWholeInputBecomesTheInput) {
   EXPECT_EQ(TapsWithPadding("3_3x2_2", "4,3"), 3);
   EXPECT_EQ(TapsWithPadding("3_2x1_2", "3,2"), 3);
   EXPECT_EQ(TapsWithPadding("4_3x2_2", "5,3"), 8);
+}
+
+// Each of 29 results is a weighted sum of the inputs that lie this near twice its position.
+std::string Resize(int radius) {
+  return R"(ENTRY main {
+    x = f32[3,101,7] parameter(0)
+    from = f32[101,29] iota(), iota_dimension=0
+    to = f32[101,29] iota(), iota_dimension=1
+    centre = add(to, to)  offset = subtract(from, centre)  distance = abs(offset)
+    zero = f32[] constant(0)  zeros = f32[101,29] broadcast(zero), dimensions={}
+    radius = f32[] constant()" +
+         std::to_string(radius) + R"()  radii = f32[101,29] broadcast(radius), dimensions={}
+    slope = subtract(radii, distance)  weights = maximum(slope, zeros)
+    ROOT y = f32[3,7,29] dot(x, weights), lhs_contracting_dims={1}, rhs_contracting_dims={0}
+  })";
+}
+
+int64_t DepthOfOnlyDot(const Module& module) {
+  const std::vector<const Instruction*> dots = FindAll(module, Opcode::kDot);
+  EXPECT_EQ(dots.size(), 1U);
+  return dots.at(0)->operand(0)->shape.dim(dots[0]->Get<DotDims>().lhs_contracting[0]);
+}
+
+TEST(BandedProducts, OnlyANarrowBandIsWorthItsWindows) {
+  EXPECT_EQ(DepthOfOnlyDot(Optimized(Resize(3))), 27);
+  EXPECT_EQ(DepthOfOnlyDot(Optimized(Resize(30))), 101);
+}
+
+TEST(BandedProducts, ZerosOutsideTheWindowStillMakeNaNOfAnInfinity) {
+  const Module module = Optimized(Resize(3));
+  for (const int64_t row : {0, 21, 22, 24, 26, 27, 58, 100}) {
+    std::vector<Literal> arguments = RandomArguments(module, 1);
+    arguments[0].SetFloat((101 + row) * 7 + 2, -INFINITY);
+    arguments[0].SetFloat(row * 7, NAN);
+    EXPECT_TRUE(SameValues(module, ParseAndVerify(Resize(3)), arguments)) << row;
+  }
+}
+
+// A recurrent layer over this many of its 41 inputs.
+Module RecurrenceOf(int trips) {
+  const std::string state = R"(s = (s32[], f32[19], f32[41,11], f32[30,19]) parameter(0)
+    i = get-tuple-element(s), index=0
+  )";
+  return Optimized("more {" + state + "n = s32[] constant(" + std::to_string(trips) + R"()
+    ROOT r = compare(i, n), direction=LT
+  }
+  step {)" + state + R"(h = get-tuple-element(s), index=1
+    xs = get-tuple-element(s), index=2  w = get-tuple-element(s), index=3
+    zero = s32[] constant(0)  one = s32[] constant(1)  next = add(i, one)
+    row = f32[1,11] dynamic-slice(xs, i, zero), dynamic_slice_sizes={1,11}
+    x = f32[11] reshape(row)
+    small = tanh(h)
+    both = concatenate(x, small), dimensions={0}
+    y = dot(both, w), lhs_contracting_dims={0}, rhs_contracting_dims={0}
+    tenth = f32[] constant(0.1)  tenths = f32[19] broadcast(tenth), dimensions={}
+    damped = multiply(y, tenths)
+    ROOT r = tuple(next, damped, xs, w)
+  }
+  ENTRY main {
+    h = f32[19] parameter(0)  xs = f32[41,11] parameter(1)  w = f32[30,19] parameter(2)
+    zero = s32[] constant(0)
+    first = tuple(zero, h, xs, w)
+    last = while(first), condition=more, body=step
+    ROOT y = get-tuple-element(last), index=1
+  })",
+                   /*tolerance_factor=*/4);
+}
+
+bool EntryHasADot(const Module& module) {
+  return llvm::any_of(module.entry->instructions,
+                      [](const auto& op) { return op->Is(Opcode::kDot); });
+}
+
+TEST(LookupProducts, ALoopsInputsAreMultipliedAheadIfItReadsThemAll) {
+  EXPECT_TRUE(EntryHasADot(RecurrenceOf(41)));
+  EXPECT_FALSE(EntryHasADot(RecurrenceOf(35)));
+}
+
+// The rows that are multiplied, if so many are gathered from 21.
+int64_t RowsMultiplied(int gathered) {
+  const std::string count = std::to_string(gathered);
+  const Module module = Optimized(R"(ENTRY main {
+    nodes = f32[13,21] parameter(0)
+    w = f32[13,37] parameter(1)
+    senders = s32[)" + count + R"(] parameter(2)
+    rows = f32[13,)" + count + R"(] gather(nodes, senders), offset_dims={0},
+        collapsed_slice_dims={1}, start_index_map={1}, index_vector_dim=1, slice_sizes={13,1}
+    ROOT y = dot(w, rows), lhs_contracting_dims={0}, rhs_contracting_dims={0}
+  })");
+  return FindAll(module, Opcode::kDot).at(0)->shape.element_count() / 37;
+}
+
+TEST(LookupProducts, RowsThatAreGatheredOftenAreMultipliedOnce) {
+  EXPECT_EQ(RowsMultiplied(50), 21);
+  EXPECT_EQ(RowsMultiplied(23), 23);
 }
 
 }  // namespace

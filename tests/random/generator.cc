@@ -226,6 +226,8 @@ void Generator::Grow(int64_t steps) {
                                   &G::OnPixels,
                                   &G::OnIndices,
                                   &G::OneHotProduct,
+                                  &G::BandedProduct,
+                                  &G::ProductOfGatheredRows,
                                   &G::Median,
                                   &G::Simulate};
   const std::vector<Step> rarest = {&G::Annotate, &G::Distribute, &G::Distribute, &G::Relayout,

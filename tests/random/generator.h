@@ -91,9 +91,14 @@ class Generator {
   Array OnPixels(const Array& x);
   Array MixImages(const Array& first, const Array& second);
   Array OnIndices(const Array& x);
-  Array OneHotProduct(const Array& x);
   Array Median(const Array& x);
   Array Simulate(const Array& x);
+
+  // lookups.cc
+  Array OneHotProduct(const Array& x);
+  Array EitherProduct(const Array& rows, const Array& table);
+  Array BandedProduct(const Array& x);
+  Array ProductOfGatheredRows(const Array& x);
 
   // rounded.cc
   Array Rounded(const Array& x);

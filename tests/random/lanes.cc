@@ -64,21 +64,6 @@ Array Generator::OnIndices(const Array& x) {
   return Add(rows.shape, last, {offsets, Splat(rows, 1 + Below(40))});
 }
 
-// Some rows name no class.
-Array Generator::OneHotProduct(const Array& x) {
-  const int64_t rows = Any<int64_t>({9, 19}), classes = Any<int64_t>({33, 47}),
-                columns = Any(sizes_);
-  const Array nibbles = LowBits(Like(Shape(Type::kS32, {rows})));
-  const Array scaled = Add(nibbles.shape, "multiply", {nibbles, Splat(nibbles, 3)});
-  const Array labels = Add(nibbles.shape, "subtract", {scaled, Splat(nibbles, 3)});
-  const Dims dims = {rows, classes};
-  const Array is_hot = Add(Shape(Type::kPred, dims), "compare",
-                           {Broadcast(labels, dims, {0}), Iota(dims, 1)}, "direction=EQ");
-  return Add(x.shape.WithDims({rows, columns}), "dot",
-             {Convert(is_hot, x.shape.type()), Like(x.shape.WithDims({classes, columns}))},
-             "lhs_contracting_dims={1}, rhs_contracting_dims={0}");
-}
-
 Array Generator::Median(const Array& x) {
   const int64_t length = 2 + Below(24), rows = Any<int64_t>({17, 67});
   const Array values =

@@ -79,6 +79,17 @@ TEST(RandomModules, ReachEachMechanism) {
   EXPECT_THAT(missing, testing::IsEmpty());
 }
 
+TEST(RandomModules, ReachEachPassThatSkipsWork) {
+  std::set<std::string> missing = {"banded-products", "lookup-products", "one-hot-products"};
+  for (uint64_t seed = 0; seed < 1000 && !missing.empty(); ++seed) {
+    Module module = ParseAndVerify(RandomModule(seed));
+    const auto see = [&](llvm::StringRef pass, const Module&) { missing.erase(pass.str()); };
+    Diagnostics warnings;
+    ASSERT_EQ(llvm::toString(Optimize(module, {see}, warnings)), "");
+  }
+  EXPECT_THAT(missing, testing::IsEmpty());
+}
+
 TEST(RandomModules, EachPassKeepsTheResults) {
   for (const OpCase& test : RandomCases(100)) {
     Module module = ParseAndVerify(test.hlo);

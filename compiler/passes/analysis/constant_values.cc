@@ -36,4 +36,24 @@ llvm::DenseSet<const Instruction*> FindConstantValues(const Module& module) {
   return constants;
 }
 
+llvm::DenseSet<const Instruction*> FindLoopInvariants(const Module& module) {
+  const SideEffects effects(module);
+  llvm::DenseSet<const Instruction*> invariants;
+  const auto is_invariant = [&](const Instruction* op) { return invariants.contains(op); };
+  for (const auto& computation : module.computations) {
+    for (const auto& loop : computation->instructions) {
+      if (!loop->Is(Opcode::kWhile)) continue;
+      for (const auto& op : loop->callees[1]->instructions) {
+        const auto* parameter = op->GetIf<ParameterNumber>();
+        if (parameter != nullptr
+                ? IsPassedThrough(*loop, parameter->number)
+                : !MayLoop(*op) && !effects.In(*op) && llvm::all_of(op->operands, is_invariant)) {
+          invariants.insert(op.get());
+        }
+      }
+    }
+  }
+  return invariants;
+}
+
 }  // namespace hlo2cpp

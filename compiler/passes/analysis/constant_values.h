@@ -1,4 +1,4 @@
-// Finds the values that are the same in every run: those that depend only on constants and weights.
+// Finds the values that are the same in every run, or on every trip of a loop.
 #ifndef HLO2CPP_COMPILER_PASSES_ANALYSIS_CONSTANT_VALUES_H_
 #define HLO2CPP_COMPILER_PASSES_ANALYSIS_CONSTANT_VALUES_H_
 
@@ -7,9 +7,12 @@
 
 namespace hlo2cpp {
 
-// Leaves out whatever runs code of the user's, and loops that a run may not reach, since those
-// might never end. Takes the core form.
+// Those that depend only on constants and weights. Leaves out whatever runs code of the user's, and
+// loops that a run may not reach, since those might never end. Takes the core form.
 llvm::DenseSet<const Instruction*> FindConstantValues(const Module& module);
+
+// The values of loops' bodies that are the same on every trip.
+llvm::DenseSet<const Instruction*> FindLoopInvariants(const Module& module);
 
 }  // namespace hlo2cpp
 

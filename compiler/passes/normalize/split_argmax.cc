@@ -8,6 +8,7 @@
 #include <limits>
 #include <optional>
 
+#include "compiler/cost/cost_model.h"
 #include "compiler/passes/analysis/positions.h"
 #include "compiler/passes/rewriting/expression.h"
 #include "compiler/passes/rewriting/rewrite.h"
@@ -166,6 +167,25 @@ Opcode BetterOfTwo(Direction better, ElementType type) {
   return better == Direction::kGt ? Opcode::kMaximum : Opcode::kMinimum;
 }
 
+// A few candidates are compared in turn, which takes a third of the ops of two reductions.
+Instruction* CompareInTurn(Builder& b, const Instruction& reduce, Direction better) {
+  const int64_t dim = reduce.dimensions()[0];
+  const Shape& indices = reduce.shape.elements()[1];
+  const auto candidate = [&](int64_t i) {
+    return Expr(b, b.Reshape(b.SliceDim(reduce.operand(0), dim, i, i + 1), indices.dims()));
+  };
+  Expr best = candidate(0);
+  Expr position(b, b.Splat(indices, 0));
+  for (int64_t i = 1; i < reduce.operand(0)->shape.dim(dim); ++i) {
+    const Expr next = candidate(i);
+    Expr stays = better == Direction::kGt ? best >= next : next >= best;
+    if (IsFloat(best.type())) stays = stays | IsNaN(best);
+    best = Select(stays, best, next);
+    position = Select(stays, position, static_cast<double>(i));
+  }
+  return b.Tuple({best.get(), position.get()});
+}
+
 Instruction* Split(Module& module, Builder& b, const Instruction& reduce, Direction better) {
   const Expr values(b, reduce.operand(0));
   const Shape& shape = values.shape();
@@ -190,7 +210,9 @@ Instruction* Split(Module& module, Builder& b, const Instruction& reduce, Direct
 bool SplitArgMax(Module& module) {
   return Rewrite(module, [&](Builder& b, Instruction& op) -> Instruction* {
     const std::optional<Direction> better = MatchArgMax(op);
-    return better ? Split(module, b, op, *better) : nullptr;
+    if (!better) return nullptr;
+    const bool is_short = op.operand(0)->shape.dim(op.dimensions()[0]) <= kMaxUnrolledTrips;
+    return is_short ? CompareInTurn(b, op, *better) : Split(module, b, op, *better);
   });
 }
 

@@ -1,6 +1,8 @@
 #include "compiler/passes/prepare/canonical_dots.h"
 
+#include <algorithm>
 #include <optional>
+#include <utility>
 
 #include "compiler/cost/cost_model.h"
 #include "compiler/routines/views.h"
@@ -55,9 +57,44 @@ void MoveToBatch(Builder& builder, size_t count, Side& split, Side& other) {
   for (int64_t& dim : llvm::concat<int64_t>(other.contracting, other.free)) ++dim;
 }
 
+// `a` and `b` are batches of matrices. Threads never share a sum, so one product of a small result
+// and a great depth is cut into a batch, whose results are added.
+Instruction* Multiply(Module& module, Builder& builder, const Shape& shape, Instruction* a,
+                      Instruction* b, const DotDims& dims) {
+  constexpr int64_t kParts = Machine().cores * 2;
+  constexpr int64_t kMinPartDepth = 4096;  // Several of the runtime's own blocks.
+  constexpr auto kMaxSide = static_cast<int64_t>(runtime::tiling::kColumnUnit);
+  const int64_t depth = a->shape.dim(dims.lhs_contracting[0]);
+  if (shape.dim(0) > 1 || std::max(shape.dim(1), shape.dim(2)) > kMaxSide ||
+      depth < kParts * kMinPartDepth)
+    return builder.Add(Opcode::kDot, shape, {a, b}, dims);
+
+  const auto product = [&](int64_t begin, int64_t parts, int64_t part_depth) {
+    const auto cut = [&](Instruction* matrix, int64_t dim) {
+      Dims sizes = matrix->shape.dims();
+      sizes[dim] = part_depth;
+      sizes.insert(sizes.begin() + dim, parts);
+      Instruction* in_parts =
+          builder.Reshape(builder.SliceDim(matrix, dim, begin, begin + parts * part_depth),
+                          llvm::ArrayRef<int64_t>(sizes).drop_front());
+      return dim == 1 ? in_parts : builder.Transpose(in_parts, {1, 0, 2});
+    };
+    Instruction* sums =
+        builder.Add(Opcode::kDot, shape.WithDims({parts, shape.dim(1), shape.dim(2)}),
+                    {cut(a, dims.lhs_contracting[0]), cut(b, dims.rhs_contracting[0])}, dims);
+    return builder.Reduce(
+        sums, builder.Splat(Shape(shape.type()), 0), {0},
+        &AddBinaryCallee(module, builder.computation(), Opcode::kAdd, shape.type()));
+  };
+  Instruction* sum = product(0, kParts, depth / kParts);
+  if (const int64_t rest = depth % kParts)
+    sum = builder.Elementwise(Opcode::kAdd, {sum, product(depth - rest, 1, rest)});
+  return builder.Reshape(sum, shape.dims());
+}
+
 }  // namespace
 
-Instruction* CanonicalizeDot(Builder& builder, const Instruction& op) {
+Instruction* CanonicalizeDot(Module& module, Builder& builder, const Instruction& op) {
   if (!op.Is(Opcode::kDot)) return nullptr;
   const auto& dims = op.Get<DotDims>();
   const auto side = [&](size_t i, const Dims& batch, const Dims& contracting) {
@@ -85,11 +122,19 @@ Instruction* CanonicalizeDot(Builder& builder, const Instruction& op) {
   const size_t moved = larger.batch.empty() ? larger.FreeDimsBeforeDepth() : 0;
   if (moved > 0) MoveToBatch(builder, moved, larger, rhs_leads ? lhs : rhs);
 
+  // Vectors run along the right operand's columns. If those are few, and the left operand would
+  // have to be transposed, the two change sides.
+  const int64_t columns = rhs.Size(rhs.free);
+  const bool is_swapped = !lhs.IsContiguousInDepth() && columns > 1 && columns < kVectorLanes &&
+                          lhs.Size(lhs.free) >= 2 * kVectorLanes;
+  if (is_swapped) std::swap(lhs, rhs);
+
   const Shape shape(*accumulator, {lhs.Size(lhs.batch), lhs.Size(lhs.free), rhs.Size(rhs.free)});
   const DotDims canonical{
       {0}, {lhs.IsContiguousInDepth() ? 2 : 1}, {0}, {rhs.IsContiguousInDepth() ? 2 : 1}};
-  Instruction* product = builder.Add(Opcode::kDot, shape,
-                                     {lhs.AsMatrices(builder), rhs.AsMatrices(builder)}, canonical);
+  Instruction* a = lhs.AsMatrices(builder);
+  Instruction* product = Multiply(module, builder, shape, a, rhs.AsMatrices(builder), canonical);
+  if (is_swapped) product = builder.Transpose(product, {0, 2, 1});
   if (moved > 0 && rhs_leads) product = builder.Transpose(product, {1, 0, 2});
   return builder.Convert(builder.Reshape(product, op.shape.dims()), op.type());
 }

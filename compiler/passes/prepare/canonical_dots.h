@@ -8,7 +8,7 @@ namespace hlo2cpp {
 
 // Rewrites a dot that is worth a call as one of the form [batch, m, n], on types that the runtime
 // takes. Returns null for any other instruction.
-Instruction* CanonicalizeDot(Builder& builder, const Instruction& op);
+Instruction* CanonicalizeDot(Module& module, Builder& builder, const Instruction& op);
 
 }  // namespace hlo2cpp
 

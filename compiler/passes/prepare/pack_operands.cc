@@ -3,7 +3,6 @@
 #include <optional>
 
 #include "compiler/passes/analysis/constant_values.h"
-#include "compiler/passes/analysis/graph.h"
 #include "compiler/passes/rewriting/rewrite.h"
 #include "compiler/routines/routines.h"
 
@@ -11,27 +10,6 @@ namespace hlo2cpp {
 namespace {
 
 using Instructions = llvm::DenseSet<const Instruction*>;
-
-// The values of loops' bodies that are the same on every trip.
-Instructions FindLoopInvariants(const Module& module) {
-  const SideEffects effects(module);
-  Instructions invariants;
-  const auto is_invariant = [&](const Instruction* op) { return invariants.contains(op); };
-  for (const auto& computation : module.computations) {
-    for (const auto& loop : computation->instructions) {
-      if (!loop->Is(Opcode::kWhile)) continue;
-      for (const auto& op : loop->callees[1]->instructions) {
-        const auto* parameter = op->GetIf<ParameterNumber>();
-        if (parameter != nullptr
-                ? IsPassedThrough(*loop, parameter->number)
-                : !MayLoop(*op) && !effects.In(*op) && llvm::all_of(op->operands, is_invariant)) {
-          invariants.insert(op.get());
-        }
-      }
-    }
-  }
-  return invariants;
-}
 
 bool IsSharedByTiles(const Instruction& product, size_t operand, const PackedForm& form) {
   return operand == 1 &&

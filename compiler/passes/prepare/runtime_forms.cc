@@ -41,7 +41,7 @@ Instruction* RuntimeForm(Module& module, Builder& builder, const Instruction& op
   if (op.Is(Opcode::kConcatenate) && op.operands.size() > kMaxConcatenatedParts)
     return InTwoLevels(builder, op);
   if (op.Is(Opcode::kFft)) return WithTable(builder, op);
-  if (Instruction* product = CanonicalizeDot(builder, op)) return product;
+  if (Instruction* product = CanonicalizeDot(module, builder, op)) return product;
   if (Instruction* tree = SplitLongReduction(module, builder, op)) return tree;
   return CanonicalizeConvolution(builder, op);
 }

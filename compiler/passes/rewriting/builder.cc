@@ -120,6 +120,17 @@ Instruction* Builder::Concatenate(Operands operands, int64_t dim) {
   return Add(Opcode::kConcatenate, operands[0]->shape.WithDims(sizes), operands, Dimensions{{dim}});
 }
 
+Instruction* Builder::GatherRows(Instruction* matrix, Instruction* starts, int64_t count) {
+  IndexingDims gather;
+  gather.window_dims = {1, 2};
+  gather.index_map = {0};
+  gather.index_vector_dim = 1;
+  gather.slice_sizes = {count, matrix->shape.dim(1)};
+  return Add(Opcode::kGather,
+             matrix->shape.WithDims({starts->shape.dim(0), count, matrix->shape.dim(1)}),
+             {matrix, starts}, gather);
+}
+
 Instruction* Builder::Reduce(Instruction* operand, Instruction* init, llvm::ArrayRef<int64_t> dims,
                              Computation* reducer) {
   const Shape& shape = operand->shape;

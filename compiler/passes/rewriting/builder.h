@@ -44,6 +44,8 @@ class Builder {
   Instruction* Slice(Instruction* operand, SliceBounds bounds);
   Instruction* SliceDim(Instruction* operand, int64_t dim, int64_t start, int64_t limit);
   Instruction* Concatenate(Operands operands, int64_t dim);
+  // [starts, count, columns]: for each start, so many rows of `matrix`.
+  Instruction* GatherRows(Instruction* matrix, Instruction* starts, int64_t count);
   Instruction* Reduce(Instruction* operand, Instruction* init, llvm::ArrayRef<int64_t> dims,
                       Computation* reducer);
 
