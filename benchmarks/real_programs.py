@@ -117,11 +117,11 @@ def gpt2(threads: int) -> Contenders:
     weights, cache = jax.device_put(export.download())
     model = transformers.AutoModelForCausalLM.from_pretrained(export.MODEL)
     onnx_step = onnx_decoder(model, threads)
-    past = None
+    past, decode = None, jax.jit(export.decode, donate_argnames="cache")
 
     def jax_step(position: int) -> int:
         nonlocal cache
-        result = export.decode(weights, tokens[position], position, cache)
+        result = decode(weights, tokens[position], position, cache)
         cache = result["cache"]
         return int(np.asarray(result["logits"]).argmax())
 

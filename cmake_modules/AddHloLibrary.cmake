@@ -1,12 +1,14 @@
 #[[
-add_hlo_library(<target> <module> [STATIC | SHARED] [NAME <name>]
+add_hlo_library(<target> <module>... [STATIC | SHARED] [NAME <name>]
                 [CONSTANTS <argument>=<file.npy>...] [WEIGHTS <file>...]
+                [BIND <argument>...] [STATE <argument>...] [INITIAL <file>]
+                [PREFIXES <function>=<prefix>...]
                 [DISPATCH <instruction set>... | DISPATCH NONE]
                 [FAST_MATH] [KEEP_DENORMALS] [NO_THREADS] [PROFILE]
                 [DROP_CALLBACKS] [IGNORE_ATTRIBUTES <name>...]
                 [HLO2CPP_OPTIONS <option>...] [COMPILE_OPTIONS <option>...])
 
-Makes a library from an HLO module. Its users include "<name>.h", where <name> is by default the
+Makes a library from HLO modules. Its users include "<name>.h", where <name> is by default the
 target's, as a C identifier. The manual is cmake.md, among hlo2cpp's documents.
 #]]
 cmake_policy(VERSION 3.21)
@@ -41,13 +43,28 @@ function(_hlo2cpp_command_line call)
   endforeach()
   foreach(file IN LISTS arg_WEIGHTS)
     _hlo2cpp_check_word("${call}" "${file}")
+    set(function "")
+    if(module_count GREATER 1 AND file MATCHES "^([a-z0-9_]+=)(.+)$")
+      set(function "${CMAKE_MATCH_1}")
+      set(file "${CMAKE_MATCH_2}")
+    endif()
     cmake_path(ABSOLUTE_PATH file)
     list(APPEND inputs "${file}")
-    list(APPEND options "--weights=${file}")
+    list(APPEND options "--weights=${function}${file}")
   endforeach()
-  foreach(attribute IN LISTS arg_IGNORE_ATTRIBUTES)
-    _hlo2cpp_check_word("${call}" "${attribute}")
-    list(APPEND options "--ignore-attribute=${attribute}")
+  if(DEFINED arg_INITIAL)
+    _hlo2cpp_check_word("${call}" "${arg_INITIAL}")
+    cmake_path(ABSOLUTE_PATH arg_INITIAL)
+    list(APPEND inputs "${arg_INITIAL}")
+    list(APPEND options "--initial=${arg_INITIAL}")
+  endif()
+  set(keywords BIND STATE PREFIXES IGNORE_ATTRIBUTES)
+  set(flags --bind --state --prefix --ignore-attribute)
+  foreach(keyword flag IN ZIP_LISTS keywords flags)
+    foreach(name IN LISTS arg_${keyword})
+      _hlo2cpp_check_word("${call}" "${name}")
+      list(APPEND options "${flag}=${name}")
+    endforeach()
   endforeach()
   if(arg_DROP_CALLBACKS)
     list(APPEND options --drop-callbacks)
@@ -89,16 +106,13 @@ endfunction()
 function(add_hlo_library target)
   set(call "add_hlo_library(${target})")
   cmake_parse_arguments(PARSE_ARGV 1 arg
-    "STATIC;SHARED;DROP_CALLBACKS;FAST_MATH;KEEP_DENORMALS;NO_THREADS;PROFILE" "NAME"
-    "CONSTANTS;WEIGHTS;DISPATCH;IGNORE_ATTRIBUTES;HLO2CPP_OPTIONS;COMPILE_OPTIONS")
+    "STATIC;SHARED;DROP_CALLBACKS;FAST_MATH;KEEP_DENORMALS;NO_THREADS;PROFILE" "NAME;INITIAL"
+    "CONSTANTS;WEIGHTS;BIND;STATE;PREFIXES;DISPATCH;IGNORE_ATTRIBUTES;HLO2CPP_OPTIONS;COMPILE_OPTIONS")
   list(LENGTH arg_UNPARSED_ARGUMENTS module_count)
   if(NOT target MATCHES "^[A-Za-z0-9_.+-]+$")
     message(FATAL_ERROR "${call}: a target's name has only letters, digits and _ . + -")
   elseif(module_count EQUAL 0)
     message(FATAL_ERROR "${call}: the module is missing; put it after the target's name")
-  elseif(module_count GREATER 1)
-    list(JOIN arg_UNPARSED_ARGUMENTS "', '" words)
-    message(FATAL_ERROR "${call}: one of '${words}' may be the module, but the rest are no options")
   elseif(DEFINED arg_KEYWORDS_MISSING_VALUES)
     list(GET arg_KEYWORDS_MISSING_VALUES 0 keyword)
     message(FATAL_ERROR "${call}: ${keyword} needs a value")
@@ -115,12 +129,20 @@ function(add_hlo_library target)
       "letters, digits or underscores; set it with NAME")
   endif()
 
-  set(module "${arg_UNPARSED_ARGUMENTS}")
   set(folder "${CMAKE_CURRENT_BINARY_DIR}/${target}_generated")
-  foreach(path IN ITEMS module folder CMAKE_CURRENT_SOURCE_DIR)
+  foreach(path IN ITEMS folder CMAKE_CURRENT_SOURCE_DIR)
     _hlo2cpp_check_word("${call}" "${${path}}")
   endforeach()
-  cmake_path(ABSOLUTE_PATH module)
+  set(modules "")
+  foreach(module IN LISTS arg_UNPARSED_ARGUMENTS)
+    _hlo2cpp_check_word("${call}" "${module}")
+    # A misspelt keyword would otherwise show only at build time, as a file that is missing.
+    if(modules AND NOT module MATCHES "[./]")
+      message(FATAL_ERROR "${call}: '${module}' is neither an option nor a module's file")
+    endif()
+    cmake_path(ABSOLUTE_PATH module)
+    list(APPEND modules "${module}")
+  endforeach()
   _hlo2cpp_command_line("${call}")
   set(stem "${folder}/${arg_NAME}")
   set(without_globbing "") # CMake does not quote ? or [ for the shell.
@@ -137,8 +159,8 @@ function(add_hlo_library target)
   add_custom_command(
     OUTPUT "${stem}.cc" "${stem}.h" "${stem}_runtime.h"
     COMMAND "${CMAKE_COMMAND}" -E make_directory "${folder}"
-    COMMAND ${without_globbing} "$<TARGET_FILE:hlo2cpp::hlo2cpp>" "${module}" -o "${stem}.cc" ${options}
-    DEPENDS hlo2cpp::hlo2cpp "${module}" ${inputs}
+    COMMAND ${without_globbing} "$<TARGET_FILE:hlo2cpp::hlo2cpp>" ${modules} -o "${stem}.cc" ${options}
+    DEPENDS hlo2cpp::hlo2cpp ${modules} ${inputs}
     ${depfile}
     COMMENT "Generating ${arg_NAME}.cc with hlo2cpp"
     VERBATIM)

@@ -1,4 +1,4 @@
-foreach(example IN ITEMS audio_filter control_loop linear_recurrence llama_block mandelbrot)
+foreach(example IN ITEMS amplifier control_loop linear_recurrence llama_block mandelbrot)
   add_subdirectory(${example})
   add_test(NAME example_${example} COMMAND ${example}_app)
 endforeach()

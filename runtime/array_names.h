@@ -86,6 +86,14 @@ inline bool HaveSameWords(std::string_view a, std::string_view b) {
   }
 }
 
+// Whether `name` has the words of `pattern`. If that ends in a star, it need only start with its
+// text.
+inline bool MatchesPattern(std::string_view pattern, std::string_view name) {
+  if (pattern.empty() || pattern.back() != '*') return HaveSameWords(pattern, name);
+  pattern.remove_suffix(1);
+  return name.substr(0, pattern.size()) == pattern;
+}
+
 // What follows the words of `prefix`; all of `name` if it does not start with them.
 inline std::string_view WithoutWords(std::string_view prefix, std::string_view name) {
   std::string_view rest = name;

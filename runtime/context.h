@@ -12,7 +12,8 @@ namespace hlo2cpp::runtime {
 // For the functions that --custom-call binds.
 struct UserCalls {
   void* user_data = nullptr;
-  bool has_failed = false;  // In this run.
+  const char* failed = nullptr;  // The name of one that has, in this run.
+  int returned = 0;              // By that.
 };
 
 struct Context {

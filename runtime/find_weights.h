@@ -17,9 +17,10 @@ namespace hlo2cpp::runtime {
 template <typename Info>
 class WeightFinder {
  public:
-  // There is at least one weight.
-  WeightFinder(std::string_view file, const Info* weights, size_t count, Message& message)
-      : file_(file), weights_(weights), count_(count), message_(message) {}
+  // There is at least one weight. Messages call each a `noun`.
+  WeightFinder(std::string_view file, const Info* weights, size_t count, Message& message,
+               const char* noun = "weight")
+      : file_(file), weights_(weights), count_(count), message_(message), noun_(noun) {}
 
   // Sets a pointer for each weight, or else says what is wrong.
   bool Find(const void** pointers) {
@@ -31,7 +32,7 @@ class WeightFinder {
       if (position == count_) continue;
       if (IsAmbiguous(tensor, prefix, position)) return false;
       if (pointers[position] != nullptr) {
-        message_ << "two tensors match the weight '" << weights_[position].name << "'";
+        message_ << "two tensors match the " << noun_ << " '" << weights_[position].name << "'";
         return false;
       }
       if (!Fits(tensor, weights_[position])) return false;
@@ -66,7 +67,7 @@ class WeightFinder {
     if (tensor.name == weights_[position].name) return false;
     const size_t other = NextMatch(tensor, prefix, position + 1);
     if (other == count_) return false;
-    message_ << "the tensor '" << tensor.name << "' could be the weight '"
+    message_ << "the tensor '" << tensor.name << "' could be the " << noun_ << " '"
              << weights_[position].name << "' or '" << weights_[other].name << "'";
     return true;
   }
@@ -103,9 +104,9 @@ class WeightFinder {
     message_ << "the tensor '" << tensor.name << "' ";
     if (!has_shape) {
       message_ << "is ";
-      PrintShape(tensor);
-      message_ << ", but the weight '" << weight.name << "' is ";
-      PrintShape(weight);
+      message_.Shape(tensor);
+      message_ << ", but the " << noun_ << " '" << weight.name << "' is ";
+      message_.Shape(weight);
     } else if (!has_size) {
       message_ << "has " << tensor.data.size() << " bytes of data, not " << weight.bytes;
     } else {
@@ -121,17 +122,8 @@ class WeightFinder {
     return reinterpret_cast<uintptr_t>(tensor.data.data()) % alignment == 0;
   }
 
-  template <typename Array>
-  void PrintShape(const Array& array) {
-    message_ << array.type << "[";
-    for (size_t i = 0; i < array.rank; ++i) {
-      message_ << (i > 0 ? "," : "") << static_cast<uint64_t>(array.dims[i]);
-    }
-    message_ << "]";
-  }
-
   void ReportMissing(const Info& weight, std::string_view prefix) {
-    message_ << "no tensor matches the weight '" << weight.name << "'";
+    message_ << "no tensor matches the " << noun_ << " '" << weight.name << "'";
     const char* separator = "; left over are '";
     SafetensorsReader reader(file_);
     for (Tensor tensor; reader.Next(tensor);) {
@@ -145,6 +137,7 @@ class WeightFinder {
   const Info* weights_;
   size_t count_;
   Message& message_;
+  const char* noun_;
 };
 
 }  // namespace hlo2cpp::runtime

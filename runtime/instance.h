@@ -23,8 +23,10 @@ namespace hlo2cpp::runtime {
 
 // A model, as compiled for one target.
 struct Executable {
+  using Run = void (*)(const Context&, const void* const* args, void* const* results);
+
   void (*prepare)(const Context&);  // May be null.
-  void (*run)(const Context&, const void* const* args, void* const* results);
+  const Run* runs;                  // One for each function.
   size_t arena_bytes;
   size_t worker_scratch_bytes;
   Denormals denormals;
@@ -90,16 +92,16 @@ class Instance {
     return threads_.is_orphaned != nullptr && threads_.is_orphaned(threads_.pool);
   }
 
-  // Claims the instance for one run, unless another has it. Never waits.
+  // Claims the instance for one call, unless another has it. Never waits.
   bool TryClaim() { return !is_claimed_.exchange(true, std::memory_order_acquire); }
   void EndClaim() { is_claimed_.store(false, std::memory_order_release); }
 
   // False if a function of the user's failed.
-  bool Run(const void* const* args, void* const* results) {
+  bool Run(size_t function, const void* const* args, void* const* results) {
     const ScopedFloatMode mode(executable_.denormals);
-    user_calls_.has_failed = false;
-    stacks_.RunOn(threads_.count, [&] { executable_.run(context_, args, results); });
-    return !user_calls_.has_failed;
+    user_calls_.failed = nullptr;
+    stacks_.RunOn(threads_.count, [&] { executable_.runs[function](context_, args, results); });
+    return user_calls_.failed == nullptr;
   }
 
   const Context& context() const { return context_; }

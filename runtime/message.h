@@ -17,9 +17,10 @@ class Message {
     Clear();
   }
 
-  void Clear() {
+  Message& Clear() {
     size_ = 0;
     if (capacity_ > 0) buffer_[0] = '\0';
+    return *this;
   }
 
   bool empty() const { return size_ == 0; }
@@ -33,6 +34,24 @@ class Message {
     if (number >= 10) *this << number / 10;
     Append(static_cast<char>('0' + number % 10));
     return *this;
+  }
+
+  Message& Signed(int64_t number) {
+    const auto bits = static_cast<uint64_t>(number);
+    return number < 0 ? *this << "-" << 0 - bits : *this << bits;
+  }
+
+  // "2 weights".
+  Message& Count(size_t count, std::string_view noun) {
+    return *this << count << " " << noun << (count == 1 ? "" : "s");
+  }
+
+  // "f32[3,4]", of anything with a type, a rank and dims.
+  template <typename Array>
+  Message& Shape(const Array& array) {
+    *this << array.type << "[";
+    for (size_t i = 0; i < array.rank; ++i) (*this << (i > 0 ? "," : "")).Signed(array.dims[i]);
+    return *this << "]";
   }
 
  private:

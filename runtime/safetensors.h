@@ -10,6 +10,14 @@
 
 namespace hlo2cpp::runtime {
 
+// The format's name for each type that it shares with HLO, and HLO's.
+inline constexpr std::pair<std::string_view, std::string_view> kSafetensorsTypes[] = {
+    {"BOOL", "pred"},        {"I8", "s8"},   {"I16", "s16"},          {"I32", "s32"},
+    {"I64", "s64"},          {"U8", "u8"},   {"U16", "u16"},          {"U32", "u32"},
+    {"U64", "u64"},          {"F16", "f16"}, {"BF16", "bf16"},        {"F32", "f32"},
+    {"F64", "f64"},          {"C64", "c64"}, {"F8_E4M3", "f8e4m3fn"}, {"F8_E5M2", "f8e5m2"},
+    {"F8_E8M0", "f8e8m0fnu"}};
+
 struct Tensor {
   static constexpr size_t kMaxRank = 64;
 
@@ -64,13 +72,7 @@ class SafetensorsReader {
   static constexpr const char* kCutShort = "it is cut short";
 
   static std::string_view HloType(std::string_view dtype) {
-    constexpr std::pair<std::string_view, std::string_view> kTypes[] = {
-        {"BOOL", "pred"},        {"I8", "s8"},   {"I16", "s16"},          {"I32", "s32"},
-        {"I64", "s64"},          {"U8", "u8"},   {"U16", "u16"},          {"U32", "u32"},
-        {"U64", "u64"},          {"F16", "f16"}, {"BF16", "bf16"},        {"F32", "f32"},
-        {"F64", "f64"},          {"C64", "c64"}, {"F8_E4M3", "f8e4m3fn"}, {"F8_E5M2", "f8e5m2"},
-        {"F8_E8M0", "f8e8m0fnu"}};
-    for (const auto& [theirs, ours] : kTypes) {
+    for (const auto& [theirs, ours] : kSafetensorsTypes) {
       if (dtype == theirs) return ours;
     }
     return dtype;

@@ -20,6 +20,8 @@
 
 namespace hlo2cpp::runtime {
 
+inline constexpr size_t kMostBytesAtOnce = size_t{1} << 30;  // Some systems refuse 2 GiB.
+
 // An open file that is read at any offset. Each function returns what went wrong, or null.
 class InputFile {
  public:
@@ -38,9 +40,8 @@ class InputFile {
   }
 
   const char* Read(size_t offset, size_t count, char* to) const {
-    constexpr size_t kMostAtOnce = size_t{1} << 30;  // Some systems refuse 2 GiB.
     for (size_t done = 0; done < count;) {
-      const ssize_t got = pread(descriptor_, to + done, std::min(count - done, kMostAtOnce),
+      const ssize_t got = pread(descriptor_, to + done, std::min(count - done, kMostBytesAtOnce),
                                 static_cast<off_t>(offset + done));
       if (got == 0) return kChanged;
       if (got < 0 && errno != EINTR) return std::strerror(errno);
@@ -89,7 +90,7 @@ class WeightsFile {
   // Call it once. Sets a pointer for each weight, or else says what is wrong.
   template <typename Info>
   bool Load(const char* path, bool may_map, const Info* weights, size_t count,
-            const void** pointers, Message& error) {
+            const void** pointers, Message& error, const char* noun = "weight") {
     const auto fails = [&](const char* reason) {
       if (reason != nullptr) error << reason;
       return reason != nullptr;
@@ -113,7 +114,8 @@ class WeightsFile {
     char* image = static_cast<char*>(pages) + lead;
 
     if (!maps && fails(file.Read(0, std::max(data_offset, start_size), image))) return false;
-    if (!WeightFinder({image, file.size()}, weights, count, error).Find(pointers)) return false;
+    if (!WeightFinder({image, file.size()}, weights, count, error, noun).Find(pointers))
+      return false;
     for (size_t i = 0; i < count && !maps; ++i) {
       const auto offset = static_cast<size_t>(static_cast<const char*>(pointers[i]) - image);
       if (fails(file.Read(offset, weights[i].bytes, image + offset))) return false;

@@ -83,7 +83,7 @@ case $command in
     ;;
   gpt2)
     environment gpt2 11 "${GPT2[@]}"
-    [[ build/gpt2/gpt2.hlo -nt examples/gpt2/export.py ]] ||
+    [[ build/gpt2/decode.hlo -nt examples/gpt2/export.py ]] ||
       build/python/gpt2/bin/python examples/gpt2/export.py build/gpt2
     cmake -S examples/gpt2 -B build/gpt2 -G Ninja -DHLO2CPP_EXECUTABLE="$HLO2CPP_EXECUTABLE" >&2
     cmake --build build/gpt2 >&2

@@ -34,18 +34,28 @@ llvm::Expected<Seconds> Time(LoadedModel& model, size_t fewest, size_t most, dou
   return times;
 }
 
-llvm::Error WarmUp(LoadedModel& model) {
+llvm::Error WarmUp(LoadedModel& model, size_t function, const ModelInputs& inputs) {
+  if (llvm::Error error = model.Select(function, inputs)) return error;
   return Time(model, 1, kMostRuns, kWarmUpSeconds).takeError();
 }
 
-llvm::Expected<Seconds> MeasureLatency(Compilation& compilation, const ModelInputs& inputs,
-                                       const BenchCommand& command) {
+// Of each function.
+llvm::Expected<std::vector<Seconds>> MeasureLatency(Library& library,
+                                                    llvm::ArrayRef<ModelInputs> inputs,
+                                                    const BenchCommand& command) {
   llvm::Expected<LoadedModel> model =
-      LoadedModel::Build(compilation, compilation.BuildProgram(), inputs.values, command.threads);
+      LoadedModel::Build(library, library.BuildProgram(), inputs, command.threads);
   if (!model) return model.takeError();
-  if (llvm::Error error = WarmUp(*model)) return error;
-  if (command.runs > 0) return Time(*model, command.runs, command.runs, 0);
-  return Time(*model, kFewestRuns, kMostRuns, kMeasuredSeconds);
+  std::vector<Seconds> all;
+  for (size_t i = 0; i < inputs.size(); ++i) {
+    if (llvm::Error error = WarmUp(*model, i, inputs[i])) return error;
+    llvm::Expected<Seconds> times = command.runs > 0
+                                        ? Time(*model, command.runs, command.runs, 0)
+                                        : Time(*model, kFewestRuns, kMostRuns, kMeasuredSeconds);
+    if (!times) return times.takeError();
+    all.push_back(std::move(*times));
+  }
+  return all;
 }
 
 struct Statistic {
@@ -66,7 +76,7 @@ struct Measurements {
   std::string inputs;  // Their file, if they have one.
   int threads;
   Seconds times;
-  const std::deque<ir::KernelRecord>& kernels;
+  std::deque<ir::KernelRecord> kernels;
   std::vector<KernelProfile> profile;  // Of as many runs.
 };
 
@@ -83,6 +93,7 @@ void PrintText(const Measurements& measured, const std::string& module_name) {
   (llvm::outs() << '\n').flush();
   runtime::PrintProfile(Printable(module_name).c_str(), measured.profile.data(),
                         measured.profile.size(), measured.times.size(), stdout);
+  std::fflush(stdout);
 }
 
 llvm::json::Object ToJson(const Measurements& measured) {
@@ -106,26 +117,38 @@ llvm::json::Object ToJson(const Measurements& measured) {
 
 }  // namespace
 
-llvm::Error BenchCommand::Execute(Compilation& compilation) const {
-  llvm::Expected<ModelInputs> given = ReadModelInputs(compilation, inputs, module);
+llvm::Error BenchCommand::Execute(Library& library) const {
+  llvm::Expected<std::vector<ModelInputs>> given = ReadModelInputs(library, inputs, modules);
   if (!given) return given.takeError();
-  llvm::Expected<Seconds> times = MeasureLatency(compilation, *given, *this);
+  llvm::Expected<std::vector<Seconds>> times = MeasureLatency(library, *given, *this);
   if (!times) return times.takeError();
 
   // A second build, since reading the clock after each kernel would add to the latency.
-  Compilation profiled = compilation.Restart();
+  Library profiled = library.Restart();
   Diagnostics warnings;
-  if (llvm::Error error = profiled.Optimize(warnings)) return error;
+  for (Compilation& function : profiled.functions()) {
+    if (llvm::Error error = function.Optimize(warnings)) return error;
+  }
   const ir::Program program = profiled.BuildProgram({/*profile=*/true});
-  llvm::Expected<LoadedModel> model = LoadedModel::Build(profiled, program, given->values, threads);
+  llvm::Expected<LoadedModel> model = LoadedModel::Build(profiled, program, *given, threads);
   if (!model) return model.takeError();
-  if (llvm::Error error = WarmUp(*model)) return error;
-  model->ResetProfile();
-  if (llvm::Error error = Time(*model, times->size(), times->size(), 0).takeError()) return error;
-
-  const Measurements measured = {given->path, threads, std::move(*times), program.kernels,
-                                 model->Profile()};
-  json ? PrintJson(ToJson(measured)) : PrintText(measured, compilation.interface().module_name);
+  FunctionReports reports(json);
+  for (size_t i = 0; i < given->size(); ++i) {
+    Measurements measured = {(*given)[i].path, threads, (*times)[i], program.KernelsOf(i), {}};
+    const size_t count = measured.times.size();
+    if (llvm::Error error = WarmUp(*model, i, (*given)[i])) return error;
+    model->ResetProfile();
+    if (llvm::Error error = Time(*model, count, count, 0).takeError()) return error;
+    const std::vector<KernelProfile> profile = model->Profile();
+    for (const ir::KernelRecord& kernel : program.kernels) {
+      if (kernel.function == i) measured.profile.push_back(profile[kernel.number]);
+    }
+    const Compilation& function = library.functions()[i];
+    reports.Add(
+        function.name(), [&] { PrintText(measured, function.interface().module_name); },
+        [&] { return ToJson(measured); });
+  }
+  reports.Finish();
   return llvm::Error::success();
 }
 

@@ -14,7 +14,7 @@ struct BenchCommand : Command {
   bool json = false;
 
  private:
-  llvm::Error Execute(Compilation& compilation) const override;
+  llvm::Error Execute(Library& library) const override;
 };
 
 }  // namespace hlo2cpp

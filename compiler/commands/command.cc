@@ -1,5 +1,6 @@
 #include "compiler/commands/command.h"
 
+#include <deque>
 #include <utility>
 
 #include "compiler/commands/model_inputs.h"
@@ -10,52 +11,89 @@
 namespace hlo2cpp {
 namespace {
 
-llvm::Expected<Compilation> Prepare(llvm::StringRef bytes, const CompileOptions& options,
-                                    Reporter& reporter) {
-  CompileLog log;
-  llvm::Expected<Compilation> compilation = Compilation::Start(bytes, options, log);
-  reporter.set_source(std::move(log.source));
-  // Warnings would only bury an error.
-  if (!compilation) return compilation;
-  if (llvm::Error error = compilation->Optimize(log.warnings)) return error;
-  reporter.Report(log.warnings);
-  return compilation;
-}
+// Takes the modules through the front end, and knows which one an error is about.
+class FrontEnd {
+ public:
+  explicit FrontEnd(llvm::ArrayRef<std::string> paths) {
+    for (const std::string& path : paths)
+      files_.push_back({path, Reporter(path == "-" ? "<stdin>" : path, llvm::errs())});
+  }
+
+  // The library refers to this.
+  llvm::Expected<Library> Run(const CompileOptions& options) {
+    std::vector<Compilation> functions;
+    for (current_ = 0; current_ < files_.size(); ++current_) {
+      File& file = files_[current_];
+      if (llvm::Error error = ReadModuleFile(file.path).moveInto(file.bytes)) return error;
+      llvm::Expected<Compilation> function = Compilation::Start(
+          file.bytes, options, file.log, files_.size() > 1 ? FunctionNameOf(file.path) : "");
+      file.reporter.set_source(std::move(file.log.source));
+      if (!function) return function.takeError();
+      functions.push_back(std::move(*function));
+    }
+    llvm::Expected<Library> library = Library::Link(std::move(functions));
+    if (!library) return library;
+    for (current_ = 0; current_ < files_.size(); ++current_) {
+      Diagnostics& warnings = files_[current_].log.warnings;
+      if (llvm::Error error = library->functions()[current_].Optimize(warnings)) return error;
+    }
+    // Only now, since they would bury an error.
+    for (File& file : files_) file.reporter.Report(file.log.warnings);
+    return library;
+  }
+
+  void Report(llvm::Error error) {
+    files_[current_ < files_.size() ? current_ : 0].reporter.Report(std::move(error));
+  }
+
+ private:
+  struct File {
+    std::string path;
+    Reporter reporter;
+    std::string bytes = {};
+    CompileLog log = {};
+  };
+
+  std::deque<File> files_;
+  size_t current_ = 0;
+};
 
 }  // namespace
 
 std::vector<std::string> Command::SourcePaths(const CompileOptions& options) const {
-  std::vector<std::string> paths = {module};
-  llvm::append_range(paths, options.arguments.weights_files);
+  std::vector<std::string> paths = modules;
+  for (const WeightsFile& file : options.arguments.weights_files) paths.push_back(file.path);
   for (const ConstantFile& constant : options.arguments.constants) paths.push_back(constant.path);
+  if (!options.state.initial_file.empty()) paths.push_back(options.state.initial_file);
   return paths;
 }
 
 llvm::Expected<CompileOptions> Command::Options() const {
-  llvm::Expected<CompileOptions> options = OptionsOf(flags);
+  llvm::Expected<CompileOptions> options = OptionsOf(flags, modules);
   if (!options) return options;
   if (llvm::Error error = Configure(*options)) return error;
+  if (!inputs.empty() && inputs.size() != modules.size())
+    return ErrorAt({}, "give --inputs once for each module, in their order, or not at all");
   std::vector<std::string> paths = SourcePaths(*options);
-  paths.push_back(inputs.empty() ? ExportedPath(module) : inputs);
+  for (size_t i = 0; i < modules.size(); ++i)
+    paths.push_back(inputs.empty() ? ExportedPath(modules[i]) : inputs[i]);
   if (llvm::count(paths, "-") > 1) return ErrorAt({}, "only one file can be the standard input");
   if (llvm::Error error = CheckInputsSurvive(paths, Outputs(*options))) return error;
   return options;
 }
 
 ExitStatus Command::Run() const {
-  Reporter reporter(module == "-" ? "<stdin>" : module, llvm::errs());
+  FrontEnd front_end(modules);
   const auto fail = [&](llvm::Error error, ExitStatus status = kExitFailure) {
     llvm::outs().flush();
-    reporter.Report(std::move(error));
+    front_end.Report(std::move(error));
     return status;
   };
   llvm::Expected<CompileOptions> options = Options();
   if (!options) return fail(options.takeError(), kExitBadUsage);
-  llvm::Expected<std::string> file = ReadModuleFile(module);
-  if (!file) return fail(file.takeError());
-  llvm::Expected<Compilation> compilation = Prepare(*file, *options, reporter);
-  if (!compilation) return fail(compilation.takeError());
-  if (llvm::Error error = Execute(*compilation)) return fail(std::move(error));
+  llvm::Expected<Library> library = front_end.Run(*options);
+  if (!library) return fail(library.takeError());
+  if (llvm::Error error = Execute(*library)) return fail(std::move(error));
   llvm::outs().flush();
   if (const std::error_code error = llvm::outs().error()) {
     llvm::outs().clear_error();

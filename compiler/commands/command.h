@@ -1,4 +1,5 @@
-// What every command does: read a module, optimise it, and report whatever goes wrong.
+// What every command does: read the modules, link and optimise them, and report whatever goes
+// wrong.
 #ifndef HLO2CPP_COMPILER_COMMANDS_COMMAND_H_
 #define HLO2CPP_COMPILER_COMMANDS_COMMAND_H_
 
@@ -7,7 +8,7 @@
 #include <vector>
 
 #include "compiler/commands/compile_flags.h"
-#include "compiler/driver/compile.h"
+#include "compiler/driver/library.h"
 
 namespace hlo2cpp {
 
@@ -19,12 +20,13 @@ struct Command {
   // Returns the program's exit status.
   ExitStatus Run() const;
 
-  std::string module;
+  std::vector<std::string> modules;
   CompileFlags flags;
-  std::string inputs;  // The file of arguments, for a command that runs the model.
+  // For a command that runs the model: none, or a file of arguments for each module.
+  std::vector<std::string> inputs;
 
  protected:
-  // The files that the code is made from: the module, its weights and its constants.
+  // The files that the code is made from: the modules, and those of arrays.
   std::vector<std::string> SourcePaths(const CompileOptions& options) const;
 
   // Adds the command's own options. Its errors are those of usage.
@@ -33,8 +35,8 @@ struct Command {
   }
   // The paths that it writes, none of which may be an input.
   virtual std::vector<std::string> Outputs(const CompileOptions& /*options*/) const { return {}; }
-  // Takes a module that has been optimised.
-  virtual llvm::Error Execute(Compilation& compilation) const = 0;
+  // Takes a library whose functions have been optimised.
+  virtual llvm::Error Execute(Library& library) const = 0;
 
  private:
   llvm::Expected<CompileOptions> Options() const;

@@ -11,6 +11,7 @@
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
+#include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/Path.h"
 
 namespace hlo2cpp {
@@ -24,15 +25,16 @@ std::string DefaultName(llvm::StringRef output) {
   return name;
 }
 
-// Writes each file at once, so that it is there after a crash. It gives up after one warning.
+// Numbers the files, and leaves out one that is the same as the last. Each is written at once, so
+// that it is there after a crash. It gives up after one warning.
 class DumpWriter {
  public:
-  DumpWriter(std::string folder, std::string module)
-      : folder_(std::move(folder)), module_(std::move(module)) {}
+  DumpWriter(std::string folder, std::vector<std::string> modules)
+      : folder_(std::move(folder)), modules_(std::move(modules)) {}
 
   void operator()(const GeneratedFile& file) {
-    if (has_failed_) return;
-    llvm::Error error = Write(file);
+    if (has_failed_ || std::exchange(last_text_, file.text) == file.text) return;
+    llvm::Error error = Write({llvm::formatv("{0,0+3}-{1}", count_++, file.name), file.text});
     if (!error) return;
     has_failed_ = true;
     Reporter("", llvm::errs())
@@ -45,12 +47,14 @@ class DumpWriter {
       return ErrorAt({}, "cannot make the folder '" + folder_ + "': " + error.message());
     }
     const GeneratedFile dump = {PathIn(folder_, file.name), GeneratedNotice() + file.text};
-    if (llvm::Error error = CheckInputsSurvive(module_, dump.name)) return error;
+    if (llvm::Error error = CheckInputsSurvive(modules_, dump.name)) return error;
     return WriteOutputs(dump);
   }
 
   std::string folder_;
-  std::string module_;
+  std::vector<std::string> modules_;
+  std::string last_text_;
+  int count_ = 0;
   bool has_failed_ = false;
 };
 
@@ -60,7 +64,7 @@ llvm::Error CompileCommand::Configure(CompileOptions& options) const {
   options.model.name = name.empty() ? DefaultName(output) : name;
   if (!emit_shared) options.model.source_file = path::filename(output).str();
   options.profile = profile;
-  if (!dump_dir.empty()) options.dump = DumpWriter(dump_dir, module);
+  if (!dump_dir.empty()) options.dump = DumpWriter(dump_dir, modules);
   return CheckModelOptions(options.model);
 }
 
@@ -72,15 +76,14 @@ std::vector<std::string> CompileCommand::Outputs(const CompileOptions& options) 
   return paths;
 }
 
-llvm::Error CompileCommand::Execute(Compilation& compilation) const {
-  const CompileOptions& options = compilation.options();
-  std::vector<GeneratedFile> files =
-      GenerateFiles(compilation.interface(),
-                    PrintProgram(compilation.BuildProgram({options.profile})), options.model);
+llvm::Error CompileCommand::Execute(Library& library) const {
+  const CompileOptions& options = library.options();
+  std::vector<GeneratedFile> files = GenerateFiles(
+      library.interface(), PrintProgram(library.BuildProgram({options.profile})), options.model);
   if (emit_shared) {
-    llvm::Expected<std::string> library = BuildSharedLibrary(files);
-    if (!library) return library.takeError();
-    files = {{path::filename(output).str(), std::move(*library)}};
+    llvm::Expected<std::string> bytes = BuildSharedLibrary(files);
+    if (!bytes) return bytes.takeError();
+    files = {{path::filename(output).str(), std::move(*bytes)}};
   }
   for (GeneratedFile& file : files) file.name = PathIn(path::parent_path(output), file.name);
   if (!depfile.empty()) {

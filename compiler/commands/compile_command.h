@@ -20,7 +20,7 @@ struct CompileCommand : Command {
  private:
   llvm::Error Configure(CompileOptions& options) const override;
   std::vector<std::string> Outputs(const CompileOptions& options) const override;
-  llvm::Error Execute(Compilation& compilation) const override;
+  llvm::Error Execute(Library& library) const override;
 };
 
 }  // namespace hlo2cpp

@@ -1,18 +1,76 @@
 #include "compiler/commands/compile_flags.h"
 
+#include <map>
+
 #include "compiler/emit/identifiers.h"
+#include "compiler/emit/interface_text.h"
+#include "llvm/Support/Path.h"
 
 namespace hlo2cpp {
+namespace {
 
-llvm::Expected<CompileOptions> OptionsOf(const CompileFlags& flags) {
+// The functions' names. There are none unless there are several modules.
+llvm::Expected<std::vector<std::string>> NameFunctions(llvm::ArrayRef<std::string> modules) {
+  std::vector<std::string> names;
+  std::map<std::string, std::string> files;  // By the name in C++, which loses the most.
+  for (const std::string& path : modules.size() > 1 ? modules : llvm::ArrayRef<std::string>()) {
+    if (path == "-") return ErrorAt({}, "each of several modules needs a file, to be named after");
+    const std::string& name = names.emplace_back(FunctionNameOf(path));
+    if (llvm::Error error = CheckFunctionName(name))
+      return ErrorAt({}, "rename '" + path + "', since " + MessageOf(std::move(error)));
+    if (const auto [first, is_new] = files.try_emplace(CamelCase(name), path); !is_new) {
+      return ErrorAt({}, "'" + first->second + "' and '" + path + "' would both be the function '" +
+                             name + "'; rename one");
+    }
+  }
+  return names;
+}
+
+llvm::Error AddNamesOfFunctions(const CompileFlags& flags,
+                                const std::vector<std::string>& functions,
+                                CompileOptions& options) {
+  for (const llvm::StringRef weights : flags.weights_files) {
+    const auto [function, file] = weights.split('=');
+    options.arguments.weights_files.push_back(!file.empty() &&
+                                                      llvm::is_contained(functions, function)
+                                                  ? WeightsFile{file.str(), function.str()}
+                                                  : WeightsFile{weights.str()});
+  }
+  for (const llvm::StringRef pair : flags.prefixes) {
+    const auto [function, prefix] = pair.split('=');
+    if (!llvm::is_contained(functions, function) || !IsIdentifier(prefix)) {
+      return ErrorAt({}, "--prefix needs FUNCTION=PREFIX, not '" + pair +
+                             "'; the functions of "
+                             "several modules are " +
+                             ListNames(functions));
+    }
+    if (!options.prefixes.emplace(function.str(), prefix.str()).second)
+      return ErrorAt({}, "--prefix names '" + function + "' twice");
+  }
+  return llvm::Error::success();
+}
+
+}  // namespace
+
+std::string FunctionNameOf(llvm::StringRef module_path) {
+  module_path.consume_back(".gz");
+  // It only ever ends an identifier, so it may be a keyword.
+  return llvm::StringRef(PublicNames({llvm::sys::path::stem(module_path)})[0]).rtrim('_').str();
+}
+
+llvm::Expected<CompileOptions> OptionsOf(const CompileFlags& flags,
+                                         llvm::ArrayRef<std::string> modules) {
   CompileOptions options;
+  llvm::Expected<std::vector<std::string>> functions = NameFunctions(modules);
+  if (!functions) return functions.takeError();
+  if (llvm::Error error = AddNamesOfFunctions(flags, *functions, options)) return error;
+  options.state = flags.state;
   options.model.keep_denormals = flags.keep_denormals;
   options.wanted_module = flags.wanted_module;
   options.ignored_attributes = flags.ignored_attributes;
   options.drop_callbacks = flags.drop_callbacks;
   options.fast_math = flags.fast_math;
   options.verify_each_pass = flags.verify_each_pass;
-  options.arguments.weights_files = flags.weights_files;
   options.arguments.bound_names = flags.bound_names;
   for (const llvm::StringRef constant : flags.constants) {
     const auto [name, file] = constant.split('=');

@@ -12,9 +12,11 @@ namespace hlo2cpp {
 
 struct CompileFlags {
   std::string wanted_module;
-  std::vector<std::string> constants;  // Each is NAME=FILE.
-  std::vector<std::string> weights_files;
+  std::vector<std::string> constants;      // Each is NAME=FILE.
+  std::vector<std::string> weights_files;  // Each is FILE, or FUNCTION=FILE.
   std::vector<std::string> bound_names;
+  StateSources state;
+  std::vector<std::string> prefixes;      // Each is FUNCTION=PREFIX.
   std::vector<std::string> custom_calls;  // Each is TARGET=SYMBOL.
   std::vector<std::string> ignored_attributes;
   bool drop_callbacks = false;
@@ -23,8 +25,12 @@ struct CompileFlags {
   bool verify_each_pass = false;
 };
 
+// "decode" for "models/decode.hlo.gz".
+std::string FunctionNameOf(llvm::StringRef module_path);
+
 // With the default names for the model and its source. Its errors are those of usage.
-llvm::Expected<CompileOptions> OptionsOf(const CompileFlags& flags);
+llvm::Expected<CompileOptions> OptionsOf(const CompileFlags& flags,
+                                         llvm::ArrayRef<std::string> modules);
 
 }  // namespace hlo2cpp
 

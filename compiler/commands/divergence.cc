@@ -138,9 +138,10 @@ std::string FirstDivergentStage(Compilation compilation, llvm::ArrayRef<Literal>
   Diagnostics warnings;
   llvm::cantFail(compilation.Optimize(warnings));
   std::string first;
-  compilation.BuildProgram({}, [&](llvm::StringRef stage, const ir::Program& program) {
-    if (first.empty() && !Matches(program, inputs, reference, allowances)) first = stage.str();
-  });
+  Library(std::move(compilation))
+      .BuildProgram({}, [&](llvm::StringRef stage, const ir::Program& program) {
+        if (first.empty() && !Matches(program, inputs, reference, allowances)) first = stage.str();
+      });
   return first;
 }
 
@@ -151,10 +152,11 @@ llvm::Expected<Divergence> FindDivergence(const Compilation& compilation,
                                           llvm::ArrayRef<Literal> reference,
                                           llvm::ArrayRef<Allowance> allowances,
                                           std::optional<double> chosen_tolerance, int threads) {
-  Compilation probed = compilation.Restart();
+  Library library(compilation.Restart());
+  Compilation& probed = library.functions().front();
   Diagnostics warnings;
   if (llvm::Error error = probed.Optimize(warnings)) return error;
-  const ir::Program program = probed.BuildProgram({/*profile=*/false, /*probe=*/true});
+  const ir::Program program = library.BuildProgram({/*profile=*/false, /*probe=*/true});
 
   Trace trace(program, Tolerances(probed.module(), chosen_tolerance));
   std::vector<Literal> all_inputs = inputs.vec();
@@ -167,10 +169,11 @@ llvm::Expected<Divergence> FindDivergence(const Compilation& compilation,
   }
 
   runtime::ProbeReceiver receiver = trace.Receiver();
+  const ModelInputs given{"", inputs.vec(), std::nullopt};
   llvm::Expected<LoadedModel> model =
-      LoadedModel::Build(probed, program, inputs, threads, &receiver);
+      LoadedModel::Build(library, program, given, threads, &receiver);
   if (!model) return model.takeError();
-  if (llvm::Error error = model->Run()) return error;
+  if (llvm::Error error = model->Call(0, given).takeError()) return error;
   std::string stage;
   if (!Matches(program, inputs, reference, allowances))
     stage = FirstDivergentStage(compilation.Restart(), inputs, reference, allowances);

@@ -6,7 +6,7 @@
 #include <string>
 
 #include "compiler/commands/comparison.h"
-#include "compiler/driver/compile.h"
+#include "compiler/driver/library.h"
 
 namespace hlo2cpp {
 
@@ -26,8 +26,9 @@ struct Divergence {
   std::optional<DivergentKernel> kernel;
 };
 
-// Compiles the module anew, with a probe after each kernel. `reference` has the interpreter's
-// results for the module as it was read, and `allowances` say how far each may be from them.
+// Compiles the module anew and alone, with a probe after each kernel. `reference` has the
+// interpreter's results for the module as it was read, and `allowances` say how far each may be
+// from them.
 llvm::Expected<Divergence> FindDivergence(const Compilation& compilation,
                                           llvm::ArrayRef<Literal> inputs,
                                           llvm::ArrayRef<Literal> reference,

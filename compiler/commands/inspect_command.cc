@@ -15,14 +15,44 @@ namespace {
 
 using Rows = std::vector<std::vector<std::string>>;
 
-void PrintSignature(const Interface& interface) {
+// A function of a library, as it was compiled.
+struct Subject {
+  Subject(const Library& whole, size_t function, const ir::Program& all, const ModelCode& printed)
+      : interface(whole.interface().functions[function].signature),
+        weights(whole.functions()[function].interface().weights),
+        library(whole.interface()),
+        state(whole.StateOf(function)),
+        kernels(all.KernelsOf(function)),
+        cost(CostOfRun(kernels)),
+        program(all),
+        code(printed) {}
+
+  const Interface& interface;
+  const std::vector<InterfaceArray>& weights;
+  const LibraryInterface& library;
+  llvm::ArrayRef<StateUse> state;
+  std::deque<ir::KernelRecord> kernels;
+  RunCost cost;
+  const ir::Program& program;
+  const ModelCode& code;
+};
+
+void PrintSignature(const Subject& subject) {
+  const Interface& interface = subject.interface;
   Rows rows;
   const auto add = [&](const char* role, const std::vector<InterfaceArray>& arrays) {
     for (const InterfaceArray& array : arrays)
       rows.push_back({role, array.name, array.shape.ToString()});
   };
   add("argument", interface.arguments);
-  add("weight", interface.weights);
+  add("weight", subject.weights);
+  for (const auto& [number, argument, result] : subject.state) {
+    add("state", {subject.library.states[number]});
+    rows.back().push_back(std::string(!result     ? "read"
+                                      : !argument ? "written"
+                                                  : "updated") +
+                          (subject.code.states[number].ring ? ", in a ring" : ""));
+  }
   const size_t first_result = rows.size();
   add("result", interface.results);
   for (const Alias& alias : interface.aliases) {
@@ -33,10 +63,11 @@ void PrintSignature(const Interface& interface) {
   PrintTable(rows);
 }
 
-void PrintText(const Interface& interface, const ir::Program& program, const RunCost& cost) {
-  const ModelCode code = PrintProgram(program);
-  PrintSignature(interface);
-  llvm::outs() << (program.kernel_calls_are_exact
+void PrintText(const Subject& subject) {
+  const ModelCode& code = subject.code;
+  const RunCost& cost = subject.cost;
+  PrintSignature(subject);
+  llvm::outs() << (subject.program.kernel_calls_are_exact
                        ? "\nOne run:\n"
                        : "\nOne run, counting every branch, and one trip of each loop "
                          "whose trips are unknown:\n");
@@ -49,7 +80,7 @@ void PrintText(const Interface& interface, const ir::Program& program, const Run
                             " for each thread"},
               {"threads", code.is_parallel ? "can use several" : "uses one"}});
   Rows rows = {{"calls", "each", "moves", "takes", "kernel"}};
-  for (const ir::KernelRecord& kernel : program.kernels) {
+  for (const ir::KernelRecord& kernel : subject.kernels) {
     rows.push_back({llvm::formatv("{0:f0}", kernel.calls), WithUnit(kernel.flops, "FLOP"),
                     WithUnit(kernel.bytes, "B"), WithUnit(kernel.cycles / kCyclesPerSecond, "s"),
                     "#" + std::to_string(kernel.number) + " " + Describe(kernel)});
@@ -57,7 +88,7 @@ void PrintText(const Interface& interface, const ir::Program& program, const Run
   llvm::outs() << "\nKernels:\n";
   PrintTable(rows);
   rows.clear();
-  for (const ir::KernelRecord& kernel : program.kernels) {
+  for (const ir::KernelRecord& kernel : subject.kernels) {
     for (const std::string& note : kernel.notes)
       rows.push_back({"#" + std::to_string(kernel.number), note});
   }
@@ -71,14 +102,23 @@ llvm::json::Array ToJson(const std::vector<InterfaceArray>& arrays) {
   return json;
 }
 
-llvm::json::Object ToJson(const Interface& interface, const ir::Program& program,
-                          const RunCost& cost) {
-  const ModelCode code = PrintProgram(program);
+llvm::json::Object ToJson(const Subject& subject) {
+  const Interface& interface = subject.interface;
+  const ModelCode& code = subject.code;
+  const RunCost& cost = subject.cost;
+  llvm::json::Array state;
+  for (const auto& [number, argument, result] : subject.state) {
+    llvm::json::Object json = ToJson(subject.library.states[number]);
+    json["read"] = argument.has_value();
+    json["written"] = result.has_value();
+    json["ring"] = code.states[number].ring.has_value();
+    state.push_back(std::move(json));
+  }
   llvm::json::Array results = ToJson(interface.results);
   for (const Alias& alias : interface.aliases)
     (*results[alias.result].getAsObject())["alias"] = alias.argument;
   llvm::json::Array kernels;
-  for (const ir::KernelRecord& kernel : program.kernels) {
+  for (const ir::KernelRecord& kernel : subject.kernels) {
     llvm::json::Object json = hlo2cpp::ToJson(kernel);
     json["calls"] = JsonNumber(kernel.calls);
     llvm::json::Array notes;
@@ -88,12 +128,13 @@ llvm::json::Object ToJson(const Interface& interface, const ir::Program& program
   }
   return llvm::json::Object{{"module", JsonText(interface.module_name)},
                             {"args", ToJson(interface.arguments)},
-                            {"weights", ToJson(interface.weights)},
+                            {"weights", ToJson(subject.weights)},
+                            {"state", std::move(state)},
                             {"results", std::move(results)},
                             {"flops", JsonNumber(cost.flops)},
                             {"bytes", JsonNumber(cost.bytes)},
                             {"unfused_bytes", JsonNumber(cost.unfused_bytes)},
-                            {"counts_are_exact", program.kernel_calls_are_exact},
+                            {"counts_are_exact", subject.program.kernel_calls_are_exact},
                             {"arena_bytes", code.arena_bytes},
                             {"thread_bytes", code.worker_scratch_bytes},
                             {"parallel", code.is_parallel},
@@ -102,15 +143,21 @@ llvm::json::Object ToJson(const Interface& interface, const ir::Program& program
 
 }  // namespace
 
-llvm::Error InspectCommand::Execute(Compilation& compilation) const {
-  const ir::Program program = compilation.BuildProgram();
-  const Interface& interface = compilation.interface();
-  if (dot) {
-    DrawGraph(compilation.module(), interface, program.kernels, llvm::outs());
-  } else {
-    const RunCost cost = CostOfRun(program);
-    json ? PrintJson(ToJson(interface, program, cost)) : PrintText(interface, program, cost);
+llvm::Error InspectCommand::Execute(Library& library) const {
+  const ir::Program program = library.BuildProgram();
+  const ModelCode code = PrintProgram(program);
+  FunctionReports reports(json);
+  for (size_t i = 0; i < library.functions().size(); ++i) {
+    const Compilation& function = library.functions()[i];
+    const Subject subject(library, i, program, code);
+    if (dot) {
+      DrawGraph(function.module(), function.interface(), subject.kernels, llvm::outs());
+    } else {
+      reports.Add(
+          function.name(), [&] { PrintText(subject); }, [&] { return ToJson(subject); });
+    }
   }
+  reports.Finish();
   return llvm::Error::success();
 }
 

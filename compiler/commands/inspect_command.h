@@ -11,7 +11,7 @@ struct InspectCommand : Command {
   bool dot = false;
 
  private:
-  llvm::Error Execute(Compilation& compilation) const override;
+  llvm::Error Execute(Library& library) const override;
 };
 
 }  // namespace hlo2cpp

@@ -8,6 +8,7 @@
 
 #include "compiler/emit/program_printer.h"
 #include "compiler/host/host_compiler.h"
+#include "llvm/ADT/DenseSet.h"
 #include "llvm/ADT/STLExtras.h"
 
 namespace hlo2cpp {
@@ -34,31 +35,29 @@ struct InstanceOptions {
 }  // namespace
 
 template <typename Function>
-Function* LoadedModel::Find(const char* suffix) const {
-  return reinterpret_cast<Function*>(dlsym(library_.get(), (name_ + suffix).c_str()));
+Function* LoadedModel::Find(const std::string& suffix) const {
+  const std::string symbol = library_->options().model.name + suffix;
+  return reinterpret_cast<Function*>(dlsym(handle_.get(), symbol.c_str()));
 }
 
-LoadedModel::LoadedModel(Library library, std::string name)
-    : library_(std::move(library)),
-      name_(std::move(name)),
-      instance_(nullptr, Find<void(void*)>("_destroy")),
-      run_(Find<std::remove_pointer_t<decltype(run_)>>("_run")) {}
+LoadedModel::LoadedModel(const Library& library, Handle handle)
+    : library_(&library),
+      handle_(std::move(handle)),
+      instance_(nullptr, Find<void(void*)>("_destroy")) {}
 
-llvm::Expected<LoadedModel> LoadedModel::Build(const Compilation& compilation,
-                                               const ir::Program& program,
-                                               llvm::ArrayRef<Literal> inputs, int threads,
+llvm::Expected<LoadedModel> LoadedModel::Build(const Library& library, const ir::Program& program,
+                                               llvm::ArrayRef<ModelInputs> inputs, int threads,
                                                void* user_data) {
-  const ModelOptions& options = compilation.options().model;
-  llvm::Expected<void*> library =
-      LoadSharedLibrary(GenerateFiles(compilation.interface(), PrintProgram(program), options));
-  if (!library) return library.takeError();
-  LoadedModel model(Library(*library, dlclose), options.name);
-  if (model.run_ == nullptr) {
+  llvm::Expected<void*> handle = LoadSharedLibrary(
+      GenerateFiles(library.interface(), PrintProgram(program), library.options().model));
+  if (!handle) return handle.takeError();
+  LoadedModel model(library, Handle(*handle, dlclose));
+  if (model.instance_.get_deleter() == nullptr) {
     return ErrorAt(
         {}, "the compiled code exports nothing; take any flag that hides symbols out of CXX");
   }
-  model.MakeBuffers(compilation.interface(), inputs);
-  if (llvm::Error error = model.CreateInstance(threads, user_data)) return error;
+  if (llvm::Error error = model.CreateInstance(WeightsIn(library, inputs), threads, user_data))
+    return error;
   return model;
 }
 
@@ -66,48 +65,84 @@ void* LoadedModel::Allocate(const Shape& shape) {
   return memory_.emplace_back(shape.byte_count() / sizeof(CacheLine) + 1).data();
 }
 
-void LoadedModel::MakeBuffers(const Interface& interface, llvm::ArrayRef<Literal> inputs) {
-  for (const Literal& input : inputs) {
-    void* buffer = Allocate(input.shape());
-    llvm::copy(input.bytes(), static_cast<uint8_t*>(buffer));
-    (arguments_.size() < interface.arguments.size() ? arguments_ : weights_).push_back(buffer);
-  }
-  results_.resize(interface.results.size());
-  for (const Alias& alias : interface.aliases) results_[alias.result] = arguments_[alias.argument];
-  for (auto [buffer, result] : llvm::zip(results_, interface.results)) {
-    if (buffer == nullptr) buffer = Allocate(result.shape);
-    result_shapes_.push_back(result.shape);
-  }
+void* LoadedModel::CopyOf(const Literal& value) {
+  void* buffer = Allocate(value.shape());
+  llvm::copy(value.bytes(), static_cast<uint8_t*>(buffer));
+  return buffer;
 }
 
-llvm::Error LoadedModel::CreateInstance(int threads, void* user_data) {
+llvm::Error LoadedModel::CreateInstance(llvm::ArrayRef<const Literal*> weights, int threads,
+                                        void* user_data) {
+  std::vector<void*> buffers;
+  for (const Literal* weight : weights) buffers.push_back(CopyOf(*weight));
   InstanceOptions options;
   options.threads = threads;
-  options.weights = weights_.data();
-  options.num_weights = weights_.size();
+  options.weights = buffers.data();
+  options.num_weights = buffers.size();
   options.user_data = user_data;
   void* instance = nullptr;
   const int status = Find<int(const InstanceOptions*, void**)>("_create_with")(&options, &instance);
   instance_.reset(instance);
-  return status == 0 ? llvm::Error::success() : Failure("create", status);
+  if (status == 0) return llvm::Error::success();
+  return ErrorAt({}, llvm::Twine("cannot create the model: ") +
+                         Find<const char*(int)>("_status_message")(status));
 }
 
-llvm::Error LoadedModel::Failure(const char* activity, int status) const {
-  return ErrorAt({}, llvm::Twine("cannot ") + activity +
-                         " the model: " + Find<const char*(int)>("_status_message")(status));
+llvm::Error LoadedModel::Check(int status) const {
+  if (status == 0) return llvm::Error::success();
+  return ErrorAt({}, llvm::Twine("cannot run the model: ") +
+                         Find<const char*(const void*)>("_error")(instance_.get()));
+}
+
+llvm::Error LoadedModel::Select(size_t function, const ModelInputs& inputs,
+                                llvm::function_ref<bool(int64_t)> takes) {
+  const auto& [name, signature, writes_state] =
+      library_->interface().functions[function_ = function];
+  run_ = Find<std::remove_pointer_t<decltype(run_)>>("_run" + (name.empty() ? "" : "_" + name));
+  llvm::DenseSet<int64_t> of_state;
+  for (const auto& [state, argument, result] : library_->StateOf(function)) {
+    if (!argument) continue;
+    of_state.insert(*argument);
+    if (takes && !takes(state)) continue;
+    const llvm::ArrayRef<uint8_t> bytes = inputs.values[*argument].bytes();
+    const auto write = Find<int(void*, size_t, const void*, size_t)>("_write_state");
+    if (llvm::Error error = Check(write(instance_.get(), state, bytes.data(), bytes.size())))
+      return error;
+  }
+  arguments_.clear();
+  for (int64_t i = 0; arguments_.size() < signature.arguments.size(); ++i) {
+    if (!of_state.contains(i)) arguments_.push_back(CopyOf(inputs.values[i]));
+  }
+  results_.assign(signature.results.size(), nullptr);
+  for (const Alias& alias : signature.aliases) results_[alias.result] = arguments_[alias.argument];
+  for (auto [buffer, result] : llvm::zip(results_, signature.results)) {
+    if (buffer == nullptr) buffer = Allocate(result.shape);
+  }
+  return llvm::Error::success();
 }
 
 llvm::Error LoadedModel::Run() {
-  const int status =
-      run_(instance_.get(), arguments_.data(), arguments_.size(), results_.data(), results_.size());
-  return status == 0 ? llvm::Error::success() : Failure("run", status);
+  return Check(run_(instance_.get(), arguments_.data(), arguments_.size(), results_.data(),
+                    results_.size()));
 }
 
-std::vector<Literal> LoadedModel::Results() const {
+llvm::Expected<std::vector<Literal>> LoadedModel::Results() const {
+  llvm::DenseMap<size_t, int64_t> states;
+  for (const StateUse& use : library_->StateOf(function_)) {
+    if (use.result) states[*use.result] = use.state;
+  }
   std::vector<Literal> values;
-  for (const auto [buffer, shape] : llvm::zip(results_, result_shapes_)) {
-    std::copy_n(static_cast<const uint8_t*>(buffer), shape.byte_count(),
-                values.emplace_back(shape).mutable_bytes().begin());
+  auto buffer = results_.begin();
+  for (const InterfaceArray& result : library_->functions()[function_].interface().results) {
+    const auto state = states.find(values.size());
+    const llvm::MutableArrayRef<uint8_t> bytes = values.emplace_back(result.shape).mutable_bytes();
+    if (state == states.end()) {
+      std::copy_n(static_cast<const uint8_t*>(*buffer++), bytes.size(), bytes.begin());
+      continue;
+    }
+    const auto read = Find<int(void*, size_t, void*, size_t)>("_read_state");
+    if (llvm::Error error = Check(read(instance_.get(), state->second, bytes.data(), bytes.size())))
+      return error;
   }
   return values;
 }
@@ -122,13 +157,11 @@ std::vector<KernelProfile> LoadedModel::Profile() const {
   return records;
 }
 
-llvm::Expected<std::vector<Literal>> BuildAndRun(Compilation& compilation,
-                                                 llvm::ArrayRef<Literal> inputs, int threads) {
-  llvm::Expected<LoadedModel> model =
-      LoadedModel::Build(compilation, compilation.BuildProgram(), inputs, threads);
-  if (!model) return model.takeError();
-  if (llvm::Error error = model->Run()) return error;
-  return model->Results();
+llvm::Expected<std::vector<Literal>> LoadedModel::Call(size_t function, const ModelInputs& inputs,
+                                                       llvm::function_ref<bool(int64_t)> takes) {
+  if (llvm::Error error = Select(function, inputs, takes)) return error;
+  if (llvm::Error error = Run()) return error;
+  return Results();
 }
 
 }  // namespace hlo2cpp

@@ -8,7 +8,7 @@
 #include <string>
 #include <vector>
 
-#include "compiler/driver/compile.h"
+#include "compiler/commands/model_inputs.h"
 #include "compiler/hlo/graph/literal.h"
 
 namespace hlo2cpp {
@@ -28,15 +28,20 @@ struct KernelProfile {
 
 class LoadedModel {
  public:
-  // `inputs` are the arguments and then the weights. A result shares its argument's buffer wherever
-  // the module allows it.
-  static llvm::Expected<LoadedModel> Build(const Compilation& compilation,
-                                           const ir::Program& program,
-                                           llvm::ArrayRef<Literal> inputs, int threads,
+  // It takes the weights from the functions' inputs, and refers to the library.
+  static llvm::Expected<LoadedModel> Build(const Library& library, const ir::Program& program,
+                                           llvm::ArrayRef<ModelInputs> inputs, int threads,
                                            void* user_data = nullptr);
 
+  // Chooses the function to run, and makes its buffers. A result shares its argument's wherever the
+  // module allows it. The instance takes the inputs' value of each state for which `takes` holds.
+  llvm::Error Select(size_t function, const ModelInputs& inputs,
+                     llvm::function_ref<bool(int64_t state)> takes = nullptr);
   llvm::Error Run();
-  std::vector<Literal> Results() const;
+  // Does both. Returns the results of the function's module, state among them.
+  llvm::Expected<std::vector<Literal>> Call(
+      size_t function, const ModelInputs& inputs,
+      llvm::function_ref<bool(int64_t state)> takes = nullptr);
 
   // For code that was generated with a profile. The strings last as long as the model.
   void ResetProfile();
@@ -46,32 +51,28 @@ class LoadedModel {
   struct alignas(64) CacheLine {
     std::byte bytes[64];
   };
-  using Library = std::unique_ptr<void, int (*)(void*)>;
+  using Handle = std::unique_ptr<void, int (*)(void*)>;
   using Instance = std::unique_ptr<void, void (*)(void*)>;
 
-  LoadedModel(Library library, std::string name);
+  LoadedModel(const Library& library, Handle handle);
 
   template <typename Function>
-  Function* Find(const char* suffix) const;
-  llvm::Error Failure(const char* activity, int status) const;
+  Function* Find(const std::string& suffix) const;
+  llvm::Error Check(int status) const;
+  llvm::Expected<std::vector<Literal>> Results() const;
   void* Allocate(const Shape& shape);
-  void MakeBuffers(const Interface& interface, llvm::ArrayRef<Literal> inputs);
-  llvm::Error CreateInstance(int threads, void* user_data);
+  void* CopyOf(const Literal& value);
+  llvm::Error CreateInstance(llvm::ArrayRef<const Literal*> weights, int threads, void* user_data);
 
-  Library library_;
-  std::string name_;
+  const Library* library_;
+  Handle handle_;
   std::vector<std::vector<CacheLine>> memory_;
-  std::vector<void*> arguments_;
-  std::vector<void*> weights_;
-  std::vector<void*> results_;
-  std::vector<Shape> result_shapes_;
   Instance instance_;
-  int (*run_)(void*, const void* const*, size_t, void* const*, size_t);
+  size_t function_ = 0;
+  std::vector<void*> arguments_;
+  std::vector<void*> results_;
+  int (*run_)(void*, const void* const*, size_t, void* const*, size_t) = nullptr;
 };
-
-// The results of one run.
-llvm::Expected<std::vector<Literal>> BuildAndRun(Compilation& compilation,
-                                                 llvm::ArrayRef<Literal> inputs, int threads);
 
 }  // namespace hlo2cpp
 

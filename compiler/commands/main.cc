@@ -23,7 +23,7 @@ namespace {
 
 constexpr int kMostThreads = 1024, kMostRuns = 100'000'000;
 
-constexpr char kDescription[] = "Compiles an XLA HLO module to standalone, vectorised C++.\n";
+constexpr char kDescription[] = "Compiles XLA HLO modules to standalone, vectorised C++.\n";
 
 constexpr char kFooter[] = R"(Other commands, each with its own --help:
   hlo2cpp run MODULE        run it once, from one .npz file to another
@@ -36,14 +36,16 @@ Examples:
   c++ -std=c++17 -O2 -I. policy.cc app.cc -lhwy -pthread
 
   hlo2cpp policy.hlo --name policy --emit=shared -o libpolicy.so
+  hlo2cpp prefill.hlo decode.hlo -o lm.cc --bind 'weights*' --state 'cache*'
 
 A file that hlo2cpp did not write is never replaced.
 Exit status: 0 done; 1 bad or unsupported input, or a failed write or build; 2 bad usage.)";
 
 void AddCommonOptions(CLI::App& app, Command& command) {
   CompileFlags& flags = command.flags;
-  app.add_option("MODULE", command.module,
-                 "HLO text, as JAX or XLA prints it; - for standard input")
+  app.add_option("MODULE", command.modules,
+                 "HLO text, as JAX or XLA prints it; - for standard input. Several make one "
+                 "library, with a function named after each file")
       ->required()
       ->type_name("");
   app.add_option("--module", flags.wanted_module,
@@ -62,6 +64,15 @@ void AddCommonOptions(CLI::App& app, Command& command) {
   add_repeatable("--bind", "NAME[,NAME]", flags.bound_names,
                  "Take an argument once, when an instance is created; NAME may end in *")
       ->delimiter(',');
+  add_repeatable(
+      "--state", "NAME[,NAME]", flags.state.names,
+      "Keep an argument in the instance, with its result for its next value; NAME may end in *")
+      ->delimiter(',');
+  app.add_option("--initial", flags.state.initial_file,
+                 "The state's first value, as .npz or .safetensors (default: zeros)")
+      ->type_name("FILE");
+  add_repeatable("--prefix", "FUNCTION=PREFIX", flags.prefixes,
+                 "Keep one module's weights and state apart from others of their names");
   add_repeatable("--custom-call", "TARGET=SYMBOL", flags.custom_calls,
                  "Call your C function for each custom call with that target");
   add_repeatable("--ignore-attribute", "NAME", flags.ignored_attributes,
@@ -101,8 +112,10 @@ void AddOptions(CLI::App& app, CompileCommand& command) {
 
 template <typename Runner>
 void AddOptionsOfRuns(CLI::App& app, Runner& command) {
-  app.add_option("--inputs", command.inputs,
-                 "The arguments, as .npz or .safetensors (default: the exported MODULE.npz)")
+  app.add_option(
+         "--inputs", command.inputs,
+         "Each module's arguments, as .npz or .safetensors (default: the exported MODULE.npz)")
+      ->allow_extra_args(false)
       ->type_name("FILE");
   app.add_option("--threads", command.threads, "How many to use (default: 1); 0 is one per core")
       ->check(CLI::Range(0, kMostThreads).description(""))

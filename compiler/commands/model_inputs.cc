@@ -1,5 +1,6 @@
 #include "compiler/commands/model_inputs.h"
 
+#include <map>
 #include <numeric>
 #include <utility>
 
@@ -21,6 +22,7 @@ namespace {
 
 using Arrays = std::vector<NamedArray>;
 using Positions = std::vector<size_t>;
+using Defaults = std::map<size_t, Literal>;  // By the position among a function's inputs.
 
 struct Contents {
   Arrays arguments;
@@ -114,7 +116,7 @@ llvm::Error Append(const NamedArray& array, const InterfaceArray& wanted,
 }
 
 llvm::Error ReadArguments(const Contents& contents, const Compilation& compilation,
-                          ModelInputs& inputs) {
+                          const Defaults& defaults, ModelInputs& inputs) {
   llvm::Expected<std::vector<InterfaceArray>> matches = MatchArguments(contents, compilation);
   if (!matches) return matches.takeError();
   llvm::StringMap<const NamedArray*> given;
@@ -126,7 +128,10 @@ llvm::Error ReadArguments(const Contents& contents, const Compilation& compilati
   std::vector<std::string> missing;
   for (const InterfaceArray& argument : Needed(compilation.interface())) {
     const NamedArray* array = given.lookup(argument.qualified_name);
-    if (array == nullptr) {
+    const auto otherwise = defaults.find(inputs.values.size() + missing.size());
+    if (array == nullptr && otherwise != defaults.end()) {
+      inputs.values.push_back(otherwise->second);
+    } else if (array == nullptr) {
       missing.push_back(argument.name);
     } else if (llvm::Error error = Append(*array, argument, inputs.values)) {
       return error;
@@ -149,13 +154,60 @@ llvm::Error ReadResults(const Arrays& arrays, const Interface& interface, ModelI
   return llvm::Error::success();
 }
 
-ModelInputs RandomInputs(const Interface& interface) {
+// Only the weights keep their defaults, since any state is a fair test.
+ModelInputs RandomInputs(const Interface& interface, const Defaults& defaults) {
   ModelInputs inputs;
   std::mt19937_64 random;
   for (const InterfaceArray& array : Needed(interface)) {
-    inputs.values.push_back(RandomLiteral(array.shape, random));
+    const size_t position = inputs.values.size();
+    const bool is_known = position >= interface.arguments.size() && defaults.count(position) != 0;
+    inputs.values.push_back(is_known ? defaults.at(position) : RandomLiteral(array.shape, random));
   }
   return inputs;
+}
+
+llvm::Expected<ModelInputs> ReadInputs(const Compilation& compilation, const Defaults& defaults,
+                                       const std::string& path, llvm::StringRef module_path) {
+  ModelInputs inputs;
+  inputs.path = path.empty() ? ExportedPath(module_path) : path;
+  if (path.empty() && !llvm::sys::fs::exists(inputs.path))
+    return RandomInputs(compilation.interface(), defaults);
+  const auto refuse = [&](llvm::Error error) {
+    return ErrorAt({},
+                   "cannot take inputs from '" + inputs.path + "': " + MessageOf(std::move(error)));
+  };
+  auto file = ReadFile(inputs.path);
+  if (!file) return file.takeError();
+  llvm::Expected<Arrays> arrays = ListArrays((*file)->getBuffer());
+  if (!arrays) return refuse(arrays.takeError());
+  const Contents contents = SortOut(std::move(*arrays));
+  // A file of weights may have that name too.
+  if (path.empty() && !contents.is_exported) return RandomInputs(compilation.interface(), defaults);
+  if (llvm::Error error = ReadArguments(contents, compilation, defaults, inputs))
+    return refuse(std::move(error));
+  if (llvm::Error error = ReadResults(contents.results, compilation.interface(), inputs)) {
+    return refuse(std::move(error));
+  }
+  return inputs;
+}
+
+Defaults DefaultsOf(const Library& library, llvm::ArrayRef<ModelInputs> earlier) {
+  const LibraryInterface& interface = library.interface();
+  const size_t function = earlier.size();
+  Defaults defaults;
+  for (const StateUse& use : library.StateOf(function)) {
+    const auto& initial = interface.initial_states[use.state];
+    if (use.argument)
+      defaults.emplace(*use.argument,
+                       initial ? *initial : Literal(interface.states[use.state].shape));
+  }
+  const std::vector<const Literal*> weights = WeightsIn(library, earlier);
+  size_t position = library.functions()[function].interface().arguments.size();
+  for (const int64_t weight : library.WeightsOf(function)) {
+    if (weights[weight] != nullptr) defaults.emplace(position, *weights[weight]);
+    ++position;
+  }
+  return defaults;
 }
 
 }  // namespace
@@ -168,29 +220,36 @@ std::string ExportedPath(llvm::StringRef module_path) {
   return std::string(path);
 }
 
-llvm::Expected<ModelInputs> ReadModelInputs(const Compilation& compilation, const std::string& path,
-                                            llvm::StringRef module_path) {
-  ModelInputs inputs;
-  inputs.path = path.empty() ? ExportedPath(module_path) : path;
-  if (path.empty() && !llvm::sys::fs::exists(inputs.path))
-    return RandomInputs(compilation.interface());
-  const auto refuse = [&](llvm::Error error) {
-    return ErrorAt({},
-                   "cannot take inputs from '" + inputs.path + "': " + MessageOf(std::move(error)));
-  };
-  auto file = ReadFile(inputs.path);
-  if (!file) return file.takeError();
-  llvm::Expected<Arrays> arrays = ListArrays((*file)->getBuffer());
-  if (!arrays) return refuse(arrays.takeError());
-  const Contents contents = SortOut(std::move(*arrays));
-  // A file of weights may have that name too.
-  if (path.empty() && !contents.is_exported) return RandomInputs(compilation.interface());
-  if (llvm::Error error = ReadArguments(contents, compilation, inputs))
-    return refuse(std::move(error));
-  if (llvm::Error error = ReadResults(contents.results, compilation.interface(), inputs)) {
-    return refuse(std::move(error));
+llvm::Expected<std::vector<ModelInputs>> ReadModelInputs(const Library& library,
+                                                         llvm::ArrayRef<std::string> paths,
+                                                         llvm::ArrayRef<std::string> module_paths) {
+  std::vector<ModelInputs> all;
+  for (size_t i = 0; i < module_paths.size(); ++i) {
+    const Compilation& function = library.functions()[i];
+    const Defaults defaults = DefaultsOf(library, all);
+    llvm::Expected<ModelInputs> inputs =
+        ReadInputs(function, defaults, paths.empty() ? "" : paths[i], module_paths[i]);
+    if (!inputs) return inputs.takeError();
+    const size_t first_weight = function.interface().arguments.size();
+    for (const auto& [position, value] : defaults) {
+      if (position < first_weight || inputs->values[position] == value) continue;
+      return ErrorAt({}, "'" + inputs->path + "' has another value of the weight '" +
+                             function.interface().weights[position - first_weight].name +
+                             "' than an earlier module's inputs, but the functions share it");
+    }
+    all.push_back(std::move(*inputs));
   }
-  return inputs;
+  return all;
+}
+
+std::vector<const Literal*> WeightsIn(const Library& library, llvm::ArrayRef<ModelInputs> inputs) {
+  std::vector<const Literal*> weights(library.interface().weights.size());
+  for (size_t i = 0; i < inputs.size(); ++i) {
+    const llvm::ArrayRef<int64_t> numbers = library.WeightsOf(i);
+    const auto values = llvm::ArrayRef<Literal>(inputs[i].values).take_back(numbers.size());
+    for (const auto [number, value] : llvm::zip(numbers, values)) weights[number] = &value;
+  }
+  return weights;
 }
 
 }  // namespace hlo2cpp

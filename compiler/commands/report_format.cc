@@ -78,8 +78,22 @@ llvm::json::Object ToJson(const ir::KernelRecord& kernel) {
                             {"expected_seconds", JsonNumber(kernel.cycles / kCyclesPerSecond)}};
 }
 
-void PrintJson(llvm::json::Object report) {
-  llvm::outs() << llvm::formatv("{0:2}\n", llvm::json::Value(std::move(report)));
+void FunctionReports::Add(const std::string& function, llvm::function_ref<void()> print_text,
+                          llvm::function_ref<llvm::json::Object()> to_json) {
+  const bool is_first = std::exchange(is_first_, false);
+  if (!is_json_) {
+    if (!function.empty()) llvm::outs() << (is_first ? "" : "\n") << "== " << function << " ==\n";
+    print_text();
+  } else if (function.empty()) {
+    json_ = to_json();
+  } else {
+    if (is_first) json_["functions"] = llvm::json::Object();
+    (*json_.getObject("functions"))[function] = to_json();
+  }
+}
+
+void FunctionReports::Finish() {
+  if (is_json_) llvm::outs() << llvm::formatv("{0:2}\n", llvm::json::Value(std::move(json_)));
 }
 
 }  // namespace hlo2cpp

@@ -26,7 +26,21 @@ llvm::json::Value JsonText(llvm::StringRef text);
 llvm::json::Object ToJson(const InterfaceArray& array);
 llvm::json::Object ToJson(const ir::KernelRecord& kernel);
 
-void PrintJson(llvm::json::Object report);
+// Prints a report on each function of a library. With several, each is under its function's name.
+class FunctionReports {
+ public:
+  explicit FunctionReports(bool is_json) : is_json_(is_json) {}
+
+  // Only one of the two is called.
+  void Add(const std::string& function, llvm::function_ref<void()> print_text,
+           llvm::function_ref<llvm::json::Object()> to_json);
+  void Finish();
+
+ private:
+  bool is_json_;
+  bool is_first_ = true;
+  llvm::json::Object json_;
+};
 
 }  // namespace hlo2cpp
 

@@ -16,17 +16,31 @@ llvm::Error RunCommand::Configure(CompileOptions& /*options*/) const {
   return ErrorAt({}, "the results cannot go to the standard output; name a .npz file");
 }
 
-llvm::Error RunCommand::Execute(Compilation& compilation) const {
-  llvm::Expected<ModelInputs> given = ReadModelInputs(compilation, inputs, module);
+llvm::Error RunCommand::Execute(Library& library) const {
+  llvm::Expected<std::vector<ModelInputs>> given = ReadModelInputs(library, inputs, modules);
   if (!given) return given.takeError();
-  if (given->path.empty() && !given->values.empty()) {
-    return ErrorAt({}, "the module takes arguments; give them with --inputs FILE.npz");
+  for (auto [values, function] : llvm::zip(*given, library.interface().functions)) {
+    if (values.path.empty() &&
+        !(function.signature.arguments.empty() && library.interface().weights.empty()))
+      return ErrorAt({}, "the module takes arguments; give them with --inputs FILE.npz");
   }
-  llvm::Expected<std::vector<Literal>> results = BuildAndRun(compilation, given->values, threads);
-  if (!results) return results.takeError();
+  llvm::Expected<LoadedModel> model =
+      LoadedModel::Build(library, library.BuildProgram(), *given, threads);
+  if (!model) return model.takeError();
+
+  // A state takes its value from the first function's inputs that use it, and then carries on.
+  std::vector<bool> has_value(library.interface().states.size(), !flags.state.initial_file.empty());
   std::vector<ZipInput> members;
-  for (const auto [result, value] : llvm::zip(compilation.interface().results, *results)) {
-    members.push_back({result.name + ".npy", ToNpy(value)});
+  for (size_t i = 0; i < given->size(); ++i) {
+    const ModelInputs& values = (*given)[i];
+    const auto takes = [&](int64_t state) { return !has_value[state] && !values.path.empty(); };
+    llvm::Expected<std::vector<Literal>> results = model->Call(i, values, takes);
+    if (!results) return results.takeError();
+    for (const StateUse& use : library.StateOf(i)) has_value[use.state] = true;
+    const Compilation& function = library.functions()[i];
+    const std::string folder = function.name().empty() ? "" : function.name() + "/";
+    for (const auto [result, value] : llvm::zip(function.interface().results, *results))
+      members.push_back({folder + result.name + ".npy", ToNpy(value)});
   }
   return WriteOutputs(GeneratedFile{output, MakeZip(members)});
 }

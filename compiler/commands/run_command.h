@@ -1,4 +1,4 @@
-// `hlo2cpp run`: builds a module, runs it once, and saves its results.
+// `hlo2cpp run`: builds a library, runs each function once, and saves its results.
 #ifndef HLO2CPP_COMPILER_COMMANDS_RUN_COMMAND_H_
 #define HLO2CPP_COMPILER_COMMANDS_RUN_COMMAND_H_
 
@@ -18,7 +18,7 @@ struct RunCommand : Command {
   std::vector<std::string> Outputs(const CompileOptions& /*options*/) const override {
     return {output};
   }
-  llvm::Error Execute(Compilation& compilation) const override;
+  llvm::Error Execute(Library& library) const override;
 };
 
 }  // namespace hlo2cpp

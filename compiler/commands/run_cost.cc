@@ -5,10 +5,10 @@
 
 namespace hlo2cpp {
 
-RunCost CostOfRun(const ir::Program& program) {
+RunCost CostOfRun(const std::deque<ir::KernelRecord>& kernels) {
   RunCost cost;
   llvm::DenseSet<const Instruction*> counted;  // Several kernels may compute one op.
-  for (const ir::KernelRecord& kernel : program.kernels) {
+  for (const ir::KernelRecord& kernel : kernels) {
     cost.flops += kernel.calls * kernel.flops;
     cost.bytes += kernel.calls * kernel.bytes;
     cost.cycles += kernel.calls * kernel.cycles;

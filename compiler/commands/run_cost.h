@@ -2,7 +2,9 @@
 #ifndef HLO2CPP_COMPILER_COMMANDS_RUN_COST_H_
 #define HLO2CPP_COMPILER_COMMANDS_RUN_COST_H_
 
-#include "compiler/ir/program.h"
+#include <deque>
+
+#include "compiler/ir/kernel_record.h"
 
 namespace hlo2cpp {
 
@@ -13,7 +15,7 @@ struct RunCost {
   double cycles = 0;         // As the cost model expects.
 };
 
-RunCost CostOfRun(const ir::Program& program);
+RunCost CostOfRun(const std::deque<ir::KernelRecord>& kernels);
 
 }  // namespace hlo2cpp
 

@@ -196,35 +196,29 @@ llvm::json::Object ToJson(const Verdict& verdict) {
   return report;
 }
 
-}  // namespace
-
-llvm::Error VerifyCommand::Execute(Compilation& compilation) const {
-  llvm::Expected<ModelInputs> given = ReadModelInputs(compilation, inputs, module);
-  if (!given) return given.takeError();
+llvm::Expected<Verdict> Verify(const VerifyCommand& command, const Compilation& compilation,
+                               const ModelInputs& given, const Literals& got) {
   Verdict verdict;
-  verdict.inputs = given->path;
-  verdict.is_against_file = given->results && !use_interpreter;
+  verdict.inputs = given.path;
+  verdict.is_against_file = given.results && !command.use_interpreter;
   verdict.results = compilation.interface().results;
   const Compilation original = compilation.Restart();
-  const Tolerances tolerances(original.module(), tolerance);
+  const Tolerances tolerances(original.module(), command.tolerance);
   for (size_t i = 0; i < verdict.results.size(); ++i) {
     verdict.allowances.push_back({tolerances.OfResult(i)});
   }
 
-  llvm::Expected<Literals> expected = verdict.is_against_file
-                                          ? std::move(*given->results)
-                                          : Interpret(original.module(), given->values);
+  llvm::Expected<Literals> expected =
+      verdict.is_against_file ? *given.results : Interpret(original.module(), given.values);
   if (!expected) return expected.takeError();
-  llvm::Expected<Literals> got = BuildAndRun(compilation, given->values, threads);
-  if (!got) return got.takeError();
-  Judge(*got, *expected, verdict);
+  Judge(got, *expected, verdict);
   if (verdict.wrong_results() > 0) {
-    AllowForNoise(original.module(), given->values, verdict);
-    Judge(*got, *expected, verdict);
+    AllowForNoise(original.module(), given.values, verdict);
+    Judge(got, *expected, verdict);
   }
   if (verdict.wrong_results() > 0) {
     llvm::Expected<std::string> explanation = Explain(
-        *this, compilation, original.module(), given->values, *got, std::move(*expected), verdict);
+        command, compilation, original.module(), given.values, got, std::move(*expected), verdict);
     verdict.explanation = explanation
                               ? *explanation
                               : "The cause is unknown: " + MessageOf(explanation.takeError()) + ".";
@@ -232,13 +226,35 @@ llvm::Error VerifyCommand::Execute(Compilation& compilation) const {
     verdict.explanation =
         "Wrong code would give NaN too. Use --inputs to give arguments for which it has values.";
   }
-  json ? PrintJson(ToJson(verdict)) : PrintText(verdict);
-  if (verdict.is_ok()) return llvm::Error::success();
-  const bool has_mismatch = verdict.wrong_results() > 0;
-  return ErrorAt({},
-                 llvm::Twine(has_mismatch ? verdict.wrong_results() : verdict.unchecked_results()) +
-                     " of " + llvm::Twine(verdict.results.size()) + " results " +
-                     (has_mismatch ? "did not match" : "held nothing but NaN"));
+  return verdict;
+}
+
+}  // namespace
+
+llvm::Error VerifyCommand::Execute(Library& library) const {
+  llvm::Expected<std::vector<ModelInputs>> given = ReadModelInputs(library, inputs, modules);
+  if (!given) return given.takeError();
+  llvm::Expected<LoadedModel> model =
+      LoadedModel::Build(library, library.BuildProgram(), *given, threads);
+  if (!model) return model.takeError();
+  FunctionReports reports(json);
+  size_t results = 0, wrong = 0, unchecked = 0;
+  for (size_t i = 0; i < given->size(); ++i) {
+    const Compilation& function = library.functions()[i];
+    llvm::Expected<Literals> got = model->Call(i, (*given)[i]);
+    if (!got) return got.takeError();
+    llvm::Expected<Verdict> verdict = Verify(*this, function, (*given)[i], *got);
+    if (!verdict) return verdict.takeError();
+    reports.Add(
+        function.name(), [&] { PrintText(*verdict); }, [&] { return ToJson(*verdict); });
+    results += verdict->results.size();
+    wrong += verdict->wrong_results();
+    unchecked += verdict->unchecked_results();
+  }
+  reports.Finish();
+  if (wrong + unchecked == 0) return llvm::Error::success();
+  return ErrorAt({}, llvm::Twine(wrong > 0 ? wrong : unchecked) + " of " + llvm::Twine(results) +
+                         " results " + (wrong > 0 ? "did not match" : "held nothing but NaN"));
 }
 
 }  // namespace hlo2cpp

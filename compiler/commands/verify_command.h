@@ -15,7 +15,7 @@ struct VerifyCommand : Command {
   bool json = false;
 
  private:
-  llvm::Error Execute(Compilation& compilation) const override;
+  llvm::Error Execute(Library& library) const override;
 };
 
 }  // namespace hlo2cpp

@@ -21,17 +21,6 @@ using Strings = std::vector<std::string>;
 constexpr char kAdviceOnLetters[] =
     "; a module's names keep letters outside ASCII only as hlo2cpp.export spells them";
 
-// In ASCII, with a space after each.
-std::string WordsOf(std::string_view name) {
-  std::string words;
-  for (auto word = runtime::TakeWord(name); !word.empty(); word = runtime::TakeWord(name)) {
-    const uint32_t code = runtime::CodePointOf(word);
-    words += code == 0 ? std::string(word) : llvm::formatv("u{0:x-4}", code).str();
-    words += ' ';
-  }
-  return words;
-}
-
 class ArgumentIndex {
  public:
   explicit ArgumentIndex(const Interface& interface) : arguments_(interface.arguments) {
@@ -127,6 +116,16 @@ class ArgumentIndex {
 
 }  // namespace
 
+std::string WordsOf(std::string_view name) {
+  std::string words;
+  for (auto word = runtime::TakeWord(name); !word.empty(); word = runtime::TakeWord(name)) {
+    const uint32_t code = runtime::CodePointOf(word);
+    words += code == 0 ? std::string(word) : llvm::formatv("u{0:x-4}", code).str();
+    words += ' ';
+  }
+  return words;
+}
+
 llvm::Expected<size_t> FindArgument(const Interface& interface, llvm::StringRef name) {
   return ArgumentIndex(interface).Find(name, "", {});
 }
@@ -167,8 +166,14 @@ llvm::Expected<std::vector<std::optional<size_t>>> FindWeights(const Interface& 
   return positions;
 }
 
-llvm::Expected<Positions> FindArgumentsStartingWith(const Interface& interface,
-                                                    llvm::StringRef prefix) {
+llvm::Expected<Positions> FindMatchingArguments(const Interface& interface,
+                                                llvm::StringRef pattern) {
+  llvm::StringRef prefix = pattern;
+  if (!prefix.consume_back("*")) {
+    llvm::Expected<size_t> position = FindArgument(interface, pattern);
+    if (!position) return position.takeError();
+    return Positions{*position};
+  }
   Positions positions;
   for (size_t i = 0; i < interface.arguments.size(); ++i) {
     if (llvm::StringRef(interface.arguments[i].name).consume_front(prefix)) positions.push_back(i);

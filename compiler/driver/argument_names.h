@@ -5,6 +5,7 @@
 #include <cstddef>
 #include <optional>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "compiler/emit/interface.h"
@@ -27,9 +28,12 @@ llvm::Expected<std::vector<std::optional<size_t>>> FindWeights(const Interface& 
                                                                llvm::ArrayRef<std::string> names,
                                                                size_t first_spare);
 
-// The arguments whose names start with `prefix`. Fails if there are none.
-llvm::Expected<std::vector<size_t>> FindArgumentsStartingWith(const Interface& interface,
-                                                              llvm::StringRef prefix);
+// Those that a name stands for, in which a final * stands for any ending. Fails if there are none.
+llvm::Expected<std::vector<size_t>> FindMatchingArguments(const Interface& interface,
+                                                          llvm::StringRef pattern);
+
+// In ASCII, with a space after each. Names with the same words are taken to be the same.
+std::string WordsOf(std::string_view name);
 
 }  // namespace hlo2cpp
 

@@ -1,10 +1,12 @@
 #include "compiler/driver/argument_values.h"
 
+#include <optional>
 #include <utility>
 
 #include "compiler/arrays/array_files.h"
 #include "compiler/arrays/npy.h"
 #include "compiler/driver/argument_names.h"
+#include "compiler/hlo/graph/affixes.h"
 #include "compiler/hlo/graph/diagnostic.h"
 #include "compiler/host/files.h"
 #include "llvm/ADT/STLExtras.h"
@@ -14,22 +16,23 @@ namespace {
 
 class ValueReader {
  public:
-  explicit ValueReader(const Interface& interface) : interface_(interface) {}
+  explicit ValueReader(const SharedArguments& arguments) : arguments_(arguments) {}
 
   llvm::Error AddConstant(const ConstantFile& constant) {
-    llvm::Expected<size_t> position = FindArgument(interface_, constant.name);
-    if (!position) return position.takeError();
+    llvm::Expected<size_t> shared = FindArgument(arguments_.interface(), constant.name);
+    if (!shared) return shared.takeError();
     auto file = ReadFile(constant.path);
     if (!file) return file.takeError();
-    return Add(*position, ParseNpy((*file)->getBuffer(), interface_.arguments[*position].shape),
-               "'" + constant.path + "'");
+    const auto read = [&](const Shape& shape) { return ParseNpy((*file)->getBuffer(), shape); };
+    return Add(*shared, read, "'" + constant.path + "'");
   }
 
-  llvm::Error AddWeights(const std::string& path) {
+  llvm::Error AddWeights(const WeightsFile& weights) {
     const auto refuse = [&](llvm::Error error) {
-      return ErrorAt({}, "cannot take weights from '" + path + "': " + MessageOf(std::move(error)));
+      return ErrorAt(
+          {}, "cannot take weights from '" + weights.path + "': " + MessageOf(std::move(error)));
     };
-    auto file = ReadFile(path);
+    auto file = ReadFile(weights.path);
     if (!file) return file.takeError();
     llvm::Expected<std::vector<NamedArray>> arrays = ListArrays((*file)->getBuffer());
     if (!arrays) return refuse(arrays.takeError());
@@ -38,60 +41,79 @@ class ValueReader {
     llvm::append_range(*arrays, ListTiedArrays((*file)->getBuffer(), *arrays));
     std::vector<std::string> names;
     for (const NamedArray& array : *arrays) names.push_back(array.name);
-    auto positions = FindWeights(interface_, names, stored_count);
+    const std::optional<size_t> module = ModuleNamed(weights.function);
+    auto positions =
+        FindWeights(module ? arguments_.modules()[*module].interface : arguments_.interface(),
+                    names, stored_count);
     if (!positions) return refuse(positions.takeError());
     for (const auto [array, position] : llvm::zip(*arrays, *positions)) {
       if (!position) continue;
-      llvm::Error error = Add(*position, array.read(interface_.arguments[*position].shape),
-                              "'" + array.name + "' in '" + path + "'");
+      llvm::Error error = Add(module ? arguments_.Of(*module, *position) : *position, array.read,
+                              "'" + array.name + "' in '" + weights.path + "'");
       if (error) return error;
     }
     return llvm::Error::success();
   }
 
-  llvm::Error AddBound(llvm::StringRef name) {
-    if (name.consume_back("*")) {
-      llvm::Expected<std::vector<size_t>> positions = FindArgumentsStartingWith(interface_, name);
-      if (!positions) return positions.takeError();
-      for (const size_t position : *positions) values_.try_emplace(position);
-      return llvm::Error::success();
+  llvm::Error AddBound(const std::string& pattern) {
+    auto matches = FindMatchingArguments(arguments_.interface(), pattern);
+    if (!matches) return matches.takeError();
+    for (const size_t shared : *matches) {
+      if (llvm::Error error = arguments_.CheckShapes(shared)) return error;
+      const GivenArgument bound = {nullptr, "--bind '" + pattern + "'"};
+      if (given_.try_emplace(shared, bound).first->second.value && !EndsWith(pattern, "*"))
+        return ErrorAt({}, "'" + pattern + "' is fixed at compile time, so --bind cannot name it");
     }
-    llvm::Expected<size_t> position = FindArgument(interface_, name);
-    if (!position) return position.takeError();
-    if (values_[*position] == nullptr) return llvm::Error::success();
-    return ErrorAt({}, "'" + name + "' is fixed at compile time, so --bind cannot name it");
+    return llvm::Error::success();
   }
 
-  ArgumentValues Finish() && { return std::move(values_); }
+  GivenArguments Finish() && { return std::move(given_); }
 
  private:
-  llvm::Error Add(size_t position, llvm::Expected<Literal> value, const std::string& source) {
-    const std::string& name = interface_.arguments[position].name;
+  std::optional<size_t> ModuleNamed(const std::string& name) const {
+    for (size_t i = 0; i < arguments_.modules().size() && !name.empty(); ++i) {
+      if (arguments_.modules()[i].name == name) return i;
+    }
+    return std::nullopt;
+  }
+
+  llvm::Error Add(size_t shared, llvm::function_ref<llvm::Expected<Literal>(const Shape&)> read,
+                  const std::string& source) {
+    if (llvm::Error error = arguments_.CheckShapes(shared)) return error;
+    const std::string& name = arguments_[shared].name;
+    llvm::Expected<Literal> value = read(arguments_[shared].shape);
     if (!value) {
       return ErrorAt(
           {}, source + " cannot be the value of '" + name + "': " + MessageOf(value.takeError()));
     }
-    if (values_.count(position) != 0) {
-      return ErrorAt({}, "'" + name + "' is given a value twice, the second time by " + source);
+    const auto first = given_.find(shared);
+    if (first == given_.end()) {
+      given_[shared] = {std::make_shared<Literal>(std::move(*value)), source};
+      return llvm::Error::success();
     }
-    values_[position] = std::make_shared<Literal>(std::move(*value));
-    return llvm::Error::success();
+    // Modules that were exported one by one each come with a file of the weights that they share.
+    const std::vector<size_t> takers = arguments_.ModulesTaking(shared);
+    if (takers.size() == 1)
+      return ErrorAt({}, "'" + name + "' is given a value twice, the second time by " + source);
+    if (*first->second.value == *value) return llvm::Error::success();
+    return arguments_.Clash(shared, takers[0], "has one value, " + first->second.source + ",",
+                            takers[1], "another, " + source + ",");
   }
 
-  const Interface& interface_;
-  ArgumentValues values_;
+  const SharedArguments& arguments_;
+  GivenArguments given_;
 };
 
 }  // namespace
 
-llvm::Expected<ArgumentValues> ReadArgumentValues(const ArgumentSources& sources,
-                                                  const Interface& interface) {
-  ValueReader reader(interface);
+llvm::Expected<GivenArguments> ReadGivenArguments(const ArgumentSources& sources,
+                                                  const SharedArguments& arguments) {
+  ValueReader reader(arguments);
   for (const ConstantFile& constant : sources.constants) {
     if (llvm::Error error = reader.AddConstant(constant)) return error;
   }
-  for (const std::string& path : sources.weights_files) {
-    if (llvm::Error error = reader.AddWeights(path)) return error;
+  for (const WeightsFile& file : sources.weights_files) {
+    if (llvm::Error error = reader.AddWeights(file)) return error;
   }
   for (const std::string& name : sources.bound_names) {
     if (llvm::Error error = reader.AddBound(name)) return error;

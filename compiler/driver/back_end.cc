@@ -13,51 +13,77 @@
 #include "compiler/passes/prepare/pack_operands.h"
 #include "compiler/passes/prepare/runtime_forms.h"
 #include "compiler/passes/prepare/sink_loops.h"
+#include "compiler/passes/prepare/sliding_histories.h"
 #include "compiler/passes/rewriting/dead_code.h"
 #include "llvm/Support/ErrorHandling.h"
 
 namespace hlo2cpp {
 namespace {
 
+// A state's argument shares its memory with its own result, and with no other.
+void AliasState(const LibraryFunction& function) {
+  std::vector<Alias>& aliases = function.module->aliases;
+  llvm::DenseSet<int64_t> arguments, results;
+  for (const StateUse& use : function.state) {
+    if (use.argument) arguments.insert(*use.argument);
+    if (use.result) results.insert(*use.result);
+  }
+  llvm::erase_if(aliases, [&](const Alias& alias) {
+    return arguments.contains(alias.argument) || results.contains(alias.result);
+  });
+  for (const StateUse& use : function.state) {
+    if (use.argument && use.result) aliases.push_back({*use.result, *use.argument});
+  }
+}
+
 // Returns the work on constants, as a module of its own, if there is any.
-std::unique_ptr<Module> PrepareGraph(Module& module, const BackEndObserver& observer,
-                                     const Machine& machine) {
-  const auto run = [&](llvm::StringRef stage, llvm::function_ref<bool(Module&)> pass) {
+std::unique_ptr<Module> PrepareGraphs(llvm::ArrayRef<Module*> modules,
+                                      const BackEndObserver& observer, const Machine& machine) {
+  const auto run = [&](Module& module, llvm::StringRef stage,
+                       llvm::function_ref<bool(Module&)> pass) {
     const bool changed = pass(module);
     if (changed && observer.after_pass) observer.after_pass(stage, module);
     return changed;
   };
-  const bool has_sunk = run("sink-loops", SinkLoops);
-  run("dead-code", RemoveDeadCode);
-  if (has_sunk) run("dead-state", RemoveDeadState);
-  run("runtime-forms", ChooseRuntimeForms);
-  run("online-softmax", [&](Module& each) { return MakeSoftmaxOnline(each, machine); });
-  run("dead-code", RemoveDeadCode);
-  if (run("pack-operands",
-          [&](Module& each) { return PackOperands(each, PredictProductCalls(each, machine)); })) {
-    run("hoist-invariants", HoistInvariants);
-    run("common-subexpressions", MergeCommonSubexpressions);
-    run("dead-state", RemoveDeadState);
+  WeightSet unpacked;
+  for (Module& module : llvm::make_pointee_range(modules)) {
+    const bool has_sunk = run(module, "sink-loops", SinkLoops);
+    run(module, "dead-code", RemoveDeadCode);
+    if (has_sunk) run(module, "dead-state", RemoveDeadState);
+    run(module, "runtime-forms", ChooseRuntimeForms);
+    run(module, "online-softmax", [&](Module& each) { return MakeSoftmaxOnline(each, machine); });
+    run(module, "dead-code", RemoveDeadCode);
+    FindUnpackedWeights(module, unpacked);
   }
-  return SplitOffConstantWork(module, PredictStoredValues(module));
+  const auto pack = [&](Module& module) {
+    return PackOperands(module, PredictProductCalls(module, machine), unpacked);
+  };
+  for (Module& module : llvm::make_pointee_range(modules)) {
+    if (!run(module, "pack-operands", pack)) continue;
+    run(module, "hoist-invariants", HoistInvariants);
+    run(module, "common-subexpressions", MergeCommonSubexpressions);
+    run(module, "dead-state", RemoveDeadState);
+  }
+  return SplitOffConstantWork(modules, PredictStoredValues);
 }
 
-ir::Program ScheduleAndLower(const Module& module, const Module* constant_work,
+ir::Program ScheduleAndLower(llvm::ArrayRef<LibraryFunction> functions, Module* constant_work,
                              const BackEndObserver& observer, const Machine& machine) {
-  const auto schedule = [&](llvm::StringRef stage, const Module& each) {
-    Schedule steps = ScheduleModule(each, machine);
-    if (observer.after_scheduling) observer.after_scheduling(stage, each, steps);
-    return steps;
+  const auto schedule = [&](llvm::StringRef stage, const LibraryFunction& function) {
+    ScheduledFunction scheduled{function, ScheduleModule(*function.module, machine)};
+    if (observer.after_scheduling)
+      observer.after_scheduling(stage, *function.module, scheduled.schedule);
+    return scheduled;
   };
-  const Schedule of_run = schedule("schedule", module);
-  if (constant_work == nullptr) return Lower({module, of_run}, std::nullopt, machine);
-  const Schedule of_prepare = schedule("schedule-constant-work", *constant_work);
-  return Lower({module, of_run}, ScheduledModule{*constant_work, of_prepare}, machine);
+  std::vector<ScheduledFunction> runs;
+  for (const LibraryFunction& function : functions) runs.push_back(schedule("schedule", function));
+  if (constant_work == nullptr) return Lower(runs, std::nullopt, machine);
+  return Lower(runs, schedule("schedule-constant-work", {constant_work}), machine);
 }
 
 }  // namespace
 
-ir::Program RunBackEnd(Module& module, const ir::TransformOptions& options,
+ir::Program RunBackEnd(std::vector<LibraryFunction> functions, const ir::TransformOptions& options,
                        const BackEndObserver& observer, const Machine& machine) {
   const auto after_stage = [&](llvm::StringRef stage, const ir::Program& program) {
     if (llvm::Error error = ir::Verify(program)) {
@@ -66,9 +92,16 @@ ir::Program RunBackEnd(Module& module, const ir::TransformOptions& options,
     }
     if (observer.after_stage) observer.after_stage(stage, program);
   };
-  std::unique_ptr<Module> constant_work = PrepareGraph(module, observer, machine);
-  ir::Program program = ScheduleAndLower(module, constant_work.get(), observer, machine);
+  std::vector<Ring> rings = KeepHistoriesInRings(functions);
+  std::vector<Module*> modules;
+  for (const LibraryFunction& function : functions) {
+    AliasState(function);
+    modules.push_back(function.module);
+  }
+  std::unique_ptr<Module> constant_work = PrepareGraphs(modules, observer, machine);
+  ir::Program program = ScheduleAndLower(functions, constant_work.get(), observer, machine);
   program.constant_work = std::move(constant_work);
+  program.rings = std::move(rings);
   after_stage("lower", program);
   ir::Transform(program, options, after_stage);
   return program;

@@ -1,10 +1,11 @@
-// The stages from a module in the core form to a program that is ready to print.
+// The stages from modules in the core form to a program that is ready to print.
 #ifndef HLO2CPP_COMPILER_DRIVER_BACK_END_H_
 #define HLO2CPP_COMPILER_DRIVER_BACK_END_H_
 
 #include <functional>
+#include <vector>
 
-#include "compiler/hlo/graph/module.h"
+#include "compiler/hlo/graph/library_function.h"
 #include "compiler/schedule/schedule.h"
 #include "compiler/transforms/pipeline.h"
 
@@ -18,9 +19,10 @@ struct BackEndObserver {
   ir::StageObserver after_stage;
 };
 
-// Rewrites `module` further. The program refers to it. It is verified after each stage, and a fault
-// there, which is a bug of ours, ends the process with the stage's name.
-ir::Program RunBackEnd(Module& module, const ir::TransformOptions& options = {},
+// Rewrites the modules further. The program refers to them. It is verified after each stage, and a
+// fault there, which is a bug of ours, ends the process with the stage's name.
+ir::Program RunBackEnd(std::vector<LibraryFunction> functions,
+                       const ir::TransformOptions& options = {},
                        const BackEndObserver& observer = {}, const Machine& machine = {});
 
 }  // namespace hlo2cpp

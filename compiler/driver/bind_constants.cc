@@ -89,25 +89,27 @@ void BindElidedConstants(const Replacements& values, size_t first_position, Modu
 }  // namespace
 
 void BindConstants(const ArgumentValues& values, Module& module, Interface& interface) {
+  module.kept_parameters.clear();
   if (values.empty()) return;
   const size_t parameter_leaves = interface.arguments.size() - module.elided_constants.size();
   const auto bound_elided = std::distance(values.lower_bound(parameter_leaves), values.end());
   const int64_t first_weight = static_cast<int64_t>(module.elided_constants.size()) - bound_elided;
   Replacements replacements;
-  for (const auto& [position, literal] : values) {
-    replacements[position] = ConstantValue{literal};
-    if (literal != nullptr) continue;
-    replacements[position] =
-        ElidedConstant{first_weight + static_cast<int64_t>(interface.weights.size())};
-    interface.weights.push_back(interface.arguments[position]);
+  std::vector<ElidedConstantInfo> weights;
+  for (const auto& [position, value] : values) {
+    if (const auto* literal = std::get_if<std::shared_ptr<const Literal>>(&value)) {
+      replacements[position] = ConstantValue{*literal};
+      continue;
+    }
+    const InterfaceArray& weight = interface.weights.emplace_back(interface.arguments[position]);
+    replacements[position] = ElidedConstant{first_weight + static_cast<int64_t>(weights.size())};
+    weights.push_back(
+        {module.entry->name, {weight.name, {}, {}}, weight.shape, std::get<int64_t>(value)});
   }
   // In this order, since the second adds elided constants whose numbers are final.
   BindElidedConstants(replacements, parameter_leaves, module);
   ParameterBinder(replacements, *module.entry).Run();
-  for (const InterfaceArray& weight : interface.weights) {
-    module.elided_constants.push_back(
-        {module.entry->name, {weight.name, {}, {}}, weight.shape, WeightCount(module)});
-  }
+  llvm::append_range(module.elided_constants, weights);
 
   const std::vector<int64_t> new_positions = RemoveBound(replacements, 0, interface.arguments);
   llvm::erase_if(module.aliases,

@@ -6,8 +6,6 @@
 #include "compiler/hlo/text/printer.h"
 #include "compiler/hlo/text/recovery.h"
 #include "compiler/hlo/verify/verifier.h"
-#include "compiler/ir/print.h"
-#include "compiler/schedule/print.h"
 #include "llvm/Support/FormatVariadic.h"
 
 namespace hlo2cpp {
@@ -45,30 +43,27 @@ void WarnOfElidedConstants(const Module& module, const Interface& interface,
 
 }  // namespace
 
-Compilation::Compilation(llvm::StringRef bytes, const CompileOptions& options, Module module)
+Compilation::Compilation(llvm::StringRef bytes, const CompileOptions& options, std::string name,
+                         Module module)
     : bytes_(bytes),
       options_(&options),
+      name_(std::move(name)),
       module_(std::move(module)),
       original_interface_(DescribeInterface(module_)),
       interface_(original_interface_) {}
 
 llvm::Expected<Compilation> Compilation::Start(llvm::StringRef bytes, const CompileOptions& options,
-                                               CompileLog& log) {
+                                               CompileLog& log, std::string name) {
   llvm::Expected<Module> module = ReadModule(bytes, options, log);
   if (!module) return module.takeError();
-  Compilation compilation(bytes, options, std::move(*module));
+  Compilation compilation(bytes, options, std::move(name), std::move(*module));
   compilation.DumpGraph("input");
-  llvm::Expected<ArgumentValues> values =
-      ReadArgumentValues(options.arguments, compilation.interface_);
-  if (!values) return values.takeError();
-  compilation.Bind(std::move(*values));
-  WarnOfElidedConstants(compilation.module_, compilation.interface_, log.warnings);
   return compilation;
 }
 
 Compilation Compilation::Restart() const {
   CompileLog log;
-  Compilation again(bytes_, *options_, llvm::cantFail(ReadModule(bytes_, *options_, log)));
+  Compilation again(bytes_, *options_, name_, llvm::cantFail(ReadModule(bytes_, *options_, log)));
   again.Bind(values_);
   return again;
 }
@@ -76,10 +71,11 @@ Compilation Compilation::Restart() const {
 void Compilation::Bind(ArgumentValues values) {
   values_ = std::move(values);
   BindConstants(values_, module_, interface_);
-  DumpGraph("bind-constants");
+  if (!values_.empty()) DumpGraph("bind-constants");
 }
 
 llvm::Error Compilation::Optimize(Diagnostics& warnings, PassOptions passes) {
+  WarnOfElidedConstants(module_, interface_, warnings);
   if (llvm::Error error = BindUserCalls(options_->user_functions, module_)) return error;
   passes.drop_callbacks = options_->drop_callbacks;
   passes.verify_each |= options_->verify_each_pass;
@@ -89,35 +85,17 @@ llvm::Error Compilation::Optimize(Diagnostics& warnings, PassOptions passes) {
   return hlo2cpp::Optimize(module_, passes, warnings);
 }
 
-ir::Program Compilation::BuildProgram(const ir::TransformOptions& transforms,
-                                      ir::StageObserver after_stage) {
-  BackEndObserver observer;
-  if (options_->dump) {
-    // These graphs have ops that no text can give, so they are not dumped as modules.
-    observer.after_pass = [this](llvm::StringRef stage, const Module& module) {
-      Dump(stage + ".txt", Print(module));
-    };
-    observer.after_scheduling = [this](llvm::StringRef stage, const Module& module,
-                                       const Schedule& schedule) {
-      Dump(stage + ".txt", Print(module, schedule));
-    };
-    observer.after_stage = [this](llvm::StringRef stage, const ir::Program& program) {
-      Dump(stage + ".txt", Print(program));
-    };
+void Compilation::Isolate() {
+  name_.clear();
+  int64_t count = 0;
+  for (ElidedConstantInfo& constant : module_.elided_constants) {
+    if (constant.weight) constant.weight = count++;
   }
-  if (after_stage) observer.after_stage = std::move(after_stage);
-  return RunBackEnd(module_, transforms, observer);
 }
 
-void Compilation::DumpGraph(llvm::StringRef pass) {
-  if (options_->dump) Dump(pass + ".hlo", Print(module_));
-}
-
-// A text that is the same as the last is left out.
-void Compilation::Dump(const llvm::Twine& name, std::string text) {
-  if (text == last_dumped_) return;
-  last_dumped_ = std::move(text);
-  options_->dump({llvm::formatv("{0,0+3}-{1}", dump_count_++, name.str()), last_dumped_});
+void Compilation::DumpGraph(llvm::StringRef pass) const {
+  if (!options_->dump) return;
+  options_->dump({(name_.empty() ? "" : name_ + "-") + pass.str() + ".hlo", Print(module_)});
 }
 
 }  // namespace hlo2cpp

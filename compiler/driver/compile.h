@@ -1,13 +1,15 @@
-// The whole compiler, from the bytes of the user's file to the text of the generated ones.
+// The front end: from the bytes of the user's file to a module in the core form.
 #ifndef HLO2CPP_COMPILER_DRIVER_COMPILE_H_
 #define HLO2CPP_COMPILER_DRIVER_COMPILE_H_
 
 #include <functional>
+#include <map>
 #include <string>
 #include <vector>
 
 #include "compiler/driver/argument_values.h"
-#include "compiler/driver/back_end.h"
+#include "compiler/driver/bind_constants.h"
+#include "compiler/driver/find_state.h"
 #include "compiler/driver/user_calls.h"
 #include "compiler/emit/model_files.h"
 #include "compiler/hlo/graph/diagnostic.h"
@@ -24,10 +26,12 @@ struct CompileOptions {
   ModelOptions model;
   bool profile = false;
   ArgumentSources arguments;
+  StateSources state;
+  std::map<std::string, std::string> prefixes;  // By function.
   UserFunctions user_functions;
   bool verify_each_pass = false;
   // If set, gets the graph as parsed and after each pass that changes it, then the schedule, and
-  // the IR after each stage that changes it, under file names that sort in that order.
+  // the IR after each stage, each under the name of a file.
   std::function<void(const GeneratedFile&)> dump;
 };
 
@@ -40,17 +44,21 @@ struct CompileLog {
 // A module on its way through the compiler. The bytes and the options must outlive it.
 class Compilation {
  public:
-  // Parses and verifies the module, and fixes or binds its arguments.
+  // Parses and verifies the module. `name` is its function's, if the library has several.
   static llvm::Expected<Compilation> Start(llvm::StringRef bytes, const CompileOptions& options,
-                                           CompileLog& log);
-  // What Start returned, whatever has been done since. It reads no file again.
+                                           CompileLog& log, std::string name = {});
+  // The module as it was before it was optimised. It reads no file again.
   Compilation Restart() const;
 
-  // Call each once, in this order. The program refers to the module.
+  // Call each at most once, in this order.
+  void Bind(ArgumentValues values);
   llvm::Error Optimize(Diagnostics& warnings, PassOptions passes = {});
-  ir::Program BuildProgram(const ir::TransformOptions& transforms = {},
-                           ir::StageObserver after_stage = {});
 
+  // Makes it the only function of a library, whose weights are its own.
+  void Isolate();
+
+  const std::string& name() const { return name_; }
+  Module& module() { return module_; }
   const CompileOptions& options() const { return *options_; }
   const Module& module() const { return module_; }
   const Interface& interface() const { return interface_; }
@@ -58,20 +66,18 @@ class Compilation {
   const Interface& original_interface() const { return original_interface_; }
 
  private:
-  Compilation(llvm::StringRef bytes, const CompileOptions& options, Module module);
+  Compilation(llvm::StringRef bytes, const CompileOptions& options, std::string name,
+              Module module);
 
-  void Bind(ArgumentValues values);
-  void DumpGraph(llvm::StringRef pass);
-  void Dump(const llvm::Twine& name, std::string text);
+  void DumpGraph(llvm::StringRef pass) const;
 
   llvm::StringRef bytes_;
   const CompileOptions* options_;
+  std::string name_;
   Module module_;
   Interface original_interface_;
   Interface interface_;
   ArgumentValues values_;
-  std::string last_dumped_;
-  int dump_count_ = 0;
 };
 
 }  // namespace hlo2cpp

@@ -39,22 +39,33 @@ llvm::Error Bind(Instruction& call, const std::string& symbol) {
 
 }  // namespace
 
-llvm::Error BindUserCalls(const UserFunctions& functions, Module& module) {
+llvm::Error CheckTargetsExist(const UserFunctions& functions,
+                              llvm::ArrayRef<const Module*> modules) {
   std::set<std::string> targets;
-  for (const auto& computation : module.computations) {
-    for (const auto& op : computation->instructions) {
-      const auto* call = op->GetIf<CustomCall>();
-      if (call == nullptr) continue;
-      targets.insert(call->target);
-      const auto function = functions.find(call->target);
-      if (function == functions.end() || IsDroppableCallback(*op)) continue;
-      if (llvm::Error error = Bind(*op, function->second)) return error;
+  for (const Module* module : modules) {
+    for (const auto& computation : module->computations) {
+      for (const auto& op : computation->instructions) {
+        if (const auto* call = op->GetIf<CustomCall>()) targets.insert(call->target);
+      }
     }
   }
   for (const auto& [target, symbol] : functions) {
     if (targets.count(target) != 0) continue;
     return ErrorAt({}, "no custom call has the target '" + target + "'; the module has " +
                            ListNames({targets.begin(), targets.end()}));
+  }
+  return llvm::Error::success();
+}
+
+llvm::Error BindUserCalls(const UserFunctions& functions, Module& module) {
+  for (const auto& computation : module.computations) {
+    for (const auto& op : computation->instructions) {
+      const auto* call = op->GetIf<CustomCall>();
+      if (call == nullptr) continue;
+      const auto function = functions.find(call->target);
+      if (function == functions.end() || IsDroppableCallback(*op)) continue;
+      if (llvm::Error error = Bind(*op, function->second)) return error;
+    }
   }
   return llvm::Error::success();
 }

@@ -13,8 +13,12 @@ namespace hlo2cpp {
 // The function for each target.
 using UserFunctions = std::map<std::string, std::string>;
 
-// Fails if no call has one of the targets, or a call passes anything but arrays and tokens.
-// Python callbacks that return nothing stay as they are.
+// Fails if no call in any of the modules has one of the targets.
+llvm::Error CheckTargetsExist(const UserFunctions& functions,
+                              llvm::ArrayRef<const Module*> modules);
+
+// Fails if a call passes anything but arrays and tokens. Python callbacks that return nothing stay
+// as they are.
 llvm::Error BindUserCalls(const UserFunctions& functions, Module& module);
 
 }  // namespace hlo2cpp

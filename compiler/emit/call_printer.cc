@@ -132,10 +132,11 @@ void PrintUserCall(const ir::CallUser& call, const FunctionText& text) {
     for (const ir::Buffer* buffer : buffers) names.push_back(text.pointers.Address(*buffer));
     return Braced(names);
   };
-  const std::string succeeds = CallText(
-      "rt::CallUser", {"context", "::" + target.symbol, DefineShapes(call, text.definitions),
-                       text.definitions.OfText(target.config, *call.op), pointers(call.operands),
-                       pointers(call.results)});
+  const std::string succeeds =
+      CallText("rt::CallUser", {"context", "::" + target.symbol, Quoted(target.symbol),
+                                DefineShapes(call, text.definitions),
+                                text.definitions.OfText(target.config, *call.op),
+                                pointers(call.operands), pointers(call.results)});
   text.out.Line("if (!" + succeeds + ") return;");
 }
 

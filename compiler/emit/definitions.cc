@@ -1,29 +1,26 @@
 #include "compiler/emit/definitions.h"
 
-#include <algorithm>
-
 #include "compiler/emit/comments.h"
 #include "compiler/emit/constant_data.h"
 #include "compiler/emit/cpp_text.h"
 #include "compiler/hlo/graph/names.h"
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/xxhash.h"
 
 namespace hlo2cpp {
 
 std::string Definitions::NewName(llvm::StringRef prefix, llvm::StringRef wanted) {
   while (true) {
-    std::string name = prefix.str() + llvm::convertToCamelFromSnakeCase(names_.Claim(wanted),
-                                                                        /*capitalizeFirst=*/true);
-    name.erase(std::remove(name.begin(), name.end(), '_'), name.end());
+    std::string name = prefix.str() + CamelCase(names_.Claim(wanted));
     if (taken_.insert(name).second) return name;
   }
 }
 
 std::string Definitions::Of(const ir::Function& function) {
   std::string& name = by_address_[&function];
-  if (name.empty())
-    name = function.is_entry() ? function.verb : NewName(function.verb, function.name);
-  return name;
+  if (!name.empty()) return name;
+  const bool is_only_one = function.is_entry() && function.name.empty();
+  return name = is_only_one ? function.verb : NewName(function.verb, function.name);
 }
 
 std::string Definitions::Of(const Routine::NamedConstant& shape, const Instruction& op) {
@@ -59,6 +56,12 @@ std::string Definitions::OfTable(const std::string& type, llvm::ArrayRef<std::st
 std::string Definitions::OfData(const ir::Buffer& constant) {
   std::string& name = by_address_[constant.literal];
   if (!name.empty()) return name;
+  // Each function of a library may have brought the same weights.
+  auto& alike = by_hash_[llvm::xxHash64(constant.literal->bytes())];
+  for (const Literal* other : alike) {
+    if (*other == *constant.literal) return name = by_address_.lookup(other);
+  }
+  alike.push_back(constant.literal);
   name = NewName("kData", constant.name);
   DefineData(name, constant.name, *constant.literal, code_);
   return name;

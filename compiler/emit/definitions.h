@@ -3,6 +3,7 @@
 #ifndef HLO2CPP_COMPILER_EMIT_DEFINITIONS_H_
 #define HLO2CPP_COMPILER_EMIT_DEFINITIONS_H_
 
+#include <map>
 #include <string>
 
 #include "compiler/emit/identifiers.h"
@@ -37,6 +38,7 @@ class Definitions {
   llvm::StringSet<> taken_;
   llvm::StringMap<std::string> by_text_;
   llvm::DenseMap<const void*, std::string> by_address_;  // Of a function or a literal.
+  std::map<uint64_t, llvm::SmallVector<const Literal*, 1>> by_hash_;
 };
 
 }  // namespace hlo2cpp

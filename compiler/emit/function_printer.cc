@@ -65,7 +65,7 @@ class FunctionPrinter {
     for (const std::string& declaration : expressions_.Declarations()) whole.Line(declaration);
     whole.Append(out_.text());
     whole.Close();
-    code_.functions += whole.text() + (function_.role == Role::kRun ? "" : "\n");
+    code_.functions += whole.text() + "\n";
   }
 
  private:
@@ -232,7 +232,7 @@ class FunctionPrinter {
     }
     out_.Line(text + ";");
     if (!call.callee->is_kernel() && !code_.user_functions.empty())
-      out_.Line("if (context.user_calls->has_failed) return;");
+      out_.Line("if (context.user_calls->failed != nullptr) return;");
   }
 
   void Print(const Op& op, const ir::CallRoutine& call) {

@@ -1,5 +1,7 @@
 #include "compiler/emit/identifiers.h"
 
+#include <algorithm>
+
 #include "compiler/hlo/graph/affixes.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/SmallVector.h"
@@ -87,6 +89,12 @@ std::vector<std::string> PublicNames(llvm::ArrayRef<llvm::StringRef> wanted) {
     if (name.empty()) name = scope.Claim(text);
   }
   return names;
+}
+
+std::string CamelCase(llvm::StringRef snake_case) {
+  std::string name = llvm::convertToCamelFromSnakeCase(snake_case, /*capitalizeFirst=*/true);
+  name.erase(std::remove(name.begin(), name.end(), '_'), name.end());
+  return name;
 }
 
 bool IsIdentifier(llvm::StringRef text) {

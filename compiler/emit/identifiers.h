@@ -40,6 +40,9 @@ class Identifiers {
 // is in snake_case already is never taken by another.
 std::vector<std::string> PublicNames(llvm::ArrayRef<llvm::StringRef> wanted);
 
+// "hidden_state_2" gives "HiddenState2".
+std::string CamelCase(llvm::StringRef snake_case);
+
 // A letter, and then letters, digits or underscores.
 bool IsIdentifier(llvm::StringRef text);
 

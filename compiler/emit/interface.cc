@@ -1,6 +1,7 @@
 #include "compiler/emit/interface.h"
 
 #include <array>
+#include <tuple>
 
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"
@@ -12,7 +13,27 @@ namespace {
 struct Leaf {
   std::array<std::string, 3> names;  // From the shortest to the qualified one.
   Shape shape;
+  std::vector<std::string> path = {};
 };
+
+// Of a path as JAX spells it: `params['dense'].kernel[0]`. Empty for any other text.
+std::vector<std::string> KeysOf(llvm::StringRef path) {
+  std::vector<std::string> keys;
+  while (!path.empty()) {
+    llvm::StringRef key;
+    if (keys.empty() || path.consume_front(".")) {
+      key = path.take_while([](char c) { return llvm::isAlnum(c) || c == '_'; });
+      path = path.drop_front(key.size());
+    } else if (path.consume_front("[")) {
+      std::tie(key, path) = path.split(']');
+      if (key.consume_front("<flat index ")) key.consume_back(">");
+      key = key.trim("'\"");
+    }
+    if (key.empty()) return {};
+    keys.push_back(key.str());
+  }
+  return keys;
+}
 
 llvm::StringRef WithoutNumericSuffix(llvm::StringRef name) {
   const auto [stem, suffix] = name.rsplit('.');
@@ -36,6 +57,7 @@ std::vector<Leaf> ArgumentLeaves(const Module& module) {
   std::vector<Leaf> leaves;
   for (const Instruction* parameter : module.entry->parameters) {
     AddLeaves(module.entry->name, parameter->name(), "", parameter->shape, leaves);
+    if (parameter->shape.is_array()) leaves.back().path = KeysOf(parameter->origin.path);
   }
   for (const ElidedConstantInfo& constant : module.elided_constants) {
     AddLeaves(constant.computation, constant.origin.name, "", constant.shape, leaves);
@@ -53,6 +75,9 @@ std::vector<Leaf> ResultLeaves(const Computation& entry) {
       pending.insert(pending.end(), value.operands.rbegin(), value.operands.rend());
     } else {
       AddLeaves(entry.name, value.name(), "", value.shape, leaves);
+      const std::vector<std::string> keys = KeysOf(value.origin.path);
+      if (value.shape.is_array() && keys.size() > 1 && keys[0] == "result")
+        leaves.back().path.assign(keys.begin() + 1, keys.end());
     }
   }
   // A name such as add.17 says nothing to the caller, and changes with each export.
@@ -75,7 +100,7 @@ std::vector<InterfaceArray> ChooseNames(const std::vector<Leaf>& leaves) {
   for (const Leaf& leaf : leaves) {
     size_t form = 0;
     while (form < uses.size() && uses[form][leaf.names[form]] > 1) ++form;
-    arrays.push_back({leaf.names[form], leaf.names.back(), leaf.shape});
+    arrays.push_back({leaf.names[form], leaf.names.back(), leaf.shape, leaf.path});
   }
   return arrays;
 }

@@ -2,6 +2,7 @@
 #ifndef HLO2CPP_COMPILER_EMIT_INTERFACE_H_
 #define HLO2CPP_COMPILER_EMIT_INTERFACE_H_
 
+#include <memory>
 #include <string>
 #include <vector>
 
@@ -16,8 +17,12 @@ struct InterfaceArray {
   // "computation/name", with the name as the module has it.
   std::string qualified_name;
   Shape shape;
+  // The keys and indices that lead to it in the user's structures, if the module says: {"params",
+  // "w", "0"}. Those of a result start within what the function returns.
+  std::vector<std::string> path = {};
 };
 
+// Of one module.
 struct Interface {
   std::string module_name;
   // The leaves of the parameters, then the elided constants.
@@ -25,6 +30,20 @@ struct Interface {
   std::vector<InterfaceArray> results;
   std::vector<Alias> aliases;
   std::vector<InterfaceArray> weights = {};  // The former arguments that an instance takes once.
+};
+
+// What the callers of a library see.
+struct LibraryInterface {
+  struct Function {
+    std::string name;     // Empty if it is the only one.
+    Interface signature;  // Without the state and the weights.
+    bool writes_state = false;
+  };
+
+  std::vector<Function> functions;
+  std::vector<InterfaceArray> weights = {};
+  std::vector<InterfaceArray> states = {};
+  std::vector<std::shared_ptr<const Literal>> initial_states = {};  // Null for zeros.
 };
 
 // Call it before Optimize, which keeps the order of the buffers but not their names.

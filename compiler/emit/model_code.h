@@ -3,14 +3,24 @@
 #define HLO2CPP_COMPILER_EMIT_MODEL_CODE_H_
 
 #include <cstdint>
+#include <optional>
 #include <set>
 #include <string>
 #include <utility>
+#include <vector>
 
+#include "compiler/hlo/graph/library_function.h"
 #include "compiler/ir/buffer.h"
 #include "llvm/Support/MathExtras.h"
 
 namespace hlo2cpp {
+
+// Where an array of the state lies in the arena.
+struct StatePlace {
+  int64_t offset;
+  std::optional<Ring> ring = {};
+  int64_t cursor_offset = 0;  // If it has a ring.
+};
 
 // The functions go in a namespace where `rt` names the runtime and `hn` Highway's ops.
 struct ModelCode {
@@ -23,6 +33,8 @@ struct ModelCode {
   //   void Run(const rt::Context& context, const void* const* args, void* const* results);
   std::string functions;
   bool has_prepare = false;
+  std::vector<std::string> runs = {"Run"};  // For each of the library's functions.
+  std::vector<StatePlace> states;
   // What the functions need, such as "runtime/ops-inl.h".
   std::set<std::string> runtime_headers;
   // Both are multiples of 64. An instance's memory is the arena, then each worker's scratch.

@@ -2,8 +2,11 @@
 
 #include "compiler/emit/embedded_files.h"
 #include "compiler/emit/identifiers.h"
+#include "compiler/emit/interface_text.h"
 #include "compiler/emit/runtime_bundle.h"
+#include "compiler/emit/state_text.h"
 #include "compiler/emit/text_template.h"
+#include "compiler/hlo/graph/affixes.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/MD5.h"
@@ -12,9 +15,8 @@
 namespace hlo2cpp {
 namespace {
 
-constexpr const char* kHeaderTemplate = "templates/model.h.in";
-
 constexpr size_t kWeightsFileBytes = 64;  // On any target, as the template asserts.
+constexpr size_t kErrorBytes = 384;
 
 // The likeliest names for a model that a namespace cannot have, as C has taken them.
 constexpr llvm::StringLiteral kGlobalNames =
@@ -31,102 +33,6 @@ constexpr llvm::StringLiteral kSystemHeaders =
     " alloca assert endian errno fcntl features float limits math pthread sched stdarg stddef "
     "stdint stdio stdlib string strings time unistd ";
 
-// Types that C++ lacks are passed as their bits.
-std::string CppType(ElementType type) {
-  if (type == ElementType::kF32) return "float";
-  if (type == ElementType::kF64) return "double";
-  if (IsComplex(type)) return "std::complex<" + CppType(RealType(type)) + ">";
-  const bool is_signed = IsSigned(type) && BitWidth(type) >= 8;
-  return (is_signed ? "int" : "uint") + std::to_string(8 * ByteWidth(type)) + "_t";
-}
-
-// Builds the lines that the templates have for each array.
-class ArrayLists {
- public:
-  explicit ArrayLists(TemplateValues& values) : values_(values) {}
-
-  void AddAll(const Interface& interface) {
-    for (const char* key : {"arrays", "dims", "complex"}) values_[key] = "";
-    Begin("arg", "Args", interface.arguments);
-    for (const InterfaceArray& argument : interface.arguments) {
-      Add(argument, argument.shape.rank() == 0 ? kScalar : "Span<const ");
-    }
-    std::vector<int64_t> aliases(interface.results.size(), kNoAlias);
-    for (const Alias& alias : interface.aliases) aliases[alias.result] = alias.argument;
-    Begin("result", "Results", interface.results);
-    for (const auto& [result, alias] : llvm::zip(interface.results, aliases)) {
-      const std::string remark =
-          alias == kNoAlias ? "" : ", may share " + CommentSafe(interface.arguments[alias].name);
-      Add(result, "Span<", alias, remark);
-    }
-    Begin("weight", "Weights", interface.weights);
-    for (const InterfaceArray& weight : interface.weights) Add(weight, "WeightSpan<");
-  }
-
- private:
-  static constexpr int64_t kNoAlias = -1;
-  static constexpr const char* kScalar = "Scalar<";
-
-  // Starts the arrays that the templates call `kind`, and the C++ interface holds in `structure`.
-  void Begin(const std::string& kind, const std::string& structure,
-             llvm::ArrayRef<InterfaceArray> arrays) {
-    for (const char* list : {"_positions", "_fields", "_offsets"}) values_[kind + list] = "";
-    kind_ = kind;
-    structure_ = structure;
-    std::vector<llvm::StringRef> names;
-    for (const InterfaceArray& array : arrays) names.emplace_back(array.name);
-    fields_ = PublicNames(names);
-    added_ = 0;
-  }
-
-  // `wrapper` opens the field's type.
-  void Add(const InterfaceArray& array, const std::string& wrapper, int64_t alias = kNoAlias,
-           const std::string& remark = "") {
-    const Shape& shape = array.shape;
-    const std::string& field = fields_[added_++];
-    const std::string comment =
-        (field == array.name ? "" : CommentSafe(array.name) + " = ") + shape.ToString() + remark;
-    const std::string position = llvm::StringRef(kind_ + "_" + field).upper();
-    values_[kind_ + "_positions"] +=
-        "  " + values_["NAME"] + "_" + position + ", /* " + comment + " */\n";
-
-    std::string type = wrapper + CppType(shape.type());
-    for (const int64_t size : shape.dims()) type += ", " + std::to_string(size);
-    values_[kind_ + "_fields"] += "  " + type + "> " + field + ";  // " + comment + "\n";
-    const int64_t scalar_bytes = wrapper == kScalar ? shape.byte_count() : 0;
-    values_[kind_ + "_offsets"] += "    {offsetof(" + structure_ + ", " + field + "), " +
-                                   std::to_string(scalar_bytes) + "},\n";
-    if (IsComplex(shape.type())) values_["complex"] = "yes";
-
-    const std::string columns[] = {
-        Quoted(array.name), Quoted(Name(shape.type())),         std::to_string(shape.rank()),
-        AddDims(shape),     std::to_string(shape.byte_count()), std::to_string(alias)};
-    values_["arrays"] +=
-        "    {" + llvm::join(std::begin(columns), std::end(columns), ", ") + "},\n";
-  }
-
-  // Returns a pointer to them.
-  std::string AddDims(const Shape& shape) {
-    if (shape.rank() == 0) return "nullptr";
-    std::string row = "   ";
-    for (const int64_t size : shape.dims()) row += " " + std::to_string(size) + ",";
-    const auto [entry, is_new] = dims_offsets_.try_emplace(row, dims_count_);
-    if (is_new) {
-      values_["dims"] += row + "\n";
-      dims_count_ += shape.rank();
-    }
-    return "kDims + " + std::to_string(entry->second);
-  }
-
-  TemplateValues& values_;
-  std::string kind_;
-  std::string structure_;
-  std::vector<std::string> fields_;
-  size_t added_ = 0;
-  llvm::StringMap<int64_t> dims_offsets_;
-  int64_t dims_count_ = 0;
-};
-
 std::string Declarations(const std::set<std::string>& user_functions) {
   std::string text;
   for (const std::string& name : user_functions)
@@ -134,11 +40,12 @@ std::string Declarations(const std::set<std::string>& user_functions) {
   return text;
 }
 
-void AddRuntime(const Interface& interface, const ModelCode& code, TemplateValues& values) {
+void AddRuntime(const LibraryInterface& interface, const ModelCode& code, TemplateValues& values) {
   std::set<std::string> headers = code.runtime_headers;
-  headers.insert({"runtime/ieee_check-inl.h", "runtime/instance.h", "runtime/message.h"});
+  headers.insert({"runtime/ieee_check-inl.h", "runtime/instance.h", "runtime/signature.h"});
   if (code.is_parallel) headers.insert({"runtime/cores.h", "runtime/thread_pool.h"});
   if (!interface.weights.empty()) headers.insert("runtime/weights_file.h");
+  if (!interface.states.empty()) headers.insert("runtime/state_file.h");
   RuntimeBundle bundle = BundleRuntime(headers);
   values["plain_includes"] = std::move(bundle.plain.includes);
   values["plain_code"] = std::move(bundle.plain.code);
@@ -160,10 +67,42 @@ std::string Fingerprint(llvm::ArrayRef<llvm::StringRef> texts) {
 
 // Of all that a caller compiles in from the header, but for the arena's size, which creation
 // checks. So a library whose code or fixed weights have changed still fits its callers.
-std::string InterfaceFingerprint(const ModelCode& code, TemplateValues& values) {
-  return Fingerprint({EmbeddedFile(kHeaderTemplate), values["arrays"], values["dims"],
-                      values["arg_offsets"], values["result_offsets"], values["weight_offsets"],
-                      code.is_profiled ? values["num_kernels"] : ""});
+std::string InterfaceFingerprint(const ModelCode& code, TemplateValues& values,
+                                 std::vector<TemplateValues>& functions) {
+  std::vector<llvm::StringRef> texts;
+  for (const std::string_view path : EmbeddedPaths()) {
+    if (StartsWith(path, "templates/header/")) texts.emplace_back(EmbeddedFile(path));
+  }
+  for (const char* key : {"dims", "structures", "weight_rows", "weight_offsets", "state_rows"})
+    texts.emplace_back(values[key]);
+  for (TemplateValues& function : functions) {
+    for (const char* key : {"function", "arg_rows", "result_rows", "arg_offsets", "result_offsets"})
+      texts.emplace_back(function[key]);
+  }
+  if (code.is_profiled) texts.emplace_back(values["num_kernels"]);
+  return Fingerprint(texts);
+}
+
+// Gives each function its number, and its place for the check of overlapping buffers.
+void PlaceFunctions(const LibraryInterface& interface, ModelCode& code,
+                    std::vector<TemplateValues>& functions) {
+  for (size_t i = 0; i < functions.size(); ++i) {
+    const Interface& signature = interface.functions[i].signature;
+    const size_t bytes =
+        runtime::kOverlapCheckBytesPerRange *
+        (signature.arguments.size() + signature.results.size() + interface.weights.size() + 1);
+    functions[i]["number"] = std::to_string(i);
+    functions[i]["overlap_check_bytes"] = std::to_string(bytes);
+    functions[i]["overlap_check_offset"] = std::to_string(code.Reserve(bytes));
+  }
+}
+
+std::string ListModules(const LibraryInterface& interface) {
+  std::vector<std::string> names;
+  for (const LibraryInterface::Function& function : interface.functions)
+    names.push_back(function.signature.module_name);
+  return (names.size() == 1 ? "module " : "modules ") +
+         CommentSafe("'" + llvm::join(names, "', '") + "'");
 }
 
 }  // namespace
@@ -201,31 +140,28 @@ std::vector<std::string> GeneratedFileNames(const ModelOptions& options) {
   return {options.source_file, stem + ".h", stem + "_runtime.h"};
 }
 
-std::vector<GeneratedFile> GenerateFiles(const Interface& interface, ModelCode code,
+std::vector<GeneratedFile> GenerateFiles(const LibraryInterface& interface, ModelCode code,
                                          const ModelOptions& options) {
   const std::vector<std::string> names = GeneratedFileNames(options);
-  const int64_t file_offset = code.Reserve(interface.weights.empty() ? 0 : kWeightsFileBytes);
-  const size_t overlap_check_bytes =
-      runtime::kOverlapCheckBytesPerRange *
-      (interface.arguments.size() + interface.results.size() + interface.weights.size() + 1);
-  const int64_t overlap_check_offset = code.Reserve(overlap_check_bytes);
   TemplateValues values = {
       {"name", options.name},
       {"NAME", llvm::StringRef(options.name).upper()},
-      {"module", "'" + CommentSafe(interface.module_name) + "'"},
+      {"modules", ListModules(interface)},
       {"version", std::string(Version())},
       {"source_file", names[0]},
       {"header_file", names[1]},
       {"runtime_file", names[2]},
       {"prepare", code.has_prepare ? "Prepare" : "/*prepare=*/nullptr"},
-      {"arena_bytes", std::to_string(code.arena_bytes)},
+      {"runs", llvm::join(code.runs, ", ")},
       {"scratch_bytes", std::to_string(code.worker_scratch_bytes)},
       {"parallel", code.is_parallel ? "yes" : ""},
       {"weights", interface.weights.empty() ? "" : "yes"},
       {"weights_offset", std::to_string(code.weights_offset)},
-      {"file_offset", std::to_string(file_offset)},
-      {"overlap_check_bytes", std::to_string(overlap_check_bytes)},
-      {"overlap_check_offset", std::to_string(overlap_check_offset)},
+      {"file_offset",
+       std::to_string(code.Reserve(interface.weights.empty() ? 0 : kWeightsFileBytes))},
+      {"error_bytes", std::to_string(kErrorBytes)},
+      {"error_offset", std::to_string(code.Reserve(kErrorBytes))},
+      {"state", interface.states.empty() ? "" : "yes"},
       {"user_functions", Declarations(code.user_functions)},
       {"profile", code.is_profiled ? "yes" : ""},
       {"profiler_offset", std::to_string(code.profiler_offset)},
@@ -233,19 +169,29 @@ std::vector<GeneratedFile> GenerateFiles(const Interface& interface, ModelCode c
       {"profile_rows", code.profile_rows},
       {"denormals", options.keep_denormals ? "kKeep" : "kFlush"},
   };
+  ArrayTables tables;
+  TemplateLists lists;
+  std::vector<TemplateValues>& functions = lists["functions"] =
+      DescribeArrays(interface, tables, values);
+  PlaceFunctions(interface, code, functions);
+  DescribeState(interface, tables, code, values);
+  values["dims"] = tables.dims();
+  values["arena_bytes"] = std::to_string(code.arena_bytes);
   values["constants"] = std::move(code.constants);
   values["bulk_data"] = std::move(code.bulk_data);
-  values["functions"] = std::move(code.functions);
+  values["code"] = std::move(code.functions);
   AddRuntime(interface, code, values);
-  ArrayLists(values).AddAll(interface);
-  values["fingerprint"] = InterfaceFingerprint(code, values);
+  values["fingerprint"] = InterfaceFingerprint(code, values, functions);
 
-  std::string source = FillTemplate(EmbeddedFile("templates/model.cc.in"), values);
-  std::string runtime = FillTemplate(EmbeddedFile("templates/model_runtime.h.in"), values);
+  const auto fill = [&](const char* path) {
+    return FillTemplate(EmbeddedFile(path), values, lists);
+  };
+  std::string source = fill("templates/source/model.cc.in");
+  std::string runtime = fill("templates/model_runtime.h.in");
   values["code_fingerprint"] = Fingerprint({source, runtime});
   std::vector<GeneratedFile> files;
   files.push_back({names[0], std::move(source)});
-  files.push_back({names[1], FillTemplate(EmbeddedFile(kHeaderTemplate), values)});
+  files.push_back({names[1], fill("templates/header/model.h.in")});
   files.push_back({names[2], std::move(runtime)});
   return files;
 }

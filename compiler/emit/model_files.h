@@ -29,7 +29,7 @@ llvm::Error CheckModelOptions(const ModelOptions& options);
 std::vector<std::string> GeneratedFileNames(const ModelOptions& options);
 
 // Those three files.
-std::vector<GeneratedFile> GenerateFiles(const Interface& interface, ModelCode code,
+std::vector<GeneratedFile> GenerateFiles(const LibraryInterface& interface, ModelCode code,
                                          const ModelOptions& options);
 
 }  // namespace hlo2cpp

@@ -32,6 +32,16 @@ void AddProfiler(const ir::Program& program, ModelCode& code) {
   code.runtime_headers.insert({"runtime/profiler.h", "runtime/profile_report.h"});
 }
 
+// The cursors of rings come last among the program's states, and are none of the user's.
+std::vector<StatePlace> PlacesOfState(const ir::Program& program) {
+  std::vector<StatePlace> places;
+  for (const ir::Buffer* state : program.states) places.push_back({state->number});
+  for (const Ring& ring : program.rings)
+    places[ring.state] = {places[ring.state].offset, ring, places[ring.cursor].offset};
+  places.resize(places.size() - program.rings.size());
+  return places;
+}
+
 }  // namespace
 
 ModelCode PrintProgram(const ir::Program& program) {
@@ -51,6 +61,9 @@ ModelCode PrintProgram(const ir::Program& program) {
     PrintFunction(*function, conventions, definitions);
     code.has_prepare |= function->role == ir::Function::Role::kPrepare;
   }
+  code.runs.clear();
+  for (const ir::Function* run : program.runs()) code.runs.push_back(definitions.Of(*run));
+  code.states = PlacesOfState(program);
   if (code.is_profiled) AddProfiler(program, code);
   return code;
 }

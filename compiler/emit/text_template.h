@@ -3,6 +3,7 @@
 #define HLO2CPP_COMPILER_EMIT_TEXT_TEMPLATE_H_
 
 #include <string>
+#include <vector>
 
 #include "llvm/ADT/StringMap.h"
 #include "llvm/ADT/StringRef.h"
@@ -11,10 +12,15 @@ namespace hlo2cpp {
 
 using TemplateValues = llvm::StringMap<std::string>;
 
+using TemplateLists = llvm::StringMap<std::vector<TemplateValues>>;
+
 // Replaces each @key@ by its value, which is not scanned again. A key alone on its line stands for
-// any number of lines, or none. The lines "@if key@", "@else@" and "@end@", which do not nest,
-// choose by whether the value is empty.
-std::string FillTemplate(llvm::StringRef text, const TemplateValues& values);
+// any number of lines, or none. These lines are directives, and may nest:
+//   @if key@, @else@, @end@    Choose by whether the value is empty.
+//   @each list@, @end@         Repeat for each of the list's elements, whose keys come first.
+//   @include path@             Fills in another embedded file.
+std::string FillTemplate(llvm::StringRef text, const TemplateValues& values,
+                         const TemplateLists& lists = {});
 
 }  // namespace hlo2cpp
 

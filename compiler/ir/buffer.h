@@ -47,6 +47,7 @@ struct Buffer {
   int64_t number = 0;
   const Literal* literal = nullptr;
   bool is_written = false;
+  bool is_state = false;  // A kInstance that runs write, where only Prepare writes the others.
   // Whether another buffer in scope may be the same memory. An iteration then writes an element of
   // the one only after it has read that element of the other.
   bool may_overlap = false;

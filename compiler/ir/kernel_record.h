@@ -31,6 +31,7 @@ struct KernelRecord {
   double calls = 0;                     // In a run. All of its tiles or tasks are one call.
   double cycles = 0;                    // As the cost model expects.
   std::vector<std::string> notes = {};  // The reasons for what was decided about it.
+  size_t function = 0;                  // Which of the library's functions it is part of.
 };
 
 }  // namespace hlo2cpp::ir

@@ -1,4 +1,4 @@
-// A whole module in the IR: its functions, and the memory that they use.
+// A whole library in the IR: its functions, and the memory that they use.
 #ifndef HLO2CPP_COMPILER_IR_PROGRAM_H_
 #define HLO2CPP_COMPILER_IR_PROGRAM_H_
 
@@ -7,6 +7,7 @@
 #include <string>
 #include <vector>
 
+#include "compiler/hlo/graph/library_function.h"
 #include "compiler/ir/op.h"
 #include "llvm/ADT/MapVector.h"
 
@@ -60,17 +61,34 @@ struct ProbedValue {
   size_t first_kernel;
 };
 
-// It refers to the module that it was lowered from.
+// It refers to the modules that it was lowered from.
 struct Program {
   Buffer* Add(Buffer buffer) { return &buffers.emplace_back(std::move(buffer)); }
-  Function& run() const { return *functions.back(); }
+  // One for each of the library's functions, in order.
+  llvm::SmallVector<Function*, 1> runs() const {
+    llvm::SmallVector<Function*, 1> found;
+    for (const auto& function : functions) {
+      if (function->role == Function::Role::kRun) found.push_back(function.get());
+    }
+    return found;
+  }
 
-  // Callees come before their callers. Prepare, if there is one, comes before all that Run calls,
-  // other than kernels that the two share. Run is last.
+  // Numbered from 0, as reports on one function have them.
+  std::deque<KernelRecord> KernelsOf(size_t run) const {
+    std::deque<KernelRecord> found;
+    for (const KernelRecord& kernel : kernels) {
+      if (kernel.function == run) found.push_back(kernel);
+    }
+    for (size_t i = 0; i < found.size(); ++i) found[i].number = i;
+    return found;
+  }
+
+  // Callees come before their callers. Prepare, if there is one, comes before all that the runs
+  // call, other than kernels that they share. A run is last.
   std::vector<std::unique_ptr<Function>> functions;
   std::deque<Buffer> buffers;
   std::deque<Routine> routines;
-  std::deque<KernelRecord> kernels;  // Of a run, by number.
+  std::deque<KernelRecord> kernels;  // Of the runs, by number.
   // If not, they count one trip of each loop whose trips are unknown, and every branch.
   bool kernel_calls_are_exact = true;
   std::vector<ProbedValue> probes;
@@ -78,7 +96,9 @@ struct Program {
   std::vector<const Buffer*> inputs;
   std::vector<const Buffer*> results;
   std::vector<Shape> result_shapes;
-  // What Prepare computes: the module's last weights, from the rest of its elided constants.
+  std::vector<const Buffer*> states;  // By number.
+  std::vector<Ring> rings;
+  // What Prepare computes: further weights, from those that are given.
   std::unique_ptr<const Module> constant_work;
 
   bool is_planned = false;

@@ -331,7 +331,7 @@ class FunctionVerifier {
 }  // namespace
 
 llvm::Error Verify(const Program& program) {
-  if (program.functions.empty() || program.run().role != Function::Role::kRun) {
+  if (program.functions.empty() || program.functions.back()->role != Function::Role::kRun) {
     return ErrorAt({}, "the last function is not Run");
   }
   llvm::DenseSet<const Function*> earlier;

@@ -94,7 +94,8 @@ void CountCallsIn(const ir::Block& block, double times, CallCounts& counts, ir::
 }  // namespace
 
 void CountCalls(ir::Program& program) {
-  CallCounts counts = {{&program.run(), 1}};
+  CallCounts counts;
+  for (const ir::Function* run : program.runs()) counts[run] = 1;
   for (const auto& function : llvm::reverse(program.functions)) {
     if (!function->is_kernel() && counts.count(function.get()) != 0)
       CountCallsIn(function->body, counts[function.get()], counts, program);

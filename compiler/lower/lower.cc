@@ -6,6 +6,7 @@
 
 #include "compiler/cost/cost_model.h"
 #include "compiler/hlo/graph/names.h"
+#include "compiler/lower/globals.h"
 #include "compiler/lower/kernel_records.h"
 #include "compiler/lower/kernels.h"
 #include "compiler/lower/routine_calls.h"
@@ -181,10 +182,10 @@ class FunctionLowering {
 };
 
 // Adds the module's subroutines to the program, and then its entry.
-void LowerModule(ScheduledModule scheduled, Role role, Frame entry,
+void LowerModule(const ScheduledFunction& scheduled, Role role, Frame entry,
                  llvm::ArrayRef<Buffer*> elided_constants, const Machine& machine,
                  ir::Program& program) {
-  const Module& module = scheduled.module;
+  const Module& module = *scheduled.function.module;
   const LoweringContext context{
       program,
       scheduled.schedule,
@@ -211,66 +212,36 @@ void LowerModule(ScheduledModule scheduled, Role role, Frame entry,
   auto function = std::make_unique<ir::Function>();
   function->role = role;
   function->verb = role == Role::kRun ? "Run" : "Prepare";
+  function->name = scheduled.function.name;
   add(*module.entry, std::move(function));
-}
-
-Buffer* AddGlobal(ir::Program& program, Storage storage, const std::string& name,
-                  const Shape& shape, size_t number = 0) {
-  Buffer* buffer = program.Add(Buffer::Of(storage, name, shape));
-  buffer->number = static_cast<int64_t>(number);
-  buffer->is_written = storage == Storage::kResult || storage == Storage::kInstance;
-  return buffer;
-}
-
-// The caller's arguments and results.
-Frame EntryFrame(const Module& module, ir::Program& program) {
-  Frame frame;
-  for (const Instruction* parameter : module.entry->parameters) {
-    frame.parameters.push_back(AddGlobal(program, Storage::kArgument, ReadableName(*parameter),
-                                         parameter->shape, frame.parameters.size()));
-  }
-  for (const Instruction* result :
-       ResultsOf(*module.entry).drop_back(module.returns_effect_token ? 1 : 0)) {
-    frame.results.push_back(AddGlobal(program, Storage::kResult, ReadableName(*result),
-                                      result->shape, frame.results.size()));
-    program.result_shapes.push_back(result->shape);
-  }
-  program.inputs.assign(frame.parameters.begin(), frame.parameters.end());
-  program.results.assign(frame.results.begin(), frame.results.end());
-  if (module.returns_effect_token) {
-    frame.results.push_back(
-        AddGlobal(program, Storage::kInstance, "effects", ResultsOf(*module.entry).back()->shape));
-  }
-  for (const auto [result, argument] : module.aliases) {
-    frame.results[result]->alias = frame.parameters[argument];
-    frame.parameters[argument]->alias = frame.results[result];
-    frame.results[result]->may_overlap = frame.parameters[argument]->may_overlap = true;
-  }
-  return frame;
 }
 
 }  // namespace
 
-ir::Program Lower(ScheduledModule run, std::optional<ScheduledModule> constant_work,
-                  const Machine& machine) {
+ir::Program Lower(llvm::ArrayRef<ScheduledFunction> runs,
+                  const std::optional<ScheduledFunction>& constant_work, const Machine& machine) {
   ir::Program program;
-  Frame entry = EntryFrame(run.module, program);
-  // The caller gives the first elided constants, and Prepare computes the rest.
-  const size_t given = (constant_work ? constant_work->module : run.module).elided_constants.size();
-  Buffers elided;
-  for (const ElidedConstantInfo& constant : run.module.elided_constants) {
-    const Storage storage = elided.size() >= given ? Storage::kInstance
-                            : constant.weight      ? Storage::kWeight
-                                                   : Storage::kArgument;
-    elided.push_back(AddGlobal(program, storage, Stem(constant.origin.name), constant.shape,
-                               constant.weight.value_or(program.inputs.size())));
-    if (storage != Storage::kInstance) program.inputs.push_back(elided.back());
+  const Module* derivation = constant_work ? constant_work->function.module : nullptr;
+  Globals globals(program, derivation != nullptr
+                               ? static_cast<int64_t>(derivation->elided_constants.size())
+                               : INT64_MAX);
+  std::vector<Frame> frames;
+  std::vector<Buffers> elided;
+  for (const ScheduledFunction& run : runs) {
+    frames.push_back(globals.EntryFrame(run.function));
+    elided.push_back(globals.ElidedConstants(*run.function.module));
   }
-  if (constant_work) {
-    const Buffers derived = llvm::ArrayRef<Buffer*>(elided).drop_front(given);
-    LowerModule(*constant_work, Role::kPrepare, {{}, derived}, elided, machine, program);
+  if (derivation != nullptr) {
+    const Buffers derived = globals.DerivedWeights(ResultsOf(*derivation->entry).size());
+    LowerModule(*constant_work, Role::kPrepare, {{}, derived}, globals.ElidedConstants(*derivation),
+                machine, program);
   }
-  LowerModule(run, Role::kRun, std::move(entry), elided, machine, program);
+  for (size_t i = 0; i < runs.size(); ++i) {
+    const size_t first_kernel = program.kernels.size();
+    LowerModule(runs[i], Role::kRun, std::move(frames[i]), elided[i], machine, program);
+    for (ir::KernelRecord& kernel : llvm::drop_begin(program.kernels, first_kernel))
+      kernel.function = i;
+  }
   CountCalls(program);
   return program;
 }

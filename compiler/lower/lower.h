@@ -9,14 +9,14 @@
 
 namespace hlo2cpp {
 
-struct ScheduledModule {
-  const Module& module;
-  const Schedule& schedule;
+struct ScheduledFunction {
+  LibraryFunction function;
+  Schedule schedule;
 };
 
-// `run` becomes Run. If there is `constant_work` from SplitOffConstantWork, that becomes Prepare.
-ir::Program Lower(ScheduledModule run, std::optional<ScheduledModule> constant_work,
-                  const Machine& machine);
+// Each of `runs` becomes a Run. Any `constant_work` from SplitOffConstantWork becomes Prepare.
+ir::Program Lower(llvm::ArrayRef<ScheduledFunction> runs,
+                  const std::optional<ScheduledFunction>& constant_work, const Machine& machine);
 
 }  // namespace hlo2cpp
 

@@ -1,11 +1,14 @@
 #include "compiler/lower/routine_calls.h"
 
+#include <algorithm>
 #include <utility>
 #include <vector>
 
 #include "compiler/hlo/graph/input_limits.h"
 #include "compiler/hlo/graph/names.h"
 #include "compiler/lower/kernels.h"
+#include "compiler/lower/scalar_bodies.h"
+#include "compiler/passes/analysis/graph.h"
 #include "compiler/routines/routines.h"
 #include "compiler/routines/softmax_dot.h"
 #include "compiler/routines/user_call.h"
@@ -130,7 +133,21 @@ class RoutineLowering {
         operand.element.value_or(operand.view.offset).Substitute([&](VariableId id) {
           return id < kFirstInnerVariable ? corner[id] : Index(0);
         });
-    call_.operands.push_back(Locate(value, first));
+    call_.operands.push_back(Locate(value, first + ShiftOf(operand.view)));
+  }
+
+  Index ShiftOf(const StridedView& view) {
+    Index sum;
+    for (const auto& [start, limit, stride] : view.shifts) {
+      const Literal* known = start.op->literal();
+      Op* value = known != nullptr ? LowerConstant(builder_, *known, 0)
+                                   : builder_.Load(ir::AccessAt(*context_.BufferOf(start), 0));
+      const int64_t most = std::min(limit, HighestInteger(value->type));
+      value = builder_.Compute(Opcode::kMaximum, {value, builder_.Constant(value->type, 0)});
+      value = builder_.Compute(Opcode::kMinimum, {value, builder_.Constant(value->type, most)});
+      sum = sum + builder_.Bind(value, {0, most}, "start") * stride;
+    }
+    return sum;
   }
 
   // The callback hands its indices on to the kernel.

@@ -22,6 +22,7 @@
 #include "compiler/passes/normalize/widen_scales.h"
 #include "compiler/passes/optimize/banded_products.h"
 #include "compiler/passes/optimize/common_subexpressions.h"
+#include "compiler/passes/optimize/convolution_taps.h"
 #include "compiler/passes/optimize/dead_state.h"
 #include "compiler/passes/optimize/fold_into_dots.h"
 #include "compiler/passes/optimize/fold_ranges.h"
@@ -119,6 +120,7 @@ llvm::Error Optimize(Module& module, const PassOptions& options, Diagnostics& wa
   changed |= run("banded-products", MultiplyBandsOnly);
   changed |= run("narrow-indices", NarrowIndices);
   changed |= run("swap-convolutions", SwapConvolutionOperands);
+  changed |= run("convolution-taps", SkipBetweenTaps);
   if (changed) CleanUp(run);
 
   // Choices of instructions, which would hide patterns from the passes above.

@@ -19,6 +19,28 @@ bool CanSeeThrough(const Instruction& op, Type accumulator) {
          (op.Is(Opcode::kBroadcast) && op.operand(0)->shape.element_count() > 1);
 }
 
+// Only of an array that is whole in memory anyway, since no tile could know what part to compute.
+bool IsMovingWindow(const Instruction& op) {
+  if (!op.Is(Opcode::kDynamicSlice)) return false;
+  const Instruction& source = *ValueOf(op.operand(0)).op;
+  const auto is_register = [](const Instruction* start) {
+    return start->type() == Type::kS32 || start->type() == Type::kS64;
+  };
+  return (source.Is(Opcode::kParameter) || source.Is(Opcode::kConstant) ||
+          source.Is(Opcode::kDynamicUpdateSlice)) &&
+         llvm::all_of(llvm::drop_begin(op.operands), is_register);
+}
+
+llvm::SmallVector<StridedView::Shift, 0> ShiftsOf(const Instruction& window) {
+  llvm::SmallVector<StridedView::Shift, 0> shifts;
+  for (const auto [start, limit, stride] :
+       llvm::zip(llvm::drop_begin(window.operands), StartLimits(window),
+                 RowMajorStrides(window.operand(0)->shape.dims()))) {
+    if (limit > 0) shifts.push_back({ValueOf(start), limit, stride});
+  }
+  return shifts;
+}
+
 }  // namespace
 
 StridedView DenseViewOf(const Instruction& array) {
@@ -31,8 +53,10 @@ StridedView ViewOf(const Instruction& array, Type accumulator, int64_t batch_ran
   }
   StridedView view = DenseViewOf(array);
   Position position = VariablePosition(array.shape.dims());
-  for (const Instruction* op = &array; CanSeeThrough(*op, accumulator);) {
-    position = OperandAccess(*op, 0, position).position;
+  llvm::SmallVector<StridedView::Shift, 0> shifts;
+  for (const Instruction* op = &array; IsMovingWindow(*op) || CanSeeThrough(*op, accumulator);) {
+    if (IsMovingWindow(*op)) shifts = ShiftsOf(*op);
+    position = OperandAccess(*op, 0, position, Position(StartLimits(*op).size())).position;
     op = op->operand(0);
     const Index offset = Flatten(position, op->shape.dims());
     if (!offset.is_affine()) continue;
@@ -40,7 +64,7 @@ StridedView ViewOf(const Instruction& array, Type accumulator, int64_t batch_ran
     for (VariableId dim = 0; dim < array.shape.rank(); ++dim)
       strides.push_back(*offset.Stride(dim));
     if (llvm::is_contained(llvm::drop_begin(strides, batch_rank), 1))
-      view = {ValueOf(op), offset.constant(), view.sizes, strides};
+      view = {ValueOf(op), offset.constant(), view.sizes, strides, shifts};
   }
   return view;
 }

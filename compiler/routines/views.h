@@ -10,10 +10,18 @@ namespace hlo2cpp {
 
 // An array whose element at a position is that of `value` at offset + the sum of index * stride.
 struct StridedView {
+  // The start of a dynamic slice, a signed scalar. Clamped to [0, limit], it moves the whole view.
+  struct Shift {
+    Value start;
+    int64_t limit;
+    int64_t stride;
+  };
+
   Value value;
   int64_t offset = 0;
   Dims sizes;
   Dims strides;
+  llvm::SmallVector<Shift, 0> shifts = {};
 
   ElementType type() const { return value.shape().type(); }
 };
@@ -21,8 +29,9 @@ struct StridedView {
 StridedView DenseViewOf(const Instruction& array);
 
 // `array` as a view of the farthest value that it comes from through reshapes, transposes, slices,
-// broadcasts and conversions that the runtime does as it loads. Some dimension of the view, other
-// than the first `batch_rank`, stays contiguous. An `unpack` is a view of the packed array.
+// broadcasts and conversions that the runtime does as it loads, and last a dynamic slice. Some
+// dimension of the view, other than the first `batch_rank`, stays contiguous. An `unpack` is a view
+// of the packed array.
 StridedView ViewOf(const Instruction& array, ElementType accumulator, int64_t batch_rank);
 
 // The type in which the runtime sums the products of a dot or convolution, if it can.

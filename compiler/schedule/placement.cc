@@ -209,8 +209,11 @@ class Placer {
   // Whether `op` is a small part of an array that is updated in place before `op` is done with.
   // Read so late, it could force a copy of the whole.
   bool OutlivesAnUpdate(const Instruction& op, llvm::ArrayRef<Use> uses) const {
-    if (!MovesData(op) || 4 * ElementCount(op) > ElementCount(*op.operand(0))) return false;
-    const auto update = overwritten_at_.find(ValueOf(op.operand(0)));
+    if (!MovesData(op)) return false;
+    const Instruction* whole = op.operand(0);
+    while (whole->Is(Opcode::kSlice) || whole->Is(Opcode::kDynamicSlice)) whole = whole->operand(0);
+    if (4 * ElementCount(op) > ElementCount(*whole)) return false;
+    const auto update = overwritten_at_.find(ValueOf(whole));
     return update != overwritten_at_.end() && llvm::any_of(uses, [&](const Use& use) {
              return places_.lookup(&steps_[use.step].op()) >= update->second;
            });
@@ -356,6 +359,8 @@ class Placer {
     for (const Routine::Operand& operand : routine.operands) {
       if (routine.op->Is(Opcode::kSoftmaxDot) && &operand == routine.operands.data()) continue;
       step.reads.push_back({operand.view.value, operand.element.value_or(0), !operand.element});
+      for (const StridedView::Shift& shift : operand.view.shifts)
+        step.reads.push_back({shift.start, 0, /*depends_on_data=*/true});
     }
     if (routine.takes_comparator) ReadWholeOperands(*routine.op, step);
     int64_t elements = 0;

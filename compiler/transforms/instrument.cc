@@ -51,8 +51,8 @@ void AddProfiling(Program& program) {
     llvm::for_each(op.blocks, TimeEachTile);
     Append(block, Lap{Lap::Event::kEndOfCall, kernels.front()->number, kernels.size()});
   });
-  Block& body = program.run().body;
-  body.insert(body.begin(), std::make_unique<Op>(Op{Lap{Lap::Event::kStartOfRun}}));
+  for (Function* run : program.runs())
+    run->body.insert(run->body.begin(), std::make_unique<Op>(Op{Lap{Lap::Event::kStartOfRun}}));
 }
 
 void AddProbes(Program& program) {

@@ -33,9 +33,12 @@ void ForEachOp(const Op& statement, llvm::function_ref<void(const Op&)> visit) {
 // Whether a statement means the same in another function.
 bool CanMove(const Op& statement) {
   llvm::DenseSet<const Op*> own;
+  llvm::DenseSet<VariableId> bound;
   bool can = statement.type == ElementType::kToken && !statement.Is<BreakUnless>();
   ForEachOp(statement, [&](const Op& op) {
     own.insert(&op);
+    ForEachField<Binding>(op, [&](const Binding& binding) { bound.insert(binding.id); });
+    ForEachVariable(op, [&](VariableId id) { can &= bound.contains(id); });
     for (const Op* operand : op.operands) can &= own.contains(operand) || operand->Is<Constant>();
     // The code of a copy depends on whether its two ends may be the same memory.
     can &= !op.Is<CallUser>() && !(op.Is<Copy>() && op.Get<Copy>().source.buffer->alias != nullptr);
@@ -129,7 +132,7 @@ void HoistOneOffs(Block& block) {
       ForEachField<const Buffer*>(op, [&](const Buffer* buffer) {
         if (buffer == nullptr) return;
         if (buffer->alias != nullptr) used.push_back(buffer->alias);
-        if (buffer->alias != nullptr || buffer->storage == Storage::kResult ||
+        if (buffer->alias != nullptr || buffer->storage == Storage::kResult || buffer->is_state ||
             buffer->is_allocated())
           used.push_back(buffer);
       });
@@ -310,7 +313,7 @@ void OutlineIn(Program& program, const Function& function, Block& block, Functio
 }  // namespace
 
 void OutlineRepeats(Program& program) {
-  HoistOneOffs(program.run().body);
+  for (Function* run : program.runs()) HoistOneOffs(run->body);
   for (auto& function : std::exchange(program.functions, {})) {
     if (!function->is_kernel()) OutlineIn(program, *function, function->body, program.functions);
     program.functions.push_back(std::move(function));

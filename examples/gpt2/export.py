@@ -1,9 +1,8 @@
-"""Downloads DistilGPT2, and writes its decode step to FOLDER/gpt2.hlo. Usage: export.py FOLDER"""
+"""Downloads DistilGPT2, and writes its two functions and weights to FOLDER. Usage: export.py FOLDER"""
 
 import json
 import shutil
 import sys
-from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -15,6 +14,7 @@ from safetensors.numpy import load_file
 
 MODEL = "distilbert/distilgpt2"
 CONTEXT = 256  # The most tokens of prompt and continuation together. The model allows 1024.
+CHUNK = 32  # The tokens of a prompt that are read at once.
 
 Weights = dict[str, jax.Array]
 
@@ -24,31 +24,42 @@ def linear(weights: Weights, name: str, x: jax.Array) -> jax.Array:
 
 
 def layer_norm(weights: Weights, name: str, x: jax.Array) -> jax.Array:
-    normal = (x - x.mean()) * jax.lax.rsqrt(x.var() + 1e-5)
+    normal = (x - x.mean(-1, keepdims=True)) * jax.lax.rsqrt(x.var(-1, keepdims=True) + 1e-5)
     return normal * weights[f"{name}.weight"] + weights[f"{name}.bias"]
 
 
-# Donating the cache lets its result share its buffer, so a step writes only the new rows.
-@partial(jax.jit, donate_argnames="cache")
-def decode(weights: Weights, token: jax.Array, position: jax.Array, cache: jax.Array) -> Any:
-    """Scores each token that could follow. `cache` is [layer, key or value, head, position, :]."""
+def attend(weights: Weights, tokens: jax.Array, position: jax.Array, cache: jax.Array) -> Any:
+    """The tokens' features, and the cache: [layer, key or value, head, position, :]."""
     layers, _, heads, context, depth = cache.shape
-    embedding = weights["transformer.wte.weight"]
-    x = embedding[token] + weights["transformer.wpe.weight"][position]
+    positions = position + jnp.arange(len(tokens))
+    is_visible = jnp.arange(context) <= positions[:, None]
+    x = weights["transformer.wte.weight"][tokens] + weights["transformer.wpe.weight"][positions]
     for layer in range(layers):
         block = f"transformer.h.{layer}"
         normal = layer_norm(weights, f"{block}.ln_1", x)
-        projected = linear(weights, f"{block}.attn.c_attn", normal).reshape(3, heads, depth)
-        rows = projected[None, 1:, :, None]
-        cache = jax.lax.dynamic_update_slice(cache, rows, (layer, 0, 0, position, 0))
-        scores = jnp.einsum("hd,hpd->hp", projected[0], cache[layer, 0]) * depth**-0.5
-        attention = jax.nn.softmax(jnp.where(jnp.arange(context) <= position, scores, -jnp.inf))
-        attended = jnp.einsum("hp,hpd->hd", attention, cache[layer, 1])
-        x += linear(weights, f"{block}.attn.c_proj", attended.ravel())
+        projected = linear(weights, f"{block}.attn.c_attn", normal).reshape(-1, 3, heads, depth)
+        rows = projected[:, 1:].transpose(1, 2, 0, 3)
+        cache = jax.lax.dynamic_update_slice(cache, rows[None], (layer, 0, 0, position, 0))
+        scores = jnp.einsum("thd,hpd->htp", projected[:, 0], cache[layer, 0]) * depth**-0.5
+        attention = jax.nn.softmax(jnp.where(is_visible, scores, -jnp.inf))
+        attended = jnp.einsum("htp,hpd->thd", attention, cache[layer, 1])
+        x += linear(weights, f"{block}.attn.c_proj", attended.reshape(x.shape))
 
         hidden = linear(weights, f"{block}.mlp.c_fc", layer_norm(weights, f"{block}.ln_2", x))
         x += linear(weights, f"{block}.mlp.c_proj", jax.nn.gelu(hidden))
-    return {"cache": cache, "logits": embedding @ layer_norm(weights, "transformer.ln_f", x)}
+    return x, cache
+
+
+def prefill(weights: Weights, tokens: jax.Array, position: jax.Array, cache: jax.Array) -> Any:
+    """Reads a chunk of the prompt. Whatever pads its end is overwritten before it is seen."""
+    return {"cache": attend(weights, tokens, position, cache)[1]}
+
+
+def decode(weights: Weights, token: jax.Array, position: jax.Array, cache: jax.Array) -> Any:
+    """Reads one token, and scores each that could follow."""
+    x, cache = attend(weights, jnp.reshape(token, 1), position, cache)
+    normal = layer_norm(weights, "transformer.ln_f", x[0])
+    return {"cache": cache, "logits": weights["transformer.wte.weight"] @ normal}
 
 
 def download() -> tuple[Weights, jax.Array]:
@@ -64,13 +75,13 @@ def export(folder: Path) -> None:
     folder.mkdir(parents=True, exist_ok=True)
     shutil.copyfile(hf_hub_download(MODEL, "merges.txt"), folder / "merges.txt")
     weights, cache = download()
-    hlo2cpp.export(
-        decode,
-        *(weights, 0, 0, jax.ShapeDtypeStruct(cache.shape, cache.dtype)),
-        path=folder / "gpt2.hlo",
-        freeze="weights",
-        weights_path=folder / "gpt2.safetensors",
-    )
+    empty = jax.ShapeDtypeStruct(cache.shape, cache.dtype)
+    functions = {
+        "prefill": (prefill, weights, jnp.zeros(CHUNK, jnp.int32), 0, empty),
+        "decode": (decode, weights, 0, 0, empty),
+    }
+    weights_path = folder / "gpt2.safetensors"
+    hlo2cpp.export(functions, path=folder, freeze="weights", weights_path=weights_path)
 
 
 if __name__ == "__main__":

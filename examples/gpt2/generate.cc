@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <exception>
 #include <iostream>
+#include <memory>
 #include <stdexcept>
 #include <string>
 #include <vector>
@@ -18,33 +19,41 @@ constexpr char kUsage[] =
     "Usage: generate FOLDER PROMPT [TOKENS [THREADS]]\n"
     "Adds up to TOKENS tokens (40), with THREADS threads (0, which is one per core).\n";
 
+// The cache of keys and values is the model's own state.
 class Decoder {
  public:
   Decoder(const std::string& weights_file, int threads) : model_(weights_file.c_str(), threads) {
-    if (model_.status() != GPT2_OK) throw std::runtime_error(model_.error());
+    Check(model_.status());
   }
 
-  static size_t context() { return gpt2_arg_info(GPT2_ARG_CACHE)->dims[3]; }
+  static size_t context() { return gpt2_state_info(GPT2_STATE_CACHE)->dims[3]; }
+
+  // Reads the start of a text, a chunk at a time.
+  void Prefill(const int32_t* tokens, size_t count) {
+    gpt2::OwnedPrefillArgs chunk;
+    for (size_t done = 0; done < count; done += chunk.tokens.size()) {
+      std::copy_n(tokens + done, std::min(count - done, chunk.tokens.size()), chunk.tokens.begin());
+      chunk.position = static_cast<int32_t>(done);
+      Check(model_.Prefill(chunk, {}));
+    }
+    position_ = static_cast<int32_t>(count);
+  }
 
   // Takes the text's next token, and returns the likeliest one to follow it.
   int32_t Step(int32_t token) {
-    // The cache is both an argument and a result, so it is updated in place.
-    const gpt2::Status status =
-        model_.Run({.token = token, .position = position_++, .cache = cache_},
-                   {.cache = cache_, .logits = logits_});
-    if (status != GPT2_OK) throw std::runtime_error(gpt2_status_message(status));
-    return static_cast<int32_t>(std::max_element(logits_.begin(), logits_.end()) - logits_.begin());
+    Check(model_.Decode({.token = token, .position = position_++}, *results_));
+    const auto& logits = results_->logits;
+    return static_cast<int32_t>(std::max_element(logits.begin(), logits.end()) - logits.begin());
   }
 
  private:
-  static std::vector<float> BufferFor(size_t result) {
-    return std::vector<float>(gpt2_result_info(result)->bytes / sizeof(float));
+  void Check(gpt2::Status status) const {
+    if (status != GPT2_OK) throw std::runtime_error(model_.error());
   }
 
   gpt2::Model model_;
   int32_t position_ = 0;
-  std::vector<float> cache_ = BufferFor(GPT2_RESULT_CACHE);
-  std::vector<float> logits_ = BufferFor(GPT2_RESULT_LOGITS);
+  std::unique_ptr<gpt2::OwnedDecodeResults> results_ = std::make_unique<gpt2::OwnedDecodeResults>();
 };
 
 int ParseCount(const std::string& text) {
@@ -66,7 +75,7 @@ void Generate(const std::string& folder, const std::string& prompt, size_t limit
   }
   Decoder decoder(folder + "/gpt2.safetensors", threads);
   std::cout << prompt << std::flush;
-  for (size_t i = 0; i + 1 < tokens.size(); ++i) decoder.Step(tokens[i]);
+  decoder.Prefill(tokens.data(), tokens.size() - 1);
 
   const auto start = std::chrono::steady_clock::now();
   size_t added = 0;

@@ -3,8 +3,10 @@
 import functools
 import inspect
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
-from dataclasses import dataclass
-from typing import Any, Literal
+from dataclasses import dataclass, field
+from typing import Any, Literal, NamedTuple
+
+from hlo2cpp._names import KeyPath
 
 # Arguments, by name or position.
 Selection = str | int | Iterable[str | int]
@@ -19,6 +21,19 @@ class Options:
     source_lines: bool = True
     freeze: Sequence[str | int] = ()
     donate: Sequence[str | int] = ()
+    state: Sequence[str | int] = ()
+    # Its name, if it is one of a library's several. Only some of those need have each argument.
+    function: str = ""
+    # The names that the tensors of PyTorch's have, by their `id`, which some function changes.
+    changing_tensors: Mapping[int, Sequence[KeyPath]] = field(default_factory=dict)
+
+
+class Roles(NamedTuple):
+    """The positions of arguments."""
+
+    frozen: set[int]
+    donated: set[int]
+    kept: set[int]
 
 
 @dataclass(frozen=True)
@@ -34,21 +49,29 @@ class Call:
         keywords = zip(self.arg_names[count:], values[count:], strict=True)
         return self.function(*values[:count], **dict(keywords))
 
-    def positions(self, options: Options) -> tuple[set[int], set[int]]:
-        """Those of the arguments that are frozen, and of those that are donated."""
-        frozen = {self._position(which, "freeze") for which in options.freeze}
-        donated = {self._position(which, "donate") for which in options.donate}
-        if both := frozen & donated:
-            raise ValueError(f"'{self.arg_names[min(both)]}' cannot be both frozen and donated")
-        return frozen, donated
+    def roles(self, options: Options) -> Roles:
+        def positions(selection: Sequence[str | int], verb: str) -> set[int]:
+            if options.function:
+                selection = [which for which in selection if which in self.arg_names]
+            return {self._position(which, verb) for which in selection}
 
-    def binder(self, frozen: Collection[int]) -> Flatten:
-        """Puts a caller's arguments in the order of the examples that are not frozen."""
-        passed = [i for i in range(len(self.args)) if i not in frozen]
+        frozen, donated = positions(options.freeze, "freeze"), positions(options.donate, "donate")
+        kept = positions(options.state, "keep")
+        for others, role in (donated, "donated"), (kept, "state"):
+            if both := frozen & others:
+                raise ValueError(f"'{self.arg_names[min(both)]}' cannot be both frozen and {role}")
+        # One of several functions may only read a state, and return something else of its shape.
+        return Roles(frozen, donated if options.function else donated | kept, kept)
+
+    def binder(self, absent: Collection[int]) -> Flatten:
+        """Puts a caller's arguments in the order of the examples, without those that are absent."""
+        passed = [i for i in range(len(self.args)) if i not in absent]
         names = [self.arg_names[i] for i in passed]
         positional = sum(i < len(self.args) - self.keyword_count for i in passed)
 
         def bind(args: Sequence[Any], kwargs: Mapping[str, Any]) -> Sequence[Any]:
+            if not kwargs and len(args) == positional == len(names):
+                return args
             if len(args) + len(kwargs) != len(names):
                 raise TypeError(f"expected {len(names)} arguments, not {len(args) + len(kwargs)}")
             return in_order(names, args, kwargs, positional)

@@ -5,8 +5,10 @@ from typing import Any
 
 from hlo2cpp._build import build
 from hlo2cpp._call import Options, Selection, listed, merged
+from hlo2cpp._functions import load_all, weights_of
 from hlo2cpp._library import Instance
-from hlo2cpp._sources import load
+from hlo2cpp._model import Model
+from hlo2cpp._program import Arrays, Program, Run
 
 
 def compile(
@@ -15,16 +17,17 @@ def compile(
     *example_args: Any,
     freeze: Selection = (),
     donate: Selection = (),
+    state: Selection = (),
     threads: int = 1,
     fast_math: bool = False,
     drop_callbacks: bool = False,
     ignore_attributes: str | Iterable[str] = (),
     kwargs: Mapping[str, Any] | None = None,
     **example_kwargs: Any,
-) -> Callable[..., Any]:
-    """Returns a function that runs the C++ generated for `fn`. Builds are cached on disk.
+) -> Model:
+    """Returns a callable that runs the C++ generated for `fn`. Builds are cached on disk.
 
-    It takes the arguments that are not frozen, nested and shaped as the examples, and returns
+    It takes the arguments that are neither frozen nor state, nested and shaped as the examples, and returns
     NumPy arrays, nested as the results of `fn`.
 
     Args:
@@ -33,6 +36,7 @@ def compile(
         freeze: The names or positions of arguments whose values are fixed. Their arrays are copied
             and bound, so other values of the same shapes need no new build.
         donate: As for `export`. The function still writes to no argument.
+        state: As for `export`. The model's `state` has their arrays by name.
         threads: How many threads work on a call. 0 is one per core.
         fast_math: Promises that no value is NaN or infinite, and that neither the sign of zero nor
             the last bit matters.
@@ -48,14 +52,41 @@ def compile(
     if not isinstance(threads, int) or not 0 <= threads < 2**31:
         raise ValueError(f"threads must be a count, or 0 for one per core, not {threads!r}")
     # Without source lines, moving a function in its file does not miss the cache.
-    options = Options("memory", source_lines=False, freeze=listed(freeze), donate=listed(donate))
-    program = load(fn, example_args, merged(example_kwargs, kwargs), options)
-    names = program.parameter_names() if program.weights else []
-    weights = {names[position]: array for position, array in program.weights.items()}
+    options = Options("memory", False, listed(freeze), listed(donate), listed(state))
+    programs = load_all(fn, example_args, merged(example_kwargs, kwargs), options)
+    weights = weights_of(programs)
     flags = [f"--bind={name}" for name in weights]
     flags += [f"--ignore-attribute={name}" for name in listed(ignore_attributes)]
     flags += ["--fast-math"] * bool(fast_math) + ["--drop-callbacks"] * bool(drop_callbacks)
-    run = Instance(build(program.hlo, flags), weights, threads).run
+    library = build({name: program.hlo for name, program in programs.items()}, flags)
+    instance = Instance(library, weights, threads)
+    return Model(instance, {name: _wrap(instance, name, each) for name, each in programs.items()})
+
+
+def _wrap(instance: Instance, function: str, program: Program) -> Callable[..., Any]:
+    run, returned = instance.runner(function), set(instance.result_names(function))
+    kept = {i for i, name in enumerate(program.result_names) if name not in returned}
     if program.check:
-        program.check(run)
-    return program.wrap(run)
+        program.check(_passing_state(instance, program, run, kept))
+        if instance.state:
+            instance.on_state("reset", "*", RuntimeError)
+    return program.wrap(run, kept)
+
+
+def _passing_state(instance: Instance, program: Program, run: Run, kept: set[int]) -> Run:
+    """The function as its module has it, with the state among its arguments and results."""
+    names = program.parameter_names()
+    passed = [i for i in range(len(names)) if i not in program.weights]
+    state_of = {result: names[argument] for argument, result in program.aliases.items()}
+
+    def run_module(values: list[Any]) -> Arrays:
+        given = dict(zip(passed, values, strict=True))
+        for position in program.state:
+            instance.write(names[position], given.pop(position))
+        results = iter(run(list(given.values())))
+        return [
+            instance.read(state_of.get(i, name)) if i in kept else next(results)
+            for i, name in enumerate(program.result_names)
+        ]
+
+    return run_module

@@ -1,6 +1,6 @@
 """Lowers a JAX function on pytrees to a module on flat, named arrays."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
@@ -9,11 +9,12 @@ import jax
 import numpy as np
 
 from hlo2cpp import _donation, _jaxprs, _mutation
-from hlo2cpp._call import Call, Flatten, Options
+from hlo2cpp._call import Call, Options
 from hlo2cpp._lowering import FlatFunction
 from hlo2cpp._names import KeyPath, key_path, positional_result_names, result_names, spell
 from hlo2cpp._outputs import storable
-from hlo2cpp._program import Program
+from hlo2cpp._program import Program, Run
+from hlo2cpp._results import without_state
 from hlo2cpp._static import Static
 from hlo2cpp._values import convert, is_random_key, is_tensor, to_array
 
@@ -82,7 +83,7 @@ class _Leaf:
 
 
 def lower(call: Call, options: Options) -> Program:
-    frozen, donated = call.positions(options)
+    frozen, donated, kept = call.roles(options)
     tree, to_a_file = jax.tree.structure(call.args), options.weights == "file"
     leaves = [
         _Leaf(i, (name, *key_path(path)), leaf, i in frozen, i in frozen and to_a_file)
@@ -113,22 +114,39 @@ def lower(call: Call, options: Options) -> Program:
         _donation.Buffer(key_path(path), (array.shape, array.dtype))
         for path, array in jax.tree.leaves_with_path(flat.traced.out_info)
     ]
-    names = result_names([result.path for result in results])
+    paths = [result.path for result in results]
+    names = result_names(paths)
     aliases = _aliases(flat.traced.jaxpr.jaxpr, parameters, donated, results)
-    hlo = flat.to_hlo([spell(p.path) for p in parameters], names, aliases, options.source_lines)
+    hlo = flat.to_hlo(
+        [(spell(p.path), p.path) for p in parameters],
+        list(zip(names, paths, strict=False)),
+        aliases,
+        options.source_lines,
+    )
+    names = names or positional_result_names(len(results))
 
     def evaluate() -> dict[str, np.ndarray]:
         arrays = flat.with_xla()([leaf.example for leaf in parameters])
-        return dict(zip(names or positional_result_names(len(arrays)), arrays, strict=True))
+        return dict(zip(names, arrays, strict=True))
 
-    flatten = _flattener(call, frozen, [leaf for leaf in leaves if not leaf.is_frozen])
-    unflatten = jax.tree.structure(flat.traced.out_info).unflatten
+    absent = frozen | kept
+    flatten = _flattener(call, absent, [leaf for leaf in leaves if leaf.argument not in absent])
+
+    def wrap(run: Run, kept_results: Collection[int]) -> Callable[..., Any]:
+        nest = without_state(
+            jax.tree.structure(flat.traced.out_info).unflatten, paths, kept_results
+        )
+        return lambda *args, **kwargs: nest(run(flatten(args, kwargs)))
+
     return Program(
         hlo,
         examples=[None if leaf.is_abstract else leaf.example for leaf in parameters],
         weights={i: leaf.example for i, leaf in enumerate(parameters) if leaf.is_frozen},
         evaluate=None if any(leaf.is_abstract for leaf in parameters) else evaluate,
-        wrap=lambda run: lambda *args, **kwargs: unflatten(run(flatten(args, kwargs))),
+        wrap=wrap,
+        state=[i for i, leaf in enumerate(parameters) if leaf.argument in kept],
+        argument_names=call.arg_names,
+        result_names=names,
     )
 
 
@@ -148,9 +166,11 @@ def _aliases(
     return _donation.pair(arguments, positions, results)
 
 
-def _flattener(call: Call, frozen: set[int], leaves: list[_Leaf]) -> Flatten:
-    examples = {call.arg_names[i]: arg for i, arg in enumerate(call.args) if i not in frozen}
-    bind, tree = call.binder(frozen), jax.tree.structure(tuple(examples.values()))
+def _flattener(
+    call: Call, absent: set[int], leaves: list[_Leaf]
+) -> Callable[[Sequence[Any], Mapping[str, Any]], list[Any]]:
+    examples = {call.arg_names[i]: arg for i, arg in enumerate(call.args) if i not in absent}
+    bind, tree = call.binder(absent), jax.tree.structure(tuple(examples.values()))
     passed = [i for i, leaf in enumerate(leaves) if leaf.is_passed]
     fixed = {i: Static(spell(x.path), x.value) for i, x in enumerate(leaves) if not x.is_passed}
     fields = [
@@ -169,7 +189,7 @@ def _flattener(call: Call, frozen: set[int], leaves: list[_Leaf]) -> Flatten:
             static.check(values[i])
         for static in fields:  # Flattening compared them, but with what may be the same object.
             static.check_unchanged()
-        return [values[i] for i in passed]
+        return [values[i] for i in passed] if fixed else values
 
     return flatten
 

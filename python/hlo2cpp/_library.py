@@ -6,15 +6,18 @@ import os
 import re
 import threading
 import weakref
-from collections.abc import Mapping, Sequence
-from ctypes import POINTER, byref, c_char_p, c_int, c_int64, c_size_t, c_uint64, c_void_p
+from collections.abc import Callable, Mapping, Sequence
+from ctypes import POINTER, byref, c_char_p, c_int, c_int64, c_size_t, c_uint64, c_void_p, py_object
 from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from hlo2cpp._values import to_buffer
+from hlo2cpp._build import build_binding
+from hlo2cpp._program import Arrays
+from hlo2cpp._values import is_jax_array, to_buffer
 
+_BUSY = 11  # The one status that leaves no error of its own.
 _TYPE_WORDS = {"s": "int", "u": "uint", "f": "float", "bf": "bfloat", "c": "complex"}
 
 
@@ -46,6 +49,28 @@ class _Options(ctypes.Structure):
     )
 
 
+class _Argument(ctypes.Structure):
+    _fields_ = (("dtype", py_object), ("rank", c_size_t), ("dims", POINTER(c_int64)))
+
+
+class _Plan(ctypes.Structure):
+    """As _binding.cc has it."""
+
+    _fields_ = (
+        ("run", c_void_p),
+        ("instance", c_void_p),
+        ("args", POINTER(_Argument)),
+        ("num_args", c_size_t),
+        ("results", py_object),
+        ("num_results", c_size_t),
+        ("empty", py_object),
+        ("plain_types", py_object),
+        ("dtype_name", py_object),
+        ("convert", py_object),
+        ("fail", py_object),
+    )
+
+
 class _Buffer(NamedTuple):
     name: str
     dtype: np.dtype
@@ -60,45 +85,107 @@ def _dtype(hlo_type: str) -> np.dtype:
     return np.dtype(bool)
 
 
-def _pointers(arrays: Sequence[np.ndarray]) -> ctypes.Array[c_void_p]:
-    return (c_void_p * len(arrays))(*[array.ctypes.data for array in arrays])
-
-
 class Instance:
     """One instance of a library's model. Calls from several threads take turns."""
 
     def __init__(self, file: Path, weights: Mapping[str, np.ndarray], threads: int) -> None:
         self._library, self._prefix = ctypes.CDLL(str(file)), file.stem
-        self._args, self._results = self._buffers("arg"), self._buffers("result")
-        self._run = self._function("run", c_int, c_void_p, c_void_p, c_size_t, c_void_p, c_size_t)
-        self._locks: dict[int, threading.Lock] = {}
+        self._lock = threading.Lock()
+        self.state = {buffer.name: (i, buffer) for i, buffer in enumerate(self._buffers("state"))}
         # The instance reads these for as long as it lasts, and the caller may change the originals.
         self._weights = [
             to_buffer(weights[buffer.name], *buffer).copy() for buffer in self._buffers("weight")
         ]
         options = _Options(ctypes.sizeof(_Options), threads, num_weights=len(self._weights))
         if self._weights:
-            options.weights = _pointers(self._weights)
+            addresses = [array.ctypes.data for array in self._weights]
+            options.weights = (c_void_p * len(addresses))(*addresses)
         self._handle = c_void_p()
         create = self._function("create_with", c_int, c_void_p, c_void_p)
-        self._check(create(byref(options), byref(self._handle)))
+        if status := create(byref(options), byref(self._handle)):
+            raise RuntimeError(self._function("status_message", c_char_p, c_int)(status).decode())
         destroy = self._function("destroy", None, c_void_p)
         finalizer: Any = weakref.finalize(self, destroy, self._handle)
         finalizer.atexit = False  # A daemon thread could still be running it then.
+        _instances.add(self)
 
-    def run(self, values: Sequence[Any]) -> list[np.ndarray]:
-        if len(values) != len(self._args):
-            raise TypeError(f"expected {len(self._args)} arguments, not {len(values)}")
-        args = [to_buffer(value, *buffer) for value, buffer in zip(values, self._args, strict=True)]
-        results = [np.empty(buffer.shape, buffer.dtype) for buffer in self._results]
-        # One for each process, since a fork can copy a lock that is held.
-        with self._locks.setdefault(os.getpid(), threading.Lock()):
-            self._check(
-                self._run(
-                    self._handle, _pointers(args), len(args), _pointers(results), len(results)
-                )
-            )
-        return results
+    def result_names(self, function: str) -> list[str]:
+        return [buffer.name for buffer in self._buffers(f"{function}_result".lstrip("_"))]
+
+    def runner(self, function: str) -> Callable[[list[Any]], Arrays]:
+        """From a value for each argument to an array for each result. The only function is ""."""
+        args, results = (self._buffers(f"{function}_{r}".lstrip("_")) for r in ("arg", "result"))
+        plain_types = {np.ndarray}
+
+        def convert(value: Any, position: int) -> np.ndarray:
+            if is_jax_array(value):
+                plain_types.add(type(value))
+            return to_buffer(value, *args[position])
+
+        wanted = [
+            _Argument(dtype, len(shape), (c_int64 * len(shape))(*shape)) for _, dtype, shape in args
+        ]
+        plan = _Plan(
+            ctypes.cast(self._function(f"run_{function}".rstrip("_"), c_int), c_void_p),
+            self._handle,
+            (_Argument * len(args))(*wanted),
+            len(args),
+            [(result.shape, result.dtype) for result in results],
+            len(results),
+            np.empty,
+            plain_types,
+            "dtype",
+            convert,
+            self._failer(RuntimeError),
+        )
+        make_caller = ctypes.PyDLL(str(build_binding())).MakeCaller
+        make_caller.restype, make_caller.argtypes = py_object, [py_object]
+        call, count = make_caller((ctypes.addressof(plan), plan)), len(args)
+
+        def run(values: list[Any]) -> Arrays:
+            if len(values) != count:
+                raise TypeError(f"expected {count} arguments, not {len(values)}")
+            with self._lock:
+                return call(values)
+
+        return run
+
+    def read(self, name: str) -> np.ndarray:
+        position, buffer = self.state[name]
+        array = np.empty(buffer.shape, buffer.dtype)
+        self._copy("read_state", position, array)
+        return array
+
+    def write(self, name: str, value: Any) -> None:
+        position, buffer = self.state[name]
+        self._copy("write_state", position, to_buffer(value, *buffer))
+
+    def on_state(self, verb: str, text: str | os.PathLike[str], error: type[Exception]) -> None:
+        """Resets what a name matches, or saves or loads a file."""
+        if not self.state:
+            raise error("the model has no state")
+        if b"\0" in os.fsencode(text):
+            raise ValueError(f"{text!r} has a null character")
+        self._call(f"{verb}_state", [c_char_p(os.fsencode(text))], error)
+
+    def _copy(self, name: str, position: int, array: np.ndarray) -> None:
+        operands = [c_size_t(position), c_void_p(array.ctypes.data), c_size_t(array.nbytes)]
+        self._call(name, operands, RuntimeError)
+
+    def _call(self, name: str, operands: Sequence[Any], error: type[Exception]) -> None:
+        function = self._function(name, c_int, c_void_p, *map(type, operands))
+        with self._lock:
+            if status := function(self._handle, *operands):
+                self._failer(error)(status)
+
+    def _failer(self, error: type[Exception]) -> Callable[[int], None]:
+        handle, explain = self._handle, self._function("error", c_char_p, c_void_p)
+        describe = self._function("status_message", c_char_p, c_int)
+
+        def fail(status: int) -> None:
+            raise error((describe(status) if status == _BUSY else explain(handle)).decode())
+
+        return fail
 
     def _function(self, name: str, result: Any, *parameters: Any) -> Any:
         function = self._library[f"{self._prefix}_{name}"]
@@ -106,6 +193,8 @@ class Instance:
         return function
 
     def _buffers(self, role: str) -> list[_Buffer]:
+        if not hasattr(self._library, f"{self._prefix}_{role}_info"):
+            return []
         describe = self._function(f"{role}_info", POINTER(_ArrayInfo), c_size_t)
         infos = (
             found.contents for found in itertools.takewhile(bool, map(describe, itertools.count()))
@@ -115,6 +204,12 @@ class Instance:
             for info in infos
         ]
 
-    def _check(self, status: int) -> None:
-        if status != 0:
-            raise RuntimeError(self._function("status_message", c_char_p, c_int)(status).decode())
+
+def _renew_locks() -> None:
+    """A fork can copy a lock that is held."""
+    for instance in _instances:
+        instance._lock = threading.Lock()
+
+
+_instances: weakref.WeakSet[Instance] = weakref.WeakSet()
+os.register_at_fork(after_in_child=_renew_locks)

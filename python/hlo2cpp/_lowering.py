@@ -6,7 +6,8 @@ from typing import Any
 import jax
 import numpy as np
 
-from hlo2cpp import _stablehlo
+from hlo2cpp import _labels, _stablehlo
+from hlo2cpp._names import KeyPath
 from hlo2cpp._program import Arrays
 
 
@@ -21,15 +22,16 @@ class FlatFunction:
 
     def to_hlo(
         self,
-        arguments: Sequence[str],
-        results: Sequence[str],
+        arguments: Sequence[tuple[str, KeyPath]],
+        results: Sequence[tuple[str, KeyPath]],
         aliases: Mapping[int, int],
         source_lines: bool,
     ) -> str:
-        """`results` may be empty, to leave them unnamed."""
+        """Each array has a name and a place. `results` may be empty, to leave them unnamed."""
         module = _stablehlo.clone(self._lower().compiler_ir("stablehlo"))
         _stablehlo.set_aliases(module, aliases)
-        hlo, shape = _stablehlo.to_hlo(module, arguments, source_lines)
+        hlo, shape = _stablehlo.to_hlo(module, [name for name, _ in arguments], source_lines)
+        hlo = _labels.with_nesting(hlo, [path for _, path in arguments])
         return _stablehlo.name_results(hlo, shape, results) if results else hlo
 
     def with_xla(self) -> Callable[[Sequence[Any]], Arrays]:

@@ -1,22 +1,21 @@
 """What every kind of source becomes: an HLO module, and how Python values map to its buffers."""
 
-import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
 
+from hlo2cpp import _labels
+
 Arrays = list[np.ndarray]
 # Runs the module: from a value for each parameter but the weights to an array for each result.
-Run = Callable[[Sequence[Any]], Arrays]
-
-_PARAMETER = re.compile(r"^ *(?:ROOT )?%?(\S+?)(?:\.\d+)? = (?!token)\S+ parameter\((\d+)\)", re.M)
+Run = Callable[[list[Any]], Arrays]
 
 
-def _on_flat_arrays(run: Run) -> Callable[..., Any]:
+def _on_flat_arrays(run: Run, kept: Collection[int]) -> Callable[..., Any]:
     def compiled(*args: Any) -> Any:
-        results = run(args)
+        results = run(list(args))
         return results[0] if len(results) == 1 else tuple(results)
 
     return compiled
@@ -35,10 +34,16 @@ class Program:
     evaluate: Callable[[], dict[str, np.ndarray]] | None = None
     # Raises if the module, run so, disagrees with the framework. `evaluate` does this too.
     check: Callable[[Run], Any] | None = None
-    # Makes the function that a caller gets.
-    wrap: Callable[[Run], Callable[..., Any]] = _on_flat_arrays
+    # Makes the function that a caller gets, from one that neither takes nor returns any state. It is
+    # also told the positions of the results that are state.
+    wrap: Callable[[Run, Collection[int]], Callable[..., Any]] = _on_flat_arrays
+    # The positions of the parameters that are state.
+    state: Sequence[int] = ()
+    # For `check`: the result that each parameter is aliased to, by position.
+    aliases: dict[int, int] = field(default_factory=dict)
+    # Of the function in Python, and of the module's results. Empty if they are not known.
+    argument_names: Sequence[str] = ()
+    result_names: Sequence[str] = ()
 
     def parameter_names(self) -> list[str]:
-        """As the hlo2cpp program knows them. XLA may have respelled those that it was given."""
-        found = _PARAMETER.findall(self.hlo, self.hlo.rindex("\nENTRY "))
-        return [name for name, _ in sorted(found, key=lambda parameter: int(parameter[1]))]
+        return _labels.parameter_names(self.hlo)

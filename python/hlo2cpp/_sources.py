@@ -28,6 +28,8 @@ def load(
         raise ValueError("a module's arguments cannot be frozen; use hlo2cpp --weights or --bind")
     if is_module and options.donate:
         raise ValueError("a module says for itself which arguments are donated")
+    if is_module and options.state:
+        raise ValueError("a module says for itself what is state; or use hlo2cpp --state")
     if is_module and kwargs:
         raise TypeError(f"a module takes its arguments by position, unlike {', '.join(kwargs)}")
     if is_module and re.match(rb"\s*HloModule\b", source):
@@ -40,13 +42,10 @@ def load(
 
     if is_module:
         return _stablehlo.load(bytes(source), args, options.source_lines)
-    if "torch" in sys.modules and not isinstance(source, jax.stages.Wrapped):
-        from hlo2cpp._torch.model import is_model
+    if is_pytorch(source, args, kwargs):
+        from hlo2cpp._torch.lowering import lower
 
-        if is_model(source, args, kwargs):
-            from hlo2cpp._torch.lowering import lower
-
-            return lower(source, args, kwargs, options)
+        return lower(source, args, kwargs, options)
     if is_serialized:
         source = _artefact.deserialize(source)
     if isinstance(source, jax.export.Exported):
@@ -59,6 +58,15 @@ def load(
             f"not {type(source).__name__}"
         )
     return _function.lower(call, options)
+
+
+def is_pytorch(source: Any, args: tuple[Any, ...], kwargs: Mapping[str, Any]) -> bool:
+    jax = sys.modules.get("jax")
+    if "torch" not in sys.modules or (jax and isinstance(source, jax.stages.Wrapped)):
+        return False
+    from hlo2cpp._torch.model import is_model
+
+    return is_model(source, args, kwargs)
 
 
 def _require(package: str, extra: str) -> None:

@@ -15,7 +15,8 @@ from jax.interpreters import mlir
 from jaxlib import _hlo, _jax
 from jaxlib.mlir import ir
 
-from hlo2cpp._names import identifiers, positional_result_names
+from hlo2cpp import _labels
+from hlo2cpp._names import KeyPath, identifiers, positional_result_names
 from hlo2cpp._program import Program
 from hlo2cpp._values import to_buffer
 
@@ -124,24 +125,21 @@ def _without_folders(hlo: str) -> str:
     )
 
 
-def name_results(hlo: str, shape: Any, result_names: Sequence[str]) -> str:
+def name_results(hlo: str, shape: Any, results: Sequence[tuple[str, KeyPath]]) -> str:
     """XLA numbers every name that it prints, and hlo2cpp keeps only those without a number."""
     entry = hlo.rindex("\nENTRY ")
     before, after = hlo[entry:].split("\n  ROOT ")
     root = after.split(" ", 1)[0]
-    result, names = shape.result_shape(), iter(result_names)
-    if result.is_tuple():
-        parts = result.tuple_shapes()
-        labels = [
-            f"%effect.{i}" if p.is_token() else f"%{next(names)}" for i, p in enumerate(parts)
-        ]
-        lines = [
-            f"{label} = {part} get-tuple-element({root}), index={i}"
-            for i, (label, part) in enumerate(zip(labels, parts, strict=True))
-        ]
-        lines.append(f"ROOT named-results = {result} tuple({', '.join(labels)})")
-    else:
-        lines = [f"ROOT %{next(names)} = {result} copy({root})"]
+    result, remaining = shape.result_shape(), iter(results)
+    is_tuple, lines, labels = result.is_tuple(), [], []
+    for i, part in enumerate(result.tuple_shapes() if is_tuple else [result]):
+        name, path = (f"effect.{i}", ()) if part.is_token() else next(remaining)
+        op = f"get-tuple-element({root}), index={i}" if is_tuple else f"copy({root})"
+        labels.append(f"%{name}")
+        lines.append(f"%{name} = {part} {op}{_labels.nesting(('result', *path))}")
+    if is_tuple:
+        lines.append(f"named-results = {result} tuple({', '.join(labels)})")
+    lines[-1] = f"ROOT {lines[-1]}"
     body = after.rstrip().removesuffix("}") + "".join(f"  {line}\n" for line in lines)
     return f"{hlo[:entry]}{before}\n  {body}}}\n"
 

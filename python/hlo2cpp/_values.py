@@ -22,6 +22,11 @@ def is_random_key(value: Any) -> bool:
     return jax.dtypes.issubdtype(value.dtype, jax.dtypes.prng_key)
 
 
+def is_jax_array(value: Any) -> bool:
+    jax = sys.modules.get("jax")
+    return jax is not None and isinstance(value, jax.Array) and not is_random_key(value)
+
+
 def to_numpy(value: Any) -> np.ndarray:
     if is_random_key(value):
         return np.asarray(sys.modules["jax"].random.key_data(value))

@@ -41,7 +41,7 @@ void Run(const rt::Context&, const void* const* args, void* const* results) {
   const rt::Threads threads = {count, Pool::ParallelFor, Pool::Create(count), Pool::Destroy};
 #endif
   rt::Instance* instance = rt::Instance::Create(kMembers[member], threads, results[0], 0);
-  instance->Run(static_cast<const void* const*>(args[2]), static_cast<void* const*>(results[1]));
+  instance->Run(0, static_cast<const void* const*>(args[2]), static_cast<void* const*>(results[1]));
   rt::Instance::Destroy(instance);
   *static_cast<const char**>(results[2]) = hwy::TargetName(HWY_TARGET);
 }
@@ -69,10 +69,10 @@ std::vector<GeneratedFile> GenerateBatch(const std::vector<OpCase>& cases,
                        static_cast<size_t>(code.worker_scratch_bytes)});
     batch.runtime_headers.insert(code.runtime_headers.begin(), code.runtime_headers.end());
     const std::string scope = "Case" + test.name;
-    batch.functions +=
-        "namespace " + scope + " {\n" + code.constants + code.bulk_data + code.functions + "}\n";
+    batch.functions += "namespace " + scope + " {\n" + code.constants + code.bulk_data +
+                       code.functions + "constexpr rt::Executable::Run kRuns[] = {Run};\n}\n";
     table += "{" + (code.has_prepare ? scope + "::Prepare" : "nullptr") +
-             llvm::formatv(", {0}::Run, {1}, {2}, rt::Denormals::kFlush},\n", scope,
+             llvm::formatv(", {0}::kRuns, {1}, {2}, rt::Denormals::kFlush},\n", scope,
                            code.arena_bytes, code.worker_scratch_bytes)
                  .str();
   }
@@ -84,7 +84,7 @@ std::vector<GeneratedFile> GenerateBatch(const std::vector<OpCase>& cases,
     "batch", {pointer("member"), pointer("threads"), pointer("arguments")},
         {pointer("memory"), pointer("results"), pointer("target")}, {}
   };
-  return GenerateFiles(interface, batch, {"batch", "batch.cc"});
+  return GenerateFiles({{{"", interface}}}, batch, {"batch", "batch.cc"});
 }
 
 testing::AssertionResult Succeeds(llvm::Error error) {

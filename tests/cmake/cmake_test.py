@@ -225,7 +225,7 @@ class Options(ProjectTest):
     def test_a_wrong_call_says_what_is_wrong(self) -> None:
         for arguments, message in (
             ("policy", "the module is missing"),
-            ("policy policy.hlo SHARD", "'policy.hlo', 'SHARD' may be the module"),
+            ("policy policy.hlo SHARD", "'SHARD' is neither an option nor a module"),
             ("policy policy.hlo STATIC SHARED", "choose STATIC or SHARED"),
             ("policy policy.hlo NAME", "NAME needs a value"),
             ("policy policy.hlo NAME ../up", "name '../up' must be a letter"),

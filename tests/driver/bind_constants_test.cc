@@ -48,9 +48,9 @@ TEST(BindConstants, FindsAnArgumentByAnyUnambiguousName) {
 TEST(BindConstants, PutsWeightsAfterTheElidedConstantsThatRemain) {
   Module module = ParseAndVerify(kManyArguments);
   Interface interface = DescribeInterface(module);
-  BindConstants({{1, nullptr}, {3, nullptr}}, module, interface);
+  BindConstants({{1, int64_t{0}}, {3, int64_t{1}}}, module, interface);
   ASSERT_EQ(MessageOf(Verify(module)), "");
-  EXPECT_EQ(WeightCount(module), 2);
+  EXPECT_EQ(module.elided_constants.back().weight, 1);
   EXPECT_EQ(interface.weights[0].name, "pair[1]");
 
   std::vector<int64_t> values;

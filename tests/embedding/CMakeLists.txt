@@ -22,6 +22,13 @@ add_embedding_test(embedding_test SOURCES weights_test.cc custom_call_test.cc ef
   MODELS net_bound net_fixed calls effects)
 set_target_properties(embedding_test PROPERTIES CXX_STANDARD 20)
 
+add_strict_model(kept_world start.hlo 17 step.hlo STATE world* DISPATCH NONE)
+add_strict_model(passed_world start.hlo 20 step.hlo DISPATCH NONE)
+add_strict_model(tally tally.hlo 23 BIND scale offset STATE flags* wave DISPATCH NONE
+  HLO2CPP_OPTIONS --custom-call=vet=Vet)
+add_embedding_test(state_test SOURCES state_test.cc MODELS kept_world passed_world tally)
+set_target_properties(state_test PROPERTIES CXX_STANDARD 20)
+
 add_test(NAME manual_test COMMAND python3 -BS -m unittest tests.embedding.manual_test
   WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
 set_tests_properties(manual_test PROPERTIES ENVIRONMENT "HLO2CPP_BUILD_DIR=${PROJECT_BINARY_DIR}")
@@ -33,7 +40,9 @@ endif()
 
 add_strict_model(routines routines.hlo 20 DISPATCH NONE HLO2CPP_OPTIONS --bind=w,filter)
 add_strict_model(threadless ../interface/wide.hlo 23 DISPATCH NONE NO_THREADS)
-add_embedding_test(real_time_test SOURCES real_time_test.cc MODELS routines threadless ${CMAKE_DL_LIBS})
+add_strict_model(streaming ${PROJECT_SOURCE_DIR}/examples/amplifier/amplifier.hlo 17 DISPATCH NONE)
+add_embedding_test(real_time_test SOURCES real_time_test.cc
+  MODELS routines streaming threadless ${CMAKE_DL_LIBS})
 target_include_directories(real_time_test PRIVATE ${PROJECT_SOURCE_DIR})
 
 # Only built: UBSan's checks bring warnings of their own.

@@ -1,8 +1,9 @@
 """Writes the modules and weights that the tests of embedding and the manual's snippets use."""
 
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
+import hlo2cpp
 import jax
 import jax.numpy as jnp
 import ml_dtypes
@@ -20,6 +21,31 @@ def net(params: dict[str, Any], x: jax.Array) -> jax.Array:
 def meter(x: jax.Array) -> jax.Array:
     median = jax.ffi.ffi_call("median", jax.ShapeDtypeStruct((), x.dtype))
     return x - median(x)
+
+
+class Body(NamedTuple):
+    position: jax.Array
+    velocity: jax.Array
+
+
+class World(NamedTuple):
+    bodies: list[Body]
+    time: jax.Array
+
+
+def start(height: float) -> dict[str, Any]:
+    bodies = [Body(jnp.array([i, 0, height + i]), jnp.zeros(3)) for i in range(16)]
+    return {"world": World(bodies, jnp.zeros(()))}
+
+
+def step(world: World, gravity: jax.Array) -> dict[str, Any]:
+    bodies = [Body(x + 0.01 * v, v + 0.01 * gravity) for x, v in world.bodies]
+    return {"world": World(bodies, world.time + 0.01), "lowest": bodies[0].position[2]}
+
+
+def export_simulator(folder: Path) -> None:
+    functions = {"start": (start, 1.0), "step": (step, start(1.0)["world"], jnp.zeros(3))}
+    hlo2cpp.export(functions, path=folder, donate="world")
 
 
 def write_module(function: Any, *arguments: Any) -> None:
@@ -62,3 +88,6 @@ if __name__ == "__main__":
     write_net()
     write_module(meter, np.zeros(5, np.float32))
     write_every_type()
+    export_simulator(HERE)
+    for examples in "start.npz", "step.npz":
+        (HERE / examples).unlink()

@@ -1,4 +1,4 @@
-"""Follows the manual's pages on embedding and weights, in a folder that has the modules."""
+"""Follows the manual's pages on embedding, weights and state, in a folder that has the modules."""
 
 import os
 import re
@@ -21,7 +21,7 @@ class ManualTest(unittest.TestCase):
         """
         folder = Path(tempfile.mkdtemp(prefix="hlo2cpp manual "))
         self.addCleanup(shutil.rmtree, folder)
-        for name in ("net.hlo", "net.npz", "net.safetensors", "meter.hlo"):
+        for name in ("net.hlo", "net.npz", "net.safetensors", "meter.hlo", "start.hlo", "step.hlo"):
             shutil.copy(HERE / name, folder)
         environment = {**os.environ, "PATH": f"{BUILD / 'bin'}{os.pathsep}{os.environ['PATH']}"}
         blocks = re.findall(r"```(\w+)\n(.*?)```", (ROOT / "docs" / page).read_text(), re.DOTALL)
@@ -46,3 +46,6 @@ class ManualTest(unittest.TestCase):
 
     def test_weights(self) -> None:
         self.follow("weights.md")
+
+    def test_state(self) -> None:
+        self.follow("state.md")

@@ -18,6 +18,7 @@
 #include "routines.h"
 #include "routines_data.h"
 #include "runtime/cores.h"
+#include "streaming.h"
 #include "threadless.h"
 
 namespace {
@@ -70,6 +71,21 @@ Counts CountsDuring(const Body& body) {
   allocations = locks = thread_starts = 0;
   body();
   return {allocations, locks, thread_starts};
+}
+
+TEST(RealTime, NeitherStateNorAnErrorAllocatesOrLocks) {
+  streaming::Model model;
+  static streaming::OwnedState state;
+  float block[32] = {1};
+  int failures = 0;
+  const Counts counts = CountsDuring([&] {
+    for (int i = 0; i < 100; ++i) failures += model.Run({block}, {block}) != STREAMING_OK;
+    failures += model.ReadState(state) + model.Reset() + model.WriteState(state) != STREAMING_OK;
+    failures += model.Run({{block, 5}}, {block}) != STREAMING_WRONG_SIZE;
+    failures += model.ResetState("none") != STREAMING_NO_SUCH_STATE;
+  });
+  EXPECT_EQ(failures, 0);
+  EXPECT_EQ(counts.allocations + counts.locks + counts.thread_starts, 0);
 }
 
 // The caller takes the even tasks, and a thread that never sleeps the odd ones.

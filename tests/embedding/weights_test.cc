@@ -61,7 +61,8 @@ TEST(FixedWeights, GiveTheResultsOfJax) {
 TEST(FixedWeights, CannotBeGivenAgain) {
   net_fixed::Options options = net_fixed_default_options();
   options.weights_file = kFile;
-  EXPECT_STREQ(net_fixed::Model(options).error(), "invalid options");
+  EXPECT_STREQ(net_fixed::Model(options).error(),
+               "invalid options: weights_file is set, but the model has no weights");
 }
 
 net_bound::Model Load(const char* path, bool maps, int threads = 1) {

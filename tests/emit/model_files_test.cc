@@ -56,6 +56,14 @@ TEST(FillTemplate, ChoosesLinesAndDoesNotRescanValues) {
             "<@b@>\n1\n2\nend\n");
 }
 
+TEST(FillTemplate, SectionsNestAndAnElementsKeysComeFirst) {
+  TemplateLists lists;
+  lists["all"] = {{{"a", "1"}, {"on", ""}}, {{"on", "yes"}}};
+  EXPECT_EQ(FillTemplate("@each all@\n@if on@\n+@a@\n@else@\n-@a@\n@end@\n.\n@end@\n", {{"a", "0"}},
+                         lists),
+            "-1\n.\n+0\n.\n");
+}
+
 TEST(BundleRuntime, PutsEachHeaderOnceAndAfterThoseItIncludes) {
   const RuntimeBundle bundle = BundleRuntime({"runtime/context.h", "runtime/instance.h"});
   const llvm::StringRef code = bundle.plain.code;
@@ -107,9 +115,9 @@ TEST(DescribeInterface, GivesTheShortestNamesThatAreUnambiguous) {
 
 TEST(GenerateFiles, LeavesThePoolOutOfASerialModel) {
   ModelCode code;
-  EXPECT_THAT(GenerateFiles({}, code, {}).back().text, Not(HasSubstr("pthread")));
+  EXPECT_THAT(GenerateFiles({{{}}}, code, {}).back().text, Not(HasSubstr("pthread")));
   code.is_parallel = true;
-  EXPECT_THAT(GenerateFiles({}, code, {}).back().text, HasSubstr("pthread"));
+  EXPECT_THAT(GenerateFiles({{{}}}, code, {}).back().text, HasSubstr("pthread"));
 }
 
 TEST(CheckModelOptions, RefusesWhatWouldNotCompile) {

@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "compiler/commands/reporter.h"
-#include "compiler/driver/compile.h"
+#include "compiler/driver/library.h"
 #include "compiler/emit/program_printer.h"
 #include "compiler/hlo/graph/affixes.h"
 #include "llvm/ADT/STLExtras.h"
@@ -72,8 +72,12 @@ llvm::Error Generate(llvm::StringRef bytes, CompileLog& log) {
   options.verify_each_pass = true;
   llvm::Expected<Compilation> compilation = Compilation::Start(bytes, options, log);
   if (!compilation) return compilation.takeError();
-  if (llvm::Error error = compilation->Optimize(log.warnings)) return error;
-  PrintProgram(compilation->BuildProgram());
+  std::vector<Compilation> functions;
+  functions.push_back(std::move(*compilation));
+  llvm::Expected<Library> library = Library::Link(std::move(functions));
+  if (!library) return library.takeError();
+  if (llvm::Error error = library->functions()[0].Optimize(log.warnings)) return error;
+  PrintProgram(library->BuildProgram());
   return llvm::Error::success();
 }
 

@@ -1,8 +1,9 @@
 # Gives linters and editors the flags and headers of sources that other projects or scripts build.
-add_hlo_library(lint_gpt2 gpt2.hlo NAME gpt2 DISPATCH NONE HLO2CPP_OPTIONS --bind=weights)
+add_hlo_library(lint_gpt2 prefill.hlo decode.hlo NAME gpt2 DISPATCH NONE BIND weights STATE cache)
 add_hlo_library(lint_policy ../cmake/policy.hlo NAME policy DISPATCH NONE)
 set(examples ${PROJECT_SOURCE_DIR}/examples)
 add_library(other_projects OBJECT EXCLUDE_FROM_ALL ../batch/remote_main.cc ../cmake/app.cc
+  ${PROJECT_SOURCE_DIR}/python/hlo2cpp/_binding.cc
   ${examples}/gpt2/generate.cc ${examples}/gpt2/tokenizer.cc ${examples}/mandelbrot_web/draw.cc)
 target_include_directories(other_projects PRIVATE ${PROJECT_SOURCE_DIR})
 target_link_libraries(other_projects PRIVATE lint_gpt2 lint_policy $<TARGET_NAME_IF_EXISTS:mandelbrot>)

@@ -70,6 +70,21 @@ TEST(SwapConvolutionOperands, AWindowThatCoversTheWholeInputBecomesTheInput) {
   EXPECT_EQ(TapsWithPadding("4_3x2_2", "5,3"), 8);
 }
 
+// The length of the input that a convolution reads, of 205 with taps this far apart.
+int64_t InputOfDilated(int dilation) {
+  const Module module = Optimized(R"(ENTRY main {
+    x = f32[1,2,205] parameter(0)
+    w = f32[3,2,3] parameter(1)
+    ROOT y = convolution(x, w), dim_labels=bf0_oi0->bf0, window={size=3 stride=2 rhs_dilate=)" +
+                                  std::to_string(dilation) + "}}");
+  return FindAll(module, Opcode::kConvolution).at(0)->operand(0)->shape.dim(2);
+}
+
+TEST(SkipBetweenTaps, AFewOutputsReadOnlyWhatTheirTapsReach) {
+  EXPECT_EQ(InputOfDilated(100), 15);
+  EXPECT_EQ(InputOfDilated(30), 205);
+}
+
 // Each of 29 results is a weighted sum of the inputs that lie this near twice its position.
 std::string Resize(int radius) {
   return R"(ENTRY main {

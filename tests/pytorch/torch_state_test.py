@@ -68,7 +68,7 @@ def test_state_carries_over_from_call_to_call():
     model, total = Model().eval(), torch.zeros(3)
     eager, eager_total = copy.deepcopy(model), torch.zeros(3)
     compiled = hlo2cpp.compile(model, X, total)
-    start, noises = compiled.state, set()
+    start, noises = dict(compiled.state), set()
     assert list(start) == ["a_level", "b_level", "c_line_0", "c_line_1", "random_key"]
     for step in range(4):
         (got, noise), (want, _) = compiled(X + step, total), eager(X + step, eager_total)

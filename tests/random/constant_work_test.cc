@@ -24,14 +24,14 @@ std::vector<std::string> Derived(const std::string& hlo) {
   Interface interface = DescribeInterface(module);
   std::vector<Literal> inputs = RandomArguments(module, hlo.size());
   ArgumentValues weights;
-  for (size_t i = 1; i < inputs.size(); ++i) weights[i] = nullptr;
+  for (size_t i = 1; i < inputs.size(); ++i) weights[i] = static_cast<int64_t>(i - 1);
   BindConstants(weights, module, interface);
   Diagnostics warnings;
   llvm::cantFail(Optimize(module, {}, warnings));
   ChooseRuntimeForms(module);
   const std::vector<Literal> expected = llvm::cantFail(Evaluate(module, inputs));
 
-  const auto derivation = SplitOffConstantWork(module, PredictStoredValues(module));
+  const auto derivation = SplitOffConstantWork(&module, PredictStoredValues);
   std::vector<std::string> names;
   if (derivation) {
     llvm::cantFail(Verify(*derivation));
@@ -129,7 +129,7 @@ TEST(ConstantWork, RandomNumbersAndElidedArgumentsAreNeverFixed) {
       e = f32[100] exponential(given)
       ROOT both = (f32[100], f32[100]) tuple(noise, e)
     })");
-  EXPECT_FALSE(SplitOffConstantWork(module, PredictStoredValues(module)));
+  EXPECT_FALSE(SplitOffConstantWork(&module, PredictStoredValues));
 }
 
 }  // namespace

@@ -101,7 +101,7 @@ TEST(RandomModules, EachPassKeepsTheResults) {
     Diagnostics warnings;
     ASSERT_EQ(llvm::toString(Optimize(module, {check, /*verify_each=*/true}, warnings)), "")
         << test.name;
-    RunBackEnd(module, {}, {check, {}, {}}, MachineFor(test));
+    RunBackEnd({{&module}}, {}, {check, {}, {}}, MachineFor(test));
   }
 }
 
@@ -125,7 +125,7 @@ TEST(RandomModules, EachStageOfTheIrKeepsTheResults) {
       EXPECT_EQ(fault, "") << test.name << " after " << stage.str();
     };
     Module module = ParseAndOptimize(test.hlo);
-    RunBackEnd(module, {}, {{}, {}, check}, MachineFor(test));
+    RunBackEnd({{&module}}, {}, {{}, {}, check}, MachineFor(test));
   }
 }
 

@@ -1,5 +1,7 @@
 """Compares programs from other projects with their own frameworks. Downloads a model."""
 
+import math
+import re
 import subprocess
 from pathlib import Path
 
@@ -48,6 +50,7 @@ def gpt2() -> Path:
     [
         "Once upon a time, there was a",
         "In 1969, they'd said:  \"it's 3.14159!\"\n\n\tSo we'll",
+        "A prompt of more than one chunk is read in several. " * 4,
         "Naïve café—Ελλάδα, 東京 and 🙂 are",
     ],
 )
@@ -59,3 +62,14 @@ def test_gpt2_chooses_the_tokens_of_transformers(gpt2: Path, prompt: str) -> Non
     generated = programs.generate_in_cpp(gpt2, prompt, count=64, threads=0)
     assert generated.tokens == expected
     assert generated.text == tokenizer.decode(expected, skip_special_tokens=True) + "\n"
+
+
+def test_gpt2_holds_one_copy_of_its_weights(gpt2: Path) -> None:
+    with open(gpt2 / "decode.hlo") as module:
+        dims = re.search(r"cache\S* = f32\[([\d,]+)\]\S* parameter", module.read())
+    assert dims
+    needed = (gpt2 / "gpt2.safetensors").stat().st_size + 4 * math.prod(map(int, dims[1].split(",")))
+    # Through another program, since a child's peak starts as that of the process that forks it.
+    command = ["/usr/bin/time", "-f", "%M", gpt2 / "generate", gpt2, "Once upon a time " * 20]
+    said = subprocess.run(command, capture_output=True, check=True, text=True).stderr
+    assert needed < 1024 * int(said.split()[-1]) < 1.15 * needed

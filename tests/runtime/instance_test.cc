@@ -120,7 +120,8 @@ TEST(ScopedFloatMode, RoundsToNearestWhateverTheCallerDoes) {
 }
 
 TEST(Instance, FlushesDenormalsOnTheThreadsOfALentPool) {
-  const auto run = [](const Context& context, const void* const* /*args*/, void* const* results) {
+  const Executable::Run run = [](const Context& context, const void* const* /*args*/,
+                                 void* const* results) {
     context.workers.Run(2, [&](size_t index, std::byte* /*scratch*/) {
       static_cast<bool*>(results[0])[index] = FlushesDenormals();
     });
@@ -135,11 +136,11 @@ TEST(Instance, FlushesDenormalsOnTheThreadsOfALentPool) {
       EXPECT_EQ(FlushesDenormals(), worker == 0);  // Only the caller is within the run.
     });
   };
-  Instance* instance = Instance::Create({nullptr, run, 0, 0, Denormals::kFlush},
+  Instance* instance = Instance::Create({nullptr, &run, 0, 0, Denormals::kFlush},
                                         {2, parallel_for, &pool}, nullptr, 0);
   bool flushed[2] = {};
   void* const results[] = {flushed};
-  instance->Run(nullptr, results);
+  instance->Run(0, nullptr, results);
   Instance::Destroy(instance);
   EXPECT_TRUE(flushed[0] && flushed[1]);
   EXPECT_FALSE(FlushesDenormals());
@@ -150,16 +151,17 @@ TEST(Instance, FlushesDenormalsOnTheThreadsOfALentPool) {
 TEST(Instance, FitsAnAlignedArenaAndScratchInTheCallersMemory) {
   constexpr size_t kArena = 192, kScratch = 128;
   const auto prepare = [](const Context& context) { context.arena[0] = std::byte{7}; };
-  const auto run = [](const Context& context, const void* const* /*args*/, void* const* results) {
+  const Executable::Run run = [](const Context& context, const void* const* /*args*/,
+                                 void* const* results) {
     *static_cast<const Context**>(results[0]) = &context;
   };
   for (size_t offset = 0; offset < 64; ++offset) {
     std::vector<std::byte> memory(offset + Instance::kOverheadBytes + kArena + kScratch);
-    Instance* instance = Instance::Create({prepare, run, kArena, kScratch, Denormals::kFlush}, {},
+    Instance* instance = Instance::Create({prepare, &run, kArena, kScratch, Denormals::kFlush}, {},
                                           &memory[offset], /*seed=*/42);
     const Context* context = nullptr;
     void* const results[] = {&context};
-    instance->Run(nullptr, results);
+    instance->Run(0, nullptr, results);
     EXPECT_EQ(reinterpret_cast<uintptr_t>(context->arena) % 64, 0U);
     EXPECT_EQ(context->arena[0], std::byte{7});
     EXPECT_EQ(context->workers.scratch(), context->arena + kArena);

@@ -28,7 +28,7 @@ TEST(OverlapCheck, AgreesWithComparingTheBytesOfEveryPair) {
     at[8] = memory + 75 * (instance % 2);
     at[6] = memory + 5 + random() % 60;
     at[7] = memory + 5 + random() % 60;
-    OverlapCheck<3, 3, 2> check(arrays, at + 6, {at[8], 5});
+    OverlapCheck<3, 3, 2> check(arrays + 6, at + 6, {at[8], 5});
     for (int run = 0; run < 100; ++run) {
       std::generate_n(at, 6, anywhere);
       if (run % 3 == 0) at[3] = at[0];
@@ -42,7 +42,14 @@ TEST(OverlapCheck, AgreesWithComparingTheBytesOfEveryPair) {
           }
         }
       }
-      ASSERT_EQ(check.FindsOverlap(arrays, at, at + 3), expected);
+      const Overlap found = check.Find(arrays, at, at + 3);
+      ASSERT_EQ(found.exists(), expected);
+      // The check numbers the instance before the weights.
+      const auto range = [&](size_t buffer) {
+        const size_t i = buffer < 6 ? buffer : buffer == 6 ? 8 : buffer - 1;
+        return AddressRange(at[i], arrays[i].bytes);
+      };
+      ASSERT_TRUE(!expected || range(found.first).Overlaps(range(found.second)));
       refused += expected ? 1 : 0;
     }
   }
@@ -63,10 +70,10 @@ TEST(OverlapCheck, FindsOneByteAmongThousandsOfBuffersThatTouch) {
   std::mt19937 random(2);
   for (int round = 0; round < 10; ++round) {
     std::shuffle(at.begin(), at.end(), random);
-    EXPECT_FALSE(check->FindsOverlap(arrays.data(), at.data(), &at[kHalf]));
+    EXPECT_FALSE(check->Find(arrays.data(), at.data(), &at[kHalf]).exists());
     std::vector<void*> shifted = at;
     shifted.back() = static_cast<char*>(shifted.back()) + 1;
-    EXPECT_TRUE(check->FindsOverlap(arrays.data(), shifted.data(), &shifted[kHalf]));
+    EXPECT_TRUE(check->Find(arrays.data(), shifted.data(), &shifted[kHalf]).exists());
   }
 }
 

@@ -31,7 +31,7 @@ std::vector<std::string> Kinds(llvm::ArrayRef<Step> steps) {
 template <typename Kind>
 std::vector<Kind> OpsOfRun(const Built& built) {
   std::vector<Kind> found;
-  ir::Walk(built.program.run().body, [&](const ir::Op& op) {
+  ir::Walk(built.program.runs()[0]->body, [&](const ir::Op& op) {
     if (const auto* kind = op.GetIf<Kind>()) found.push_back(*kind);
   });
   return found;

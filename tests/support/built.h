@@ -18,7 +18,7 @@ struct Built {
     observer.after_scheduling = [&](llvm::StringRef, const Module&, const Schedule& each) {
       schedule.insert(each.begin(), each.end());
     };
-    program = RunBackEnd(module, {}, observer, machine);
+    program = RunBackEnd({{&module}}, {}, observer, machine);
   }
   // `computations` may name the reducers of ReducersFor.
   explicit Built(const std::string& computations, const std::string& attributes = "")

@@ -35,8 +35,8 @@ using KernelTransform = void (*)(Function&);
 // The last kernel of an entry with these instructions. Its loops are shared among `tasks`.
 std::string After(const std::vector<KernelTransform>& transforms, const std::string& instructions,
                   int64_t tasks = 1) {
-  const Built built("ENTRY main {\n" + instructions + "\n}");
-  Program program = Lower({built.module, built.schedule}, std::nullopt, {});
+  Built built("ENTRY main {\n" + instructions + "\n}");
+  Program program = Lower(ScheduledFunction{{&built.module}, built.schedule}, std::nullopt, {});
   Function& kernel = *program.functions.end()[-2];
   RemoveDeadOps(kernel.body);
   for (const KernelTransform transform : transforms) transform(kernel);

@@ -26,6 +26,7 @@ struct Origin {
   std::string source;         // "model.py:12", where metadata gives it. Untrusted text.
   std::string scope = {};     // "encoder/attention": the user's layers and named scopes. Likewise.
   std::string function = {};  // "layer_norm": the user's function that it is in. Likewise.
+  std::string path = {};  // "params['w'][0]": where an argument or a result is nested. Likewise.
 };
 
 struct Instruction {
@@ -77,7 +78,7 @@ struct ElidedConstantInfo {
   std::string computation;
   Origin origin;
   Shape shape;
-  // Its position among the weights, which an instance is given once, if it is not an argument.
+  // Its number among the library's weights, which an instance is given once, if it is no argument.
   std::optional<int64_t> weight = {};
 };
 
@@ -85,6 +86,12 @@ struct ElidedConstantInfo {
 enum class Arithmetic : uint8_t {
   kExact,  // Nothing: each elementwise op rounds as written.
   kFast,   // None is NaN or infinite, and neither the sign of zero nor the last bit matters.
+};
+
+// A parameter that the module itself marks as state.
+struct KeptParameter {
+  const Instruction* parameter;
+  std::shared_ptr<const Literal> initial;  // Null for zeros.
 };
 
 struct Module {
@@ -95,17 +102,13 @@ struct Module {
   // In order of appearance in the text. One stays here, an argument, even if it is never used.
   // The weights come last.
   std::vector<ElidedConstantInfo> elided_constants;
-  int64_t device_count = 1;  // Replicas times partitions.
+  std::vector<KeptParameter> kept_parameters;  // Until the module is bound.
+  int64_t device_count = 1;                    // Replicas times partitions.
   Arithmetic arithmetic = Arithmetic::kExact;
   // Whether the entry's last result is the token of passes/normalize/order_effects.h, which no
   // caller sees.
   bool returns_effect_token = false;
 };
-
-inline int64_t WeightCount(const Module& module) {
-  return module.elided_constants.empty() ? 0
-                                         : module.elided_constants.back().weight.value_or(-1) + 1;
-}
 
 }  // namespace hlo2cpp
 

@@ -122,7 +122,9 @@ void Parser::ReadStatement(Scope& scope) {
   if (AtShape(in_)) shape = ReadShape(in_);
   Draft draft = ReadOperation(scope, {name.text.str(), name.location, {}}, std::move(shape));
   ReadAttributes(draft);
+  const std::optional<KeptParameter> kept = draft.kept;
   Instruction* instruction = Finish(scope, std::move(draft));
+  if (kept) module_.kept_parameters.push_back({instruction, kept->initial});
   scope.names[name.text] = instruction;
   if (is_root) scope.computation.root = instruction;
 }

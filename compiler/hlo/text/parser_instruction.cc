@@ -6,6 +6,7 @@
 #include "compiler/hlo/text/parser_attributes.h"
 #include "compiler/hlo/text/parser_state.h"
 #include "compiler/hlo/text/parser_values.h"
+#include "compiler/hlo/text/state_marks.h"
 #include "compiler/hlo/text/unsupported.h"
 #include "compiler/hlo/verify/shape_inference.h"
 
@@ -178,9 +179,14 @@ void Parser::ReadAttributes(Draft& draft) {
       Metadata metadata = sources_.ReadMetadata(in_);
       instruction.origin.source = std::move(metadata.source);
       instruction.origin.scope = std::move(metadata.scope);
+      instruction.origin.path = std::move(metadata.path);
       // Everything is in the function that the module is named for.
       if (module_.name != "jit_" + metadata.function)
         instruction.origin.function = std::move(metadata.function);
+      return true;
+    }
+    if (name.Is("frontend_attributes") && instruction.Is(Opcode::kParameter)) {
+      draft.kept = ReadStateMark(in_, instruction.shape);
       return true;
     }
     if (in_.refused()) {

@@ -37,10 +37,9 @@ bool IsStructural(llvm::StringRef part) {
 }
 
 // The scope of "jit(f)/encoder/while/body/attention/exp" is "encoder/attention".
-std::string ReadScope(TokenStream& in) {
-  const std::string op_name = in.ReadString();
+std::string ScopeOf(llvm::StringRef op_name) {
   llvm::SmallVector<llvm::StringRef> parts;
-  llvm::StringRef(op_name).take_front(kMaxLength).split(parts, '/');
+  op_name.take_front(kMaxLength).split(parts, '/');
   parts.pop_back();
   llvm::erase_if(parts, IsStructural);
   return llvm::join(parts, "/");
@@ -63,7 +62,7 @@ Metadata SourceTables::ReadMetadata(TokenStream& in) const {
   std::string file;
   int64_t line = 0;
   Metadata metadata;
-  std::string scope;
+  std::string op_name;
   in.Expect('{');
   while (!in.failed() && !in.TakeIf('}')) {
     const Token name = in.Expect(TokenKind::kWord, "a field of the metadata or '}'");
@@ -81,14 +80,17 @@ Metadata SourceTables::ReadMetadata(TokenStream& in) const {
     } else if (name.Is("function_name_id")) {
       metadata.function = functions_.lookup(in.ReadInteger());
     } else if (name.Is("op_name")) {
-      scope = ReadScope(in);
+      op_name = in.ReadString();
     } else {
       in.SkipValue();
     }
     in.TakeIf(',');
   }
   if (!file.empty()) metadata.source = line > 0 ? file + ":" + std::to_string(line) : file;
-  metadata.scope = std::move(scope);
+  metadata.scope = ScopeOf(op_name);
+  // JAX names an op by its scopes, and an argument by its place in the user's structures.
+  if (op_name.size() <= kMaxLength && op_name.find('(') == std::string::npos)
+    metadata.path = std::move(op_name);
   return metadata;
 }
 

@@ -15,6 +15,7 @@ struct Metadata {
   std::string source;
   std::string scope;
   std::string function;
+  std::string path;
 };
 
 class SourceTables {

@@ -35,7 +35,8 @@ class Parser {
     Instruction instruction;
     bool has_shape = false;
     bool is_old_comparison = false;  // Its opcode gave the direction.
-    std::optional<Dims> sizes;       // dynamic_slice_sizes, or k.
+    std::optional<KeptParameter> kept;
+    std::optional<Dims> sizes;  // dynamic_slice_sizes, or k.
   };
 
   void ReadHeader();

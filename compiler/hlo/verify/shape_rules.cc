@@ -128,7 +128,7 @@ llvm::Error Checker::Error() const {
                              Compose(Quoted{noted[i]->name()}, " is ", noted[i]->shape)));
     }
   }
-  const auto& [name, location, source, scope, function] = instruction_.origin;
+  const auto& [name, location, source, scope, function, path] = instruction_.origin;
   if (!source.empty()) {
     notes.push_back(NoteAt(location, Compose(Quoted{name}, " comes from ", Quoted{source})));
   }

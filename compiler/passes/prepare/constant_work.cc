@@ -1,5 +1,6 @@
 #include "compiler/passes/prepare/constant_work.h"
 
+#include <algorithm>
 #include <utility>
 #include <vector>
 
@@ -25,25 +26,35 @@ Computation& AddComputation(Module& module, std::string name) {
 
 class Splitter {
  public:
-  Splitter(Module& module, const llvm::DenseSet<Value>& stored)
-      : module_(module),
-        stored_(stored),
-        constants_(FindConstantValues(module)),
-        builder_(AddComputation(derivation_, "derive")) {
-    derivation_.name = module.name;
-    derivation_.arithmetic = module.arithmetic;
+  explicit Splitter(llvm::ArrayRef<Module*> modules)
+      : modules_(modules), builder_(AddComputation(derivation_, "derive")) {
+    derivation_.name = modules[0]->name;
+    derivation_.arithmetic = Arithmetic::kFast;
     derivation_.entry = &builder_.computation();
-    derivation_.elided_constants = module.elided_constants;
+    std::vector<ElidedConstantInfo>& weights = derivation_.elided_constants;
+    for (const Module* module : modules) {
+      derivation_.arithmetic = std::min(derivation_.arithmetic, module->arithmetic);
+      for (const ElidedConstantInfo& constant : module->elided_constants) {
+        if (!constant.weight) continue;
+        weights.resize(std::max<size_t>(weights.size(), *constant.weight + 1));
+        weights[*constant.weight] = constant;
+      }
+    }
   }
 
-  std::unique_ptr<Module> Run() && {
-    // Callers first, so that a callee that moves is copied while it needs no derived weight.
-    const auto applied = AppliedComputations(module_);
-    for (const auto& computation : llvm::reverse(module_.computations)) {
-      if (!applied.contains(computation.get())) Split(*computation);
+  std::unique_ptr<Module> Run(StoredValues predict) && {
+    for (Module* module : modules_) {
+      module_ = module;
+      const llvm::DenseSet<Value> stored = predict(*module);
+      const auto constants = FindConstantValues(*module);
+      const auto applied = AppliedComputations(*module);
+      // Callers first, so that a callee that moves is copied while it needs no derived weight.
+      for (const auto& computation : llvm::reverse(module->computations)) {
+        if (!applied.contains(computation.get())) Split(*computation, constants, stored);
+      }
     }
     if (derived_.empty()) return nullptr;
-    RemoveDeadCode(module_);
+    for (Module* module : modules_) RemoveDeadCode(*module);
     NumberWeightsInUse();
     return std::make_unique<Module>(std::move(derivation_));
   }
@@ -51,23 +62,27 @@ class Splitter {
  private:
   // Copies all that is constant, and leaves a weight, as yet without a number, for what is worth
   // it.
-  void Split(Computation& computation) {
+  void Split(Computation& computation, const llvm::DenseSet<const Instruction*>& constants,
+             const llvm::DenseSet<Value>& stored) {
     InvariantCosts costs(kMaxTableBytes);
     for (const auto& op : computation.instructions) {
-      if (!constants_.contains(op.get())) continue;
+      if (!constants.contains(op.get())) continue;
       Instruction* copy = builder_.Clone(*op, MappedOperands(*op, copies_));
-      ImportCallees(*copy);
+      Adopt(*copy);
       copies_[op.get()] = copy;
 
       // A splat is quicker to write again than to copy.
       const bool is_splat = op->Is(Opcode::kBroadcast) || op->Is(Opcode::kIota);
-      if (!costs.Add(*op, !is_splat && stored_.contains({op.get()}))) continue;
+      if (!costs.Add(*op, !is_splat && stored.contains({op.get()}))) continue;
       *op = {Opcode::kConstant, op->shape, {}, ElidedConstant{}, {}, op->origin};
       derived_.insert(op.get());
     }
   }
 
-  void ImportCallees(Instruction& copy) {
+  // Makes a copy refer to the derivation's own weights and computations.
+  void Adopt(Instruction& copy) {
+    if (const auto* elided = copy.GetIf<ElidedConstant>())
+      copy.attributes = ElidedConstant{*module_->elided_constants[elided->number].weight};
     for (Computation*& callee : copy.callees) callee = &Import(*callee);
   }
 
@@ -80,20 +95,22 @@ class Splitter {
       builder.Parameter(parameter->shape);
     }
     copy.root = InlineBody(builder, original, copy.parameters);
-    for (const auto& op : copy.instructions) ImportCallees(*op);
+    for (const auto& op : copy.instructions) Adopt(*op);
     imported_[&original] = &copy;
     return copy;
   }
 
-  // Equal values are one weight, also where different computations need them.
+  // Equal values are one weight, also where different computations or modules need them.
   void NumberWeightsInUse() {
-    std::vector<Instruction*> uses;
+    std::vector<std::pair<Module*, Instruction*>> uses;
     std::vector<Instruction*> values;
-    for (const auto& computation : module_.computations) {
-      for (const auto& op : computation->instructions) {
-        if (!derived_.contains(op.get())) continue;
-        uses.push_back(op.get());
-        values.push_back(copies_.lookup(op.get()));
+    for (Module* module : modules_) {
+      for (const auto& computation : module->computations) {
+        for (const auto& op : computation->instructions) {
+          if (!derived_.contains(op.get())) continue;
+          uses.emplace_back(module, op.get());
+          values.push_back(copies_.lookup(op.get()));
+        }
       }
     }
     Computation& entry = *derivation_.entry;
@@ -101,23 +118,24 @@ class Splitter {
     RemoveDeadCode(derivation_);
     MergeCommonSubexpressions(derivation_);
 
-    std::vector<ElidedConstantInfo>& weights = module_.elided_constants;
-    llvm::DenseMap<const Instruction*, int64_t> numbers;
+    llvm::DenseMap<const Instruction*, int64_t> weights;
+    llvm::DenseMap<std::pair<const Module*, int64_t>, int64_t> places;
     values.clear();
     for (const auto [use, value] : llvm::zip(uses, entry.root->operands)) {
-      if (numbers.try_emplace(value, weights.size()).second) {
-        weights.push_back({entry.name, use->origin, use->shape, WeightCount(module_)});
+      const auto [module, op] = use;
+      if (weights.try_emplace(value, derivation_.elided_constants.size() + values.size()).second)
         values.push_back(value);
-      }
-      use->attributes = ElidedConstant{numbers[value]};
+      std::vector<ElidedConstantInfo>& elided = module->elided_constants;
+      const auto [place, is_new] = places.try_emplace({module, weights[value]}, elided.size());
+      if (is_new) elided.push_back({entry.name, op->origin, op->shape, weights[value]});
+      op->attributes = ElidedConstant{place->second};
     }
     entry.root = builder_.Tuple(values);
     RemoveDeadCode(derivation_);
   }
 
-  Module& module_;
-  const llvm::DenseSet<Value>& stored_;
-  const llvm::DenseSet<const Instruction*> constants_;
+  llvm::ArrayRef<Module*> modules_;
+  const Module* module_ = nullptr;  // The one that is being split.
   Module derivation_;
   Builder builder_;
   ValueMap copies_;
@@ -127,8 +145,8 @@ class Splitter {
 
 }  // namespace
 
-std::unique_ptr<Module> SplitOffConstantWork(Module& module, const llvm::DenseSet<Value>& stored) {
-  return Splitter(module, stored).Run();
+std::unique_ptr<Module> SplitOffConstantWork(llvm::ArrayRef<Module*> modules, StoredValues stored) {
+  return Splitter(modules).Run(stored);
 }
 
 }  // namespace hlo2cpp

@@ -10,10 +10,13 @@
 
 namespace hlo2cpp {
 
-// Gives `module` a further weight for each value taken out. Returns a module in the same form whose
-// results are those weights, in order, or null if there are none. `stored` has the values that a
-// run would otherwise write to memory for its own use.
-std::unique_ptr<Module> SplitOffConstantWork(Module& module, const llvm::DenseSet<Value>& stored);
+// The values that a module's run would write to memory for its own use.
+using StoredValues = llvm::function_ref<llvm::DenseSet<Value>(const Module&)>;
+
+// Gives the modules further weights for the values taken out, one for each that differs. Returns a
+// module in the same form whose results are those weights, in order, or null if there are none. Its
+// elided constants are the weights that the modules had before, by number.
+std::unique_ptr<Module> SplitOffConstantWork(llvm::ArrayRef<Module*> modules, StoredValues stored);
 
 }  // namespace hlo2cpp
 

@@ -4,6 +4,7 @@
 
 #include "compiler/passes/analysis/constant_values.h"
 #include "compiler/passes/rewriting/rewrite.h"
+#include "compiler/routines/products.h"
 #include "compiler/routines/routines.h"
 
 namespace hlo2cpp {
@@ -29,9 +30,32 @@ Instruction* ThroughPacking(Builder& builder, Instruction* array, ElementType ty
   return builder.Add(Opcode::kUnpack, shape, {packed}, form.packing);
 }
 
+// The weight that an operand of `product` is a view of, if any.
+std::optional<WeightSet::key_type> WeightRead(const Module& module, const Instruction& product,
+                                              size_t operand) {
+  const StridedView view = ViewOf(*product.operand(operand), product.type(), /*batch_rank=*/0);
+  const Instruction& source = *view.value.op;
+  if (source.literal() != nullptr) return {{0, source.literal()}};
+  const auto* elided = source.GetIf<ElidedConstant>();
+  if (elided == nullptr || !module.elided_constants[elided->number].weight) return std::nullopt;
+  return {{*module.elided_constants[elided->number].weight, nullptr}};
+}
+
 }  // namespace
 
-bool PackOperands(Module& module, const ProductCalls& calls) {
+void FindUnpackedWeights(const Module& module, WeightSet& weights) {
+  for (const auto& computation : module.computations) {
+    for (const auto& op : computation->instructions) {
+      if (!IsRuntimeProduct(*op)) continue;
+      for (const size_t i : {0, 1}) {
+        const auto weight = WeightRead(module, *op, i);
+        if (weight && !ChoosePacking(*op, i, std::nullopt)) weights.insert(*weight);
+      }
+    }
+  }
+}
+
+bool PackOperands(Module& module, const ProductCalls& calls, const WeightSet& unpacked) {
   const Instructions constants = FindConstantValues(module);
   const Instructions invariants = FindLoopInvariants(module);
   bool changed = false;
@@ -49,6 +73,8 @@ bool PackOperands(Module& module, const ProductCalls& calls) {
       };
       if (!forms[i] || !(outlasts_op(constants) || outlasts_op(invariants) ||
                          (tile && IsSharedByTiles(op, i, *forms[i]))))
+        continue;
+      if (const auto weight = WeightRead(module, op, i); weight && unpacked.contains(*weight))
         continue;
       op.operands[i] = ThroughPacking(builder, op.operand(i), op.type(), *forms[i]);
       changed = true;

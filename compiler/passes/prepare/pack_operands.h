@@ -4,6 +4,8 @@
 #ifndef HLO2CPP_COMPILER_PASSES_PREPARE_PACK_OPERANDS_H_
 #define HLO2CPP_COMPILER_PASSES_PREPARE_PACK_OPERANDS_H_
 
+#include <utility>
+
 #include "compiler/hlo/graph/module.h"
 #include "compiler/routines/routine.h"
 #include "llvm/ADT/DenseMap.h"
@@ -17,9 +19,15 @@ struct ProductCalls {
   llvm::DenseSet<const Instruction*> absorbed;  // By a softmax-dot, which packs for itself.
 };
 
+// A weight by its number, or a fixed one by its literal. Both are the same in every module.
+using WeightSet = llvm::DenseSet<std::pair<int64_t, const Literal*>>;
+
+// Adds the weights that a product reads as they are, as one with a vector does.
+void FindUnpackedWeights(const Module& module, WeightSet& weights);
+
 // An operand is packed if it outlasts its product: if it is constant, invariant in a loop, or read
-// by every tile.
-bool PackOperands(Module& module, const ProductCalls& calls);
+// by every tile. No second copy is kept of a weight that is needed `unpacked`.
+bool PackOperands(Module& module, const ProductCalls& calls, const WeightSet& unpacked);
 
 }  // namespace hlo2cpp
 

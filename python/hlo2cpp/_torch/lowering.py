@@ -1,6 +1,7 @@
 """Lowers a PyTorch model to a module on flat, named arrays."""
 
 import functools
+from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from typing import Any
@@ -13,15 +14,15 @@ import torch
 from hlo2cpp import _aten
 from hlo2cpp._call import Options
 from hlo2cpp._lowering import FlatFunction
-from hlo2cpp._names import positional_result_names, words
+from hlo2cpp._names import KeyPath, positional_result_names, words
 from hlo2cpp._program import Arrays, Program, Run
 from hlo2cpp._torch.calling import CompiledModel
 from hlo2cpp._torch.capture import Capture, capture
 from hlo2cpp._torch.check import Outputs, check
 from hlo2cpp._torch.model import find
 from hlo2cpp._torch.rehearsal import Rehearsal, rehearse
-from hlo2cpp._torch.signature import Role, Signature, lay_out
-from hlo2cpp._torch.snapshot import ordinary_tensors
+from hlo2cpp._torch.signature import Role, Signature, lay_out, state_name
+from hlo2cpp._torch.snapshot import Snapshot, ordinary_tensors
 from hlo2cpp._values import to_numpy
 
 
@@ -29,11 +30,16 @@ def lower(
     source: Any, args: tuple[Any, ...], kwargs: Mapping[str, Any], options: Options
 ) -> Program:
     model = find(source, args, kwargs)
-    frozen, _ = model.call.positions(options)
+    frozen, _, kept = model.call.roles(options)
+    shared = {
+        place: state_name(place) if state_name(place) in names else names[0]
+        for place, tensor in Snapshot(model.roots).of_type(torch.Tensor).items()
+        if (names := options.changing_tensors.get(id(tensor)))
+    }
     with _for_inference(), ordinary_tensors(model.roots):
-        rehearsal = rehearse(model)
+        rehearsal = rehearse(model, shared)
         captured = capture(model, rehearsal)
-        signature = lay_out(model, rehearsal, captured, options)
+        signature = lay_out(model, rehearsal, captured, options, shared)
     parameters = signature.parameters
     examples = [parameter.example for parameter in parameters]
     with jax.enable_x64(True):
@@ -42,8 +48,8 @@ def lower(
             model.call.name, function, [jax.ShapeDtypeStruct(x.shape, x.dtype) for x in examples]
         )
         hlo = flat.to_hlo(
-            signature.parameter_names,
-            signature.result_names,
+            _nested(signature.parameter_names, [parameter.path for parameter in parameters]),
+            _nested(signature.result_names, signature.result_paths),
             signature.aliases,
             options.source_lines,
         )
@@ -69,9 +75,32 @@ def lower(
         evaluate=evaluate,
         check=functools.partial(_check, captured, rehearsal, signature),
         wrap=functools.partial(
-            CompiledModel, model.call, model.arguments, frozen, rehearsal.results, signature
+            CompiledModel, model.call, model.arguments, frozen | kept, rehearsal.results, signature
         ),
+        state=signature.state,
+        aliases=signature.aliases,
+        argument_names=model.call.arg_names,
+        result_names=_result_names(signature),
     )
+
+
+def changing_tensors(
+    source: Any, args: tuple[Any, ...], kwargs: Mapping[str, Any]
+) -> dict[int, list[KeyPath]]:
+    """The names of the state that each tensor is the first value of, by its `id`."""
+    model = find(source, args, kwargs)
+    with _for_inference(), ordinary_tensors(model.roots):
+        state = rehearse(model).state
+    places, found = Snapshot(model.roots).places, defaultdict(list)
+    for part in state:
+        found[id(places[part.paths[0]].value)].append(state_name(part.paths[0]))
+    return found
+
+
+def _nested(names: Sequence[str], paths: Sequence[KeyPath]) -> list[tuple[str, KeyPath]]:
+    """A name from a `state_dict` has a dot after each module that it is in."""
+    split = [tuple(part for key in path for part in str(key).split(".")) for path in paths]
+    return list(zip(names, split, strict=False))
 
 
 @contextmanager

@@ -1,6 +1,7 @@
 """Calls a model twice in eager PyTorch, to learn its results and what it keeps between calls."""
 
 from collections import defaultdict
+from collections.abc import Collection
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
@@ -41,7 +42,7 @@ class Rehearsal:
     also_changed: list[str]
 
 
-def rehearse(model: Model) -> Rehearsal:
+def rehearse(model: Model, also_state: Collection[KeyPath] = ()) -> Rehearsal:
     """Leaves the model, the examples and PyTorch's random generator as they were."""
     leaves = [leaf for tree in model.arguments for leaf in tree.leaves()]
     examples = [_to_tensor(leaf) for leaf in leaves]
@@ -52,6 +53,9 @@ def rehearse(model: Model) -> Rehearsal:
         once = Snapshot(model.roots)
         state = _find_state(before, once, backups)
         in_state = {path for part in state for path in part.paths}
+        for path in also_state:
+            if path not in in_state:
+                state.append(State([path], backups[id(before.places[path].value)].value, False))
         also_changed = [path for path in _changes(before, once) if path not in in_state]
 
         def outputs(returned: Any, inputs: list[Any], after: Snapshot) -> list[np.ndarray]:

@@ -1,7 +1,7 @@
 """Lays out and names the arguments and results of the module that a model becomes."""
 
 import enum
-from collections.abc import Hashable, Sequence
+from collections.abc import Hashable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -40,17 +40,26 @@ class Signature:
     parameters: list[Parameter]
     parameter_names: list[str]
     result_names: list[str]  # Empty if they go by position.
+    result_paths: list[KeyPath]
     outputs: list[int]  # The graph's output for each result but the key.
     aliases: dict[int, int]
+    state: list[int]  # The parameters that an instance keeps.
 
 
-def lay_out(model: Model, rehearsal: Rehearsal, capture: Capture, options: Options) -> Signature:
-    frozen, donated = model.call.positions(options)
+def lay_out(
+    model: Model,
+    rehearsal: Rehearsal,
+    capture: Capture,
+    options: Options,
+    shared: Mapping[KeyPath, KeyPath],
+) -> Signature:
+    """`shared` has the name for each place of the model that holds a library's state."""
+    frozen, donated, kept = model.call.roles(options)
     parameters = (
         [] if options.weights == "constants" else _weights(model, rehearsal, capture, options)
     )
     parameters += _inputs(model, rehearsal, len(capture.stored), frozen, options)
-    parameters += _state(rehearsal, capture)
+    parameters += _state(rehearsal, capture, shared)
     if _aten.is_random(capture.program):
         seed = torch.randint(2**32, (2,)).numpy().astype(np.uint32)
         parameters.append(Parameter(Role.KEY, ("random_key",), seed))
@@ -71,7 +80,19 @@ def lay_out(model: Model, rehearsal: Rehearsal, capture: Capture, options: Optio
     aliases |= {i: len(paths) + rank for rank, i in enumerate(updated)}
     outputs = [*range(len(paths)), *(p.output for p in parameters if p.output is not None)]
     results = result_names(paths, [names[i] for i in updated])
-    return Signature(parameters, names, results, outputs, aliases)
+    kept_names = {model.call.arg_names[i] for i in kept}
+    state = [
+        i
+        for i, p in enumerate(parameters)
+        if p.role in (Role.STATE, Role.KEY) or (p.role is Role.PASSED and p.path[0] in kept_names)
+    ]
+    result_paths = [*paths, *(parameters[i].path for i in updated)]
+    return Signature(parameters, names, results, result_paths, outputs, aliases, state)
+
+
+def state_name(place: KeyPath) -> KeyPath:
+    name = name_of(place)
+    return ("state", name) if name[:1].isdigit() else (name,)
 
 
 def _buffer(path: KeyPath, array: np.ndarray) -> _donation.Buffer:
@@ -94,7 +115,7 @@ def _weights(
             readers.setdefault(_memory(tensor), []).append(i)
     if options.weights == "memory":
         named = {
-            key: named.get(key, (f"constant{i}", capture.stored[i]))
+            key: named.get(key, (f"{options.function}constant{i}", capture.stored[i]))
             for key, (i, *_) in readers.items()
         }
     return [
@@ -126,14 +147,15 @@ def _inputs(
     return parameters
 
 
-def _state(rehearsal: Rehearsal, capture: Capture) -> list[Parameter]:
+def _state(
+    rehearsal: Rehearsal, capture: Capture, shared: Mapping[KeyPath, KeyPath]
+) -> list[Parameter]:
     """A plain attribute that is only ever assigned, as by `weight_norm`, is no state."""
     is_used, output_count = capture.is_used(), len(rehearsal.steps[0].outputs)
     parameters = []
     for from_end, state in enumerate(rehearsal.state, -len(rehearsal.state)):
-        if is_used[from_end] or any(map(is_registered, state.paths)):
-            name = name_of(state.paths[0])
-            path = ("state", name) if name[:1].isdigit() else (name,)
+        if is_used[from_end] or any(is_registered(p) or p in shared for p in state.paths):
+            path = shared.get(state.paths[0], state_name(state.paths[0]))
             placeholder, output = len(is_used) + from_end, output_count + from_end
             parameters.append(
                 Parameter(Role.STATE, path, to_numpy(state.initial), [placeholder], output)

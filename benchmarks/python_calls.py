@@ -1,0 +1,57 @@
+"""Times a call from Python that does next to nothing, beside `jax.jit`, and rewrites that table."""
+
+import math
+import time
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+import hlo2cpp
+import jax
+import numpy as np
+
+from benchmarks import report
+from benchmarks.race import processor
+
+ROUNDS, CALLS = 30, 200
+
+
+def step(state: Any) -> Any:
+    return jax.tree.map(lambda x: x + 1, state)
+
+
+def seconds(function: Callable[[Any], Any], state: Any) -> float:
+    """JAX is waited for only once, which favours it."""
+    start = time.perf_counter()
+    for _ in range(CALLS):
+        result = function(state)
+    jax.block_until_ready(result)
+    return (time.perf_counter() - start) / CALLS
+
+
+def row(count: int) -> list[str]:
+    arrays = {f"x{i}": np.zeros(3, np.float32) for i in range(count)}
+    state = arrays if count > 1 else arrays["x0"]
+    contenders = [
+        (function, given)
+        for given in (state, jax.device_put(state))
+        for function in (hlo2cpp.compile(step, state), jax.jit(step))
+    ]
+    best = [math.inf] * len(contenders)
+    for _ in range(ROUNDS):
+        best = [min(least, seconds(*each)) for least, each in zip(best, contenders, strict=True)]
+    return [str(count), *(f"{1e6 * least:.1f}" for least in best)]
+
+
+def main() -> None:
+    headings = ["Arrays in, and out"] + [
+        f"{who}, on {whose} arrays" for whose in ("NumPy's", "JAX's") for who in ("hlo2cpp", "`jax.jit`")
+    ]
+    rows = [row(count) for count in (1, 90)]
+    table = f"{processor()}; JAX {jax.__version__}.\n\n{report.markdown(headings, rows)}"
+    print(table)
+    report.replace_part(Path(__file__).parents[1] / "docs/performance.md", "python_calls", table)
+
+
+if __name__ == "__main__":
+    main()

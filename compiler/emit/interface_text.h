@@ -1,0 +1,35 @@
+// The lines that the templates have for each of a library's functions and arrays.
+#ifndef HLO2CPP_COMPILER_EMIT_INTERFACE_TEXT_H_
+#define HLO2CPP_COMPILER_EMIT_INTERFACE_TEXT_H_
+
+#include <string>
+
+#include "compiler/emit/interface.h"
+#include "compiler/emit/text_template.h"
+#include "llvm/Support/Error.h"
+
+namespace hlo2cpp {
+
+// Says why a function cannot have this name, which is in snake_case, if so.
+llvm::Error CheckFunctionName(const std::string& name);
+
+// The text of the C interface's tables, whose rows share their dimensions.
+class ArrayTables {
+ public:
+  // An initializer of NAME_array_info, on a line.
+  std::string Row(const std::string& name, const Shape& shape, int64_t alias = -1);
+  const std::string& dims() const { return dims_; }
+
+ private:
+  std::string dims_;
+  llvm::StringMap<int64_t> offsets_;
+  int64_t count_ = 0;
+};
+
+// Adds to `values`, which must have the model's NAME. Returns the values of each function.
+std::vector<TemplateValues> DescribeArrays(const LibraryInterface& interface, ArrayTables& tables,
+                                           TemplateValues& values);
+
+}  // namespace hlo2cpp
+
+#endif  // HLO2CPP_COMPILER_EMIT_INTERFACE_TEXT_H_

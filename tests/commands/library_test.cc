@@ -1,0 +1,200 @@
+// Several modules and state on the command line.
+#include <gmock/gmock.h>
+
+#include <string>
+#include <vector>
+
+#include "compiler/arrays/array_files.h"
+#include "compiler/arrays/npy.h"
+#include "compiler/arrays/zip.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/JSON.h"
+#include "tests/commands/command_line.h"
+
+namespace hlo2cpp {
+namespace {
+
+using testing::AllOf;
+using testing::ElementsAre;
+using testing::HasSubstr;
+
+const Shape kPair(ElementType::kS32, 2);
+
+class Libraries : public CommandLine {
+ protected:
+  void SetUp() override {
+    CommandLine::SetUp();
+    WriteModule("bump.hlo", R"(gain.1 = s32[2] parameter(0)  total.1 = s32[2] parameter(1)
+        x = s32[2] parameter(2)  scaled = multiply(gain.1, x)  ROOT total = add(total.1, scaled))");
+    WriteModule("peek.hlo", R"(total.1 = s32[2] parameter(0)  gain.1 = s32[2] parameter(1)
+        ROOT y = subtract(total.1, gain.1))");
+  }
+
+  void WriteModule(const std::string& file, const std::string& body,
+                   const std::string& attributes = "") const {
+    Write(file, "HloModule m" + attributes + "\nENTRY main {\n" + body + "\n}\n");
+  }
+
+  // Each array is two of its number.
+  void WritePairs(const std::string& file,
+                  const std::vector<std::pair<std::string, int>>& pairs) const {
+    std::vector<ZipInput> members;
+    for (const auto& [name, number] : pairs) {
+      Literal pair(kPair);
+      for (const int i : {0, 1}) pair.SetBits(i, number);
+      members.push_back({name + ".npy", ToNpy(pair)});
+    }
+    Write(file, MakeZip(members));
+  }
+
+  // "name=first element" for each array.
+  std::vector<std::string> ReadPairs(const std::string& file) const {
+    const std::string bytes = Read(file);
+    std::vector<std::string> pairs;
+    for (const NamedArray& array : llvm::cantFail(ListArrays(bytes)))
+      pairs.push_back(array.name + "=" +
+                      std::to_string(llvm::cantFail(array.read(kPair)).GetInteger(0)));
+    return pairs;
+  }
+
+  std::string Refusal(const std::string& arguments, int status = 1) const {
+    EXPECT_EQ(Hlo2cpp(arguments + " -o m.cc"), status) << arguments;
+    EXPECT_EQ(Files().count("m.cc"), 0U);
+    return Messages();
+  }
+};
+
+TEST_F(Libraries, RunCallsEachFunctionOnOneInstance) {
+  WritePairs("bump.in", {{"gain", 3}, {"x", 5}});
+  WritePairs("peek.in", {{"total", 1000}});
+  WritePairs("first.npz", {{"args/total", 100}, {"args/x", 1}, {"results/total", 7}});
+  ASSERT_EQ(Hlo2cpp("run bump.hlo peek.hlo --bind gain --state total --initial first.npz "
+                    "--inputs bump.in --inputs peek.in -o out.npz"),
+            0)
+      << Messages();
+  EXPECT_THAT(ReadPairs("out.npz"), ElementsAre("bump/total=115", "peek/y=112"));
+}
+
+TEST_F(Libraries, ReportsHaveEachFunction) {
+  for (const char* command : {"inspect", "verify", "bench --runs 3"}) {
+    ASSERT_EQ(Hlo2cpp(std::string(command) + " bump.hlo peek.hlo --bind gain --state total --json"),
+              0)
+        << Messages();
+    const llvm::json::Value report = llvm::cantFail(llvm::json::parse(Messages()));
+    const llvm::json::Object* functions = report.getAsObject()->getObject("functions");
+    ASSERT_NE(functions, nullptr) << command;
+    EXPECT_TRUE(functions->getObject("bump") && functions->getObject("peek")) << command;
+  }
+}
+
+TEST_F(Libraries, AnErrorPointsIntoItsOwnModule) {
+  WriteModule("bad.hlo", "x = s32[2] parameter(0)\nROOT y = s32[3] negate(x)");
+  EXPECT_THAT(Refusal("bump.hlo bad.hlo peek.hlo"),
+              AllOf(HasSubstr("bad.hlo:4:"), HasSubstr("negate(x)")));
+}
+
+int64_t ArenaBytes(const std::string& report) {
+  const llvm::json::Value json = llvm::cantFail(llvm::json::parse(report));
+  const llvm::json::Object* object = json.getAsObject();
+  if (const auto* functions = object->getObject("functions")) object = functions->getObject("wide");
+  return *object->getInteger("arena_bytes");
+}
+
+TEST_F(Libraries, AWeightIsPackedOnceAndNotIfItIsNeededAsItIs) {
+  for (const auto& [file, rows] : {std::pair("wide", "40"), {"narrow", "24"}, {"vector", "1"}}) {
+    WriteModule(std::string(file) + ".hlo", std::string("x = f32[") + rows + R"(,200] parameter(0)
+        w = f32[200,320] parameter(1)
+        ROOT y = dot(x, w), lhs_contracting_dims={1}, rhs_contracting_dims={0})");
+  }
+  const auto arena = [&](const std::string& modules) {
+    EXPECT_EQ(Hlo2cpp("inspect --json --bind w " + modules), 0) << Messages();
+    return ArenaBytes(Messages());
+  };
+  constexpr int64_t kWeightBytes = int64_t{4} * 200 * 320;
+  EXPECT_GE(arena("wide.hlo"), kWeightBytes);
+  EXPECT_EQ(arena("wide.hlo narrow.hlo"), arena("wide.hlo"));
+  EXPECT_LT(arena("wide.hlo vector.hlo"), kWeightBytes / 10);
+}
+
+TEST_F(Libraries, EqualConstantsAreWrittenOnce) {
+  for (const char* op : {"add", "multiply"}) {
+    WriteModule(std::string(op) + "_table.hlo", R"(x = s32[20] parameter(0)
+        table = s32[20] constant({31337,1,2,3,4,5,6,7,8,9,10,11,12,13,14,15,16,17,18,19})
+        ROOT y = )" + std::string(op) + "(x, table)");
+  }
+  ASSERT_EQ(Hlo2cpp("add_table.hlo multiply_table.hlo -o m.cc"), 0) << Messages();
+  EXPECT_EQ(llvm::StringRef(Read("m.cc")).count("31337"), 1U);
+}
+
+TEST_F(Libraries, ANameAndAnAliasMustLeadToOneResult) {
+  WriteModule("swap.hlo",
+              "a.1 = s32[2] parameter(0) a = negate(a.1) b = abs(a.1) ROOT r = tuple(a, b)",
+              ", input_output_alias={ {1}: (0, {}, may-alias) }");
+  EXPECT_THAT(Refusal("swap.hlo --state a"),
+              AllOf(HasSubstr("result 'a'"), HasSubstr("result 'b'")));
+}
+
+TEST_F(Libraries, StateMustExistAndBeWritten) {
+  EXPECT_THAT(Refusal("bump.hlo peek.hlo --state gain"),
+              AllOf(HasSubstr("no function writes the state 'gain'"), HasSubstr("--bind"),
+                    HasSubstr("'total', 'y'")));
+  EXPECT_THAT(Refusal("bump.hlo peek.hlo --state 'cache*'"), HasSubstr("'gain', 'total', 'x'"));
+  WriteModule("clear.hlo", "ROOT total = s32[3] constant({0, 0, 0})");
+  EXPECT_THAT(Refusal("bump.hlo clear.hlo --state total"),
+              HasSubstr("is s32[2], but its result 'total' in the module 'clear' is s32[3]"));
+}
+
+TEST_F(Libraries, OneNameIsOneArrayUnlessItHasAPrefix) {
+  WriteModule("other.hlo", "gain.1 = f32[2] parameter(0) ROOT y = negate(gain.1)");
+  EXPECT_THAT(Refusal("bump.hlo other.hlo --bind gain"),
+              AllOf(HasSubstr("s32[2] in the module 'bump', but f32[2] in 'other'"),
+                    HasSubstr("--prefix bump=bump --prefix other=other")));
+  WritePairs("one.npz", {{"gain", 1}});
+  WritePairs("two.npz", {{"gain", 2}});
+  EXPECT_THAT(
+      Refusal("bump.hlo peek.hlo --weights one.npz --weights two.npz"),
+      AllOf(HasSubstr("'bump'"), HasSubstr("'peek'"), HasSubstr("two.npz"), HasSubstr("--prefix")));
+  EXPECT_EQ(Hlo2cpp("inspect bump.hlo peek.hlo --weights one.npz --weights one.npz"), 0);
+
+  WritePairs("bump.in", {{"total", 10}, {"x", 5}});
+  WritePairs("peek.in", {{"total", 10}});
+  ASSERT_EQ(
+      Hlo2cpp(
+          "run bump.hlo peek.hlo --prefix peek=its --weights bump=one.npz --weights peek=two.npz "
+          "--inputs bump.in --inputs peek.in -o out.npz"),
+      0)
+      << Messages();
+  EXPECT_THAT(ReadPairs("out.npz"), ElementsAre("bump/total=15", "peek/y=8"));
+}
+
+TEST_F(Libraries, AnArgumentIsNotBothBoundAndState) {
+  EXPECT_THAT(Refusal("bump.hlo --bind 'tot*' --state 't*'"),
+              AllOf(HasSubstr("--bind 'tot*'"), HasSubstr("--state 't*'")));
+}
+
+TEST_F(Libraries, EachFunctionNeedsANameOfItsOwn) {
+  EXPECT_THAT(Refusal("a/step.hlo b/step.txt", 2), HasSubstr("'a/step.hlo' and 'b/step.txt'"));
+  EXPECT_THAT(Refusal("my-step.hlo myStep.hlo", 2), HasSubstr("'my-step.hlo' and 'myStep.hlo'"));
+  EXPECT_THAT(Refusal("bump.hlo save_state.hlo", 2), HasSubstr("rename 'save_state.hlo'"));
+  EXPECT_THAT(Refusal("bump.hlo -", 2), HasSubstr("needs a file"));
+}
+
+TEST_F(Libraries, TheFirstStateMustBeWholeAndUnambiguous) {
+  WritePairs("first.npz", {{"totl", 1}});
+  EXPECT_THAT(Refusal("bump.hlo --state total --initial first.npz"), HasSubstr("it lacks 'total'"));
+  const auto marked = [&](const std::string& file, const std::string& mark) {
+    WriteModule(file, "n.1 = u8[2] parameter(0), frontend_attributes={hlo2cpp_state=\"" + mark +
+                          "\"}\nROOT n = add(n.1, n.1)");
+  };
+  marked("a.hlo", "1:0102");
+  marked("b.hlo", "1:");
+  EXPECT_THAT(Refusal("a.hlo b.hlo"),
+              AllOf(HasSubstr("'a'"), HasSubstr("'b'"), HasSubstr("--initial")));
+  marked("a.hlo", "1:01");
+  EXPECT_THAT(Refusal("a.hlo"), HasSubstr("must be 2 bytes"));
+  marked("a.hlo", "2:0102");
+  EXPECT_THAT(Refusal("a.hlo"), HasSubstr("version '2'"));
+}
+
+}  // namespace
+}  // namespace hlo2cpp
