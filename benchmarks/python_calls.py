@@ -45,7 +45,9 @@ def row(count: int) -> list[str]:
 
 def main() -> None:
     headings = ["Arrays in, and out"] + [
-        f"{who}, on {whose} arrays" for whose in ("NumPy's", "JAX's") for who in ("hlo2cpp", "`jax.jit`")
+        f"{who}, on {whose} arrays"
+        for whose in ("NumPy's", "JAX's")
+        for who in ("hlo2cpp", "`jax.jit`")
     ]
     rows = [row(count) for count in (1, 90)]
     table = f"{processor()}; JAX {jax.__version__}.\n\n{report.markdown(headings, rows)}"

@@ -75,9 +75,7 @@ def onnx_decoder(model: Any, threads: int) -> Callable[[int, int], int]:
         def forward(self, token: Any, position: Any, *past: Any) -> tuple[Any, ...]:
             cache = transformers.DynamicCache(list(zip(past[::2], past[1::2], strict=True)))
             unmasked = torch.zeros(1, 1, 1, 1)
-            result = self.model(
-                token, position_ids=position, attention_mask=unmasked, past_key_values=cache
-            )
+            result = self.model(token, position_ids=position, attention_mask=unmasked, cache=cache)
             return result.logits, *(x for each in cache.layers for x in (each.keys, each.values))
 
     config, path = model.config, "build/gpt2/gpt2.onnx"
@@ -128,10 +126,8 @@ def gpt2(threads: int) -> Contenders:
     @torch.inference_mode()
     def torch_step(position: int) -> int:
         nonlocal past
-        result = model(
-            torch.tensor([[tokens[position]]]), past_key_values=past if position else None
-        )
-        past = result.past_key_values
+        result = model(torch.tensor([[tokens[position]]]), cache=past if position else None)
+        past = result.cache
         return int(result.logits.numpy().argmax())
 
     def seconds_per_token(step: Callable[[int], int]) -> float:

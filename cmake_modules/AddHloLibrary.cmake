@@ -149,10 +149,10 @@ function(add_hlo_library target)
   if(CMAKE_HOST_UNIX)
     set(without_globbing set -f &&)
   endif()
-  # Only hlo2cpp knows which files its options name. Without any there is no need to ask, and Ninja
-  # would take a path with ' # $ & or * in a depfile for one that has always changed.
+  # Only hlo2cpp knows which files its options or an index of shards name. Otherwise it is not
+  # asked, since Ninja takes a path with ' # $ & or * in a depfile for one that has always changed.
   set(depfile "")
-  if(DEFINED arg_HLO2CPP_OPTIONS)
+  if(DEFINED arg_HLO2CPP_OPTIONS OR arg_WEIGHTS MATCHES "\\.json(;|$)")
     set(depfile DEPFILE "${stem}.d")
     list(APPEND options "--depfile=${stem}.d")
   endif()

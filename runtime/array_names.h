@@ -103,6 +103,15 @@ inline std::string_view WithoutWords(std::string_view prefix, std::string_view n
   return rest;
 }
 
+// The first words of `name`, if the rest are those of `ending`. Otherwise nothing.
+inline std::string_view WordsBefore(std::string_view ending, std::string_view name) {
+  std::string_view rest = name;
+  while (!TakeWord(rest).empty() && !HaveSameWords(rest, {})) {
+    if (HaveSameWords(rest, ending)) return name.substr(0, name.size() - rest.size());
+  }
+  return {};
+}
+
 }  // namespace hlo2cpp::runtime
 
 #endif  // HLO2CPP_RUNTIME_ARRAY_NAMES_H_

@@ -1,21 +1,21 @@
 #include "compiler/arrays/array_files.h"
 
+#include <map>
+#include <set>
+#include <string_view>
+
 #include "compiler/arrays/npy.h"
 #include "compiler/arrays/stored_array.h"
 #include "compiler/arrays/zip.h"
 #include "compiler/hlo/graph/diagnostic.h"
-#include "llvm/ADT/STLExtras.h"
-#include "llvm/ADT/StringMap.h"
-#include "llvm/Support/Endian.h"
-#include "llvm/Support/JSON.h"
-#include "runtime/safetensors.h"
+#include "runtime/checkpoint/exact_conversion.h"
+#include "runtime/checkpoint/safetensors.h"
 
 namespace hlo2cpp {
 namespace {
 
 // More than the header of any array that a module can take.
 constexpr uint64_t kMaxNpyHeaderBytes = 1 << 16;
-constexpr size_t kSafetensorsSizeBytes = 8;  // They give the size of the header, which follows.
 
 llvm::Expected<Literal> ReadNpzMember(const ZipMember& member, const Shape& shape) {
   // Of a member that is too large, the start is enough to say so.
@@ -41,17 +41,36 @@ llvm::Expected<std::vector<NamedArray>> ListNpz(llvm::StringRef bytes) {
   return arrays;
 }
 
+runtime::SafetensorsHeader HeaderOf(llvm::StringRef bytes) {
+  return {{bytes.data(), bytes.size()}, bytes.size()};
+}
+
+llvm::Expected<Literal> ReadTensor(const StoredArray& array, const Shape& shape) {
+  const std::string type = Name(shape.type()).str();
+  const auto conversion = runtime::ExactConversion::Between(array.type, type);
+  const auto count = static_cast<size_t>(shape.element_count());
+  if (!conversion || array.dims != shape.dims() ||
+      array.data.size() != count * conversion->from_bytes()) {
+    return ToLiteral(array, shape);
+  }
+  Literal literal(shape);
+  if (conversion->Convert(array.data.data(), count,
+                          reinterpret_cast<char*>(literal.mutable_bytes().data()))) {
+    return literal;
+  }
+  return ErrorAt({}, "it holds " + array.type + ", and has a value that does not fit " + type);
+}
+
 llvm::Expected<std::vector<NamedArray>> ListSafetensors(llvm::StringRef bytes) {
   std::vector<NamedArray> arrays;
-  runtime::SafetensorsReader reader({bytes.data(), bytes.size()});
-  for (runtime::Tensor tensor; reader.Next(tensor);) {
+  const char* fault = HeaderOf(bytes).ForEachTensor([&](const runtime::Tensor& tensor) {
     const StoredArray array = {std::string(tensor.type),
                                {tensor.dims, tensor.dims + tensor.rank},
-                               {tensor.data.data(), tensor.data.size()}};
+                               bytes.substr(tensor.offset, tensor.bytes)};
     arrays.push_back(
-        {std::string(tensor.name), [=](const Shape& shape) { return ToLiteral(array, shape); }});
-  }
-  if (reader.error() != nullptr) return ErrorAt({}, reader.error());
+        {std::string(tensor.name), [=](const Shape& shape) { return ReadTensor(array, shape); }});
+  });
+  if (fault != nullptr) return ErrorAt({}, fault);
   return arrays;
 }
 
@@ -59,29 +78,32 @@ llvm::Expected<std::vector<NamedArray>> ListSafetensors(llvm::StringRef bytes) {
 
 llvm::Expected<std::vector<NamedArray>> ListArrays(llvm::StringRef bytes) {
   if (StartsLikeZip(bytes)) return ListNpz(bytes);
-  if (bytes.substr(kSafetensorsSizeBytes).ltrim().take_front() == "{")
+  if (bytes.substr(runtime::SafetensorsHeader::kSizeBytes).ltrim().take_front() == "{")
     return ListSafetensors(bytes);
   return ErrorAt({}, "it is neither a .npz nor a .safetensors file");
 }
 
 std::vector<NamedArray> ListTiedArrays(llvm::StringRef bytes, llvm::ArrayRef<NamedArray> arrays) {
   if (StartsLikeZip(bytes)) return {};
-  const auto header = llvm::expectedToOptional(llvm::json::parse(
-      bytes.substr(kSafetensorsSizeBytes, llvm::support::endian::read64le(bytes.data()))));
-  const llvm::json::Object* metadata =
-      header ? header->getAsObject()->getObject("__metadata__") : nullptr;
-  if (metadata == nullptr) return {};
-  llvm::StringMap<const NamedArray*> stored;
+  std::map<std::string_view, const NamedArray*> stored;
   for (const NamedArray& array : arrays) stored[array.name] = &array;
   std::vector<NamedArray> tied;
-  for (const auto& [name, value] : *metadata) {
-    const auto twin = value.getAsString();
-    if (twin && stored.count(*twin) != 0 && stored.count(name) == 0) {
-      tied.push_back({name.str(), stored[*twin]->read});
-    }
-  }
-  llvm::sort(tied, [](const NamedArray& a, const NamedArray& b) { return a.name < b.name; });
+  HeaderOf(bytes).ForEachNote([&](std::string_view name, std::string_view twin) {
+    if (stored.count(twin) != 0 && stored.count(name) == 0)
+      tied.push_back({std::string(name), stored[twin]->read});
+  });
   return tied;
+}
+
+llvm::Expected<std::vector<std::string>> ListShards(llvm::StringRef bytes) {
+  const std::string_view text(bytes.data(), bytes.size());
+  if (!runtime::StartsLikeIndex(text)) return std::vector<std::string>();
+  std::set<std::string_view> names;
+  if (const char* fault =
+          runtime::ForEachShard(text, [&](std::string_view name) { names.insert(name); })) {
+    return ErrorAt({}, fault);
+  }
+  return std::vector<std::string>(names.begin(), names.end());
 }
 
 }  // namespace hlo2cpp

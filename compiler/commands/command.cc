@@ -5,6 +5,7 @@
 
 #include "compiler/commands/model_inputs.h"
 #include "compiler/commands/reporter.h"
+#include "compiler/driver/checkpoint.h"
 #include "compiler/host/files.h"
 #include "llvm/ADT/STLExtras.h"
 
@@ -62,7 +63,10 @@ class FrontEnd {
 
 std::vector<std::string> Command::SourcePaths(const CompileOptions& options) const {
   std::vector<std::string> paths = modules;
-  for (const WeightsFile& file : options.arguments.weights_files) paths.push_back(file.path);
+  for (const WeightsFile& file : options.arguments.weights_files) {
+    paths.push_back(file.path);
+    llvm::append_range(paths, ShardPaths(file.path));
+  }
   for (const ConstantFile& constant : options.arguments.constants) paths.push_back(constant.path);
   if (!options.state.initial_file.empty()) paths.push_back(options.state.initial_file);
   return paths;

@@ -12,15 +12,17 @@ namespace {
 // The functions' names. There are none unless there are several modules.
 llvm::Expected<std::vector<std::string>> NameFunctions(llvm::ArrayRef<std::string> modules) {
   std::vector<std::string> names;
-  std::map<std::string, std::string> files;  // By the name in C++, which loses the most.
+  std::map<std::string, std::string> files;  // By the names in C++, which lose the most.
   for (const std::string& path : modules.size() > 1 ? modules : llvm::ArrayRef<std::string>()) {
     if (path == "-") return ErrorAt({}, "each of several modules needs a file, to be named after");
     const std::string& name = names.emplace_back(FunctionNameOf(path));
     if (llvm::Error error = CheckFunctionName(name))
       return ErrorAt({}, "rename '" + path + "', since " + MessageOf(std::move(error)));
-    if (const auto [first, is_new] = files.try_emplace(CamelCase(name), path); !is_new) {
-      return ErrorAt({}, "'" + first->second + "' and '" + path + "' would both be the function '" +
-                             name + "'; rename one");
+    for (const std::string& in_cpp : CppNamesOf(name)) {
+      if (const auto [first, is_new] = files.try_emplace(in_cpp, path); !is_new) {
+        return ErrorAt({}, llvm::Twine("'") + first->second + "' and '" + path +
+                               "' would both declare '" + in_cpp + "'; rename one");
+      }
     }
   }
   return names;

@@ -9,6 +9,7 @@
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringMap.h"
+#include "llvm/ADT/StringSet.h"
 #include "llvm/Support/FormatVariadic.h"
 #include "runtime/array_names.h"
 
@@ -36,6 +37,7 @@ class ArgumentIndex {
   // Those that `name` may stand for, after the words of `prefix`.
   Positions Candidates(llvm::StringRef name, const std::string& prefix = "") const {
     name.consume_front("%");
+    if (name.empty()) return {};
     for (const auto* exact : {&by_name_, &by_module_name_}) {
       if (prefix.empty() && exact->count(name) != 0) return exact->lookup(name);
     }
@@ -91,11 +93,42 @@ class ArgumentIndex {
       endings.insert(WordsOf(name));
     }
     for (const llvm::StringRef words : by_words_.keys()) {
-      for (size_t size = 1; size < words.size(); ++size) {
-        if (words[size - 1] != ' ' || endings.count(words.substr(size).str()) == 0) continue;
-        ++matches[words.take_front(size).str()];
-      }
+      ForEachCut(words, [&](llvm::StringRef first, llvm::StringRef rest) {
+        if (endings.count(rest.str()) != 0) ++matches[first.str()];
+      });
     }
+    return MostMatching(matches, "its names are ambiguous; start them with one of ");
+  }
+
+  // The first words, such as "module", without which more than `to_beat` of `names` match, or
+  // none. Only an argument's first word may then be omitted, lest one part of a model be taken for
+  // another.
+  llvm::Expected<std::string> AddedPrefix(llvm::ArrayRef<std::string> names, size_t to_beat) const {
+    llvm::StringSet<> endings;
+    for (const llvm::StringRef words : by_words_.keys()) {
+      endings.insert(words);
+      endings.insert(words.split(' ').second);
+    }
+    std::map<std::string, size_t> matches = {{"", to_beat}};
+    for (const std::string& name : names) {
+      ForEachCut(WordsOf(name), [&](llvm::StringRef first, llvm::StringRef rest) {
+        if (endings.count(rest) != 0) ++matches[first.str()];
+      });
+    }
+    return MostMatching(matches, "it has the weights more than once, under ");
+  }
+
+ private:
+  template <typename Visit>
+  static void ForEachCut(llvm::StringRef words, const Visit& visit) {
+    for (size_t size = 1; size < words.size(); ++size) {
+      if (words[size - 1] == ' ') visit(words.take_front(size), words.substr(size));
+    }
+  }
+
+  // By preference the empty prefix. Any other tie is an error, which starts with `complaint`.
+  static llvm::Expected<std::string> MostMatching(const std::map<std::string, size_t>& matches,
+                                                  const char* complaint) {
     const size_t most =
         std::max_element(matches.begin(), matches.end(), llvm::less_second())->second;
     Strings best;
@@ -104,10 +137,9 @@ class ArgumentIndex {
     }
     if (best.size() == 1 || best[0].empty()) return best[0];
     for (std::string& prefix : best) prefix.pop_back();
-    return ErrorAt({}, "its names are ambiguous; start them with one of " + ListNames(best));
+    return ErrorAt({}, complaint + ListNames(best));
   }
 
- private:
   llvm::ArrayRef<InterfaceArray> arguments_;
   llvm::StringMap<Positions> by_name_;
   llvm::StringMap<Positions> by_module_name_;
@@ -151,6 +183,20 @@ llvm::Expected<std::vector<std::optional<size_t>>> FindWeights(const Interface& 
   const ArgumentIndex index(interface);
   llvm::Expected<std::string> prefix = index.OmittedPrefix(names);
   if (!prefix) return prefix.takeError();
+  llvm::Expected<std::string> added = index.AddedPrefix(names, index.Taken(names, *prefix).size());
+  if (!added) return added.takeError();
+  const Strings whole_names = names;
+  Strings shortened;
+  if (!added->empty()) {
+    // A name that lacks those words is left with none, and matches nothing.
+    for (const std::string& name : names) {
+      const std::string_view rest = runtime::WithoutWords(*added, name);
+      shortened.emplace_back(rest.size() < name.size() ? rest : "");
+    }
+    names = shortened;
+    prefix = index.OmittedPrefix(names);
+    if (!prefix) return prefix.takeError();
+  }
   const std::set<size_t> taken = index.Taken(names, *prefix);
   if (!prefix->empty() && taken.size() == index.CountStartingWith(*prefix)) first_spare = 0;
   std::vector<std::optional<size_t>> positions(names.size());
@@ -159,7 +205,8 @@ llvm::Expected<std::vector<std::optional<size_t>>> FindWeights(const Interface& 
     const bool is_unknown =
         index.Candidates(names[i], *prefix).empty() && index.Candidates(names[i]).empty();
     if (is_unknown && i >= first_spare) continue;
-    llvm::Expected<size_t> position = index.Find(names[i], *prefix, taken);
+    llvm::Expected<size_t> position =
+        index.Find(is_unknown ? whole_names[i] : names[i], *prefix, taken);
     if (!position) return position.takeError();
     positions[i] = *position;
   }

@@ -21,7 +21,8 @@ llvm::Expected<size_t> FindArgument(const Interface& interface, llvm::StringRef 
 llvm::Expected<std::vector<size_t>> FindArguments(const Interface& interface,
                                                   llvm::ArrayRef<std::string> names);
 
-// Likewise, but passes over an unknown name from `first_spare` on. If the names leave out first
+// Likewise, but the names may also add first words, and an unknown one from `first_spare` on is
+// passed over. If the names leave out first
 // words and cover every argument that starts so, none is misspelt, and any may be passed over: a
 // checkpoint often holds more than a module needs.
 llvm::Expected<std::vector<std::optional<size_t>>> FindWeights(const Interface& interface,

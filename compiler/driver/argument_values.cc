@@ -3,9 +3,9 @@
 #include <optional>
 #include <utility>
 
-#include "compiler/arrays/array_files.h"
 #include "compiler/arrays/npy.h"
 #include "compiler/driver/argument_names.h"
+#include "compiler/driver/checkpoint.h"
 #include "compiler/hlo/graph/affixes.h"
 #include "compiler/hlo/graph/diagnostic.h"
 #include "compiler/host/files.h"
@@ -34,19 +34,16 @@ class ValueReader {
     };
     auto file = ReadFile(weights.path);
     if (!file) return file.takeError();
-    llvm::Expected<std::vector<NamedArray>> arrays = ListArrays((*file)->getBuffer());
-    if (!arrays) return refuse(arrays.takeError());
-    if (arrays->empty()) return refuse(ErrorAt({}, "it holds no arrays"));
-    const size_t stored_count = arrays->size();
-    llvm::append_range(*arrays, ListTiedArrays((*file)->getBuffer(), *arrays));
+    llvm::Expected<Checkpoint> checkpoint = ReadCheckpoint(weights.path, std::move(*file));
+    if (!checkpoint) return refuse(checkpoint.takeError());
     std::vector<std::string> names;
-    for (const NamedArray& array : *arrays) names.push_back(array.name);
+    for (const NamedArray& array : checkpoint->arrays) names.push_back(array.name);
     const std::optional<size_t> module = ModuleNamed(weights.function);
     auto positions =
         FindWeights(module ? arguments_.modules()[*module].interface : arguments_.interface(),
-                    names, stored_count);
+                    names, checkpoint->stored_count);
     if (!positions) return refuse(positions.takeError());
-    for (const auto [array, position] : llvm::zip(*arrays, *positions)) {
+    for (const auto [array, position] : llvm::zip(checkpoint->arrays, *positions)) {
       if (!position) continue;
       llvm::Error error = Add(module ? arguments_.Of(*module, *position) : *position, array.read,
                               "'" + array.name + "' in '" + weights.path + "'");

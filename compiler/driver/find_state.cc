@@ -5,9 +5,12 @@
 #include <utility>
 
 #include "compiler/arrays/array_files.h"
+#include "compiler/arrays/stored_array.h"
 #include "compiler/driver/argument_names.h"
+#include "compiler/emit/state_text.h"
 #include "compiler/hlo/graph/affixes.h"
 #include "compiler/host/files.h"
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringMap.h"
 
 namespace hlo2cpp {
@@ -27,6 +30,16 @@ std::string Where(const NamedModule& module) {
 }
 
 bool AreEqual(const Initial& a, const Initial& b) { return a && b ? *a == *b : a == b; }
+
+llvm::Expected<Literal> ReadAsIsOrAsSaved(const NamedArray& array, const Shape& shape) {
+  llvm::Expected<Literal> value = array.read(shape);
+  if (value) return value;
+  const auto saved = llvm::expectedToOptional(array.read(Storable(shape)));
+  if (!saved) return value;
+  llvm::consumeError(value.takeError());
+  const llvm::StringRef bytes = llvm::toStringRef(saved->bytes());
+  return ToLiteral({Name(shape.type()).str(), shape.dims(), bytes}, shape);
+}
 
 class StateFinder {
  public:
@@ -200,7 +213,7 @@ class StateFinder {
       const InterfaceArray& state = state_.arrays[*position];
       if (state_.initial[*position])
         return ErrorAt({}, "it has two values for '" + state.name + "'");
-      llvm::Expected<Literal> value = array.read(state.shape);
+      llvm::Expected<Literal> value = ReadAsIsOrAsSaved(array, state.shape);
       if (!value) {
         return ErrorAt({}, "'" + array.name + "' cannot be the value of '" + state.name +
                                "': " + MessageOf(value.takeError()));

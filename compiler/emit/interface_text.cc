@@ -140,6 +140,12 @@ llvm::Error CheckFunctionName(const std::string& name) {
   return ErrorAt({}, "the C++ interface already uses the name '" + CamelCase(name) + "'");
 }
 
+std::vector<std::string> CppNamesOf(const std::string& function) {
+  const std::string method = CamelCase(function);
+  return {method, method + "Args", method + "Results", "Owned" + method + "Args",
+          "Owned" + method + "Results"};
+}
+
 std::string ArrayTables::Row(const std::string& name, const Shape& shape, int64_t alias) {
   std::string row = "   ";
   for (const int64_t size : shape.dims()) row += " " + std::to_string(size) + ",";

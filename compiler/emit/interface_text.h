@@ -3,6 +3,7 @@
 #define HLO2CPP_COMPILER_EMIT_INTERFACE_TEXT_H_
 
 #include <string>
+#include <vector>
 
 #include "compiler/emit/interface.h"
 #include "compiler/emit/text_template.h"
@@ -12,6 +13,8 @@ namespace hlo2cpp {
 
 // Says why a function cannot have this name, which is in snake_case, if so.
 llvm::Error CheckFunctionName(const std::string& name);
+// Its method and its types, which must be no other function's.
+std::vector<std::string> CppNamesOf(const std::string& function);
 
 // The text of the C interface's tables, whose rows share their dimensions.
 class ArrayTables {

@@ -15,7 +15,7 @@
 namespace hlo2cpp {
 namespace {
 
-constexpr size_t kWeightsFileBytes = 64;  // On any target, as the template asserts.
+constexpr size_t kLoadedWeightsBytes = 64;  // On any target, as the template asserts.
 constexpr size_t kErrorBytes = 384;
 
 // The likeliest names for a model that a namespace cannot have, as C has taken them.
@@ -44,8 +44,8 @@ void AddRuntime(const LibraryInterface& interface, const ModelCode& code, Templa
   std::set<std::string> headers = code.runtime_headers;
   headers.insert({"runtime/ieee_check-inl.h", "runtime/instance.h", "runtime/signature.h"});
   if (code.is_parallel) headers.insert({"runtime/cores.h", "runtime/thread_pool.h"});
-  if (!interface.weights.empty()) headers.insert("runtime/weights_file.h");
-  if (!interface.states.empty()) headers.insert("runtime/state_file.h");
+  if (!interface.weights.empty()) headers.insert("runtime/checkpoint/load_weights.h");
+  if (!interface.states.empty()) headers.insert("runtime/checkpoint/state_file.h");
   RuntimeBundle bundle = BundleRuntime(headers);
   values["plain_includes"] = std::move(bundle.plain.includes);
   values["plain_code"] = std::move(bundle.plain.code);
@@ -158,7 +158,7 @@ std::vector<GeneratedFile> GenerateFiles(const LibraryInterface& interface, Mode
       {"weights", interface.weights.empty() ? "" : "yes"},
       {"weights_offset", std::to_string(code.weights_offset)},
       {"file_offset",
-       std::to_string(code.Reserve(interface.weights.empty() ? 0 : kWeightsFileBytes))},
+       std::to_string(code.Reserve(interface.weights.empty() ? 0 : kLoadedWeightsBytes))},
       {"error_bytes", std::to_string(kErrorBytes)},
       {"error_offset", std::to_string(code.Reserve(kErrorBytes))},
       {"state", interface.states.empty() ? "" : "yes"},

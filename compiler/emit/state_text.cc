@@ -8,7 +8,7 @@
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/JSON.h"
-#include "runtime/safetensors.h"
+#include "runtime/checkpoint/safetensors.h"
 
 namespace hlo2cpp {
 namespace {
@@ -18,15 +18,6 @@ std::string_view DtypeOf(ElementType type) {
     if (Name(type) == llvm::StringRef(ours.data(), ours.size())) return dtype;
   }
   return {};
-}
-
-// The same bytes in a type that safetensors has.
-Shape Storable(const Shape& shape) {
-  if (!DtypeOf(shape.type()).empty()) return shape;
-  if (!IsComplex(shape.type())) return shape.WithType(ElementType::kU8);
-  Dims sizes = shape.dims();
-  sizes.push_back(2);
-  return Shape(RealType(shape.type()), sizes);
 }
 
 // Returns the file's header, and sets each array's place in the data after it. The widest elements
@@ -62,6 +53,14 @@ std::string RingText(const Shape& shape, const StatePlace& place) {
 }
 
 }  // namespace
+
+Shape Storable(const Shape& shape) {
+  if (!DtypeOf(shape.type()).empty()) return shape;
+  if (!IsComplex(shape.type())) return shape.WithType(ElementType::kU8);
+  Dims sizes = shape.dims();
+  sizes.push_back(2);
+  return Shape(RealType(shape.type()), sizes);
+}
 
 void DescribeState(const LibraryInterface& interface, ArrayTables& tables, ModelCode& code,
                    TemplateValues& values) {

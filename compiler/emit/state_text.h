@@ -7,6 +7,9 @@
 
 namespace hlo2cpp {
 
+// The shape of a state's bytes in a saved file, whose format lacks some types.
+Shape Storable(const Shape& shape);
+
 // Adds them to `values`, and the first values that are not zeros to the code's constants.
 void DescribeState(const LibraryInterface& interface, ArrayTables& tables, ModelCode& code,
                    TemplateValues& values);

@@ -124,7 +124,7 @@ std::string Structures::Conversions(const std::string& owner,
   if (members.empty()) return text + "  static void Refer(To&, From&) {}\n";
   text += "  static void Refer(To& to, From& from) {\n";
   for (const TopLevel::Member& member : members)
-    text += "    to." + member.name + " = from." + member.name + ";\n";
+    text += "    detail::ReferTo(to." + member.name + ", from." + member.name + ");\n";
   return text + "  }\n";
 }
 

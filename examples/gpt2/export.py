@@ -1,4 +1,4 @@
-"""Downloads DistilGPT2, and writes its two functions and weights to FOLDER. Usage: export.py FOLDER"""
+"""Downloads DistilGPT2, and exports its two functions and its weights. Usage: export.py FOLDER"""
 
 import json
 import shutil

@@ -27,8 +27,8 @@ def compile(
 ) -> Model:
     """Returns a callable that runs the C++ generated for `fn`. Builds are cached on disk.
 
-    It takes the arguments that are neither frozen nor state, nested and shaped as the examples, and returns
-    NumPy arrays, nested as the results of `fn`.
+    It takes the arguments that are neither frozen nor state, nested and shaped as the examples,
+    and returns NumPy arrays, nested as the results of `fn`.
 
     Args:
         fn: Anything that `export` takes, or the HLO module that it wrote.
@@ -82,7 +82,7 @@ def _passing_state(instance: Instance, program: Program, run: Run, kept: set[int
     def run_module(values: list[Any]) -> Arrays:
         given = dict(zip(passed, values, strict=True))
         for position in program.state:
-            instance.write(names[position], given.pop(position))
+            instance.write({names[position]: given.pop(position)})
         results = iter(run(list(given.values())))
         return [
             instance.read(state_of.get(i, name)) if i in kept else next(results)

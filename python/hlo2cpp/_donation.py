@@ -17,18 +17,22 @@ class Buffer(NamedTuple):
 
 
 def pair(
-    arguments: Sequence[Buffer], donated: Collection[int], results: Sequence[Buffer]
+    arguments: Sequence[Buffer],
+    results: Sequence[Buffer],
+    donated: Collection[int],
+    state: Collection[int],
 ) -> dict[int, int]:
     """Returns the position of a result for each donated argument that can have one.
 
     JAX takes the first result of the same type, so that updating `x` and `v` in place may swap
     them. Here the pairs whose paths end alike for longest are made first, and order only breaks
-    ties.
+    ties. A wrong guess at the next value of `state` would change the model, so that is an error.
     """
     kept = {argument for i, argument in enumerate(arguments) if i not in donated}
     free = [j for j, result in enumerate(results) if result not in kept]
     twins = _twins(arguments, results)
     pairs: dict[int, int] = {}
+    rivals: dict[int, list[int]] = {}
     for length in range(max((len(arguments[i].path) for i in donated), default=0), -1, -1):
         taken, candidates = set(pairs.values()), defaultdict(list)
         for j in free:
@@ -39,13 +43,31 @@ def pair(
             choices = [j for j in candidates[ending] if results[j].path in twins[i]]
             # Indices alone say little: `xs[0]` is not the first of the results `(y, xs)`.
             if length == 0 or any(isinstance(key, str) for key in ending.path):
-                choices += candidates[ending]
+                choices = choices or list(candidates[ending])
             if choices:
-                pairs[i] = choices[0]
+                pairs[i], *rivals[i] = choices
                 candidates[ending].remove(choices[0])
+    unpaired, paths = set(free) - set(pairs.values()), {result.path for result in results}
+    for i in sorted(state):
+        path = arguments[i].path
+        if i not in donated and path not in paths:
+            rivals[i] = [
+                j for j in unpaired if results[j].path in twins[i] and _is_unnamed(results[j], path)
+            ]
+        if doubts := sorted(unpaired.intersection(rivals.get(i, ()))):
+            place = f"the result {spell(results[doubts[0]].path)}".rstrip()
+            raise ValueError(
+                f"{place} may or may not be the next value of the state '{spell(path)}'; return a "
+                f"dictionary, in which that value has the key '{path[0]}'"
+            )
     if unused := [spell(arguments[i].path) for i in sorted(donated) if i not in pairs]:
         warnings.warn(f"no result can take the donated {', '.join(unused)}", stacklevel=2)
     return pairs
+
+
+def _is_unnamed(twin: Buffer, argument: KeyPath) -> bool:
+    """Whether only indices lead to the part of the results that is nested as the argument."""
+    return all(isinstance(key, int) for key in twin.path[: len(twin.path) - len(argument) + 1])
 
 
 def _twins(arguments: Sequence[Buffer], results: Sequence[Buffer]) -> list[set[KeyPath]]:

@@ -116,7 +116,8 @@ def lower(call: Call, options: Options) -> Program:
     ]
     paths = [result.path for result in results]
     names = result_names(paths)
-    aliases = _aliases(flat.traced.jaxpr.jaxpr, parameters, donated, results)
+    state = [i for i, leaf in enumerate(parameters) if leaf.argument in kept]
+    aliases = _aliases(flat.traced.jaxpr.jaxpr, parameters, results, donated, state)
     hlo = flat.to_hlo(
         [(spell(p.path), p.path) for p in parameters],
         list(zip(names, paths, strict=False)),
@@ -144,14 +145,18 @@ def lower(call: Call, options: Options) -> Program:
         weights={i: leaf.example for i, leaf in enumerate(parameters) if leaf.is_frozen},
         evaluate=None if any(leaf.is_abstract for leaf in parameters) else evaluate,
         wrap=wrap,
-        state=[i for i, leaf in enumerate(parameters) if leaf.argument in kept],
+        state=state,
         argument_names=call.arg_names,
         result_names=names,
     )
 
 
 def _aliases(
-    jaxpr: Any, parameters: list[_Leaf], donated: set[int], results: list[_donation.Buffer]
+    jaxpr: Any,
+    parameters: list[_Leaf],
+    results: list[_donation.Buffer],
+    donated: set[int],
+    state: list[int],
 ) -> dict[int, int]:
     by_jit = _jaxprs.donated_inputs(jaxpr)
     positions = [
@@ -163,7 +168,7 @@ def _aliases(
         _donation.Buffer(leaf.path, (variable.aval.shape, variable.aval.dtype))
         for leaf, variable in zip(parameters, jaxpr.invars, strict=True)
     ]
-    return _donation.pair(arguments, positions, results)
+    return _donation.pair(arguments, results, positions, state)
 
 
 def _flattener(

@@ -10,7 +10,7 @@ import numpy as np
 
 from hlo2cpp import _labels
 from hlo2cpp._call import Options
-from hlo2cpp._names import KeyPath
+from hlo2cpp._names import KeyPath, spell
 from hlo2cpp._program import Program
 from hlo2cpp._sources import is_pytorch, load
 
@@ -46,6 +46,7 @@ def load_all(
     for which in (*options.freeze, *options.donate, *options.state):
         if which not in known:
             raise ValueError(f"no function takes {which!r}: the arguments are {', '.join(known)}")
+    _check_state_is_not_passed(programs)
     return _with_state_marked(programs)
 
 
@@ -62,10 +63,7 @@ def weights_of(
             name = program.stored_names[position] if as_stored else names[position]
             first, known = found.setdefault(name, (function, array))
             if not _are_equal(known, array):
-                raise ValueError(
-                    f"'{name}' is one array in '{first}' and another in '{function}'; rename one's "
-                    "argument, or make PyTorch modules parts of one and give its methods"
-                )
+                raise _clash(name, first, function)
     return {name: array for name, (_, array) in found.items()}
 
 
@@ -84,12 +82,34 @@ def _example(name: str, value: Any) -> _Example:
 def _changing_tensors(examples: Mapping[str, _Example]) -> dict[int, list[KeyPath]]:
     """A buffer that one method changes is state for all, even those that only read it."""
     found: dict[int, list[KeyPath]] = {}
-    for example in examples.values():
+    owners: dict[KeyPath, tuple[str, int]] = {}
+    for function, example in examples.items():
         if is_pytorch(*example):
             from hlo2cpp._torch.lowering import changing_tensors
 
-            found = changing_tensors(*example) | found
+            for tensor, names in changing_tensors(*example).items():
+                for name in found.setdefault(tensor, names):
+                    first, owner = owners.setdefault(name, (function, tensor))
+                    if owner != tensor:
+                        raise _clash(spell(name), first, function)
     return found
+
+
+def _clash(name: str, first: str, second: str) -> ValueError:
+    return ValueError(
+        f"'{name}' is one array in '{first}' and another in '{second}'; rename one's argument, or "
+        "make PyTorch modules parts of one and give its methods"
+    )
+
+
+def _check_state_is_not_passed(programs: Mapping[str, Program]) -> None:
+    """The hlo2cpp program takes every parameter of a state's name for that state."""
+    names = {function: program.parameter_names() for function, program in programs.items()}
+    keepers = {names[f][i]: f for f, program in programs.items() for i in program.state}
+    for function, program in programs.items():
+        for i, name in enumerate(names[function]):
+            if name in keepers and i not in program.state:
+                raise _clash(name, keepers[name], function)
 
 
 def _with_state_marked(programs: dict[str, Program]) -> dict[str, Program]:

@@ -156,9 +156,14 @@ class Instance:
         self._copy("read_state", position, array)
         return array
 
-    def write(self, name: str, value: Any) -> None:
-        position, buffer = self.state[name]
-        self._copy("write_state", position, to_buffer(value, *buffer))
+    def write(self, values: Mapping[str, Any]) -> None:
+        """Changes nothing unless they all fit."""
+        arrays = {
+            self.state[name][0]: to_buffer(value, *self.state[name][1], role="state")
+            for name, value in values.items()
+        }
+        for position, array in arrays.items():
+            self._copy("write_state", position, array)
 
     def on_state(self, verb: str, text: str | os.PathLike[str], error: type[Exception]) -> None:
         """Resets what a name matches, or saves or loads a file."""

@@ -21,7 +21,7 @@ class State(Mapping[str, np.ndarray]):
         return array
 
     def __setitem__(self, name: str, value: Any) -> None:
-        self._instance.write(name, value)
+        self._instance.write({name: value})
 
     def __iter__(self) -> Iterator[str]:
         return iter(self._instance.state)
@@ -47,8 +47,7 @@ class Model:
 
     @state.setter
     def state(self, arrays: Mapping[str, Any]) -> None:
-        for name, value in arrays.items():
-            self._instance.write(name, value)
+        self._instance.write(arrays)
 
     def reset_state(self, name: str = "*") -> None:
         """Gives their first values to the arrays of this name, which may end in `*`."""
@@ -59,7 +58,7 @@ class Model:
         self._instance.on_state("save", path, OSError)
 
     def load_state(self, path: str | os.PathLike[str]) -> None:
-        """Changes nothing unless the file has every array."""
+        """Changes nothing unless the file has these arrays and no others."""
         self._instance.on_state("load", path, ValueError)
 
     def _refuse_call(self, /, *args: Any, **kwargs: Any) -> None:

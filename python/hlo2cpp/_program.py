@@ -34,8 +34,8 @@ class Program:
     evaluate: Callable[[], dict[str, np.ndarray]] | None = None
     # Raises if the module, run so, disagrees with the framework. `evaluate` does this too.
     check: Callable[[Run], Any] | None = None
-    # Makes the function that a caller gets, from one that neither takes nor returns any state. It is
-    # also told the positions of the results that are state.
+    # Makes the function that a caller gets, from one that neither takes nor returns any state. It
+    # is also told the positions of the results that are state.
     wrap: Callable[[Run, Collection[int]], Callable[..., Any]] = _on_flat_arrays
     # The positions of the parameters that are state.
     state: Sequence[int] = ()

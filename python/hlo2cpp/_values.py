@@ -58,15 +58,17 @@ def convert(array: np.ndarray, name: str, dtype: np.dtype) -> np.ndarray:
     return array.astype(dtype, copy=False)
 
 
-def to_buffer(value: Any, name: str, dtype: np.dtype, shape: tuple[int, ...]) -> np.ndarray:
+def to_buffer(
+    value: Any, name: str, dtype: np.dtype, shape: tuple[int, ...], role: str = "argument"
+) -> np.ndarray:
     """A dense array for the argument `name`. It converts only the types that JAX would."""
     array = to_array(value, name)
     if array.shape != shape:
-        raise ValueError(f"argument '{name}' has the shape {array.shape}, and must have {shape}")
+        raise ValueError(f"{role} '{name}' has the shape {array.shape}, and must have {shape}")
     if array.dtype != dtype:
         is_number = type(value) in (bool, int, float, complex) and _can_hold(dtype, value)
         if not is_number and dtype.name not in (array.dtype.name, _NARROWED.get(array.dtype.name)):
-            raise TypeError(f"argument '{name}' has the type {array.dtype}, and must have {dtype}")
+            raise TypeError(f"{role} '{name}' has the type {array.dtype}, and must have {dtype}")
         array = convert(array, name, dtype)
     if array.flags.c_contiguous and array.flags.aligned:
         return array

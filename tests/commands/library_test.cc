@@ -175,8 +175,48 @@ TEST_F(Libraries, AnArgumentIsNotBothBoundAndState) {
 TEST_F(Libraries, EachFunctionNeedsANameOfItsOwn) {
   EXPECT_THAT(Refusal("a/step.hlo b/step.txt", 2), HasSubstr("'a/step.hlo' and 'b/step.txt'"));
   EXPECT_THAT(Refusal("my-step.hlo myStep.hlo", 2), HasSubstr("'my-step.hlo' and 'myStep.hlo'"));
+  EXPECT_THAT(Refusal("step.hlo owned_step.hlo", 2), HasSubstr("both declare 'OwnedStepArgs'"));
+  EXPECT_THAT(Refusal("step_args.hlo step.hlo", 2), HasSubstr("both declare 'StepArgs'"));
   EXPECT_THAT(Refusal("bump.hlo save_state.hlo", 2), HasSubstr("rename 'save_state.hlo'"));
   EXPECT_THAT(Refusal("bump.hlo -", 2), HasSubstr("needs a file"));
+}
+
+TEST_F(Libraries, ACheckpointMayHaveShardsAPrefixAndOtherTypes) {
+  const auto write_shard = [&](const std::string& file, const std::string& name, char top) {
+    const std::string header =
+        "{\"" + name + R"(":{"dtype":"I64","shape":[2],"data_offsets":[0,16]}})";
+    const std::string element = "\3" + std::string(6, '\0') + top;
+    Write(file,
+          static_cast<char>(header.size()) + std::string(7, '\0') + header + element + element);
+  };
+  WriteModule("m.hlo",
+              "p_a = s32[2] parameter(0)\np_b = s32[2] parameter(1)\nROOT y = multiply(p_a, p_b)");
+  Write("index.json", R"({"weight_map": {"module.a": "one", "module.b": "two"}})");
+  write_shard("one", "module.a", 0);
+  EXPECT_THAT(Refusal("m.hlo --weights index.json"), HasSubstr("two"));
+  write_shard("two", "module.b", 1);
+  EXPECT_THAT(Refusal("m.hlo --weights index.json"),
+              AllOf(HasSubstr("'module.b'"), HasSubstr("does not fit s32")));
+  write_shard("two", "module.b", 0);
+  ASSERT_EQ(Hlo2cpp("run m.hlo --weights index.json -o out.npz"), 0) << Messages();
+  EXPECT_THAT(ReadPairs("out.npz"), ElementsAre(testing::EndsWith("=9")));
+  ASSERT_EQ(Hlo2cpp("m.hlo --weights index.json -o m.cc --depfile m.d"), 0) << Messages();
+  EXPECT_THAT(Read("m.d"), AllOf(HasSubstr("one"), HasSubstr("two")));
+}
+
+TEST_F(Libraries, TheFirstStateMayBeOneThatWasSaved) {
+  WriteModule("m.hlo",
+              "n.1 = s4[1] parameter(0)\nn = negate(n.1)\ny = s32[1] convert(n)\n"
+              "pair = s32[2] concatenate(y, y), dimensions={0}\nROOT r = tuple(n, pair)");
+  const std::string header = R"({"n":{"dtype":"U8","shape":[1],"data_offsets":[0,1]}})";
+  Write("saved", static_cast<char>(header.size()) + std::string(7, '\0') + header + "\x0d");
+  ASSERT_EQ(Hlo2cpp("run m.hlo --state n --initial saved -o out.npz"), 0) << Messages();
+  const std::string bytes = Read("out.npz");
+  const std::vector<NamedArray> results = llvm::cantFail(ListArrays(bytes));
+  const auto pair = llvm::find_if(
+      results, [](const NamedArray& each) { return llvm::StringRef(each.name).contains("pair"); });
+  ASSERT_NE(pair, results.end());
+  EXPECT_EQ(llvm::cantFail(pair->read(kPair)).GetInteger(0), 3);
 }
 
 TEST_F(Libraries, TheFirstStateMustBeWholeAndUnambiguous) {

@@ -63,5 +63,21 @@ TEST(FindWeights, PassesOverTheRestOfACheckpointOnlyIfNothingIsMissing) {
               ElementsAre(2, std::nullopt));
 }
 
+TEST(FindWeights, AllNamesMayAddTheSameFirstWords) {
+  const Interface interface = InterfaceWith({"weights_fc_w", "weights_fc_b", "x"});
+  const auto find = [&](const std::vector<std::string>& names) {
+    return FindWeights(interface, names, names.size());
+  };
+  EXPECT_THAT(llvm::cantFail(find({"module.net.fc.b", "fc.w", "module.net.fc.w"})),
+              ElementsAre(1, std::nullopt, 0));
+  EXPECT_THAT(llvm::cantFail(find({"ema.fc.w", "ema.fc.b", "fc.w", "fc.b"})),
+              ElementsAre(std::nullopt, std::nullopt, 0, 1));
+  EXPECT_THAT(MessageOf(find({"a.fc.w", "a.fc.b", "b.fc.w", "b.fc.b"}).takeError()),
+              HasSubstr("more than once, under 'a', 'b'"));
+  EXPECT_THAT(MessageOf(find({"module.fc.w", "module.fc.c"}).takeError()),
+              HasSubstr("named 'module.fc.c'"));
+  EXPECT_THAT(MessageOf(find({"head.w", "head.b"}).takeError()), HasSubstr("named 'head.w'"));
+}
+
 }  // namespace
 }  // namespace hlo2cpp

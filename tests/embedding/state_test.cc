@@ -49,6 +49,17 @@ TEST(Structures, ViewsThatAreMadeOnceFollowAnUpdateInPlaceEvenOfAScalar) {
   EXPECT_FLOAT_EQ(owned.lowest, -0.003F);
 }
 
+TEST(Structures, AScalarThatIsGivenByItselfIsCopied) {
+  passed_world::Model model;
+  passed_world::StartArgs args;
+  args.height = model.Start({.height = 5.0F})->world.time;
+  passed_world::Array<float> height = 7;
+  const passed_world::StartArgs other = {.height = height};
+  height = 9;
+  EXPECT_EQ(model.Start(args)->world.bodies[1].position[2], 1);
+  EXPECT_EQ(model.Start(other)->world.bodies[1].position[2], 8);
+}
+
 TEST(Structures, AnArrayIsSetByItsFlatNameOrItsNestedOne) {
   passed_world::Model model;
   const passed_world::World world;

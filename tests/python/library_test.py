@@ -68,13 +68,19 @@ def test_state_is_read_written_reset_saved_and_loaded(model, tmp_path):
     assert saved["cache_sum"].tolist() == [2, 21, 301] and saved["cache_count"] == 1
     model.state["cache_count"] = 5
     model.reset_state("cache_s*")
-    assert {k: v.tolist() for k, v in model.state.items()} == {"cache_count": 5, "cache_sum": [1] * 3}
+    assert {k: v.tolist() for k, v in model.state.items()} == {
+        "cache_count": 5,
+        "cache_sum": [1] * 3,
+    }
     with pytest.raises(ValueError, match="read-only"):
         model.state["cache_sum"][0] = 2
     safetensors.numpy.save_file({"cache_sum": X}, other := tmp_path / "other.safetensors")
     with pytest.raises(ValueError, match="the state 'cache_count'"):
         model.load_state(other)
     assert model.state["cache_sum"].tolist() == [1, 1, 1]
+    safetensors.numpy.save_file({**saved, "cache_more": X}, other)
+    with pytest.raises(ValueError, match="no state has the name of the tensor 'cache_more'"):
+        model.load_state(other)
     model.load_state(file)
     assert model.state["cache_count"] == 1
     with pytest.raises(KeyError, match="cache_sum"):
@@ -108,6 +114,27 @@ def test_one_function_pairs_its_state_as_a_donation_does():
     heard = [model(X + i) for i in range(450)]
     assert not np.any(heard[:200]) and heard[449].tolist() == [500, 502, 504]
     assert model.state["memory_line"][-3:].tolist() == [450, 451, 452]
+
+
+def test_the_next_value_of_a_state_is_never_a_guess():
+    def cell(h, x):
+        return 10 * (h + x), h + x
+
+    def named(h, x):
+        return dict(zip("yh", cell(h, x), strict=True))
+
+    with pytest.raises(ValueError, match=r"result 1 may or may not be .* the state 'h'"):
+        hlo2cpp.compile(cell, X, X, state="h")
+    with pytest.raises(ValueError, match=r"result 0 may or may not be .* the state 'h'"):
+        hlo2cpp.compile({"named": (named, X, X), "cell": (cell, X, X)}, state="h")
+    model = hlo2cpp.compile(named, X, X, state="h")
+    assert [model(X)["y"][0] for _ in range(3)] == [20, 30, 40]
+
+
+def test_an_assignment_of_the_state_that_fails_changes_nothing(model):
+    with pytest.raises(ValueError, match="state 'cache_count' has the shape"):
+        model.state = {"cache_sum": X, "cache_count": X}
+    assert model.state["cache_sum"].tolist() == [1, 1, 1]
 
 
 def test_what_cannot_be_one_library_is_refused(tmp_path):

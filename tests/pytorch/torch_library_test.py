@@ -5,6 +5,7 @@ from pathlib import Path
 
 import hlo2cpp
 import numpy as np
+import pytest
 import torch
 import transformers
 from torch import nn
@@ -30,6 +31,9 @@ class Meter(nn.Module):
     def clear(self):
         self.peak = torch.ones(())
 
+    def above(self, level):
+        return self.level - level
+
 
 def test_what_one_method_changes_is_state_for_all():
     meter = Meter().eval()
@@ -42,17 +46,30 @@ def test_what_one_method_changes_is_state_for_all():
             np.testing.assert_allclose(model.read(), meter.read(), rtol=1e-5)
 
 
+def test_a_name_alone_does_not_make_two_arrays_one_state():
+    meter = Meter().eval()
+    model = hlo2cpp.compile({"feed": (meter, X), "above": (meter.above, X)})
+    model.feed(X)
+    assert set(model.state) == {"level", "peak"} and model.above(X).tolist() == [0.5] * 3
+    with pytest.raises(ValueError, match="is one array in 'left' and another in 'right'"):
+        hlo2cpp.compile({"left": (meter, X), "right": (Meter().eval(), X)})
+    with pytest.raises(ValueError, match="'level' is one array in 'feed' and another in 'twice'"):
+        hlo2cpp.compile({"feed": (meter, X), "twice": (lambda level: 2 * level, X.numpy())})
+
+
 def test_state_that_forward_takes_and_returns_can_be_kept():
     cell = nn.GRUCell(3, 3).eval()
-    model = hlo2cpp.compile(lambda x, h: (cell(x, h), x + h.sum()), X, X, state="h")
+    model = hlo2cpp.compile(lambda x, h: (cell(x, h), h.sum()), X, X, state="h")
     model(X)
     with torch.no_grad():
-        np.testing.assert_allclose(model(X), X + cell(X, X).sum(), rtol=1e-5)
+        np.testing.assert_allclose(model(X), cell(X, X).sum(), rtol=1e-5)
 
 
 def test_the_recipe_for_a_static_cache_chooses_the_tokens_of_generate():
     page = (ROOT / "docs/pytorch.md").read_text()
-    (recipe,) = [code for code in re.findall(r"```python\n(.*?)```", page, re.S) if "StaticCache" in code]
+    (recipe,) = [
+        code for code in re.findall(r"```python\n(.*?)```", page, re.S) if "StaticCache" in code
+    ]
     config = transformers.LlamaConfig(
         vocab_size=97,
         hidden_size=32,

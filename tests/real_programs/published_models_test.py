@@ -9,6 +9,7 @@ import numpy as np
 import pytest
 import torch
 
+from tests.pytorch.bound_weights import first_result_with_weights_bound
 from tests.real_programs import programs
 
 
@@ -45,3 +46,7 @@ def test_a_checkpoint_gives_the_weights_as_it_is_published(tmp_path, name, repos
     command = [program, "m.hlo", "--weights", checkpoint, "-o", "m.cc"]
     subprocess.run(command, cwd=tmp_path, check=True)
     assert "M_ARG_WEIGHTS" not in (tmp_path / "m.h").read_text()
+    with torch.no_grad():
+        want = first(model(*args)).numpy()
+    got = first_result_with_weights_bound(tmp_path, checkpoint, args)
+    np.testing.assert_allclose(got, want.ravel(), rtol=1e-4, atol=1e-4 * np.abs(want).max())

@@ -68,8 +68,17 @@ def test_gpt2_holds_one_copy_of_its_weights(gpt2: Path) -> None:
     with open(gpt2 / "decode.hlo") as module:
         dims = re.search(r"cache\S* = f32\[([\d,]+)\]\S* parameter", module.read())
     assert dims
-    needed = (gpt2 / "gpt2.safetensors").stat().st_size + 4 * math.prod(map(int, dims[1].split(",")))
+    needed = (gpt2 / "gpt2.safetensors").stat().st_size + 4 * math.prod(
+        map(int, dims[1].split(","))
+    )
     # Through another program, since a child's peak starts as that of the process that forks it.
-    command = ["/usr/bin/time", "-f", "%M", gpt2 / "generate", gpt2, "Once upon a time " * 20]
+    command: list[str | Path] = [
+        "/usr/bin/time",
+        "-f",
+        "%M",
+        gpt2 / "generate",
+        gpt2,
+        "Once upon a time " * 20,
+    ]
     said = subprocess.run(command, capture_output=True, check=True, text=True).stderr
     assert needed < 1024 * int(said.split()[-1]) < 1.15 * needed

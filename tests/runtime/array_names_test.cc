@@ -6,7 +6,7 @@
 
 #include <string>
 
-#include "runtime/find_weights.h"
+#include "runtime/checkpoint/find_weights.h"
 
 namespace hlo2cpp::runtime {
 namespace {
@@ -19,18 +19,16 @@ struct NamedByte {
   size_t bytes = 1;
 };
 
-// The two tensors hold 1 and 2. Returns the weights' values, or else the error.
+// Returns which of the two tensors each weight is, or else the error.
 std::string Bind(const NamedByte (&weights)[2], const std::string& first,
                  const std::string& second) {
-  const std::string entry = R"(":{"dtype":"U8","shape":[],"data_offsets":)";
-  std::string header = "{\"" + first + entry + "[0,1]},\"" + second + entry + "[1,2]}}";
-  header.resize(256, ' ');
-  const std::string file = std::string("\0\1\0\0\0\0\0\0", 8) + header + "12";
+  Tensor tensors[] = {{first, "u8"}, {second, "u8"}};
+  for (Tensor& tensor : tensors) tensor.bytes = 1;
   char text[200];
   Message message(text, sizeof(text));
-  const void* pointers[2];
-  if (!WeightFinder(file, weights, 2, message).Find(pointers)) return text;
-  return {*static_cast<const char*>(pointers[0]), *static_cast<const char*>(pointers[1])};
+  const Tensor* found[2];
+  if (!WeightFinder(tensors, 2, weights, 2, message, Contents::kWeights).Find(found)) return text;
+  return std::to_string(found[0] - tensors + 1) + std::to_string(found[1] - tensors + 1);
 }
 
 TEST(ArrayNames, ALetterOutsideAsciiIsAWord) {
@@ -44,6 +42,13 @@ TEST(ArrayNames, WeightsWithTheSameWordsNeedTheirVeryNames) {
   EXPECT_EQ(Bind({{"a_b"}, {"a__b"}}, "a__b", "a_b"), "21");
   EXPECT_EQ(Bind({{"a_b"}, {"a__b"}}, "a.b", "a__b"),
             "the tensor 'a.b' could be the weight 'a_b' or 'a__b'");
+}
+
+TEST(ArrayNames, AddedWordsStandForAtMostTheFirst) {
+  EXPECT_EQ(Bind({{"p_fc_w"}, {"p_fc_b"}}, "module.net.fc.b", "module.net.fc.w"), "21");
+  EXPECT_EQ(Bind({{"w"}, {"b"}}, "module.w", "module.b"), "12");
+  EXPECT_THAT(Bind({{"p_fc_w"}, {"p_fc_b"}}, "head.w", "head.b"), testing::HasSubstr("no tensor"));
+  EXPECT_THAT(Bind({{"p_w"}, {"p_b"}}, "one.w", "other.b"), testing::HasSubstr("no tensor"));
 }
 
 }  // namespace

@@ -240,6 +240,7 @@ std::vector<Ring> KeepHistoriesInRings(llvm::MutableArrayRef<LibraryFunction> fu
   }
   const std::map<int64_t, Geometry> histories = FindHistories(functions);
   std::vector<Ring> rings;
+  rings.reserve(histories.size());
   for (const auto& [state, ring] : histories)
     rings.push_back({state, state_count++, ring.slide.dim, 2 * ring.turn, ring.first_start()});
   for (LibraryFunction& function : functions) {

@@ -10,7 +10,7 @@ import torch
 
 from hlo2cpp import _aten, _donation
 from hlo2cpp._call import Options
-from hlo2cpp._names import KeyPath, identifiers, result_names, spell
+from hlo2cpp._names import KeyPath, identifiers, result_names, spell, words
 from hlo2cpp._torch.capture import Capture
 from hlo2cpp._torch.model import Model
 from hlo2cpp._torch.rehearsal import Rehearsal
@@ -63,29 +63,26 @@ def lay_out(
     if _aten.is_random(capture.program):
         seed = torch.randint(2**32, (2,)).numpy().astype(np.uint32)
         parameters.append(Parameter(Role.KEY, ("random_key",), seed))
-    names = identifiers(spell(parameter.path) for parameter in parameters)
+    names = _names(parameters)
 
     paths = [leaf.path for leaf in rehearsal.results.leaves()]
     updated = [i for i, p in enumerate(parameters) if p.output is not None or p.role is Role.KEY]
-    donated_names = {model.call.arg_names[i] for i in donated}
+
+    def leaves_of(arguments: set[int]) -> set[int]:
+        roots = {model.call.arg_names[i] for i in arguments}
+        return {i for i, p in enumerate(parameters) if p.role is Role.PASSED and p.path[0] in roots}
+
     aliases = _donation.pair(
         [_buffer(p.path, p.example) for p in parameters],
-        [
-            i
-            for i, p in enumerate(parameters)
-            if p.role is Role.PASSED and p.path[0] in donated_names and i not in updated
-        ],
         list(map(_buffer, paths, rehearsal.steps[0].outputs)),
+        donated=leaves_of(donated) - set(updated),
+        state=leaves_of(kept) - set(updated),
     )
     aliases |= {i: len(paths) + rank for rank, i in enumerate(updated)}
     outputs = [*range(len(paths)), *(p.output for p in parameters if p.output is not None)]
     results = result_names(paths, [names[i] for i in updated])
-    kept_names = {model.call.arg_names[i] for i in kept}
-    state = [
-        i
-        for i, p in enumerate(parameters)
-        if p.role in (Role.STATE, Role.KEY) or (p.role is Role.PASSED and p.path[0] in kept_names)
-    ]
+    own_state = {i for i, p in enumerate(parameters) if p.role in (Role.STATE, Role.KEY)}
+    state = sorted(own_state | leaves_of(kept))
     result_paths = [*paths, *(parameters[i].path for i in updated)]
     return Signature(parameters, names, results, result_paths, outputs, aliases, state)
 
@@ -93,6 +90,17 @@ def lay_out(
 def state_name(place: KeyPath) -> KeyPath:
     name = name_of(place)
     return ("state", name) if name[:1].isdigit() else (name,)
+
+
+def _names(parameters: Sequence[Parameter]) -> list[str]:
+    """State keeps its name, by which other functions know it, and an argument gives way."""
+    state = [words(spell(p.path)) for p in parameters if p.role in (Role.STATE, Role.KEY)]
+    return identifiers(
+        spell(("argument", *p.path))
+        if p.role is Role.PASSED and words(spell(p.path)) in state
+        else spell(p.path)
+        for p in parameters
+    )
 
 
 def _buffer(path: KeyPath, array: np.ndarray) -> _donation.Buffer:

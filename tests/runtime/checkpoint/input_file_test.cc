@@ -1,5 +1,4 @@
-// tests/embedding loads whole files into models.
-#include "runtime/weights_file.h"
+#include "runtime/checkpoint/input_file.h"
 
 #include <gtest/gtest.h>
 #include <unistd.h>

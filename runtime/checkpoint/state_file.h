@@ -1,6 +1,6 @@
 // Saves an instance's state as a .safetensors file, and loads it.
-#ifndef HLO2CPP_RUNTIME_STATE_FILE_H_
-#define HLO2CPP_RUNTIME_STATE_FILE_H_
+#ifndef HLO2CPP_RUNTIME_CHECKPOINT_STATE_FILE_H_
+#define HLO2CPP_RUNTIME_CHECKPOINT_STATE_FILE_H_
 
 #include <fcntl.h>
 #include <sys/stat.h>
@@ -16,8 +16,8 @@
 #include <cstring>
 #include <string_view>
 
+#include "runtime/checkpoint/load_weights.h"
 #include "runtime/state.h"
-#include "runtime/weights_file.h"
 
 namespace hlo2cpp::runtime {
 
@@ -89,17 +89,18 @@ const char* SaveState(const char* path, std::string_view header, const StateArra
   return file.Finish();
 }
 
-// `stored` describes the arrays as a file has them. Nothing changes unless the file has them all.
+// `stored` describes the arrays as a file has them. Nothing changes unless the file has just these.
 template <typename Info, size_t kCount>
 bool LoadState(const char* path, const Info* stored, const StateArray (&arrays)[kCount],
                std::byte* arena, Message& error) {
-  WeightsFile file;
+  Pages memory;
   const void* values[kCount] = {};
-  if (!file.Load(path, /*may_map=*/false, stored, kCount, values, error, "state")) return false;
+  WeightLoader loader(memory, error, Contents::kState);
+  if (!loader.Load(path, /*may_map=*/false, stored, kCount, values)) return false;
   for (size_t i = 0; i < kCount; ++i) arrays[i].Write(arena, values[i]);
   return true;
 }
 
 }  // namespace hlo2cpp::runtime
 
-#endif  // HLO2CPP_RUNTIME_STATE_FILE_H_
+#endif  // HLO2CPP_RUNTIME_CHECKPOINT_STATE_FILE_H_
