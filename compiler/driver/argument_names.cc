@@ -185,7 +185,7 @@ llvm::Expected<std::vector<std::optional<size_t>>> FindWeights(const Interface& 
   if (!prefix) return prefix.takeError();
   llvm::Expected<std::string> added = index.AddedPrefix(names, index.Taken(names, *prefix).size());
   if (!added) return added.takeError();
-  const Strings whole_names = names;
+  const llvm::ArrayRef<std::string> whole_names = names;
   Strings shortened;
   if (!added->empty()) {
     // A name that lacks those words is left with none, and matches nothing.
