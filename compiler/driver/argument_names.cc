@@ -179,11 +179,15 @@ llvm::Expected<Positions> FindArguments(const Interface& interface,
 
 llvm::Expected<std::vector<std::optional<size_t>>> FindWeights(const Interface& interface,
                                                                llvm::ArrayRef<std::string> names,
-                                                               size_t first_spare) {
+                                                               size_t first_spare,
+                                                               runtime::Contents contents) {
   const ArgumentIndex index(interface);
   llvm::Expected<std::string> prefix = index.OmittedPrefix(names);
   if (!prefix) return prefix.takeError();
-  llvm::Expected<std::string> added = index.AddedPrefix(names, index.Taken(names, *prefix).size());
+  llvm::Expected<std::string> added =
+      contents == runtime::Contents::kState
+          ? std::string()
+          : index.AddedPrefix(names, index.Taken(names, *prefix).size());
   if (!added) return added.takeError();
   const llvm::ArrayRef<std::string> whole_names = names;
   Strings shortened;

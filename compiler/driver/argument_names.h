@@ -10,6 +10,7 @@
 
 #include "compiler/emit/interface.h"
 #include "llvm/Support/Error.h"
+#include "runtime/checkpoint/find_weights.h"
 
 namespace hlo2cpp {
 
@@ -21,13 +22,12 @@ llvm::Expected<size_t> FindArgument(const Interface& interface, llvm::StringRef 
 llvm::Expected<std::vector<size_t>> FindArguments(const Interface& interface,
                                                   llvm::ArrayRef<std::string> names);
 
-// Likewise, but the names may also add first words, and an unknown one from `first_spare` on is
-// passed over. If the names leave out first
-// words and cover every argument that starts so, none is misspelt, and any may be passed over: a
-// checkpoint often holds more than a module needs.
-llvm::Expected<std::vector<std::optional<size_t>>> FindWeights(const Interface& interface,
-                                                               llvm::ArrayRef<std::string> names,
-                                                               size_t first_spare);
+// Likewise, but an unknown name from `first_spare` on is passed over, and those of weights may also
+// add first words. If the names leave out first words and cover every argument that starts so, none
+// is misspelt, and any may be passed over: a checkpoint often holds more than a module needs.
+llvm::Expected<std::vector<std::optional<size_t>>> FindWeights(
+    const Interface& interface, llvm::ArrayRef<std::string> names, size_t first_spare,
+    runtime::Contents contents = runtime::Contents::kWeights);
 
 // Those that a name stands for, in which a final * stands for any ending. Fails if there are none.
 llvm::Expected<std::vector<size_t>> FindMatchingArguments(const Interface& interface,

@@ -206,7 +206,8 @@ class StateFinder {
     std::vector<std::string> names;
     for (const NamedArray& array : *arrays)
       names.push_back(array.name.substr(StartsWith(array.name, "args/") ? 5 : 0));
-    auto positions = FindWeights({"", state_.arrays, {}, {}}, names, /*first_spare=*/0);
+    auto positions = FindWeights({"", state_.arrays, {}, {}}, names, /*first_spare=*/0,
+                                 runtime::Contents::kState);
     if (!positions) return positions.takeError();
     for (const auto [array, position] : llvm::zip(*arrays, *positions)) {
       if (!position) continue;

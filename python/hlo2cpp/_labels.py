@@ -20,6 +20,12 @@ def nesting(path: KeyPath) -> str:
     return f', metadata={{op_name="{keys[0]}{steps}"}}'
 
 
+def entry_span(hlo: str) -> tuple[int, int]:
+    """From the entry's first line up to its closing brace. XLA may print others after it."""
+    begin = hlo.rindex("\nENTRY ")
+    return begin, hlo.index("\n}", begin) + 1
+
+
 def parameter_names(hlo: str) -> list[str]:
     """As the hlo2cpp program knows them. XLA may have respelled those that it was given."""
     return [line["name"] for line in _parameters(hlo)]
@@ -47,9 +53,7 @@ def with_state(hlo: str, initial: Mapping[int, np.ndarray | None]) -> str:
 
 def _parameters(hlo: str) -> list[re.Match[str]]:
     """The lines of the entry's arrays, in the order of their numbers."""
-    return sorted(
-        _PARAMETER.finditer(hlo, hlo.rindex("\nENTRY ")), key=lambda line: int(line["number"])
-    )
+    return sorted(_PARAMETER.finditer(hlo, *entry_span(hlo)), key=lambda line: int(line["number"]))
 
 
 def _replaced(text: str, edits: Mapping[re.Match[str], str]) -> str:

@@ -127,8 +127,8 @@ def _without_folders(hlo: str) -> str:
 
 def name_results(hlo: str, shape: Any, results: Sequence[tuple[str, KeyPath]]) -> str:
     """XLA numbers every name that it prints, and hlo2cpp keeps only those without a number."""
-    entry = hlo.rindex("\nENTRY ")
-    before, after = hlo[entry:].split("\n  ROOT ")
+    begin, end = _labels.entry_span(hlo)
+    before, after = hlo[begin:end].split("\n  ROOT ")
     root = after.split(" ", 1)[0]
     result, remaining = shape.result_shape(), iter(results)
     is_tuple, lines, labels = result.is_tuple(), [], []
@@ -140,8 +140,8 @@ def name_results(hlo: str, shape: Any, results: Sequence[tuple[str, KeyPath]]) -
     if is_tuple:
         lines.append(f"named-results = {result} tuple({', '.join(labels)})")
     lines[-1] = f"ROOT {lines[-1]}"
-    body = after.rstrip().removesuffix("}") + "".join(f"  {line}\n" for line in lines)
-    return f"{hlo[:entry]}{before}\n  {body}}}\n"
+    body = after + "".join(f"  {line}\n" for line in lines)
+    return f"{hlo[:begin]}{before}\n  {body}{hlo[end:]}"
 
 
 def load(source: bytes, args: tuple[Any, ...], source_lines: bool) -> Program:

@@ -220,8 +220,11 @@ TEST_F(Libraries, TheFirstStateMayBeOneThatWasSaved) {
 }
 
 TEST_F(Libraries, TheFirstStateMustBeWholeAndUnambiguous) {
-  WritePairs("first.npz", {{"totl", 1}});
-  EXPECT_THAT(Refusal("bump.hlo --state total --initial first.npz"), HasSubstr("it lacks 'total'"));
+  for (const char* other : {"totl", "previous_total"}) {
+    WritePairs("first.npz", {{other, 1}});
+    EXPECT_THAT(Refusal("bump.hlo --state total --initial first.npz"),
+                HasSubstr("it lacks 'total'"));
+  }
   const auto marked = [&](const std::string& file, const std::string& mark) {
     WriteModule(file, "n.1 = u8[2] parameter(0), frontend_attributes={hlo2cpp_state=\"" + mark +
                           "\"}\nROOT n = add(n.1, n.1)");

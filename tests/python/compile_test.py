@@ -192,3 +192,13 @@ hlo2cpp.compile(abs, 5)
     done = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True)
     assert done.stdout == "-5\n"
     assert "install hlo2cpp with its extra [jax]" in done.stderr
+
+
+def test_a_composite_that_xla_prints_after_the_entry_is_not_taken_for_it() -> None:
+    def twice(x: Any) -> Any:
+        return 2 * x
+
+    composite = jax.lax.composite(twice, "mine.twice")
+    result = hlo2cpp.compile(lambda x: {"y": composite(x), "z": x + 1}, X)(X)
+    np.testing.assert_array_equal(result["y"], 2 * X)
+    np.testing.assert_array_equal(result["z"], X + 1)
