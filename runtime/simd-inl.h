@@ -13,6 +13,9 @@ namespace hlo2cpp::runtime::HWY_NAMESPACE {
 
 namespace hn = hwy::HWY_NAMESPACE;
 
+// After the parameters of a lambda that works on its caller's registers.
+#define HLO2CPP_INLINE_LAMBDA HWY_ATTR __attribute__((always_inline))
+
 // How many elements an array needs to hold a vector. For a capped part of a scalable vector,
 // Highway 1.0.3's MaxLanes is less than its Lanes.
 template <typename T, size_t kCap, int kPow2>

@@ -5,7 +5,8 @@
 #   install-newest           only make that environment
 #   oldest, newest           run the tests that belong to that environment
 #   oldest, newest ARG...    run pytest there
-#   python [ARG...], gpt2    as for ./dev
+#   build-smollm PRECISION   only build that example
+#   python, gpt2, smollm     as for ./dev
 set -euo pipefail
 cd "$(dirname "$0")/.."
 
@@ -15,7 +16,7 @@ readonly OLDEST=(jax==0.10.2 flax "${TESTING[@]}") # The newest JAX is often ahe
 readonly NEWEST=('jax>=0.12.2' 'torch>=2.16' "${TESTING[@]}" expecttest flax hypothesis
   transformers)
 readonly REAL_PROGRAMS=(diffrax huggingface-hub mujoco-mjx onnx onnxruntime timm)
-readonly GPT2=(huggingface-hub jax safetensors)
+readonly EXAMPLES=(huggingface-hub jax safetensors)
 export PYTHONPATH=$PWD/python:$PWD HLO2CPP_EXECUTABLE=$PWD/build/bin/hlo2cpp
 
 # interpreter MINOR: prints a command that is Python 3.MINOR or later.
@@ -54,6 +55,15 @@ install_newest() { environment newest 12 "${NEWEST[@]}" "$@"; }
 # pytest_in NAME ARG...
 pytest_in() { "build/python/$1/bin/python" -m pytest -p tools.pytest_sample --quiet "${@:2}"; }
 
+# build_example NAME FOLDER [ARG...]: each ARG goes to its export.py.
+build_example() {
+  environment examples 11 "${EXAMPLES[@]}"
+  [[ $2/decode.hlo -nt examples/$1/export.py ]] ||
+    build/python/examples/bin/python "examples/$1/export.py" "${@:2}"
+  cmake -S "examples/$1" -B "$2" -G Ninja -DHLO2CPP_EXECUTABLE="$HLO2CPP_EXECUTABLE" >&2
+  cmake --build "$2" >&2
+}
+
 command=$1
 shift
 case $command in
@@ -82,11 +92,11 @@ case $command in
     pytest_in newest tests/real_programs tests/wheel "$@"
     ;;
   gpt2)
-    environment gpt2 11 "${GPT2[@]}"
-    [[ build/gpt2/decode.hlo -nt examples/gpt2/export.py ]] ||
-      build/python/gpt2/bin/python examples/gpt2/export.py build/gpt2
-    cmake -S examples/gpt2 -B build/gpt2 -G Ninja -DHLO2CPP_EXECUTABLE="$HLO2CPP_EXECUTABLE" >&2
-    cmake --build build/gpt2 >&2
+    build_example gpt2 build/gpt2
     build/gpt2/generate build/gpt2 "$@"
+    ;;
+  build-smollm | smollm)
+    build_example smollm "build/smollm/${1:-}" "$@"
+    [[ $command == build-smollm ]] || "build/smollm/$1/chat" "build/smollm/$1"
     ;;
 esac

@@ -9,6 +9,7 @@
 #include "compiler/passes/optimize/dead_state.h"
 #include "compiler/passes/optimize/hoist_invariants.h"
 #include "compiler/passes/prepare/constant_work.h"
+#include "compiler/passes/prepare/group_scales.h"
 #include "compiler/passes/prepare/online_softmax.h"
 #include "compiler/passes/prepare/pack_operands.h"
 #include "compiler/passes/prepare/runtime_forms.h"
@@ -48,6 +49,7 @@ std::unique_ptr<Module> PrepareGraphs(llvm::ArrayRef<Module*> modules,
   WeightSet unpacked;
   for (Module& module : llvm::make_pointee_range(modules)) {
     const bool has_sunk = run(module, "sink-loops", SinkLoops);
+    run(module, "group-scales", MoveGroupScalesIntoProducts);
     run(module, "dead-code", RemoveDeadCode);
     if (has_sunk) run(module, "dead-state", RemoveDeadState);
     run(module, "runtime-forms", ChooseRuntimeForms);

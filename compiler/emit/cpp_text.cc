@@ -50,15 +50,6 @@ std::string ValueTypeName(Type type) {
   return type == Type::kPred ? "bool" : StorageTypeName(type);
 }
 
-std::string StorageTypeName(Type type) {
-  type = RealType(type);
-  if (type == Type::kPred) return "uint8_t";
-  if (type == Type::kF32) return "float";
-  if (type == Type::kF64) return "double";
-  if (IsFloat(type) || BitWidth(type) < 8) return "rt::" + Name(type).upper();
-  return (IsSigned(type) ? "int" : "uint") + std::to_string(BitWidth(type)) + "_t";
-}
-
 std::string ScalarText(Type type, uint64_t bits) {
   if (type == Type::kPred) return bits != 0 ? "true" : "false";
   if (IsFloat(type)) return FloatText(type, bits);

@@ -5,6 +5,7 @@
 #include <string>
 
 #include "compiler/hlo/graph/literal.h"
+#include "compiler/routines/storage_types.h"
 #include "llvm/ADT/ArrayRef.h"
 #include "llvm/ADT/Twine.h"
 
@@ -12,8 +13,6 @@ namespace hlo2cpp {
 
 // The type of a scalar of a register type.
 std::string ValueTypeName(ElementType type);
-// The type that kernels point to for an array: bytes for pred, and the parts of a complex number.
-std::string StorageTypeName(ElementType type);
 
 // A constant of a register type, exactly.
 std::string ScalarText(ElementType type, uint64_t bits);

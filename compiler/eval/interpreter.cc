@@ -88,7 +88,7 @@ Value Compute(const Instruction& op, Operands in, Interpreter& interpreter) {
     case Opcode::kIota: return Own(Iota(op));
     case Opcode::kMap: return Own(Map(op, in, callee(0)));
     case Opcode::kMapWhile: return Own(MapWhile(op, in, callee(0)));
-    case Opcode::kPack: return Own(Pack(op, *in[0]));
+    case Opcode::kPack: return Own(Pack(op, in));
     case Opcode::kPad: return Own(Pad(op, *in[0], *in[1]));
     case Opcode::kPartitionId:
     case Opcode::kReplicaId: return Own(ZeroResults(op));

@@ -132,21 +132,4 @@ Literal Transpose(const Literal& operand, Index permutation) {
   return StridedCopy(operand, Pick(sizes, permutation), Pick(RowMajorStrides(sizes), permutation));
 }
 
-Literal Pack(const Instruction& instruction, const Literal& operand) {
-  Literal packed(instruction.shape);
-  ForEachIndex(operand.shape().dims(), [&](Index index, int64_t i) {
-    Store(Convert(operand.type(), packed.type(), Load(operand, i)), packed,
-          OffsetOf(index, instruction.Get<Packing>().strides));
-  });
-  return packed;
-}
-
-Literal Unpack(const Instruction& instruction, const Literal& packed) {
-  Literal result(instruction.shape);
-  ForEachIndex(result.shape().dims(), [&](Index index, int64_t i) {
-    result.CopyElement(i, packed, OffsetOf(index, instruction.Get<Packing>().strides));
-  });
-  return result;
-}
-
 }  // namespace hlo2cpp::eval

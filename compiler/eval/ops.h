@@ -30,7 +30,7 @@ Literal Bitcast(const Instruction& instruction, const Literal& operand);
 Literal Broadcast(const Instruction& instruction, const Literal& operand);
 Literal Concatenate(const Instruction& instruction, Operands operands);
 Literal Iota(const Instruction& instruction);
-Literal Pack(const Instruction& instruction, const Literal& operand);
+Literal Pack(const Instruction& instruction, llvm::ArrayRef<const Literal*> operands);
 Literal Pad(const Instruction& instruction, const Literal& operand, const Literal& filler);
 Literal Reinterpret(const Literal& operand, const Shape& shape);  // reshape and bitcast-convert.
 Literal Reverse(const Instruction& instruction, const Literal& operand);

@@ -56,7 +56,7 @@ bool KeepsNan(const Instruction& scores, const Step& prologue, const Instruction
   return keeps && is_masked;  // Without a mask, there is no use in asking.
 }
 
-Routine Describe(const Step& step, const std::optional<TileOfGrid>& where) {
+Routine Describe(const Step& step, const std::optional<TileOfGrid>& where, Arithmetic arithmetic) {
   const RoutineStep& routine = *step.GetIf<RoutineStep>();
   if (routine.product.empty()) {
     return DescribeRoutine(step.op(),
@@ -64,7 +64,8 @@ Routine Describe(const Step& step, const std::optional<TileOfGrid>& where) {
   }
   const Instruction& product = routine.product[0].op();
   return DescribeSoftmaxDot(step.op(), &product,
-                            KeepsNan(*step.op().operand(0), routine.prologues[0], product));
+                            {KeepsNan(*step.op().operand(0), routine.prologues[0], product),
+                             arithmetic == Arithmetic::kFast});
 }
 
 class RoutineLowering {
@@ -74,7 +75,7 @@ class RoutineLowering {
       : context_(context),
         builder_(builder),
         step_(step),
-        routine_(context.program.routines.emplace_back(Describe(step, where))),
+        routine_(context.program.routines.emplace_back(Describe(step, where, context.arithmetic))),
         call_{&routine_, {}, {}} {
     if (!where) return;
     tile_ = where->tile;

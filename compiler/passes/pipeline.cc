@@ -24,6 +24,8 @@
 #include "compiler/passes/optimize/common_subexpressions.h"
 #include "compiler/passes/optimize/convolution_taps.h"
 #include "compiler/passes/optimize/dead_state.h"
+#include "compiler/passes/optimize/features_last.h"
+#include "compiler/passes/optimize/fold_batch_norms.h"
 #include "compiler/passes/optimize/fold_into_dots.h"
 #include "compiler/passes/optimize/fold_ranges.h"
 #include "compiler/passes/optimize/fuse_multiply_adds.h"
@@ -121,6 +123,9 @@ llvm::Error Optimize(Module& module, const PassOptions& options, Diagnostics& wa
   changed |= run("narrow-indices", NarrowIndices);
   changed |= run("swap-convolutions", SwapConvolutionOperands);
   changed |= run("convolution-taps", SkipBetweenTaps);
+  changed |= run("fold-batch-norms", FoldBatchNorms);
+  changed |= run("features-last", MoveFeaturesLast);
+  changed |= run("pointwise-convolutions", PointwiseConvolutionsToDots);
   if (changed) CleanUp(run);
 
   // Choices of instructions, which would hide patterns from the passes above.

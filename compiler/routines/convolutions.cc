@@ -4,13 +4,18 @@
 
 #include "compiler/cost/cost_model.h"
 #include "compiler/index/index_maps.h"
+#include "compiler/routines/narrow.h"
 #include "compiler/routines/runtime_shapes.h"
+#include "llvm/Support/FormatVariadic.h"
 #include "runtime/conv/plan.h"
+#include "runtime/conv/winograd_plan.h"
 
 namespace hlo2cpp {
 namespace {
 
 using runtime::ConvLayout;
+
+constexpr char kWinogradHeader[] = "runtime/conv/winograd-inl.h";
 
 Dims OutputDims(int64_t rank, int64_t feature_dim) {
   Dims dims = {0, feature_dim};
@@ -64,7 +69,40 @@ runtime::ConvShape KernelShape(const ConvolutionDims& dims, const StridedView& k
   return shape;
 }
 
+runtime::ConvShape ShapeOf(const Instruction& convolution, const StridedView& input,
+                           const StridedView& kernel) {
+  const auto& dims = convolution.Get<ConvolutionDims>();
+  runtime::ConvShape shape = KernelShape(dims, kernel, SpatialSizes(convolution));
+  shape.batch = convolution.shape.dim(dims.output[0]);
+  shape.input.batch = input.strides[dims.input[0]];
+  shape.input.feature = input.strides[dims.input[1]];
+  for (size_t i = 0; i < dims.window.dims.size(); ++i) {
+    shape.spatial[i].input = input.sizes[dims.input[i + 2]];
+    shape.spatial[i].input_stride = input.strides[dims.input[i + 2]];
+  }
+  shape.output_layout = dims.output[1] == convolution.shape.rank() - 1 ? ConvLayout::kFeaturesLast
+                                                                       : ConvLayout::kFeaturesFirst;
+  shape.kernel_is_packed = convolution.operand(1)->Is(Opcode::kUnpack);
+  return shape;
+}
+
+// Its vectors run along the features, so a view in which those lie apart is no use.
+StridedView InputOf(const Instruction& convolution) {
+  const Instruction& input = *convolution.operand(0);
+  const StridedView view = ViewOf(input, convolution.type(), /*batch_rank=*/0);
+  const int64_t feature_dim = convolution.Get<ConvolutionDims>().input[1];
+  return IsDepthwise(convolution) && view.strides[feature_dim] != 1 ? DenseViewOf(input) : view;
+}
+
 }  // namespace
+
+bool IsDepthwise(const Instruction& op) {
+  if (!op.Is(Opcode::kConvolution)) return false;
+  const auto& dims = op.Get<ConvolutionDims>();
+  return dims.batch_groups == 1 && dims.window.dims.size() <= runtime::ConvShape::kRank &&
+         runtime::IsDepthwise(
+             ShapeOf(op, DenseViewOf(*op.operand(0)), DenseViewOf(*op.operand(1))));
+}
 
 bool IsRuntimeConvolution(const Instruction& op) {
   if (!op.Is(Opcode::kConvolution) || !RuntimeAccumulator(op)) return false;
@@ -73,7 +111,15 @@ bool IsRuntimeConvolution(const Instruction& op) {
   const int64_t features =
       kernel.dim(dims.kernel[0]) / dims.feature_groups * kernel.dim(dims.kernel[1]);
   return dims.batch_groups == 1 && dims.window.dims.size() <= runtime::ConvShape::kRank &&
-         IsWorthAConvolutionCall(features, MultiplyAdds(op));
+         IsWorthAConvolutionCall(IsDepthwise(op) ? dims.feature_groups : features,
+                                 MultiplyAdds(op));
+}
+
+Dims PutTapsFirst(ConvolutionDims& dims) {
+  Dims order(dims.kernel.begin() + 2, dims.kernel.end());
+  order.append({dims.kernel[1], dims.kernel[0]});
+  for (int64_t& dim : dims.kernel) dim = llvm::find(order, dim) - order.begin();
+  return order;
 }
 
 Dims RuntimeOutputDims(const Instruction& convolution) {
@@ -85,29 +131,24 @@ Dims RuntimeOutputDims(const Instruction& convolution) {
 Routine DescribeConvolution(const Instruction& convolution, std::optional<RoutineTile> tile) {
   const auto& dims = convolution.Get<ConvolutionDims>();
   const ElementType type = convolution.type();
-  const StridedView input = ViewOf(*convolution.operand(0), type, /*batch_rank=*/0);
-  const StridedView kernel = ViewOf(*convolution.operand(1), type, /*batch_rank=*/0);
+  const bool is_depthwise = IsDepthwise(convolution);
+  const StridedView input = InputOf(convolution);
+  const StridedView kernel = is_depthwise ? DenseViewOf(*convolution.operand(1))
+                                          : ViewOf(*convolution.operand(1), type, /*batch_rank=*/0);
   const int64_t batch = convolution.shape.dim(0);
   const int64_t features = convolution.shape.dim(dims.output[1]);
   const int64_t pixels = Product(SpatialSizes(convolution));
   const bool has_features_last = dims.output[1] == convolution.shape.rank() - 1;
-
-  runtime::ConvShape shape = KernelShape(dims, kernel, SpatialSizes(convolution));
-  shape.batch = tile ? tile->size : batch;
-  shape.input.batch = input.strides[dims.input[0]];
-  shape.input.feature = input.strides[dims.input[1]];
-  for (size_t i = 0; i < dims.window.dims.size(); ++i) {
-    shape.spatial[i].input = input.sizes[dims.input[i + 2]];
-    shape.spatial[i].input_stride = input.strides[dims.input[i + 2]];
-  }
-  shape.output_layout = has_features_last ? ConvLayout::kFeaturesLast : ConvLayout::kFeaturesFirst;
-  shape.kernel_is_packed = convolution.operand(1)->Is(Opcode::kUnpack);
+  const runtime::ConvShape shape =
+      ShapeOf(convolution, input, kernel).WithBatch(tile ? tile->size : batch);
 
   Routine routine(convolution);
   routine.header = runtime::kConvHeader;
   routine.function = "Convolve";
   routine.shape = {"rt::ConvShape", Initializer(shape)};
   routine.operands = {{input, ElementOfImage(input, dims.input[0])}, {kernel}};
+  const NarrowFormat* narrow = NarrowFormatOf(*convolution.operand(1));
+  if (narrow != nullptr) routine.operands[1].wrapper = NarrowTypeName(*narrow);
   routine.sizes = has_features_last ? Dims{batch, pixels, features} : Dims{batch, features, pixels};
   routine.blocks = has_features_last ? Dims{1, batch * pixels, features} : routine.sizes;
   routine.flops = 2 * MultiplyAdds(convolution);
@@ -116,10 +157,25 @@ Routine DescribeConvolution(const Instruction& convolution, std::optional<Routin
     routine.operands[0].tiled_dim = dims.input[0];
     routine.operands[0].view.sizes[dims.input[0]] = tile->size;
   }
+  if (is_depthwise) {
+    const runtime::DepthwiseTile registers(shape);
+    routine.header = "runtime/conv/depthwise-inl.h";
+    routine.function =
+        llvm::formatv("ConvolveDepthwise</*kPixels=*/{0}, /*kTaps=*/{1}, /*kStride=*/{2}>",
+                      registers.pixels, registers.taps, registers.stride);
+    return routine;
+  }
+  if (shape.kernel_is_packed &&
+      convolution.operand(1)->Get<Packing>().role == Packing::Role::kWinogradKernel) {
+    routine.header = kWinogradHeader;
+    routine.function = "ConvolveWinograd";
+    routine.scratch = runtime::WinogradScratch(shape, ByteWidth(input.type()));
+    return routine;
+  }
   // A last, smaller tile may take another strategy.
   for (const size_t images : {shape.batch, tile ? 1 : shape.batch}) {
-    const auto [shared, per_worker] =
-        runtime::ConvScratch(shape.WithBatch(images), ByteWidth(input.type()), ByteWidth(type));
+    const auto [shared, per_worker] = runtime::ConvScratch(
+        shape.WithBatch(images), ByteWidth(input.type()), ByteWidth(type), narrow != nullptr);
     routine.scratch = {std::max(routine.scratch.shared, shared),
                        std::max(routine.scratch.per_worker, per_worker)};
   }
@@ -127,13 +183,26 @@ Routine DescribeConvolution(const Instruction& convolution, std::optional<Routin
 }
 
 std::optional<PackedForm> ChooseKernelPacking(const Instruction& convolution) {
+  if (IsDepthwise(convolution)) return std::nullopt;
   const StridedView kernel = DenseViewOf(*convolution.operand(1));
   Packing packing{Packing::Role::kConvolutionKernel, kernel.strides};
   packing.convolution = convolution.Get<ConvolutionDims>();
   packing.output_sizes = SpatialSizes(convolution);
   runtime::ConvShape shape = KernelShape(packing.convolution, kernel, packing.output_sizes);
   if (runtime::conv_geometry::SuitsDotProducts(shape)) return std::nullopt;
+  const ElementType stored =
+      ViewOf(*convolution.operand(1), convolution.type(), /*batch_rank=*/0).type();
   shape.kernel_is_packed = true;
+  // It gains as much as the instructions for bf16 do, on every processor. Integers are often zeros.
+  if (convolution.type() == ElementType::kF32 && IsFloat(stored) &&
+      runtime::SuitsWinograd(ShapeOf(convolution, InputOf(convolution), kernel))) {
+    packing.role = Packing::Role::kWinogradKernel;
+    return PackedForm{packing, static_cast<int64_t>(runtime::WinogradLayout(shape).packed_size)};
+  }
+  if (HasNarrowForm(stored) && runtime::SuitsNarrowKernel(shape)) {
+    const auto width = static_cast<int64_t>(shape.output_features);
+    return NarrowForm({stored}, {1, Product(kernel.sizes) / width, width}, /*depth_dim=*/1);
+  }
   const auto count =
       static_cast<int64_t>(runtime::PackedKernelElements(shape, ByteWidth(convolution.type())));
   // The runtime leaves out taps that no output meets, and interpreters do not.
@@ -146,8 +215,9 @@ Routine DescribeKernelPacking(const Instruction& pack) {
   runtime::ConvShape shape = KernelShape(packing.convolution, kernel, packing.output_sizes);
   shape.kernel_is_packed = true;
   Routine routine(pack);
-  routine.header = runtime::kConvHeader;
-  routine.function = "PackConvKernel";
+  const bool is_winograd = packing.role == Packing::Role::kWinogradKernel;
+  routine.header = is_winograd ? kWinogradHeader : runtime::kConvHeader;
+  routine.function = is_winograd ? "PackWinogradKernel" : "PackConvKernel";
   routine.shape = {"rt::ConvShape", Initializer(shape)};
   routine.operands = {{kernel}};
   return routine;

@@ -11,6 +11,13 @@ namespace hlo2cpp {
 
 // Whether this is a convolution that is worth it. Its types and layout may need rewriting first.
 bool IsRuntimeConvolution(const Instruction& op);
+// Whether it has the layouts of the runtime's own routine for such. That reads its kernel with the
+// taps first, in the type of the sums.
+bool IsDepthwise(const Instruction& op);
+
+// Renumbers the kernel as [taps..., input features, output features], and returns the permutation
+// that makes it so.
+Dims PutTapsFirst(ConvolutionDims& dims);
 
 // The dimension numbers that the runtime can give the output: its own, or else features last.
 Dims RuntimeOutputDims(const Instruction& convolution);

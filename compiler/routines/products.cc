@@ -5,6 +5,7 @@
 
 #include "compiler/cost/cost_model.h"
 #include "compiler/index/index_maps.h"
+#include "compiler/routines/narrow.h"
 #include "compiler/routines/runtime_shapes.h"
 #include "runtime/gemm/plan.h"
 
@@ -21,10 +22,11 @@ struct Factor {
       : view(ViewOf(array, accumulator, /*batch_rank=*/1)),
         depth_dim(contracting),
         width_dim(3 - contracting),
-        packing(array.Is(Opcode::kUnpack) ? &array.Get<Packing>() : nullptr) {}
+        packing(array.Is(Opcode::kUnpack) ? &array.Get<Packing>() : nullptr),
+        narrow(NarrowFormatOf(array)) {}
 
   size_t element_bytes() const {
-    return packing != nullptr && packing->in_pairs ? 1 : ByteWidth(view.type());
+    return ByteWidth(narrow != nullptr ? narrow->element : view.type());
   }
   size_t Stride(int64_t dim) const { return Size(view.strides[dim]); }
 
@@ -45,6 +47,7 @@ struct Factor {
   int64_t depth_dim;
   int64_t width_dim;
   const Packing* packing;
+  const NarrowFormat* narrow;
 };
 
 Dims SizesOfTile(Dims sizes, std::optional<RoutineTile> tile) {
@@ -70,17 +73,22 @@ struct Gemm {
               {a.Stride(0), a.Stride(a.width_dim), a.Stride(a.depth_dim)},
               {b.Stride(0), b.Stride(b.depth_dim), b.Stride(b.width_dim)},
               {Size(dot.shape.dim(1) * dot.shape.dim(2)), Size(dot.shape.dim(2))}},
-        strategy((a.packing != nullptr || b.packing != nullptr) && !HasVector(dot)
-                     ? GemmStrategy::kBlocked
-                     : runtime::ChooseGemmStrategy(shape, a.element_bytes(), b.element_bytes())),
-        in_pairs(IsInteger(dot.type()) && a.element_bytes() == 1 && b.element_bytes() == 1) {}
+        strategy(ChooseStrategy(dot)),
+        has_bytes(IsInteger(dot.type()) && a.element_bytes() == 1 && b.element_bytes() == 1) {}
+
+  GemmStrategy ChooseStrategy(const Instruction& dot) const {
+    if (b.narrow != nullptr) return runtime::ChooseNarrowStrategy(shape);
+    if ((a.packing != nullptr || b.packing != nullptr) && !HasVector(dot))
+      return GemmStrategy::kBlocked;
+    return runtime::ChooseGemmStrategy(shape, a.element_bytes(), b.element_bytes());
+  }
 
   Factor a;
   Factor b;
   Dims tile;
   runtime::GemmShape shape;
   GemmStrategy strategy;
-  bool in_pairs;
+  bool has_bytes;  // On both sides, so that a lane multiplies several.
 };
 
 // `width_dim` is the dimension of the result along which the factor's width lies.
@@ -99,17 +107,18 @@ Routine::Operand DescribeFactor(const Instruction& dot, const Gemm& gemm, const 
   const bool is_read_once = width_dim == 2 || gemm.shape.n <= runtime::tiling::kColumnUnit;
   // Other operands are fetched and packed behind the multiplying, which a prologue's work is not.
   const bool is_transposed = strides[width_dim == 2 ? factor.width_dim : factor.depth_dim] != 1;
-  if (factor.packing != nullptr && !HasVector(dot)) {
-    operand.wrapper = factor.packing->in_pairs ? "rt::PackedPairs" : "rt::Packed";
-  } else if (gemm.strategy == GemmStrategy::kBlocked && !gemm.in_pairs && is_read_once &&
+  if (factor.narrow != nullptr) {
+    operand.wrapper = width_dim == 1 ? "rt::QuantizedRows" : NarrowTypeName(*factor.narrow);
+  } else if (factor.packing != nullptr && !HasVector(dot)) {
+    operand.wrapper = "rt::Packed";
+  } else if (gemm.strategy == GemmStrategy::kBlocked && !gemm.has_bytes && is_read_once &&
              is_transposed) {
     operand.generated_sizes = factor.DenseSizes();
   }
   return operand;
 }
 
-PackedForm PackedAs(Packing::Role role, const Factor& factor, int64_t depth_dim, ElementType type,
-                    bool in_pairs) {
+PackedForm PackedAs(Packing::Role role, const Factor& factor, int64_t depth_dim, ElementType type) {
   const bool is_lhs = role == Packing::Role::kLhs;
   const int64_t depth = factor.view.sizes[depth_dim];
   const int64_t width = factor.view.sizes[3 - depth_dim];
@@ -119,7 +128,7 @@ PackedForm PackedAs(Packing::Role role, const Factor& factor, int64_t depth_dim,
   Dims strides = {row * (is_lhs ? width : depth), 1, 1};
   strides[is_lhs ? 3 - depth_dim : depth_dim] = row;
   const bool is_repeated = factor.view.strides[0] == 0;
-  return {{role, strides, depth_dim, in_pairs},
+  return {{role, strides, depth_dim},
           (is_repeated ? 1 : factor.view.sizes[0]) * strides[0],
           is_repeated};
 }
@@ -151,7 +160,7 @@ Routine DescribeProduct(const Instruction& dot, std::optional<RoutineTile> tile)
     routine.operands[1].tiled_dim = by_rows ? -1 : 0;
   }
   routine.scratch = runtime::GemmScratch(gemm.strategy, gemm.shape, ByteWidth(dot.type()),
-                                         gemm.b.packing != nullptr);
+                                         gemm.b.packing != nullptr && gemm.b.narrow == nullptr);
   routine.flops =
       2 * static_cast<double>(dot.shape.element_count()) * static_cast<double>(gemm.shape.k);
   return routine;
@@ -162,14 +171,22 @@ std::optional<PackedForm> ChooseMatrixPacking(const Instruction& dot, size_t ope
   const Gemm gemm(dot, tile);
   const bool is_lhs = operand == 0;
   const Factor& factor = is_lhs ? gemm.a : gemm.b;
-  // Packing widens, and a product that uses each element only a few times waits for memory.
-  const bool waits_longer =
+  // A product that uses each element only a few times waits for memory, so a copy gains it nothing.
+  const bool is_read_in_place =
       factor.element_bytes() < Size(ByteWidth(dot.type())) &&
       gemm.tile[is_lhs ? 2 : 1] < static_cast<int64_t>(runtime::tiling::kFewRows);
-  if (waits_longer) return std::nullopt;
-  if (gemm.strategy == GemmStrategy::kBlocked) {
+  if (is_read_in_place) return std::nullopt;
+  // Dot products only save packing, unless the micro-kernel would be half idle.
+  const bool fills_tiles =
+      gemm.shape.m >= runtime::tiling::kTileRows && 2 * gemm.tile[2] > kVectorLanes;
+  if (gemm.strategy == GemmStrategy::kBlocked || (!is_lhs && fills_tiles)) {
+    const StridedView& view = factor.view;
+    if (!is_lhs && HasNarrowForm(view.type()) && (view.sizes[0] == 1 || view.strides[0] == 0))
+      return NarrowForm({view.type()}, view.sizes, factor.depth_dim);
+    // Widened, they would go one to a lane.
+    if (gemm.has_bytes) return std::nullopt;
     return PackedAs(is_lhs ? Packing::Role::kLhs : Packing::Role::kRhs, factor, factor.depth_dim,
-                    dot.type(), gemm.in_pairs);
+                    dot.type());
   }
   // Times a vector, rows of a few vectors spend more on their ends than on their elements. The
   // matrix is better turned, so that its long side is contiguous, as a packed left operand's depth.
@@ -178,25 +195,17 @@ std::optional<PackedForm> ChooseMatrixPacking(const Instruction& dot, size_t ope
   if (!HasVector(dot) || factor.view.sizes[factor.width_dim] == 1 || length >= 4 * kVectorLanes ||
       factor.view.sizes[3 - across] < 4 * length)
     return std::nullopt;
-  return PackedAs(Packing::Role::kLhs, factor, 3 - across, dot.type(), /*in_pairs=*/false);
+  return PackedAs(Packing::Role::kLhs, factor, 3 - across, dot.type());
 }
 
 Routine DescribeMatrixPacking(const Instruction& pack) {
   const auto& packing = pack.Get<Packing>();
-  const Factor factor(*pack.operand(0), pack.type(), packing.contracting_dim);
-  const Dims& sizes = factor.view.sizes;
+  const StridedView view = ViewOf(*pack.operand(0), pack.type(), /*batch_rank=*/1);
   Routine routine(pack);
   routine.header = "runtime/gemm/packing-inl.h";
-  routine.function = std::string(packing.role == Packing::Role::kLhs ? "PackLhs" : "PackRhs") +
-                     (packing.in_pairs ? "</*kInPairs=*/true>" : "");
-  routine.shape = {
-      "rt::PackingShape",
-      Initializer(runtime::PackingShape{
-          Size(sizes[0]),
-          Size(sizes[factor.depth_dim]),
-          Size(sizes[factor.width_dim]),
-          {factor.Stride(0), factor.Stride(factor.depth_dim), factor.Stride(factor.width_dim)}})};
-  routine.operands = {{factor.view}};
+  routine.function = packing.role == Packing::Role::kLhs ? "PackLhs" : "PackRhs";
+  routine.shape = {"rt::PackingShape", Initializer(PackingShapeOf(view, packing.contracting_dim))};
+  routine.operands = {{view}};
   return routine;
 }
 

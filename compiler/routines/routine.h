@@ -82,7 +82,7 @@ inline Routine::Routine(const Instruction& described) : op(&described) {
 // An operand as a `pack` makes it.
 struct PackedForm {
   Packing packing;
-  int64_t element_count;     // Of the op's own type.
+  int64_t element_count;     // Of the op's own type, or of bytes if it is narrow.
   bool is_repeated = false;  // Whether the batch is one matrix repeated, which is packed just once.
 };
 

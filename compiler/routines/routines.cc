@@ -4,6 +4,7 @@
 #include "compiler/routines/convolutions.h"
 #include "compiler/routines/fft.h"
 #include "compiler/routines/linalg.h"
+#include "compiler/routines/narrow.h"
 #include "compiler/routines/products.h"
 #include "compiler/routines/random.h"
 #include "compiler/routines/softmax_dot.h"
@@ -30,11 +31,11 @@ Routine DescribeRoutine(const Instruction& op, std::optional<RoutineTile> tile) 
     case Opcode::kConvolution:
       return DescribeConvolution(op, tile);
     case Opcode::kSoftmaxDot:
-      return DescribeSoftmaxDot(op, /*product=*/nullptr, /*scores_keep_nan=*/false);
+      return DescribeSoftmaxDot(op, /*product=*/nullptr, {});
     case Opcode::kPack:
-      return op.Get<Packing>().role == Packing::Role::kConvolutionKernel
-                 ? DescribeKernelPacking(op)
-                 : DescribeMatrixPacking(op);
+      if (op.Get<Packing>().narrow) return DescribeNarrowPacking(op);
+      return op.Get<Packing>().convolution.kernel.empty() ? DescribeMatrixPacking(op)
+                                                          : DescribeKernelPacking(op);
     case Opcode::kFftTable:
     case Opcode::kFftWithTable:
       return DescribeFft(op);

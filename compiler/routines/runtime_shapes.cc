@@ -4,6 +4,15 @@
 
 namespace hlo2cpp {
 
+runtime::PackingShape PackingShapeOf(const StridedView& view, int64_t depth_dim) {
+  const auto at = [](const Dims& dims, int64_t dim) { return static_cast<size_t>(dims[dim]); };
+  const Dims &sizes = view.sizes, &strides = view.strides;
+  return {at(sizes, 0),
+          at(sizes, depth_dim),
+          at(sizes, 3 - depth_dim),
+          {at(strides, 0), at(strides, depth_dim), at(strides, 3 - depth_dim)}};
+}
+
 std::string Initializer(const runtime::GemmShape& shape) {
   return llvm::formatv("{{/*batch=*/{0}, /*m=*/{1}, /*n=*/{2}, /*k=*/{3}, ", shape.batch, shape.m,
                        shape.n, shape.k)

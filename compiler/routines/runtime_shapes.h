@@ -4,11 +4,15 @@
 
 #include <string>
 
+#include "compiler/routines/views.h"
 #include "runtime/conv/shape.h"
 #include "runtime/fft/plan.h"
 #include "runtime/gemm/shape.h"
 
 namespace hlo2cpp {
+
+// Of a batch of matrices.
+runtime::PackingShape PackingShapeOf(const StridedView& view, int64_t depth_dim);
 
 std::string Initializer(const runtime::GemmShape& shape);
 std::string Initializer(const runtime::PackingShape& shape);

@@ -30,18 +30,23 @@ bool SuitsSoftmaxDot(const Instruction& op, size_t side, const Machine& machine)
   if (weights.type() != op.type() ||
       (side == 0 ? dims.lhs_contracting : dims.rhs_contracting)[0] != 2)
     return false;
-  // Fewer rows or columns leave the micro-kernel half idle. A smaller matrix can be whole in cache.
-  return weights.dim(1) >= static_cast<int64_t>(2 * runtime::tiling::kTileRows) &&
-         2 * op.shape.dim(side == 0 ? 2 : 1) > kVectorLanes &&
+  if (weights.dim(1) < static_cast<int64_t>(runtime::SoftmaxDotShape::kManyRows)) {
+    // Decoding gains by skipping blocks, and its kernels take whole vectors of each value.
+    const StridedView values = ViewOf(*op.operand(1 - side), op.type(), /*batch_rank=*/1);
+    const int64_t width_dim = 3 - (side == 0 ? dims.rhs_contracting : dims.lhs_contracting)[0];
+    return weights.dim(2) > static_cast<int64_t>(runtime::SoftmaxDotLayout::kColumns) &&
+           values.strides[width_dim] == 1 && values.sizes[width_dim] % kVectorLanes == 0;
+  }
+  // Fewer columns leave the micro-kernel half idle. A smaller matrix can be whole in cache.
+  return 2 * op.shape.dim(side == 0 ? 2 : 1) > kVectorLanes &&
          kLiveArrays * weights.byte_count() / weights.dim(0) > machine.l1_bytes;
 }
 
-Routine DescribeSoftmaxDot(const Instruction& op, const Instruction* product,
-                           bool scores_keep_nan) {
+Routine DescribeSoftmaxDot(const Instruction& op, const Instruction* product, SoftmaxFacts facts) {
   const Shape& scores = op.operand(0)->shape;
   const StridedView values = ViewOf(*op.operand(1), scores.type(), /*batch_rank=*/1);
   runtime::SoftmaxDotShape shape{
-      ShapeOf(scores.dims(), values, op.Get<DotDims>().rhs_contracting[0]), {}, scores_keep_nan};
+      ShapeOf(scores.dims(), values, op.Get<DotDims>().rhs_contracting[0]), {}};
   Routine routine(op);
   routine.header = "runtime/attention/softmax_dot-inl.h";
   routine.function = "SoftmaxDot";
@@ -63,10 +68,13 @@ Routine DescribeSoftmaxDot(const Instruction& op, const Instruction* product,
     routine.flops +=
         2 * static_cast<double>(scores.element_count()) * static_cast<double>(shape.scores.k);
   }
+  std::string flags;
+  if (facts.scores_keep_nan) flags = ", /*scores_keep_nan=*/true";
+  if (facts.values_are_finite)
+    flags = (flags.empty() ? ", false" : flags) + ", /*values_are_finite=*/true";
   routine.shape = {"rt::SoftmaxDotShape",
                    "{/*values=*/" + Initializer(shape.values) + ", /*scores=*/" +
-                       (product != nullptr ? Initializer(shape.scores) : "{}") +
-                       (scores_keep_nan ? ", /*scores_keep_nan=*/true}" : "}")};
+                       (product != nullptr ? Initializer(shape.scores) : "{}") + flags + "}"};
   routine.scratch.per_worker = runtime::SoftmaxDotLayout(shape, ByteWidth(scores.type())).end;
   return routine;
 }

@@ -10,9 +10,15 @@ namespace hlo2cpp {
 // Whether `op` is a product that gains from being one, were its operand `side` a softmax.
 bool SuitsSoftmaxDot(const Instruction& op, size_t side, const Machine& machine);
 
+// As in SoftmaxDotShape.
+struct SoftmaxFacts {
+  bool scores_keep_nan = false;
+  bool values_are_finite = false;
+};
+
 // If there is a `product`, which has the sizes of the scores, the routine puts each block of it
-// where the prologue is to leave the scores. `scores_keep_nan` is as in SoftmaxDotShape.
-Routine DescribeSoftmaxDot(const Instruction& op, const Instruction* product, bool scores_keep_nan);
+// where the prologue is to leave the scores.
+Routine DescribeSoftmaxDot(const Instruction& op, const Instruction* product, SoftmaxFacts facts);
 
 }  // namespace hlo2cpp
 

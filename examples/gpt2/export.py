@@ -74,6 +74,8 @@ def download() -> tuple[Weights, jax.Array]:
 def export(folder: Path) -> None:
     folder.mkdir(parents=True, exist_ok=True)
     shutil.copyfile(hf_hub_download(MODEL, "merges.txt"), folder / "merges.txt")
+    ids = json.loads(Path(hf_hub_download(MODEL, "vocab.json")).read_text("utf-8"))
+    (folder / "vocabulary.txt").write_text("\n".join(sorted(ids, key=ids.get)), "utf-8")
     weights, cache = download()
     empty = jax.ShapeDtypeStruct(cache.shape, cache.dtype)
     functions = {

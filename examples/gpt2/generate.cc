@@ -66,9 +66,10 @@ int ParseCount(const std::string& text) {
 }
 
 void Generate(const std::string& folder, const std::string& prompt, size_t limit, int threads) {
-  const Tokenizer tokenizer(folder + "/merges.txt");
+  const Tokenizer tokenizer(folder, Tokenizer::Digits::kInRuns);
+  const int32_t end_of_text = tokenizer.Special("<|endoftext|>");
   std::vector<int32_t> tokens = tokenizer.Encode(prompt);
-  if (tokens.empty()) tokens.push_back(tokenizer.end_of_text());
+  if (tokens.empty()) tokens.push_back(end_of_text);
   if (tokens.size() + limit > Decoder::context()) {
     throw std::runtime_error("the prompt and its continuation must fit in " +
                              std::to_string(Decoder::context()) + " tokens");
@@ -82,7 +83,7 @@ void Generate(const std::string& folder, const std::string& prompt, size_t limit
   while (added < limit) {
     tokens.push_back(decoder.Step(tokens.back()));
     ++added;
-    if (tokens.back() == tokenizer.end_of_text()) break;
+    if (tokens.back() == end_of_text) break;
     std::cout << tokenizer.Decode(tokens.back()) << std::flush;
   }
   const std::chrono::duration<double> elapsed = std::chrono::steady_clock::now() - start;

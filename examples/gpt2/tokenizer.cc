@@ -6,18 +6,18 @@
 #include <fstream>
 #include <memory>
 #include <stdexcept>
-#include <unordered_map>
 
 namespace {
 
 // No token spans two of these: a contraction, a run of one kind of character, or spaces.
 constexpr char kWord[] = R"('(?:[dmst]|ll|re|ve)| ?(?:\pL+|\pN+|[^\s\pL\pN]+)|\s+(?!\S)|\s+)";
+constexpr char kDigitOrRest[] = R"(\pN|\PN+)";
 
-std::vector<std::string_view> SplitIntoWords(std::string_view text) {
+std::vector<std::string_view> Split(std::string_view text, const char* expression) {
   int error = 0;
   PCRE2_SIZE error_offset = 0;
   const std::unique_ptr<pcre2_code, decltype(&pcre2_code_free)> pattern(
-      pcre2_compile(reinterpret_cast<PCRE2_SPTR>(kWord), PCRE2_ZERO_TERMINATED,
+      pcre2_compile(reinterpret_cast<PCRE2_SPTR>(expression), PCRE2_ZERO_TERMINATED,
                     PCRE2_UTF | PCRE2_UCP | PCRE2_ANCHORED, &error, &error_offset, nullptr),
       pcre2_code_free);
   if (!pattern) throw std::runtime_error("PCRE2 was built without Unicode");
@@ -35,72 +35,82 @@ std::vector<std::string_view> SplitIntoWords(std::string_view text) {
   return words;
 }
 
-bool IsVisibleInLatin1(int byte) {
-  return (byte > ' ' && byte < 0x7F) || (byte > 0xA0 && byte != 0xAD);
-}
-
-// For characters of at most two bytes.
-std::string Utf8(int code) {
+// The files write a visible byte as its Latin-1 character, and the others as those from 256 on.
+std::string Written(char byte) {
+  const auto is_visible = [](int code) {
+    return (code > ' ' && code < 0x7F) || (code > 0xA0 && code != 0xAD);
+  };
+  const int value = static_cast<unsigned char>(byte);
+  int code = is_visible(value) ? value : 256;
+  for (int lower = 0; lower < value && !is_visible(value); ++lower)
+    code += is_visible(lower) ? 0 : 1;
   if (code < 0x80) return {static_cast<char>(code)};
   return {static_cast<char>(0xC0 | code >> 6), static_cast<char>(0x80 | (code & 0x3F))};
 }
 
+std::ifstream Open(const std::string& path) {
+  std::ifstream file(path);
+  if (!file) throw std::runtime_error("cannot read " + path);
+  return file;
+}
+
 }  // namespace
 
-Tokenizer::Tokenizer(const std::string& merges_file) {
-  // The file writes a visible byte as itself, and the others as the characters from 256 on.
-  std::unordered_map<std::string, int32_t> written;
-  int next_stand_in = 256;
-  for (const bool visible : {true, false}) {
-    for (int byte = 0; byte < 256; ++byte) {
-      if (IsVisibleInLatin1(byte) != visible) continue;
-      const auto token = static_cast<int32_t>(spellings_.size());
-      written[Utf8(visible ? byte : next_stand_in++)] = token;
-      byte_tokens_[static_cast<char>(byte)] = token;
-      spellings_.emplace_back(1, static_cast<char>(byte));
+Tokenizer::Tokenizer(const std::string& folder, Digits digits) : digits_(digits) {
+  std::unordered_map<std::string, char> bytes;
+  for (int byte = 0; byte < 256; ++byte)
+    bytes[Written(static_cast<char>(byte))] = static_cast<char>(byte);
+  std::ifstream vocabulary = Open(folder + "/vocabulary.txt");
+  for (std::string token; vocabulary >> token;) {
+    written_[token] = static_cast<int32_t>(spellings_.size());
+    std::string& spelling = spellings_.emplace_back();
+    for (size_t i = 0, size = 0; i < token.size(); i += size) {
+      size = static_cast<unsigned char>(token[i]) < 0x80 ? 1 : 2;
+      spelling += bytes.at(token.substr(i, size));
     }
   }
 
-  std::ifstream file(merges_file);
+  std::ifstream merges = Open(folder + "/merges.txt");
   std::string version;
-  if (!std::getline(file, version)) throw std::runtime_error("cannot read " + merges_file);
-  for (std::string left, right; file >> left >> right;) {
-    if (written.count(left) == 0 || written.count(right) == 0) {
-      throw std::runtime_error(merges_file + " merges a token that it has not defined");
-    }
-    const auto token = static_cast<int32_t>(spellings_.size());
-    merges_[{written[left], written[right]}] = token;
-    spellings_.push_back(spellings_[written[left]] + spellings_[written[right]]);
-    written[left + right] = token;
+  std::getline(merges, version);
+  for (std::string left, right; merges >> left >> right;) {
+    if (written_.count(left) + written_.count(right) + written_.count(left + right) != 3)
+      throw std::runtime_error(folder + "/merges.txt has a token that the vocabulary lacks");
+    merges_.insert({{written_[left], written_[right]}, {merges_.size(), written_[left + right]}});
   }
-  spellings_.emplace_back("<|endoftext|>");
 }
 
 std::vector<int32_t> Tokenizer::Encode(std::string_view text) const {
   std::vector<int32_t> tokens;
-  for (const std::string_view word : SplitIntoWords(text)) {
-    const std::vector<int32_t> part = EncodeWord(word);
-    tokens.insert(tokens.end(), part.begin(), part.end());
+  for (const std::string_view piece :
+       digits_ == Digits::kOneByOne ? Split(text, kDigitOrRest) : std::vector{text}) {
+    for (const std::string_view word : Split(piece, kWord)) {
+      const std::vector<int32_t> part = EncodeWord(word);
+      tokens.insert(tokens.end(), part.begin(), part.end());
+    }
   }
   return tokens;
 }
 
 std::vector<int32_t> Tokenizer::EncodeWord(std::string_view word) const {
   std::vector<int32_t> tokens;
-  for (const char byte : word) tokens.push_back(byte_tokens_.at(byte));
-  // Merges apply in the order of the file, which is that of their tokens.
+  for (const char byte : word) {
+    // A vocabulary may lack the bytes that its texts never had.
+    const auto token = written_.find(Written(byte));
+    if (token != written_.end()) tokens.push_back(token->second);
+  }
   while (true) {
-    int32_t earliest = end_of_text();
-    auto place = tokens.end();
-    for (auto left = tokens.begin(); left + 1 < tokens.end(); ++left) {
-      const auto merge = merges_.find({left[0], left[1]});
-      if (merge != merges_.end() && merge->second < earliest) {
+    Merge earliest{merges_.size(), 0};
+    size_t place = 0;
+    for (size_t left = 0; left + 1 < tokens.size(); ++left) {
+      const auto merge = merges_.find({tokens[left], tokens[left + 1]});
+      if (merge != merges_.end() && merge->second.rank < earliest.rank) {
         earliest = merge->second;
         place = left;
       }
     }
-    if (place == tokens.end()) return tokens;
-    *place = earliest;
-    tokens.erase(place + 1);
+    if (earliest.rank == merges_.size()) return tokens;
+    tokens[place] = earliest.token;
+    tokens.erase(tokens.begin() + static_cast<std::ptrdiff_t>(place) + 1);
   }
 }

@@ -9,10 +9,13 @@
 namespace hlo2cpp::runtime {
 
 struct SoftmaxDotShape {
+  static constexpr size_t kManyRows = 2 * tiling::kTileRows;  // Enough to repay packing the keys.
+
   GemmShape values;  // The weights times the values. The strides of `a` are not used.
   GemmShape scores;  // The queries times the keys, if they are given. Those of `c` are not used.
   // Whether the prologue makes NaN of a NaN, except where it ignores the product, as a mask does.
   bool scores_keep_nan = false;
+  bool values_are_finite = false;  // If so, those whose weights are 0 are not even read.
 };
 
 // Of one worker's scratch, in bytes. It does not grow with the number of queries or of keys.

@@ -12,8 +12,8 @@
 #include <cstring>
 #include <limits>
 
+#include "runtime/attention/few_rows-inl.h"
 #include "runtime/attention/plan.h"
-#include "runtime/gemm/blocked-inl.h"
 #include "runtime/math/exp-inl.h"
 #include "runtime/ops/fold-inl.h"
 
@@ -170,9 +170,9 @@ class RowBlock {
 };
 
 // multiply(workers, batch, rows, columns, block) gives a block its products.
-template <typename T, typename V, typename Multiply>
+template <typename T, typename V, typename Score>
 void Attend(const Workers& workers, const SoftmaxDotShape& shape, GemmPrologue prologue,
-            const V* values, const Multiply& multiply, T* results, T* maxima, T* sums) {
+            const V* values, const Score& multiply, T* results, T* maxima, T* sums) {
   constexpr size_t kColumns = SoftmaxDotLayout::kColumns;
   const SoftmaxDotLayout layout(shape, sizeof(T));
   const GemmShape& whole = shape.values;
@@ -189,7 +189,10 @@ void Attend(const Workers& workers, const SoftmaxDotShape& shape, GemmPrologue p
     T* skipped = reinterpret_cast<T*>(scratch + layout.skipped);
     const Workers alone(scratch + layout.products);
     // Masks spare the diagonal. Starting there gives each row a maximum to hold the rest against.
-    const size_t diagonal = (top + (whole.k > whole.m ? whole.k - whole.m : 0)) / kColumns;
+    // A few rows are decoding, and a cache fills from its start.
+    const size_t diagonal = whole.m < SoftmaxDotShape::kManyRows
+                                ? 0
+                                : (top + (whole.k > whole.m ? whole.k - whole.m : 0)) / kColumns;
     for (size_t i = 0; i < column_blocks; ++i) {
       const Range columns =
           Range{0, whole.k}.Block((diagonal + i) % column_blocks * kColumns, kColumns);
@@ -198,13 +201,14 @@ void Attend(const Workers& workers, const SoftmaxDotShape& shape, GemmPrologue p
         multiply(alone, batch, rows, columns, block.scores());
         counts = block.Weigh(columns);
       }
+      if (!counts && shape.values_are_finite) continue;
       // Weights of 0 still make NaN of a value that is not finite. One row finds that out for all.
       const GemmShape part{
           1,       counts ? rows.size() : 1, whole.n, columns.size(), {0, kColumns, 1}, whole.b,
           whole.c, /*accumulates=*/true};
-      Gemm<GemmStrategy::kBlocked>(alone, part, static_cast<const T*>(block.scores()),
-                                   values + batch * whole.b.batch + columns.begin * whole.b.depth,
-                                   counts ? results + first * whole.n : skipped, nullptr);
+      Multiply(alone, part, static_cast<const T*>(block.scores()),
+               values + batch * whole.b.batch + columns.begin * whole.b.depth,
+               counts ? results + first * whole.n : skipped);
     }
     block.Finish(skipped, sums + first);
   });
@@ -229,17 +233,16 @@ void SoftmaxDot(const Workers& workers, const SoftmaxDotShape& shape, Generated<
   const GemmShape& whole = shape.scores;
   const auto multiply = [&](const Workers& alone, size_t batch, tiling::Range rows,
                             tiling::Range columns, T* block) HWY_ATTR {
-    Gemm<GemmStrategy::kBlocked>(alone,
-                                 {1,
-                                  rows.size(),
-                                  columns.size(),
-                                  whole.k,
-                                  whole.a,
-                                  whole.b,
-                                  {0, SoftmaxDotLayout::kColumns}},
-                                 queries + batch * whole.a.batch + rows.begin * whole.a.row,
-                                 keys + batch * whole.b.batch + columns.begin * whole.b.column,
-                                 block, nullptr);
+    attention::Multiply(alone,
+                        {1,
+                         rows.size(),
+                         columns.size(),
+                         whole.k,
+                         whole.a,
+                         whole.b,
+                         {0, SoftmaxDotLayout::kColumns}},
+                        queries + batch * whole.a.batch + rows.begin * whole.a.row,
+                        keys + batch * whole.b.batch + columns.begin * whole.b.column, block);
   };
   attention::Attend(workers, shape, scores, values, multiply, results, maxima, sums);
 }

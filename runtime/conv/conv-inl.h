@@ -8,6 +8,7 @@
 #endif
 
 #include <cstddef>
+#include <cstdint>
 #include <cstring>
 #include <type_traits>
 
@@ -16,6 +17,8 @@
 #include "runtime/conv/shape.h"
 #include "runtime/gemm/block_loops-inl.h"
 #include "runtime/gemm/dot_products-inl.h"
+#include "runtime/gemm/narrow/matrix-inl.h"
+#include "runtime/gemm/narrow/rules-inl.h"
 #include "runtime/workers.h"
 
 HWY_BEFORE_NAMESPACE();
@@ -26,8 +29,8 @@ namespace conv {
 using namespace conv_geometry;  // NOLINT(google-build-using-namespace)
 using gemm::Operand;
 
-template <typename T>
-struct IndexedRule : gemm::PlainRule<T> {
+template <typename Rule>
+struct Indexed : Rule {
   static HWY_INLINE size_t Offset(const size_t* a_offsets, size_t step) { return a_offsets[step]; }
 };
 
@@ -94,22 +97,32 @@ void PackPhase(const ConvShape& shape, const Phase& phase, const GemmShape& prod
   }
 }
 
-// Operands are indexed by element, through their batch stride of 1.
+// How a convolution of some types multiplies.
+template <typename T>
+struct Method {
+  using Multiplier = void (*)(const Workers&, const gemm::BlockedProduct<T>&);
+
+  gemm::MicroKernel<T> micro_kernel;
+  const gemm::TileFunction<T>* packing_tiles = nullptr;  // For the kernel's elements.
+  Multiplier as_dots = nullptr;                          // Only if the shape suits dot products.
+  gemm::NarrowPanels<T> narrow_kernel = {};
+  uint8_t padding = 0;  // Each byte of a zero of the input, once it is packed.
+};
+
+// Operands are indexed by element, through their batch stride of 1. The shape counts the input's
+// features in lanes.
 template <typename T>
 class Convolution {
  public:
-  using Multiplier = void (*)(const Workers&, const gemm::BlockedProduct<T>&);
-
   Convolution(const Workers& workers, const ConvShape& shape, const Operand<T>& input,
-              const Operand<T>& kernel, const gemm::TileFunction<T>* packing_tiles,
-              Multiplier as_dots, T* output, std::byte* scratch, GemmEpilogue epilogue)
+              const Operand<T>& kernel, const Method<T>& method, T* output, std::byte* scratch,
+              GemmEpilogue epilogue)
       : workers_(workers),
         geometry_(shape, input.holds_lanes),
         shape_(geometry_.shape()),
         input_(input),
         kernel_(kernel),
-        packing_tiles_(packing_tiles),
-        as_dots_(as_dots),
+        method_(method),
         output_(output),
         scratch_(scratch),
         epilogue_(epilogue) {}
@@ -135,7 +148,8 @@ class Convolution {
   // A line at a time, along the innermost spatial dimension.
   void CopyInput() const {
     if (geometry_.CopiedElements() == 0) return;
-    const size_t features = geometry_.InputFeatures();
+    const size_t planes = geometry_.KeepsPlanes() ? geometry_.InputFeatures() : 1;
+    const size_t features = geometry_.InputFeatures() / planes;
     const ConvDimension& inner = shape_.spatial[kRank - 1];
     const Span span = SpanRead(inner);
     const Span real{HWY_MAX(span.begin, 0), HWY_MIN(span.end, Signed(inner.input))};
@@ -154,12 +168,14 @@ class Convolution {
       }
       const size_t begin = inside ? static_cast<size_t>(real.begin - span.begin) * features : 0;
       const size_t end = inside ? begin + real.size() * features : 0;
-      std::memset(target, 0, begin * sizeof(T));
-      std::memset(target + end, 0, (length - end) * sizeof(T));
+      std::memset(target, method_.padding, begin * sizeof(T));
+      std::memset(target + end, method_.padding, (length - end) * sizeof(T));
       if (!inside) return;
-      source += line * shape_.input.batch + static_cast<size_t>(real.begin) * inner.input_stride;
-      input_.pack(input_.At(source, 0, 0), {real.size(), inner.input_stride, features},
-                  {features, shape_.input.feature, 1}, target + begin);
+      source += line / planes * shape_.input.batch + line % planes * shape_.input.feature +
+                static_cast<size_t>(real.begin) * inner.input_stride;
+      input_.pack(input_.At(source, 0, 0),
+                  {features * method_.micro_kernel.depth_per_lane, shape_.input.feature, 1},
+                  {real.size(), inner.input_stride, features}, target + begin);
     });
   }
 
@@ -177,7 +193,7 @@ class Convolution {
                                 {features, inner, 1}, copy + matrix + rows.begin * features);
                  });
     kernel_ = Operand<T>::Of(copy, 1, 0, 0);
-    packing_tiles_ = nullptr;
+    method_.packing_tiles = nullptr;
   }
 
   // The phase's weights as a matrix for each group: in place if they are evenly strided.
@@ -216,17 +232,19 @@ class Convolution {
       const size_t first = group * shape_.output_features;
       FinishBlock(phase, sums, {top, bottom}, {first + left, first + right});
     };
-    const GemmShape product = geometry_.ProductOf(phase);
-    const Multiplier multiply = StrategyFor(shape_, product) == GemmStrategy::kDotProducts
-                                    ? as_dots_
-                                    : &gemm::MultiplyBlocked<T>;
-    multiply(workers_, {product,
-                        Operand<T>::Of(input + (phase.input_origin - Signed(first_step)),
-                                       shape_.input_features, 0, 0),
-                        packed != nullptr ? kernel_ : Weights(phase, Scratch<T>(layout.weights)),
-                        sums, finish, gemm::kTiles<IndexedRule<T>>, IndexedRule<T>::kDepthPerLane,
-                        phase.depth.HasOneOtherStride() ? packing_tiles_ : nullptr, row_offsets,
-                        depth_offsets, packed});
+    GemmShape product = geometry_.ProductOf(phase);
+    product.k *= method_.micro_kernel.depth_per_lane;
+    const auto multiply = StrategyFor(shape_, product) == GemmStrategy::kDotProducts
+                              ? method_.as_dots
+                              : &gemm::MultiplyBlocked<T>;
+    multiply(workers_,
+             {product,
+              Operand<T>::Of(input + (phase.input_origin - Signed(first_step)), phase.group_stride,
+                             0, 0),
+              shape_.kernel_is_packed ? kernel_ : Weights(phase, Scratch<T>(layout.weights)), sums,
+              finish, method_.micro_kernel,
+              phase.depth.HasOneOtherStride() ? method_.packing_tiles : nullptr, row_offsets,
+              depth_offsets, packed, method_.narrow_kernel});
   }
 
   void FinishBlock(const Phase& phase, const T* sums, Range pixels, Range features) const {
@@ -278,8 +296,7 @@ class Convolution {
   const ConvShape& shape_;
   const Operand<T> input_;
   Operand<T> kernel_;
-  const gemm::TileFunction<T>* packing_tiles_;  // For the kernel's elements.
-  const Multiplier as_dots_;                    // Null unless the shape suits dot products.
+  Method<T> method_;
   T* const output_;
   std::byte* const scratch_;
   const GemmEpilogue epilogue_;
@@ -317,11 +334,33 @@ HWY_INLINE void Convolve(const Workers& workers, const ConvShape& shape, const T
   // Given a constant shape, the kernels for dot products are compiled only if they are needed.
   const auto as_dots =
       conv_geometry::SuitsDotProducts(shape) ? &conv::MultiplyAsDots<TOutput> : nullptr;
+  using Rule = conv::Indexed<gemm::PlainRule<TOutput>>;
+  const conv::Method<TOutput> method{gemm::MicroKernel<TOutput>::template Of<Rule>(),
+                                     gemm::kPackingTiles<Rule, TKernel>, as_dots};
   conv::Convolution<TOutput>(workers, shape, Operand::Of(input, 1, 0, 0),
-                             Operand::Of(kernel, 1, 0, 0),
-                             gemm::kPackingTiles<conv::IndexedRule<TOutput>, TKernel>, as_dots,
-                             output, shared_scratch, epilogue)
+                             Operand::Of(kernel, 1, 0, 0), method, output, shared_scratch, epilogue)
       .Run();
+}
+
+// Here the shape SuitsNarrowKernel, and `kernel_is_packed` is set. The matrix has a row for each
+// tap and input feature, in that order.
+template <typename Dots = gemm::NativeDots, typename TInput, typename TKernel, typename TOutput>
+void Convolve(const Workers& workers, ConvShape shape, const TInput* input,
+              NarrowWeights<TKernel> kernel, TOutput* output, std::byte* shared_scratch,
+              GemmEpilogue epilogue = {}) {
+  if (conv_geometry::HasNoOutput(shape)) return;
+  size_t depth = shape.input_features;
+  for (const ConvDimension& dim : shape.spatial) depth *= dim.window;
+  gemm::WithRule<TInput, TKernel, TOutput, Dots>([&](auto rule) HWY_ATTR {
+    using Rule = conv::Indexed<decltype(rule)>;
+    const conv::Method<TOutput> method{
+        gemm::MicroKernel<TOutput>::template Of<Rule>(), nullptr, nullptr,
+        gemm::PanelsFor<Rule>(kernel, depth, shape.output_features), Rule::kFlip & 0xFF};
+    shape.input_features /= Rule::kDepthPerLane;
+    conv::Convolution<TOutput>(workers, shape, gemm::OperandFor<Rule, Rule::kFlip>(input, 1, 0, 0),
+                               {}, method, output, shared_scratch, epilogue)
+        .Run();
+  });
 }
 
 }  // namespace hlo2cpp::runtime::HWY_NAMESPACE

@@ -104,6 +104,7 @@ struct Phase {
   Nest pixels, depth;
   ptrdiff_t input_origin;  // Of the first pixel at the first step of the depth.
   size_t kernel_origin, output_origin;
+  size_t group_stride;  // In the input.
 };
 
 // So few output features would leave most lanes idle. Their products are dot products instead,
@@ -129,7 +130,9 @@ class Geometry {
   constexpr Geometry(const ConvShape& shape, bool holds_lanes) : shape_(shape) {
     MoveUnusedDimensionsOutward();
     if (Phases() > 1 && !shape.kernel_is_packed) MoveOutputFeaturesInward();
-    copies_input_ = !holds_lanes || (shape.input.feature != 1 && InputFeatures() > 1);
+    const bool has_planes = shape.input.feature != 1 && InputFeatures() > 1;
+    keeps_planes_ = holds_lanes && has_planes && InputFeatures() <= kMostPlanes;
+    copies_input_ = !holds_lanes || (has_planes && !keeps_planes_);
     for (const ConvDimension& dim : shape_.spatial) {
       const Span span = SpanRead(dim);
       copies_input_ = copies_input_ || span.begin < 0 || span.end > Signed(dim.input);
@@ -148,8 +151,9 @@ class Geometry {
   constexpr size_t OutputFeatureStride() const { return FeaturesFirst() ? PixelsPerImage() : 1; }
 
   // Whether products read a copy of the input: the spans that are read, with their padding, widened
-  // and with features last.
+  // and with features last unless it keeps its planes.
   constexpr bool CopiesInput() const { return copies_input_; }
+  constexpr bool KeepsPlanes() const { return keeps_planes_; }
   constexpr size_t CopiedElements() const {
     size_t elements = shape_.batch * InputFeatures();
     for (const ConvDimension& dim : shape_.spatial) elements *= SpanRead(dim).size();
@@ -172,7 +176,7 @@ class Geometry {
 
   constexpr Phase GetPhase(size_t index) const {
     Phase phase{};
-    size_t copy_stride = InputFeatures();
+    size_t copy_stride = keeps_planes_ ? 1 : InputFeatures();
     size_t output_stride = FeaturesFirst() ? 1 : OutputFeatures();
     for (size_t i = kRank; i-- > 0;) {
       const ConvDimension& dim = shape_.spatial[i];
@@ -183,9 +187,15 @@ class Geometry {
       copy_stride *= SpanRead(dim).size();
       output_stride *= dim.output;
     }
+    const size_t feature_stride = !keeps_planes_  ? 1
+                                  : copies_input_ ? copy_stride
+                                                  : shape_.input.feature;
+    if (keeps_planes_) copy_stride *= InputFeatures();
+    phase.group_stride = shape_.input_features * feature_stride;
     phase.pixels.loops[0] = {shape_.batch, Signed(copies_input_ ? copy_stride : shape_.input.batch),
                              PixelsPerImage() * OutputFeatures()};
-    phase.depth.loops[kRank] = {shape_.input_features, 1, shape_.kernel.input_feature};
+    phase.depth.loops[kRank] = {shape_.input_features, Signed(feature_stride),
+                                shape_.kernel.input_feature};
     // Weights that must be gathered may come in any order, and long runs are quickest. Those that
     // are packed ahead keep the order of the input, so that their strides no longer matter.
     Nest sorted = phase.depth;
@@ -208,6 +218,9 @@ class Geometry {
   }
 
  private:
+  // So few, as an image's colours are, stay in the cache side by side, and are slow to interleave.
+  static constexpr size_t kMostPlanes = 4;
+
   // So that inner loops are long.
   constexpr void MoveUnusedDimensionsOutward() {
     ConvDimension* dims = shape_.spatial;
@@ -273,7 +286,7 @@ class Geometry {
   }
 
   ConvShape shape_;
-  bool copies_input_ = false;
+  bool copies_input_ = false, keeps_planes_ = false;
   KernelSplit transposed_kernel_;
 };
 

@@ -29,17 +29,52 @@ constexpr size_t PackedKernelElements(const ConvShape& shape, size_t output_byte
   return count;
 }
 
+// Whether ConvolveDepthwise takes it: each of at least a vector of features has one window, of up
+// to two dimensions, and features are last.
+constexpr bool IsDepthwise(const ConvShape& shape) {
+  bool suits = shape.input_features == 1 && shape.output_features == 1 &&
+               shape.groups >= tiling::kLineBytes / 4 && shape.input.feature == 1 &&
+               shape.output_layout == ConvLayout::kFeaturesLast && shape.spatial[2].input == 1 &&
+               shape.spatial[2].window == 1 && shape.spatial[2].output == 1 &&
+               shape.spatial[2].padding_low == 0;
+  for (const ConvDimension& dim : shape.spatial)
+    suits = suits && dim.base_dilation == 1 && !dim.reversed;
+  return suits;
+}
+
+// What ConvolveDepthwise holds in registers along a row. The sums, the weights and an input fill
+// the 16 of AVX2.
+struct DepthwiseTile {
+  explicit constexpr DepthwiseTile(const ConvShape& shape) {
+    const ConvDimension& across = shape.spatial[shape.spatial[1].output == 1 ? 0 : 1];
+    stride = across.window_stride;
+    pixels = tiling::EvenBlock(across.output, stride <= 4 ? 8 : 1, 1);
+    taps = across.window_dilation == 1 ? 7 : 1;
+    while (across.window % taps != 0) --taps;
+  }
+
+  size_t pixels = 0, taps = 0, stride = 0;
+};
+
+// Whether it is one product, in which each pixel's features are whole words.
+constexpr bool SuitsNarrowKernel(const ConvShape& shape) {
+  bool suits = shape.groups == 1 && shape.input_features % 4 == 0;
+  for (const ConvDimension& dim : shape.spatial) suits = suits && dim.base_dilation == 1;
+  return suits && !conv_geometry::SuitsDotProducts(shape);
+}
+
 // Element sizes are in bytes.
-constexpr ScratchBytes ConvScratch(const ConvShape& shape, size_t input_bytes,
-                                   size_t output_bytes) {
+constexpr ScratchBytes ConvScratch(const ConvShape& shape, size_t input_bytes, size_t output_bytes,
+                                   bool kernel_is_narrow = false) {
   ScratchBytes bytes;
   if (conv_geometry::HasNoOutput(shape)) return bytes;
   const conv_geometry::Geometry geometry(shape, input_bytes == output_bytes);
   for (size_t index = 0; index < geometry.Phases(); ++index) {
     const conv_geometry::Phase phase = geometry.GetPhase(index);
     const GemmShape sizes = geometry.ProductOf(phase);
-    const ScratchBytes product = GemmScratch(conv_geometry::StrategyFor(shape, sizes), sizes,
-                                             output_bytes, shape.kernel_is_packed);
+    const ScratchBytes product =
+        GemmScratch(conv_geometry::StrategyFor(shape, sizes), sizes, output_bytes,
+                    shape.kernel_is_packed && !kernel_is_narrow);
     bytes.shared = tiling::Max(bytes.shared, LayOutScratch(geometry, phase, output_bytes).end);
     bytes.per_worker = tiling::Max(bytes.per_worker, product.per_worker);
   }

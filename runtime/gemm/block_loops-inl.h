@@ -13,6 +13,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <type_traits>
 
 #include "runtime/gemm/copy-inl.h"
 #include "runtime/gemm/partition.h"
@@ -26,34 +27,44 @@ namespace hlo2cpp::runtime::HWY_NAMESPACE {
 
 namespace gemm {
 
-template <typename T>
-struct BlockedProduct {
-  GemmShape shape;
-  Operand<T> a, b;
-  T* c;
-  GemmEpilogue epilogue;
-  const TileFunction<T>* const* tiles;  // A rule's kTiles,
-  size_t depth_per_lane;                // and its kDepthPerLane.
-  // If set, its kPackingTiles for the elements of `b`.
-  const TileFunction<T>* packing_tiles = nullptr;
-  // If set, element (i, k) of `a` lies at row_offsets[i] + depth_offsets[k].
-  const size_t* row_offsets = nullptr;
-  const size_t* depth_offsets = nullptr;
-  // If set, this stands in for `b`. See PrepackedOffset.
-  const T* prepacked = nullptr;
-  bool a_is_packed_in_pairs = false;  // Elements are paired within each block of PackedDepth.
-};
-
 // A block of `b`.
 struct Block {
   size_t batch;
   Range depth, columns;
 };
 
+// A narrow `b`, whatever its types are.
 template <typename T>
-HWY_INLINE size_t PanelWidth() {
-  return kTuning.tile_vectors * hn::Lanes(WideTag<T>());
-}
+struct NarrowPanels {
+  const std::byte* data = nullptr;
+  NarrowLayout layout{0, 0, 0, 0, 0};
+  size_t depth_per_word = 1;
+  // Writes a block as whole panels. Null if the micro-kernel reads the words themselves.
+  void (*widen)(const NarrowPanels&, const Block&, size_t steps, T* panels) = nullptr;
+
+  // The first word of a block.
+  const T* At(const Block& block) const {
+    return reinterpret_cast<const T*>(data) + block.columns.begin * layout.steps +
+           block.depth.begin / depth_per_word * PanelWidth<T>();
+  }
+};
+
+template <typename T>
+struct BlockedProduct {
+  GemmShape shape;
+  Operand<T> a, b;
+  T* c;
+  GemmEpilogue epilogue;
+  MicroKernel<T> kernel;
+  // If set, the rule's kPackingTiles for the elements of `b`.
+  const TileFunction<T>* packing_tiles = nullptr;
+  // If set, the lane of `a` for row i and step j lies at row_offsets[i] + depth_offsets[j].
+  const size_t* row_offsets = nullptr;
+  const size_t* depth_offsets = nullptr;
+  // If either is set, it stands in for `b`. See PrepackedOffset.
+  const T* prepacked = nullptr;
+  NarrowPanels<T> narrow = {};
+};
 
 // Prepacked weights hold, for each batch and each block of the depth, all of its panels in order.
 template <typename T>
@@ -78,7 +89,8 @@ void PackRows(const Operand<T>& b, const Block& part, size_t first_step, size_t 
 
 // Packs a whole block, and fills its last panel to whole vectors by zeros.
 template <typename T>
-void PackPanels(const Operand<T>& b, const Block& block, size_t steps, T* panels) {
+void PackPanels(const Operand<T>& b, const Block& block, size_t depth_per_lane, T* panels) {
+  const size_t steps = DivideUp(block.depth.size(), depth_per_lane);
   const WideTag<T> d;
   const size_t lanes = hn::Lanes(d);
   if (block.columns.size() % lanes != 0) {
@@ -89,12 +101,12 @@ void PackPanels(const Operand<T>& b, const Block& block, size_t steps, T* panels
     }
   }
   // Going down one panel would miss the cache in every row, so rows are taken a few at a time.
-  const bool by_slabs = b.width_stride == 1 && steps == block.depth.size();
-  const size_t slab_rows = by_slabs ? 8 : block.depth.size();
+  const size_t slab_rows = b.width_stride == 1 ? kDepthUnit : block.depth.size();
   for (size_t row = block.depth.begin; row < block.depth.end; row += slab_rows) {
     const Range slab = block.depth.Block(row, slab_rows);
     b.Prefetch(block.batch, block.depth.Block(slab.end, slab_rows), block.columns, 1).Finish();
-    PackRows(b, {block.batch, slab, block.columns}, row - block.depth.begin, steps, panels);
+    PackRows(b, {block.batch, slab, block.columns}, (row - block.depth.begin) / depth_per_lane,
+             steps, panels);
   }
 }
 
@@ -137,6 +149,8 @@ class BlockLoops {
   }
 
  private:
+  static constexpr bool kMayHaveOffsets = std::is_integral_v<T>;
+
   // The rows of one tile.
   struct Strip {
     const void* a[kTileRows];
@@ -157,7 +171,8 @@ class BlockLoops {
   }
 
   size_t StepsOf(const Block& block) const {
-    return product_.depth_per_lane == 2 ? DivideUp(block.depth.size(), 2) : block.depth.size();
+    const size_t per_lane = product_.kernel.depth_per_lane;
+    return per_lane == 1 ? block.depth.size() : DivideUp(block.depth.size(), per_lane);
   }
 
   // Packing does not pay for a block that is used once, or a few times while it lies in L1.
@@ -171,21 +186,62 @@ class BlockLoops {
   }
 
   void PreparePanels(const Block& block) {
+    const NarrowPanels<T>& narrow = product_.narrow;
     in_place_ = false;
-    if (product_.prepacked != nullptr) {
+    first_panel_ = panels_;
+    panel_steps_ = tile_.steps;
+    if (narrow.widen != nullptr) {
+      narrow.widen(narrow, block, tile_.steps, panels_);
+    } else if (narrow.data != nullptr) {
+      first_panel_ = narrow.At(block);
+      panel_steps_ = narrow.layout.steps;
+    } else if (product_.prepacked != nullptr) {
       first_panel_ = product_.prepacked + PrepackedOffset<T>(shape_, block, tile_.steps);
     } else if (ReadsInPlace(block)) {
       in_place_ = true;
+      first_panel_ =
+          static_cast<const T*>(product_.b.At(block.batch, block.depth.begin, block.columns.begin));
+      panel_steps_ = 1;
     } else {
       if (product_.packing_tiles != nullptr && product_.b.width_stride == 1 &&
           shape_.m <= kManyRows) {
         unpacked_columns_ = block.columns.size() / PanelWidth<T>() * PanelWidth<T>();
       }
       const Range rest{block.columns.begin + unpacked_columns_, block.columns.end};
-      PackPanels(product_.b, {block.batch, block.depth, rest}, tile_.steps,
+      PackPanels(product_.b, {block.batch, block.depth, rest}, product_.kernel.depth_per_lane,
                  panels_ + unpacked_columns_ * tile_.steps);
-      first_panel_ = panels_;
     }
+    if (product_.kernel.find_offsets == nullptr) return;
+    for (size_t column = 0; column < block.columns.size(); column += PanelWidth<T>()) {
+      product_.kernel.find_offsets(
+          first_panel_ + column * panel_steps_,
+          StrideOfPanel(Min(block.columns.size() - column, PanelWidth<T>())), tile_.steps,
+          offsets_ + column);
+    }
+  }
+
+  // Of one that has this many columns. Only a narrow matrix pads its last in full.
+  size_t StrideOfPanel(size_t columns) const {
+    if (in_place_) return product_.b.depth_stride;
+    return product_.narrow.data != nullptr ? PanelWidth<T>()
+                                           : RoundUp(columns, hn::Lanes(WideTag<T>()));
+  }
+
+  void AddOffsets(const Block& block, Range rows) const {
+    const auto add = [&](auto d, size_t column, T* c) HWY_ATTR {
+      hn::StoreU(hn::Add(hn::LoadU(d, c + column), hn::LoadU(d, offsets_ + column)), d, c + column);
+    };
+    const size_t lanes = hn::Lanes(WideTag<T>());
+    for (size_t row = rows.begin; row < rows.end; ++row) {
+      T* c = ResultAt(block, row);
+      size_t column = 0;
+      for (; column + lanes <= block.columns.size(); column += lanes) add(WideTag<T>(), column, c);
+      for (; column < block.columns.size(); ++column) add(SingleTag<T>(), column, c);
+    }
+  }
+
+  T* ResultAt(const Block& block, size_t row) const {
+    return product_.c + block.batch * shape_.c.batch + row * shape_.c.row + block.columns.begin;
   }
 
   // The steps of the micro-kernel that it takes to multiply this many rows by a block.
@@ -196,7 +252,12 @@ class BlockLoops {
 
   void PrefetchB(const Block& current, const Block& next) {
     const size_t steps = StepsFor(region_.rows.size(), current);
-    if (product_.prepacked != nullptr) {
+    if (const NarrowPanels<T>& narrow = product_.narrow; narrow.data != nullptr) {
+      const size_t step_bytes = PanelWidth<T>() * sizeof(T);
+      prefetcher_ = {narrow.At(next), DivideUp(next.columns.size(), PanelWidth<T>()),
+                     DivideUp(next.depth.size(), narrow.depth_per_word) * step_bytes,
+                     narrow.layout.steps * step_bytes, steps};
+    } else if (product_.prepacked != nullptr) {
       prefetcher_ = {product_.prepacked + PrepackedOffset<T>(shape_, next, StepsOf(next)), 1,
                      StepsOf(next) * next.columns.size() * sizeof(T), 0, steps};
     } else {
@@ -219,7 +280,7 @@ class BlockLoops {
     size_t stride = PaddedStride(blocking_.depth, sizeof(T));
     if (row_offsets != nullptr) {
       first_row = static_cast<const T*>(a.At(block.batch, 0, 0));
-      tile_.a_offsets = product_.depth_offsets + block.depth.begin;
+      tile_.a_offsets = product_.depth_offsets + block.depth.begin / product_.kernel.depth_per_lane;
     } else if (a.holds_lanes && a.depth_stride == 1) {
       first_row = static_cast<const T*>(a.At(block.batch, block.depth.begin, rows.begin));
       stride = a.width_stride;
@@ -232,8 +293,7 @@ class BlockLoops {
       // The last two share their rows evenly, so that neither is too low to be efficient.
       const size_t left = rows.end - row;
       strip.rows = left <= kTileRows ? left : Min(DivideUp(left, 2), kTileRows);
-      strip.c =
-          product_.c + block.batch * shape_.c.batch + row * shape_.c.row + block.columns.begin;
+      strip.c = ResultAt(block, row);
       for (size_t i = 0; i < kTileRows; ++i) {
         const size_t source = row + Min(i, strip.rows - 1);
         strip.a[i] = first_row + (row_offsets != nullptr ? row_offsets[source]
@@ -245,40 +305,42 @@ class BlockLoops {
 
   void MultiplyChunk(const Block& block, Range rows) {
     const size_t strips = PrepareStrips(block, rows);
-    for (size_t strip = 0; strip < strips; ++strip) {
-      for (size_t column = 0; column < block.columns.size(); column += PanelWidth<T>()) {
-        MultiplyStrip(block, strip, column);
-      }
+    for (size_t strip = 0; strip < strips; ++strip) MultiplyStrip(block, strips_[strip]);
+    if constexpr (kMayHaveOffsets) {
+      if (product_.kernel.find_offsets != nullptr) AddOffsets(block, rows);
     }
-    unpacked_columns_ = 0;
   }
 
-  // Multiplies a strip by the panel that starts `column` into the block.
-  HWY_INLINE void MultiplyStrip(const Block& block, size_t index, size_t column) {
-    const Strip& strip = strips_[index];
-    const Operand<T>& b = product_.b;
-    const size_t lanes = hn::Lanes(WideTag<T>());
+  // A tile of a shallow product takes only a hundred cycles, so little is worked out for each.
+  HWY_INLINE void MultiplyStrip(const Block& block, const Strip& strip) {
     const size_t height = Max(strip.rows, kLeastTileRows) - kLeastTileRows;
-    const size_t width = Min(PanelWidth<T>(), block.columns.size() - column);
-    const size_t vectors = DivideUp(width, lanes);
-    const bool packs = index == 0 && column < unpacked_columns_;
-    const TileFunction<T> multiply =
-        packs ? product_.packing_tiles[height] : product_.tiles[height][vectors - 1];
+    const size_t width = PanelWidth<T>(), columns = block.columns.size();
+    const TileFunction<T>* tiles = product_.kernel.tiles[height];
     tile_.a = strip.a;
     tile_.rows = strip.rows;
-    if (packs) tile_.packed_b = panels_ + column * tile_.steps;
-    if (packs || in_place_) {
-      tile_.b = b.At(block.batch, block.depth.begin, block.columns.begin + column);
-      tile_.b_stride = b.depth_stride;
-    } else {
-      tile_.b = first_panel_ + column * tile_.steps;
-      tile_.b_stride = vectors * lanes;
-    }
-    if (width != vectors * lanes) return MultiplyRagged(multiply, width, strip.c + column);
-    tile_.c = strip.c + column;
     tile_.c_stride = shape_.c.row;
-
-    multiply(tile_, prefetcher_);
+    size_t column = 0;
+    for (; column < unpacked_columns_; column += width) {
+      tile_.b = product_.b.At(block.batch, block.depth.begin, block.columns.begin + column);
+      tile_.b_stride = product_.b.depth_stride;
+      tile_.packed_b = panels_ + column * tile_.steps;
+      tile_.c = strip.c + column;
+      product_.packing_tiles[height](tile_, prefetcher_);
+    }
+    unpacked_columns_ = 0;
+    tile_.b_stride = StrideOfPanel(width);
+    for (; column + width <= columns; column += width) {
+      tile_.b = first_panel_ + column * panel_steps_;
+      tile_.c = strip.c + column;
+      tiles[kTuning.tile_vectors - 1](tile_, prefetcher_);
+    }
+    if (column == columns) return;
+    const size_t lanes = hn::Lanes(WideTag<T>()), rest = columns - column;
+    const TileFunction<T> multiply = tiles[(rest - 1) / lanes];
+    tile_.b = first_panel_ + column * panel_steps_;
+    tile_.b_stride = StrideOfPanel(rest);
+    tile_.c = strip.c + column;
+    rest % lanes == 0 ? multiply(tile_, prefetcher_) : MultiplyRagged(multiply, rest, tile_.c);
   }
 
   // A tile whose last vector is not full is summed aside.
@@ -293,6 +355,7 @@ class BlockLoops {
   }
 
   alignas(kLineBytes) T ragged_[kTileRows * kTuning.tile_vectors * kLineBytes / sizeof(T)];
+  T offsets_[kMayHaveOffsets ? kMaxBlockColumns : 1];
   Strip strips_[DivideUp(kMaxChunkRows, kTileRows)];
   const BlockedProduct<T>& product_;
   const GemmShape& shape_;
@@ -302,6 +365,7 @@ class BlockLoops {
   T* const chunk_;   // Scratch for rows of `a`.
   T* const panels_;  // Scratch for a block of `b`.
   const T* first_panel_ = nullptr;
+  size_t panel_steps_ = 0;  // How far apart panels lie, over their width.
   bool in_place_ = false;
   size_t unpacked_columns_ = 0;  // Left for the first strip to pack.
   Tile<T> tile_{};
@@ -317,9 +381,8 @@ HWY_NOINLINE void MultiplyRegion(const BlockedProduct<T>& product, const Blockin
 template <typename T>
 HWY_NOINLINE void MultiplyBlocked(const Workers& workers, const BlockedProduct<T>& product) {
   const GemmShape& shape = product.shape;
-  const Blocking blocking =
-      ChooseBlocking(kTuning, shape, sizeof(T), product.depth_per_lane,
-                     product.prepacked != nullptr || product.a_is_packed_in_pairs);
+  const Blocking blocking = ChooseBlocking(kTuning, shape, sizeof(T), product.kernel.depth_per_lane,
+                                           product.prepacked != nullptr);
   ForEachRegion(workers, shape.batch, {shape.m, 16}, {shape.n, kColumnUnit}, shape.k,
                 [&](const Region& region, std::byte* scratch) {
                   MultiplyRegion(product, blocking, region, scratch);

@@ -11,60 +11,69 @@
 
 #include "runtime/gemm/block_loops-inl.h"
 #include "runtime/gemm/gemm-inl.h"
-#include "runtime/gemm/pairs-inl.h"
+#include "runtime/gemm/narrow/matrix-inl.h"
+#include "runtime/gemm/narrow/rules-inl.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace hlo2cpp::runtime::HWY_NAMESPACE {
 
 namespace gemm {
 
-// The type of an operand's elements, as far as the choice of a rule goes.
+// The type of an operand's elements, as far as the choice of a rule goes. Stand-ins that cannot be
+// read as words count as having the type of the sums.
 template <typename TC, typename From>
 From ElementOf(const From*);
-template <typename TC, typename From>
-From ElementOf(Generated<From>);
+template <typename TC, typename Element>
+Element ElementOf(NarrowWeights<Element>);
 template <typename TC>
-TC ElementOf(Packed);
-template <typename TC>
-int8_t ElementOf(PackedPairs);
+TC ElementOf(...);
 
-template <typename Rule, typename From>
+template <typename Rule, uint32_t kFlip, typename From>
 Operand<typename Rule::Lane> OperandFor(const Generated<From>& generated, size_t batch,
                                         size_t depth, size_t width) {
-  static_assert(Rule::kDepthPerLane == 1);
-  auto operand = OperandFor<Rule>(static_cast<const From*>(nullptr), batch, depth, width);
+  auto operand = OperandFor<Rule, kFlip>(static_cast<const From*>(nullptr), batch, depth, width);
   operand.holds_lanes = false;
   operand.prologue = generated;
   return operand;
 }
 
-template <typename Rule>
+template <typename Rule, uint32_t kFlip>
 Operand<typename Rule::Lane> OperandFor(Packed packed, size_t batch, size_t depth, size_t width) {
   using T = typename Rule::Lane;
   return Operand<T>::Of(static_cast<const T*>(packed.data), batch, depth, width);
 }
 
+template <typename Rule, typename B, typename T>
+void SetRhs(B b, BlockedProduct<T>& product) {
+  const auto& strides = product.shape.b;
+  product.b = OperandFor<Rule, 0>(b, strides.batch, strides.depth, strides.column);
+  if constexpr (std::is_same_v<B, Packed>) {
+    product.prepacked = static_cast<const T*>(b.data);
+  } else if constexpr (std::is_pointer_v<B> && Rule::kDepthPerLane == 1) {
+    product.packing_tiles = kPackingTiles<Rule, decltype(ElementOf<T>(b))>;
+  }
+}
+
+template <typename Rule, typename Element, typename Scale, size_t kGroup, typename T>
+void SetRhs(NarrowWeights<Element, Scale, kGroup> b, BlockedProduct<T>& product) {
+  product.narrow = PanelsFor<Rule>(b, product.shape.k, product.shape.n);
+}
+
 template <>
 struct Strategy<GemmStrategy::kBlocked> {
-  template <typename A, typename B, typename TC>
+  template <typename Dots = NativeDots, typename A, typename B, typename TC>
   static void Run(const Workers& workers, const GemmShape& shape, A a, B b, TC* c,
                   GemmEpilogue epilogue) {
-    using TB = decltype(ElementOf<TC>(b));
-    using Rule = RuleFor<decltype(ElementOf<TC>(a)), TB, TC>;
-    BlockedProduct<TC> product{shape,
-                               OperandFor<Rule>(a, shape.a.batch, shape.a.depth, shape.a.row),
-                               OperandFor<Rule>(b, shape.b.batch, shape.b.depth, shape.b.column),
-                               c,
-                               epilogue,
-                               kTiles<Rule>,
-                               Rule::kDepthPerLane};
-    product.a_is_packed_in_pairs = std::is_same_v<A, PackedPairs>;
-    if constexpr (std::is_base_of_v<Packed, B>) {
-      product.prepacked = static_cast<const TC*>(b.data);
-    } else if constexpr (std::is_pointer_v<B> && Rule::kDepthPerLane == 1) {
-      product.packing_tiles = kPackingTiles<Rule, TB>;
-    }
-    MultiplyBlocked(workers, product);
+    WithRule<decltype(ElementOf<TC>(a)), decltype(ElementOf<TC>(b)), TC, Dots>(
+        [&](auto rule) HWY_ATTR {
+          using Rule = decltype(rule);
+          BlockedProduct<TC> product{
+              shape,    OperandFor<Rule, Rule::kFlip>(a, shape.a.batch, shape.a.depth, shape.a.row),
+              {},       c,
+              epilogue, MicroKernel<TC>::template Of<Rule>()};
+          SetRhs<Rule>(b, product);
+          MultiplyBlocked(workers, product);
+        });
   }
 };
 

@@ -46,9 +46,11 @@ inline constexpr size_t kLeastL1Bytes = 32 << 10;
 // Six rows can be read in place whatever their stride, since they fit in one set of an L1 cache.
 inline constexpr size_t kTileRows = 6;
 inline constexpr size_t kColumnUnit = 64;  // A whole number of tiles on every target.
+inline constexpr size_t kDepthUnit = 8;    // A whole number of words of any narrow type.
 // Rows are packed and finished in chunks. The last chunk takes in a short remainder.
 inline constexpr size_t kChunkRows = 48;
 inline constexpr size_t kMaxChunkRows = 71;
+inline constexpr size_t kMaxBlockColumns = 1024;
 inline constexpr size_t kFewRows = 64;
 inline constexpr size_t kManyRows = 256;  // More than this hide the time that `b` takes to arrive.
 inline constexpr size_t kCachedBytes = 256 << 10;  // A smaller operand is not worth prefetching.
@@ -70,8 +72,21 @@ constexpr size_t PackedRhsStride(size_t width, size_t lane_bytes) {
 // The depth of the blocks in which operands are packed ahead. So that any product can use them, it
 // depends on nothing but their own depth.
 constexpr size_t PackedDepth(const Tuning& tuning, size_t depth, size_t lane_bytes) {
-  return EvenBlock(depth, tuning.depth_bytes / lane_bytes, 2);
+  return EvenBlock(depth, tuning.depth_bytes / lane_bytes, kDepthUnit);
 }
+
+// A narrow matrix is whole panels of 32-bit words, each of which holds neighbours along the depth,
+// and then the panels of its scales.
+struct NarrowLayout {
+  constexpr NarrowLayout(size_t depth, size_t width, size_t bits, size_t group, size_t scale_bytes)
+      : steps(DivideUp(depth * bits, 32)),
+        groups(group == 0 ? 0 : depth / group),
+        scales(steps * RoundUp(width, kColumnUnit) * 4 + kLineBytes),
+        bytes(scales + groups * RoundUp(width, kColumnUnit) * scale_bytes) {}
+
+  size_t steps, groups;  // Of each column: its words, and its scales.
+  size_t scales, bytes;  // Where they start, and end. Reading a word may touch the next line.
+};
 
 // GemmStrategy::kBlocked works on blocks of `b` of this size.
 struct Blocking {
@@ -93,12 +108,16 @@ constexpr Blocking ChooseBlocking(const Tuning& tuning, const GemmShape& shape, 
   if (streams_b) {
     // A block shares L2 with the next. The fewer the rows, the more the speed of memory matters,
     // and so the shallower the block: its rows are then long runs.
-    depth_bytes = depth_per_lane * (shape.m <= 16 ? 256 : shape.m <= kFewRows ? 512 : 1024);
+    depth_bytes = Min(depth_per_lane * (shape.m <= 16         ? 256
+                                        : shape.m <= kFewRows ? 512
+                                                              : 1024),
+                      tuning.depth_bytes);
     block_bytes = shape.m <= kFewRows ? 128 << 10 : block_bytes / 2;
   }
   const size_t depth = has_packed_depth ? PackedDepth(tuning, shape.k, lane_bytes)
-                                        : EvenBlock(shape.k, depth_bytes / lane_bytes, 2);
-  const size_t columns = Min(block_bytes / (depth * lane_bytes), 1024) / kColumnUnit * kColumnUnit;
+                                        : EvenBlock(shape.k, depth_bytes / lane_bytes, kDepthUnit);
+  const size_t columns =
+      Min(block_bytes / (depth * lane_bytes), kMaxBlockColumns) / kColumnUnit * kColumnUnit;
   return {depth, EvenBlock(shape.n, Max(columns, kColumnUnit), kColumnUnit), streams_b};
 }
 

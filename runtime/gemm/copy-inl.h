@@ -34,8 +34,9 @@ HWY_INLINE void CopyRows(D d, Reader read, const From* from, Axis outer, size_t 
   for (size_t row = 0; row < outer.count; ++row) {
     const From* source = from + row * outer.from_stride;
     hn::TFromD<D>* target = to + row * outer.to_stride;
-    for (size_t i = 0; i < last; i += lanes) hn::StoreU(read(d, source + i), d, target + i);
-    hn::StoreU(read(d, source + last), d, target + last);
+    for (size_t i = 0; i < last; i += lanes)
+      hn::StoreU(read(d, source + i * Reader::kStep), d, target + i);
+    hn::StoreU(read(d, source + last * Reader::kStep), d, target + last);
   }
 }
 
@@ -109,7 +110,7 @@ HWY_INLINE void CopyTransposed(D d, Reader read, const From* from, Axis read_alo
       const size_t j = Min(next_j, written_along.count - kSide);
       for (size_t next_i = strip; next_i < strip_end; next_i += kSide) {
         const size_t i = Min(next_i, read_along.count - kSide);
-        TransposeSquare(d, read, from + j * written_along.from_stride + i,
+        TransposeSquare(d, read, from + j * written_along.from_stride + i * Reader::kStep,
                         written_along.from_stride, to + i * read_along.to_stride + j,
                         read_along.to_stride);
       }
@@ -118,7 +119,8 @@ HWY_INLINE void CopyTransposed(D d, Reader read, const From* from, Axis read_alo
 }
 #endif  // HWY_TARGET != HWY_SCALAR
 
-// Stores what read(d, address) returns for each element. Source and target do not overlap.
+// Stores what read(d, address) returns for each element. Its lanes lie Reader::kStep apart in the
+// source, which does not overlap the target.
 template <typename T, typename Reader, typename From>
 HWY_NOINLINE void CopyWith(Reader read, const From* from, Axis first, Axis second, T* to) {
   const bool first_is_inner =
@@ -128,13 +130,13 @@ HWY_NOINLINE void CopyWith(Reader read, const From* from, Axis first, Axis secon
 #if HWY_TARGET != HWY_SCALAR
   const size_t narrow = hn::Lanes(NarrowTag<T>());
   if (inner.to_stride == 1 && inner.count >= narrow) {
-    if (inner.from_stride == 1) {
+    if (inner.from_stride == Reader::kStep) {
       if (inner.count >= hn::Lanes(WideTag<T>())) {
         return CopyRows(WideTag<T>(), read, from, outer, inner.count, to);
       }
       return CopyRows(NarrowTag<T>(), read, from, outer, inner.count, to);
     }
-    if (outer.from_stride == 1 && outer.count >= narrow) {
+    if (outer.from_stride == Reader::kStep && outer.count >= narrow) {
       if constexpr (!HWY_HAVE_SCALABLE && HWY_MAX_BYTES >= 32) {
         if (Min(inner.count, outer.count) >= 2 * narrow) {
           return CopyTransposed(hn::CappedTag<T, 32 / sizeof(T)>(), read, from, outer, inner, to);
@@ -154,6 +156,8 @@ HWY_NOINLINE void CopyWith(Reader read, const From* from, Axis first, Axis secon
 }
 
 struct WideningReader {
+  static constexpr size_t kStep = 1;
+
   template <typename D, typename From>
   HWY_INLINE hn::Vec<D> operator()(D d, const From* from) const {
     return LoadWidened(d, from);

@@ -14,11 +14,11 @@ namespace hlo2cpp::runtime {
 constexpr GemmStrategy ChooseGemmStrategy(const GemmShape& shape, size_t a_bytes, size_t b_bytes) {
   if (shape.m == 1 || shape.n == 1) return GemmStrategy::kMatrixVector;
   // Dot products end in a sum across lanes, which it takes some depth to repay. In return they need
-  // no transposition, and leave few lanes idle. Only kBlocked multiplies bytes in pairs.
-  const bool in_pairs = a_bytes + b_bytes == 2;
-  const bool deep = shape.k >= 128 && !in_pairs;
+  // no transposition, and leave few lanes idle. Only kBlocked multiplies several bytes a lane.
+  const bool has_bytes = a_bytes + b_bytes == 2;
+  const bool deep = shape.k >= 128 && !has_bytes;
   const bool few_rows = shape.m <= tiling::kFewRows && 2 * shape.m <= shape.n &&
-                        (deep || (shape.k >= 16 * shape.m && !in_pairs));
+                        (deep || (shape.k >= 16 * shape.m && !has_bytes));
   const bool idle_lanes = shape.n <= shape.m && 5 * shape.n <= 4 * tiling::RoundUp(shape.n, 16);
   const bool few_columns =
       (shape.n <= 8 && shape.k >= 4 * shape.n && shape.k >= 16) || (idle_lanes && deep);
@@ -27,32 +27,38 @@ constexpr GemmStrategy ChooseGemmStrategy(const GemmShape& shape, size_t a_bytes
              : GemmStrategy::kBlocked;
 }
 
+// Widening a block of a narrow `b` costs about as much as multiplying it by three vectors.
+constexpr GemmStrategy ChooseNarrowStrategy(const GemmShape& shape) {
+  return shape.m <= 3 ? GemmStrategy::kNarrowVectors : GemmStrategy::kBlocked;
+}
+
 // The header that defines Gemm<strategy>.
 constexpr const char* GemmHeader(GemmStrategy strategy) {
-  constexpr const char* kHeaders[] = {"runtime/gemm/blocked-inl.h",
-                                      "runtime/gemm/dot_products-inl.h",
-                                      "runtime/gemm/matrix_vector-inl.h"};
+  constexpr const char* kHeaders[] = {
+      "runtime/gemm/blocked-inl.h", "runtime/gemm/dot_products-inl.h",
+      "runtime/gemm/matrix_vector-inl.h", "runtime/gemm/narrow/vectors-inl.h"};
   return kHeaders[static_cast<size_t>(strategy)];
 }
 
 // The enumerator's name.
 constexpr const char* GemmStrategyName(GemmStrategy strategy) {
-  constexpr const char* kNames[] = {"kBlocked", "kDotProducts", "kMatrixVector"};
+  constexpr const char* kNames[] = {"kBlocked", "kDotProducts", "kMatrixVector", "kNarrowVectors"};
   return kNames[static_cast<size_t>(strategy)];
 }
 
 // Enough for this shape, and for any that is no larger in m, n and k. It is always under 1 MiB.
+// A narrow `b` does not count as packed, since its blocks may have to be widened.
 constexpr ScratchBytes GemmScratch(GemmStrategy strategy, const GemmShape& shape, size_t c_bytes,
                                    bool b_is_packed = false) {
   using tiling::LargestBlock, tiling::Max, tiling::Min;
-  if (strategy == GemmStrategy::kMatrixVector) {
+  if (strategy == GemmStrategy::kMatrixVector || strategy == GemmStrategy::kNarrowVectors) {
     const tiling::VectorBlocking blocking = tiling::ChooseVectorBlocking(shape, LargestBlock);
     return {0, (blocking.depth + blocking.outputs + 16) * c_bytes};  // With a last, short unit.
   }
   size_t most = 0;
   for (const tiling::Tuning& tuning : tiling::kTunings) {
     if (strategy == GemmStrategy::kBlocked) {
-      const size_t depth = LargestBlock(shape.k, tuning.depth_bytes / c_bytes, 2);
+      const size_t depth = LargestBlock(shape.k, tuning.depth_bytes / c_bytes, tiling::kDepthUnit);
       const size_t unit_bytes = depth * tiling::kColumnUnit * c_bytes;
       const size_t panel_bytes = Min(unit_bytes * tiling::DivideUp(shape.n, tiling::kColumnUnit),
                                      Max(tuning.block_bytes, unit_bytes));

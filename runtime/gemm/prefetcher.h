@@ -44,13 +44,14 @@ class Prefetcher {
     while (runs_ != 0) Burst();
   }
 
- private:
   // Into L2. The address is an integer because it may lie past the operand, which is harmless.
-  static void Fetch(uintptr_t address) {
+  // Unless it is inlined at once, GCC finds that the call has no effect, and drops it.
+  __attribute__((always_inline)) static void Fetch(uintptr_t address) {
     // NOLINTNEXTLINE(performance-no-int-to-ptr)
     __builtin_prefetch(reinterpret_cast<const void*>(address), /*rw=*/0, /*locality=*/2);
   }
 
+ private:
   static constexpr size_t kBurstBytes = 4 * kLineBytes;
 
   uintptr_t run_ = 0;

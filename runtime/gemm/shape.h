@@ -48,6 +48,8 @@ enum class GemmStrategy {
   kDotProducts,
   // m or n is 1.
   kMatrixVector,
+  // `b` is NarrowWeights, and m is at most 3.
+  kNarrowVectors,
 };
 
 // In place of a pointer: an operand as PackLhs or PackRhs left it.
@@ -55,8 +57,28 @@ struct Packed {
   explicit Packed(const void* packed) : data(packed) {}
   const void* data;
 };
-// Likewise, if they packed in pairs. The other operand must then be of 8-bit integers too.
-struct PackedPairs : Packed {
+
+// In place of a pointer: one matrix as PackNarrow left it, for `b`. Its elements are BF16, int16_t,
+// int8_t, uint8_t or S4. Given a Scale, each kGroup of them along the depth are multiplied by one
+// of those.
+template <typename ElementType, typename ScaleType = void, size_t kGroupSize = 0>
+struct NarrowWeights {
+  using Element = ElementType;
+  using Scale = ScaleType;
+  static constexpr size_t kGroup = kGroupSize;
+
+  explicit NarrowWeights(const void* packed) : data(static_cast<const std::byte*>(packed)) {}
+  const std::byte* data;
+};
+
+// In place of a pointer: bytes with a scale for each group, as PackQuantizedRows left them, for the
+// `a` of kNarrowVectors. `b` must then be of int8_t or S4, with groups of the same size.
+struct QuantizedRows : Packed {
+  static constexpr size_t kLargestGroup = 256;  // Whose sum cannot overflow.
+
+  // They are 16-bit integers, and then the scales as [groups, rows].
+  static constexpr size_t ScalesAt(size_t rows, size_t depth) { return 2 * rows * depth; }
+
   using Packed::Packed;
 };
 

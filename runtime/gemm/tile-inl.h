@@ -8,6 +8,7 @@
 #endif
 
 #include <cstddef>
+#include <cstdint>
 #include <type_traits>
 
 #include "runtime/gemm/lanes-inl.h"
@@ -39,6 +40,7 @@ struct PlainRule {
   using ElementOfA = T;
   using D = WideTag<T>;
   static constexpr size_t kDepthPerLane = 1;
+  static constexpr uint32_t kFlip = 0;  // The bits of each lane of `a` that packing inverts.
 
   static HWY_INLINE size_t Offset(const size_t* /*a_offsets*/, size_t step) { return step; }
   static HWY_INLINE hn::Vec<D> Broadcast(const T* a) { return hn::Set(D(), *a); }
@@ -154,6 +156,46 @@ inline constexpr TileFunction<typename Rule::Lane> kPackingTiles[] = {
 template <typename Rule>
 inline constexpr const TileFunction<typename Rule::Lane>* kTiles[] = {
     kTilesOfHeight<Rule, 4>, kTilesOfHeight<Rule, 5>, kTilesOfHeight<Rule, 6>};
+
+// What each column of a panel must be given, to undo the flips: less its product with flipped
+// zeros.
+template <typename Rule, typename T = typename Rule::Lane>
+void FindColumnOffsets(const T* panel, size_t width, size_t steps, T* offsets) {
+  const typename Rule::D d;
+  const auto zeros = hn::Set(d, static_cast<T>(Rule::kFlip));
+  for (size_t column = 0; column < width; column += hn::Lanes(d)) {
+    const auto add = [&](size_t step, hn::Vec<typename Rule::D> sum) HWY_ATTR {
+      return Rule::Accumulate(zeros, hn::LoadU(d, panel + step * width + column), sum);
+    };
+    auto even = hn::Zero(d), odd = even;
+    for (size_t step = 0; step + 1 < steps; step += 2) {
+      even = add(step, even);
+      odd = add(step + 1, odd);
+    }
+    if (steps % 2 != 0) even = add(steps - 1, even);
+    hn::StoreU(hn::Neg(hn::Add(even, odd)), d, offsets + column);
+  }
+}
+
+// A rule, for the loops that are compiled once for all of them.
+template <typename T>
+struct MicroKernel {
+  template <typename Rule>
+  static MicroKernel Of() {
+    MicroKernel kernel{kTiles<Rule>, Rule::kDepthPerLane};
+    if constexpr (Rule::kFlip != 0) kernel.find_offsets = &FindColumnOffsets<Rule>;
+    return kernel;
+  }
+
+  const TileFunction<T>* const* tiles;
+  size_t depth_per_lane;
+  void (*find_offsets)(const T* panel, size_t width, size_t steps, T* offsets) = nullptr;
+};
+
+template <typename T>
+HWY_INLINE size_t PanelWidth() {
+  return kTuning.tile_vectors * hn::Lanes(WideTag<T>());
+}
 
 }  // namespace gemm
 

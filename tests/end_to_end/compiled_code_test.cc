@@ -168,11 +168,12 @@ TEST(WrittenModules, ReachEveryMechanism) {
   constexpr llvm::StringLiteral kSigns =
       " map [| unrolled [| update [| scatter [| scan [| dot [| convolution [| sort [| tiles [|"
       " while [| conditional [| call [| copy | on stack| in arena| in worker| partial| vectors=|"
-      "prologue(|epilogue(|rt::PackLhs|rt::PackedPairs|"
+      "prologue(|epilogue(|rt::PackLhs|rt::NarrowWeights<int8_t>|"
       "column_begin|first_task|rt::Gather|rt::LoadStrided|rt::StoreInterleaved|rt::FoldLanes|"
       "rt::CastMask|rt::CopyTransposed|rt::PackRhs|rt::PackConvKernel|rt::LoadMember|"
       "rt::GatherWords|rt::RoundToBF16|rt::DoubleBuffer|rt::ScanLanes|HWY_UNROLL|"
-      "rt::DivideByConstant|partial = |halo=|.WithBatch(|rt::SoftmaxDot|hn::AllFalse|"
+      "rt::DivideByConstant|partial = "
+      "|halo=|.WithBatch(|rt::SoftmaxDot|values_are_finite|hn::AllFalse|"
       "u8x64|hn::SaturatedSub|rt::Average|rt::LookUp|rt::QuotientBy|_planar|rt::TrsmInLanes";
   for (llvm::StringRef sign : llvm::split(kSigns, "|")) {
     EXPECT_TRUE(llvm::StringRef(all).contains(sign)) << sign.str();

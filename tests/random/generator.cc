@@ -220,6 +220,8 @@ void Generator::Grow(int64_t steps) {
                                   &G::DivideByConstant,
                                   &G::LongSum,
                                   &G::Layer,
+                                  &G::QuantizedLayer,
+                                  &G::ConvolutionalNetwork,
                                   &G::LoopOnElements,
                                   &G::Repeat,
                                   &G::Repeat,

@@ -100,6 +100,14 @@ class Generator {
   Array BandedProduct(const Array& x);
   Array ProductOfGatheredRows(const Array& x);
 
+  // networks.cc
+  Array Weights(const Shape& shape, int64_t lowest);
+  Array Nibbles(const Dims& dims);
+  Array QuantizedLayer(const Array& x);
+  Array ConvolutionLayer(const Array& x, Type stored);
+  Array BetweenLayers(const Array& x);
+  Array ConvolutionalNetwork(const Array& x);
+
   // rounded.cc
   Array Rounded(const Array& x);
   Array Plus(const Array& x, const std::string& constant);

@@ -11,6 +11,7 @@
 #include "compiler/eval/evaluator.h"
 #include "compiler/host/files.h"
 #include "compiler/ir/interpreter/interpreter.h"
+#include "compiler/passes/prepare/group_scales.h"
 #include "compiler/schedule/print.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/PrettyStackTrace.h"
@@ -28,7 +29,7 @@ Machine MachineFor(const OpCase& test) { return Machine().ShrunkBy(test.shrinkag
 TEST(RandomModules, UseEveryOpAndType) {
   std::set<Opcode> opcodes = {Opcode::kRng};  // It has no one right answer.
   std::set<ElementType> types;
-  for (uint64_t seed = 0; seed < 2000; ++seed) {
+  for (uint64_t seed = 0; seed < 4000; ++seed) {
     const Module module = ParseAndVerify(RandomModule(seed));
     for (const auto& computation : module.computations) {
       for (const auto& instruction : computation->instructions) {
@@ -48,6 +49,15 @@ TEST(RandomModules, ReachEachMechanism) {
                                    "hlo2cpp_fast_math",
                                    "rt::PackLhs",
                                    "rt::PackRhs",
+                                   "kNarrowVectors",
+                                   "rt::QuantizedRows",
+                                   "rt::ConvolveDepthwise",
+                                   "rt::ConvolveWinograd",
+                                   "rt::NarrowWeights<rt::S4>",
+                                   "rt::NarrowWeights<rt::S4, rt::F16",
+                                   "rt::NarrowWeights<int16_t",
+                                   "rt::NarrowWeights<rt::BF16>",
+                                   "rt::NarrowWeights<int8_t>",
                                    "rt::Generated",
                                    "epilogue(",
                                    "function Prepare",
@@ -67,7 +77,7 @@ TEST(RandomModules, ReachEachMechanism) {
                                    "_planar",
                                    "InLanes<",
                                    "rt::QuotientBy"};
-  for (uint64_t seed = 0; seed < 1000 && !missing.empty(); ++seed) {
+  for (uint64_t seed = 0; seed < 5000 && !missing.empty(); ++seed) {
     const OpCase test = RandomCase(seed);
     const Built built(ParseAndOptimize(test.hlo), MachineFor(test));
     const std::string text =
@@ -79,13 +89,16 @@ TEST(RandomModules, ReachEachMechanism) {
   EXPECT_THAT(missing, testing::IsEmpty());
 }
 
-TEST(RandomModules, ReachEachPassThatSkipsWork) {
-  std::set<std::string> missing = {"banded-products", "lookup-products", "one-hot-products"};
+TEST(RandomModules, ReachEachPassOnProducts) {
+  std::set<std::string> missing = {"banded-products",       "features-last",   "fold-batch-norms",
+                                   "group-scales",          "lookup-products", "one-hot-products",
+                                   "pointwise-convolutions"};
   for (uint64_t seed = 0; seed < 1000 && !missing.empty(); ++seed) {
     Module module = ParseAndVerify(RandomModule(seed));
     const auto see = [&](llvm::StringRef pass, const Module&) { missing.erase(pass.str()); };
     Diagnostics warnings;
     ASSERT_EQ(llvm::toString(Optimize(module, {see}, warnings)), "");
+    if (MoveGroupScalesIntoProducts(module)) missing.erase("group-scales");
   }
   EXPECT_THAT(missing, testing::IsEmpty());
 }

@@ -121,13 +121,18 @@ Array Generator::Solve(const Array& x) {
                  ", transpose_a=" + Any<std::string>({"NO_TRANSPOSE", "TRANSPOSE"}));
 }
 
-// Attention, perhaps under a mask that may hide whole blocks.
+// Attention, perhaps under a mask that may hide whole blocks, and with heads that share their keys.
 Array Generator::Attend(const Array& x) {
   const Type type = x.shape.type();
-  const int64_t batch = 1 + Below(2), rows = 12 + Below(20), depth = Any<int64_t>({3, 16, 19});
+  const int64_t group = 1 + Below(2), batch = group * (1 + Below(2));
+  const int64_t rows = Below(2) == 0 ? 1 + Below(5) : 12 + Below(8),
+                depth = Any<int64_t>({3, 16, 19});
   const Shape shape(type, {batch, rows, Any<int64_t>({67, 128, 131, 300})});
-  const auto operand = [&](int64_t height, int64_t width) {
-    return Plus(Convert(LowBits(Like(Shape(type, {batch, height, width}))), type), "1");
+  const auto shared = [&](int64_t width) {
+    const Dims dims = {batch / group, group, shape.dim(2), width};
+    const Array own =
+        Plus(Convert(LowBits(Like(Shape(type, {dims[0], dims[2], width}))), type), "1");
+    return Reshape(Broadcast(own, dims, {0, 2, 3}), {batch, dims[2], width});
   };
   const auto splat = [&](const std::string& text) {
     return Broadcast(Constant(type, text), shape.dims());
@@ -140,8 +145,10 @@ Array Generator::Attend(const Array& x) {
   };
   const std::string dims =
       "lhs_batch_dims={0}, rhs_batch_dims={0}, lhs_contracting_dims={2}, rhs_contracting_dims=";
-  Array scores =
-      Add(shape, "dot", {operand(rows, depth), operand(shape.dim(2), depth)}, dims + "{2}");
+  Array scores = Add(
+      shape, "dot",
+      {Plus(Convert(LowBits(Like(Shape(type, {batch, rows, depth}))), type), "1"), shared(depth)},
+      dims + "{2}");
   scores = Add(shape, "multiply", {scores, splat("0.0078125")});
   if (Below(3) > 0) {
     const Array is_seen = Add(shape.WithType(Type::kPred), "compare",
@@ -151,7 +158,7 @@ Array Generator::Attend(const Array& x) {
   const Array shifted = Add(shape, "subtract", {scores, over_rows(scores, "maximum", "-inf")});
   const Array powers = Add(shape, "exponential", {shifted});
   const Array weights = Add(shape, "divide", {powers, over_rows(powers, "add", "0")});
-  const Array values = operand(shape.dim(2), Any<int64_t>({16, 21, 70}));
+  const Array values = shared(Any<int64_t>({16, 21, 48, 70}));
   return Add(shape.WithDims({batch, rows, values.shape.dim(2)}), "dot", {weights, values},
              dims + "{1}");
 }

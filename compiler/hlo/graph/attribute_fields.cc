@@ -69,9 +69,7 @@ struct FieldLister {
   }
   Fields operator()(FftTable& a) const { return (*this)(a.kind); }
   Fields operator()(TripLimit& a) const { return {{"trips", &a.trips}}; }
-  Fields operator()(Packing& a) const {
-    return {{"strides", &a.strides}, {"in_pairs", &a.in_pairs, kOptional}};
-  }
+  Fields operator()(Packing& a) const { return {{"strides", &a.strides}}; }
   Fields operator()(Triangle& a) const {
     if (opcode == Opcode::kCholesky) return {{"lower", &a.lower, kOptional}};
     return {{"left_side", &a.left_side, kOptional},

@@ -4,6 +4,7 @@
 
 #include <cstdint>
 #include <memory>
+#include <optional>
 #include <string>
 #include <tuple>
 #include <variant>
@@ -165,9 +166,19 @@ struct FftTable {
   auto Fields() const { return std::tie(kind, signal); }
 };
 
+// How a packed array keeps elements that are narrower than the sums that they go into.
+struct NarrowFormat {
+  ElementType element = ElementType::kS8;
+  // If not 0, this many neighbours along the depth share a scale. The pack's second operand has
+  // those, as [1, groups, width].
+  int64_t group = 0;
+  ElementType scale = ElementType::kF32;
+  auto Fields() const { return std::tie(element, group, scale); }
+};
+
 // pack and unpack. Equal packings of one array give equal bytes, whatever they are multiplied by.
 struct Packing {
-  enum class Role : uint8_t { kLhs, kRhs, kConvolutionKernel };
+  enum class Role : uint8_t { kLhs, kRhs, kConvolutionKernel, kWinogradKernel };
 
   Role role = Role::kRhs;
   // The true layout depends on the processor, so interpreters use these strides instead. Those of a
@@ -175,12 +186,16 @@ struct Packing {
   Dims strides;
   // Of a product.
   int64_t contracting_dim = 0;
-  bool in_pairs = false;  // Whether two 8-bit integers share each lane.
+  // If set, the packed array is the bytes of one matrix, and the strides are zeros. An unpack may
+  // repeat it, or give it another shape.
+  std::optional<NarrowFormat> narrow = {};
+  Dims matrix_sizes = {};  // Of that matrix, as the pack's first operand.
   // Of a convolution.
   ConvolutionDims convolution = {};
   Dims output_sizes = {};  // Along the window's dimensions.
   auto Fields() const {
-    return std::tie(role, strides, contracting_dim, in_pairs, convolution, output_sizes);
+    return std::tie(role, strides, contracting_dim, narrow, matrix_sizes, convolution,
+                    output_sizes);
   }
 };
 

@@ -132,7 +132,7 @@ constexpr OpcodeInfo kOpcodes[] = {
     {Opcode::kFftWithTable, "fft", 2},
     {Opcode::kMapWhile, "map-while", kVariadic},
     {Opcode::kSoftmaxDot, "softmax-dot", 2},
-    {Opcode::kPack, "pack", 1},
+    {Opcode::kPack, "pack", kVariadic},
     {Opcode::kUnpack, "unpack", 1},
 };
 

@@ -6,6 +6,7 @@
 
 #include "compiler/eval/evaluator.h"
 #include "compiler/eval/indices.h"
+#include "compiler/routines/narrow.h"
 #include "runtime/gemm/shape.h"
 
 namespace hlo2cpp::ir {
@@ -91,11 +92,21 @@ class RoutineInterpreter {
     return whole;
   }
 
+  Literal ReadNarrow(Instruction unpack, const Access& access, const Dims& sizes) {
+    Literal packed(unpack.operand(0)->shape);
+    llvm::copy(machine_.Elements(access.buffer, machine_.OffsetOf(access), packed.size()),
+               packed.mutable_bytes().begin());
+    unpack.shape = unpack.shape.WithDims(sizes);
+    return std::move(llvm::cantFail(EvaluateInstruction(unpack, {&packed}))[0]);
+  }
+
   Literal ReadOperand(size_t i) {
     const Access& access = call_.operands[i];
     StridedView view = routine_.operands[i].view;
     if (const int64_t dim = routine_.operands[i].tiled_dim; dim >= 0)
       view.sizes[dim] = machine_.Evaluate(call_.tile_size);
+    if (i < routine_.op->operands.size() && NarrowFormatOf(*routine_.op->operand(i)) != nullptr)
+      return ReadNarrow(*routine_.op->operand(i), access, view.sizes);
     Literal generated(Shape(view.type()));
     if (const std::optional<size_t> prologue = Find(Role::kPrologue, access.buffer)) {
       generated = Generate(*prologue, routine_.operands[i]);

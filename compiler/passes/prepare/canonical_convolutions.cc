@@ -14,6 +14,8 @@ Instruction* CanonicalizeConvolution(Builder& builder, const Instruction& op) {
                            : builder.Convert(operand, accumulator));
   }
   ConvolutionDims dims = op.Get<ConvolutionDims>();
+  if (IsDepthwise(op))
+    operands[1] = builder.Transpose(builder.Convert(operands[1], accumulator), PutTapsFirst(dims));
   const Dims wanted = dims.output;
   dims.output = RuntimeOutputDims(op);
   Dims sizes(wanted.size());

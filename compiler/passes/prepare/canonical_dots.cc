@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "compiler/cost/cost_model.h"
+#include "compiler/passes/analysis/repeats.h"
 #include "compiler/routines/views.h"
 #include "runtime/gemm/blocking.h"
 
@@ -133,7 +134,14 @@ Instruction* CanonicalizeDot(Module& module, Builder& builder, const Instruction
   const DotDims canonical{
       {0}, {lhs.IsContiguousInDepth() ? 2 : 1}, {0}, {rhs.IsContiguousInDepth() ? 2 : 1}};
   Instruction* a = lhs.AsMatrices(builder);
-  Instruction* product = Multiply(module, builder, shape, a, rhs.AsMatrices(builder), canonical);
+  Instruction* b = rhs.AsMatrices(builder);
+  // Matrices that meet the same one, as the heads of a group do their keys, are stacked.
+  const int64_t stacked = moved == 0 && lhs.IsContiguousInDepth() ? RepeatCount(*b, 0) : 1;
+  const Dims sizes = {shape.dim(0) / stacked, shape.dim(1) * stacked, shape.dim(2)};
+  a = builder.Reshape(a, {sizes[0], a->shape.dim(1) * stacked, a->shape.dim(2)});
+  if (stacked > 1) b = builder.Slice(b, {{0, 0, 0}, b->shape.dims(), {stacked, 1, 1}});
+  Instruction* product = builder.Reshape(
+      Multiply(module, builder, shape.WithDims(sizes), a, b, canonical), shape.dims());
   if (is_swapped) product = builder.Transpose(product, {0, 2, 1});
   if (moved > 0 && rhs_leads) product = builder.Transpose(product, {1, 0, 2});
   return builder.Convert(builder.Reshape(product, op.shape.dims()), op.type());

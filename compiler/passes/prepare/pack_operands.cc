@@ -1,9 +1,15 @@
 #include "compiler/passes/prepare/pack_operands.h"
 
+#include <array>
 #include <optional>
+#include <utility>
 
+#include "compiler/cost/machine.h"
 #include "compiler/passes/analysis/constant_values.h"
+#include "compiler/passes/prepare/quantized_matrix.h"
 #include "compiler/passes/rewriting/rewrite.h"
+#include "compiler/routines/convolutions.h"
+#include "compiler/routines/narrow.h"
 #include "compiler/routines/products.h"
 #include "compiler/routines/routines.h"
 
@@ -17,17 +23,75 @@ bool IsSharedByTiles(const Instruction& product, size_t operand, const PackedFor
          (product.Is(Opcode::kConvolution) || form.is_repeated || product.shape.dim(0) == 1);
 }
 
-Instruction* ThroughPacking(Builder& builder, Instruction* array, ElementType type,
-                            PackedForm form) {
-  const Shape shape = array->shape.WithType(type);
-  Origin origin = ViewOf(*array, type, /*batch_rank=*/0).value.op->origin;
-  builder.set_origin(origin);
-  if (form.is_repeated) array = builder.SliceDim(array, 0, 0, 1);
+// An array of `shape`, as a routine reads it once `operands` are packed.
+Instruction* PackAndUnpack(Builder& builder, Builder::Operands operands, const Shape& shape,
+                           PackedForm form) {
+  const ElementType type = form.packing.narrow ? ElementType::kU8 : shape.type();
   Instruction* packed =
-      builder.Add(Opcode::kPack, Shape(type, form.element_count), {array}, form.packing);
+      builder.Add(Opcode::kPack, Shape(type, form.element_count), operands, form.packing);
   packed->origin.name += ".packed";
   if (form.is_repeated) form.packing.strides[0] = 0;
+  form.packing.strides.resize(shape.rank());
   return builder.Add(Opcode::kUnpack, shape, {packed}, form.packing);
+}
+
+void PackOperand(Builder& builder, Instruction& op, size_t operand, const PackedForm& form) {
+  Instruction* array = op.operand(operand);
+  Shape shape = array->shape.WithType(op.type());
+  builder.set_origin(ViewOf(*array, op.type(), /*batch_rank=*/0).value.op->origin);
+  if (op.Is(Opcode::kConvolution) && form.packing.narrow) {
+    // A row for each tap and input feature.
+    ConvolutionDims dims = op.Get<ConvolutionDims>();
+    array =
+        builder.Transpose(builder.Convert(array, form.packing.narrow->element), PutTapsFirst(dims));
+    shape = array->shape.WithType(op.type());
+    array = builder.Reshape(array, form.packing.matrix_sizes);
+    op.attributes = dims;
+  } else if (form.is_repeated) {
+    array = builder.SliceDim(array, 0, 0, 1);
+  }
+  op.operands[operand] = PackAndUnpack(builder, {array}, shape, form);
+}
+
+// Activations that the module itself has rounded to bytes, packed as those. Otherwise null.
+Instruction* AsQuantizedRows(Builder& builder, Instruction& rows, const NarrowFormat& weights,
+                             const IntegerRanges& ranges) {
+  const auto integers = QuantizedMatrix::Of(rows, /*depth_dim=*/2, ranges);
+  const auto form =
+      integers ? QuantizedRowsForm(integers->format(), rows.shape.dims(), weights) : std::nullopt;
+  if (!form) return nullptr;
+  return PackAndUnpack(builder, integers->Build(builder, *form->packing.narrow),
+                       rows.shape.WithType(ElementType::kF32), *form);
+}
+
+// The dot, with one operand packed as the integers that it is made of, if that is possible. The
+// runtime takes those on the right.
+Instruction* WithQuantizedWeights(Builder& builder, const Instruction& dot, size_t operand,
+                                  const IntegerRanges& ranges) {
+  DotDims dims = dot.Get<DotDims>();
+  if (operand == 0) std::swap(dims.lhs_contracting, dims.rhs_contracting);
+  Instruction& matrices = *dot.operand(operand);
+  const int64_t depth_dim = dims.rhs_contracting[0], width = matrices.shape.dim(3 - depth_dim);
+  if (dot.type() == ElementType::kF64 || width < kVectorLanes) return nullptr;
+  const auto weights = QuantizedMatrix::Of(matrices, depth_dim, ranges);
+  if (!weights) return nullptr;
+  builder.set_origin(weights->source().origin);
+  Instruction* unpacked = PackAndUnpack(
+      builder, weights->Build(builder, weights->format()), matrices.shape.WithType(dot.type()),
+      NarrowForm(weights->format(), matrices.shape.dims(), depth_dim));
+  builder.set_origin(dot.origin);
+  Instruction* rows = dot.operand(1 - operand);
+  const Dims to_rows = {0, 3 - dims.lhs_contracting[0], dims.lhs_contracting[0]};
+  if (Instruction* packed =
+          AsQuantizedRows(builder, *builder.Transpose(rows, to_rows), weights->format(), ranges)) {
+    rows = packed;
+    dims.lhs_contracting = {2};
+  }
+  const Dims order = operand == 0 ? Dims{0, 2, 1} : Dims{0, 1, 2};
+  return builder.Transpose(
+      builder.Add(Opcode::kDot, dot.shape.WithDims(Pick(dot.shape.dims(), order)), {rows, unpacked},
+                  dims),
+      order);
 }
 
 // The weight that an operand of `product` is a view of, if any.
@@ -58,30 +122,36 @@ void FindUnpackedWeights(const Module& module, WeightSet& weights) {
 bool PackOperands(Module& module, const ProductCalls& calls, const WeightSet& unpacked) {
   const Instructions constants = FindConstantValues(module);
   const Instructions invariants = FindLoopInvariants(module);
+  const IntegerRanges ranges(module);
   bool changed = false;
-  Rewrite(module, [&](Builder& builder, Instruction& op) -> Instruction* {
+  const bool replaced = Rewrite(module, [&](Builder& builder, Instruction& op) -> Instruction* {
     if (!op.Is(Opcode::kDot) && !op.Is(Opcode::kConvolution)) return nullptr;
     if (calls.absorbed.contains(&op)) return nullptr;
+    const auto outlasts_op = [&](size_t i) {
+      return llvm::any_of(std::array{&constants, &invariants}, [&](const Instructions* lasting) {
+        return lasting->contains(op.operand(i)) && !lasting->contains(&op);
+      });
+    };
+    for (const size_t i : {1, 0}) {
+      if (!IsRuntimeProduct(op) || !outlasts_op(i)) continue;
+      if (Instruction* product = WithQuantizedWeights(builder, op, i, ranges)) return product;
+    }
     std::optional<RoutineTile> tile;
     if (calls.tiles.count(&op) != 0) tile = calls.tiles.lookup(&op);
     // Both are chosen before either changes.
     const std::optional<PackedForm> forms[] = {ChoosePacking(op, 0, tile),
                                                ChoosePacking(op, 1, tile)};
-    for (size_t i = 0; i < std::size(forms); ++i) {
-      const auto outlasts_op = [&](const Instructions& lasting) {
-        return lasting.contains(op.operand(i)) && !lasting.contains(&op);
-      };
-      if (!forms[i] || !(outlasts_op(constants) || outlasts_op(invariants) ||
-                         (tile && IsSharedByTiles(op, i, *forms[i]))))
-        continue;
+    for (const size_t i : {1, 0}) {
+      if (!forms[i] || !(outlasts_op(i) || (tile && IsSharedByTiles(op, i, *forms[i])))) continue;
       if (const auto weight = WeightRead(module, op, i); weight && unpacked.contains(*weight))
         continue;
-      op.operands[i] = ThroughPacking(builder, op.operand(i), op.type(), *forms[i]);
+      PackOperand(builder, op, i, *forms[i]);
       changed = true;
+      if (forms[i]->packing.narrow) break;  // Its kernels take the other operand as it is.
     }
     return nullptr;
   });
-  return changed;
+  return changed || replaced;
 }
 
 }  // namespace hlo2cpp

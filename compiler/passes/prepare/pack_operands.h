@@ -26,7 +26,8 @@ using WeightSet = llvm::DenseSet<std::pair<int64_t, const Literal*>>;
 void FindUnpackedWeights(const Module& module, WeightSet& weights);
 
 // An operand is packed if it outlasts its product: if it is constant, invariant in a loop, or read
-// by every tile. No second copy is kept of a weight that is needed `unpacked`.
+// by every tile. Narrow weights stay so. No second copy is kept of a weight that is needed
+// `unpacked`.
 bool PackOperands(Module& module, const ProductCalls& calls, const WeightSet& unpacked);
 
 }  // namespace hlo2cpp

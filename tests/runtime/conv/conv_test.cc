@@ -7,7 +7,11 @@
 // After foreach_target.h.
 #include "hwy/aligned_allocator.h"
 #include "runtime/conv/conv-inl.h"
+#include "runtime/conv/depthwise-inl.h"
 #include "runtime/conv/plan.h"
+#include "runtime/conv/winograd-inl.h"
+#include "runtime/gemm/narrow/packing-inl.h"
+#include "tests/runtime/gemm/twins-inl.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace hlo2cpp::runtime::HWY_NAMESPACE {
@@ -25,6 +29,37 @@ void ConvolvePacked(const Workers& workers, const ConvShape& shape, const TInput
            epilogue);
 }
 constexpr auto& kConvolvePacked = ConvolvePacked<BF16, int8_t>;
+constexpr auto& kConvolvePackedF32 = ConvolvePacked<float, float>;
+
+// The kernel is dense, with its output features last and its input features before them.
+template <typename Dots, typename T, typename TOutput>
+void ConvolveWords(const Workers& workers, const ConvShape& shape, const T* input, const T* kernel,
+                   TOutput* output, std::byte* scratch, GemmEpilogue epilogue) {
+  const size_t width = shape.output_features;
+  size_t depth = shape.input_features;
+  for (const ConvDimension& dim : shape.spatial) depth *= dim.window;
+  const auto packed =
+      hwy::AllocateAligned<uint8_t>(tiling::NarrowLayout(depth, width, 8 * sizeof(T), 0, 0).bytes);
+  PackNarrow<NarrowWeights<T>>(workers, {1, depth, width, {0, width, 1}}, kernel, packed.get(),
+                               nullptr);
+  Convolve<Dots>(workers, shape, input, NarrowWeights<T>(packed.get()), output, scratch, epilogue);
+}
+
+void ConvolveInPatches(const Workers& workers, const ConvShape& shape, const float* input,
+                       const float* kernel, float* output, std::byte* scratch,
+                       GemmEpilogue epilogue) {
+  const auto packed = hwy::AllocateAligned<float>(WinogradLayout(shape).packed_size);
+  PackWinogradKernel(workers, shape, kernel, packed.get(), nullptr);
+  ConvolveWinograd(workers, shape, input, packed.get(), output, scratch, epilogue);
+}
+
+constexpr auto& kDepthwiseOf3 = ConvolveDepthwise<7, 3, 2, float, float>;
+constexpr auto& kDepthwiseOf7 = ConvolveDepthwise<8, 7, 1, BF16, float>;
+constexpr auto& kDepthwiseOf1 = ConvolveDepthwise<5, 1, 3, int8_t, int32_t>;
+constexpr auto& kConvolveBytes = ConvolveWords<gemm::NativeDots, int8_t, int32_t>;
+constexpr auto& kConvolveQuads = ConvolveWords<TwinDots<true>, int8_t, int32_t>;
+constexpr auto& kConvolveHalves = ConvolveWords<gemm::NativeDots, BF16, float>;
+constexpr auto& kConvolvePairs = ConvolveWords<TwinDots<true>, BF16, float>;
 
 }  // namespace hlo2cpp::runtime::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
@@ -32,6 +67,9 @@ HWY_AFTER_NAMESPACE();
 #if HWY_ONCE
 #include <algorithm>
 #include <array>
+#include <cmath>
+#include <functional>
+#include <limits>
 #include <optional>
 
 #include "tests/runtime/gemm/harness.h"
@@ -41,6 +79,15 @@ namespace hlo2cpp::runtime {
 HWY_EXPORT(kConvolveF32);
 HWY_EXPORT(kConvolveNarrow);
 HWY_EXPORT(kConvolvePacked);
+HWY_EXPORT(kConvolvePackedF32);
+HWY_EXPORT(ConvolveInPatches);
+HWY_EXPORT(kDepthwiseOf3);
+HWY_EXPORT(kDepthwiseOf7);
+HWY_EXPORT(kDepthwiseOf1);
+HWY_EXPORT(kConvolveBytes);
+HWY_EXPORT(kConvolveQuads);
+HWY_EXPORT(kConvolveHalves);
+HWY_EXPORT(kConvolvePairs);
 
 namespace {
 
@@ -128,18 +175,19 @@ std::optional<std::pair<size_t, size_t>> Meet(const ConvShape& shape, size_t pix
   return std::pair(input, kernel);
 }
 
-std::vector<float> Reference(const ConvShape& shape, const std::vector<int>& input,
-                             const std::vector<int>& kernel) {
+template <typename T>
+std::vector<T> Reference(const ConvShape& shape, const std::vector<T>& input,
+                         const std::vector<T>& kernel) {
   const size_t pixels = Volume(shape, &ConvDimension::output);
   const size_t features = shape.groups * shape.output_features;
-  std::vector<float> output(OutputSize(shape));
+  std::vector<T> output(OutputSize(shape));
   for (size_t row = 0; row < shape.batch * pixels; ++row) {
     const size_t image = row / pixels, pixel = row % pixels;
     for (size_t tap = 0; tap < Volume(shape, &ConvDimension::window); ++tap) {
       const auto offsets = Meet(shape, pixel, tap);
       for (size_t out = 0; offsets && out < features; ++out) {
         const size_t first = out / shape.output_features * shape.input_features;
-        int sum = 0;
+        T sum = 0;
         for (size_t in = 0; in < shape.input_features; ++in) {
           sum += input[offsets->first + image * shape.input.batch +
                        (first + in) * shape.input.feature] *
@@ -147,8 +195,7 @@ std::vector<float> Reference(const ConvShape& shape, const std::vector<int>& inp
                         out * shape.kernel.output_feature];
         }
         const bool last = shape.output_layout == ConvLayout::kFeaturesLast;
-        output[last ? row * features + out : (image * features + out) * pixels + pixel] +=
-            static_cast<float>(sum);
+        output[last ? row * features + out : (image * features + out) * pixels + pixel] += sum;
       }
     }
   }
@@ -156,13 +203,14 @@ std::vector<float> Reference(const ConvShape& shape, const std::vector<int>& inp
 }
 
 // The epilogue adds one, so a block that it sees twice, never or too early comes out wrong.
-template <typename TInput, typename TKernel, typename Function>
-void ExpectExactWith(Function convolve, const ConvShape& shape, size_t worker_count) {
+template <typename TInput, typename TKernel, typename TOutput = float, typename Function>
+void ExpectExactWith(Function convolve, const ConvShape& shape, size_t worker_count,
+                     bool kernel_is_narrow = false) {
   const Guarded<TInput> input(InputSize(shape));
   const Guarded<TKernel> kernel(KernelSize(shape));
-  const Guarded<float> output(OutputSize(shape));
-  const std::vector<float> want = Reference(shape, FillWithWholeNumbers<float>(input, 1),
-                                            FillWithWholeNumbers<float>(kernel, 2));
+  const Guarded<TOutput> output(OutputSize(shape));
+  const std::vector<int> want = Reference(shape, FillWithWholeNumbers<float>(input, 1),
+                                          FillWithWholeNumbers<float>(kernel, 2));
   const size_t features = shape.groups * shape.output_features;
   const size_t pixels = Volume(shape, &ConvDimension::output);
   const size_t columns = shape.output_layout == ConvLayout::kFeaturesLast ? features : pixels;
@@ -173,10 +221,11 @@ void ExpectExactWith(Function convolve, const ConvShape& shape, size_t worker_co
         output[batch * features * pixels + i * columns + j] += 1;
     }
   };
-  const FakeWorkers workers(worker_count, ConvScratch(shape, sizeof(TInput), 4));
+  const FakeWorkers workers(worker_count, ConvScratch(shape, sizeof(TInput), 4, kernel_is_narrow));
   convolve(workers.get(), shape, input.data(), kernel.data(), output.data(), workers.shared(),
            add_one);
-  for (size_t i = 0; i < want.size(); ++i) ASSERT_EQ(output[i], want[i] + 1) << "at " << i;
+  for (size_t i = 0; i < want.size(); ++i)
+    ASSERT_EQ(output[i], static_cast<TOutput>(want[i] + 1)) << "at " << i;
 }
 
 void ExpectExact(const Case& test) {
@@ -210,6 +259,8 @@ TEST_P(ConvTest, ALayerWithFeaturesFirstIsExact) {
 
 TEST_P(ConvTest, AStridedStemOfThreeChannelsIsExact) {
   ExpectExact({1, 1, 3, 64, {{45, 7, 2, 2, 3}, {39, 7, 2, 2, 3}}});
+  ExpectExact({2, 1, 3, 19, {{21, 3, 2, 1, 1}, {19, 3, 2, 1, 1}}, kNchw});
+  ExpectExact({2, 2, 2, 19, {{20, 4, 4}, {24, 4, 4}}, kNchw});
 }
 
 TEST_P(ConvTest, LargeWeightsOnFewPixelsAreExact) {
@@ -233,6 +284,117 @@ TEST_P(ConvTest, LayersWithFewOutputFeaturesAreExact) {
   }
   ExpectExact({1, 1, 1500, 7, {{61, 3}}});  // Deeper than a block.
   ExpectExact({1, 1, 8, 7, {{5, 3}}});      // Fewer pixels than features.
+}
+
+TEST_P(ConvTest, NarrowKernelsAreExactWithEveryInstruction) {
+  const Window plain{9, 3, 1, 1, 1}, awkward{11, 3, 2, 2, -1, 2, 1, true};
+  for (const Case& test :
+       {Case{2, 1, 124, 19, {plain, plain}},
+        Case{1, 1, 12, 70, {awkward, plain}, kNchw, kHwio, ConvLayout::kFeaturesFirst}}) {
+    ConvShape shape = MakeShape(test);
+    shape.kernel_is_packed = true;
+    ASSERT_TRUE(SuitsNarrowKernel(shape));
+    ExpectExactWith<int8_t, int8_t, int32_t>(HWY_DYNAMIC_DISPATCH(kConvolveBytes), shape, 2, true);
+    ExpectExactWith<int8_t, int8_t, int32_t>(HWY_DYNAMIC_DISPATCH(kConvolveQuads), shape, 1, true);
+    ExpectExactWith<BF16, BF16>(HWY_DYNAMIC_DISPATCH(kConvolveHalves), shape, 2, true);
+    ExpectExactWith<BF16, BF16>(HWY_DYNAMIC_DISPATCH(kConvolvePairs), shape, 1, true);
+  }
+}
+
+TEST_P(ConvTest, DepthwiseLayersAreExact) {
+  const auto shape_for = [](const Case& test, size_t pixels, size_t taps) {
+    const ConvShape shape = MakeShape(test);
+    EXPECT_TRUE(IsDepthwise(shape));
+    EXPECT_EQ(DepthwiseTile(shape).pixels, pixels);
+    EXPECT_EQ(DepthwiseTile(shape).taps, taps);
+    return shape;
+  };
+  const ConvShape strided = shape_for({2, 531, 1, 1, {{9, 3, 2, 1, 1}, {39, 3, 2, 1, 1}}}, 7, 3);
+  ExpectExactWith<float, float>(HWY_DYNAMIC_DISPATCH(kDepthwiseOf3), strided, 3);
+  const ConvShape wide = shape_for({1, 17, 1, 1, {{5, 2, 1, -1, 3, 2}, {11, 14, 1, 9, 8}}}, 8, 7);
+  ExpectExactWith<BF16, float>(HWY_DYNAMIC_DISPATCH(kDepthwiseOf7), wide, 1);
+  const ConvShape line = shape_for({3, 16, 1, 1, {{25, 3, 3, 4, 0, 2}}}, 5, 1);
+  ExpectExactWith<int8_t, int32_t, int32_t>(HWY_DYNAMIC_DISPATCH(kDepthwiseOf1), line, 1);
+}
+
+// A layer on fractions with a packed kernel, by either method.
+class Patches {
+ public:
+  explicit Patches(const Case& test)
+      : shape_(MakeShape(test)), input_(InputSize(shape_)), kernel_(KernelSize(shape_)) {
+    shape_.kernel_is_packed = true;
+    EXPECT_TRUE(SuitsWinograd(shape_));
+    FillWithFractions(input_, 1);
+    FillWithFractions(kernel_, 2);
+    for (size_t i = 0; i < input_.size(); ++i)
+      input_[i] = std::max(input_[i], 0.0F);                          // As after ReLU.
+    for (size_t i = 0; i < kernel_.size(); ++i) kernel_[i] += 1e-4F;  // None is zero.
+  }
+
+  float& input(size_t i) const { return input_[i]; }
+  float& weight(size_t i) const { return kernel_[i]; }
+
+  std::vector<float> Directly() const {
+    const FakeWorkers workers(1, ConvScratch(shape_, 4, 4));
+    return Run(HWY_DYNAMIC_DISPATCH(kConvolvePackedF32), workers);
+  }
+
+  std::vector<float> ByWinograd(size_t worker_count = 1) const {
+    const FakeWorkers workers(worker_count, WinogradScratch(shape_, 4));
+    return Run(HWY_DYNAMIC_DISPATCH(ConvolveInPatches), workers);
+  }
+
+  std::vector<double> InDoubles() const {
+    return Reference<double>(shape_, {input_.data(), input_.data() + input_.size()},
+                             {kernel_.data(), kernel_.data() + kernel_.size()});
+  }
+
+ private:
+  // The epilogue negates, so a block that it sees twice, never or too early comes out wrong.
+  template <typename Function>
+  std::vector<float> Run(Function convolve, const FakeWorkers& workers) const {
+    const Guarded<float> output(OutputSize(shape_));
+    const auto negate = [&](size_t, size_t top, size_t bottom, size_t left, size_t right) {
+      for (size_t i = top; i < bottom; ++i) {
+        for (size_t j = left; j < right; ++j) output[i * shape_.output_features + j] *= -1;
+      }
+    };
+    convolve(workers.get(), shape_, input_.data(), kernel_.data(), output.data(), workers.shared(),
+             negate);
+    std::vector<float> result(output.size());
+    std::transform(output.data(), output.data() + output.size(), result.begin(), std::negate<>());
+    return result;
+  }
+
+  ConvShape shape_;
+  Guarded<float> input_, kernel_;
+};
+
+TEST_P(ConvTest, WinogradErrsNoMoreThanTheDirectSum) {
+  for (const Case& test : {Case{2, 1, 48, 80, {{13, 3, 1, 1, 1}, {15, 3, 1, 2, -1}}},
+                           Case{1, 1, 1040, 48, {{12, 3, 1, 1, 1}, {15, 3}}, kNhwc, kOihw}}) {
+    const Patches layer(test);
+    const std::vector<double> want = layer.InDoubles();
+    const auto error = [&](const std::vector<float>& got) {
+      double squares = 0;
+      for (size_t i = 0; i < want.size(); ++i) squares += (got[i] - want[i]) * (got[i] - want[i]);
+      return std::sqrt(squares);
+    };
+    const std::vector<float> got = layer.ByWinograd(), direct = layer.Directly();
+    EXPECT_NE(got, direct);
+    EXPECT_LE(error(got), error(direct)) << test.input_features;
+    EXPECT_EQ(layer.ByWinograd(/*worker_count=*/5), got);
+  }
+}
+
+TEST_P(ConvTest, WinogradGivesWayToWhatItWouldSmear) {
+  constexpr float kInfinity = std::numeric_limits<float>::infinity();
+  for (const auto& [is_input, value] :
+       {std::pair(true, kInfinity), {true, 1e30F}, {false, 1e30F}, {false, 0.0F}}) {
+    const Patches layer({1, 1, 48, 48, {{14, 3}, {14, 3}}});
+    (is_input ? layer.input(5000) : layer.weight(5000)) = value;
+    EXPECT_EQ(layer.ByWinograd(), layer.Directly()) << value;
+  }
 }
 
 TEST_P(ConvTest, GroupsOfWholeVectorsAreExact) { ExpectExact({2, 3, 5, 32, {{61, 3}}}); }

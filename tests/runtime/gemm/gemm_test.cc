@@ -26,21 +26,17 @@ namespace hlo2cpp::runtime::HWY_NAMESPACE {
 template <typename TA, typename TB, typename TC>
 void MultiplyPacked(const Workers& workers, GemmShape shape, const TA* a, const TB* b, TC* c,
                     Packings packed, GemmEpilogue epilogue) {
-  constexpr bool kInPairs = sizeof(TA) + sizeof(TB) == 2;
-  using Form = std::conditional_t<kInPairs, PackedPairs, Packed>;
   if (packed.a == nullptr) {
     const size_t batch = shape.b.batch == 0 ? 1 : shape.batch;
-    PackRhs<kInPairs>(workers,
-                      {batch, shape.k, shape.n, {shape.b.batch, shape.b.depth, shape.b.column}}, b,
-                      static_cast<TC*>(packed.b), nullptr);
-    return Gemm<GemmStrategy::kBlocked>(workers, shape, a, Form(packed.b), c, nullptr, epilogue);
+    PackRhs(workers, {batch, shape.k, shape.n, {shape.b.batch, shape.b.depth, shape.b.column}}, b,
+            static_cast<TC*>(packed.b), nullptr);
+    return Gemm<GemmStrategy::kBlocked>(workers, shape, a, Packed(packed.b), c, nullptr, epilogue);
   }
-  PackLhs<kInPairs>(workers,
-                    {shape.batch, shape.k, shape.m, {shape.a.batch, shape.a.depth, shape.a.row}}, a,
-                    static_cast<TC*>(packed.a), nullptr);
+  PackLhs(workers, {shape.batch, shape.k, shape.m, {shape.a.batch, shape.a.depth, shape.a.row}}, a,
+          static_cast<TC*>(packed.a), nullptr);
   const size_t stride = PackedLhsStride(shape.k, sizeof(TC));
   shape.a = {shape.m * stride, stride, 1};
-  Gemm<GemmStrategy::kBlocked>(workers, shape, Form(packed.a), b, c, nullptr, epilogue);
+  Gemm<GemmStrategy::kBlocked>(workers, shape, Packed(packed.a), b, c, nullptr, epilogue);
 }
 
 template <typename TA, typename TB, typename TC>

@@ -1,0 +1,148 @@
+"""Races the SmolLM2 example against llama.cpp on one core, and rewrites that table."""
+
+import argparse
+import json
+import os
+import re
+import subprocess
+from pathlib import Path
+from typing import NamedTuple
+
+import gguf
+import numpy as np
+from huggingface_hub import hf_hub_download
+from safetensors.flax import load_file
+
+from benchmarks import report
+from benchmarks.race import processor
+from examples.smollm import export
+
+ROOT = Path(__file__).parents[1]
+THEIR_TYPES = {"bf16": "BF16", "int8": "Q8_0", "int4": "Q4_0"}
+TEXT_BYTES = 11_000  # Four prompts of 512 tokens.
+
+
+class Run(NamedTuple):
+    output: str
+    peak_bytes: int
+
+
+class Turn(NamedTuple):
+    prefill: float
+    decoding: float
+    peak_bytes: int
+
+
+def run(*command: str | Path) -> Run:
+    with subprocess.Popen(
+        ["time", "--format=%M", *command], stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True
+    ) as process:
+        output, errors = process.communicate()
+    if process.returncode != 0:
+        raise SystemExit(f"error: {command[0]} failed:\n{errors}")
+    return Run(output + errors, 1024 * int(errors.split()[-1]))
+
+
+def write_gguf(path: Path) -> None:
+    """The published checkpoint, in f32 and in llama.cpp's names."""
+    config, ids = export.read_json("config.json"), export.read_json("vocab.json")
+    layers, heads = config["num_hidden_layers"], config["num_attention_heads"]
+    depth = config["hidden_size"] // heads
+    writer = gguf.GGUFWriter(path, "llama")
+    writer.add_block_count(layers)
+    writer.add_context_length(config["max_position_embeddings"])
+    writer.add_embedding_length(config["hidden_size"])
+    writer.add_feed_forward_length(config["intermediate_size"])
+    writer.add_head_count(heads)
+    writer.add_head_count_kv(config["num_key_value_heads"])
+    writer.add_rope_freq_base(config["rope_theta"])
+    writer.add_layer_norm_rms_eps(config["rms_norm_eps"])
+    writer.add_tokenizer_model("gpt2")
+    writer.add_tokenizer_pre("smollm")
+    writer.add_token_list(sorted(ids, key=ids.get))
+    merges = Path(hf_hub_download(export.MODEL, "merges.txt")).read_text("utf-8")
+    writer.add_token_merges(merges.splitlines()[1:])
+    writer.add_bos_token_id(config["bos_token_id"])
+    writer.add_eos_token_id(config["eos_token_id"])
+    writer.add_add_bos_token(False)
+    names = gguf.get_tensor_name_map(gguf.MODEL_ARCH.LLAMA, layers)
+    for name, tensor in load_file(hf_hub_download(export.MODEL, "model.safetensors")).items():
+        array = np.asarray(tensor, np.float32)
+        if re.search("[qk]_proj", name):  # It rotates neighbours, where the checkpoint has halves.
+            array = array.reshape(-1, 2, depth // 2, array.shape[1]).swapaxes(1, 2)
+        writer.add_tensor(names.get_name(name, [".weight"]), array.reshape(tensor.shape))
+    writer.write_header_to_file()
+    writer.write_kv_data_to_file()
+    writer.write_tensors_to_file()
+    writer.close()
+
+
+class Ours:
+    def __init__(self, precision: str) -> None:
+        subprocess.run([ROOT / "tools/python.sh", "build-smollm", precision], check=True)
+        self._folder = ROOT / "build/smollm" / precision
+
+    def take_turn(self) -> Turn:
+        output, peak_bytes = run(self._folder / "measure", self._folder)
+        prefill, decoding = map(float, output.split()[:2])
+        return Turn(prefill, decoding, peak_bytes)
+
+    def perplexity(self, text: Path) -> float:
+        return float(run(self._folder / "measure", self._folder, text).output.split()[0])
+
+
+class LlamaCpp:
+    def __init__(self, precision: str, programs: Path, wide: Path) -> None:
+        self._programs, self._model = programs, wide.with_stem(precision)
+        self.build = ""
+        run(programs / "llama-quantize", wide, self._model, THEIR_TYPES[precision])
+
+    def take_turn(self) -> Turn:
+        options = "--threads 1 --n-prompt 512 --n-gen 128 --repetitions 1 --output jsonl".split()
+        output, peak_bytes = run(self._programs / "llama-bench", "--model", self._model, *options)
+        prefill, decoding = (json.loads(line) for line in output.splitlines()[:2])
+        self.build = str(prefill["build_number"])
+        return Turn(prefill["avg_ts"], decoding["avg_ts"], peak_bytes)
+
+    def perplexity(self, text: Path) -> float:
+        options = "--model", self._model, "--file", text, "--ctx-size", "512", "--threads", "1"
+        output = run(self._programs / "llama-perplexity", *options).output
+        return float(re.findall(r"PPL = ([\d.]+)", output)[-1])
+
+
+def race(sides: tuple[Ours, LlamaCpp], text: Path, rounds: int) -> list[str]:
+    turns = [[side.take_turn() for side in sides] for _ in range(rounds)]
+    (our_prefill, our_decoding, our_peak), (prefill, decoding, peak) = np.max(turns, axis=0)
+    return [
+        f"{our_decoding:.0f} / {decoding:.0f} ({our_decoding / decoding:.2f})",
+        f"{our_prefill:.0f} / {prefill:.0f} ({our_prefill / prefill:.2f})",
+        f"{our_peak / 2**20:.0f} / {peak / 2**20:.0f}",
+        " / ".join(f"{side.perplexity(text):.2f}" for side in sides),
+    ]
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("programs", type=Path, help="the folder of llama.cpp's programs")
+    parser.add_argument("--text", type=Path, default=Path("/usr/share/common-licenses/GPL-3"))
+    parser.add_argument("--rounds", type=int, default=3)
+    options = parser.parse_args()
+    folder = ROOT / "build/smollm/llama.cpp"
+    folder.mkdir(parents=True, exist_ok=True)
+    write_gguf(wide := folder / "f32.gguf")
+    (text := folder / "text.txt").write_bytes(options.text.read_bytes()[:TEXT_BYTES])
+    sides = {each: (Ours(each), LlamaCpp(each, options.programs, wide)) for each in THEIR_TYPES}
+
+    os.sched_setaffinity(0, [min(os.sched_getaffinity(0))])
+    rows = [
+        [f"{each} / {THEIR_TYPES[each]}", *race(sides[each], text, options.rounds)]
+        for each in sides
+    ]
+    head = ["Weights", "Decoding, tokens/s", "Prefill, tokens/s", "Peak memory, MiB", "Perplexity"]
+    table = f"{processor()}; llama.cpp b{sides['bf16'][1].build}.\n\n{report.markdown(head, rows)}"
+    print(table)
+    report.replace_part(ROOT / "docs/performance.md", "language_models", table)
+
+
+if __name__ == "__main__":
+    main()
