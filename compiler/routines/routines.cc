@@ -12,6 +12,16 @@
 #include "compiler/routines/user_call.h"
 
 namespace hlo2cpp {
+namespace {
+
+Routine DescribePacking(const Instruction& pack) {
+  const auto& packing = pack.Get<Packing>();
+  if (packing.narrow) return DescribeNarrowPacking(pack);
+  const bool is_matrix = packing.role == Packing::Role::kLhs || packing.role == Packing::Role::kRhs;
+  return is_matrix ? DescribeMatrixPacking(pack) : DescribeKernelPacking(pack);
+}
+
+}  // namespace
 
 bool IsRoutine(const Instruction& op) {
   constexpr Opcode kAlways[] = {Opcode::kFft,  Opcode::kFftTable,   Opcode::kFftWithTable,
@@ -33,9 +43,7 @@ Routine DescribeRoutine(const Instruction& op, std::optional<RoutineTile> tile) 
     case Opcode::kSoftmaxDot:
       return DescribeSoftmaxDot(op, /*product=*/nullptr, {});
     case Opcode::kPack:
-      if (op.Get<Packing>().narrow) return DescribeNarrowPacking(op);
-      return op.Get<Packing>().convolution.kernel.empty() ? DescribeMatrixPacking(op)
-                                                          : DescribeKernelPacking(op);
+      return DescribePacking(op);
     case Opcode::kFftTable:
     case Opcode::kFftWithTable:
       return DescribeFft(op);

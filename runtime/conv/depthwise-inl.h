@@ -57,9 +57,9 @@ HWY_NOINLINE void ConvolvePixels(const ConvShape& shape, const TInput* image, co
       if (input_row >= down.input) continue;
       for (size_t x = 0; x < across.window; x += kTaps) {
         V w0 = hn::Zero(d), w1 = w0, w2 = w0, w3 = w0, w4 = w0, w5 = w0, w6 = w0;
-        const T* weights = kernel + (y * across.window + x) * features + feature;
+        const T* weights = kernel + y * down.kernel_stride + x * across.kernel_stride + feature;
         ForEach(Taps(), [&](auto tap) HLO2CPP_INLINE_LAMBDA {
-          Nth<tap>(w0, w1, w2, w3, w4, w5, w6) = InRegister(hn::LoadU(d, weights + tap * features));
+          Nth<tap>(w0, w1, w2, w3, w4, w5, w6) = InRegister(hn::LoadU(d, weights + tap * across.kernel_stride));
         });
         const auto start = static_cast<size_t>(Position(across, first, x));
         size_t offset = input_row * down.input_stride + start * across.input_stride + feature;
@@ -97,7 +97,7 @@ void ConvolveDepthwise(const Workers& workers, ConvShape shape, const TInput* in
                        const T* kernel, T* output, std::byte* /*shared_scratch*/,
                        GemmEpilogue epilogue = {}) {
   using tiling::Min;
-  if (shape.spatial[1].output == 1) std::swap(shape.spatial[0], shape.spatial[1]);
+  if (DepthwiseTile::AcrossIn(shape) == 0) std::swap(shape.spatial[0], shape.spatial[1]);
   const size_t height = shape.spatial[0].output, width = shape.spatial[1].output;
   const size_t features = shape.groups, taps = shape.spatial[0].window * shape.spatial[1].window;
   // A row is cut into pieces that stay in L1 for the epilogue. The last takes in a short remainder.

@@ -221,11 +221,12 @@ class Geometry {
   // So few, as an image's colours are, stay in the cache side by side, and are slow to interleave.
   static constexpr size_t kMostPlanes = 4;
 
-  // So that inner loops are long.
+  // So that inner loops are long. The taps of a packed kernel keep their order.
   constexpr void MoveUnusedDimensionsOutward() {
     ConvDimension* dims = shape_.spatial;
     for (size_t turn = 1; turn < kRank && dims[kRank - 1].output == 1; ++turn) {
       const ConvDimension last = dims[kRank - 1];
+      if (shape_.kernel_is_packed && last.window > 1) return;
       for (size_t i = kRank - 1; i > 0; --i) dims[i] = dims[i - 1];
       dims[0] = last;
     }

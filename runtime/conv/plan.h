@@ -45,8 +45,11 @@ constexpr bool IsDepthwise(const ConvShape& shape) {
 // What ConvolveDepthwise holds in registers along a row. The sums, the weights and an input fill
 // the 16 of AVX2.
 struct DepthwiseTile {
+  // The dimension along which the output's pixels are contiguous.
+  static constexpr size_t AcrossIn(const ConvShape& shape) { return shape.spatial[1].output == 1 ? 0 : 1; }
+
   explicit constexpr DepthwiseTile(const ConvShape& shape) {
-    const ConvDimension& across = shape.spatial[shape.spatial[1].output == 1 ? 0 : 1];
+    const ConvDimension& across = shape.spatial[AcrossIn(shape)];
     stride = across.window_stride;
     pixels = tiling::EvenBlock(across.output, stride <= 4 ? 8 : 1, 1);
     taps = across.window_dilation == 1 ? 7 : 1;

@@ -155,10 +155,14 @@ TEST(CompiledCode, MatchesTheInterpreterOnEveryKindOfRoutineOnEveryTarget) {
   ExpectInterpretersResults({"routines.hlo"}, Build::kPortable);
 }
 
+TEST(CompiledCode, MatchesTheInterpreterOnEveryKindOfLayerOnEveryTarget) {
+  ExpectInterpretersResults({"networks.hlo"}, Build::kPortable);
+}
+
 // Otherwise a change of some limit could leave a mechanism untested.
 TEST(WrittenModules, ReachEveryMechanism) {
   std::string all;
-  for (const char* file : {"accesses.hlo", "lanes.hlo", "placement.hlo", "products.hlo",
+  for (const char* file : {"accesses.hlo", "lanes.hlo", "networks.hlo", "placement.hlo", "products.hlo",
                            "reductions.hlo", "tiles.hlo", "updates.hlo"}) {
     for (const auto& [name, hlo] : ReadModules(file)) {
       const Built built(ParseAndOptimize(hlo), Machine().ShrunkBy(ShrinkageOf(hlo)));
@@ -173,7 +177,9 @@ TEST(WrittenModules, ReachEveryMechanism) {
       "rt::CastMask|rt::CopyTransposed|rt::PackRhs|rt::PackConvKernel|rt::LoadMember|"
       "rt::GatherWords|rt::RoundToBF16|rt::DoubleBuffer|rt::ScanLanes|HWY_UNROLL|"
       "rt::DivideByConstant|partial = "
-      "|halo=|.WithBatch(|rt::SoftmaxDot|values_are_finite|hn::AllFalse|"
+      "|halo=|.WithBatch(|rt::SoftmaxDot|values_are_finite|"
+      "rt::QuantizedRows|rt::NarrowWeights<rt::S4, rt::F16, 24>|rt::NarrowWeights<rt::BF16>|"
+      "rt::ConvolveWinograd|rt::ConvolveDepthwise|hn::AllFalse|"
       "u8x64|hn::SaturatedSub|rt::Average|rt::LookUp|rt::QuotientBy|_planar|rt::TrsmInLanes";
   for (llvm::StringRef sign : llvm::split(kSigns, "|")) {
     EXPECT_TRUE(llvm::StringRef(all).contains(sign)) << sign.str();

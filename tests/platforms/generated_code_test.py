@@ -18,6 +18,7 @@ from tests.platforms.toolchains import (
 )
 
 WITHOUT_SVE = f"{QEMU_AARCH64} -cpu cortex-a72"
+WITH_DOT_PRODUCTS = f"{QEMU_AARCH64} -cpu neoverse-n1"
 ON_SVE = [f"SVE:{QEMU_AARCH64} -cpu max,sve-default-vector-length={n}" for n in (16, 32, 64)]
 WITHOUT_AVX = "qemu-x86_64 -cpu Westmere"
 EMSCRIPTEN = "em++ -DHLO2CPP_NO_THREADS"
@@ -51,12 +52,14 @@ class GeneratedCode(unittest.TestCase):
     def test_aarch64_gcc(self) -> None:
         cxx = f"aarch64-linux-gnu-g++ {dispatch('NEON', 'SVE')}"
         libraries = library_in(ARM64_HIGHWAY / "lib/aarch64-linux-gnu")
-        self.check(cxx, ARM64_HIGHWAY, libraries, f"NEON:{WITHOUT_SVE}", *ON_SVE)
+        on_neon = f"NEON:{WITHOUT_SVE}", f"NEON:{WITH_DOT_PRODUCTS}"
+        self.check(cxx, ARM64_HIGHWAY, libraries, *on_neon, *ON_SVE)
 
     @needs_conda_forge
     def test_aarch64_neon_newest_clang_and_highway(self) -> None:
         cxx = f"clang++-{newest_llvm()} --target=aarch64-linux-gnu {HEADERS_ONLY}"
-        self.check(cxx, NEWEST_HIGHWAY, "-pthread", f"NEON_WITHOUT_AES:{WITHOUT_SVE}")
+        on_neon = (f"NEON_WITHOUT_AES:{cpu}" for cpu in (WITHOUT_SVE, WITH_DOT_PRODUCTS))
+        self.check(cxx, NEWEST_HIGHWAY, "-pthread", *on_neon)
 
     @needs_conda_forge
     def test_aarch64_sve_newest_clang_and_highway(self) -> None:

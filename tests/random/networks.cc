@@ -142,7 +142,8 @@ Array Generator::ConvolutionalNetwork(const Array& /*x*/) {
                "window={size=3x3 pad=1_1x1_1}, dim_labels=b01f_01io->b01f");
   }
   const int64_t batch = 1 + Below(2), features = Any<int64_t>({3, 8, 20});
-  Array image = ConvolutionLayer(Like(Shape(stored, {batch, features, 9, 7})), stored);
+  const auto width = Any<int64_t>({2, 7, 7});
+  Array image = ConvolutionLayer(Like(Shape(stored, {batch, features, 9, width})), stored);
   for (int64_t layers = 1 + Below(2); layers > 0; --layers)
     image = ConvolutionLayer(BetweenLayers(image), stored);
   return image;

@@ -3,17 +3,21 @@
 #ifndef HLO2CPP_RUNTIME_GEMM_NARROW_PROCESSOR_H_
 #define HLO2CPP_RUNTIME_GEMM_NARROW_PROCESSOR_H_
 
-#if defined(__x86_64__) && (__GNUC__ >= 11 || __clang_major__ >= 13)  // Their assemblers know them.
-#define HLO2CPP_HAS_X86_DOTS 1
+#if defined(__x86_64__)
 #include <cpuid.h>
-#elif defined(__aarch64__) && defined(__linux__) && (__GNUC__ >= 9 || __clang_major__ >= 13)
-#define HLO2CPP_HAS_ARM_DOTS 1
+#endif
+#if defined(__aarch64__) && defined(__linux__)
 #include <sys/auxv.h>
-#elif defined(__aarch64__) && defined(__ARM_FEATURE_DOTPROD)
-#define HLO2CPP_HAS_ARM_DOTS 1
 #endif
 
 namespace hlo2cpp::runtime {
+
+// The assemblers of older compilers do not know x86's.
+#if defined(__x86_64__) && (__GNUC__ >= 11 || (defined(__clang__) && __clang_major__ >= 13))
+#define HLO2CPP_HAS_X86_DOTS 1
+#elif defined(__aarch64__) && (defined(__linux__) || defined(__ARM_FEATURE_DOTPROD))
+#define HLO2CPP_HAS_ARM_DOTS 1
+#endif
 
 struct DotInstructions {
   bool avx512_vnni = false, avx_vnni = false, arm_dot = false;

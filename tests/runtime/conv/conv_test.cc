@@ -289,7 +289,7 @@ TEST_P(ConvTest, LayersWithFewOutputFeaturesAreExact) {
 TEST_P(ConvTest, NarrowKernelsAreExactWithEveryInstruction) {
   const Window plain{9, 3, 1, 1, 1}, awkward{11, 3, 2, 2, -1, 2, 1, true};
   for (const Case& test :
-       {Case{2, 1, 124, 19, {plain, plain}},
+       {Case{2, 1, 124, 19, {plain, plain}}, Case{2, 1, 8, 19, {plain, {2, 2}}}, Case{1, 1, 8, 19, {{3, 3}, {2, 2}}},
         Case{1, 1, 12, 70, {awkward, plain}, kNchw, kHwio, ConvLayout::kFeaturesFirst}}) {
     ConvShape shape = MakeShape(test);
     shape.kernel_is_packed = true;
@@ -311,6 +311,8 @@ TEST_P(ConvTest, DepthwiseLayersAreExact) {
   };
   const ConvShape strided = shape_for({2, 531, 1, 1, {{9, 3, 2, 1, 1}, {39, 3, 2, 1, 1}}}, 7, 3);
   ExpectExactWith<float, float>(HWY_DYNAMIC_DISPATCH(kDepthwiseOf3), strided, 3);
+  const ConvShape column = shape_for({1, 19, 1, 1, {{13, 3, 2, 1, 1}, {2, 2}}}, 7, 3);
+  ExpectExactWith<float, float>(HWY_DYNAMIC_DISPATCH(kDepthwiseOf3), column, 1);
   const ConvShape wide = shape_for({1, 17, 1, 1, {{5, 2, 1, -1, 3, 2}, {11, 14, 1, 9, 8}}}, 8, 7);
   ExpectExactWith<BF16, float>(HWY_DYNAMIC_DISPATCH(kDepthwiseOf7), wide, 1);
   const ConvShape line = shape_for({3, 16, 1, 1, {{25, 3, 3, 4, 0, 2}}}, 5, 1);
