@@ -98,7 +98,7 @@ class LlamaCpp:
         run(programs / "llama-quantize", wide, self._model, THEIR_TYPES[precision])
 
     def take_turn(self) -> Turn:
-        options = "--threads 1 --n-prompt 512 --n-gen 128 --repetitions 1 --output jsonl".split()
+        options = "-t", "1", "-p", "512", "-n", "128", "--repetitions", "1", "--output", "jsonl"
         output, peak_bytes = run(self._programs / "llama-bench", "--model", self._model, *options)
         prefill, decoding = (json.loads(line) for line in output.splitlines()[:2])
         self.build = str(prefill["build_number"])

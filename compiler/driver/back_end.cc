@@ -10,6 +10,7 @@
 #include "compiler/passes/optimize/hoist_invariants.h"
 #include "compiler/passes/prepare/constant_work.h"
 #include "compiler/passes/prepare/group_scales.h"
+#include "compiler/passes/prepare/merge_products.h"
 #include "compiler/passes/prepare/online_softmax.h"
 #include "compiler/passes/prepare/pack_operands.h"
 #include "compiler/passes/prepare/runtime_forms.h"
@@ -66,6 +67,8 @@ std::unique_ptr<Module> PrepareGraphs(llvm::ArrayRef<Module*> modules,
     run(module, "common-subexpressions", MergeCommonSubexpressions);
     run(module, "dead-state", RemoveDeadState);
   }
+  MergeProducts(modules);
+  for (Module* module : modules) run(*module, "merge-products", RemoveDeadCode);
   return SplitOffConstantWork(modules, PredictStoredValues);
 }
 

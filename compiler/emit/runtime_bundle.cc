@@ -25,7 +25,8 @@ class Bundler {
       llvm::report_fatal_error(path + " has no block in the namespace " + scope);
     }
     if (preamble.count("\n#define ") > 1)  // Its guard.
-      llvm::report_fatal_error(path + " defines a macro before its namespace, where it would be lost");
+      llvm::report_fatal_error(path +
+                               " defines a macro before its namespace, where it would be lost");
 
     Section& section = is_per_target ? per_target_ : plain_;
     AddIncludes(preamble, section);

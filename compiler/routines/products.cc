@@ -172,7 +172,9 @@ std::optional<PackedForm> ChooseMatrixPacking(const Instruction& dot, size_t ope
   const bool is_lhs = operand == 0;
   const Factor& factor = is_lhs ? gemm.a : gemm.b;
   // A product that uses each element only a few times waits for memory, so a copy gains it nothing.
+  // Bytes that meet bytes, though, would be gathered into words on every call.
   const bool is_read_in_place =
+      !(gemm.has_bytes && gemm.strategy == GemmStrategy::kBlocked) &&
       factor.element_bytes() < Size(ByteWidth(dot.type())) &&
       gemm.tile[is_lhs ? 2 : 1] < static_cast<int64_t>(runtime::tiling::kFewRows);
   if (is_read_in_place) return std::nullopt;

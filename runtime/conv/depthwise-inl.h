@@ -43,49 +43,66 @@ HWY_INLINE void ForEach(std::index_sequence<kIndices...> /*indices*/, const Body
 template <size_t kPixels, size_t kTaps, size_t kStride, typename TInput, typename T>
 HWY_NOINLINE void ConvolvePixels(const ConvShape& shape, const TInput* image, const T* kernel,
                                  size_t row, size_t first, T* output) {
+  constexpr size_t kColumns = (kPixels - 1) * kStride + kTaps;
   using Pixels = std::make_index_sequence<kPixels>;
-  using Taps = std::make_index_sequence<kTaps>;
   const gemm::WideTag<T> d;
   using V = hn::Vec<decltype(d)>;
   const ConvDimension down = shape.spatial[0], across = shape.spatial[1];
   const size_t features = shape.groups;
-  for (size_t next = 0; next < features; next += hn::Lanes(d)) {
-    const size_t feature = Min(next, features - hn::Lanes(d));  // The last overlaps.
-    V s0 = hn::Zero(d), s1 = s0, s2 = s0, s3 = s0, s4 = s0, s5 = s0, s6 = s0, s7 = s0;
-    for (size_t y = 0; y < down.window; ++y) {
-      const auto input_row = static_cast<size_t>(Position(down, row, y));
-      if (input_row >= down.input) continue;
-      for (size_t x = 0; x < across.window; x += kTaps) {
-        V w0 = hn::Zero(d), w1 = w0, w2 = w0, w3 = w0, w4 = w0, w5 = w0, w6 = w0;
-        const T* weights = kernel + y * down.kernel_stride + x * across.kernel_stride + feature;
-        ForEach(Taps(), [&](auto tap) HLO2CPP_INLINE_LAMBDA {
-          Nth<tap>(w0, w1, w2, w3, w4, w5, w6) = InRegister(hn::LoadU(d, weights + tap * across.kernel_stride));
+  const auto is_padding = [&](size_t y) {
+    return static_cast<size_t>(Position(down, row, y)) >= down.input;
+  };
+  Range ys{0, down.window};
+  while (ys.size() > 0 && is_padding(ys.begin)) ++ys.begin;
+  while (ys.size() > 0 && is_padding(ys.end - 1)) --ys.end;
+  const size_t top = static_cast<size_t>(Position(down, row, ys.begin)) * down.input_stride;
+
+  // The taps from `x` on, of each row of the window. Only if it `clips` may some columns be
+  // padding.
+  const auto add_taps = [&](auto clips, size_t x, size_t feature,
+                            auto&... sums) HLO2CPP_INLINE_LAMBDA {
+    const auto start = static_cast<size_t>(Position(across, first, x));
+    const T* weights = kernel + ys.begin * down.kernel_stride + x * across.kernel_stride + feature;
+    size_t line = top + start * across.input_stride + feature;
+    for (size_t y = ys.size(); y > 0; --y) {
+      V w0 = hn::Zero(d), w1 = w0, w2 = w0, w3 = w0, w4 = w0, w5 = w0, w6 = w0;
+      ForEach(std::make_index_sequence<kTaps>(), [&](auto tap) HLO2CPP_INLINE_LAMBDA {
+        Nth<tap>(w0, w1, w2, w3, w4, w5, w6) =
+            InRegister(hn::LoadU(d, weights + tap * across.kernel_stride));
+      });
+      ForEach(std::make_index_sequence<kColumns>(), [&](auto column) HLO2CPP_INLINE_LAMBDA {
+        constexpr size_t kColumn = column;
+        if (clips && HWY_UNLIKELY(start + kColumn >= across.input)) return;
+        const V input =
+            InRegister(gemm::LoadWidened(d, image + (line + kColumn * across.input_stride)));
+        ForEach(Pixels(), [&](auto pixel) HLO2CPP_INLINE_LAMBDA {
+          constexpr size_t kTap = kColumn - pixel * kStride;
+          if constexpr (kTap < kTaps) {
+            V& sum = Nth<pixel>(sums...);
+            sum = gemm::AddProduct(d, input, Nth<kTap>(w0, w1, w2, w3, w4, w5, w6), sum);
+          }
         });
-        const auto start = static_cast<size_t>(Position(across, first, x));
-        size_t offset = input_row * down.input_stride + start * across.input_stride + feature;
-        ForEach(std::make_index_sequence<(kPixels - 1) * kStride + kTaps>(),
-                [&](auto column) HLO2CPP_INLINE_LAMBDA {
-                  constexpr size_t kColumn = column;
-                  if (HWY_LIKELY(start + kColumn < across.input)) {
-                    const V input = gemm::LoadWidened(d, image + offset);
-                    ForEach(Pixels(), [&](auto pixel) HLO2CPP_INLINE_LAMBDA {
-                      constexpr size_t kTap = kColumn - pixel * kStride;
-                      if constexpr (kTap < kTaps) {
-                        V& sum = Nth<pixel>(s0, s1, s2, s3, s4, s5, s6, s7);
-                        sum =
-                            gemm::AddProduct(d, input, Nth<kTap>(w0, w1, w2, w3, w4, w5, w6), sum);
-                      }
-                    });
-                  }
-                  offset += across.input_stride;
-                });
-      }
+      });
+      weights += down.kernel_stride;
+      line += down.window_dilation * down.input_stride;
     }
-    ForEach(Pixels(), [&](auto pixel) HLO2CPP_INLINE_LAMBDA {
-      hn::StoreU(Nth<pixel>(s0, s1, s2, s3, s4, s5, s6, s7), d,
-                 output + pixel * features + feature);
-    });
-  }
+  };
+  const auto run = [&](auto clips) HLO2CPP_INLINE_LAMBDA {
+    for (size_t next = 0; next < features; next += hn::Lanes(d)) {
+      const size_t feature = Min(next, features - hn::Lanes(d));  // The last overlaps.
+      V s0 = hn::Zero(d), s1 = s0, s2 = s0, s3 = s0, s4 = s0, s5 = s0, s6 = s0, s7 = s0;
+      for (size_t x = 0; x < across.window; x += kTaps)
+        add_taps(clips, x, feature, s0, s1, s2, s3, s4, s5, s6, s7);
+      ForEach(Pixels(), [&](auto pixel) HLO2CPP_INLINE_LAMBDA {
+        hn::StoreU(Nth<pixel>(s0, s1, s2, s3, s4, s5, s6, s7), d,
+                   output + pixel * features + feature);
+      });
+    }
+  };
+  const bool is_inside =
+      Position(across, first, 0) >= 0 &&
+      Position(across, first + kPixels - 1, across.window - 1) < Signed(across.input);
+  is_inside ? run(std::false_type()) : run(std::true_type());
 }
 
 }  // namespace depthwise

@@ -46,7 +46,9 @@ constexpr bool IsDepthwise(const ConvShape& shape) {
 // the 16 of AVX2.
 struct DepthwiseTile {
   // The dimension along which the output's pixels are contiguous.
-  static constexpr size_t AcrossIn(const ConvShape& shape) { return shape.spatial[1].output == 1 ? 0 : 1; }
+  static constexpr size_t AcrossIn(const ConvShape& shape) {
+    return shape.spatial[1].output == 1 ? 0 : 1;
+  }
 
   explicit constexpr DepthwiseTile(const ConvShape& shape) {
     const ConvDimension& across = shape.spatial[AcrossIn(shape)];

@@ -162,8 +162,8 @@ TEST(CompiledCode, MatchesTheInterpreterOnEveryKindOfLayerOnEveryTarget) {
 // Otherwise a change of some limit could leave a mechanism untested.
 TEST(WrittenModules, ReachEveryMechanism) {
   std::string all;
-  for (const char* file : {"accesses.hlo", "lanes.hlo", "networks.hlo", "placement.hlo", "products.hlo",
-                           "reductions.hlo", "tiles.hlo", "updates.hlo"}) {
+  for (const char* file : {"accesses.hlo", "lanes.hlo", "networks.hlo", "placement.hlo",
+                           "products.hlo", "reductions.hlo", "tiles.hlo", "updates.hlo"}) {
     for (const auto& [name, hlo] : ReadModules(file)) {
       const Built built(ParseAndOptimize(hlo), Machine().ShrunkBy(ShrinkageOf(hlo)));
       all += Print(built.module, built.schedule) + built.ir() + built.code().functions;

@@ -1,9 +1,14 @@
 # Gives linters and editors the flags and headers of sources that other projects or scripts build.
-add_hlo_library(lint_gpt2 prefill.hlo decode.hlo NAME gpt2 DISPATCH NONE BIND weights STATE cache)
+foreach(model gpt2 smollm)
+  add_hlo_library(lint_${model} prefill.hlo decode.hlo NAME ${model} DISPATCH NONE
+    BIND weights STATE cache)
+endforeach()
 add_hlo_library(lint_policy ../cmake/policy.hlo NAME policy DISPATCH NONE)
 set(examples ${PROJECT_SOURCE_DIR}/examples)
 add_library(other_projects OBJECT EXCLUDE_FROM_ALL ../batch/remote_main.cc ../cmake/app.cc
   ${PROJECT_SOURCE_DIR}/python/hlo2cpp/_binding.cc
-  ${examples}/gpt2/generate.cc ${examples}/gpt2/tokenizer.cc ${examples}/mandelbrot_web/draw.cc)
-target_include_directories(other_projects PRIVATE ${PROJECT_SOURCE_DIR})
-target_link_libraries(other_projects PRIVATE lint_gpt2 lint_policy $<TARGET_NAME_IF_EXISTS:mandelbrot>)
+  ${examples}/gpt2/generate.cc ${examples}/gpt2/tokenizer.cc ${examples}/mandelbrot_web/draw.cc
+  ${examples}/smollm/chat.cc ${examples}/smollm/measure.cc)
+target_include_directories(other_projects PRIVATE ${PROJECT_SOURCE_DIR} ${examples}/gpt2)
+target_link_libraries(other_projects PRIVATE lint_gpt2 lint_policy lint_smollm
+  $<TARGET_NAME_IF_EXISTS:mandelbrot>)

@@ -20,6 +20,12 @@ def integers(low: int, high: int, shape: tuple[int, ...], dtype: Any) -> jax.Arr
     return jnp.asarray(np.random.default_rng(0).integers(low, high, shape)).astype(dtype)
 
 
+def generated(*modules: Path) -> str:
+    program, source = os.environ.get("HLO2CPP_EXECUTABLE", "hlo2cpp"), modules[0].with_name("m.cc")
+    subprocess.run([program, *modules, "--bind", "weights*", "-o", source], check=True)
+    return " ".join(source.read_text().split())
+
+
 def dense(x: Any, groups: Any) -> Any:
     return x @ groups.reshape(WIDTH, -1).T
 
@@ -60,15 +66,12 @@ def test_weights_stay_narrow(function, stored, form, tmp_path) -> None:
     x = jnp.sin(jnp.arange(2.0 * GROUPS * GROUP)).reshape(2, -1)
     module = tmp_path / "m.hlo"
     hlo2cpp.export(function, weights, x, path=module)
-    program = os.environ.get("HLO2CPP_EXECUTABLE", "hlo2cpp")
-    subprocess.run([program, module, "--bind", "weights*", "-o", tmp_path / "m.cc"], check=True)
-    assert f"rt::NarrowWeights<{form}, float, {GROUP}>(" in (tmp_path / "m.cc").read_text()
+    assert f"rt::NarrowWeights<{form}, float, {GROUP}>(" in generated(module)
     result = hlo2cpp.compile(function, weights, x, freeze="weights")(x)
     np.testing.assert_allclose(result, function(weights, x), rtol=1e-5, atol=1e-4)
 
 
-def test_the_recipe_of_the_manual_keeps_four_bits(tmp_path, monkeypatch) -> None:
-    monkeypatch.setenv("HLO2CPP_CACHE_DIR", str(tmp_path))
+def test_the_recipe_of_the_manual_keeps_four_bits(tmp_path) -> None:
     (recipe,) = re.findall(
         r"```python\n(.*?)```", (ROOT / "docs/quantisation.md").read_text(), re.S
     )
@@ -76,5 +79,32 @@ def test_the_recipe_of_the_manual_keeps_four_bits(tmp_path, monkeypatch) -> None
     exec(recipe, names)
     expected = names["layer"](names["weights"], names["x"])
     np.testing.assert_allclose(names["y"], expected, rtol=1e-5, atol=1e-4)
-    (library,) = tmp_path.rglob("*.so")
-    assert b"NarrowWeightsINS0_2S4E" in library.read_bytes()
+    module = tmp_path / "m.hlo"
+    stored = tmp_path / "m.safetensors"
+    arguments = names["layer"], names["weights"], names["x"]
+    hlo2cpp.export(*arguments, path=module, freeze="weights", weights_path=stored)
+    assert "rt::NarrowWeights<rt::S4, rt::F16, 32>(" in generated(module)
+
+
+def test_products_run_as_one_unless_that_would_pack_a_weight_twice(tmp_path) -> None:
+    scales = integers(1, 9, (WIDTH, GROUPS, 1), jnp.float32) / 64
+    weights = {
+        name: (integers(-limit, limit, (WIDTH, GROUPS, GROUP), jnp.int8), scales * limit)
+        for name, limit in (("q", 100), ("k", 50), ("v", 9))
+    }
+    x = jnp.sin(jnp.arange(1.0 * GROUPS * GROUP))
+
+    def projections(names: str) -> Any:
+        return lambda weights, x: {n: dense(x, weights[n][0] * weights[n][1]) for n in names}
+
+    def count_products(*uses: str) -> int:
+        folder = tmp_path / "".join(uses)
+        folder.mkdir()
+        hlo2cpp.export({use: (projections(use), weights, x) for use in uses}, path=folder)
+        return generated(*folder.glob("*.hlo")).count("rt::Gemm<")
+
+    assert count_products("qk", "v") == 2
+    assert count_products("qkv", "kv") == 5
+    results = hlo2cpp.compile(projections("qkv"), weights, x, freeze="weights")(x)
+    for name, expected in projections("qkv")(weights, x).items():
+        np.testing.assert_allclose(results[name], expected, rtol=1e-5, atol=1e-2)

@@ -80,8 +80,17 @@ Array Generator::QuantizedLayer(const Array& /*x*/) {
                   {weights, Broadcast(scales, weights.shape.dims(), scale_dims)});
   const std::string of_weights = "_contracting_dims=" + List({group_dim, group_dim + 1});
   if (Below(2) == 0) {
-    return Add(Shape(Type::kF32, {rows, width}), "dot", {input, weights},
-               "lhs_contracting_dims={1,2}, rhs" + of_weights);
+    const auto times = [&](const Array& matrix) {
+      return Add(Shape(Type::kF32, {rows, width}), "dot", {input, matrix},
+                 "lhs_contracting_dims={1,2}, rhs" + of_weights);
+    };
+    const Array first = times(weights);
+    if (Below(2) == 0) return first;
+    // A second, which shares the input.
+    const Array second = times(
+        Add(weights.shape, "multiply",
+            {Nibbles(weights.shape.dims()), Broadcast(scales, weights.shape.dims(), scale_dims)}));
+    return Add(first.shape, "subtract", {first, second});
   }
   return Add(Shape(Type::kF32, {width, rows}), "dot", {weights, input},
              "rhs_contracting_dims={1,2}, lhs" + of_weights);

@@ -23,18 +23,6 @@ bool IsSharedByTiles(const Instruction& product, size_t operand, const PackedFor
          (product.Is(Opcode::kConvolution) || form.is_repeated || product.shape.dim(0) == 1);
 }
 
-// An array of `shape`, as a routine reads it once `operands` are packed.
-Instruction* PackAndUnpack(Builder& builder, Builder::Operands operands, const Shape& shape,
-                           PackedForm form) {
-  const ElementType type = form.packing.narrow ? ElementType::kU8 : shape.type();
-  Instruction* packed =
-      builder.Add(Opcode::kPack, Shape(type, form.element_count), operands, form.packing);
-  packed->origin.name += ".packed";
-  if (form.is_repeated) form.packing.strides[0] = 0;
-  form.packing.strides.resize(shape.rank());
-  return builder.Add(Opcode::kUnpack, shape, {packed}, form.packing);
-}
-
 void PackOperand(Builder& builder, Instruction& op, size_t operand, const PackedForm& form) {
   Instruction* array = op.operand(operand);
   Shape shape = array->shape.WithType(op.type());
@@ -106,6 +94,17 @@ std::optional<WeightSet::key_type> WeightRead(const Module& module, const Instru
 }
 
 }  // namespace
+
+Instruction* PackAndUnpack(Builder& builder, Builder::Operands operands, const Shape& shape,
+                           PackedForm form) {
+  const ElementType type = form.packing.narrow ? ElementType::kU8 : shape.type();
+  Instruction* packed =
+      builder.Add(Opcode::kPack, Shape(type, form.element_count), operands, form.packing);
+  packed->origin.name += ".packed";
+  if (form.is_repeated) form.packing.strides[0] = 0;
+  form.packing.strides.resize(shape.rank());
+  return builder.Add(Opcode::kUnpack, shape, {packed}, form.packing);
+}
 
 void FindUnpackedWeights(const Module& module, WeightSet& weights) {
   for (const auto& computation : module.computations) {

@@ -7,6 +7,7 @@
 #include <utility>
 
 #include "compiler/hlo/graph/module.h"
+#include "compiler/passes/rewriting/builder.h"
 #include "compiler/routines/routine.h"
 #include "llvm/ADT/DenseMap.h"
 #include "llvm/ADT/DenseSet.h"
@@ -21,6 +22,10 @@ struct ProductCalls {
 
 // A weight by its number, or a fixed one by its literal. Both are the same in every module.
 using WeightSet = llvm::DenseSet<std::pair<int64_t, const Literal*>>;
+
+// An array of `shape`, as a routine reads it once `operands` are packed.
+Instruction* PackAndUnpack(Builder& builder, Builder::Operands operands, const Shape& shape,
+                           PackedForm form);
 
 // Adds the weights that a product reads as they are, as one with a vector does.
 void FindUnpackedWeights(const Module& module, WeightSet& weights);

@@ -62,6 +62,12 @@ def find(source: Any, args: tuple[Any, ...], kwargs: Mapping[str, Any]) -> Model
         for name, part in outermost.named_modules(prefix=prefix):
             if part.training and (is_strict or _reads_its_mode(type(part))):
                 _refuse_training(name)
+        for name, weight in outermost.named_parameters(prefix=prefix):
+            if hasattr(weight, "__tensor_flatten__"):
+                raise ValueError(
+                    f"'{name}' is of type {type(weight).__name__}, which wraps other tensors: "
+                    "pass torchao.utils.unwrap_tensor_subclass(model).eval()"
+                )
     return model
 
 

@@ -86,7 +86,8 @@ struct ByteDot {
     return sum;
   }
 };
-#elif defined(HLO2CPP_HAS_ARM_DOTS) && !HWY_HAVE_SCALABLE && HWY_TARGET != HWY_SCALAR && HWY_TARGET != HWY_EMU128
+#elif defined(HLO2CPP_HAS_ARM_DOTS) && !HWY_HAVE_SCALABLE && HWY_TARGET != HWY_SCALAR && \
+    HWY_TARGET != HWY_EMU128
 struct ByteDot {
   static constexpr bool kMixesSigns = false;
   static bool IsAvailable() { return kDotInstructions.arm_dot; }

@@ -61,22 +61,19 @@ class NarrowVectorLoops {
            vector % kTuning.tile_vectors * hn::Lanes(D());
   }
 
-  static HWY_INLINE void Fetch(uintptr_t& address, size_t bytes) {
-    HWY_UNROLL(4)
-    for (size_t i = 0; i < bytes; i += kLineBytes) Prefetcher::Fetch(address + i);
-    address += bytes;
-  }
-
   HWY_INLINE void AddProducts(const Lane* lanes, size_t column, Range depth, T* sums) const {
     const D d;
     const NarrowLayout layout = matrix_.layout;
     const std::byte* words = matrix_.WordsAt(column, depth.begin / Matrix::kPerWord);
-    // Panels are too short for the processor to learn that they are streams, so while these are
-    // read side by side, the next ones are fetched from first to last.
-    const size_t width = kVectors * hn::Lanes(d);
-    auto next_words = reinterpret_cast<uintptr_t>(matrix_.WordsAt(column + width, 0)) +
-                      depth.begin / Matrix::kPerWord * width * sizeof(T);
-    auto next_scales = reinterpret_cast<uintptr_t>(matrix_.ScalesAt(column + width, 0));
+    // Panels are too short for the processor to learn that they are streams. So each is fetched a
+    // little ahead, and near its end, so is the one that will take its place.
+    constexpr size_t kAheadBytes = 16 * kLineBytes;
+    const size_t width = kVectors * hn::Lanes(d),
+                 panel_bytes = layout.steps * PanelWidth<T>() * sizeof(T);
+    const auto panel_end = reinterpret_cast<uintptr_t>(matrix_.WordsAt(column, layout.steps));
+    const size_t to_next = (kVectors / kTuning.tile_vectors - 1) * panel_bytes;
+    [[maybe_unused]] auto next_scales =
+        reinterpret_cast<uintptr_t>(matrix_.ScalesAt(column + width, 0));
     for (size_t k = depth.begin; k < depth.end;) {
       const size_t group = Weights::kGroup == 0 ? 0 : k / Max(Weights::kGroup, 1);
       const size_t end =
@@ -87,7 +84,11 @@ class NarrowVectorLoops {
         if constexpr (kVectors > 4) body(4, s4), body(5, s5), body(6, s6), body(7, s7);
       };
       for (; k < end; k += Matrix::kPerWord) {
-        Fetch(next_words, width * sizeof(T));
+        uintptr_t ahead = reinterpret_cast<uintptr_t>(words) + kAheadBytes;
+        ahead += ahead < panel_end ? 0 : to_next;
+        HWY_UNROLL(4)
+        for (size_t i = 0; i < kVectors; i += DivideUp(kLineBytes, HWY_MAX_BYTES))
+          Prefetcher::Fetch(ahead + OffsetOf(i, layout.steps) * sizeof(T));
         HWY_UNROLL(4)
         for (size_t round = 0; round < Row::kRounds; ++round) {
           const V first = hn::Set(d, lanes[round]);
@@ -100,7 +101,11 @@ class NarrowVectorLoops {
         lanes += Row::kLanesPerWord;
         words += PanelWidth<T>() * sizeof(T);
       }
-      if (Weights::kGroup > 0) Fetch(next_scales, width * sizeof(typename Matrix::Scale));
+      if constexpr (Weights::kGroup > 0) {
+        const size_t bytes = width * sizeof(typename Matrix::Scale);
+        for (size_t i = 0; i < bytes; i += kLineBytes) Prefetcher::Fetch(next_scales + i);
+        next_scales += bytes;
+      }
       for_each_sum([&](size_t i, V& sum) HLO2CPP_INLINE_LAMBDA {
         const WideTag<T> result;
         auto scale = hn::Set(result, 1);

@@ -289,7 +289,8 @@ TEST_P(ConvTest, LayersWithFewOutputFeaturesAreExact) {
 TEST_P(ConvTest, NarrowKernelsAreExactWithEveryInstruction) {
   const Window plain{9, 3, 1, 1, 1}, awkward{11, 3, 2, 2, -1, 2, 1, true};
   for (const Case& test :
-       {Case{2, 1, 124, 19, {plain, plain}}, Case{2, 1, 8, 19, {plain, {2, 2}}}, Case{1, 1, 8, 19, {{3, 3}, {2, 2}}},
+       {Case{2, 1, 124, 19, {plain, plain}}, Case{2, 1, 8, 19, {plain, {2, 2}}},
+        Case{1, 1, 8, 19, {{3, 3}, {2, 2}}},
         Case{1, 1, 12, 70, {awkward, plain}, kNchw, kHwio, ConvLayout::kFeaturesFirst}}) {
     ConvShape shape = MakeShape(test);
     shape.kernel_is_packed = true;
