@@ -34,13 +34,10 @@ class Turn(NamedTuple):
 
 
 def run(*command: str | Path) -> Run:
-    with subprocess.Popen(
-        ["time", "--format=%M", *command], stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True
-    ) as process:
-        output, errors = process.communicate()
-    if process.returncode != 0:
-        raise SystemExit(f"error: {command[0]} failed:\n{errors}")
-    return Run(output + errors, 1024 * int(errors.split()[-1]))
+    done = subprocess.run(["time", "--format=%M", *command], capture_output=True, text=True)
+    if done.returncode != 0:
+        raise SystemExit(f"error: {command[0]} failed:\n{done.stderr}")
+    return Run(done.stdout + done.stderr, 1024 * int(done.stderr.split()[-1]))
 
 
 def write_gguf(path: Path) -> None:
@@ -94,14 +91,12 @@ class Ours:
 class LlamaCpp:
     def __init__(self, precision: str, programs: Path, wide: Path) -> None:
         self._programs, self._model = programs, wide.with_stem(precision)
-        self.build = ""
         run(programs / "llama-quantize", wide, self._model, THEIR_TYPES[precision])
 
     def take_turn(self) -> Turn:
         options = "-t", "1", "-p", "512", "-n", "128", "--repetitions", "1", "--output", "jsonl"
         output, peak_bytes = run(self._programs / "llama-bench", "--model", self._model, *options)
         prefill, decoding = (json.loads(line) for line in output.splitlines()[:2])
-        self.build = str(prefill["build_number"])
         return Turn(prefill["avg_ts"], decoding["avg_ts"], peak_bytes)
 
     def perplexity(self, text: Path) -> float:
@@ -110,36 +105,42 @@ class LlamaCpp:
         return float(re.findall(r"PPL = ([\d.]+)", output)[-1])
 
 
-def race(sides: tuple[Ours, LlamaCpp], text: Path, rounds: int) -> list[str]:
-    turns = [[side.take_turn() for side in sides] for _ in range(rounds)]
-    (our_prefill, our_decoding, our_peak), (prefill, decoding, peak) = np.max(turns, axis=0)
+def race(sides: dict[str, Ours | LlamaCpp], text: Path, rounds: int) -> list[list[str]]:
+    turns = [[side.take_turn() for side in sides.values()] for _ in range(rounds)]
     return [
-        f"{our_decoding:.0f} / {decoding:.0f} ({our_decoding / decoding:.2f})",
-        f"{our_prefill:.0f} / {prefill:.0f} ({our_prefill / prefill:.2f})",
-        f"{our_peak / 2**20:.0f} / {peak / 2**20:.0f}",
-        " / ".join(f"{side.perplexity(text):.2f}" for side in sides),
+        [
+            name,
+            f"{decoding:.0f}",
+            f"{prefill:.0f}",
+            f"{peak / 2**20:.0f}",
+            f"{side.perplexity(text):.2f}",
+        ]
+        for (name, side), (prefill, decoding, peak) in zip(
+            sides.items(), np.max(turns, axis=0), strict=True
+        )
     ]
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("programs", type=Path, help="the folder of llama.cpp's programs")
+    parser.add_argument("builds", nargs="+", metavar="NAME=FOLDER", help="of llama.cpp's programs")
     parser.add_argument("--text", type=Path, default=Path("/usr/share/common-licenses/GPL-3"))
-    parser.add_argument("--rounds", type=int, default=3)
+    parser.add_argument("--rounds", type=int, default=2)
     options = parser.parse_args()
     folder = ROOT / "build/smollm/llama.cpp"
     folder.mkdir(parents=True, exist_ok=True)
     write_gguf(wide := folder / "f32.gguf")
     (text := folder / "text.txt").write_bytes(options.text.read_bytes()[:TEXT_BYTES])
-    sides = {each: (Ours(each), LlamaCpp(each, options.programs, wide)) for each in THEIR_TYPES}
+    fields: list[dict[str, Ours | LlamaCpp]] = []
+    for precision, theirs in THEIR_TYPES.items():
+        fields.append({f"hlo2cpp, {precision}": Ours(precision)})
+        for name, programs in (build.split("=", 1) for build in options.builds):
+            fields[-1][f"llama.cpp ({name}), {theirs}"] = LlamaCpp(precision, Path(programs), wide)
 
     os.sched_setaffinity(0, [min(os.sched_getaffinity(0))])
-    rows = [
-        [f"{each} / {THEIR_TYPES[each]}", *race(sides[each], text, options.rounds)]
-        for each in sides
-    ]
-    head = ["Weights", "Decoding, tokens/s", "Prefill, tokens/s", "Peak memory, MiB", "Perplexity"]
-    table = f"{processor()}; llama.cpp b{sides['bf16'][1].build}.\n\n{report.markdown(head, rows)}"
+    rows = [row for sides in fields for row in race(sides, text, options.rounds)]
+    head = ["Contender", "Decoding, tokens/s", "Prefill, tokens/s", "Peak, MiB", "Perplexity"]
+    table = f"{processor()}.\n\n{report.markdown(head, rows)}"
     print(table)
     report.replace_part(ROOT / "docs/performance.md", "language_models", table)
 

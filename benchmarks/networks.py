@@ -102,7 +102,7 @@ def race(name: str, precision: str, rounds: int) -> dict[int, list[float]]:
         expected = model(x).numpy()
         torch.onnx.export(model, (x,), path, input_names=["x"], dynamo=False)
     cores, times = sorted(os.sched_getaffinity(0)), {}
-    for threads in (1, 2):
+    for threads in (2, 1):  # OpenVINO counts the cores only once.
         os.sched_setaffinity(0, cores[:threads])
         calls = [
             with_hlo2cpp(model, x, precision, threads),
@@ -110,7 +110,7 @@ def race(name: str, precision: str, rounds: int) -> dict[int, list[float]]:
             with_openvino(path, x, precision, threads),
         ]
         for call in calls:
-            result = torch.as_tensor(call()).float().numpy()
+            result = np.asarray(call(), np.float32)
             error = np.linalg.norm(result - expected) / np.linalg.norm(expected)
             if not error < TOLERANCES[precision]:
                 raise SystemExit(
@@ -144,7 +144,7 @@ def main() -> None:
             continue
         results.append(times := race(name, precision, options.rounds))
         rows.append([f"{name}, {precision}"])
-        for seconds in times.values():
+        for seconds in (times[1], times[2]):
             rows[-1] += [" / ".join(f"{1e3 * s:.1f}" for s in seconds), f"{speedup(seconds):.2f}"]
         print(*rows[-1], sep="  ", flush=True)
     means = [statistics.geometric_mean(speedup(each[t]) for each in results) for t in (1, 2)]

@@ -24,7 +24,7 @@ constexpr size_t kMaxPath = 8;  // Two scales, a conversion, and moves between t
 struct Facts {
   llvm::DenseSet<const Instruction*> constants;
   IntegerRanges ranges;
-  llvm::DenseMap<const Instruction*, int64_t> uses;
+  llvm::DenseMap<const Instruction*, int64_t> uses{};
 };
 
 const Instruction* FindDot(const Instruction& op, const Facts& facts, Path& path) {
@@ -170,7 +170,7 @@ Instruction* AsOneProduct(Builder& builder, const Instruction& reduce, const Fac
 }  // namespace
 
 bool MoveGroupScalesIntoProducts(Module& module) {
-  Facts facts{FindConstantValues(module), IntegerRanges(module), {}};
+  Facts facts{FindConstantValues(module), IntegerRanges(module)};
   bool changed = false;
   for (const auto& computation : module.computations) {
     facts.uses = CountUses(*computation);
