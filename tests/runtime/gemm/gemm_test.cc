@@ -50,6 +50,8 @@ void Multiply(GemmStrategy strategy, const Workers& workers, const GemmShape& sh
       return Gemm<GemmStrategy::kDotProducts>(workers, shape, a, b, c, nullptr, epilogue);
     case GemmStrategy::kMatrixVector:
       return Gemm<GemmStrategy::kMatrixVector>(workers, shape, a, b, c, nullptr, epilogue);
+    case GemmStrategy::kNarrowVectors:
+      HWY_ABORT("It has tests of its own.");
   }
 }
 
