@@ -101,12 +101,13 @@ void PackPanels(const Operand<T>& b, const Block& block, size_t depth_per_lane, 
     }
   }
   // Going down one panel would miss the cache in every row, so rows are taken a few at a time.
-  const size_t slab_rows = b.width_stride == 1 ? kDepthUnit : block.depth.size();
+  // Narrow rows are short, and a call for each few of them would cost more than it saves.
+  const bool by_slabs = b.width_stride == 1 && depth_per_lane == 1;
+  const size_t slab_rows = by_slabs ? 8 : block.depth.size();
   for (size_t row = block.depth.begin; row < block.depth.end; row += slab_rows) {
     const Range slab = block.depth.Block(row, slab_rows);
     b.Prefetch(block.batch, block.depth.Block(slab.end, slab_rows), block.columns, 1).Finish();
-    PackRows(b, {block.batch, slab, block.columns}, (row - block.depth.begin) / depth_per_lane,
-             steps, panels);
+    PackRows(b, {block.batch, slab, block.columns}, row - block.depth.begin, steps, panels);
   }
 }
 
