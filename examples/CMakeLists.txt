@@ -3,3 +3,4 @@ foreach(example IN ITEMS amplifier control_loop linear_recurrence llama_block ma
   add_test(NAME example_${example} COMMAND ${example}_app)
 endforeach()
 add_subdirectory(c_makefile)
+add_subdirectory(swing_up)

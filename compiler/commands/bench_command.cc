@@ -126,8 +126,8 @@ llvm::Error BenchCommand::Execute(Library& library) const {
   // A second build, since reading the clock after each kernel would add to the latency.
   Library profiled = library.Restart();
   Diagnostics warnings;
-  for (Compilation& function : profiled.functions()) {
-    if (llvm::Error error = function.Optimize(warnings)) return error;
+  for (size_t i = 0; i < profiled.functions().size(); ++i) {
+    if (llvm::Error error = profiled.Optimize(i, warnings)) return error;
   }
   const ir::Program program = profiled.BuildProgram({/*profile=*/true});
   llvm::Expected<LoadedModel> model = LoadedModel::Build(profiled, program, *given, threads);

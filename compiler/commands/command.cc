@@ -36,7 +36,7 @@ class FrontEnd {
     if (!library) return library;
     for (current_ = 0; current_ < files_.size(); ++current_) {
       Diagnostics& warnings = files_[current_].log.warnings;
-      if (llvm::Error error = library->functions()[current_].Optimize(warnings)) return error;
+      if (llvm::Error error = library->Optimize(current_, warnings)) return error;
     }
     // Only now, since they would bury an error.
     for (File& file : files_) file.reporter.Report(file.log.warnings);

@@ -67,6 +67,7 @@ llvm::Expected<CompileOptions> OptionsOf(const CompileFlags& flags,
   if (!functions) return functions.takeError();
   if (llvm::Error error = AddNamesOfFunctions(flags, *functions, options)) return error;
   options.state = flags.state;
+  options.sparse_names = flags.sparse_names;
   options.model.keep_denormals = flags.keep_denormals;
   options.wanted_module = flags.wanted_module;
   options.ignored_attributes = flags.ignored_attributes;

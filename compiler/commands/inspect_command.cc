@@ -6,6 +6,7 @@
 #include "compiler/commands/report_format.h"
 #include "compiler/commands/reporter.h"
 #include "compiler/commands/run_cost.h"
+#include "compiler/commands/sparse_reports.h"
 #include "compiler/cost/machine.h"
 #include "compiler/emit/program_printer.h"
 #include "llvm/Support/FormatVariadic.h"
@@ -35,6 +36,8 @@ struct Subject {
   RunCost cost;
   const ir::Program& program;
   const ModelCode& code;
+  // Only if --fast-math is not given, and would remove most of the arithmetic.
+  std::optional<double> fast_math_flops;
 };
 
 void PrintSignature(const Subject& subject) {
@@ -61,6 +64,14 @@ void PrintSignature(const Subject& subject) {
   }
   llvm::outs() << "Module " << Printable(interface.module_name) << ":\n";
   PrintTable(rows);
+  for (const InterfaceArray& result : interface.results) {
+    if (!result.pattern) continue;
+    llvm::outs() << llvm::formatv("\nThe {0} nonzeros of {1}, which is {2} by {3}:\n",
+                                  result.pattern->nonzeros(), Printable(result.name),
+                                  result.pattern->rows, result.pattern->columns);
+    for (const std::string& line : DrawPattern(*result.pattern))
+      llvm::outs() << "  " << line << '\n';
+  }
 }
 
 void PrintText(const Subject& subject) {
@@ -79,6 +90,10 @@ void PrintText(const Subject& subject) {
                             WithUnit(static_cast<double>(code.worker_scratch_bytes), "B") +
                             " for each thread"},
               {"threads", code.is_parallel ? "can use several" : "uses one"}});
+  if (subject.fast_math_flops) {
+    llvm::outs() << "\nHint: most of this arithmetic is on zeros. With --fast-math, a run would do "
+                 << WithUnit(*subject.fast_math_flops, "FLOP") << ".\n";
+  }
   Rows rows = {{"calls", "each", "moves", "takes", "kernel"}};
   for (const ir::KernelRecord& kernel : subject.kernels) {
     rows.push_back({llvm::formatv("{0:f0}", kernel.calls), WithUnit(kernel.flops, "FLOP"),
@@ -117,6 +132,15 @@ llvm::json::Object ToJson(const Subject& subject) {
   llvm::json::Array results = ToJson(interface.results);
   for (const Alias& alias : interface.aliases)
     (*results[alias.result].getAsObject())["alias"] = alias.argument;
+  for (auto [json, result] : llvm::zip(results, interface.results)) {
+    if (const CompressedColumns* matrix = result.pattern.get()) {
+      (*json.getAsObject())["pattern"] =
+          llvm::json::Object{{"rows", matrix->rows},
+                             {"columns", matrix->columns},
+                             {"column_starts", llvm::json::Array(matrix->column_starts)},
+                             {"row_indices", llvm::json::Array(matrix->row_indices)}};
+    }
+  }
   llvm::json::Array kernels;
   for (const ir::KernelRecord& kernel : subject.kernels) {
     llvm::json::Object json = hlo2cpp::ToJson(kernel);
@@ -126,19 +150,21 @@ llvm::json::Object ToJson(const Subject& subject) {
     json["notes"] = std::move(notes);
     kernels.push_back(std::move(json));
   }
-  return llvm::json::Object{{"module", JsonText(interface.module_name)},
-                            {"args", ToJson(interface.arguments)},
-                            {"weights", ToJson(subject.weights)},
-                            {"state", std::move(state)},
-                            {"results", std::move(results)},
-                            {"flops", JsonNumber(cost.flops)},
-                            {"bytes", JsonNumber(cost.bytes)},
-                            {"unfused_bytes", JsonNumber(cost.unfused_bytes)},
-                            {"counts_are_exact", subject.program.kernel_calls_are_exact},
-                            {"arena_bytes", code.arena_bytes},
-                            {"thread_bytes", code.worker_scratch_bytes},
-                            {"parallel", code.is_parallel},
-                            {"kernels", std::move(kernels)}};
+  return llvm::json::Object{
+      {"module", JsonText(interface.module_name)},
+      {"args", ToJson(interface.arguments)},
+      {"weights", ToJson(subject.weights)},
+      {"state", std::move(state)},
+      {"results", std::move(results)},
+      {"flops", JsonNumber(cost.flops)},
+      {"fast_math_flops", subject.fast_math_flops ? JsonNumber(*subject.fast_math_flops) : nullptr},
+      {"bytes", JsonNumber(cost.bytes)},
+      {"unfused_bytes", JsonNumber(cost.unfused_bytes)},
+      {"counts_are_exact", subject.program.kernel_calls_are_exact},
+      {"arena_bytes", code.arena_bytes},
+      {"thread_bytes", code.worker_scratch_bytes},
+      {"parallel", code.is_parallel},
+      {"kernels", std::move(kernels)}};
 }
 
 }  // namespace
@@ -146,10 +172,14 @@ llvm::json::Object ToJson(const Subject& subject) {
 llvm::Error InspectCommand::Execute(Library& library) const {
   const ir::Program program = library.BuildProgram();
   const ModelCode code = PrintProgram(program);
+  const std::vector<double> fast_flops =
+      flags.fast_math || dot ? std::vector<double>() : FlopsUnderFastMath(library);
   FunctionReports reports(json);
   for (size_t i = 0; i < library.functions().size(); ++i) {
     const Compilation& function = library.functions()[i];
-    const Subject subject(library, i, program, code);
+    Subject subject(library, i, program, code);
+    if (!fast_flops.empty() && 2 * fast_flops[i] < subject.cost.flops)
+      subject.fast_math_flops = fast_flops[i];
     if (dot) {
       DrawGraph(function.module(), function.interface(), subject.kernels, llvm::outs());
     } else {

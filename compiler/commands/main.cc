@@ -71,6 +71,9 @@ void AddCommonOptions(CLI::App& app, Command& command) {
   app.add_option("--initial", flags.state.initial_file,
                  "The state's first value, as .npz or .safetensors (default: zeros)")
       ->type_name("FILE");
+  add_repeatable("--sparse", "NAME[,NAME]", flags.sparse_names,
+                 "Give a result as its nonzeros, in compressed columns; NAME may end in *")
+      ->delimiter(',');
   add_repeatable("--prefix", "FUNCTION=PREFIX", flags.prefixes,
                  "Keep one module's weights and state apart from others of their names");
   add_repeatable("--custom-call", "TARGET=SYMBOL", flags.custom_calls,

@@ -185,7 +185,7 @@ llvm::Expected<ModelInputs> ReadInputs(const Compilation& compilation, const Def
   if (path.empty() && !contents.is_exported) return RandomInputs(compilation.interface(), defaults);
   if (llvm::Error error = ReadArguments(contents, compilation, defaults, inputs))
     return refuse(std::move(error));
-  if (llvm::Error error = ReadResults(contents.results, compilation.interface(), inputs)) {
+  if (llvm::Error error = ReadResults(contents.results, compilation.original_interface(), inputs)) {
     return refuse(std::move(error));
   }
   return inputs;

@@ -10,6 +10,22 @@
 #include "llvm/ADT/STLExtras.h"
 
 namespace hlo2cpp {
+namespace {
+
+// Under SciPy's names.
+void AddPattern(const std::string& result, const CompressedColumns& matrix,
+                std::vector<ZipInput>& members) {
+  const auto add = [&](const char* part, llvm::ArrayRef<int64_t> numbers) {
+    Literal array(Shape(ElementType::kS32, static_cast<int64_t>(numbers.size())));
+    for (int64_t i = 0; i < array.size(); ++i) array.SetBits(i, numbers[i]);
+    members.push_back({result + "/" + part + ".npy", ToNpy(array)});
+  };
+  add("indices", matrix.row_indices);
+  add("indptr", matrix.column_starts);
+  add("shape", {matrix.rows, matrix.columns});
+}
+
+}  // namespace
 
 llvm::Error RunCommand::Configure(CompileOptions& /*options*/) const {
   if (output != "-") return llvm::Error::success();
@@ -39,8 +55,10 @@ llvm::Error RunCommand::Execute(Library& library) const {
     for (const StateUse& use : library.StateOf(i)) has_value[use.state] = true;
     const Compilation& function = library.functions()[i];
     const std::string folder = function.name().empty() ? "" : function.name() + "/";
-    for (const auto [result, value] : llvm::zip(function.interface().results, *results))
+    for (const auto [result, value] : llvm::zip(function.interface().results, *results)) {
       members.push_back({folder + result.name + ".npy", ToNpy(value)});
+      if (result.pattern) AddPattern(folder + result.name, *result.pattern, members);
+    }
   }
   return WriteOutputs(GeneratedFile{output, MakeZip(members)});
 }

@@ -82,6 +82,7 @@ bool Rounds(const Instruction& op) {
     case Opcode::kDot:
     case Opcode::kFft:
     case Opcode::kFftWithTable:
+    case Opcode::kScalarGraph:
     case Opcode::kSoftmaxDot:
     case Opcode::kTriangularSolve:
       return true;

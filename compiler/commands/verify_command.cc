@@ -98,11 +98,11 @@ std::string Describe(const Divergence& divergence) {
 }
 
 // Fills in the verdict's divergence, and returns the explanation.
-llvm::Expected<std::string> Explain(const VerifyCommand& command, const Compilation& compilation,
-                                    const Module& original, const Literals& inputs,
-                                    const Literals& got, Literals reference, Verdict& verdict) {
+llvm::Expected<std::string> Explain(const VerifyCommand& command, const Compilation& original,
+                                    const Literals& inputs, const Literals& got, Literals reference,
+                                    Verdict& verdict) {
   if (verdict.is_against_file) {
-    llvm::Expected<Literals> interpreted = Interpret(original, inputs);
+    llvm::Expected<Literals> interpreted = Interpret(original.module(), inputs);
     if (!interpreted) return interpreted.takeError();
     reference = std::move(*interpreted);
     if (AllMatch(got, reference, verdict.allowances)) {
@@ -111,7 +111,7 @@ llvm::Expected<std::string> Explain(const VerifyCommand& command, const Compilat
     }
   }
   llvm::Expected<Divergence> divergence = FindDivergence(
-      compilation, inputs, reference, verdict.allowances, command.tolerance, command.threads);
+      original, inputs, reference, verdict.allowances, command.tolerance, command.threads);
   if (!divergence) return divergence.takeError();
   verdict.divergence = std::move(*divergence);
   return Describe(verdict.divergence);
@@ -197,12 +197,18 @@ llvm::json::Object ToJson(const Verdict& verdict) {
 }
 
 llvm::Expected<Verdict> Verify(const VerifyCommand& command, const Compilation& compilation,
-                               const ModelInputs& given, const Literals& got) {
+                               const ModelInputs& given, Literals got) {
   Verdict verdict;
   verdict.inputs = given.path;
   verdict.is_against_file = given.results && !command.use_interpreter;
-  verdict.results = compilation.interface().results;
-  const Compilation original = compilation.Restart();
+  // Whole arrays are compared, which checks a sparse result's pattern too.
+  Compilation original = compilation.Restart();
+  original.MakeSparse({});
+  verdict.results = original.interface().results;
+  for (auto [value, result, whole] :
+       llvm::zip(got, compilation.interface().results, verdict.results)) {
+    if (result.pattern) value = WithZeros(value, *result.pattern, whole.shape);
+  }
   const Tolerances tolerances(original.module(), command.tolerance);
   for (size_t i = 0; i < verdict.results.size(); ++i) {
     verdict.allowances.push_back({tolerances.OfResult(i)});
@@ -217,8 +223,8 @@ llvm::Expected<Verdict> Verify(const VerifyCommand& command, const Compilation& 
     Judge(got, *expected, verdict);
   }
   if (verdict.wrong_results() > 0) {
-    llvm::Expected<std::string> explanation = Explain(
-        command, compilation, original.module(), given.values, got, std::move(*expected), verdict);
+    llvm::Expected<std::string> explanation =
+        Explain(command, original, given.values, got, std::move(*expected), verdict);
     verdict.explanation = explanation
                               ? *explanation
                               : "The cause is unknown: " + MessageOf(explanation.takeError()) + ".";
@@ -243,7 +249,7 @@ llvm::Error VerifyCommand::Execute(Library& library) const {
     const Compilation& function = library.functions()[i];
     llvm::Expected<Literals> got = model->Call(i, (*given)[i]);
     if (!got) return got.takeError();
-    llvm::Expected<Verdict> verdict = Verify(*this, function, (*given)[i], *got);
+    llvm::Expected<Verdict> verdict = Verify(*this, function, (*given)[i], std::move(*got));
     if (!verdict) return verdict.takeError();
     reports.Add(
         function.name(), [&] { PrintText(*verdict); }, [&] { return ToJson(*verdict); });

@@ -29,6 +29,14 @@ inline constexpr int64_t kMaxParameters = 8;
 inline constexpr int64_t kMaxCandidates = 64;
 // The interpreter takes about a second for this many elements of a module's intermediate values.
 inline constexpr int64_t kMaxEvaluatedElements = 1 << 25;
+// Of one array whose elements are followed one by one: 32 MB of offsets.
+inline constexpr int64_t kMaxListedElements = 1 << 22;
+// An array of up to this many elements, a matrix of 256 variables, is listed however dense it is.
+inline constexpr int64_t kMaxSmallArray = 1 << 16;
+// Of a region that is expanded into a scalar graph, which holds eight bytes for each.
+inline constexpr int64_t kMaxExpandedElements = 1 << 23;
+// Of the ops of a module's scalar graphs. A C++ compiler takes about a second for each thousand.
+inline constexpr int64_t kMaxScalarGraphOps = 20000;
 
 }  // namespace hlo2cpp
 

@@ -17,6 +17,7 @@
 #include "compiler/passes/prepare/sink_loops.h"
 #include "compiler/passes/prepare/sliding_histories.h"
 #include "compiler/passes/rewriting/dead_code.h"
+#include "compiler/passes/sparse/scalarize.h"
 #include "llvm/Support/ErrorHandling.h"
 
 namespace hlo2cpp {
@@ -49,6 +50,7 @@ std::unique_ptr<Module> PrepareGraphs(llvm::ArrayRef<Module*> modules,
   };
   WeightSet unpacked;
   for (Module& module : llvm::make_pointee_range(modules)) {
+    run(module, "scalarize", Scalarize);
     const bool has_sunk = run(module, "sink-loops", SinkLoops);
     run(module, "group-scales", MoveGroupScalesIntoProducts);
     run(module, "dead-code", RemoveDeadCode);

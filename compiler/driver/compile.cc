@@ -65,6 +65,7 @@ Compilation Compilation::Restart() const {
   CompileLog log;
   Compilation again(bytes_, *options_, name_, llvm::cantFail(ReadModule(bytes_, *options_, log)));
   again.Bind(values_);
+  again.MakeSparse(sparse_results_);
   return again;
 }
 
@@ -72,6 +73,13 @@ void Compilation::Bind(ArgumentValues values) {
   values_ = std::move(values);
   BindConstants(values_, module_, interface_);
   if (!values_.empty()) DumpGraph("bind-constants");
+}
+
+void Compilation::MakeSparse(SparseResults results) {
+  sparse_results_ = std::move(results);
+  for (std::vector<Alias>* aliases : {&module_.aliases, &interface_.aliases})
+    llvm::erase_if(*aliases,
+                   [&](const Alias& alias) { return sparse_results_.count(alias.result) != 0; });
 }
 
 llvm::Error Compilation::Optimize(Diagnostics& warnings, PassOptions passes) {
@@ -82,7 +90,18 @@ llvm::Error Compilation::Optimize(Diagnostics& warnings, PassOptions passes) {
   if (!passes.after_pass) {
     passes.after_pass = [this](llvm::StringRef pass, const Module&) { DumpGraph(pass); };
   }
-  return hlo2cpp::Optimize(module_, passes, warnings);
+  if (!sparse_results_.empty()) passes.sparse_results = &sparse_results_;
+  if (llvm::Error error = hlo2cpp::Optimize(module_, passes, warnings)) return error;
+  for (const auto& [position, matrix] : sparse_results_) {
+    InterfaceArray& result = interface_.results[position];
+    if (!options_->fast_math && 2 * matrix.nonzeros() > result.shape.element_count()) {
+      warnings.push_back(WarningAt({}, "most of the sparse result '" + result.name +
+                                           "' is kept, since 0 * x is only 0 under --fast-math"));
+    }
+    result.shape = result.shape.WithDims(matrix.nonzeros());
+    result.pattern = std::make_shared<const CompressedColumns>(matrix);
+  }
+  return llvm::Error::success();
 }
 
 void Compilation::Isolate() {

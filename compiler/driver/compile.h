@@ -27,6 +27,7 @@ struct CompileOptions {
   bool profile = false;
   ArgumentSources arguments;
   StateSources state;
+  std::vector<std::string> sparse_names;        // Of results. Each may end in *.
   std::map<std::string, std::string> prefixes;  // By function.
   UserFunctions user_functions;
   bool verify_each_pass = false;
@@ -52,6 +53,8 @@ class Compilation {
 
   // Call each at most once, in this order.
   void Bind(ArgumentValues values);
+  void MakeSparse(
+      SparseResults results);  // Their shapes and patterns are known once it is optimised.
   llvm::Error Optimize(Diagnostics& warnings, PassOptions passes = {});
 
   // Makes it the only function of a library, whose weights are its own.
@@ -78,6 +81,7 @@ class Compilation {
   Interface original_interface_;
   Interface interface_;
   ArgumentValues values_;
+  SparseResults sparse_results_;
 };
 
 }  // namespace hlo2cpp

@@ -3,6 +3,7 @@
 #include <optional>
 #include <utility>
 
+#include "compiler/driver/sparse_selection.h"
 #include "compiler/hlo/text/printer.h"
 #include "compiler/ir/print.h"
 #include "compiler/schedule/print.h"
@@ -70,6 +71,9 @@ llvm::Expected<Library> Library::Link(std::vector<Compilation> functions) {
   llvm::Expected<LibraryState> state = FindState(options.state, arguments, *given);
   if (!state) return state.takeError();
   if (llvm::Error error = CheckTargetsExist(options.user_functions, modules)) return error;
+  llvm::Expected<std::vector<SparseResults>> sparse =
+      SelectSparseResults(options.sparse_names, named, state->uses);
+  if (!sparse) return sparse.takeError();
 
   Library library;
   library.interface_.states = std::move(state->arrays);
@@ -93,6 +97,7 @@ llvm::Expected<Library> Library::Link(std::vector<Compilation> functions) {
       if (use.argument) use.argument = new_positions[*use.argument];
     }
     functions[i].Bind(std::move(values));
+    functions[i].MakeSparse(std::move((*sparse)[i]));
     library.Add(std::move(functions[i]), std::move(state->uses[i]));
   }
   return library;
@@ -124,6 +129,13 @@ Library Library::Restart() const {
   for (const auto [function, uses] : llvm::zip(functions_, uses_))
     again.Add(function.Restart(), uses);
   return again;
+}
+
+llvm::Error Library::Optimize(size_t function, Diagnostics& warnings) {
+  if (llvm::Error error = functions_[function].Optimize(warnings)) return error;
+  interface_.functions[function].signature =
+      SignatureOf(functions_[function].interface(), uses_[function]);
+  return llvm::Error::success();
 }
 
 ir::Program Library::BuildProgram(const ir::TransformOptions& transforms,

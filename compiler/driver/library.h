@@ -19,7 +19,9 @@ class Library {
 
   // The library as it was before its functions were optimised.
   Library Restart() const;
-  // Call it once, when they have been. The program refers to their modules.
+  // Optimises one function, which settles its signature.
+  llvm::Error Optimize(size_t function, Diagnostics& warnings);
+  // Call it once, when all have been optimised. The program refers to their modules.
   ir::Program BuildProgram(const ir::TransformOptions& transforms = {},
                            ir::StageObserver after_stage = {});
 

@@ -136,6 +136,8 @@ class FunctionPrinter {
     name = names_.Claim(name);
     expressions_.NameVariable(loop.variable.id, name);
     const std::string end = expressions_.Text(loop.end);
+    const bool goes_back = op.lanes && loop.may_repeat;
+    const std::string index = std::exchange(name, goes_back ? names_.Claim("next") : name);
     std::string step = "++" + name;
     if (op.lanes) {
       expressions_.set_vector_loop(&op);
@@ -145,6 +147,10 @@ class FunctionPrinter {
     if (loop.hints_unrolling) out_.Line("HWY_UNROLL(16)");
     out_.Open("for (int64_t " + name + " = " + expressions_.Text(loop.begin) + "; " + name + " < " +
               end + "; " + step + ")");
+    if (goes_back) {
+      out_.Line("const int64_t " + index + " = HWY_MIN(" + name + ", " + end + " - " +
+                expressions_.LaneCount(op.lanes) + ");");
+    }
     if (loop.is_partial) {
       out_.Line("const size_t count = rt::LanesLeft(" + expressions_.LaneCount(op.lanes) + ", " +
                 end + " - " + name + ");");

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "compiler/hlo/graph/module.h"
+#include "compiler/hlo/graph/sparse_matrix.h"
 
 namespace hlo2cpp {
 
@@ -20,6 +21,8 @@ struct InterfaceArray {
   // The keys and indices that lead to it in the user's structures, if the module says: {"params",
   // "w", "0"}. Those of a result start within what the function returns.
   std::vector<std::string> path = {};
+  // Of a sparse result, which is a vector of these nonzeros.
+  std::shared_ptr<const CompressedColumns> pattern = nullptr;
 };
 
 // Of one module.

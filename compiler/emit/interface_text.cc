@@ -84,9 +84,10 @@ class Describer {
     const std::vector<std::string> fields = PublicNames(names);
     std::string positions, members, rows;
     for (size_t i = 0; i < arrays.size(); ++i) {
-      const auto& [name, qualified_name, shape, path] = arrays[i];
+      const auto& [name, qualified_name, shape, path, pattern] = arrays[i];
       const std::string comment = (fields[i] == name ? "" : CommentSafe(name) + " = ") +
-                                  shape.ToString() + (remarks.empty() ? "" : remarks[i]);
+                                  shape.ToString() + (pattern ? ", the nonzeros" : "") +
+                                  (remarks.empty() ? "" : remarks[i]);
       positions += "  " + prefix_ + values.lookup("FN") +
                    llvm::StringRef("_" + key + "_" + fields[i]).upper() + ", /* " + comment +
                    " */\n";

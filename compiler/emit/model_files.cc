@@ -3,6 +3,7 @@
 #include "compiler/emit/embedded_files.h"
 #include "compiler/emit/identifiers.h"
 #include "compiler/emit/interface_text.h"
+#include "compiler/emit/pattern_text.h"
 #include "compiler/emit/runtime_bundle.h"
 #include "compiler/emit/state_text.h"
 #include "compiler/emit/text_template.h"
@@ -76,7 +77,8 @@ std::string InterfaceFingerprint(const ModelCode& code, TemplateValues& values,
   for (const char* key : {"dims", "structures", "weight_rows", "weight_offsets", "state_rows"})
     texts.emplace_back(values[key]);
   for (TemplateValues& function : functions) {
-    for (const char* key : {"function", "arg_rows", "result_rows", "arg_offsets", "result_offsets"})
+    for (const char* key :
+         {"function", "arg_rows", "result_rows", "arg_offsets", "result_offsets", "patterns"})
       texts.emplace_back(function[key]);
   }
   if (code.is_profiled) texts.emplace_back(values["num_kernels"]);
@@ -174,6 +176,12 @@ std::vector<GeneratedFile> GenerateFiles(const LibraryInterface& interface, Mode
   std::vector<TemplateValues>& functions = lists["functions"] =
       DescribeArrays(interface, tables, values);
   PlaceFunctions(interface, code, functions);
+  values["sparse"] = "";
+  for (auto [function, of_function] : llvm::zip(interface.functions, functions)) {
+    DescribePatterns(function.signature, options.name + of_function["fn"],
+                     values["NAME"] + "_SPARSE_INDEX", of_function);
+    if (!of_function["patterns"].empty()) values["sparse"] = "yes";
+  }
   DescribeState(interface, tables, code, values);
   values["dims"] = tables.dims();
   values["arena_bytes"] = std::to_string(code.arena_bytes);

@@ -96,6 +96,7 @@ Value Compute(const Instruction& op, Operands in, Interpreter& interpreter) {
     case Opcode::kReduceWindow: return Own(ReduceWindow(op, in, callee(0)));
     case Opcode::kReverse: return Own(Reverse(op, *in[0]));
     case Opcode::kRngBitGenerator: return Own(RngBitGenerator(op, *in[0]));
+    case Opcode::kScalarGraph: return Own(ScalarGraphResults(op, in));
     case Opcode::kScatter: return Own(Scatter(op, in, callee(0)));
     case Opcode::kSelectAndScatter: return Own(SelectAndScatter(op, in, callee(0), callee(1)));
     case Opcode::kSlice: return Own(Slice(op, *in[0]));

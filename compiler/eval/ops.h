@@ -54,6 +54,9 @@ Literal SelectAndScatter(const Instruction& instruction, Operands operands, Scal
 Literal Map(const Instruction& instruction, Operands operands, ScalarFunction function);
 Results MapWhile(const Instruction& instruction, Operands operands, ScalarFunction step);
 
+// scalar_graphs.cc
+Results ScalarGraphResults(const Instruction& instruction, Operands operands);
+
 // ordering.cc
 Results Sort(const Instruction& instruction, Operands operands, ScalarFunction less);
 Results TopK(const Instruction& instruction, const Literal& operand, bool largest);

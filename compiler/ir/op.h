@@ -258,6 +258,9 @@ struct For {
   int vectors = 1;       // That one iteration of a vector loop advances by.
   // Whether the last iteration may lack lanes, which its loads and stores then leave out.
   bool is_partial = false;
+  // Whether an iteration may be done again. The last of a vector loop then goes back as far as it
+  // must to fill its lanes, which is cheaper than leaving some out.
+  bool may_repeat = false;
   bool hints_unrolling = false;  // To the C++ compiler.
   bool is_copy = false;          // It is to become a Copy or a CopyTransposed.
   int64_t limit = INT64_MAX;     // What `end` is known not to pass, whatever its range says.
@@ -270,8 +273,8 @@ struct For {
   }
   Index index() const { return Index::Variable(variable.id, range()); }
   auto Fields() const {
-    return std::tie(begin, end, order, variable, multiple, vectors, is_partial, hints_unrolling,
-                    is_copy, limit);
+    return std::tie(begin, end, order, variable, multiple, vectors, is_partial, may_repeat,
+                    hints_unrolling, is_copy, limit);
   }
 };
 

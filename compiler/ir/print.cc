@@ -120,8 +120,8 @@ class Printer {
     out_ << "for " << Define(op.variable) << " in [" << Text(op.begin) << ", " << Text(op.end)
          << ") " << Spell(op.order, {"parallel", "reduction", "scan", "sequential"});
     if (op.vectors > 1) out_ << " vectors=" << op.vectors;
-    out_ << Flag(op.is_partial, " partial") << Flag(op.hints_unrolling, " unroll")
-         << Flag(op.is_copy, " copy");
+    out_ << Flag(op.is_partial, " partial") << Flag(op.may_repeat, " repeatable")
+         << Flag(op.hints_unrolling, " unroll") << Flag(op.is_copy, " copy");
   }
   void operator()(const ParallelFor& op) {
     out_ << "parallel-for [" << Define(op.first);

@@ -87,6 +87,7 @@ struct Program {
   // call, other than kernels that they share. A run is last.
   std::vector<std::unique_ptr<Function>> functions;
   std::deque<Buffer> buffers;
+  std::deque<Literal> tables;  // The constants that no module has.
   std::deque<Routine> routines;
   std::deque<KernelRecord> kernels;  // Of the runs, by number.
   // If not, they count one trip of each loop whose trips are unknown, and every branch.

@@ -5,6 +5,7 @@
 #include <set>
 #include <utility>
 
+#include "compiler/hlo/graph/scalar_graph.h"
 #include "compiler/passes/analysis/graph.h"
 #include "compiler/schedule/op_roles.h"
 #include "compiler/schedule/step_summary.h"
@@ -28,24 +29,43 @@ std::string Ranges(const std::set<int>& lines) {
   return text;
 }
 
-std::string HloLines(llvm::ArrayRef<const Instruction*> ops) {
+using Origins = std::vector<const Origin*>;
+
+// A scalar graph stands for all that it has replaced.
+Origins OriginsOf(llvm::ArrayRef<const Instruction*> ops) {
+  Origins origins;
+  for (const Instruction* op : ops) {
+    origins.push_back(&op->origin);
+    if (const auto* code = op->GetIf<ScalarCode>())
+      llvm::append_range(origins, llvm::make_pointer_range(code->graph->origins));
+  }
+  return origins;
+}
+
+std::set<int> HloLines(llvm::ArrayRef<const Origin*> origins) {
   std::set<int> lines;
-  for (const Instruction* op : ops) lines.insert(op->origin.location.line);
+  for (const Origin* origin : origins) lines.insert(origin->location.line);
   lines.erase(0);
-  return Ranges(lines);
+  return lines;
 }
 
 // "layers.py:3,7-9 model.py:12"
-std::string SourceLines(llvm::ArrayRef<const Instruction*> ops) {
+std::string SourceLines(llvm::ArrayRef<const Origin*> origins) {
   std::map<llvm::StringRef, std::set<int>> files;
-  for (const Instruction* op : ops) {
-    const auto [file, number] = llvm::StringRef(op->origin.source).rsplit(':');
+  for (const Origin* origin : origins) {
+    const auto [file, number] = llvm::StringRef(origin->source).rsplit(':');
     if (int line = 0; !number.getAsInteger(10, line) && line < INT_MAX) files[file].insert(line);
   }
   std::vector<std::string> places;
   places.reserve(files.size());
   for (const auto& [file, lines] : files) places.push_back(file.str() + ":" + Ranges(lines));
   return llvm::join(places, " ");
+}
+
+// "model.py:7; HLO 9-13"
+std::string Provenance(llvm::ArrayRef<const Origin*> origins, const std::string& lines) {
+  const std::string source = SourceLines(origins);
+  return lines.empty() ? "" : (source.empty() ? "" : source + "; ") + "HLO " + lines;
 }
 
 std::string Names(llvm::ArrayRef<const Instruction*> ops) {
@@ -65,6 +85,7 @@ std::string Scopes(llvm::ArrayRef<const Instruction*> ops) {
 
 llvm::StringRef KindOf(const Step& step) {
   if (step.Is(LoopStep::Form::kUnrolled)) return "scalars";
+  if (step.GetIf<ScalarGraphStep>() != nullptr) return "nonzeros";
   if (step.op().Is(Opcode::kPack)) return "packing";
   const bool is_one_op = step.GetIf<RoutineStep>() != nullptr || step.Is(LoopStep::Form::kScatter);
   return is_one_op ? Name(step.op().opcode) : "loops";
@@ -125,9 +146,16 @@ ir::Formula FormulaOf(const Step& step, llvm::ArrayRef<const Instruction*> roots
   for (Value value : step.writes) formula.stored[value] = nullptr;
   std::vector<const Instruction*> own = formula.ops;
   llvm::erase_if(own, [](const Instruction* op) { return SplatValue(*op) != nullptr; });
-  const std::string source = SourceLines(own), lines = HloLines(own);
-  if (!lines.empty()) formula.provenance = (source.empty() ? "" : source + "; ") + "HLO " + lines;
+  const Origins origins = OriginsOf(own);
+  formula.provenance = Provenance(origins, Ranges(HloLines(origins)));
   return formula;
+}
+
+std::string BriefProvenance(llvm::ArrayRef<const Origin*> origins) {
+  const std::set<int> lines = HloLines(origins);
+  if (lines.size() <= 1) return Provenance(origins, Ranges(lines));
+  return Provenance(
+      origins, "within " + std::to_string(*lines.begin()) + "-" + std::to_string(*lines.rbegin()));
 }
 
 ir::KernelRecord RecordOf(const Step& step, const Computation& computation,
@@ -141,8 +169,8 @@ ir::KernelRecord RecordOf(const Step& step, const Computation& computation,
                           KindOf(step).str(),
                           shape.ToString(),
                           Names(ops),
-                          HloLines(ops),
-                          SourceLines(ops),
+                          Ranges(HloLines(OriginsOf(ops))),
+                          SourceLines(OriginsOf(ops)),
                           flops,
                           bytes,
                           Scopes(ops),

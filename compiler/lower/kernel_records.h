@@ -16,6 +16,8 @@ void CountCalls(ir::Program& program);
 
 // Of a kernel that computes `roots` from what `step` reads. Its parameters are left null.
 ir::Formula FormulaOf(const Step& step, llvm::ArrayRef<const Instruction*> roots);
+// For a kernel that has a few elements of each of very many instructions.
+std::string BriefProvenance(llvm::ArrayRef<const Origin*> origins);
 
 }  // namespace hlo2cpp
 

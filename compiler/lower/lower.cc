@@ -11,6 +11,7 @@
 #include "compiler/lower/kernels.h"
 #include "compiler/lower/routine_calls.h"
 #include "compiler/lower/scalar_bodies.h"
+#include "compiler/lower/scalar_graphs.h"
 #include "compiler/passes/analysis/counted_loop.h"
 #include "compiler/passes/analysis/graph.h"
 #include "compiler/schedule/op_roles.h"
@@ -99,6 +100,8 @@ class FunctionLowering {
       op = LowerRoutine(context_, builder_, step, where);
       if (auto* call = op->GetIf<ir::CallRoutine>())
         call->uses_threads = tasks > 1 && !IsOpaque({&step.op()});
+    } else if (step.GetIf<ScalarGraphStep>() != nullptr) {
+      op = LowerScalarGraph(context_, builder_, step.op());
     } else {
       ir::Call call = LowerLoops(context_, step, where);
       call.callee->wanted_tasks = tasks;

@@ -40,6 +40,7 @@
 #include "compiler/passes/optimize/swap_convolutions.h"
 #include "compiler/passes/optimize/unroll_loops.h"
 #include "compiler/passes/rewriting/dead_code.h"
+#include "compiler/passes/sparse/compress_directions.h"
 #include "llvm/ADT/STLExtras.h"
 
 namespace hlo2cpp {
@@ -114,6 +115,16 @@ llvm::Error Optimize(Module& module, const PassOptions& options, Diagnostics& wa
   run("empty-arrays", RemoveEmptyArrays);  // No later pass has to think of them.
   CleanUp(run);
   OptimizeLoops(run);
+
+  // While tangents still are as JAX wrote them.
+  if (module.arithmetic == Arithmetic::kFast && run("compress-directions", CompressDirections))
+    CleanUp(run);
+  if (options.sparse_results != nullptr) {
+    if (llvm::Error error = CompressResults(module, *options.sparse_results)) return error;
+    RemoveDeadCode(module);
+    run("sparse-results", [](Module&) { return true; });
+    CleanUp(run);
+  }
 
   // These match reducers, comparators and indices, which are now in their simplest form.
   bool changed = run("split-argmax", SplitArgMax);

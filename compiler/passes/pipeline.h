@@ -6,6 +6,7 @@
 
 #include "compiler/hlo/graph/diagnostic.h"
 #include "compiler/hlo/graph/module.h"
+#include "compiler/passes/sparse/sparse_results.h"
 #include "llvm/ADT/StringRef.h"
 #include "llvm/Support/Error.h"
 
@@ -18,6 +19,8 @@ struct PassOptions {
   bool verify_each = false;
   // Drops the Python callbacks that return nothing, instead of refusing those that may act.
   bool drop_callbacks = false;
+  // If not null, these results become their nonzeros, and get their patterns.
+  SparseResults* sparse_results = nullptr;
 };
 
 // Takes a verified module. Fails if it holds something that cannot be compiled.

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "compiler/cost/cost_model.h"
+#include "compiler/cost/scalar_graph_cost.h"
 #include "compiler/index/index_maps.h"
 #include "compiler/passes/analysis/graph.h"
 #include "compiler/passes/analysis/reducers.h"
@@ -63,6 +64,7 @@ std::optional<Step::Kind> OwnStepKind(const Instruction& op, int64_t scalarized_
   using Form = LoopStep::Form;
   if (IsControlFlow(op)) return ControlStep();
   if (IsRoutine(op)) return RoutineStep();
+  if (op.Is(Opcode::kScalarGraph)) return ScalarGraphStep();
   if (op.Is(Opcode::kScatter)) return LoopStep{Form::kScatter};
   if (op.Is(Opcode::kDynamicUpdateSlice) && IsUpdatedInPlace(op, scalarized_elements))
     return LoopStep{Form::kUpdate};
@@ -109,6 +111,8 @@ double CyclesOf(const Step& step, const Machine& machine) {
     for (const Step& part : tiled->parts) cycles += CyclesOf(part, machine);
     return cycles;
   }
+  if (const auto* code = step.op().GetIf<ScalarCode>())
+    return CostOf(*code->graph).ops / kOpsPerCycle;
   const int64_t width = ByteWidth(RealType(step.writes.back().shape().type()));
   const bool is_scalar = step.Is(LoopStep::Form::kUnrolled) || Product(step.sizes) == 1;
   cycles = is_scalar && step.GetIf<LoopStep>() != nullptr && step.loops().reduction_trips.empty()

@@ -73,8 +73,11 @@ struct TiledStep {
 // A while, conditional or call. Its computations have schedules of their own.
 struct ControlStep {};
 
+// A scalar-graph, which lowering cuts into kernels.
+struct ScalarGraphStep {};
+
 struct Step {  // NOLINT(bugprone-exception-escape): moving its variant throws nothing.
-  using Kind = std::variant<LoopStep, RoutineStep, TiledStep, ControlStep>;
+  using Kind = std::variant<LoopStep, RoutineStep, TiledStep, ControlStep, ScalarGraphStep>;
 
   Kind kind;
   std::vector<const Instruction*> ops;  // Operands first.

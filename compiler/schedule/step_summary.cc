@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "compiler/cost/scalar_graph_cost.h"
 #include "compiler/index/index_maps.h"
 #include "compiler/passes/analysis/reducers.h"
 #include "compiler/routines/routines.h"
@@ -150,6 +151,13 @@ StepSummary SummarizeRoutine(const Step& step) {
 }  // namespace
 
 StepSummary Summarize(const Step& step) {
+  if (const auto* code = step.op().GetIf<ScalarCode>()) {
+    StepSummary summary{step.ops, CostOf(*code->graph).flops};
+    for (const Read& read : step.reads)
+      summary.bytes += static_cast<double>(read.value.byte_count());
+    for (Value value : step.writes) summary.bytes += static_cast<double>(value.byte_count());
+    return summary;
+  }
   const bool is_on_whole_arrays = step.GetIf<RoutineStep>() != nullptr && step.sizes.empty() &&
                                   !step.op().Is(Opcode::kSoftmaxDot);
   return is_on_whole_arrays ? SummarizeRoutine(step) : Summarizer(step).Run();

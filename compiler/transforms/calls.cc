@@ -96,11 +96,15 @@ void ChooseInlining(Program& program) {
 
 void RecordNotes(Program& program) {
   for (const auto& function : program.functions) {
-    const KernelRecord* record = nullptr;  // A routine's is also that of its callbacks.
-    Walk(function->body, [&](const Op& op) {
-      if (op.record != nullptr) record = op.record;
-      if (record != nullptr && op.Is<Call>())
-        llvm::append_range(program.kernels[record->number].notes, op.Get<Call>().callee->notes);
+    Walk(function->body, [&](const Op& recorded) {
+      if (recorded.record == nullptr) return;
+      const auto add = [&](const Op& op) {
+        if (op.Is<Call>())
+          llvm::append_range(program.kernels[recorded.record->number].notes,
+                             op.Get<Call>().callee->notes);
+      };
+      add(recorded);
+      for (const Block& callback : recorded.blocks) Walk(callback, add);
     });
   }
 }

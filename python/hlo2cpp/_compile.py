@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable, Mapping
 from typing import Any
 
+from hlo2cpp import _sparse
 from hlo2cpp._build import build
 from hlo2cpp._call import Options, Selection, listed, merged
 from hlo2cpp._functions import load_all, weights_of
@@ -20,6 +21,7 @@ def compile(
     state: Selection = (),
     threads: int = 1,
     fast_math: bool = False,
+    sparse: bool | str | Iterable[str] = (),
     drop_callbacks: bool = False,
     ignore_attributes: str | Iterable[str] = (),
     kwargs: Mapping[str, Any] | None = None,
@@ -40,6 +42,8 @@ def compile(
         threads: How many threads work on a call. 0 is one per core.
         fast_math: Promises that no value is NaN or infinite, and that neither the sign of zero nor
             the last bit matters.
+        sparse: The names of results to return as SciPy's `csc_array`s. A name may end in `*`, and
+            `True` is every matrix.
         drop_callbacks: Leaves out the Python callbacks that return nothing, though they could act.
         ignore_attributes: The unknown attributes of instructions that do not change their meaning.
         kwargs: Examples of keyword arguments that have the name of an option.
@@ -57,6 +61,8 @@ def compile(
     weights = weights_of(programs)
     flags = [f"--bind={name}" for name in weights]
     flags += [f"--ignore-attribute={name}" for name in listed(ignore_attributes)]
+    patterns = ["*"] * sparse if isinstance(sparse, bool) else listed(sparse)
+    flags += [f"--sparse={name}" for name in patterns]
     flags += ["--fast-math"] * bool(fast_math) + ["--drop-callbacks"] * bool(drop_callbacks)
     library = build({name: program.hlo for name, program in programs.items()}, flags)
     instance = Instance(library, weights, threads)
@@ -66,8 +72,10 @@ def compile(
 def _wrap(instance: Instance, function: str, program: Program) -> Callable[..., Any]:
     run, returned = instance.runner(function), set(instance.result_names(function))
     kept = {i for i, name in enumerate(program.result_names) if name not in returned}
+    if patterns := instance.patterns(function):
+        run = _sparse.returning_matrices(run, patterns)
     if program.check:
-        program.check(_passing_state(instance, program, run, kept))
+        program.check(_passing_state(instance, program, _sparse.returning_arrays(run), kept))
         if instance.state:
             instance.on_state("reset", "*", RuntimeError)
     return program.wrap(run, kept)

@@ -15,6 +15,7 @@ import numpy as np
 
 from hlo2cpp._build import build_binding
 from hlo2cpp._program import Arrays
+from hlo2cpp._sparse import Pattern
 from hlo2cpp._values import is_jax_array, to_buffer
 
 _BUSY = 11  # The one status that leaves no error of its own.
@@ -27,6 +28,15 @@ class _ArrayInfo(ctypes.Structure):
         ("type", c_char_p),
         ("rank", c_size_t),
         ("dims", POINTER(c_int64)),
+    )
+
+
+class _Pattern(ctypes.Structure):
+    _fields_ = (
+        ("rows", c_size_t),
+        ("columns", c_size_t),
+        ("column_starts", POINTER(c_int)),
+        ("row_indices", POINTER(c_int)),
     )
 
 
@@ -111,6 +121,20 @@ class Instance:
 
     def result_names(self, function: str) -> list[str]:
         return [buffer.name for buffer in self._buffers(f"{function}_result".lstrip("_"))]
+
+    def patterns(self, function: str) -> dict[int, Pattern]:
+        """Of the sparse results, by position."""
+        name = f"{function}_result_pattern".lstrip("_")
+        if not hasattr(self._library, f"{self._prefix}_{name}"):
+            return {}
+        describe, patterns = self._function(name, POINTER(_Pattern), c_size_t), {}
+        for position in range(len(self.result_names(function))):
+            if pointer := describe(position):
+                found = pointer.contents
+                starts = np.array(found.column_starts[: found.columns + 1], np.intc)
+                rows = np.array(found.row_indices[: starts[-1]], np.intc)
+                patterns[position] = Pattern((found.rows, found.columns), rows, starts)
+        return patterns
 
     def runner(self, function: str) -> Callable[[list[Any]], Arrays]:
         """From a value for each argument to an array for each result. The only function is ""."""

@@ -15,7 +15,7 @@ target_link_libraries(interface_test PRIVATE
   awkward wide profiled halve_library c_caller GTest::gmock GTest::gtest_main)
 add_test(NAME interface_test COMMAND interface_test)
 
-foreach(name IN ITEMS compile_errors flags linking stack)
+foreach(name IN ITEMS compile_errors flags linking sparse stack)
   add_test(NAME ${name}_test COMMAND python3 -BS -m unittest tests.interface.${name}_test
     WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
   set_tests_properties(${name}_test PROPERTIES

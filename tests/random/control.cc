@@ -7,15 +7,22 @@ namespace hlo2cpp::random {
 
 using std::to_string;
 
-namespace {
-
 Shape TupleOf(const Arrays& arrays) {
   std::vector<Shape> shapes;
   for (const Array& array : arrays) shapes.push_back(array.shape);
   return Shape::Tuple(shapes);
 }
 
-}  // namespace
+// It goes on while the first of the state is less than the second.
+Array Generator::While(const Array& state, const std::string& step) {
+  callees_ += "before_" + step + " {\n  state = " + state.shape.ToString() + R"( parameter(0)
+  i = get-tuple-element(state), index=0
+  n = get-tuple-element(state), index=1
+  ROOT r = compare(i, n), direction=LT
+}
+)";
+  return Add(state.shape, "while", {state}, "condition=before_" + step + ", body=" + step);
+}
 
 // A computation from a state to the next. The state is a counter, its limit and some arrays, of
 // which the last may gain a row on each trip.
@@ -64,13 +71,7 @@ Array Generator::LoopOrBranch(const Array& x) {
     result = Add(state.shape, "conditional", {scope_.index, state, state},
                  "branch_computations={" + step + ", " + Transition(state.shape) + "}");
   } else {
-    callees_ += "before_" + step + " {\n  state = " + state.shape.ToString() + R"( parameter(0)
-  i = get-tuple-element(state), index=0
-  n = get-tuple-element(state), index=1
-  ROOT r = compare(i, n), direction=LT
-}
-)";
-    result = Add(state.shape, "while", {state}, "condition=before_" + step + ", body=" + step);
+    result = While(state, step);
   }
   const Arrays last = Unpack(result);
   scope_.arrays.insert(scope_.arrays.end(), last.begin() + 3, last.end());

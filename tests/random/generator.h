@@ -24,6 +24,7 @@ struct Array {
 using Arrays = std::vector<Array>;
 
 std::string List(llvm::ArrayRef<int64_t> values);
+Shape TupleOf(const Arrays& arrays);
 std::string ToApply(const std::string& opcode, const Array& x);
 
 // No expression draws two random numbers unless C++ fixes their order.
@@ -33,6 +34,7 @@ class Generator {
 
   // With `is_rounded`, two more results come from ops whose last bits may differ.
   std::string Module(bool is_rounded);
+  std::string DerivativeModule();
 
  private:
   struct Scope {
@@ -159,7 +161,18 @@ class Generator {
   Array Distribute(const Array& x);
   Array AddKnownNumber(const Array& x);
 
+  // derivatives.cc
+  Array SparseConstant(const Shape& shape, int64_t nonzeros_per_row);
+  Array Seed(const Array& x);
+  Array Coefficient(const Shape& shape);
+  Array Tangent(const Arrays& tangents);
+  Array NotLinear(const Array& x, const Array& other);
+  Array AlongKnots(const Array& x);
+  Array AcrossParts(const Array& x);
+  Array TangentInLoop(const Array& x, const Array& other);
+
   // control.cc
+  Array While(const Array& state, const std::string& step);
   std::string Transition(const Shape& state);
   Array LoopOrBranch(const Array& x);
   Array Repeat(const Array& x);

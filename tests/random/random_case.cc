@@ -56,8 +56,12 @@ bool SuitsFastMath(const Module& module, llvm::ArrayRef<Literal> arguments) {
 
 }  // namespace
 
+// Two in three are under --fast-math, and some of the others have NaN among their arguments.
+bool IsDerivative(uint64_t seed) { return seed % 10 == 4 || seed % 10 == 8 || seed % 10 == 9; }
+
 std::string RandomModule(uint64_t seed) {
-  return random::Generator(seed, !HasSpecialArguments(seed)).Module(IsRounded(seed));
+  random::Generator generator(seed, !HasSpecialArguments(seed));
+  return IsDerivative(seed) ? generator.DerivativeModule() : generator.Module(IsRounded(seed));
 }
 
 OpCase RandomCase(uint64_t seed) {
@@ -71,7 +75,7 @@ OpCase RandomCase(uint64_t seed) {
       argument.SetFloat(i, std::floor(4 * argument.GetFloat(i)));
     if (HasSpecialArguments(seed)) AddSpecialValues(argument, random);
   }
-  if (seed % 2 == 0 && SuitsFastMath(module, arguments)) {
+  if (seed % 2 == 0 && (IsDerivative(seed) || SuitsFastMath(module, arguments))) {
     hlo.insert(hlo.find('\n'), ", hlo2cpp_fast_math=true");
   }
   return {"Seed" + std::to_string(seed),

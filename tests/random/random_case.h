@@ -12,6 +12,8 @@
 namespace hlo2cpp {
 
 std::string RandomModule(uint64_t seed);
+// Whether that is a sparse derivative.
+bool IsDerivative(uint64_t seed);
 
 // With arguments, and the interpreter's results. All that the module sums or multiplies as floats
 // is a small integer, so the results are the same in any order, and most seeds allow no error. A

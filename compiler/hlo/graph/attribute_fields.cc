@@ -159,6 +159,8 @@ Attributes DefaultAttributes(Opcode opcode) {
       return FftTable();
     case Opcode::kMapWhile:
       return TripLimit();
+    case Opcode::kScalarGraph:
+      return ScalarCode();
     case Opcode::kPack:
     case Opcode::kUnpack:
       return Packing();

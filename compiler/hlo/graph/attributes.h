@@ -207,6 +207,14 @@ struct TripLimit {
   auto Fields() const { return std::tie(trips); }
 };
 
+struct ScalarGraph;
+
+// scalar-graph.
+struct ScalarCode {
+  std::shared_ptr<const ScalarGraph> graph;
+  auto Fields() const { return std::tie(graph); }
+};
+
 // triangular-solve, and cholesky, which reads only `lower`.
 struct Triangle {
   bool lower = false;
@@ -260,7 +268,7 @@ using Attributes =
     std::variant<std::monostate, ConstantValue, ElidedConstant, FlatOperands, ParameterNumber,
                  TupleIndex, Dimensions, Comparison, Precision, SliceBounds, Padding, Window,
                  ConvolutionDims, DotDims, IndexingDims, TopKOrder, FftKind, FftTable, Packing,
-                 TripLimit, Triangle, BatchNorm, RngBits, Rng, Collective, CustomCall>;
+                 TripLimit, ScalarCode, Triangle, BatchNorm, RngBits, Rng, Collective, CustomCall>;
 
 }  // namespace hlo2cpp
 

@@ -131,6 +131,7 @@ constexpr OpcodeInfo kOpcodes[] = {
     {Opcode::kFftTable, "fft-table", 0},
     {Opcode::kFftWithTable, "fft", 2},
     {Opcode::kMapWhile, "map-while", kVariadic},
+    {Opcode::kScalarGraph, "scalar-graph", kVariadic},
     {Opcode::kSoftmaxDot, "softmax-dot", 2},
     {Opcode::kPack, "pack", kVariadic},
     {Opcode::kUnpack, "unpack", 1},

@@ -144,6 +144,8 @@ enum class Opcode : uint8_t {
   // are the first of the state. Once the callee has said to stop, further trips must change
   // nothing.
   kMapWhile,
+  kScalarGraph,  // Arithmetic on single elements of its operands (scalar_graph.h). It gives a
+                 // tuple.
   // Of scores [batch, m, k] and a batch of matrices. With e = exp(scores - the maximum of its row),
   // it gives dot(e, matrices), the maxima, and the sums of e. A row of -inf has an e of 0.
   kSoftmaxDot,

@@ -184,6 +184,7 @@ Inferred Infer(Checker& c) {
     case Opcode::kMapWhile:
     case Opcode::kPack:
     case Opcode::kParameter:
+    case Opcode::kScalarGraph:
     case Opcode::kSoftmaxDot:
     case Opcode::kUnpack:
       return c.declared();

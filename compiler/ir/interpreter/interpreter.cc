@@ -199,7 +199,7 @@ class Interpreter {
     for (int64_t i = machine_.Evaluate(kind.begin); i < end && !machine_.fault();
          i += kind.vectors * lanes) {
       if (op.lanes) active_lanes_ = kind.is_partial ? std::min(lanes, end - i) : lanes;
-      Set(kind.variable, i);
+      Set(kind.variable, kind.may_repeat ? std::min(i, end - lanes) : i);
       Run(op.body());
     }
   }

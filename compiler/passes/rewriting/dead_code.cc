@@ -9,7 +9,6 @@
 #include "llvm/ADT/STLExtras.h"
 
 namespace hlo2cpp {
-namespace {
 
 bool RemoveDeadInstructions(Computation& computation) {
   llvm::DenseSet<const Instruction*> live(computation.parameters.begin(),
@@ -25,8 +24,6 @@ bool RemoveDeadInstructions(Computation& computation) {
                  [&](const auto& instruction) { return !live.contains(instruction.get()); });
   return true;
 }
-
-}  // namespace
 
 bool RemoveDeadCode(Module& module) {
   bool changed = false;

@@ -1,5 +1,5 @@
-// Removes what the results do not depend on. Both functions take a module in any form, and return
-// whether they removed anything.
+// Removes what the results do not depend on. Each function takes any form, and returns whether it
+// removed anything.
 #ifndef HLO2CPP_COMPILER_PASSES_REWRITING_DEAD_CODE_H_
 #define HLO2CPP_COMPILER_PASSES_REWRITING_DEAD_CODE_H_
 
@@ -9,6 +9,7 @@ namespace hlo2cpp {
 
 // Parameters stay. A random draw that nothing reads goes, since nobody can tell.
 bool RemoveDeadCode(Module& module);
+bool RemoveDeadInstructions(Computation& computation);
 
 // Also puts callees before their callers, so a pass may add computations in any order.
 bool RemoveUnusedComputations(Module& module);

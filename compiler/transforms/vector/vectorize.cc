@@ -75,9 +75,23 @@ bool IsRepeatable(const Op& loop, const Varying& varying) {
          !reads_own_stores;
 }
 
+// Every vector is whole, so the loop must have a trip for each lane.
+Block VectorizeRepeatableLoop(Function& kernel, const Op& op) {
+  const Varying varying(op);
+  const LaneTypes types(op, varying);
+  For loop = op.Get<For>();
+  const Lanes lanes = CappedAt(types.lanes(), int64_t{1} << llvm::Log2_64(loop.max_trips()));
+  loop.may_repeat = loop.max_trips() % lanes.cap != 0;
+  Block block;
+  OpBuilder builder(kernel, block);
+  BuildVectorLoop(builder, op, varying, types, lanes, loop, {});
+  return block;
+}
+
 // Threads may share the trips of a loop that is not `nested`.
 Block VectorizeLoop(Function& kernel, Op& op, int vectors, bool nested,
                     llvm::ArrayRef<std::unique_ptr<Op>> before) {
+  if (op.Get<For>().may_repeat) return VectorizeRepeatableLoop(kernel, op);
   if (vectors > 1) OrderByReadiness(op.body());
   const Varying varying(op);
   const LaneTypes types(op, varying);

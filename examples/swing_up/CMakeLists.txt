@@ -1,0 +1,13 @@
+find_package(PkgConfig QUIET)
+if(PkgConfig_FOUND)
+  pkg_check_modules(IPOPT QUIET IMPORTED_TARGET ipopt)
+endif()
+if(NOT IPOPT_FOUND)
+  message(STATUS "The example swing_up needs IPOPT and pkg-config, so it is left out")
+  return()
+endif()
+
+add_hlo_library(swing evaluate.hlo curvature.hlo FAST_MATH SPARSE jacobian hessian)
+add_executable(swing_up_app app.cc)
+target_link_libraries(swing_up_app PRIVATE swing PkgConfig::IPOPT)
+add_test(NAME example_swing_up COMMAND swing_up_app)
