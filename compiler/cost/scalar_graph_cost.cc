@@ -16,7 +16,7 @@ constexpr double kOperandLoadCost = kLoadCost / 2;
 // Straight-line code runs once, so each of its instructions must be fetched and decoded.
 constexpr double kFetchCost = 0.5;
 // A vector op also has scalars to broadcast, and its values do not fit the registers for as long.
-constexpr double kVectorOverhead = 1.25;
+constexpr double kVectorOverhead = 0.4;
 constexpr double kMoveCost = 2 * kLoadCost + 1;
 // A vector load must wait until the narrower stores that it spans have retired.
 constexpr double kAssemblyCost = 4 * kLatencyCycles;
@@ -68,7 +68,7 @@ ScalarGraphCost CostOf(const ScalarGraph& graph) {
       double each = Info(node.operation.opcode).cost;
       for (const Element operand : node.operands)
         each += graph.StaysInRegister(node, operand) ? 0 : kOperandLoadCost;
-      cost.ops += vectors * each * (node.lanes > 1 ? kVectorOverhead : 1) + kFetchCost;
+      cost.ops += vectors * (each + (node.lanes > 1 ? kVectorOverhead : 0)) + kFetchCost;
       cost.flops += node.lanes * (node.Computes(Opcode::kMultiplyAdd) ? 2 : 1);
       cost.code_size +=
           IsMathFunction(node.operation.opcode) ? Info(node.operation.opcode).cost : 1;

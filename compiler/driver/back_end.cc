@@ -50,11 +50,11 @@ std::unique_ptr<Module> PrepareGraphs(llvm::ArrayRef<Module*> modules,
   };
   WeightSet unpacked;
   for (Module& module : llvm::make_pointee_range(modules)) {
-    run(module, "scalarize", Scalarize);
     const bool has_sunk = run(module, "sink-loops", SinkLoops);
     run(module, "group-scales", MoveGroupScalesIntoProducts);
     run(module, "dead-code", RemoveDeadCode);
     if (has_sunk) run(module, "dead-state", RemoveDeadState);
+    run(module, "scalarize", Scalarize);  // It would hide what the passes above look for.
     run(module, "runtime-forms", ChooseRuntimeForms);
     run(module, "online-softmax", [&](Module& each) { return MakeSoftmaxOnline(each, machine); });
     run(module, "dead-code", RemoveDeadCode);

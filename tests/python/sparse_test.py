@@ -28,6 +28,8 @@ def scanned(x):
 
 
 def test_each_kind_of_derivative_keeps_just_its_nonzeros():
+    difference = np.eye(282, dtype=np.float32) - np.eye(282, k=1, dtype=np.float32)
+
     def derivatives(x):
         by_halves = jax.jacfwd(lambda a, b: chain(a) * b, argnums=(0, 1))(*jnp.split(x, 2))
         return {
@@ -36,6 +38,7 @@ def test_each_kind_of_derivative_keeps_just_its_nonzeros():
             "reverse": jax.jacrev(chain)(x),
             "scanned": jax.jacfwd(scanned)(x),
             "upper": jnp.triu(jax.hessian(lambda x: (chain(x) ** 2).sum())(x)),
+            "by_matrix": jax.jacfwd(lambda x: difference.T @ spring(difference @ x))(x),
             "halves": by_halves,
         }
 

@@ -259,8 +259,10 @@ class Propagator {
         return Join(both(of(0), of(1)), of(2), size);
       case ZeroRule::kSelect: {
         if (const std::optional<Pattern> chosen = ChosenByIndex(op, of(1), of(2))) return *chosen;
-        const bool is_known = operands[0].value != nullptr && size <= kMaxSmallArray;
-        return Join(both(of(0), of(1)), is_known ? Difference(of(2), of(0), size) : of(2), size);
+        const Literal* mask =
+            size <= kMaxSmallArray && !is_spent() ? operands[0].value.get() : nullptr;
+        return Join(both(of(0), of(1)),
+                    mask != nullptr ? Difference(of(2), NonzerosOf(*mask), size) : of(2), size);
       }
     }
     llvm_unreachable("unknown rule");

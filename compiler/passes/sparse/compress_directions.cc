@@ -209,10 +209,11 @@ Choices ListChoices(const Module& module, const Seeds& seeds) {
     for (const auto& op : computation->instructions) {
       for (const Computation* callee : op->callees) llvm::append_range(found, choices[callee]);
       if (seeds.count(op.get()) == 0) continue;
-      for (const int64_t dim : {0, 1}) found.push_back({dim, op->shape.dim(dim)});
+      for (const int64_t dim : {0, 1})
+        found.push_back({dim, op->shape.dim(dim), op->literal() != nullptr});
     }
     llvm::sort(found, [](SeedChoice a, SeedChoice b) {
-      return std::tie(b.count, a.dim) < std::tie(a.count, b.dim);
+      return std::tie(b.count, a.are_literals, a.dim) < std::tie(a.count, b.are_literals, b.dim);
     });
     found.erase(std::unique(found.begin(), found.end()), found.end());
     found.resize(std::min<size_t>(found.size(), kMaxCandidates));
@@ -233,7 +234,7 @@ bool CompressOnce(Module& module) {
   for (const auto& computation : llvm::reverse(module.computations)) {
     for (const SeedChoice choice : choices.find(computation.get())->second) {
       if (budget <= 0) return false;
-      const Directions directions(*computation, seeds, choice, budget);
+      const Directions directions(*computation, seeds, choice, sparsity, budget);
       const std::optional<Coloring> coloring =
           ColorDirections(*computation, directions, choice.count, sparsity);
       if (!coloring) continue;

@@ -64,8 +64,12 @@ Seeds FindSeeds(const Module& module) {
 }
 
 Directions::Directions(const Computation& computation, const Seeds& seeds, SeedChoice choice,
-                       int64_t& budget)
-    : seeds_(seeds), choice_(choice), budget_(budget) {
+                       const Sparsity& sparsity, int64_t& budget)
+    : seeds_(seeds),
+      choice_(choice),
+      outermost_(computation),
+      sparsity_(sparsity),
+      budget_(budget) {
   const Roles results = Visit(computation, Roles(computation.parameters.size()), exits_);
   for (const auto [result, role] : llvm::zip(ResultsOf(computation), results)) {
     if (role.kind == Kind::kTangent) exits_.insert(result);
@@ -104,6 +108,11 @@ Directions::Roles Directions::Visit(const Computation& computation, llvm::ArrayR
       roles = through                ? *through
               : op->shape.is_array() ? Roles{OfArray(*op)}
                                      : Roles(ResultCount(*op));
+      // A dense tangent would need a colour for each direction, so the others stop short of it. In
+      // a loop, it may be sparse on each trip.
+      if (&computation == &outermost_ && op->shape.is_array() && roles[0].kind == Kind::kTangent &&
+          sparsity_.Of(*op).is_dense())
+        roles[0] = {};
       for (size_t i = 0; i < op->operands.size(); ++i) {
         if (RoleOf(op->operand(i)).kind != Kind::kTangent) continue;
         const bool is_taken = through
@@ -120,7 +129,8 @@ Directions::Roles Directions::Visit(const Computation& computation, llvm::ArrayR
 Directions::Role Directions::OfArray(const Instruction& op) const {
   const int64_t rank = op.shape.rank();
   if (rank > kMaxRank) return {};
-  if (seeds_.count(&op) != 0 && op.shape.dim(choice_.dim) == choice_.count)
+  if (seeds_.count(&op) != 0 && op.shape.dim(choice_.dim) == choice_.count &&
+      (op.literal() != nullptr) == choice_.are_literals)
     return {Kind::kTangent, choice_.dim};
   const Role other{Kind::kOther, 0, UniformDims(op)};
   if (!IsFloat(op.type())) return other;

@@ -7,7 +7,7 @@
 #include <optional>
 #include <vector>
 
-#include "compiler/passes/analysis/pattern.h"
+#include "compiler/passes/analysis/sparsity.h"
 #include "llvm/ADT/DenseMap.h"
 #include "llvm/ADT/DenseSet.h"
 #include "llvm/ADT/SetVector.h"
@@ -22,14 +22,17 @@ Seeds FindSeeds(const Module& module);
 struct SeedChoice {
   int64_t dim;
   int64_t count;
-  auto Fields() const { return std::tie(dim, count); }
+  // Those that are written out, or else those that iotas make. A model's own sparse matrices are
+  // mostly the former, and JAX's seeds are the latter.
+  bool are_literals;
+  auto Fields() const { return std::tie(dim, count, are_literals); }
 };
 
 class Directions {
  public:
   // It subtracts the instructions that it visits from `budget`, and enters no loop without any.
   Directions(const Computation& computation, const Seeds& seeds, SeedChoice choice,
-             int64_t& budget);
+             const Sparsity& sparsity, int64_t& budget);
 
   // The dimension of directions, if a result of `op` is a seed or a tangent.
   std::optional<int64_t> Of(const Instruction& op, int result = 0) const;
@@ -60,6 +63,8 @@ class Directions {
 
   const Seeds& seeds_;
   const SeedChoice choice_;
+  const Computation& outermost_;
+  const Sparsity& sparsity_;
   int64_t& budget_;
   llvm::DenseMap<const Instruction*, Roles> roles_;
   llvm::DenseSet<const Instruction*> entered_;

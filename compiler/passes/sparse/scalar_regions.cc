@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <optional>
 
-#include "compiler/cost/limits.h"
+#include "compiler/cost/cost_model.h"
 #include "compiler/hlo/graph/value.h"
 #include "compiler/index/element_map.h"
 #include "compiler/passes/analysis/counted_loop.h"
@@ -24,8 +24,6 @@ using InstructionSet = llvm::DenseSet<const Instruction*>;
 constexpr int64_t kMaxElementsOfOp = kMaxExpandedElements / 4;
 // Terms are added one after another, and docs/numerics.md promises blocks for longer sums.
 constexpr int64_t kMaxTerms = 128;
-// The links of a robot. A longer loop is a horizon, whose code should not grow with it.
-constexpr int64_t kMaxTrips = 16;
 
 bool IsExpandable(const Shape& shape) {
   const ElementType type = shape.type();
@@ -84,7 +82,7 @@ class Survey {
  private:
   std::optional<int64_t> VisitLoop(const Instruction& loop) {
     const std::optional<CountedLoop> counted = unrolls_ ? AsCountedLoop(loop) : std::nullopt;
-    if (!counted || counted->trip_count > kMaxTrips ||
+    if (!counted || counted->trip_count > kMaxUnrolledWhileTrips ||
         !llvm::all_of(loop.shape.elements(), IsExpandable))
       return std::nullopt;
     int64_t elements = 0;

@@ -38,8 +38,9 @@ constexpr double kMaxShareOfTime = 0.55;
 
 // What a region's ops take as they are.
 struct ArrayCost {
-  double work = 0;                           // In ops on single elements.
-  double ops = 0;                            // In vectors, where the arrays fill them.
+  double work = 0;        // In ops on single elements.
+  double ops = 0;         // In vectors, where the arrays fill them.
+  double common_ops = 0;  // Those of them that any form needs: math functions, and storing zeros.
   std::map<int64_t, double> work_by_length;  // For each size of a dimension.
 
   void Add(const Instruction& op, double times) {
@@ -61,8 +62,13 @@ struct ArrayCost {
       work += elements * terms * (multiplies ? 2 : 1);
       for (const int64_t size : shape.dims()) work_by_length[size] += elements * terms;
     }
-    if (op.Is(Opcode::kScatter)) ops += times * FillCost(op.shape.element_count(), op.type());
     const auto lanes = static_cast<double>(LanesPerShortVector(op.type()));
+    if (op.Is(Opcode::kScatter)) {
+      const double fill = times * FillCost(op.shape.element_count(), op.type());
+      ops += fill;
+      common_ops += fill;
+    }
+    if (IsMathFunction(op.opcode)) common_ops += times * std::ceil(elements / lanes) * each;
     if (Product(ReductionSizes(op)) > kMaxUnrolledTrips) {
       ops += elements * terms / lanes + times * kFoldCost;  // A long sum stays in registers.
     } else if (shape.element_count() <= kMaxScalarizedElements) {
@@ -161,6 +167,7 @@ class Scalarizer {
           Builder(computation, region.outputs.back()->origin)
               .Add(Opcode::kScalarGraph, TupleShapeOf(region.outputs), region.inputs,
                    ScalarCode{std::make_shared<const ScalarGraph>(std::move(*graph))});
+      constants_.erase(whole);  // It may have the address of one that has been deleted.
       for (const auto& output : llvm::enumerate(region.outputs)) {
         Instruction& op = *output.value();
         op = {Opcode::kGetTupleElement,
@@ -201,7 +208,8 @@ class Scalarizer {
     if (region.elements > kMaxSmallRegion && !IsSparse(region)) return std::nullopt;
     const double max_work = MaxShareLeft(module_.arithmetic) * arrays.work;
     std::optional<ScalarGraph> best;
-    ScalarGraphCost least{0, 0, kMaxShareOfTime * arrays.ops};
+    ScalarGraphCost least{0, 0,
+                          arrays.common_ops + kMaxShareOfTime * (arrays.ops - arrays.common_ops)};
     for (const LanePlan plan :
          ListPlans(arrays, region.outputs.back()->type(), module_.arithmetic)) {
       if (region.elements > std::min(elements_left_, kMaxExpandedElements)) break;
@@ -229,7 +237,7 @@ class Scalarizer {
   }
 
   Module& module_;
-  const llvm::DenseSet<const Instruction*> constants_;
+  llvm::DenseSet<const Instruction*> constants_;
   std::optional<Sparsity> sparsity_;
   int64_t elements_left_ = kMaxEvaluatedElements;
   int64_t ops_left_ = kMaxScalarGraphOps;
