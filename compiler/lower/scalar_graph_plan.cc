@@ -42,6 +42,7 @@ std::vector<Piece> FindSections(const ScalarGraph& graph) {
     }
   }
   std::vector<Piece> ordered;
+  ordered.reserve(sections.size());
   for (auto& [key, section] : sections) ordered.emplace_back(section.rbegin(), section.rend());
   return ordered;
 }

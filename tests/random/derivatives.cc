@@ -102,7 +102,8 @@ Array Generator::Coefficient(const Shape& shape) {
 }
 
 Array Generator::Tangent(const Arrays& tangents) {
-  const Array last = tangents.back(), other = Any(tangents);
+  const Array& last = tangents.back();
+  const Array other = Any(tangents);
   const auto scaled = [&](const Array& x) {
     return Add(x.shape, "multiply", {x, Coefficient(x.shape)});
   };
