@@ -120,9 +120,13 @@ llvm::Error Optimize(Module& module, const PassOptions& options, Diagnostics& wa
   if (module.arithmetic == Arithmetic::kFast && run("compress-directions", CompressDirections))
     CleanUp(run);
   if (options.sparse_results != nullptr) {
-    if (llvm::Error error = CompressResults(module, *options.sparse_results)) return error;
-    RemoveDeadCode(module);
-    run("sparse-results", [](Module&) { return true; });
+    llvm::Error refusal = llvm::Error::success();
+    run("sparse-results", [&](Module& each) {
+      refusal =
+          llvm::joinErrors(std::move(refusal), CompressResults(each, *options.sparse_results));
+      return RemoveDeadCode(each);
+    });
+    if (refusal) return refusal;
     CleanUp(run);
   }
 

@@ -38,9 +38,10 @@ constexpr double kMaxShareOfTime = 0.55;
 
 // What a region's ops take as they are.
 struct ArrayCost {
-  double work = 0;        // In ops on single elements.
-  double ops = 0;         // In vectors, where the arrays fill them.
-  double common_ops = 0;  // Those of them that any form needs: math functions, and storing zeros.
+  double work = 0;  // In ops on single elements.
+  double ops = 0;   // In vectors, where the arrays fill them.
+  double common_ops =
+      0;  // Those of them that any form needs: math functions, zeros and scattered moves.
   std::map<int64_t, double> work_by_length;  // For each size of a dimension.
 
   void Add(const Instruction& op, double times) {
@@ -75,6 +76,7 @@ struct ArrayCost {
       ops += MovedOperandCount(op) == 0 ? elements * terms * each : 0;
     } else if (op.GetIf<IndexingDims>() != nullptr || op.Is(Opcode::kTranspose)) {
       ops += elements * terms * kLaneAccessCost;
+      if (!op.Is(Opcode::kTranspose)) common_ops += elements * terms * kLaneAccessCost;
     } else {
       // It goes through memory too, in a loop that has its own cost.
       ops += std::ceil(elements / lanes) * terms * (each + 2 * kLoadCost) + times * kFoldCost;
