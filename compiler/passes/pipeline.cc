@@ -32,6 +32,7 @@
 #include "compiler/passes/optimize/hoist_invariants.h"
 #include "compiler/passes/optimize/invert_comparisons.h"
 #include "compiler/passes/optimize/lookup_products.h"
+#include "compiler/passes/optimize/merge_concatenates.h"
 #include "compiler/passes/optimize/multiply_by_reciprocals.h"
 #include "compiler/passes/optimize/narrow_indices.h"
 #include "compiler/passes/optimize/one_hot_products.h"
@@ -77,6 +78,7 @@ void CleanUp(PassRunner& run) {
   for (int round = 0; round < kMostRounds; ++round) {
     run("simplify", Simplify);  // Sees its own results, so it needs no further round for them.
     bool changed = run("common-subexpressions", MergeCommonSubexpressions);
+    changed |= run("merge-concatenates", MergeConcatenates);
     changed |= run("fold-ranges", FoldRanges);
     changed |= run("fold-into-dots", FoldIntoDots);
     changed |= run("sink-arguments", SinkArguments);

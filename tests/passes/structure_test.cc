@@ -38,6 +38,20 @@ std::string NestedConditionals(int levels) {
   return hlo;
 }
 
+TEST(MergeConcatenates, SplicesOnlyWhatNothingElseNeeds) {
+  const Module module = Optimized(R"(main {
+    a = f32[50,3] parameter(0)
+    b = f32[70,3] parameter(1)
+    shared = f32[120,3] concatenate(b, a), dimensions={0}
+    left = f32[120,3] concatenate(a, b), dimensions={0}
+    longer = f32[240,3] concatenate(left, shared), dimensions={0}
+    whole = f32[310,3] concatenate(b, longer), dimensions={0}
+    ROOT both = tuple(whole, shared)
+  })");
+  EXPECT_THAT(Names(module.entry->root->operand(0)->operands),
+              ElementsAre("b", "a", "b", "shared"));
+}
+
 TEST(InlineCalls, SharedBranchesAreCopiedWhileThatIsCheap) {
   const Module module = Optimized(NestedConditionals(3));
   EXPECT_EQ(Count(module, Opcode::kCall), 0);
