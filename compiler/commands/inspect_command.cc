@@ -171,7 +171,7 @@ llvm::json::Object ToJson(const Subject& subject) {
 
 llvm::Error InspectCommand::Execute(Library& library) const {
   const ir::Program program = library.BuildProgram();
-  const ModelCode code = PrintProgram(program);
+  const ModelCode code = PrintProgram(program, BulkData::kOmitted);
   const std::vector<double> fast_flops =
       flags.fast_math || dot ? std::vector<double>() : FlopsUnderFastMath(library);
   FunctionReports reports(json);

@@ -65,6 +65,7 @@ void DefineData(const std::string& identifier, const std::string& name, const Li
                                   std::to_string(llvm::divideCeil(literal.bytes().size(), 4) + 1) +
                                   "]";
   code.constants += "// " + CommentSafe(comment) + "\nalignas(64) extern " + declaration + ";\n";
+  if (code.omits_bulk_data) return;
   code.bulk_data += "alignas(64) " + declaration + " =";
   AppendWords(literal.bytes(), code.bulk_data);
   code.bulk_data += ";\n";

@@ -28,6 +28,7 @@ struct ModelCode {
   // read are only declared in the first, and the second ends the file.
   std::string constants;
   std::string bulk_data;
+  bool omits_bulk_data = false;
   // Functions, compiled for each target. They include
   //   void Prepare(const rt::Context& context);  // Only if `has_prepare`; once, before any run.
   //   void Run(const rt::Context& context, const void* const* args, void* const* results);

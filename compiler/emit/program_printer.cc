@@ -44,9 +44,10 @@ std::vector<StatePlace> PlacesOfState(const ir::Program& program) {
 
 }  // namespace
 
-ModelCode PrintProgram(const ir::Program& program) {
+ModelCode PrintProgram(const ir::Program& program, BulkData bulk_data) {
   assert(program.is_planned);
   ModelCode code;
+  code.omits_bulk_data = bulk_data == BulkData::kOmitted;
   code.runtime_headers = {"runtime/element_types.h"};
   code.arena_bytes = program.arena_bytes;
   code.worker_scratch_bytes = program.worker_bytes;
