@@ -8,8 +8,8 @@ add_hlo_library(<target> <module>... [STATIC | SHARED] [NAME <name>]
                 [DROP_CALLBACKS] [IGNORE_ATTRIBUTES <name>...]
                 [HLO2CPP_OPTIONS <option>...] [COMPILE_OPTIONS <option>...])
 
-Makes a library from HLO modules. Its users include "<name>.h", where <name> is by default the
-target's, as a C identifier. The manual is cmake.md, among hlo2cpp's documents.
+Makes a library from modules of HLO or StableHLO. Its users include "<name>.h", where <name> is by
+default the target's, as a C identifier. The manual is cmake.md, among hlo2cpp's documents.
 #]]
 cmake_policy(VERSION 3.21)
 include("${CMAKE_CURRENT_LIST_DIR}/UseHighway.cmake")

@@ -20,13 +20,15 @@ hlo2cpp_add_layer(index hlo2cpp_hlo)
 hlo2cpp_add_layer(cost hlo2cpp_hlo)
 hlo2cpp_add_layer(routines hlo2cpp_cost hlo2cpp_index)
 hlo2cpp_add_layer(passes hlo2cpp_eval hlo2cpp_routines)
+hlo2cpp_add_layer(stablehlo hlo2cpp_passes)
 hlo2cpp_add_layer(schedule hlo2cpp_passes)
 hlo2cpp_add_layer(ir hlo2cpp_passes)
 hlo2cpp_add_layer(lower hlo2cpp_schedule hlo2cpp_ir)
 hlo2cpp_add_layer(transforms hlo2cpp_ir)
 hlo2cpp_add_layer(emit hlo2cpp_ir)
 hlo2cpp_add_layer(host hlo2cpp_emit ZLIB::ZLIB ${CMAKE_DL_LIBS})
-hlo2cpp_add_layer(driver hlo2cpp_arrays hlo2cpp_host hlo2cpp_lower hlo2cpp_transforms)
+hlo2cpp_add_layer(driver hlo2cpp_arrays hlo2cpp_host hlo2cpp_lower hlo2cpp_stablehlo
+  hlo2cpp_transforms)
 hlo2cpp_add_layer(commands hlo2cpp_driver)
 
 # The runtime and the templates travel inside the program.

@@ -50,6 +50,7 @@ endforeach()
 foreach(stage IN ITEMS schedule ir transforms) # These take their modules through the back end.
   hlo2cpp_add_suite(${stage} hlo2cpp_driver)
 endforeach()
+hlo2cpp_add_suite(stablehlo hlo2cpp_driver)
 target_sources(eval_test PRIVATE runtime/linalg/dense.cc runtime/linalg/samples.cc)
 target_link_libraries(eval_test PRIVATE hlo2cpp_test_support)
 target_compile_definitions(commands_test PRIVATE HLO2CPP_PROGRAM="$<TARGET_FILE:hlo2cpp>")

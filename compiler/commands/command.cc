@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "compiler/commands/model_inputs.h"
+#include "compiler/commands/outputs.h"
 #include "compiler/commands/reporter.h"
 #include "compiler/driver/checkpoint.h"
 #include "compiler/host/files.h"
@@ -98,11 +99,7 @@ ExitStatus Command::Run() const {
   llvm::Expected<Library> library = front_end.Run(*options);
   if (!library) return fail(library.takeError());
   if (llvm::Error error = Execute(*library)) return fail(std::move(error));
-  llvm::outs().flush();
-  if (const std::error_code error = llvm::outs().error()) {
-    llvm::outs().clear_error();
-    return fail(ErrorAt({}, "cannot write the report: " + error.message()));
-  }
+  if (llvm::Error error = FlushReport()) return fail(std::move(error));
   return kExitSuccess;
 }
 

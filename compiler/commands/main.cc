@@ -2,6 +2,7 @@
 #include <csignal>
 #include <new>
 #include <string>
+#include <type_traits>
 #include <vector>
 
 #include "CLI/App.hpp"
@@ -9,6 +10,7 @@
 #include "CLI/Formatter.hpp"
 #include "compiler/commands/bench_command.h"
 #include "compiler/commands/compile_command.h"
+#include "compiler/commands/convert_command.h"
 #include "compiler/commands/inspect_command.h"
 #include "compiler/commands/run_command.h"
 #include "compiler/commands/verify_command.h"
@@ -23,13 +25,14 @@ namespace {
 
 constexpr int kMostThreads = 1024, kMostRuns = 100'000'000;
 
-constexpr char kDescription[] = "Compiles XLA HLO modules to standalone, vectorised C++.\n";
+constexpr char kDescription[] = "Compiles XLA's HLO and StableHLO to standalone, vectorised C++.\n";
 
 constexpr char kFooter[] = R"(Other commands, each with its own --help:
   hlo2cpp run MODULE        run it once, from one .npz file to another
   hlo2cpp verify MODULE     check it against exported results or the interpreter
   hlo2cpp bench MODULE      time it and each of its kernels
   hlo2cpp inspect MODULE    show its signature, costs and kernels
+  hlo2cpp convert MODULE    write it as HLO text
 
 Examples:
   hlo2cpp policy.hlo -o policy.cc
@@ -41,16 +44,24 @@ Examples:
 A file that hlo2cpp did not write is never replaced.
 Exit status: 0 done; 1 bad or unsupported input, or a failed write or build; 2 bad usage.)";
 
+void AddReadingOptions(CLI::App& app, std::string& wanted_module,
+                       std::vector<std::string>& ignored_attributes) {
+  app.add_option("--module", wanted_module, "Pick one of several in the file, by name or from 1")
+      ->type_name("NAME|N");
+  app.add_option("--ignore-attribute", ignored_attributes,
+                 "Skip an unknown attribute, which you know changes no value; repeatable")
+      ->allow_extra_args(false)
+      ->type_name("NAME");
+}
+
 void AddCommonOptions(CLI::App& app, Command& command) {
   CompileFlags& flags = command.flags;
   app.add_option("MODULE", command.modules,
-                 "HLO text, as JAX or XLA prints it; - for standard input. Several make one "
-                 "library, with a function named after each file")
+                 "HLO text, StableHLO, or a serialized jax.export; - for standard input. Several "
+                 "make one library, with a function named after each file")
       ->required()
       ->type_name("");
-  app.add_option("--module", flags.wanted_module,
-                 "Pick one of several in the file, by name or from 1")
-      ->type_name("NAME|N");
+  AddReadingOptions(app, flags.wanted_module, flags.ignored_attributes);
   const auto add_repeatable = [&](const char* flag, const char* operand,
                                   std::vector<std::string>& values, const std::string& help) {
     return app.add_option(flag, values, help + "; repeatable")
@@ -78,8 +89,6 @@ void AddCommonOptions(CLI::App& app, Command& command) {
                  "Keep one module's weights and state apart from others of their names");
   add_repeatable("--custom-call", "TARGET=SYMBOL", flags.custom_calls,
                  "Call your C function for each custom call with that target");
-  add_repeatable("--ignore-attribute", "NAME", flags.ignored_attributes,
-                 "Skip an unknown attribute, which you know changes no value");
   app.add_flag("--drop-callbacks", flags.drop_callbacks,
                "Leave out Python callbacks that return nothing, whatever they check or do");
   app.add_flag("--fast-math", flags.fast_math,
@@ -171,6 +180,22 @@ void AddOptions(CLI::App& app, InspectCommand& command) {
       ->excludes(AddJsonFlag(app, command.json));
 }
 
+void AddOptions(CLI::App& app, ConvertCommand& command) {
+  app.description("Writes a module as the HLO text that hlo2cpp compiles it from.\n");
+  app.add_option("MODULE", command.module, "As for compiling")->required()->type_name("");
+  CLI::Option* output =
+      app.add_option("-o,--output", command.output, "Where to (default: standard output)")
+          ->type_name("FILE");
+  app.add_flag("--signature", command.signature_only,
+               "Print only its arguments and results, as JSON")
+      ->excludes(output);
+  app.add_flag("--strip", command.strip_sources, "Leave out source lines, functions and scopes");
+  app.add_option("--labels", command.labels_file,
+                 "Name StableHLO's arguments and results as the Python package says in this JSON")
+      ->type_name("FILE");
+  AddReadingOptions(app, command.wanted_module, command.ignored_attributes);
+}
+
 // It skips argv[0].
 template <typename SomeCommand>
 int ParseAndRun(const std::string& name, int argc, char** argv) {
@@ -178,7 +203,7 @@ int ParseAndRun(const std::string& name, int argc, char** argv) {
   app.get_formatter()->column_width(36);
   SomeCommand command;
   AddOptions(app, command);
-  AddCommonOptions(app, command);
+  if constexpr (std::is_base_of_v<Command, SomeCommand>) AddCommonOptions(app, command);
   try {
     app.parse(argc, argv);
   } catch (const CLI::Success& request) {
@@ -197,6 +222,7 @@ int Main(int argc, char** argv) {
   if (word == "verify") return ParseAndRun<VerifyCommand>(name, argc - 1, argv + 1);
   if (word == "bench") return ParseAndRun<BenchCommand>(name, argc - 1, argv + 1);
   if (word == "inspect") return ParseAndRun<InspectCommand>(name, argc - 1, argv + 1);
+  if (word == "convert") return ParseAndRun<ConvertCommand>(name, argc - 1, argv + 1);
   return ParseAndRun<CompileCommand>("hlo2cpp", argc, argv);
 }
 

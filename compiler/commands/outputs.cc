@@ -8,6 +8,7 @@
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
 #include "llvm/Support/Regex.h"
+#include "llvm/Support/raw_ostream.h"
 
 namespace hlo2cpp {
 namespace {
@@ -66,6 +67,14 @@ llvm::Error WriteOutputs(llvm::ArrayRef<GeneratedFile> files) {
     }
   }
   return ReplaceFiles("", files);
+}
+
+llvm::Error FlushReport() {
+  llvm::outs().flush();
+  const std::error_code error = llvm::outs().error();
+  if (!error) return llvm::Error::success();
+  llvm::outs().clear_error();
+  return ErrorAt({}, "cannot write the report: " + error.message());
 }
 
 }  // namespace hlo2cpp

@@ -17,6 +17,9 @@ std::string GeneratedNotice();
 // empty.
 llvm::Error WriteOutputs(llvm::ArrayRef<GeneratedFile> files);
 
+// Fails if anything could not be written to the standard output.
+llvm::Error FlushReport();
+
 }  // namespace hlo2cpp
 
 #endif  // HLO2CPP_COMPILER_COMMANDS_OUTPUTS_H_

@@ -65,6 +65,8 @@ void Reporter::Report(const Diagnostic& diagnostic) {
   const auto& [severity, location, message] = diagnostic;
   if (location.line > 0) {
     out_ << Printable(file_name_) << ':' << location.line << ':' << std::max(location.column, 1);
+  } else if (location.column > 0) {
+    out_ << Printable(file_name_) << ": byte " << location.column;
   } else {
     out_ << "hlo2cpp";
   }

@@ -6,11 +6,11 @@
 
 #include "compiler/hlo/graph/affixes.h"
 #include "compiler/hlo/graph/diagnostic.h"
+#include "compiler/hlo/graph/origins.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringMap.h"
 #include "llvm/ADT/StringSet.h"
-#include "llvm/Support/FormatVariadic.h"
 #include "runtime/array_names.h"
 
 namespace hlo2cpp {
@@ -147,16 +147,6 @@ class ArgumentIndex {
 };
 
 }  // namespace
-
-std::string WordsOf(std::string_view name) {
-  std::string words;
-  for (auto word = runtime::TakeWord(name); !word.empty(); word = runtime::TakeWord(name)) {
-    const uint32_t code = runtime::CodePointOf(word);
-    words += code == 0 ? std::string(word) : llvm::formatv("u{0:x-4}", code).str();
-    words += ' ';
-  }
-  return words;
-}
 
 llvm::Expected<size_t> FindArgument(const Interface& interface, llvm::StringRef name) {
   return ArgumentIndex(interface).Find(name, "", {});

@@ -5,7 +5,6 @@
 #include <cstddef>
 #include <optional>
 #include <string>
-#include <string_view>
 #include <vector>
 
 #include "compiler/emit/interface.h"
@@ -32,9 +31,6 @@ llvm::Expected<std::vector<std::optional<size_t>>> FindWeights(
 // Those that a name stands for, in which a final * stands for any ending. Fails if there are none.
 llvm::Expected<std::vector<size_t>> FindMatchingArguments(const Interface& interface,
                                                           llvm::StringRef pattern);
-
-// In ASCII, with a space after each. Names with the same words are taken to be the same.
-std::string WordsOf(std::string_view name);
 
 }  // namespace hlo2cpp
 

@@ -2,10 +2,8 @@
 
 #include <utility>
 
-#include "compiler/hlo/text/parser.h"
+#include "compiler/driver/module_file.h"
 #include "compiler/hlo/text/printer.h"
-#include "compiler/hlo/text/recovery.h"
-#include "compiler/hlo/verify/verifier.h"
 #include "llvm/Support/FormatVariadic.h"
 
 namespace hlo2cpp {
@@ -13,13 +11,10 @@ namespace {
 
 llvm::Expected<Module> ReadModule(llvm::StringRef bytes, const CompileOptions& options,
                                   CompileLog& log) {
-  llvm::Expected<RecoveredText> recovered = RecoverModuleText(bytes, options.wanted_module);
-  if (!recovered) return recovered.takeError();
-  log.source = std::move(recovered->original);
-  llvm::Expected<Module> module = ParseModule(recovered->text, options.ignored_attributes);
-  if (!module) return module;
-  if (llvm::Error error = Verify(*module)) return error;
-  if (options.fast_math) module->arithmetic = Arithmetic::kFast;
+  llvm::Expected<ModuleFile> file = ModuleFile::Read(bytes, options.wanted_module, log.source);
+  if (!file) return file.takeError();
+  llvm::Expected<Module> module = file->ToModule(options.ignored_attributes);
+  if (module && options.fast_math) module->arithmetic = Arithmetic::kFast;
   return module;
 }
 

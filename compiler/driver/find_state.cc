@@ -9,6 +9,7 @@
 #include "compiler/driver/argument_names.h"
 #include "compiler/emit/state_text.h"
 #include "compiler/hlo/graph/affixes.h"
+#include "compiler/hlo/graph/origins.h"
 #include "compiler/host/files.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringMap.h"

@@ -1,8 +1,8 @@
 #include "compiler/emit/interface.h"
 
 #include <array>
-#include <tuple>
 
+#include "compiler/hlo/graph/origins.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringMap.h"
@@ -15,25 +15,6 @@ struct Leaf {
   Shape shape;
   std::vector<std::string> path = {};
 };
-
-// Of a path as JAX spells it: `params['dense'].kernel[0]`. Empty for any other text.
-std::vector<std::string> KeysOf(llvm::StringRef path) {
-  std::vector<std::string> keys;
-  while (!path.empty()) {
-    llvm::StringRef key;
-    if (keys.empty() || path.consume_front(".")) {
-      key = path.take_while([](char c) { return llvm::isAlnum(c) || c == '_'; });
-      path = path.drop_front(key.size());
-    } else if (path.consume_front("[")) {
-      std::tie(key, path) = path.split(']');
-      if (key.consume_front("<flat index ")) key.consume_back(">");
-      key = key.trim("'\"");
-    }
-    if (key.empty()) return {};
-    keys.push_back(key.str());
-  }
-  return keys;
-}
 
 llvm::StringRef WithoutNumericSuffix(llvm::StringRef name) {
   const auto [stem, suffix] = name.rsplit('.');

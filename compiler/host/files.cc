@@ -4,6 +4,7 @@
 #include <unistd.h>
 #include <zlib.h>
 
+#include <algorithm>
 #include <array>
 #include <deque>
 #include <optional>
@@ -89,7 +90,10 @@ llvm::Expected<std::string> ReadModuleFile(const std::string& path) {
   const std::unique_ptr<gzFile_s, decltype(&gzclose)> file(
       path == "-" ? gzdopen(dup(STDIN_FILENO), "rb") : gzopen(path.c_str(), "rb"), gzclose);
   if (file == nullptr) return CannotRead(path, llvm::sys::StrError());
-  llvm::SmallString<0> bytes;
+  std::string bytes;
+  // Growing as it goes would at one point take twice the file's size.
+  if (uint64_t size = 0; !fs::file_size(path, size))
+    bytes.reserve(std::min<uint64_t>(size, kMaxTextBytes));
   std::array<char, 65536> piece{};
   for (int count = 0; (count = gzread(file.get(), piece.data(), piece.size())) > 0;) {
     if (bytes.size() + count > kMaxTextBytes) {
@@ -102,7 +106,7 @@ llvm::Expected<std::string> ReadModuleFile(const std::string& path) {
   gzerror(file.get(), &status);
   if (status == Z_ERRNO) return CannotRead(path, llvm::sys::StrError());
   if (status != Z_OK) return ErrorAt({}, "the gzip data is cut short or damaged");
-  return std::string(bytes);
+  return bytes;
 }
 
 std::string PathIn(llvm::StringRef folder, llvm::StringRef name) {

@@ -1,9 +1,12 @@
 """add_hlo_library() and the packages, used as docs/cmake.md says."""
 
 import json
+import os
 import shutil
 import struct
 import zipfile
+from pathlib import Path
+from unittest import mock
 
 from tests.cmake.project import BUILD, Project, ProjectTest, copy_checkout, run, snippets
 
@@ -113,6 +116,20 @@ class Subproject(ProjectTest):
 
 
 class Options(ProjectTest):
+    def test_a_jax_export_is_built_with_no_python(self) -> None:
+        project = Project(self.folder, add=snippets("StableHLO")[0])
+        shutil.copy(Path(__file__).with_name("policy.jax"), project.source)
+        (project.source / "policy.hlo").unlink()
+        project.replace("app.cc", "{action}", "{.action = action}")
+        tools = self.folder / "tools"
+        tools.mkdir()
+        for name in ("ar", "as", "c++", "cc", "cmake", "ld", "ninja", "ranlib"):
+            (tools / name).symlink_to(shutil.which(name) or name)
+        with mock.patch.dict(os.environ, PATH=str(tools)):
+            project.configure(self.installed, "-DCMAKE_BUILD_TYPE=Release")
+            self.assertNotRegex(project.build(), r"bin/python")
+        self.assertEqual(project.run_app(), "5 10 15")
+
     def test_the_manuals_options_all_take_effect(self) -> None:
         project = Project(self.folder, add=snippets("Options")[0])
         project.replace("CMakeLists.txt", "PRIVATE policy", "PRIVATE controller")

@@ -58,14 +58,11 @@ TEST(Recovery, SaysWhatTheFileHoldsInstead) {
   EXPECT_THAT(Outcome("\n\1m\022\4main"), HasSubstr("proto"));
 }
 
-TEST(Recovery, NamesTheCommandThatConvertsStableHlo) {
-  using namespace std::string_literals;
-  const std::string bytecode = "ML\xefR\1StableHLO_v1.9.0\0\1\3\5\7"s;
-  for (const std::string& bytes :
-       {"module @f {\n  func.func @main() {}\n}"s,
-        "%0 = stablehlo.reduce(%x init: %z)\n reducer(%a: tensor<f32>, %b: tensor<f32>) {\n}"s,
-        bytecode, "\x20\0\0\0\0\0\x1a\0"s + bytecode}) {
-    EXPECT_THAT(Outcome(bytes), HasSubstr("python -m hlo2cpp convert FILE -o module.hlo"));
+TEST(Recovery, TellsMlirFromHlo) {
+  for (const char* text :
+       {"module @f {\n  func.func @main() {}\n}",
+        "%0 = stablehlo.reduce(%x init: %z)\n reducer(%a: tensor<f32>, %b: tensor<f32>) {\n}"}) {
+    EXPECT_TRUE(llvm::cantFail(RecoverModuleText(text)).is_mlir) << text;
   }
   EXPECT_EQ(Outcome("// From stablehlo.add\nmain {\n  x = f32[3] parameter(0)\n}"), "3:3");
 }

@@ -10,7 +10,6 @@
 namespace hlo2cpp::syntax {
 namespace {
 
-constexpr llvm::StringLiteral kMlirMagic = "ML\xefR";
 constexpr size_t kSampleBytes = 4096;
 
 bool IsBinary(llvm::StringRef text) {
@@ -25,16 +24,13 @@ const char* RefusalOfBinary(llvm::StringRef bytes) {
   // A module's first field is its name, whose tag is the byte of a newline.
   return bytes[0] == '\n' ? "this looks like a serialized HLO proto, not HLO text; dump with "
                             "--xla_dump_hlo_as_text"
-                          : "this is a binary file, or UTF-16 without a byte order mark; HLO text "
-                            "should be saved as UTF-8";
+                          : "this is a binary file other than StableHLO's, or UTF-16 without a "
+                            "byte order mark; text should be saved as UTF-8";
 }
 
 }  // namespace
 
 llvm::Expected<std::string> DecodeText(llvm::StringRef bytes) {
-  // An artefact of jax.export holds the bytecode within it.
-  if (IsBinary(bytes) && bytes.contains(kMlirMagic))
-    return ErrorAt({}, RefusalOfStableHlo("StableHLO bytecode"));
   std::string text;
   const llvm::ArrayRef<char> units(bytes.data(), bytes.size());
   if (!llvm::hasUTF16ByteOrderMark(units)) {
@@ -48,11 +44,6 @@ llvm::Expected<std::string> DecodeText(llvm::StringRef bytes) {
     if (text[i + 1] != '\n') text[i] = '\n';  // By itself it ends a line too.
   }
   return text;
-}
-
-std::string RefusalOfStableHlo(llvm::StringRef what) {
-  return "this is " + what.str() +
-         ", not HLO text; convert it with: python -m hlo2cpp convert FILE -o module.hlo";
 }
 
 }  // namespace hlo2cpp::syntax

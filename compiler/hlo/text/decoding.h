@@ -15,9 +15,6 @@ inline constexpr llvm::StringLiteral kReplacementCharacter = "\xef\xbf\xbd";
 // The bytes are UTF-8, or UTF-16 where a byte order mark says so. Binary data is an error.
 llvm::Expected<std::string> DecodeText(llvm::StringRef bytes);
 
-// Says how to get HLO from a file that is `what`.
-std::string RefusalOfStableHlo(llvm::StringRef what);
-
 }  // namespace hlo2cpp::syntax
 
 #endif  // HLO2CPP_COMPILER_HLO_TEXT_DECODING_H_

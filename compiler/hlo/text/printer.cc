@@ -6,6 +6,8 @@
 
 #include "compiler/hlo/graph/attribute_fields.h"
 #include "compiler/hlo/text/aliases.h"
+#include "compiler/hlo/text/printer_metadata.h"
+#include "compiler/hlo/text/state_marks.h"
 #include "llvm/ADT/DenseMap.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/Sequence.h"
@@ -23,11 +25,6 @@ void PrintDims(llvm::raw_ostream& out, llvm::ArrayRef<int64_t> dims) {
   out << '{';
   llvm::interleave(dims, out, ",");
   out << '}';
-}
-
-void PrintString(llvm::raw_ostream& out, llvm::StringRef text) {
-  out << '"';
-  out.write_escaped(text) << '"';
 }
 
 void PrintShape(llvm::raw_ostream& out, const Shape& shape) {
@@ -226,6 +223,8 @@ class Printer {
     if (module.device_count != 1) out_ << ", replica_count=" << module.device_count;
     if (module.arithmetic == Arithmetic::kFast) out_ << ", " << kFastMathOption << "=true";
     out_ << '\n';
+    sources_.PrintTables(out_, module);
+    for (const KeptParameter& kept : module.kept_parameters) kept_[kept.parameter] = &kept;
     UniqueNames names;
     for (const auto& computation : module.computations) {
       names_[computation.get()] = names.Claim(computation->name);
@@ -267,7 +266,9 @@ class Printer {
       names_[instruction.get()] = names.Claim(instruction->name());
       out_ << (instruction.get() == computation.root ? "  ROOT " : "  ");
       PrintInstruction(*instruction);
-      PrintSource(instruction->origin.source);
+      if (const KeptParameter* kept = kept_.lookup(instruction.get()))
+        out_ << ", " << PrintStateMark(*kept);
+      sources_.PrintMetadata(out_, instruction->origin);
       out_ << '\n';
     }
     out_ << "}\n";
@@ -308,18 +309,10 @@ class Printer {
     }
   }
 
-  void PrintSource(llvm::StringRef source) {
-    if (source.empty()) return;
-    const auto [file, digits] = source.rsplit(':');
-    unsigned line = 0;
-    const bool has_line = !digits.getAsInteger(10, line) && line > 0;
-    PrintString(out_ << ", metadata={source_file=", has_line ? file : source);
-    if (has_line) out_ << " source_line=" << line;
-    out_ << '}';
-  }
-
   llvm::raw_ostream& out_;
   llvm::DenseMap<const void*, std::string> names_;  // Of instructions and computations.
+  llvm::DenseMap<const Instruction*, const KeptParameter*> kept_;
+  MetadataPrinter sources_;
 };
 
 }  // namespace

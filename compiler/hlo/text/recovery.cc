@@ -1,7 +1,6 @@
 #include "compiler/hlo/text/recovery.h"
 
 #include <algorithm>
-#include <array>
 #include <utility>
 #include <vector>
 
@@ -108,18 +107,19 @@ bool HoldsInstruction(llvm::StringRef text) {
   });
 }
 
+// MLIR's regions start as computations do, so only a header rules it out at once.
 bool IsMlir(llvm::StringRef text) {
-  return llvm::any_of(std::array{"func.func", "stablehlo.", "mhlo."},
-                      [&](const char* mark) { return text.contains(mark); }) &&
-         !HoldsInstruction(text);
+  if (StartsHeader(text)) return false;
+  constexpr llvm::StringLiteral kMarks[] = {"func.func", "stablehlo.", "mhlo.", ": tensor<"};
+  const bool has_mark = llvm::any_of(kMarks, [&](auto mark) { return text.contains(mark); });
+  return has_mark && FindStarts(text, 0).header == kNowhere && !HoldsInstruction(text);
 }
 
 size_t FindModuleStart(llvm::StringRef text) {
   if (StartsHeader(text) || StartsComputation(text)) return 0;
   const Starts starts = FindStarts(text, 0);
-  if (starts.header != kNowhere) return starts.header;
-  // MLIR's regions start as computations do.
-  return IsMlir(text) ? kNowhere : std::min(starts.damaged_header, starts.computation);
+  return starts.header != kNowhere ? starts.header
+                                   : std::min(starts.damaged_header, starts.computation);
 }
 
 // Where something other than a computation first follows a computation's closing brace.
@@ -148,7 +148,6 @@ size_t FindModuleEnd(llvm::StringRef text) {
 
 std::string DescribeOtherText(llvm::StringRef text) {
   if (text.trim().empty()) return "the file is empty; expected an HLO module";
-  if (IsMlir(text)) return RefusalOfStableHlo("StableHLO or other MLIR");
   if (text.contains("digraph ")) {
     return "this is a Graphviz drawing, not HLO text; dump with --xla_dump_hlo_as_text";
   }
@@ -158,7 +157,8 @@ std::string DescribeOtherText(llvm::StringRef text) {
   if (text.contains("{ lambda ")) {
     return "this is a jaxpr, not HLO text; use jax.jit(f).lower(...).as_text(\"hlo\")";
   }
-  return "found no HLO module: expected 'HloModule name', or a computation";
+  return "found no HLO module, and no StableHLO: expected 'HloModule name', a computation, or "
+         "'func.func'";
 }
 
 // Offsets into the text.
@@ -211,7 +211,6 @@ llvm::Expected<size_t> PickModule(llvm::StringRef text, llvm::ArrayRef<Extent> m
 }
 
 llvm::Error IsolateModule(std::string& text, llvm::StringRef wanted) {
-  BlankPrefixesAndOddSpaces(text);
   const std::vector<Extent> modules = FindModules(text);
   if (modules.empty()) return ErrorAt({}, DescribeOtherText(text));
   llvm::Expected<size_t> picked = PickModule(text, modules, wanted);
@@ -237,8 +236,12 @@ llvm::Expected<RecoveredText> RecoverModuleText(llvm::StringRef bytes, llvm::Str
   llvm::Expected<std::string> original = syntax::DecodeText(bytes);
   if (!original) return original.takeError();
   std::string text = *original;
-  if (llvm::Error error = syntax::IsolateModule(text, wanted)) return error;
-  return RecoveredText{std::move(text), std::move(*original)};
+  syntax::BlankPrefixesAndOddSpaces(text);
+  const bool is_mlir = syntax::IsMlir(text);
+  if (!is_mlir) {
+    if (llvm::Error error = syntax::IsolateModule(text, wanted)) return error;
+  }
+  return RecoveredText{std::move(text), std::move(*original), is_mlir};
 }
 
 }  // namespace hlo2cpp

@@ -15,6 +15,8 @@ struct RecoveredText {
   std::string text;
   // The whole file as UTF-8, for showing lines in diagnostics.
   std::string original;
+  // If so, only the prefixes are blanked, and its own parser finds the module.
+  bool is_mlir = false;
 };
 
 // `wanted` is the name of a module or its place, counted from 1; or empty for the only one. If

@@ -47,4 +47,10 @@ std::optional<KeptParameter> ReadStateMark(TokenStream& in, const Shape& shape) 
   return kept;
 }
 
+std::string PrintStateMark(const KeptParameter& kept) {
+  const std::string digits =
+      kept.initial ? llvm::toHex(kept.initial->bytes(), /*LowerCase=*/true) : "";
+  return "frontend_attributes={hlo2cpp_state=\"1:" + digits + "\"}";
+}
+
 }  // namespace hlo2cpp::syntax

@@ -5,6 +5,7 @@
 #define HLO2CPP_COMPILER_HLO_TEXT_STATE_MARKS_H_
 
 #include <optional>
+#include <string>
 
 #include "compiler/hlo/graph/module.h"
 #include "compiler/hlo/text/token_stream.h"
@@ -13,6 +14,9 @@ namespace hlo2cpp::syntax {
 
 // Reads a parameter's frontend attributes. The result does not say which parameter it is.
 std::optional<KeptParameter> ReadStateMark(TokenStream& in, const Shape& shape);
+
+// The whole attribute.
+std::string PrintStateMark(const KeptParameter& kept);
 
 }  // namespace hlo2cpp::syntax
 

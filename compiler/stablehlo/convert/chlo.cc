@@ -1,0 +1,164 @@
+// The ops of CHLO, which frameworks leave in StableHLO until they serialize it.
+#include <limits>
+
+#include "compiler/passes/rewriting/expression.h"
+#include "compiler/stablehlo/convert/array_ops.h"
+#include "compiler/stablehlo/convert/op.h"
+#include "compiler/stablehlo/convert/special_functions.h"
+
+namespace hlo2cpp::stablehlo {
+namespace {
+
+constexpr double kInfinity = std::numeric_limits<double>::infinity();
+
+// Whether it has so many operands, all of one shape, whose elements are of `kinds`.
+bool TakesAlike(Op& op, size_t count, TypeKinds kinds) {
+  if (!op.MapsArrays(count)) return false;
+  const Shape& shape = op.OperandShape(0);
+  return op.Require((Info(shape.type()).kind & kinds) != 0, "cannot take ", shape) &&
+         op.Require(op.OperandShape(count - 1) == shape, "needs operands of one shape, but has ",
+                    shape, " and ", op.OperandShape(count - 1));
+}
+
+Instructions Give(Op& op, Expr result) {
+  const Shape declared = op.ResultShape();
+  op.Require(result.shape() == declared, "is declared as ", declared, ", but gives ",
+             result.shape());
+  return {result.get()};
+}
+
+template <Expr (*kFormula)(Expr), TypeKinds kKinds = kFloatKind>
+Instructions Unary(Op& op) {
+  if (!TakesAlike(op, 1, kKinds)) return {};
+  return Give(op, kFormula({op.builder(), op.operands()[0]}));
+}
+
+template <Expr (*kFormula)(Expr, Expr)>
+Instructions Binary(Op& op) {
+  if (!TakesAlike(op, 2, kFloatKind)) return {};
+  return Give(op, kFormula({op.builder(), op.operands()[0]}, {op.builder(), op.operands()[1]}));
+}
+
+Expr Part(Opcode which, Expr z) {
+  return {z.builder(), z.builder().Add(which, z.shape().WithType(RealType(z.type())), z.get())};
+}
+
+Expr MakeComplex(Expr real, Expr imag) {
+  const Shape shape = real.shape().WithType(ComplexType(real.type()));
+  return {real.builder(), real.builder().Add(Opcode::kComplex, shape, {real.get(), imag.get()})};
+}
+
+Expr Conjugate(Expr z) {
+  if (!IsComplex(z.type())) return z;
+  const Expr real = Part(Opcode::kReal, z);
+  return MakeComplex(real, -Part(Opcode::kImag, z));
+}
+
+// As a product of a sum and a difference, the real part does not cancel.
+Expr Square(Expr z) {
+  if (!IsComplex(z.type())) return z * z;
+  const Expr x = Part(Opcode::kReal, z), y = Part(Opcode::kImag, z);
+  const Expr size = Abs(x), difference = x - y, product = difference * (x + y);
+  const Expr is_finite = size < kInfinity;
+  const Expr real = Select(is_finite & (size == Abs(y)), 0, product);
+  return MakeComplex(real, x * y * 2);
+}
+
+Expr Atan(Expr x) { return Apply(Opcode::kAtan2, x, 1); }
+Expr IsInfinite(Expr x) { return Abs(x) == kInfinity; }
+Expr IsPositiveInfinity(Expr x) { return x == kInfinity; }
+Expr IsNegativeInfinity(Expr x) { return x == -kInfinity; }
+
+Instructions ConvertTopK(Op& op) {
+  const int64_t k = op.Integer("k");
+  if (!op.MapsArrays(1, 2)) return {};
+  const Dims sizes = op.ResultShape().elements()[0].dims();
+  op.Require(!sizes.empty() && sizes.back() == k, "gives the sizes ", sizes, ", but its k is ", k);
+  return op.Emit(TopKOrder{op.Integer("largest", 1) != 0});
+}
+
+Instructions ConvertConstantLike(Op& op) {
+  const Attribute* value = op.Find("value");
+  if (!op.MapsArrays(1) || !op.Require(value != nullptr && value->Is(Attribute::Kind::kNumber),
+                                       "needs a real number as its value")) {
+    return {};
+  }
+  Builder& b = op.builder();
+  return Give(op, {b, b.SplatBits(op.OperandShape(0).WithType(value->type->element), value->bits)});
+}
+
+// `chlo.broadcast_add` is `add` on operands that are broadcast as NumPy does, unless an attribute
+// says otherwise.
+Instructions ConvertBroadcasting(Op& op) {
+  if (!op.MapsArrays(op.operands().size())) return {};
+  const Shape shape = op.ResultShape();
+  const Dims given = op.Integers("broadcast_dimensions");
+  for (Instruction*& operand : op.operands()) {
+    const int64_t missing = shape.rank() - operand->shape.rank();
+    Dims dims = AllDims(operand->shape.rank());
+    for (int64_t& dim : dims) dim += missing;
+    operand =
+        BroadcastInDim(op, operand, shape.dims(), missing > 0 && !given.empty() ? given : dims);
+  }
+  const std::string name = op.operation().name.split('_').second.str();
+  const Row* row = FindRow("stablehlo." + name);
+  return op.ConvertAs(row != nullptr ? *row : *FindRow("chlo." + name));
+}
+
+constexpr TypeKinds kNumberKinds = kAllKinds & ~kPredKind;
+
+constexpr Row kRows[] = {
+    {"chlo.acos", Opcode::kAcos},
+    {"chlo.acosh", Opcode::kAcosh},
+    {"chlo.asin", Opcode::kAsin},
+    {"chlo.asinh", Opcode::kAsinh},
+    {"chlo.atan", Opcode::kAtan2, Unary<Atan, kFloatKind | kComplexKind>},
+    {"chlo.atanh", Opcode::kAtanh},
+    {"chlo.bessel_i1e", Opcode::kCall, Unary<ScaledBesselI1>},
+    {"chlo.broadcast_add", Opcode::kAdd, ConvertBroadcasting},
+    {"chlo.broadcast_and", Opcode::kAnd, ConvertBroadcasting},
+    {"chlo.broadcast_atan2", Opcode::kAtan2, ConvertBroadcasting},
+    {"chlo.broadcast_compare", Opcode::kCompare, ConvertBroadcasting},
+    {"chlo.broadcast_complex", Opcode::kComplex, ConvertBroadcasting},
+    {"chlo.broadcast_divide", Opcode::kDivide, ConvertBroadcasting},
+    {"chlo.broadcast_maximum", Opcode::kMaximum, ConvertBroadcasting},
+    {"chlo.broadcast_minimum", Opcode::kMinimum, ConvertBroadcasting},
+    {"chlo.broadcast_multiply", Opcode::kMultiply, ConvertBroadcasting},
+    {"chlo.broadcast_next_after", Opcode::kCall, ConvertBroadcasting},
+    {"chlo.broadcast_or", Opcode::kOr, ConvertBroadcasting},
+    {"chlo.broadcast_polygamma", Opcode::kCall, ConvertBroadcasting},
+    {"chlo.broadcast_power", Opcode::kPower, ConvertBroadcasting},
+    {"chlo.broadcast_remainder", Opcode::kRemainder, ConvertBroadcasting},
+    {"chlo.broadcast_select", Opcode::kSelect, ConvertBroadcasting},
+    {"chlo.broadcast_shift_left", Opcode::kShiftLeft, ConvertBroadcasting},
+    {"chlo.broadcast_shift_right_arithmetic", Opcode::kShiftRightArithmetic, ConvertBroadcasting},
+    {"chlo.broadcast_shift_right_logical", Opcode::kShiftRightLogical, ConvertBroadcasting},
+    {"chlo.broadcast_subtract", Opcode::kSubtract, ConvertBroadcasting},
+    {"chlo.broadcast_xor", Opcode::kXor, ConvertBroadcasting},
+    {"chlo.broadcast_zeta", Opcode::kCall, ConvertBroadcasting},
+    {"chlo.conj", Opcode::kComplex, Unary<Conjugate, kNumberKinds>},
+    {"chlo.constant_like", Opcode::kConstant, ConvertConstantLike},
+    {"chlo.cosh", Opcode::kCosh},
+    {"chlo.digamma", Opcode::kDigamma},
+    {"chlo.erf", Opcode::kErf},
+    {"chlo.erf_inv", Opcode::kErf, Unary<InverseErf>},
+    {"chlo.erfc", Opcode::kErf, Unary<Erfc>},
+    {"chlo.is_inf", Opcode::kCompare, Unary<IsInfinite>},
+    {"chlo.is_neg_inf", Opcode::kCompare, Unary<IsNegativeInfinity>},
+    {"chlo.is_pos_inf", Opcode::kCompare, Unary<IsPositiveInfinity>},
+    {"chlo.lgamma", Opcode::kLgamma},
+    {"chlo.mulhi", Opcode::kMultiplyHigh},
+    {"chlo.next_after", Opcode::kCall, Binary<NextAfter>},
+    {"chlo.polygamma", Opcode::kCall, Binary<Polygamma>},
+    {"chlo.sinh", Opcode::kSinh},
+    {"chlo.square", Opcode::kMultiply, Unary<Square, kNumberKinds>},
+    {"chlo.tan", Opcode::kTan},
+    {"chlo.top_k", Opcode::kTopK, ConvertTopK},
+    {"chlo.zeta", Opcode::kCall, Binary<HurwitzZeta>},
+};
+
+}  // namespace
+
+llvm::ArrayRef<Row> ChloRows() { return kRows; }
+
+}  // namespace hlo2cpp::stablehlo

@@ -1,0 +1,103 @@
+// Turns functions and regions into computations, in the form in which XLA has them, so that the
+// passes see the same module from either text.
+#ifndef HLO2CPP_COMPILER_STABLEHLO_CONVERT_CONVERTER_H_
+#define HLO2CPP_COMPILER_STABLEHLO_CONVERT_CONVERTER_H_
+
+#include <cstdint>
+#include <map>
+#include <memory>
+#include <optional>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "compiler/hlo/graph/module.h"
+#include "compiler/passes/rewriting/builder.h"
+#include "compiler/stablehlo/convert/functions.h"
+#include "compiler/stablehlo/tree/first_error.h"
+#include "compiler/stablehlo/tree/tree.h"
+#include "llvm/ADT/DenseMap.h"
+#include "llvm/ADT/StringMap.h"
+
+namespace hlo2cpp::stablehlo {
+
+using Instructions = llvm::SmallVector<Instruction*, 2>;
+
+// A computation being built, and what stands in it for each value.
+struct Scope {
+  Scope(std::string name, Location location, const Scope* outer);
+
+  std::unique_ptr<Computation> computation;
+  Builder builder;
+  const Scope* outer;  // Of the region round this one, whose constants it may use.
+  llvm::DenseMap<const Value*, Instruction*> values;
+};
+
+// After an error its functions may give null, or too few instructions.
+class Converter {
+ public:
+  Converter(const Functions& functions, llvm::ArrayRef<std::string> ignored_attributes,
+            size_t file_size, Module& module);
+
+  Module& module() { return module_; }
+  FirstError& errors() { return errors_; }
+  bool failed() const { return errors_.failed(); }
+  bool IsIgnored(llvm::StringRef attribute) const;
+  // After an error, says which op it is about. Only the first call counts, which is the innermost.
+  void Blame(const Operation& op, llvm::StringRef source);
+
+  // `stem` is its name if its location gives none.
+  Origin OriginOf(const Operation& op, llvm::StringRef stem);
+  // With a number that makes it unique, as XLA's names have: "add.3".
+  std::string Numbered(llvm::StringRef stem);
+  // Nothing that the graph lacks, and no dynamic size, passes this.
+  Shape ShapeOf(const Type& type, Location location, int64_t depth = 0);
+  // Shared by all the constants that have it. Null if its data do not fit its type.
+  std::shared_ptr<const Literal> LiteralOf(const Attribute& tensor);
+  // A file can share and repeat what the graph must copy, so the copies have a budget.
+  bool Spend(size_t bytes, Location location);
+
+  // A constant of an outer region is copied, and any other value must be in `scope`.
+  Instruction* Lookup(Scope& scope, const Value* value, Location location);
+  // The values that `regions` take from round them, other than constants, in order of first use.
+  static std::vector<const Value*> Captures(const Scope& scope, llvm::ArrayRef<Region> regions);
+
+  // Gives the arguments of `region` these instructions, adds its ops, and returns its results.
+  Instructions Inline(Scope& scope, const Operation& owner, const Region& region,
+                      Builder::Operands arguments);
+  // Adds the computation to the module. Several results, or none, make a tuple.
+  Computation* Finish(Scope& scope, Builder::Operands results);
+  // Of a region that takes its arguments one by one, such as a reducer.
+  Computation* ConvertRegion(const Scope& outer, const Operation& owner, const Region& region);
+
+  // The function `name`, for a call with these operands. It is specialised on any that is a global
+  // constant of JAX's, such as the platform, and those are removed from `operands`.
+  Computation* ConvertCallee(const Operation& caller, llvm::StringRef name, Instructions& operands);
+  // Of a function's body, as Inline, but it also checks the types of the results.
+  Instructions InlineFunction(Scope& scope, const Function& function, Builder::Operands arguments);
+
+ private:
+  // A function, and the value of each argument that it is specialised on.
+  using Specialization = std::pair<const Function*, std::vector<std::optional<int64_t>>>;
+
+  void ConvertOp(Scope& scope, const Operation& operation);
+  Computation* ConvertFunction(const Specialization& specialization, Builder::Operands operands);
+
+  const Functions& functions_;
+  llvm::ArrayRef<std::string> ignored_attributes_;
+  size_t budget_;
+  Module& module_;
+  FirstError errors_;
+  bool has_blamed_ = false;
+  llvm::StringMap<int64_t> name_counts_;
+  llvm::DenseMap<const Attribute*, std::shared_ptr<const Literal>> literals_;
+  std::map<Specialization, Computation*> callees_;  // Null while one is being converted.
+  int64_t depth_ = 0;
+};
+
+// The value of a scalar constant of an integer type or pred.
+std::optional<int64_t> KnownInteger(const Instruction& instruction);
+
+}  // namespace hlo2cpp::stablehlo
+
+#endif  // HLO2CPP_COMPILER_STABLEHLO_CONVERT_CONVERTER_H_
