@@ -1,28 +1,29 @@
-"""`python -m hlo2cpp convert`, for the formats that only jaxlib can read."""
+"""`python -m hlo2cpp convert`, which also reads bytecode that is private to JAX's own MLIR."""
 
 import argparse
 import sys
 from pathlib import Path
 
-from hlo2cpp._call import Options
+from hlo2cpp._build import CompileError
 from hlo2cpp._export import export
-from hlo2cpp._sources import load
+from hlo2cpp._stablehlo import to_module
 
 
 def convert(file: str, output: str) -> None:
     source = sys.stdin.buffer.read() if file == "-" else Path(file).read_bytes()
-    if output == "-":
-        sys.stdout.write(load(source, (), {}, Options()).hlo)
-    elif file != "-" and Path(output).exists() and Path(output).samefile(file):
+    if "-" not in (file, output) and Path(output).exists() and Path(output).samefile(file):
         raise ValueError("the output would overwrite the input")
+    hlo = to_module(source, source_lines=True).hlo()
+    if output == "-":
+        sys.stdout.write(hlo)
     else:
-        export(source, path=output)
+        export(hlo, path=output)
 
 
 def main() -> int:
     parser = argparse.ArgumentParser(prog="python -m hlo2cpp")
     command = parser.add_subparsers(dest="command", required=True).add_parser(
-        "convert", help="convert StableHLO to the HLO text that the hlo2cpp program compiles"
+        "convert", help="convert StableHLO to HLO text"
     )
     command.add_argument(
         "file",
@@ -35,7 +36,7 @@ def main() -> int:
     options = parser.parse_args()
     try:
         convert(options.file, options.output)
-    except (ImportError, OSError, ValueError) as error:
+    except (CompileError, ImportError, OSError, ValueError) as error:
         print(f"{options.file}: error: {error}", file=sys.stderr)
         return 1
     return 0

@@ -1,13 +1,13 @@
 """Presents a jax.export artefact as a function, with the names and donations that it had."""
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from typing import Any
 
 import jax
 
-from hlo2cpp import _stablehlo
 from hlo2cpp._call import Call, in_order
+from hlo2cpp._module import Module
 
 
 def deserialize(data: bytes | bytearray) -> jax.export.Exported:
@@ -48,24 +48,12 @@ def describe(
     names = [f"arg{i}" for i in range(len(positional))] + list(keywords)
     owners = [i for i, arg in enumerate(declared) for _ in jax.tree.leaves(arg)]
     donated = set()
-    for leaf, path, is_donated in _kept_leaves(exported):
-        name = re.match(r"\w+", path)
+    kept = Module(exported.mlir_module_serialized).signature()["arguments"]
+    for leaf, argument in zip(exported.module_kept_var_idx, kept, strict=True):
+        name = re.match(r"\w+", argument["path"])
         if name and name[0] != "args" and owners[leaf] < len(positional):
             names[owners[leaf]] = name[0]
-        if is_donated:
+        if argument["donated"]:
             donated.add(owners[leaf])
     args = tuple(in_order(names, args, kwargs, len(names)))
     return Call(exported.fun_name, jax.jit(function, donate_argnums=sorted(donated)), args, names)
-
-
-def _kept_leaves(exported: jax.export.Exported) -> Iterator[tuple[int, str, bool]]:
-    """The position, path and donation of each argument that the artefact's module uses."""
-    module = _stablehlo.parse(exported.mlir_module_serialized)
-    function = _stablehlo.function_named(module, "_wrapped_jax_export_main", "main")
-    attributes = list(function.arg_attrs) if "arg_attrs" in function.attributes else None
-    # They come last, after any for the platform, for symbolic sizes and for effects.
-    arguments = reversed(_stablehlo.array_arguments(function))
-    for leaf, argument in zip(reversed(exported.module_kept_var_idx), arguments, strict=False):
-        marks = attributes[argument.arg_number] if attributes else ()
-        is_donated = "tf.aliasing_output" in marks or "jax.buffer_donor" in marks
-        yield leaf, _stablehlo.given_name(argument) or "", is_donated

@@ -20,7 +20,7 @@ class CompileError(RuntimeError):
 
 def build(modules: Mapping[str, str], options: Sequence[str]) -> Path:
     """Returns a shared library, whose symbols begin with its stem. `modules` go by function."""
-    program, texts = _find_program(), {name: hlo.encode() for name, hlo in modules.items()}
+    program, texts = find_program(), {name: hlo.encode() for name, hlo in modules.items()}
     words = shlex.join([*options, *modules]).encode()
     library = _cached("model", [*texts.values(), words, program.read_bytes()])
     # The modules stay, since diagnostics point into them.
@@ -48,6 +48,11 @@ def build(modules: Mapping[str, str], options: Sequence[str]) -> Path:
     return library
 
 
+def convert(module: bytes, options: Sequence[str]) -> str:
+    """What `hlo2cpp convert` prints."""
+    return _run([str(find_program()), "convert", "-", *options], module).stdout.decode()
+
+
 def build_binding() -> Path:
     """Returns _binding.cc as a shared library, which takes Python's functions from the process."""
     source = Path(__file__).with_name("_binding.cc")
@@ -70,9 +75,9 @@ def _cached(kind: str, sources: Sequence[bytes]) -> Path:
     return _cache_folder() / f"{kind}_{key.hexdigest()[:32]}.so"
 
 
-def _run(command: list[str]) -> subprocess.CompletedProcess[bytes]:
+def _run(command: list[str], given: bytes = b"") -> subprocess.CompletedProcess[bytes]:
     try:
-        done = subprocess.run(command, stdin=subprocess.DEVNULL, capture_output=True)
+        done = subprocess.run(command, input=given, capture_output=True)
     except OSError as error:
         raise CompileError(f"cannot run '{command[0]}': {error.strerror}") from None
     if done.returncode != 0:
@@ -81,7 +86,7 @@ def _run(command: list[str]) -> subprocess.CompletedProcess[bytes]:
     return done
 
 
-def _find_program() -> Path:
+def find_program() -> Path:
     """The wheel's own comes before the PATH's, since its environment need not be activated."""
     if chosen := os.environ.get("HLO2CPP_EXECUTABLE"):
         if found := shutil.which(chosen):

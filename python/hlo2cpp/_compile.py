@@ -60,11 +60,12 @@ def compile(
     programs = load_all(fn, example_args, merged(example_kwargs, kwargs), options)
     weights = weights_of(programs)
     flags = [f"--bind={name}" for name in weights]
-    flags += [f"--ignore-attribute={name}" for name in listed(ignore_attributes)]
     patterns = ["*"] * sparse if isinstance(sparse, bool) else listed(sparse)
     flags += [f"--sparse={name}" for name in patterns]
     flags += ["--fast-math"] * bool(fast_math) + ["--drop-callbacks"] * bool(drop_callbacks)
-    library = build({name: program.hlo for name, program in programs.items()}, flags)
+    reading = [f"--ignore-attribute={name}" for name in listed(ignore_attributes)]
+    modules = {name: program.module.hlo(reading) for name, program in programs.items()}
+    library = build(modules, flags + reading)
     instance = Instance(library, weights, threads)
     return Model(instance, {name: _wrap(instance, name, each) for name, each in programs.items()})
 
@@ -83,7 +84,7 @@ def _wrap(instance: Instance, function: str, program: Program) -> Callable[..., 
 
 def _passing_state(instance: Instance, program: Program, run: Run, kept: set[int]) -> Run:
     """The function as its module has it, with the state among its arguments and results."""
-    names = program.parameter_names()
+    names = program.module.parameter_names()
     passed = [i for i in range(len(names)) if i not in program.weights]
     state_of = {result: names[argument] for argument, result in program.aliases.items()}
 

@@ -47,6 +47,7 @@ def export(
         example_kwargs: Examples of the other keyword arguments.
 
     Raises:
+        CompileError: If the module has an op or a type that the hlo2cpp program lacks.
         FileExistsError: If a file that it would replace is not from an earlier export.
     """
     if Path(path).suffix in (".npz", ".safetensors"):
@@ -72,9 +73,9 @@ def export(
         if example_args and not program.examples and not program.evaluate:
             raise ValueError("this is an HLO module already; give it to the hlo2cpp program")
         module_file = Path(path, f"{name}.hlo") if name else Path(path)
-        writers[module_file] = _outputs.write_module, program.hlo
+        writers[module_file] = _outputs.write_module, program.module.hlo()
         if program.evaluate:
-            arguments = zip(program.parameter_names(), program.examples, strict=True)
+            arguments = zip(program.module.parameter_names(), program.examples, strict=True)
             arrays = {f"args/{key}": array for key, array in arguments}
             arrays |= {f"results/{key}": array for key, array in program.evaluate().items()}
             writers[module_file.with_suffix(".npz")] = _outputs.write_examples, arrays

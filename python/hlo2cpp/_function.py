@@ -118,7 +118,7 @@ def lower(call: Call, options: Options) -> Program:
     names = result_names(paths)
     state = [i for i, leaf in enumerate(parameters) if leaf.argument in kept]
     aliases = _aliases(flat.traced.jaxpr.jaxpr, parameters, results, donated, state)
-    hlo = flat.to_hlo(
+    module = flat.to_module(
         [(spell(p.path), p.path) for p in parameters],
         list(zip(names, paths, strict=False)),
         aliases,
@@ -140,7 +140,7 @@ def lower(call: Call, options: Options) -> Program:
         return lambda *args, **kwargs: nest(run(flatten(args, kwargs)))
 
     return Program(
-        hlo,
+        module,
         examples=[None if leaf.is_abstract else leaf.example for leaf in parameters],
         weights={i: leaf.example for i, leaf in enumerate(parameters) if leaf.is_frozen},
         evaluate=None if any(leaf.is_abstract for leaf in parameters) else evaluate,

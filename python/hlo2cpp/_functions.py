@@ -8,7 +8,6 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from hlo2cpp import _labels
 from hlo2cpp._call import Options
 from hlo2cpp._names import KeyPath, spell
 from hlo2cpp._program import Program
@@ -58,7 +57,7 @@ def weights_of(
     # A file's names leave out their first word in every module or in none.
     as_stored &= all(program.stored_names for program in programs.values() if program.weights)
     for function, program in programs.items():
-        names = program.parameter_names() if program.weights else []
+        names = program.module.parameter_names() if program.weights else []
         for position, array in program.weights.items():
             name = program.stored_names[position] if as_stored else names[position]
             first, known = found.setdefault(name, (function, array))
@@ -104,7 +103,7 @@ def _clash(name: str, first: str, second: str) -> ValueError:
 
 def _check_state_is_not_passed(programs: Mapping[str, Program]) -> None:
     """The hlo2cpp program takes every parameter of a state's name for that state."""
-    names = {function: program.parameter_names() for function, program in programs.items()}
+    names = {function: program.module.parameter_names() for function, program in programs.items()}
     keepers = {names[f][i]: f for f, program in programs.items() for i in program.state}
     for function, program in programs.items():
         for i, name in enumerate(names[function]):
@@ -118,15 +117,15 @@ def _with_state_marked(programs: dict[str, Program]) -> dict[str, Program]:
     marked = dict(programs)
     for function, program in programs.items():
         if program.state:
-            names = program.parameter_names()
+            names = program.module.parameter_names()
             values = {i: initial.setdefault(names[i], program.examples[i]) for i in program.state}
             # The program refuses one name with two shapes, and says which.
             values = {
                 i: value if value is None or _fits(value, program.examples[i]) else None
                 for i, value in values.items()
             }
-            hlo = _labels.with_state(program.hlo, values)
-            marked[function] = dataclasses.replace(program, hlo=hlo)
+            module = program.module.with_state(values)
+            marked[function] = dataclasses.replace(program, module=module)
     return marked
 
 

@@ -3,7 +3,6 @@
 import ctypes
 import itertools
 import os
-import re
 import threading
 import weakref
 from collections.abc import Callable, Mapping, Sequence
@@ -16,10 +15,9 @@ import numpy as np
 from hlo2cpp._build import build_binding
 from hlo2cpp._program import Arrays
 from hlo2cpp._sparse import Pattern
-from hlo2cpp._values import is_jax_array, to_buffer
+from hlo2cpp._values import dtype_of, is_jax_array, to_buffer
 
 _BUSY = 11  # The one status that leaves no error of its own.
-_TYPE_WORDS = {"s": "int", "u": "uint", "f": "float", "bf": "bfloat", "c": "complex"}
 
 
 class _ArrayInfo(ctypes.Structure):
@@ -85,14 +83,6 @@ class _Buffer(NamedTuple):
     name: str
     dtype: np.dtype
     shape: tuple[int, ...]
-
-
-def _dtype(hlo_type: str) -> np.dtype:
-    """`f8e4m3fn` is `float8_e4m3fn`, which NumPy knows through ml_dtypes."""
-    if parts := re.fullmatch(r"([a-z]+)(\d+)(.*)", hlo_type):
-        kind, bits, layout = parts.groups()
-        return np.dtype(f"{_TYPE_WORDS[kind]}{bits}_{layout}".rstrip("_"))
-    return np.dtype(bool)
 
 
 class Instance:
@@ -229,7 +219,7 @@ class Instance:
             found.contents for found in itertools.takewhile(bool, map(describe, itertools.count()))
         )
         return [
-            _Buffer(info.name.decode(), _dtype(info.type.decode()), tuple(info.dims[: info.rank]))
+            _Buffer(info.name.decode(), dtype_of(info.type.decode()), tuple(info.dims[: info.rank]))
             for info in infos
         ]
 

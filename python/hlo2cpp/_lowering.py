@@ -1,13 +1,16 @@
 """Turns a JAX function of flat arrays into a module with named arguments and results."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import AbstractContextManager, contextmanager
 from typing import Any
 
 import jax
+import jax.extend.mlir
 import numpy as np
 
-from hlo2cpp import _labels, _stablehlo
-from hlo2cpp._names import KeyPath
+from hlo2cpp import _stablehlo
+from hlo2cpp._module import Label, Module
+from hlo2cpp._names import KeyPath, identifiers
 from hlo2cpp._program import Arrays
 
 
@@ -17,33 +20,73 @@ class FlatFunction:
             return function(*arrays)
 
         named.__name__ = name
-        with _stablehlo.for_the_cpu():
-            self.traced = jax.jit(named, keep_unused=True).trace(*inputs)
+        self._jitted, self._inputs = jax.jit(named, keep_unused=True), inputs
+        with _on_the_cpu():
+            self.traced = self._jitted.trace(*inputs)
 
-    def to_hlo(
+    def to_module(
         self,
         arguments: Sequence[tuple[str, KeyPath]],
         results: Sequence[tuple[str, KeyPath]],
         aliases: Mapping[int, int],
         source_lines: bool,
-    ) -> str:
+    ) -> Module:
         """Each array has a name and a place. `results` may be empty, to leave them unnamed."""
-        module = _stablehlo.clone(self._lower().compiler_ir("stablehlo"))
-        _stablehlo.set_aliases(module, aliases)
-        hlo, shape = _stablehlo.to_hlo(module, [name for name, _ in arguments], source_lines)
-        hlo = _labels.with_nesting(hlo, [path for _, path in arguments])
-        return _stablehlo.name_results(hlo, shape, results) if results else hlo
+        names = identifiers(name for name, _ in arguments)
+        return Module(
+            self._serialize(),
+            source_lines,
+            [Label(names[i], path, aliases.get(i)) for i, (_, path) in enumerate(arguments)],
+            [Label(name, ("result", *path)) for name, path in results],
+        )
 
     def with_xla(self) -> Callable[[Sequence[Any]], Arrays]:
-        with _stablehlo.for_the_cpu():
-            compiled = self._lower().compile()
+        compiled = self._lower().compile()
 
         def run(inputs: Sequence[Any]) -> Arrays:
-            with _stablehlo.for_the_cpu():
+            with _on_the_cpu():
                 return [np.asarray(result) for result in jax.tree.leaves(compiled(*inputs))]
 
         return run
 
+    def _serialize(self) -> bytes:
+        # The program knows which custom calls it has code for, and the user may bind others.
+        checks = [jax.export.DisabledSafetyCheck.custom_call("ALL")]
+        try:
+            # Otherwise JAX would spell out ops that older readers lack, such as `fma`.
+            with _on_the_cpu(), _setting("jax_export_ignore_forward_compatibility", True):
+                export = jax.export.export(self._jitted, platforms=["cpu"], disabled_checks=checks)
+                exported = export(*self._inputs)
+        except NotImplementedError:
+            # JAX exports no function with a callback, which the program may yet drop. Outside an
+            # export, it would turn large constants into hidden arguments.
+            with _setting("jax_embedded_constants_max_bytes", 2**62):
+                return self._lower().as_text(debug_info=True).encode()
+        if not exported.uses_global_constants:
+            return exported.mlir_module_serialized
+        # It calls an export with symbolic sizes, which are now known.
+        text = exported.mlir_module().encode()
+        try:
+            return _stablehlo.to_text(
+                jax.extend.mlir.refine_polymorphic_shapes(text, enable_shardy=True)
+            )
+        except RuntimeError as error:
+            raise ValueError(f"the examples do not fit the symbolic shapes: {error}") from None
+
     def _lower(self) -> jax.stages.Lowered:
-        with _stablehlo.for_the_cpu():
+        with _on_the_cpu():
             return self.traced.lower(lowering_platforms=("cpu",))
+
+
+def _on_the_cpu() -> AbstractContextManager[Any]:
+    return jax.default_device(jax.devices("cpu")[0])
+
+
+@contextmanager
+def _setting(option: str, value: Any) -> Iterator[None]:
+    before = getattr(jax.config, option)
+    jax.config.update(option, value)
+    try:
+        yield
+    finally:
+        jax.config.update(option, before)

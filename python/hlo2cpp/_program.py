@@ -1,4 +1,4 @@
-"""What every kind of source becomes: an HLO module, and how Python values map to its buffers."""
+"""What every kind of source becomes: a module, and how Python values map to its buffers."""
 
 from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass, field
@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from hlo2cpp import _labels
+from hlo2cpp._module import Module
 
 Arrays = list[np.ndarray]
 # Runs the module: from a value for each parameter but the weights to an array for each result.
@@ -23,7 +23,7 @@ def _on_flat_arrays(run: Run, kept: Collection[int]) -> Callable[..., Any]:
 
 @dataclass(frozen=True)
 class Program:
-    hlo: str
+    module: Module
     # The value of each parameter, or None where only its shape is known. Empty if none was given.
     examples: Sequence[np.ndarray | None] = ()
     # The values of the parameters that a caller does not pass, by position.
@@ -44,6 +44,3 @@ class Program:
     # Of the function in Python, and of the module's results. Empty if they are not known.
     argument_names: Sequence[str] = ()
     result_names: Sequence[str] = ()
-
-    def parameter_names(self) -> list[str]:
-        return _labels.parameter_names(self.hlo)

@@ -2,16 +2,15 @@
 
 import importlib.util
 import os
-import re
 import sys
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
+from hlo2cpp import _stablehlo
 from hlo2cpp._call import Options, describe
+from hlo2cpp._module import Module
 from hlo2cpp._program import Program
-
-_MLIR_BYTECODE = b"ML\xefR"
 
 
 def load(
@@ -23,7 +22,7 @@ def load(
         source = source.encode()
     is_serialized = isinstance(source, bytes | bytearray)
     # An artefact is a FlatBuffer, which starts with a small 32-bit offset.
-    is_module = is_serialized and (source.startswith(_MLIR_BYTECODE) or b"\0" not in source[:4])
+    is_module = is_serialized and source[2:4] != b"\0\0"
     if is_module and options.freeze:
         raise ValueError("a module's arguments cannot be frozen; use hlo2cpp --weights or --bind")
     if is_module and options.donate:
@@ -32,16 +31,16 @@ def load(
         raise ValueError("a module says for itself what is state; or use hlo2cpp --state")
     if is_module and kwargs:
         raise TypeError(f"a module takes its arguments by position, unlike {', '.join(kwargs)}")
-    if is_module and re.match(rb"\s*HloModule\b", source):
-        return Program(source.decode())
+    if is_module and Module(source).is_hlo:
+        return Program(Module(bytes(source)))
+    if is_module:
+        return _stablehlo.load(bytes(source), args, options.source_lines)
 
     _require("jax", extra="jax")
     import jax
 
-    from hlo2cpp import _artefact, _function, _stablehlo
+    from hlo2cpp import _artefact, _function
 
-    if is_module:
-        return _stablehlo.load(bytes(source), args, options.source_lines)
     if is_pytorch(source, args, kwargs):
         from hlo2cpp._torch.lowering import lower
 

@@ -1,5 +1,6 @@
 """Converts what callers pass to NumPy arrays, without importing any framework."""
 
+import re
 import sys
 from typing import Any
 
@@ -8,6 +9,15 @@ import numpy as np
 
 # What JAX makes of 64-bit values, unless it is told to keep them.
 _NARROWED = {"float64": "float32", "int64": "int32", "uint64": "uint32", "complex128": "complex64"}
+_TYPE_WORDS = {"s": "int", "u": "uint", "f": "float", "bf": "bfloat", "c": "complex"}
+
+
+def dtype_of(hlo_type: str) -> np.dtype:
+    """`f8e4m3fn` is `float8_e4m3fn`, which NumPy knows through mldtype_ofs."""
+    if parts := re.fullmatch(r"([a-z]+)(\d+)(.*)", hlo_type):
+        kind, bits, layout = parts.groups()
+        return np.dtype(f"{_TYPE_WORDS[kind]}{bits}_{layout}".rstrip("_"))
+    return np.dtype(bool)
 
 
 def is_tensor(value: Any) -> bool:

@@ -133,12 +133,9 @@ def test_ops_name_their_layers_and_the_users_lines():
     hlo = hlo_of(nn.Sequential(nn.Identity(), Block(squash)), noise(4, 3))
 
     def origin(opcode):
-        scope, frame = re.search(rf' {opcode}\(.*op_name="(.*)" stack_frame_id=(\d+)', hlo).groups()
-        location = re.search(rf"^{frame} {{file_location_id=(\d+)", hlo, re.M)[1]
-        file, line = re.search(
-            rf"^{location} {{file_name_id=(\d+).* line=(\d+)", hlo, re.M
-        ).groups()
-        return scope.split("/")[1:-1], re.search(rf'^{file} "(.*)"', hlo, re.M)[1], int(line)
+        metadata = r'op_name="(.*)" source_file="(.*)" source_line=(\d+)'
+        scope, file, line = re.search(rf" {opcode}\(.*{metadata}", hlo).groups()
+        return scope.split("/")[:-1], file, int(line)
 
     assert origin("dot") == (["1", "funnel"], "structure_test.py", line_of(Block.forward))
     assert origin("tanh") == (["1"], "structure_test.py", line_of(squash))

@@ -4,7 +4,8 @@ import hlo2cpp
 import jax
 import numpy as np
 import torch
-from hlo2cpp import _aten, _stablehlo
+from hlo2cpp import _aten
+from hlo2cpp._module import Module
 from hlo2cpp._values import to_numpy
 from torch.export.graph_signature import InputKind, OutputKind
 from torch.utils import _pytree as pytree
@@ -43,9 +44,7 @@ def lower(program, inputs):
 
 def hlo_of(module, *inputs):
     lowered, _ = lower(capture(module, inputs), inputs)
-    stablehlo = lowered.compiler_ir("stablehlo")
-    count = len(_stablehlo.array_arguments(_stablehlo.function_named(stablehlo, "main")))
-    return _stablehlo.to_hlo(stablehlo, ["x"] * count, source_lines=True)[0]
+    return Module(lowered.as_text(debug_info=True).encode()).hlo()
 
 
 def run_on_xla(program, inputs):

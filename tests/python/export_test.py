@@ -228,8 +228,10 @@ def test_mistakes_are_explained(module: Path) -> None:
         hlo2cpp.export(3, path=module)
     with pytest.raises(ValueError, match="give a file as a Path"):
         hlo2cpp.export("policy.mlir", path=module)
-    with pytest.raises(ValueError, match="neither StableHLO nor"):
+    with pytest.raises(ValueError, match="a binary file other than StableHLO's"):
         hlo2cpp.export(bytes(range(3)) + b"\xff" * 40, path=module)
+    with pytest.raises(ValueError, match="neither StableHLO nor"):
+        hlo2cpp.export(b"\4\0\0\0" + b"\xff" * 40, path=module)
 
 
 def serialized(form: str) -> bytes:
@@ -282,7 +284,7 @@ def test_convert_writes_a_module(module: Path, form: str) -> None:
 
 def test_convert_reports_bad_input_and_keeps_its_input(module: Path) -> None:
     module.write_text("module { nonsense }")
-    for output, message in (module, "overwrite the input"), ("-", "not StableHLO"):
+    for output, message in (module, "overwrite the input"), ("-", "no StableHLO"):
         done = convert(module, "-o", output)
         assert done.returncode == 1
         assert message in done.stderr and "Traceback" not in done.stderr

@@ -65,7 +65,7 @@ def test_an_effect_does_not_shift_the_pairs(tmp_path):
     text = (tmp_path / "m.hlo").read_text()
     result, argument = re.search(r"input_output_alias=\{ \{(\d)\}: \((\d),", text).groups()
     assert re.search(rf" v\.\d+ = \S+ parameter\({argument}\)", text)
-    assert re.search(rf"%v = .* index={result}", text)
+    assert re.findall(r"ROOT .* tuple\((.*)\)", text)[-1].split(", ")[int(result)] == "v"
 
 
 def test_a_donation_that_no_result_can_take_is_reported(aliases):

@@ -128,7 +128,7 @@ def test_an_exported_program_takes_the_sizes_of_the_examples(export):
     exported = export(saved, torch.arange(5), bias=torch.ones(11), weights_path="m.safetensors")
     assert exported.results["logits"].shape == (5, 11)
     assert "weights_head_bias" in exported.args
-    assert "/head/" in exported.text and '"sources_test.py"' in exported.text
+    assert 'op_name="head/' in exported.text and '"sources_test.py"' in exported.text
     with pytest.raises(ValueError, match="do not suit the exported program"):
         export(saved, TOKENS, bias=torch.ones(1))
 

@@ -47,7 +47,7 @@ def lower(
         flat = FlatFunction(
             model.call.name, function, [jax.ShapeDtypeStruct(x.shape, x.dtype) for x in examples]
         )
-        hlo = flat.to_hlo(
+        module = flat.to_module(
             _nested(signature.parameter_names, [parameter.path for parameter in parameters]),
             _nested(signature.result_names, signature.result_paths),
             signature.aliases,
@@ -68,7 +68,7 @@ def lower(
         return dict(zip(_result_names(signature), results, strict=True))
 
     return Program(
-        hlo,
+        module,
         examples,
         weights,
         stored_names=_stored_names(signature),
