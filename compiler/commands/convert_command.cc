@@ -18,23 +18,23 @@ namespace {
 namespace json = llvm::json;
 
 // A size that is not fixed is -1.
-json::Object Describe(llvm::StringRef name, ElementType type, const Dims& sizes) {
+json::Object JsonOf(llvm::StringRef name, ElementType type, const Dims& sizes) {
   return json::Object{{"name", name.str()}, {"type", Name(type)}, {"shape", json::Array(sizes)}};
 }
 
-json::Array Describe(llvm::ArrayRef<InterfaceArray> arrays) {
+json::Array JsonOf(llvm::ArrayRef<InterfaceArray> arrays) {
   json::Array list;
   for (const InterfaceArray& array : arrays) {
-    list.push_back(Describe(array.name, array.shape.type(), array.shape.dims()));
+    list.push_back(JsonOf(array.name, array.shape.type(), array.shape.dims()));
   }
   return list;
 }
 
-json::Array Describe(llvm::ArrayRef<stablehlo::Port> ports) {
+json::Array JsonOf(llvm::ArrayRef<stablehlo::Port> ports) {
   json::Array list;
   for (const stablehlo::Port& port : ports) {
     if (port.is_token()) continue;
-    json::Object each = Describe(port.label.name, port.type->element, port.type->dims);
+    json::Object each = JsonOf(port.label.name, port.type->element, port.type->dims);
     if (port.type->kind != stablehlo::Type::Kind::kArray) each["type"] = nullptr;
     each["path"] = json::fixUTF8(port.label.path);
     each["donated"] = port.is_donated;
@@ -45,8 +45,8 @@ json::Array Describe(llvm::ArrayRef<stablehlo::Port> ports) {
 
 template <typename AnySignature>
 std::string PrintSignature(const AnySignature& signature) {
-  const json::Value both = json::Object{{"arguments", Describe(signature.arguments)},
-                                        {"results", Describe(signature.results)}};
+  const json::Value both = json::Object{{"arguments", JsonOf(signature.arguments)},
+                                        {"results", JsonOf(signature.results)}};
   return llvm::formatv("{0:2}\n", both);
 }
 

@@ -65,7 +65,7 @@ void Reporter::Report(const Diagnostic& diagnostic) {
   const auto& [severity, location, message] = diagnostic;
   if (location.line > 0) {
     out_ << Printable(file_name_) << ':' << location.line << ':' << std::max(location.column, 1);
-  } else if (location.column > 0) {
+  } else if (location.column > 0) {  // An offset in a binary file.
     out_ << Printable(file_name_) << ": byte " << location.column;
   } else {
     out_ << "hlo2cpp";

@@ -11,6 +11,7 @@
 #include "compiler/hlo/graph/affixes.h"
 #include "compiler/hlo/graph/origins.h"
 #include "compiler/host/files.h"
+#include "llvm/ADT/DenseMap.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringMap.h"
 

@@ -97,7 +97,7 @@ llvm::Expected<std::string> ReadModuleFile(const std::string& path) {
   std::array<char, 65536> piece{};
   for (int count = 0; (count = gzread(file.get(), piece.data(), piece.size())) > 0;) {
     if (bytes.size() + count > kMaxTextBytes) {
-      return ErrorAt({}, "the text is too large; the limit is " + llvm::Twine(kMaxTextBytes >> 20) +
+      return ErrorAt({}, "the file is too large; the limit is " + llvm::Twine(kMaxTextBytes >> 20) +
                              " MiB. Pass large constants as parameters");
     }
     bytes.append(piece.data(), piece.data() + count);

@@ -147,7 +147,7 @@ size_t FindModuleEnd(llvm::StringRef text) {
 }
 
 std::string DescribeOtherText(llvm::StringRef text) {
-  if (text.trim().empty()) return "the file is empty; expected an HLO module";
+  if (text.trim().empty()) return "the file is empty; expected a module of HLO or StableHLO";
   if (text.contains("digraph ")) {
     return "this is a Graphviz drawing, not HLO text; dump with --xla_dump_hlo_as_text";
   }

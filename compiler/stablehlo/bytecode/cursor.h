@@ -25,7 +25,7 @@ class Cursor {
   bool failed() const { return errors_->failed(); }
   bool AtEnd() const { return rest_.empty() || failed(); }
   llvm::StringRef rest() const { return rest_; }
-  Location location() const { return {0, static_cast<int>(rest_.data() - file_.data())}; }
+  Location location() const { return AtByte(rest_.data() - file_.data()); }
 
   llvm::StringRef ReadBytes(uint64_t count);
   uint8_t ReadByte();

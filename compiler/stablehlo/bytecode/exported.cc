@@ -1,5 +1,6 @@
 #include "compiler/stablehlo/bytecode/exported.h"
 
+#include <algorithm>
 #include <cstdint>
 #include <cstring>
 #include <iterator>
@@ -91,11 +92,11 @@ class FlatBuffer {
 
   // Tables may be shared, so a walk could be far longer than the buffer.
   bool Step(size_t at) {
-    if (++steps_ > bytes_.size()) Fail(at);
+    if (++steps_ > bytes_.size() / sizeof(uint32_t)) Fail(at);
     return !failed();
   }
   void Fail(size_t at) {
-    errors_.FailAt({0, static_cast<int>(std::min(at, bytes_.size()))},
+    errors_.FailAt(AtByte(std::min(at, bytes_.size())),
                    "the jax.export file is cut short or damaged");
   }
   bool failed() const { return errors_.failed(); }
@@ -121,7 +122,7 @@ class FlatBuffer {
 Type ReadType(FlatBuffer& in, size_t table) {
   const FlatBuffer::Vector sizes = in.VectorField(table, kSizes);
   Dims dims;
-  for (size_t i = 0; i < sizes.size && in.Step(table); ++i) {
+  for (size_t i = 0; i < std::min<size_t>(sizes.size, kMaxRank + 1); ++i) {
     int64_t size = 0;
     const llvm::StringRef text = in.BytesAt(in.Element(sizes, i)).take_front(kMaxOriginLength);
     dims.push_back(text.getAsInteger(10, size) || size < 0 ? kDynamicSize : size);

@@ -7,13 +7,13 @@ namespace hlo2cpp::stablehlo {
 namespace {
 
 // Both are separated by spaces, and the properties are in alphabetical order.
-struct Row {
+struct VersionRow {
   llvm::StringLiteral ops;
   llvm::StringLiteral properties;
 };
 
 // From VhloOps.td, as of StableHLO 1.27.
-constexpr Row kVhloOps[] = {
+constexpr VersionRow kVhloOps[] = {
     {"abs_v1 add_v1 after_all_v1 and_v1 atan2_v1 bitcast_convert_v1 case_v1 cbrt_v1 ceil_v1 "
      "clamp_v1 complex_v1 convert_v1 cosine_v1 count_leading_zeros_v1 create_token_v1 divide_v1 "
      "dynamic_reshape_v1 dynamic_update_slice_v1 exponential_minus_one_v1 exponential_v1 floor_v1 "

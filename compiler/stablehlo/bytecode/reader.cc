@@ -25,7 +25,7 @@ enum OpPart : uint8_t {
 };
 
 // Longer than any op's name, which the file could otherwise have us copy without end.
-constexpr size_t kLongestName = 128;
+constexpr size_t kLongestOpName = 128;
 
 // The orders in which MLIR lists the uses of some of `value_count` values.
 void SkipUseOrders(Cursor& in, size_t value_count) {
@@ -61,8 +61,8 @@ class OpReader {
   const OpKind& KindOf(size_t index, Cursor& in) {
     OpKind& kind = kinds_[index];
     if (!kind.name.empty()) return kind;
-    const OpName op{tables_.op_names[index].dialect.take_front(kLongestName),
-                    tables_.op_names[index].name.take_front(kLongestName)};
+    const OpName op{tables_.op_names[index].dialect.take_front(kLongestOpName),
+                    tables_.op_names[index].name.take_front(kLongestOpName)};
     OpVersion version =
         FindOpVersion(op).value_or(OpVersion{(op.dialect + "." + op.name).str(), {}});
     kind = {tree_.Save(std::move(version.name)), std::move(version.properties)};

@@ -225,7 +225,7 @@ Instructions ConvertPermute(Op& op) {
 Instructions PassOperands(Op& op) { return op.operands(); }
 Instructions Drop(Op& /*op*/) { return {}; }
 
-constexpr Row kRows[] = {
+constexpr Row kArrayOps[] = {
     {"arith.constant", Opcode::kConstant, ConvertConstant},
     {"builtin.unrealized_conversion_cast", Opcode::kCopy, PassOperands},
     {"chlo.constant", Opcode::kConstant, ConvertConstant},
@@ -325,7 +325,7 @@ constexpr Row kRows[] = {
 
 }  // namespace
 
-llvm::ArrayRef<Row> ArrayOpRows() { return kRows; }
+llvm::ArrayRef<Row> ArrayOpRows() { return kArrayOps; }
 
 Instruction* BroadcastInDim(Op& op, Instruction* operand, const Dims& sizes, const Dims& dims) {
   const Shape& shape = operand->shape;

@@ -88,7 +88,7 @@ Instructions ConvertCustomCall(Op& op) {
   return op.Emit(std::move(call));
 }
 
-constexpr Row kRows[] = {
+constexpr Row kCalls[] = {
     {"func.call", Opcode::kCall, ConvertCall},
     {"stablehlo.composite", Opcode::kCall, ConvertComposite},
     {"stablehlo.custom_call", Opcode::kCustomCall, ConvertCustomCall},
@@ -96,6 +96,6 @@ constexpr Row kRows[] = {
 
 }  // namespace
 
-llvm::ArrayRef<Row> CallRows() { return kRows; }
+llvm::ArrayRef<Row> CallRows() { return kCalls; }
 
 }  // namespace hlo2cpp::stablehlo

@@ -1,5 +1,4 @@
 // The ops of CHLO, which frameworks leave in StableHLO until they serialize it.
-#include <limits>
 
 #include "compiler/passes/rewriting/expression.h"
 #include "compiler/stablehlo/convert/array_ops.h"
@@ -8,8 +7,6 @@
 
 namespace hlo2cpp::stablehlo {
 namespace {
-
-constexpr double kInfinity = std::numeric_limits<double>::infinity();
 
 // Whether it has so many operands, all of one shape, whose elements are of `kinds`.
 bool TakesAlike(Op& op, size_t count, TypeKinds kinds) {
@@ -107,7 +104,7 @@ Instructions ConvertBroadcasting(Op& op) {
 
 constexpr TypeKinds kNumberKinds = kAllKinds & ~kPredKind;
 
-constexpr Row kRows[] = {
+constexpr Row kChloOps[] = {
     {"chlo.acos", Opcode::kAcos},
     {"chlo.acosh", Opcode::kAcosh},
     {"chlo.asin", Opcode::kAsin},
@@ -159,6 +156,6 @@ constexpr Row kRows[] = {
 
 }  // namespace
 
-llvm::ArrayRef<Row> ChloRows() { return kRows; }
+llvm::ArrayRef<Row> ChloRows() { return kChloOps; }
 
 }  // namespace hlo2cpp::stablehlo

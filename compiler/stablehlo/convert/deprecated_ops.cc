@@ -96,7 +96,7 @@ Instructions ConvertIndexSelect(Op& op) {
   return op.Emit(dims);
 }
 
-constexpr Row kRows[] = {
+constexpr Row kDeprecatedOps[] = {
     {"stablehlo.broadcast", Opcode::kBroadcast, ConvertBroadcast},
     {"stablehlo.create_token", Opcode::kAfterAll},
     {"stablehlo.dot", Opcode::kDot, ConvertDot},
@@ -106,6 +106,6 @@ constexpr Row kRows[] = {
 
 }  // namespace
 
-llvm::ArrayRef<Row> DeprecatedOpRows() { return kRows; }
+llvm::ArrayRef<Row> DeprecatedOpRows() { return kDeprecatedOps; }
 
 }  // namespace hlo2cpp::stablehlo

@@ -184,7 +184,7 @@ Instructions ConvertShardedRegion(Op& op) {
   return results;
 }
 
-constexpr Row kRows[] = {
+constexpr Row kRegionOps[] = {
     {"sdy.manual_computation", Opcode::kCall, ConvertShardedRegion},
     {"sdy.named_computation", Opcode::kCall, ConvertShardedRegion},
     {"stablehlo.all_gather", Opcode::kAllGather, ConvertCollective},
@@ -205,6 +205,6 @@ constexpr Row kRows[] = {
 
 }  // namespace
 
-llvm::ArrayRef<Row> RegionOpRows() { return kRows; }
+llvm::ArrayRef<Row> RegionOpRows() { return kRegionOps; }
 
 }  // namespace hlo2cpp::stablehlo

@@ -2,8 +2,8 @@
 // must not depend on the compiler that built this.
 #include "compiler/stablehlo/convert/special_functions.h"
 
-#include <algorithm>
 #include <cmath>
+#include <iterator>
 #include <limits>
 
 #include "llvm/ADT/STLExtras.h"
@@ -13,7 +13,6 @@ namespace {
 
 using Coefficients = llvm::ArrayRef<double>;  // From the highest degree down.
 
-constexpr double kInfinity = std::numeric_limits<double>::infinity();
 constexpr double kNan = std::numeric_limits<double>::quiet_NaN();
 
 // Moshier's approximations, from the Cephes library. In f32, erfc(x) x exp(x^2) is a polynomial in

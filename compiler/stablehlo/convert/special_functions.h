@@ -2,9 +2,13 @@
 #ifndef HLO2CPP_COMPILER_STABLEHLO_CONVERT_SPECIAL_FUNCTIONS_H_
 #define HLO2CPP_COMPILER_STABLEHLO_CONVERT_SPECIAL_FUNCTIONS_H_
 
+#include <limits>
+
 #include "compiler/passes/rewriting/expression.h"
 
 namespace hlo2cpp::stablehlo {
+
+inline constexpr double kInfinity = std::numeric_limits<double>::infinity();
 
 Expr Erfc(Expr x);
 Expr InverseErf(Expr x);

@@ -3,6 +3,7 @@
 #ifndef HLO2CPP_COMPILER_STABLEHLO_TREE_FIRST_ERROR_H_
 #define HLO2CPP_COMPILER_STABLEHLO_TREE_FIRST_ERROR_H_
 
+#include <cstddef>
 #include <utility>
 
 #include "compiler/hlo/graph/diagnostic.h"
@@ -10,6 +11,9 @@
 #include "llvm/Support/Error.h"
 
 namespace hlo2cpp::stablehlo {
+
+// A binary file has no lines, so a place in one is a column of line 0.
+inline Location AtByte(size_t offset) { return {0, static_cast<int>(offset)}; }
 
 class FirstError {
  public:

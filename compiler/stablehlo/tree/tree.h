@@ -19,7 +19,7 @@ namespace hlo2cpp::stablehlo {
 
 inline constexpr int64_t kDynamicSize = -1;
 // Many ops can share one dictionary, so without a limit their attributes could outgrow the file.
-inline constexpr size_t kMaxAttributes = 256;
+inline constexpr size_t kMaxAttributes = 64;
 
 struct Type {
   enum class Kind : uint8_t { kArray, kTuple, kFunction, kUnsupported };
