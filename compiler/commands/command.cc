@@ -21,14 +21,14 @@ class FrontEnd {
       files_.push_back({path, Reporter(path == "-" ? "<stdin>" : path, llvm::errs())});
   }
 
-  // The library refers to this.
   llvm::Expected<Library> Run(const CompileOptions& options) {
     std::vector<Compilation> functions;
     for (current_ = 0; current_ < files_.size(); ++current_) {
       File& file = files_[current_];
-      if (llvm::Error error = ReadModuleFile(file.path).moveInto(file.bytes)) return error;
+      llvm::Expected<std::string> bytes = ReadModuleFile(file.path);
+      if (!bytes) return bytes.takeError();
       llvm::Expected<Compilation> function = Compilation::Start(
-          file.bytes, options, file.log, files_.size() > 1 ? FunctionNameOf(file.path) : "");
+          *bytes, options, file.log, files_.size() > 1 ? FunctionNameOf(file.path) : "");
       file.reporter.set_source(std::move(file.log.source));
       if (!function) return function.takeError();
       functions.push_back(std::move(*function));
@@ -52,7 +52,6 @@ class FrontEnd {
   struct File {
     std::string path;
     Reporter reporter;
-    std::string bytes = {};
     CompileLog log = {};
   };
 

@@ -3,6 +3,7 @@
 #include <utility>
 
 #include "compiler/driver/module_file.h"
+#include "compiler/hlo/graph/clone.h"
 #include "compiler/hlo/text/printer.h"
 #include "llvm/Support/FormatVariadic.h"
 
@@ -38,12 +39,12 @@ void WarnOfElidedConstants(const Module& module, const Interface& interface,
 
 }  // namespace
 
-Compilation::Compilation(llvm::StringRef bytes, const CompileOptions& options, std::string name,
-                         Module module)
-    : bytes_(bytes),
+Compilation::Compilation(std::shared_ptr<const Module> input, const CompileOptions& options,
+                         std::string name)
+    : input_(std::move(input)),
       options_(&options),
       name_(std::move(name)),
-      module_(std::move(module)),
+      module_(Clone(*input_)),
       original_interface_(DescribeInterface(module_)),
       interface_(original_interface_) {}
 
@@ -51,14 +52,14 @@ llvm::Expected<Compilation> Compilation::Start(llvm::StringRef bytes, const Comp
                                                CompileLog& log, std::string name) {
   llvm::Expected<Module> module = ReadModule(bytes, options, log);
   if (!module) return module.takeError();
-  Compilation compilation(bytes, options, std::move(name), std::move(*module));
+  Compilation compilation(std::make_shared<const Module>(std::move(*module)), options,
+                          std::move(name));
   compilation.DumpGraph("input");
   return compilation;
 }
 
 Compilation Compilation::Restart() const {
-  CompileLog log;
-  Compilation again(bytes_, *options_, name_, llvm::cantFail(ReadModule(bytes_, *options_, log)));
+  Compilation again(input_, *options_, name_);
   again.Bind(values_);
   again.MakeSparse(sparse_results_);
   return again;

@@ -4,6 +4,7 @@
 
 #include <functional>
 #include <map>
+#include <memory>
 #include <string>
 #include <vector>
 
@@ -42,7 +43,7 @@ struct CompileLog {
   Diagnostics warnings;
 };
 
-// A module on its way through the compiler. The bytes and the options must outlive it.
+// A module on its way through the compiler. The options must outlive it.
 class Compilation {
  public:
   // Parses and verifies the module. `name` is its function's, if the library has several.
@@ -69,12 +70,11 @@ class Compilation {
   const Interface& original_interface() const { return original_interface_; }
 
  private:
-  Compilation(llvm::StringRef bytes, const CompileOptions& options, std::string name,
-              Module module);
+  Compilation(std::shared_ptr<const Module> input, const CompileOptions& options, std::string name);
 
   void DumpGraph(llvm::StringRef pass) const;
 
-  llvm::StringRef bytes_;
+  std::shared_ptr<const Module> input_;  // As it was read.
   const CompileOptions* options_;
   std::string name_;
   Module module_;

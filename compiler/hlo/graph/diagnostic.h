@@ -11,7 +11,8 @@
 
 namespace hlo2cpp {
 
-// A place in the user's file, counted from 1. Line 0 is nowhere in particular.
+// A place in the user's file, counted from 1. In a binary file the line is 0, and the column is the
+// offset of a byte. With both 0, it is nowhere in particular.
 struct Location {
   int line = 0;
   int column = 0;

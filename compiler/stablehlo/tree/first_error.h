@@ -12,7 +12,6 @@
 
 namespace hlo2cpp::stablehlo {
 
-// A binary file has no lines, so a place in one is a column of line 0.
 inline Location AtByte(size_t offset) { return {0, static_cast<int>(offset)}; }
 
 class FirstError {
