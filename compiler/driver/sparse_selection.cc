@@ -1,7 +1,5 @@
 #include "compiler/driver/sparse_selection.h"
 
-#include "compiler/driver/argument_names.h"
-
 namespace hlo2cpp {
 namespace {
 
