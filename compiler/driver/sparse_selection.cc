@@ -1,5 +1,7 @@
 #include "compiler/driver/sparse_selection.h"
 
+#include "compiler/hlo/graph/origins.h"
+
 namespace hlo2cpp {
 namespace {
 
