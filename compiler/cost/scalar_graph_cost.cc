@@ -17,7 +17,7 @@ constexpr double kOperandLoadCost = kLoadCost / 2;
 constexpr double kFetchCost = 0.5;
 // A vector op also has scalars to broadcast, and its values do not fit the registers for as long.
 constexpr double kVectorOverhead = 0.4;
-constexpr double kMoveCost = kLoadCost + kStoreCost;
+constexpr double kMoveCost = 2 * kLoadCost + 1;
 // A vector load must wait until the narrower stores that it spans have retired.
 constexpr double kAssemblyCost = 4 * kLatencyCycles;
 

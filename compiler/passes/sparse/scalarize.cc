@@ -40,8 +40,8 @@ constexpr double kMaxShareOfTime = 0.55;
 struct ArrayCost {
   double work = 0;  // In ops on single elements.
   double ops = 0;   // In vectors, where the arrays fill them.
-  double common_ops =
-      0;  // Those of them that any form needs: math functions, zeros and scattered moves.
+  // Those of them that any form needs: math functions, zeros and scattered moves.
+  double common_ops = 0;
   std::map<int64_t, double> work_by_length;  // For each size of a dimension.
 
   void Add(const Instruction& op, double times) {
