@@ -13,8 +13,8 @@ cd "$(dirname "$0")/.."
 readonly TESTING=(flatbuffers pytest safetensors)
 readonly OLDEST=(jax==0.10.2 flax "${TESTING[@]}") # The newest JAX is often ahead of Flax NNX.
 # Without the bounds, pip would quietly take older releases for an interpreter that is too old.
-readonly NEWEST=('jax>=0.12.2' 'torch>=2.16' "${TESTING[@]}" expecttest flax hypothesis torchao
-  transformers)
+readonly NEWEST=('jax>=0.12.2' 'torch>=2.16' "${TESTING[@]}" expecttest flax hypothesis scipy
+  torchao transformers)
 readonly REAL_PROGRAMS=(diffrax huggingface-hub mujoco-mjx onnx onnxruntime timm)
 readonly EXAMPLES=(huggingface-hub jax safetensors)
 export PYTHONPATH=$PWD/python:$PWD HLO2CPP_EXECUTABLE=$PWD/build/bin/hlo2cpp
