@@ -33,12 +33,12 @@ void AddMoves(const ScalarGraph& graph, llvm::ArrayRef<Element> elements, Scalar
     for (Element next = elements[begin]; end < elements.size() && elements[end] == next; ++end)
       next.lane += step;
     const auto length = static_cast<int64_t>(end - begin);
-    if (source.kind == Kind::kConstant && source.number == 0) {
+    if (graph.IsZero(elements[begin])) {
       cost.ops += FillCost(length, source.type);
     } else if (source.lanes > 1 && length >= kMinCopiedRun) {
       cost.ops += Vectors(length, source.type) * kMoveCost;
       cost.code_size += 2;
-    } else if (source.kind == Kind::kCompute && source.lanes == 1) {
+    } else if (graph.IsComputedScalar(elements[begin])) {
       cost.ops += static_cast<double>(length) * (1 + kFetchCost);
     } else {
       scattered += length;

@@ -146,15 +146,12 @@ std::vector<Life> FindLives(const ScalarGraph& graph, const std::vector<Piece>& 
     if (graph[element].kind == Kind::kCompute || graph.IsAssembled(graph[element]))
       lives[element.node].last = piece;
   };
-  const auto is_stored_at_once = [&](Element element) {
-    return graph[element].kind == Kind::kCompute && graph[element].lanes == 1;
-  };
   for (size_t piece = 0; piece < pieces.size(); ++piece) {
     for (const Id id : pieces[piece]) {
       const Node& node = graph.nodes[id];
       lives[id].first = piece;
       for (const Element operand : node.operands) {
-        if (node.kind == Kind::kPack && is_stored_at_once(operand)) {
+        if (node.kind == Kind::kPack && graph.IsComputedScalar(operand)) {
           lives[id].first = std::min(lives[id].first, lives[operand.node].first);
         } else if (!graph.StaysInRegister(node, operand) || lives[operand.node].first != piece) {
           read_in(piece, operand);
@@ -164,7 +161,7 @@ std::vector<Life> FindLives(const ScalarGraph& graph, const std::vector<Piece>& 
   }
   for (const std::vector<Element>& result : graph.results) {
     for (const Element element : result) {
-      if (!is_stored_at_once(element)) read_in(pieces.size(), element);
+      if (!graph.IsComputedScalar(element)) read_in(pieces.size(), element);
     }
   }
   return lives;

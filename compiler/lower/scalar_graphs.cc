@@ -100,16 +100,9 @@ class GraphLowering {
     return {tables_.at(node.type), table_offsets_.lookup(element.node)};
   }
 
-  bool IsScalar(Element element) const {
-    return graph_[element].kind == Kind::kCompute && graph_[element].lanes == 1;
-  }
-  bool IsZero(Element element) const {
-    return graph_[element].kind == Kind::kConstant && graph_[element].number == 0;
-  }
-
   // Enough that storing vectors of zeros everywhere is quicker than storing each.
   bool IsMostlyZeros(llvm::ArrayRef<Element> elements) const {
-    return 4 * llvm::count_if(elements, [&](Element each) { return IsZero(each); }) >
+    return 4 * llvm::count_if(elements, [&](Element each) { return graph_.IsZero(each); }) >
            static_cast<int64_t>(elements.size());
   }
 
@@ -121,7 +114,7 @@ class GraphLowering {
   // An array is put together from scalars, as each is computed, and at the end from all the rest.
   void NoteScalars(Place target, llvm::ArrayRef<Element> elements) {
     for (const Element element : elements) {
-      if (IsScalar(element)) targets_[element.node].push_back(target);
+      if (graph_.IsComputedScalar(element)) targets_[element.node].push_back(target);
       ++target.offset;
     }
   }
@@ -132,7 +125,7 @@ class GraphLowering {
     std::vector<int64_t> offsets;
     for (const Element element : elements) {
       const int64_t to = target.offset++;
-      if (IsScalar(element) || (has_zeros && IsZero(element))) continue;
+      if (graph_.IsComputedScalar(element) || (has_zeros && graph_.IsZero(element))) continue;
       if (graph_[element].kind == Kind::kConstant) {
         constants.push_back(graph_[element].number);
         offsets.push_back(to);

@@ -4,10 +4,16 @@
 
 namespace hlo2cpp {
 
+bool ScalarGraph::IsZero(Element element) const {
+  return (*this)[element].kind == Kind::kConstant && (*this)[element].number == 0;
+}
+
+bool ScalarGraph::IsComputedScalar(Element element) const {
+  return (*this)[element].kind == Kind::kCompute && (*this)[element].lanes == 1;
+}
+
 std::optional<ScalarGraph::Run> ScalarGraph::AsRun(const Node& pack) const {
-  const auto is_zero = [&](Element each) {
-    return (*this)[each].kind == Kind::kConstant && (*this)[each].number == 0;
-  };
+  const auto is_zero = [&](Element each) { return IsZero(each); };
   const auto zeros =
       static_cast<int32_t>(llvm::find_if_not(pack.operands, is_zero) - pack.operands.begin());
   if (zeros + 1 >= pack.lanes) return std::nullopt;

@@ -69,6 +69,9 @@ struct ScalarGraph {
   // If a pack is such a run, it can be read where that node lies.
   std::optional<Run> AsRun(const Node& pack) const;
   bool IsConstant(const Node& pack) const;
+  bool IsZero(Element element) const;
+  // Such an element is stored wherever it is wanted as soon as it is computed, and needs no move.
+  bool IsComputedScalar(Element element) const;
   // Whether it is a pack that has to be put together in memory.
   bool IsAssembled(const Node& node) const;
   // Whether `user` can take the operand from a register, if the two are computed together.
