@@ -37,10 +37,10 @@ void AppendStarts(const Literal& values, std::vector<int64_t>& starts) {
 }
 
 ElementMap::ElementMap(const Instruction& op, size_t operand, std::vector<int64_t> starts)
-    : op_(op), starts_(std::move(starts)), limits_(StartLimits(op)) {
+    : op_(op), starts_(std::move(starts)), limits_(StartLimits(op).values()) {
   const Position position =
       VariablePosition(SizesOf(op.Is(Opcode::kScatter) ? *op.operands.back() : op));
-  Dims inner = ReductionSizes(op);
+  Extents inner = ReductionSizes(op);
   for (const int64_t limit : limits_) inner.push_back(limit + 1);
   Access access =
       OperandAccess(op, operand, position, VariablePosition(inner, kFirstInnerVariable));
@@ -73,7 +73,7 @@ std::optional<int64_t> ElementMap::Find(llvm::ArrayRef<int64_t> position,
   }
   for (const auto& [index, range] : conditions_) {
     const int64_t value = index.Evaluate(value_of);
-    if (value < range.min || value > range.max) return std::nullopt;
+    if (value < range.min.value() || value > range.max.value()) return std::nullopt;
   }
   return offset_.Evaluate(value_of);
 }
@@ -82,13 +82,13 @@ ElementMoves::ElementMoves(const Instruction& op, std::vector<int64_t> starts) :
   if (op.Is(Opcode::kConcatenate)) {
     int64_t end = 0;
     for (const Instruction* operand : op.operands)
-      ends_.push_back(end += operand->shape.dim(op.dimensions()[0]));
+      ends_.push_back(end += operand->shape.dim(op.dimensions()[0]).value());
     return;
   }
   map_.emplace(op, op.Is(Opcode::kDynamicUpdateSlice) ? 1 : 0, std::move(starts));
   if (!op.Is(Opcode::kScatter)) return;
   int64_t update = 0;
-  ForEachPosition(op.operand(2)->shape.dims(), [&](const Dims& position) {
+  ForEachPosition(op.operand(2)->shape.dims().values(), [&](const Dims& position) {
     if (const std::optional<int64_t> target = map_->Find(position)) updates_[*target] = update;
     ++update;
   });
@@ -100,9 +100,9 @@ ElementMoves::Source ElementMoves::SourceOf(const Dims& position) const {
     const size_t operand = llvm::upper_bound(ends_, position[dim]) - ends_.begin();
     Dims within = position;
     within[dim] -= operand > 0 ? ends_[operand - 1] : 0;
-    return {operand, OffsetAt(within, op_.operand(operand)->shape.dims())};
+    return {operand, OffsetAt(within, op_.operand(operand)->shape.dims().values())};
   }
-  const Source unchanged{0, OffsetAt(position, op_.shape.dims())};
+  const Source unchanged{0, OffsetAt(position, op_.shape.dims().values())};
   if (op_.Is(Opcode::kScatter)) {
     const auto update = updates_.find(unchanged.offset);
     return update != updates_.end() ? Source{2, update->second} : unchanged;

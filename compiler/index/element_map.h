@@ -1,5 +1,5 @@
 // An index map at work on numbers, for the passes that follow single elements. An offset is an
-// element's row-major position.
+// element's row-major position. The ops are static.
 #ifndef HLO2CPP_COMPILER_INDEX_ELEMENT_MAP_H_
 #define HLO2CPP_COMPILER_INDEX_ELEMENT_MAP_H_
 

@@ -17,32 +17,27 @@ struct Index::Division {
   Index rest;
 };
 
-int64_t FloorDiv(int64_t dividend, int64_t divisor) {
-  const bool rounded_up = dividend % divisor != 0 && (dividend < 0) != (divisor < 0);
-  return dividend / divisor - (rounded_up ? 1 : 0);
-}
-
-int64_t CeilDiv(int64_t dividend, int64_t divisor) { return -FloorDiv(-dividend, divisor); }
-
 Index Index::Of(Atom atom) {
-  if (atom.range.min == atom.range.max) return atom.range.min;
+  if (atom.bounds.min == atom.bounds.max) return atom.bounds.min;
   return Index(Term{std::make_shared<const Atom>(std::move(atom)), 1});
 }
 
-Index Index::Variable(VariableId id, Range range) { return Of({Kind::kVariable, range, id, {}}); }
+Index Index::Variable(VariableId id, Bounds bounds) { return Of({Kind::kVariable, bounds, id}); }
 
 const Atom* Index::AsAtom() const {
   return constant_ == 0 && terms_.size() == 1 && terms_[0].factor == 1 ? terms_[0].atom.get()
                                                                        : nullptr;
 }
 
-Range Index::range() const {
-  Range range{constant_, constant_};
+Bounds Index::bounds() const {
+  Bounds bounds{constant_, constant_};
   for (const auto& [atom, factor] : terms_) {
-    range.min += factor * (factor > 0 ? atom->range.min : atom->range.max);
-    range.max += factor * (factor > 0 ? atom->range.max : atom->range.min);
+    const Extent first = factor * atom->bounds.min, last = factor * atom->bounds.max;
+    const bool rises = factor.min() >= 0, falls = factor.max() <= 0;
+    bounds.min += rises ? first : falls ? last : Min(first, last);
+    bounds.max += rises ? last : falls ? first : Max(first, last);
   }
-  return range;
+  return bounds;
 }
 
 int64_t Index::size() const {
@@ -55,11 +50,11 @@ bool Index::is_affine() const {
   return llvm::all_of(terms_, [](const Term& term) { return term.atom->kind == Kind::kVariable; });
 }
 
-std::optional<int64_t> Index::Stride(VariableId id) const {
-  int64_t stride = 0;
+std::optional<Extent> Index::Stride(VariableId id) const {
+  Extent stride;
   for (const auto& [atom, factor] : terms_) {
     if (atom->operand.Uses(id)) return std::nullopt;
-    if (atom->kind == Kind::kVariable && atom->number == id) stride += factor;
+    if (atom->kind == Kind::kVariable && atom->variable == id) stride += factor;
   }
   return stride;
 }
@@ -73,8 +68,20 @@ void Index::ForEachAtom(llvm::function_ref<void(const Atom&)> visit) const {
 
 void Index::ForEachVariable(llvm::function_ref<void(VariableId)> visit) const {
   ForEachAtom([&](const Atom& atom) {
-    if (atom.kind == Kind::kVariable) visit(atom.variable());
+    if (atom.kind == Kind::kVariable) visit(atom.variable);
   });
+}
+
+void Index::ForEachExtent(llvm::function_ref<void(Extent)> visit) const {
+  visit(constant_);
+  for (const auto& [atom, factor] : terms_) {
+    visit(factor);
+    visit(atom->divisor);
+    atom->operand.ForEachExtent(visit);
+    if (atom->kind != Kind::kClamp) continue;
+    visit(atom->bounds.min);
+    visit(atom->bounds.max);
+  }
 }
 
 Index Index::MapVariables(llvm::function_ref<std::optional<Index>(const Atom&)> map) const {
@@ -86,9 +93,9 @@ Index Index::MapVariables(llvm::function_ref<std::optional<Index>(const Atom&)> 
     if (atom.kind == Kind::kVariable) {
       replaced = map(atom);
     } else if (operand != atom.operand) {
-      replaced = atom.kind == Kind::kQuotient    ? FloorDiv(operand, atom.number)
-                 : atom.kind == Kind::kRemainder ? Mod(operand, atom.number)
-                                                 : Clamp(operand, atom.range);
+      replaced = atom.kind == Kind::kQuotient    ? FloorDiv(operand, atom.divisor)
+                 : atom.kind == Kind::kRemainder ? Mod(operand, atom.divisor)
+                                                 : Clamp(operand, atom.bounds);
     }
     result = Sum(result, replaced ? *replaced * term.factor : Index(term));
   }
@@ -96,24 +103,26 @@ Index Index::MapVariables(llvm::function_ref<std::optional<Index>(const Atom&)> 
 }
 
 Index Index::Substitute(Substitution substitution) const {
-  return MapVariables([&](const Atom& atom) { return substitution(atom.variable()); });
+  return MapVariables([&](const Atom& atom) { return substitution(atom.variable); });
 }
 
 Index Index::Rename(llvm::function_ref<VariableId(VariableId)> new_id) const {
   return MapVariables(
-      [&](const Atom& atom) { return Variable(new_id(atom.variable()), atom.range); });
+      [&](const Atom& atom) { return Variable(new_id(atom.variable), atom.bounds); });
 }
 
-int64_t Index::Evaluate(llvm::function_ref<int64_t(VariableId)> value_of) const {
-  int64_t sum = constant_;
-  for (const auto& [atom, factor] : terms_) {
-    const int64_t operand = atom->operand.Evaluate(value_of);
-    sum += factor * (atom->kind == Kind::kVariable   ? value_of(atom->variable())
-                     : atom->kind == Kind::kQuotient ? operand / atom->number
-                     : atom->kind == Kind::kRemainder
-                         ? operand % atom->number
-                         : std::clamp(operand, atom->range.min, atom->range.max));
-  }
+int64_t Index::Evaluate(llvm::function_ref<int64_t(VariableId)> value_of,
+                        const SizeValues& sizes) const {
+  const auto evaluate = [&](const Atom& atom) {
+    if (atom.kind == Kind::kVariable) return value_of(atom.variable);
+    const int64_t operand = atom.operand.Evaluate(value_of, sizes);
+    if (atom.kind == Kind::kClamp)
+      return std::clamp(operand, atom.bounds.min.Evaluate(sizes), atom.bounds.max.Evaluate(sizes));
+    const int64_t divisor = std::max<int64_t>(atom.divisor.Evaluate(sizes), 1);
+    return atom.kind == Kind::kQuotient ? operand / divisor : operand % divisor;
+  };
+  int64_t sum = constant_.Evaluate(sizes);
+  for (const auto& [atom, factor] : terms_) sum += factor.Evaluate(sizes) * evaluate(*atom);
   return sum;
 }
 
@@ -124,27 +133,28 @@ Index Index::Substitute(VariableId id, const Index& replacement) const {
 
 int Index::Compare(const Atom& a, const Atom& b) {
   if (&a == &b) return 0;
-  const auto key = [](const Atom& x) {
-    return std::tie(x.kind, x.number, x.range.min, x.range.max);
-  };
+  const auto key = [](const Atom& x) { return std::tie(x.kind, x.variable); };
   if (key(a) != key(b)) return key(a) < key(b) ? -1 : 1;
+  if (const int order = CompareForms(a.divisor, b.divisor)) return order;
+  if (const int order = CompareForms(a.bounds.min, b.bounds.min)) return order;
+  if (const int order = CompareForms(a.bounds.max, b.bounds.max)) return order;
   return Compare(a.operand, b.operand);
 }
 
 int Index::Compare(const Index& a, const Index& b) {
-  const auto key = [](const Index& x) { return std::pair(x.terms_.size(), x.constant_); };
-  if (key(a) != key(b)) return key(a) < key(b) ? -1 : 1;
+  if (a.terms_.size() != b.terms_.size()) return a.terms_.size() < b.terms_.size() ? -1 : 1;
+  if (const int order = CompareForms(a.constant_, b.constant_)) return order;
   for (const auto [x, y] : llvm::zip(a.terms_, b.terms_)) {
-    if (x.factor != y.factor) return x.factor < y.factor ? -1 : 1;
+    if (const int order = CompareForms(x.factor, y.factor)) return order;
     if (const int order = Compare(*x.atom, *y.atom)) return order;
   }
   return 0;
 }
 
 llvm::hash_code hash_value(const Index& index) {  // NOLINT: LLVM's name.
-  llvm::hash_code hash = llvm::hash_value(index.constant_);
+  llvm::hash_code hash = hash_value(index.constant_);
   for (const auto& [atom, factor] : index.terms_) {
-    hash = llvm::hash_combine(hash, factor, atom->number, atom->operand);
+    hash = llvm::hash_combine(hash, factor, atom->variable, atom->divisor, atom->operand);
   }
   return hash;
 }
@@ -175,8 +185,10 @@ Index Index::Recombined() const {
   for (const Term& term : terms_) {
     const Atom& atom = *term.atom;
     if (atom.kind != Kind::kRemainder || terms_.size() == 1) continue;
-    if (atom.operand.range().max > kMaxScaled / std::abs(term.factor)) continue;
-    const Index spelled_out = Sum(atom.operand, FloorDiv(atom.operand, atom.number) * -atom.number);
+    const int64_t scale = std::max({term.factor.max(), -term.factor.min(), int64_t{1}});
+    if (atom.operand.range().max > kMaxScaled / scale) continue;
+    const Index spelled_out =
+        Sum(atom.operand, FloorDiv(atom.operand, atom.divisor) * -atom.divisor);
     const Index candidate = Sum(Sum(*this, Index(term) * -1), spelled_out * term.factor);
     if (candidate.size() < size()) return candidate.Recombined();
   }
@@ -185,7 +197,7 @@ Index Index::Recombined() const {
 
 Index operator+(const Index& a, const Index& b) { return Index::Sum(a, b).Recombined(); }
 
-Index operator*(Index a, int64_t factor) {
+Index operator*(Index a, Extent factor) {
   if (factor == 0) return 0;
   a.constant_ *= factor;
   for (Index::Term& term : a.terms_) term.factor *= factor;
@@ -193,104 +205,124 @@ Index operator*(Index a, int64_t factor) {
 }
 
 // Takes out whole multiples of `divisor`, so that the least value of the rest is in [0, divisor).
-Index::Division Index::DividedBy(int64_t divisor) const {
+Index::Division Index::DividedBy(Extent divisor) const {
   Division division{0, constant_};
   for (const auto& [atom, factor] : terms_) {
-    if (factor % divisor == 0) {
-      division.quotient.terms_.push_back({atom, factor / divisor});
+    if (const std::optional<Extent> times = ExactQuotient(factor, divisor)) {
+      division.quotient.terms_.push_back({atom, *times});
     } else {
       division.rest.terms_.push_back({atom, factor});
     }
   }
-  division.quotient.constant_ = FloorDiv(division.rest.range().min, divisor);
+  division.quotient.constant_ = FloorDiv(division.rest.bounds().min, divisor);
   division.rest.constant_ -= division.quotient.constant_ * divisor;
   return division;
 }
 
 // The largest factor of `divisor` by which this divides with no carry from its small terms.
-int64_t Index::SeparableFactor(int64_t divisor) const {
-  int64_t best = 1;
+Extent Index::SeparableFactor(Extent divisor) const {
+  Extent best = 1;
   for (const Term& term : terms_) {
-    const int64_t factor = std::gcd(term.factor, divisor);
-    if (factor > best && DividedBy(factor).rest.range().max < factor) best = factor;
+    const bool divides = term.factor.min() > 0 && IsMultiple(divisor, term.factor);
+    const Extent factor =
+        divides ? term.factor : std::gcd(term.factor.common_factor(), divisor.common_factor());
+    if (factor.max() > best.max() && IsLess(DividedBy(factor).rest.bounds().max, factor))
+      best = factor;
   }
   return best;
 }
 
-Index FloorDiv(const Index& dividend, int64_t divisor) {
-  assert(divisor > 0);
+Index FloorDiv(const Index& dividend, Extent divisor) {
+  assert(divisor.max() > 0);
   const auto [quotient, rest] = dividend.DividedBy(divisor);
-  const int64_t max = rest.range().max;
-  if (max < divisor) return quotient;
-  if (const int64_t factor = rest.SeparableFactor(divisor); factor > 1) {
-    return quotient + FloorDiv(rest.DividedBy(factor).quotient, divisor / factor);
+  const Extent max = rest.bounds().max;
+  if (rest.is_constant() || IsLess(max, divisor)) return quotient;
+  if (const Extent factor = rest.SeparableFactor(divisor); factor != 1) {
+    return quotient + FloorDiv(rest.DividedBy(factor).quotient, *ExactQuotient(divisor, factor));
   }
   if (const Index::Term& term = rest.terms_[0];
       rest.terms_.size() == 1 && term.factor == 1 && term.atom->kind == Kind::kQuotient) {
     const Atom& inner = *term.atom;  // (x / a + c) / b is (x + c * a) / (a * b).
     return quotient +
-           FloorDiv(inner.operand + rest.constant_ * inner.number, inner.number * divisor);
+           FloorDiv(inner.operand + rest.constant_ * inner.divisor, inner.divisor * divisor);
   }
-  const Atom* atom = rest.AsAtom();
-  if (atom != nullptr && atom->kind == Kind::kRemainder && atom->number % divisor == 0) {
-    return quotient + Mod(FloorDiv(atom->operand, divisor), atom->number / divisor);
+  if (const Atom* atom = rest.AsAtom(); atom != nullptr && atom->kind == Kind::kRemainder) {
+    if (const std::optional<Extent> times = ExactQuotient(atom->divisor, divisor))
+      return quotient + Mod(FloorDiv(atom->operand, divisor), *times);
   }
-  return quotient + Index::Of({Kind::kQuotient, {0, max / divisor}, divisor, rest});
+  return quotient + Index::Of({Kind::kQuotient, {0, FloorDiv(max, divisor)}, 0, rest, divisor});
 }
 
-Index Mod(const Index& dividend, int64_t divisor) {
-  assert(divisor > 0);
+Index Mod(const Index& dividend, Extent divisor) {
+  assert(divisor.max() > 0);
   Index rest = dividend.DividedBy(divisor).rest;
-  if (rest.range().max < divisor) return rest;
-  if (const int64_t factor = rest.SeparableFactor(divisor); factor > 1) {
+  if (rest.is_constant() || IsLess(rest.bounds().max, divisor)) return rest;
+  if (const Extent factor = rest.SeparableFactor(divisor); factor != 1) {
     const auto [high, low] = rest.DividedBy(factor);
-    return Mod(high, divisor / factor) * factor + low;
+    return Mod(high, *ExactQuotient(divisor, factor)) * factor + low;
   }
   const Atom* atom = rest.AsAtom();
-  if (atom != nullptr && atom->kind == Kind::kRemainder && atom->number % divisor == 0) {
+  if (atom != nullptr && atom->kind == Kind::kRemainder && IsMultiple(atom->divisor, divisor)) {
     return Mod(atom->operand, divisor);
   }
-  return Index::Of({Kind::kRemainder, {0, divisor - 1}, divisor, rest});
+  return Index::Of({Kind::kRemainder, {0, Max(divisor - 1, 0)}, 0, rest, divisor});
 }
 
-Index Clamp(const Index& value, Range bounds) {
-  const Range range = value.range();
-  if (bounds.Contains(range)) return value;
-  const Range clamped{std::clamp(range.min, bounds.min, bounds.max),
-                      std::clamp(range.max, bounds.min, bounds.max)};
-  return Index::Of({Kind::kClamp, clamped, 0, value});
+Index Clamp(const Index& value, Bounds bounds) {
+  const Bounds own = value.bounds();
+  if (bounds.Contains(own)) return value;
+  bounds.max = Max(bounds.max, bounds.min);
+  const auto clamped = [&](Extent end, Extent otherwise) {
+    if (IsAtMost(end, bounds.min)) return bounds.min;
+    if (IsAtMost(bounds.max, end)) return bounds.max;
+    return bounds.Contains({end, end}) ? end : otherwise;
+  };
+  if (value.is_constant()) return Max(Min(own.min, bounds.max), bounds.min);
+  Bounds reached{clamped(own.min, bounds.min), clamped(own.max, bounds.max)};
+  if (!IsAtMost(reached.min, reached.max)) reached = bounds;
+  return Index::Of({Kind::kClamp, reached, 0, value});
 }
 
 std::string Index::ToString(llvm::function_ref<std::string(VariableId)> name) const {
+  const auto grouped = [&](Extent extent, bool is_simple) {
+    return is_simple ? extent.ToCpp() : "(" + extent.ToCpp() + ")";
+  };
   const auto spell = [&](const Atom& atom) -> std::string {
-    if (atom.kind == Kind::kVariable) return name(atom.variable());
+    if (atom.kind == Kind::kVariable) return name(atom.variable);
     std::string operand = atom.operand.ToString(name);
     if (atom.kind == Kind::kClamp) {
-      return "rt::ClampIndex(" + operand + ", " + std::to_string(atom.range.min) + ", " +
-             std::to_string(atom.range.max) + ")";
+      return "rt::ClampIndex(" + operand + ", " + atom.bounds.min.ToCpp() + ", " +
+             atom.bounds.max.ToCpp() + ")";
     }
     if (atom.operand.AsAtom() == nullptr) operand = "(" + operand + ")";
-    return operand + (atom.kind == Kind::kQuotient ? " / " : " % ") + std::to_string(atom.number);
+    const Extent divisor = Max(atom.divisor, 1);
+    return operand + (atom.kind == Kind::kQuotient ? " / " : " % ") +
+           grouped(divisor, divisor.is_static() || !divisor.variable_name().empty());
   };
+
   llvm::SmallVector<Term, 4> terms(terms_.begin(), terms_.end());
-  llvm::stable_sort(terms, [](const Term& a, const Term& b) { return a.factor > b.factor; });
-  const bool constant_leads = terms.empty() || terms[0].factor < 0;
-  std::string text = constant_leads ? std::to_string(constant_) : "";
+  llvm::stable_sort(terms,
+                    [](const Term& a, const Term& b) { return a.factor.max() > b.factor.max(); });
+  const bool constant_leads = terms.empty() || terms[0].factor.leads_with_minus();
+  std::string text = constant_leads ? constant_.ToCpp() : "";
   for (Term* term = terms.begin(); term != terms.end(); ++term) {
-    const int64_t factor = term->factor;
-    if (!text.empty()) text += factor < 0 ? " - " : " + ";
+    const Extent factor = term->factor;
+    const bool is_negative = factor.leads_with_minus();
+    if (!text.empty()) text += is_negative ? " - " : " + ";
     Term* opposite = std::find_if(term + 1, terms.end(),
                                   [&](const Term& other) { return other.factor == -factor; });
-    if (factor > 1 && opposite != terms.end()) {
+    if (!is_negative && factor != 1 && opposite != terms.end()) {
       text += "(" + spell(*term->atom) + " - " + spell(*opposite->atom) + ")";
       terms.erase(opposite);
     } else {
       text += spell(*term->atom);
     }
-    if (std::abs(factor) != 1) text += " * " + std::to_string(std::abs(factor));
+    const Extent magnitude = is_negative ? -factor : factor;
+    if (magnitude != 1) text += " * " + grouped(magnitude, magnitude.is_product());
   }
   if (!constant_leads && constant_ != 0) {
-    text += (constant_ < 0 ? " - " : " + ") + std::to_string(std::abs(constant_));
+    const std::string last = constant_.ToCpp();
+    text += last[0] == '-' ? " - " + last.substr(1) : " + " + last;
   }
   return text;
 }

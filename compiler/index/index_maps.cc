@@ -12,14 +12,14 @@ void Place(Position& position, llvm::ArrayRef<int64_t> dims, Indices indices) {
 }
 
 // The element at `index` of a dimension of `size` whose elements lie `spacing` apart from 0.
-Index Within(const Index& index, int64_t size, int64_t spacing, Access& access) {
-  const Range span{0, (size - 1) * spacing};
-  if (!span.Contains(index.range())) access.conditions.push_back({index, span});
+Index Within(const Index& index, Extent size, int64_t spacing, Access& access) {
+  const Bounds span{0, (size - 1) * spacing};
+  if (!span.Contains(index.bounds())) access.conditions.push_back({index, span});
   if (spacing > 1) access.conditions.push_back({Mod(index, spacing), {0, 0}});
   return FloorDiv(Clamp(index, span), spacing);
 }
 
-Index WindowElement(const WindowDim& window, const Index& output, const Index& tap, int64_t size,
+Index WindowElement(const WindowDim& window, const Index& output, const Index& tap, Extent size,
                     Access& access) {
   return Within(output * window.stride + tap * window.window_dilation - window.pad_low, size,
                 window.base_dilation, access);
@@ -44,14 +44,14 @@ Access ConvolutionAccess(const Instruction& convolution, size_t operand, Indices
   const auto& dims = convolution.Get<ConvolutionDims>();
   const Shape& input = convolution.operand(0)->shape;
   const Index& feature = position[dims.output[1]];
-  const int64_t features = convolution.shape.dim(dims.output[1]);
+  const Extent features = convolution.shape.dim(dims.output[1]);
   Access access{Position(position.size()), {}};
   if (operand == 0) {
-    const Index batch_group = FloorDiv(feature, features / dims.batch_groups);
-    const Index feature_group = FloorDiv(feature, features / dims.feature_groups);
+    const Index batch_group = FloorDiv(feature, FloorDiv(features, dims.batch_groups));
+    const Index feature_group = FloorDiv(feature, FloorDiv(features, dims.feature_groups));
     Place(access.position, dims.input,
           {batch_group * convolution.shape.dim(dims.output[0]) + position[dims.output[0]],
-           feature_group * (input.dim(dims.input[1]) / dims.feature_groups) + inner.back()});
+           feature_group * FloorDiv(input.dim(dims.input[1]), dims.feature_groups) + inner.back()});
   } else {
     Place(access.position, dims.kernel, {feature, inner.back()});
   }
@@ -61,7 +61,8 @@ Access ConvolutionAccess(const Instruction& convolution, size_t operand, Indices
       access.position[dims.input[i + 2]] = WindowElement(
           window, position[dims.output[i + 2]], inner[i], input.dim(dims.input[i + 2]), access);
     } else {
-      access.position[dims.kernel[i + 2]] = window.reversed ? window.size - 1 - inner[i] : inner[i];
+      access.position[dims.kernel[i + 2]] =
+          window.reversed ? Index(window.size - 1) - inner[i] : inner[i];
     }
   }
   return access;
@@ -91,12 +92,12 @@ Position IndexedPosition(const Instruction& instruction, Indices position, Indic
 // Where the op maps each dimension of an operand on its own.
 Index DimensionIndex(const Instruction& instruction, size_t operand, int64_t dim, Indices position,
                      Indices inner, Access& access) {
-  const int64_t size = instruction.operand(operand)->shape.dim(dim);
+  const Extent size = instruction.operand(operand)->shape.dim(dim);
   switch (instruction.opcode) {
     case Opcode::kBroadcast:
       return size == 1 ? 0 : position[instruction.dimensions()[dim]];
     case Opcode::kReverse:
-      return llvm::is_contained(instruction.dimensions(), dim) ? size - 1 - position[dim]
+      return llvm::is_contained(instruction.dimensions(), dim) ? Index(size - 1) - position[dim]
                                                                : position[dim];
     case Opcode::kSlice: {
       const auto& bounds = instruction.Get<SliceBounds>();
@@ -108,7 +109,7 @@ Index DimensionIndex(const Instruction& instruction, size_t operand, int64_t dim
     }
     case Opcode::kConcatenate: {
       if (dim != instruction.dimensions()[0]) return position[dim];
-      int64_t start = 0;
+      Extent start;
       for (size_t i = 0; i < operand; ++i) start += instruction.operand(i)->shape.dim(dim);
       return Within(position[dim] - start, size, 1, access);
     }
@@ -126,18 +127,19 @@ Index DimensionIndex(const Instruction& instruction, size_t operand, int64_t dim
 
 }  // namespace
 
-const Dims& SizesOf(const Instruction& instruction, int result) {
+const Extents& SizesOf(const Instruction& instruction, int result) {
   const Shape& shape = instruction.shape;
   return shape.is_tuple() ? shape.elements()[result].dims() : shape.dims();
 }
 
-Dims ReductionSizes(const Instruction& instruction) {
-  Dims sizes;
+Extents ReductionSizes(const Instruction& instruction) {
+  Extents sizes;
   switch (instruction.opcode) {
-    case Opcode::kReduce:
-      sizes = instruction.dimensions();
-      llvm::sort(sizes);
-      return Pick(instruction.operand(0)->shape.dims(), sizes);
+    case Opcode::kReduce: {
+      Dims dims = instruction.dimensions();
+      llvm::sort(dims);
+      return Pick(instruction.operand(0)->shape.dims(), dims);
+    }
     case Opcode::kDot:
       return Pick(instruction.operand(0)->shape.dims(), instruction.Get<DotDims>().lhs_contracting);
     case Opcode::kReduceWindow:
@@ -154,8 +156,8 @@ Dims ReductionSizes(const Instruction& instruction) {
   }
 }
 
-Dims StartLimits(const Instruction& instruction) {
-  Dims window;
+Extents StartLimits(const Instruction& instruction) {
+  Extents window;
   switch (instruction.opcode) {
     case Opcode::kDynamicSlice:
       window = instruction.shape.dims();
@@ -181,21 +183,25 @@ Dims StartLimits(const Instruction& instruction) {
     default:
       return {};
   }
-  Dims limits = instruction.operand(0)->shape.dims();
+  Extents limits = instruction.operand(0)->shape.dims();
   for (size_t dim = 0; dim < limits.size(); ++dim) limits[dim] -= window[dim];
   return limits;
 }
 
-std::optional<Dims> ConstantStarts(const Instruction& instruction) {
-  Dims starts = StartLimits(instruction);
+std::optional<Extents> ConstantStarts(const Instruction& instruction) {
+  Extents starts = StartLimits(instruction);
   const auto operands = llvm::ArrayRef<Instruction*>(instruction.operands).take_back(starts.size());
   for (size_t dim = 0; dim < starts.size(); ++dim) {
     if (starts[dim] == 0) continue;
+    if (const auto* size = operands[dim]->GetIf<SizeValue>()) {
+      starts[dim] = Max(Min(size->extent, starts[dim]), 0);
+      continue;
+    }
     const Literal* literal = operands[dim]->literal();
     if (literal == nullptr) return std::nullopt;
     const int64_t start = literal->GetInteger(0);
     if (start >= 0 || IsSigned(literal->type())) {
-      starts[dim] = std::clamp<int64_t>(start, 0, starts[dim]);
+      starts[dim] = Min(std::clamp<int64_t>(start, 0, starts[dim].max()), starts[dim]);
     }
   }
   return starts;
@@ -215,7 +221,7 @@ Position StartPosition(const Instruction& instruction, Indices position, const I
 
 Access OperandAccess(const Instruction& instruction, size_t operand, Indices position,
                      Indices inner) {
-  const Dims& sizes = SizesOf(*instruction.operand(operand));
+  const Extents& sizes = SizesOf(*instruction.operand(operand));
   const auto rank = static_cast<int64_t>(sizes.size());
   Access access{Position(rank), {}};
   if (rank == 0) return access;

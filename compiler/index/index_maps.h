@@ -11,29 +11,30 @@ namespace hlo2cpp {
 // Holds when `index` is in `range`.
 struct Condition {
   Index index;
-  Range range;
+  Bounds range;
 };
 
 // An element of an operand. The position is always within the operand, so it is safe to read, but
-// the op wants it only if all the conditions hold.
+// the op wants it only if all the conditions hold. They fail where the operand has no elements, and
+// only then is the position outside it.
 struct Access {
   Position position;
   llvm::SmallVector<Condition, 1> conditions;
 };
 
 // The sizes of one of an instruction's results. Those of a reduction are all alike.
-const Dims& SizesOf(const Instruction& instruction, int result = 0);
+const Extents& SizesOf(const Instruction& instruction, int result = 0);
 
 // The sizes of the inner loops that give one element of a reduce, reduce-window, dot or
 // convolution. Empty for other ops.
-Dims ReductionSizes(const Instruction& instruction);
+Extents ReductionSizes(const Instruction& instruction);
 
 // The largest start along each dimension of the first operand of a dynamic-slice,
 // dynamic-update-slice, gather or scatter. Empty for other ops.
-Dims StartLimits(const Instruction& instruction);
+Extents StartLimits(const Instruction& instruction);
 
-// The clamped starts of a dynamic-slice or dynamic-update-slice, if all are constants.
-std::optional<Dims> ConstantStarts(const Instruction& instruction);
+// The clamped starts of a dynamic-slice or dynamic-update-slice, if all are constants or sizes.
+std::optional<Extents> ConstantStarts(const Instruction& instruction);
 
 // What `instruction` reads of one operand for its element at `position`. `inner` is a position in
 // ReductionSizes, or the starts. For a scatter, `position` is in the updates, and the first operand

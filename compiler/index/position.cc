@@ -2,24 +2,24 @@
 
 namespace hlo2cpp {
 
-Index Flatten(llvm::ArrayRef<Index> position, llvm::ArrayRef<int64_t> sizes) {
+Index Flatten(llvm::ArrayRef<Index> position, const Extents& sizes) {
   Index offset;
   for (const auto [index, size] : llvm::zip(position, sizes)) offset = offset * size + index;
   return offset;
 }
 
-Position Unflatten(const Index& offset, llvm::ArrayRef<int64_t> sizes) {
+Position Unflatten(const Index& offset, const Extents& sizes) {
   Position position;
-  const Dims strides = RowMajorStrides(sizes);
+  const Extents strides = RowMajorStrides(sizes);
   for (const auto [stride, size] : llvm::zip(strides, sizes)) {
     position.push_back(Mod(FloorDiv(offset, stride), size));
   }
   return position;
 }
 
-Position VariablePosition(llvm::ArrayRef<int64_t> sizes, VariableId first) {
+Position VariablePosition(const Extents& sizes, VariableId first) {
   Position position;
-  for (int64_t size : sizes) position.push_back(Index::Variable(first++, {0, size - 1}));
+  for (Extent size : sizes) position.push_back(Index::Variable(first++, {0, size - 1}));
   return position;
 }
 

@@ -10,11 +10,11 @@ namespace hlo2cpp {
 using Position = llvm::SmallVector<Index, 4>;
 
 // The row-major offset of a position, and back.
-Index Flatten(llvm::ArrayRef<Index> position, llvm::ArrayRef<int64_t> sizes);
-Position Unflatten(const Index& offset, llvm::ArrayRef<int64_t> sizes);
+Index Flatten(llvm::ArrayRef<Index> position, const Extents& sizes);
+Position Unflatten(const Index& offset, const Extents& sizes);
 
 // Any position in an array: variables numbered from `first`.
-Position VariablePosition(llvm::ArrayRef<int64_t> sizes, VariableId first = 0);
+Position VariablePosition(const Extents& sizes, VariableId first = 0);
 
 // Variables from here up belong to a reduction's loops, and to starts that are loaded.
 inline constexpr VariableId kFirstInnerVariable = 1000;

@@ -12,7 +12,7 @@ using Reaches = llvm::SmallVector<Reach, 4>;
 
 constexpr Reach kRepeats{Reach::kRepeats};
 
-Reach Shifted(int64_t dim, int64_t shift, int64_t scale = 1) { return {dim, scale, shift, shift}; }
+Reach Shifted(int64_t dim, Extent shift, int64_t scale = 1) { return {dim, scale, shift, shift}; }
 
 Reach ThroughWindow(int64_t dim, const WindowDim& window) {
   return {dim, window.base_dilation, window.pad_low - (window.size - 1) * window.window_dilation,
@@ -24,8 +24,8 @@ void Carry(llvm::ArrayRef<int64_t> from, llvm::ArrayRef<int64_t> to, Reaches& re
   for (const auto [dim, result_dim] : llvm::zip(from, to)) reaches[result_dim] = {dim};
 }
 
-void ReachOfReshape(const Dims& from, const Dims& to, Reaches& reaches) {
-  const Dims from_strides = RowMajorStrides(from), to_strides = RowMajorStrides(to);
+void ReachOfReshape(const Extents& from, const Extents& to, Reaches& reaches) {
+  const Extents from_strides = RowMajorStrides(from), to_strides = RowMajorStrides(to);
   for (size_t result_dim = 0; result_dim < to.size(); ++result_dim) {
     for (size_t dim = 0; dim < from.size(); ++dim) {
       if (from[dim] == to[result_dim] && from_strides[dim] == to_strides[result_dim])
@@ -65,7 +65,7 @@ void ReachOfIndexing(const Instruction& op, size_t operand, Reaches& reaches) {
   const auto& dims = op.Get<IndexingDims>();
   const bool gathers = op.Is(Opcode::kGather);
   const int64_t rank = op.operand(0)->shape.rank();
-  const Dims limits = StartLimits(op);
+  const Extents limits = StartLimits(op);
   const Dims windowed = OtherDims(rank, dims.collapsed_dims, dims.operand_batching_dims);
   const Dims of_indices =
       OtherDims(op.operand(IndicesOperand(op))->shape.rank(), dims.index_vector_dim);
@@ -110,7 +110,7 @@ std::optional<bool> SideOfSolve(const Instruction& op) {
 
 // Where the op maps each dimension of an operand on its own.
 Reach ReachOfDimension(const Instruction& op, size_t operand, int64_t dim) {
-  const int64_t size = op.operand(operand)->shape.dim(dim);
+  const Extent size = op.operand(operand)->shape.dim(dim);
   const int64_t rank = op.operand(operand)->shape.rank();
   switch (op.opcode) {
     case Opcode::kReverse:
@@ -122,7 +122,7 @@ Reach ReachOfDimension(const Instruction& op, size_t operand, int64_t dim) {
     case Opcode::kPad:
       return Shifted(dim, op.Get<Padding>().low[dim], op.Get<Padding>().interior[dim] + 1);
     case Opcode::kConcatenate: {
-      int64_t start = 0;
+      Extent start;
       for (size_t i = 0; i < operand && dim == op.dimensions()[0]; ++i)
         start += op.operand(i)->shape.dim(dim);
       return Shifted(dim, start);
@@ -154,12 +154,12 @@ Reach ReachOfDimension(const Instruction& op, size_t operand, int64_t dim) {
 Range Reach::Of(llvm::ArrayRef<int64_t> position, int64_t size) const {
   if (dim < 0) return {0, size - 1};
   const int64_t scaled = position[dim] * scale;
-  return {std::max<int64_t>(CeilDiv(scaled + low, divisor), 0),
-          std::min(FloorDiv(scaled + high, divisor), size - 1)};
+  return {std::max<int64_t>(CeilDiv(scaled + low.value(), divisor), 0),
+          std::min(FloorDiv(scaled + high.value(), divisor), size - 1)};
 }
 
 Reaches ReachOf(const Instruction& op, size_t operand) {
-  const Dims& sizes = op.operand(operand)->shape.dims();
+  const Extents& sizes = op.operand(operand)->shape.dims();
   const auto rank = static_cast<int64_t>(sizes.size());
   Reaches reaches(SizesOf(op).size());
   const Dims all = AllDims(static_cast<int64_t>(reaches.size()));

@@ -19,11 +19,11 @@ struct Reach {
 
   int64_t dim = kMixes;
   int64_t scale = 1;
-  int64_t low = 0;
-  int64_t high = 0;
+  Extent low = 0;
+  Extent high = 0;
   int64_t divisor = 1;
 
-  // Within a dimension of `size`. It may be empty.
+  // Within a dimension of `size`. It may be empty. The op is static.
   Range Of(llvm::ArrayRef<int64_t> position, int64_t size) const;
 };
 

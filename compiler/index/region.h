@@ -17,32 +17,32 @@ struct Tile {
 
 // The last tile of each slab may have fewer rows.
 struct TileGrid {
-  int64_t slabs;
-  int64_t rows;
+  Extent slabs;
+  Extent rows;
   int64_t tile_rows;
 
-  int64_t tiles_per_slab() const { return CeilDiv(rows, tile_rows); }
-  int64_t tile_count() const { return slabs * tiles_per_slab(); }
+  Extent tiles_per_slab() const { return CeilDiv(rows, tile_rows); }
+  Extent tile_count() const { return slabs * tiles_per_slab(); }
   Tile TileAt(const Index& number) const;
 };
 
 // For row r of the grid, an array's rows from scale * r + offsets.min to scale * r + offsets.max,
 // as far as it has them. Offsets that span more than `scale` are a halo, which tiles share.
 struct Region {
-  int64_t rows;  // Of one slab.
-  int64_t row_elements;
-  int64_t scale;
-  Range offsets;
+  Extent rows;  // Of one slab.
+  Extent row_elements;
+  Extent scale;
+  Bounds offsets;
 
   // The region in which each element lies in just one tile, if there is one with such rows.
-  static std::optional<Region> Partition(const TileGrid& grid, int64_t elements,
-                                         int64_t row_elements);
+  static std::optional<Region> Partition(const TileGrid& grid, Extent elements,
+                                         Extent row_elements);
   bool IsPartition(const TileGrid& grid) const {
-    return rows == scale * grid.rows && offsets == Range{0, scale - 1};
+    return rows == scale * grid.rows && offsets == Bounds{0, scale - 1};
   }
-  int64_t halo() const { return offsets.max - offsets.min + 1 - scale; }
+  Extent halo() const { return offsets.max - offsets.min + 1 - scale; }
   // From Origin on, so that some may lie outside the array.
-  int64_t SpannedRows(const TileGrid& grid) const { return scale * grid.tile_rows + halo(); }
+  Extent SpannedRows(const TileGrid& grid) const { return scale * grid.tile_rows + halo(); }
 
   Index Origin(const Tile& tile) const { return tile.first_row * scale + offsets.min; }
   // The rows that the array does have.
@@ -58,13 +58,13 @@ struct Region {
 };
 
 // The last of `sizes`, whose product is `row_elements`.
-llvm::ArrayRef<int64_t> RowSizes(llvm::ArrayRef<int64_t> sizes, int64_t row_elements);
+llvm::ArrayRef<Extent> RowSizes(llvm::ArrayRef<Extent> sizes, Extent row_elements);
 
 // Loops over the region `loops` of `sizes` that read an array at `offset`, an expression in
 // VariablePosition(sizes) and in inner variables.
 struct RegionRead {
   Region loops;
-  llvm::ArrayRef<int64_t> sizes;
+  llvm::ArrayRef<Extent> sizes;
   Index offset;
 
   // In terms of the variables kSlab and kRow, and of a position within the row.
@@ -75,7 +75,7 @@ struct RegionRead {
 // The least region of an array that holds all that `reads` need, with the longest rows that will
 // do. Nothing if what they need does not move along steadily with the tile.
 std::optional<Region> RegionNeeded(const TileGrid& grid, llvm::ArrayRef<RegionRead> reads,
-                                   llvm::ArrayRef<int64_t> sizes);
+                                   llvm::ArrayRef<Extent> sizes);
 
 }  // namespace hlo2cpp
 

@@ -42,7 +42,7 @@ struct Routine {
     std::string wrapper = {};  // A type, such as "rt::Packed<float>", that takes the pointer.
     // If not empty, a prologue may compute the operand block by block in place of an array in
     // memory. These are its sizes as a dense batch of matrices.
-    Dims generated_sizes = {};
+    Extents generated_sizes = {};
     int64_t tiled_dim = -1;  // Of the view, if a call for a tile reads only part of it.
   };
 
@@ -57,10 +57,10 @@ struct Routine {
   std::vector<Operand> operands;      // The first of the op's. It needs no others.
   std::vector<Value> results;         // The last of the op's. The graph uses no others.
   // If not empty, the sizes of the one result as a batch of matrices.
-  Dims sizes;
+  Extents sizes;
   // The same, as the routine finishes it block by block. It can run an epilogue on each block while
   // that is in cache.
-  Dims blocks;
+  Extents blocks;
   // A dot of the last two operands, which is in the first prologue's block when that is called.
   const Instruction* product = nullptr;
   std::optional<RoutineTile> tile;  // If the call is for one.
@@ -82,7 +82,7 @@ inline Routine::Routine(const Instruction& described) : op(&described) {
 // An operand as a `pack` makes it.
 struct PackedForm {
   Packing packing;
-  int64_t element_count;     // Of the op's own type, or of bytes if it is narrow.
+  Extent element_count;      // Of the op's own type, or of bytes if it is narrow.
   bool is_repeated = false;  // Whether the batch is one matrix repeated, which is packed just once.
 };
 

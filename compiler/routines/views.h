@@ -13,14 +13,14 @@ struct StridedView {
   // The start of a dynamic slice, a signed scalar. Clamped to [0, limit], it moves the whole view.
   struct Shift {
     Value start;
-    int64_t limit;
-    int64_t stride;
+    Extent limit;
+    Extent stride;
   };
 
   Value value;
-  int64_t offset = 0;
-  Dims sizes;
-  Dims strides;
+  Extent offset = 0;
+  Extents sizes;
+  Extents strides;
   llvm::SmallVector<Shift, 0> shifts = {};
 
   ElementType type() const { return value.shape().type(); }

@@ -59,6 +59,12 @@ struct Dimensions {
   auto Fields() const { return std::tie(dims); }
 };
 
+// size.
+struct SizeValue {
+  Extent extent;
+  auto Fields() const { return std::tie(extent); }
+};
+
 // compare.
 struct Comparison {
   Direction direction = Direction::kEq;
@@ -75,25 +81,25 @@ struct Precision {
 
 // slice. (The sizes of a dynamic-slice are its shape.)
 struct SliceBounds {
-  Dims starts;
-  Dims limits;
+  Extents starts;
+  Extents limits;
   Dims strides;
   auto Fields() const { return std::tie(starts, limits, strides); }
 };
 
 // pad.
 struct Padding {
-  Dims low;
-  Dims high;
+  Extents low;
+  Extents high;
   Dims interior;
   auto Fields() const { return std::tie(low, high, interior); }
 };
 
 struct WindowDim {
-  int64_t size = 1;
+  Extent size = 1;
   int64_t stride = 1;
-  int64_t pad_low = 0;
-  int64_t pad_high = 0;
+  Extent pad_low = 0;
+  Extent pad_high = 0;
   int64_t base_dilation = 1;
   int64_t window_dilation = 1;
   bool reversed = false;
@@ -139,7 +145,7 @@ struct IndexingDims {
   Dims operand_batching_dims;  // operand_batching_dims, input_batching_dims
   Dims indices_batching_dims;  // start_indices_batching_dims, scatter_indices_batching_dims
   int64_t index_vector_dim = 0;
-  Dims slice_sizes;  // Of gather only.
+  Extents slice_sizes;  // Of gather only.
   auto Fields() const {
     return std::tie(window_dims, collapsed_dims, index_map, operand_batching_dims,
                     indices_batching_dims, index_vector_dim, slice_sizes);
@@ -183,16 +189,16 @@ struct Packing {
   Role role = Role::kRhs;
   // The true layout depends on the processor, so interpreters use these strides instead. Those of a
   // product's batch, and of the rows of its left operand, are true ones.
-  Dims strides;
+  Extents strides;
   // Of a product.
   int64_t contracting_dim = 0;
   // If set, the packed array is the bytes of one matrix, and the strides are zeros. An unpack may
   // repeat it, or give it another shape.
   std::optional<NarrowFormat> narrow = {};
-  Dims matrix_sizes = {};  // Of that matrix, as the pack's first operand.
+  Extents matrix_sizes = {};  // Of that matrix, as the pack's first operand.
   // Of a convolution.
   ConvolutionDims convolution = {};
-  Dims output_sizes = {};  // Along the window's dimensions.
+  Extents output_sizes = {};  // Along the window's dimensions.
   auto Fields() const {
     return std::tie(role, strides, contracting_dim, narrow, matrix_sizes, convolution,
                     output_sizes);
@@ -203,7 +209,7 @@ struct Packing {
 struct TripLimit {
   static constexpr int64_t kNone = -1;
 
-  int64_t trips = kNone;
+  Extent trips = kNone;
   auto Fields() const { return std::tie(trips); }
 };
 
@@ -266,9 +272,10 @@ bool operator==(const T& a, const T& b) {
 
 using Attributes =
     std::variant<std::monostate, ConstantValue, ElidedConstant, FlatOperands, ParameterNumber,
-                 TupleIndex, Dimensions, Comparison, Precision, SliceBounds, Padding, Window,
-                 ConvolutionDims, DotDims, IndexingDims, TopKOrder, FftKind, FftTable, Packing,
-                 TripLimit, ScalarCode, Triangle, BatchNorm, RngBits, Rng, Collective, CustomCall>;
+                 TupleIndex, Dimensions, SizeValue, Comparison, Precision, SliceBounds, Padding,
+                 Window, ConvolutionDims, DotDims, IndexingDims, TopKOrder, FftKind, FftTable,
+                 Packing, TripLimit, ScalarCode, Triangle, BatchNorm, RngBits, Rng, Collective,
+                 CustomCall>;
 
 }  // namespace hlo2cpp
 

@@ -8,12 +8,14 @@ namespace hlo2cpp {
 
 Module Clone(const Module& module) {
   // Naming every field makes a new one fail to compile here.
-  const auto& [name, computations, entry, aliases, elided_constants, kept_parameters, device_count,
-               arithmetic, returns_effect_token] = module;
+  const auto& [name, computations, entry, aliases, sizes, size_assertions, elided_constants,
+               kept_parameters, device_count, arithmetic, returns_effect_token] = module;
   Module clone{name,
                {},
                nullptr,
                aliases,
+               sizes,
+               size_assertions,
                elided_constants,
                kept_parameters,
                device_count,

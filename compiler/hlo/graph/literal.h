@@ -18,15 +18,16 @@ uint64_t EncodeFloat(ElementType type, double value);
 
 class Literal {
  public:
-  // All zeros.
-  explicit Literal(Shape shape) : shape_(std::move(shape)), bytes_(shape_.byte_count()) {}
+  // All zeros. Its shape is static.
+  explicit Literal(Shape shape) : shape_(std::move(shape)), bytes_(shape_.byte_count().value()) {}
   // A scalar of any type. An integer type must hold `value`.
   static Literal Scalar(ElementType type, double value);
   static Literal ScalarFromBits(ElementType type, uint64_t bits);
 
   const Shape& shape() const { return shape_; }
   ElementType type() const { return shape_.type(); }
-  int64_t size() const { return shape_.element_count(); }
+  int64_t size() const { return shape_.element_count().value(); }
+  Dims dims() const { return shape_.dims().values(); }
   llvm::ArrayRef<uint8_t> bytes() const { return bytes_; }
   llvm::MutableArrayRef<uint8_t> mutable_bytes() { return bytes_; }
 

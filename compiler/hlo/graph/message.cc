@@ -25,6 +25,13 @@ void Append(std::string& out, const Dims& dims) {
   AppendAbridged(out, "{" + llvm::join(llvm::map_range(dims, llvm::itostr), ",") + "}");
 }
 
+void Append(std::string& out, Extent extent) { AppendAbridged(out, extent.ToString()); }
+
+void Append(std::string& out, const Extents& extents) {
+  const auto texts = llvm::map_range(extents, [](Extent extent) { return extent.ToString(); });
+  AppendAbridged(out, "{" + llvm::join(texts, ",") + "}");
+}
+
 void Append(std::string& out, Quoted quoted) {
   out += '\'';
   AppendAbridged(out, quoted.text);

@@ -25,7 +25,9 @@ struct Counted {
 void Append(std::string& out, const char* text);
 void Append(std::string& out, llvm::StringRef text);
 void Append(std::string& out, int64_t number);
+void Append(std::string& out, Extent extent);
 void Append(std::string& out, const Dims& dims);
+void Append(std::string& out, const Extents& extents);
 void Append(std::string& out, const Shape& shape);
 void Append(std::string& out, Quoted quoted);
 void Append(std::string& out, Counted counted);

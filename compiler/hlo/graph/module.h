@@ -94,11 +94,23 @@ struct KeptParameter {
   std::shared_ptr<const Literal> initial;  // Null for zeros.
 };
 
+// What the sizes must satisfy, beyond the range of each variable.
+struct SizeAssertion {
+  bool AlwaysHolds() const { return is_equality ? lhs == rhs : IsAtMost(lhs, rhs); }
+
+  Extent lhs;
+  Extent rhs;
+  bool is_equality = false;  // Otherwise lhs is at most rhs.
+  std::string reason = {};   // For the user, as in "for the slice at model.py:12". Untrusted text.
+};
+
 struct Module {
   std::string name;
   std::vector<std::unique_ptr<Computation>> computations;
   Computation* entry = nullptr;
   std::vector<Alias> aliases;
+  std::vector<Extent> sizes;  // The variables that are chosen at run time.
+  std::vector<SizeAssertion> size_assertions;
   // In order of appearance in the text. One stays here, an argument, even if it is never used.
   // The weights come last.
   std::vector<ElidedConstantInfo> elided_constants;

@@ -120,6 +120,7 @@ constexpr OpcodeInfo kOpcodes[] = {
     {Opcode::kRngBitGenerator, "rng-bit-generator", 1},
     {Opcode::kScatter, "scatter", kVariadic},
     {Opcode::kSelectAndScatter, "select-and-scatter", 3},
+    {Opcode::kSize, "size", 0},
     {Opcode::kSlice, "slice", 1},
     {Opcode::kSort, "sort", kVariadic},
     {Opcode::kTopK, "topk", 1},

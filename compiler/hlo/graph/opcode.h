@@ -128,6 +128,7 @@ enum class Opcode : uint8_t {
   kRngBitGenerator,
   kScatter,
   kSelectAndScatter,
+  kSize,  // Ours: an integer scalar that follows from the sizes chosen at run time.
   kSlice,
   kSort,
   kTopK,

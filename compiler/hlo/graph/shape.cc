@@ -7,17 +7,48 @@
 
 namespace hlo2cpp {
 
-int64_t Product(llvm::ArrayRef<int64_t> sizes) {
-  int64_t product = 1;
-  for (int64_t size : sizes) product *= size;
+namespace {
+
+template <typename Number>
+Number ProductOf(llvm::ArrayRef<Number> sizes) {
+  Number product = 1;
+  for (Number size : sizes) product *= size;
   return product;
 }
 
-Dims RowMajorStrides(llvm::ArrayRef<int64_t> sizes) {
-  Dims strides(sizes.size(), 1);
+template <typename List, typename Number>
+List StridesOf(llvm::ArrayRef<Number> sizes) {
+  List strides(sizes.size(), Number{1});
   for (size_t i = sizes.size(); i > 1; --i) strides[i - 2] = strides[i - 1] * sizes[i - 1];
   return strides;
 }
+
+template <typename List, typename Number>
+List PickFrom(llvm::ArrayRef<Number> values, llvm::ArrayRef<int64_t> positions) {
+  List picked;
+  for (int64_t position : positions) picked.push_back(values[position]);
+  return picked;
+}
+
+}  // namespace
+
+bool Extents::is_static() const {
+  return llvm::all_of(*this, [](Extent extent) { return extent.is_static(); });
+}
+
+Dims Extents::values() const {
+  return Dims(llvm::map_range(*this, [](Extent extent) { return extent.value(); }));
+}
+
+Dims Extents::max() const {
+  return Dims(llvm::map_range(*this, [](Extent extent) { return extent.max(); }));
+}
+
+int64_t Product(llvm::ArrayRef<int64_t> sizes) { return ProductOf(sizes); }
+Extent Product(llvm::ArrayRef<Extent> sizes) { return ProductOf(sizes); }
+
+Dims RowMajorStrides(llvm::ArrayRef<int64_t> sizes) { return StridesOf<Dims>(sizes); }
+Extents RowMajorStrides(llvm::ArrayRef<Extent> sizes) { return StridesOf<Extents>(sizes); }
 
 Dims AllDims(int64_t rank) { return OtherDims(rank, {}); }
 
@@ -30,15 +61,22 @@ Dims OtherDims(int64_t rank, llvm::ArrayRef<int64_t> first, llvm::ArrayRef<int64
 }
 
 Dims Pick(llvm::ArrayRef<int64_t> values, llvm::ArrayRef<int64_t> positions) {
-  Dims picked;
-  for (int64_t position : positions) picked.push_back(values[position]);
-  return picked;
+  return PickFrom<Dims>(values, positions);
+}
+
+Extents Pick(llvm::ArrayRef<Extent> values, llvm::ArrayRef<int64_t> positions) {
+  return PickFrom<Extents>(values, positions);
 }
 
 Shape Shape::Tuple(std::vector<Shape> elements) {
   Shape tuple;
   tuple.elements_ = std::move(elements);
   return tuple;
+}
+
+bool Shape::is_static() const {
+  return dims_.is_static() &&
+         llvm::all_of(elements_, [](const Shape& element) { return element.is_static(); });
 }
 
 std::vector<Shape> Shape::Leaves() const {
@@ -54,7 +92,7 @@ std::string Shape::ToString() const {
     for (const Shape& element : elements_) parts.push_back(element.ToString());
     return "(" + llvm::join(parts, ", ") + ")";
   }
-  for (int64_t dim : dims_) parts.push_back(std::to_string(dim));
+  for (Extent dim : dims_) parts.push_back(dim.ToString());
   return Name(type_).str() + "[" + llvm::join(parts, ",") + "]";
 }
 

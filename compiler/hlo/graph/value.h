@@ -16,7 +16,7 @@ struct Value {
   const Shape& shape() const {
     return op->shape.is_tuple() ? op->shape.elements()[result] : op->shape;
   }
-  int64_t byte_count() const { return shape().byte_count(); }
+  int64_t byte_count() const { return shape().byte_count().max(); }  // At the bounds.
   bool operator==(Value other) const { return op == other.op && result == other.result; }
   bool operator!=(Value other) const { return !(*this == other); }
 };
