@@ -25,6 +25,9 @@ class Workers {
         scratch_stride_(scratch_stride) {}
 
   size_t count() const { return count_; }
+  // These, or else the calling thread alone.
+  Workers If(bool is_worth_sharing) const { return is_worth_sharing ? *this : Workers(scratch_); }
+
   // The calling thread's scratch. It is free between calls of Run.
   std::byte* scratch() const { return scratch_; }
 

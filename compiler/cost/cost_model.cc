@@ -43,6 +43,10 @@ double KernelCycles(const Machine& machine, double arithmetic_cycles, double byt
   return std::max(arithmetic_cycles, bytes * CyclesPerByte(machine, bytes));
 }
 
+double LeastCyclesForThreads(const Machine& machine) {
+  return kMinTasks * kHandoffsPerTask * machine.handoff_cycles;
+}
+
 int64_t TaskCount(const Machine& machine, double cycles) {
   const double tasks = cycles / (kHandoffsPerTask * machine.handoff_cycles);
   if (tasks < kMinTasks) return 1;

@@ -72,6 +72,8 @@ double CyclesPerByte(const Machine& machine, double working_set);
 // Arithmetic and memory overlap, so the slower of the two counts.
 double KernelCycles(const Machine& machine, double arithmetic_cycles, double bytes);
 
+// Less work than this is not worth sharing out.
+double LeastCyclesForThreads(const Machine& machine);
 // How many tasks for threads so much work is worth.
 int64_t TaskCount(const Machine& machine, double cycles);
 

@@ -4,6 +4,8 @@
 #include <string>
 #include <vector>
 
+#include "compiler/hlo/graph/sizes.h"
+#include "compiler/routines/runtime_shapes.h"
 #include "llvm/ADT/StringExtras.h"
 
 namespace hlo2cpp {
@@ -40,7 +42,7 @@ std::vector<Argument> ArgumentsOf(const ir::CallRoutine& call, const FunctionTex
   const std::string scratch =
       call.worker_scratch != nullptr ? text.pointers.Bytes(*call.worker_scratch) : "nullptr";
   std::vector<Argument> arguments = {
-      {call.uses_threads ? "context.workers" : CallText("rt::Workers", scratch)}};
+      {call.uses_threads ? WorkersText(call.threshold) : CallText("rt::Workers", scratch)}};
   if (routine.shape) arguments.push_back({text.definitions.Of(*routine.shape, *routine.op)});
   if (routine.tile && call.tile_size != routine.tile->size) {
     arguments.back().text +=
@@ -78,29 +80,35 @@ std::string ArrayType(const std::string& element, size_t count) {
   return "std::array<" + element + ", " + std::to_string(count) + ">";
 }
 
-// Defines the hlo2cpp_shape of each operand and result, and returns the name of their array.
-std::string DefineShapes(const ir::CallUser& call, Definitions& definitions) {
+// The array of the hlo2cpp_shape of each operand and result. If those are static, it is a constant.
+std::string ShapesText(const ir::CallUser& call, Definitions& definitions) {
   std::vector<Shape> shapes;
   for (size_t i = 0; i < call.operands.size(); ++i) shapes.push_back(call.op->operand(i)->shape);
   for (size_t i = 0; i < call.results.size(); ++i)
     shapes.push_back(Value{call.op, static_cast<int>(i)}.shape());
+  const auto array = [&](const std::string& element, size_t count, const std::string& initializer) {
+    const std::string type = ArrayType(element, count);
+    return IsStatic(*call.op) ? definitions.Of({type, initializer}, *call.op) : type + initializer;
+  };
   Strings rows;
   for (const Shape& shape : shapes) {
     Strings sizes;
-    for (const int64_t size : shape.dims()) sizes.push_back(std::to_string(size));
+    for (const Extent size : shape.dims()) sizes.push_back(size.ToCpp());
     const std::string dims =
-        sizes.empty()
-            ? "nullptr"
-            : definitions.Of({ArrayType("int64_t", sizes.size()), Braced(sizes)}, *call.op) +
-                  ".data()";
+        sizes.empty() ? "nullptr" : array("int64_t", sizes.size(), Braced(sizes)) + ".data()";
     rows.push_back(Braced({Quoted(Name(shape.type())), std::to_string(shape.rank()), dims,
-                           std::to_string(shape.element_count())}));
+                           ListedSize(shape.element_count())}));
   }
-  return definitions.Of({ArrayType("hlo2cpp_shape", rows.size()), Braced({Braced(rows)})},
-                        *call.op);
+  return array("hlo2cpp_shape", rows.size(), Braced({Braced(rows)}));
 }
 
 }  // namespace
+
+std::string WorkersText(ir::ThreadThreshold threshold) {
+  if (threshold.is_always_met()) return "context.workers";
+  return "context.workers.If(" + threshold.work.ToCpp() + " >= " + std::to_string(threshold.least) +
+         ")";
+}
 
 void PrintRoutineCall(const ir::CallRoutine& call, const FunctionText& text,
                       llvm::function_ref<std::string(size_t callback)> lambda,
@@ -134,7 +142,7 @@ void PrintUserCall(const ir::CallUser& call, const FunctionText& text) {
   };
   const std::string succeeds =
       CallText("rt::CallUser", {"context", "::" + target.symbol, Quoted(target.symbol),
-                                DefineShapes(call, text.definitions),
+                                ShapesText(call, text.definitions),
                                 text.definitions.OfText(target.config, *call.op),
                                 pointers(call.operands), pointers(call.results)});
   text.out.Line("if (!" + succeeds + ") return;");

@@ -22,6 +22,9 @@ void PrintRoutineCall(const ir::CallRoutine& call, const FunctionText& text,
 
 void PrintUserCall(const ir::CallUser& call, const FunctionText& text);
 
+// The instance's threads, at the sizes where they repay their handoff.
+std::string WorkersText(ir::ThreadThreshold threshold);
+
 }  // namespace hlo2cpp
 
 #endif  // HLO2CPP_COMPILER_EMIT_CALL_PRINTER_H_

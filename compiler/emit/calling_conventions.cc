@@ -80,7 +80,9 @@ CallingConventions::CallingConventions(const ir::Program& program) {
       ir::ForEachField<const Buffer*>(op, [&](const Buffer* buffer) {
         if (buffer != nullptr) NoteUse(*buffer, convention);
       });
+      convention.uses_sizes |= UsesSizes(op);
       if (!op.Is<ir::Call>()) return;
+      convention.uses_sizes |= Of(*op.Get<ir::Call>().callee).uses_sizes;
       convention.takes_args |= Of(*op.Get<ir::Call>().callee).takes_args;
       convention.takes_results |= Of(*op.Get<ir::Call>().callee).takes_results;
     });

@@ -20,6 +20,8 @@ struct CallingConvention {
   bool takes_args = false;
   bool takes_results = false;
   bool takes_call_number = false;
+  // A kernel then takes them next. Any other function has them from its context.
+  bool uses_sizes = false;
 };
 
 class CallingConventions {

@@ -66,8 +66,7 @@ std::string Subscript(const SliceBounds& bounds) {
   Strings ranges;
   for (const auto [start, limit, stride] :
        llvm::zip(bounds.starts, bounds.limits, bounds.strides)) {
-    ranges.push_back(std::to_string(start) +
-                     (limit == start + 1 ? "" : ":" + std::to_string(limit)) +
+    ranges.push_back(start.ToString() + (limit == start + 1 ? "" : ":" + limit.ToString()) +
                      (stride == 1 ? "" : ":" + std::to_string(stride)));
   }
   return "[" + llvm::join(ranges, ", ") + "]";
@@ -164,6 +163,7 @@ class FormulaPrinter {
     }
     if (op.Is(Opcode::kBroadcast) && op.operand(0)->shape.element_count() == 1)
       return Operand(op.operand(0));
+    if (const auto* size = op.GetIf<SizeValue>()) return {"size(" + size->extent.ToString() + ")"};
     if (op.Is(Opcode::kSlice))
       return {Operand(op.operand(0)).AtLeast(kPrimary) + Subscript(op.Get<SliceBounds>())};
     Strings arguments;

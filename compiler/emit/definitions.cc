@@ -26,9 +26,17 @@ std::string Definitions::Of(const ir::Function& function) {
 std::string Definitions::Of(const Routine::NamedConstant& shape, const Instruction& op) {
   std::string& name = by_text_[shape.type + shape.initializer];
   if (!name.empty()) return name;
-  name = NewName("kShapeOf", ReadableName(op));
   CodeWriter out;
-  out.Line("constexpr " + shape.type + " " + name + " = " + shape.initializer + ";");
+  if (shape.depends_on_sizes) {
+    const std::string function = NewName("ShapeOf", ReadableName(op));
+    name = function + "(sizes)";
+    out.Open("HWY_INLINE " + shape.type + " " + function + "(Sizes sizes)");
+    out.Line("return " + shape.initializer + ";");
+    out.Close();
+  } else {
+    name = NewName("kShapeOf", ReadableName(op));
+    out.Line("constexpr " + shape.type + " " + name + " = " + shape.initializer + ";");
+  }
   code_.functions += CommentOn(op) + out.text() + "\n";
   return name;
 }

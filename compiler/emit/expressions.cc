@@ -162,13 +162,12 @@ Expressions::Expression Expressions::Build(const Op& op) {
   }
   if (const auto* value = op.GetIf<ir::IndexValue>()) {
     if (op.lanes)
-      return {
-          RuntimeCall(op, "Steps", kLanes, {Text(value->index), std::to_string(value->stride)})};
+      return {RuntimeCall(op, "Steps", kLanes, {Text(value->index), value->stride.ToCpp()})};
     return {"static_cast<" + ValueTypeName(op.type) + ">(" + Text(value->index) + ")"};
   }
   if (const auto* test = op.GetIf<ir::InRange>()) {
-    return {CallText("rt::InRange", {Text(test->index), std::to_string(test->range.min),
-                                     std::to_string(test->range.max)})};
+    return {CallText("rt::InRange",
+                     {Text(test->index), test->range.min.ToCpp(), test->range.max.ToCpp()})};
   }
   if (op.Is<ir::ActiveLanes>())
     return {CallText("rt::FirstLanes", {Tag(WidestType(op.lanes), op.lanes), "count"})};
@@ -221,17 +220,17 @@ Expressions::Expression Expressions::BuildAcrossLanes(const Op& op) {
 
 std::string Expressions::BuildLoad(const Op& op) {
   if (op.Is<ir::Gather>() && op.lanes.is_narrow()) {
-    return RuntimeCall(op, "LookUp<" + std::to_string(op.buffer()->element_count()) + ">", kGather,
+    return RuntimeCall(op, "LookUp<" + op.buffer()->element_count().ToCpp() + ">", kGather,
                        {pointers_.Address(*op.buffer()), Text(op.operands[0])});
   }
   if (op.Is<ir::Gather, ir::GatherWords>()) {
     const auto* words = op.GetIf<ir::GatherWords>();
-    const int64_t size = op.buffer()->element_count();
+    const Extent size = op.buffer()->element_count();
     std::string function = "Gather";
     if (words != nullptr) {
       function += "Words<" + std::to_string(words->element_count) + ">";
-    } else if (size <= kMaxShuffledTable) {
-      function += "FromTable<" + std::to_string(size) + ">";
+    } else if (IsStaticAtMost(size, kMaxShuffledTable)) {
+      function += "FromTable<" + size.ToCpp() + ">";
     }
     return RuntimeCall(op, function, kGather,
                        WithCount({pointers_.Address(*op.buffer()), Text(op.operands[0])}));
@@ -248,8 +247,10 @@ std::string Expressions::BuildLoad(const Op& op) {
     return stored == op.type ? element : ValueTypeName(op.type) + "{" + element + "}";
   }
   if (may_quiet_nans) return RuntimeCall(op, "LoadQuietly", kMemory, WithCount({Address(access)}));
+  if (!stride.is_static())
+    return RuntimeCall(op, "LoadSpaced", kMemory, WithCount({Address(access), stride.ToCpp()}));
   if (stride != 1)
-    return RuntimeCall(op, "LoadStrided<" + std::to_string(stride) + ">", kMemory,
+    return RuntimeCall(op, "LoadStrided<" + stride.ToCpp() + ">", kMemory,
                        WithCount({Address(access)}));
   if (stored != op.type || vector_loop_->Get<ir::For>().is_partial)
     return RuntimeCall(op, "Load", kMemory, WithCount({Address(access)}));
@@ -280,8 +281,12 @@ std::string Expressions::StoreText(const Op& store) {
                      vector_loop_->Get<ir::For>().is_partial ? "count" : "rt::AllLanes{}");
     return RuntimeCall(store, "StoreInterleaved", kMemory, arguments);
   }
-  return RuntimeCall(store, stride == 1 ? "Store" : "StoreStrided<" + std::to_string(stride) + ">",
-                     kMemory, WithCount(arguments));
+  if (!stride.is_static()) {
+    arguments.push_back(stride.ToCpp());
+    return RuntimeCall(store, "StoreSpaced", kMemory, WithCount(arguments));
+  }
+  return RuntimeCall(store, stride == 1 ? "Store" : "StoreStrided<" + stride.ToCpp() + ">", kMemory,
+                     WithCount(arguments));
 }
 
 Expressions::Expression Expressions::BuildCompute(const Op& op) {

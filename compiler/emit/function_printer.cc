@@ -23,8 +23,9 @@ constexpr size_t kMaxNestedText = 48;
 constexpr const char* kLoopNames[] = {"i", "j", "k", "l", "m", "n"};
 constexpr const char* kCopyHeader = "runtime/ops/copy.h";
 
-Identifiers ReservedNames(const ir::Function& function) {
+Identifiers ReservedNames(const ir::Function& function, const CallingConvention& convention) {
   Identifiers names;
+  if (convention.uses_sizes) names.Reserve("sizes");
   for (const char* name : {"context", "args", "results"}) names.Reserve(name);
   if (!function.is_kernel()) {
     for (const char* name : {Pointers::kTaskScratch, "first_task", "end_task", "batch", "row_begin",
@@ -44,7 +45,7 @@ class FunctionPrinter {
         convention_(conventions.Of(function)),
         definitions_(definitions),
         code_(definitions.code()),
-        names_(ReservedNames(function)),
+        names_(ReservedNames(function, convention_)),
         pointers_(function, convention_, out_, names_, definitions),
         expressions_(names_, pointers_, code_.runtime_headers),
         unnamed_(function.body) {}
@@ -62,6 +63,8 @@ class FunctionPrinter {
     }
     PrintBlock(function_.body);
     whole.Open(signature);
+    if (convention_.uses_sizes && !function_.is_kernel())
+      whole.Line("[[maybe_unused]] const Sizes sizes = SizesAt(context.sizes);");
     for (const std::string& declaration : expressions_.Declarations()) whole.Line(declaration);
     whole.Append(out_.text());
     whole.Close();
@@ -123,9 +126,9 @@ class FunctionPrinter {
   void Print(const Op& /*op*/, const ir::CopyTransposed& copy) {
     code_.runtime_headers.insert("runtime/ops/transpose-inl.h");
     out_.Line(CallText("rt::CopyTransposed",
-                       {expressions_.Address(copy.source), std::to_string(copy.source_stride),
+                       {expressions_.Address(copy.source), copy.source_stride.ToCpp(),
                         expressions_.Text(copy.rows), expressions_.Text(copy.columns),
-                        expressions_.Address(copy.target), std::to_string(copy.target_stride)}) +
+                        expressions_.Address(copy.target), copy.target_stride.ToCpp()}) +
               ";");
   }
 
@@ -168,7 +171,7 @@ class FunctionPrinter {
     Walk(op.body(), [&](const Op& inner) { uses_scratch |= inner.Is<ir::Allocate, ir::Lap>(); });
     const std::string scratch =
         uses_scratch ? std::string("std::byte* ") + Pointers::kTaskScratch : "std::byte*";
-    out_.Open("context.workers.RunRanges(" + std::to_string(loop.task_count) + ", " +
+    out_.Open(WorkersText(loop.threshold) + ".RunRanges(" + loop.task_count.ToCpp() + ", " +
               Lambda({loop.first, loop.end}, op.body(), scratch));
     pointers_.set_in_task(true);
     PrintScope(op.body());
@@ -181,15 +184,15 @@ class FunctionPrinter {
     for (const auto [current, next] : loop.double_buffers) {
       code_.runtime_headers.insert(kCopyHeader);
       const Strings arguments = {pointers_.NameOf(*current), pointers_.NameOf(*next),
-                                 std::to_string(next->element_count())};
+                                 next->element_count().ToCpp()};
       pairs.push_back(names_.Claim(arguments[0] + "_buffers"));
       out_.Line(CallText("rt::DoubleBuffer " + pairs.back(), arguments) + ";");
     }
     pointers_.EnterBlock();
     if (loop.trips) {
       const std::string trip = names_.Claim("trip");
-      out_.Open("for (int64_t " + trip + " = 0; " + trip + " < " + std::to_string(*loop.trips) +
-                "; ++" + trip + ")");
+      out_.Open("for (int64_t " + trip + " = 0; " + trip + " < " + loop.trips->ToCpp() + "; ++" +
+                trip + ")");
     } else {
       out_.Open("while (true)");
     }
@@ -225,6 +228,7 @@ class FunctionPrinter {
     if (callee.takes_args) arguments.emplace_back("args");
     if (callee.takes_results) arguments.emplace_back("results");
     if (callee.takes_call_number) arguments.push_back(std::to_string(conventions_.NumberOf(call)));
+    if (callee.uses_sizes && call.callee->is_kernel()) arguments.emplace_back("sizes");
     for (const Index& index : call.indices) arguments.push_back(expressions_.Text(index));
     for (const auto [parameter, start] : llvm::zip(call.callee->parameters, call.arguments)) {
       if (!callee.IsPassed(parameter)) continue;
@@ -294,6 +298,7 @@ class FunctionPrinter {
     if (convention_.takes_results) parameters.push_back(unused + "void* const* results");
     if (convention_.takes_call_number)
       parameters.push_back("int64_t " + names_.Claim(pointers_.CallNumber()));
+    if (convention_.uses_sizes && function_.is_kernel()) parameters.emplace_back("Sizes sizes");
     for (const ir::Binding& parameter : function_.index_parameters) {
       const std::string name = names_.Claim(parameter.name);
       expressions_.NameVariable(parameter.id, name);

@@ -33,7 +33,7 @@ std::string Pointers::Locate(llvm::ArrayRef<const ir::Access*> starts, const std
   std::vector<std::string> constants;
   for (const ir::Access* start : starts) {
     numbers.push_back(start->buffer->number);
-    offsets.push_back(start->Offset().constant());
+    offsets.push_back(start->Offset().constant().value());
     if (first.storage == Storage::kConstant)
       constants.push_back(definitions_.OfData(*start->buffer));
   }
@@ -70,7 +70,7 @@ std::string Pointers::Locate(llvm::ArrayRef<const ir::Access*> starts, const std
 std::string Pointers::Declaration(const ir::Buffer& buffer, const std::string& name) {
   if (buffer.storage == Storage::kStack) {
     return StorageTypeName(buffer.type) + " " + name +
-           (IsScalar(buffer) ? "" : "[" + std::to_string(buffer.element_count()) + "]");
+           (IsScalar(buffer) ? "" : "[" + buffer.element_count().ToCpp() + "]");
   }
   const ir::Access start = ir::AccessAt(buffer, 0);
   const std::string pointer = buffer.storage == Storage::kParameter

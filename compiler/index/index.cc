@@ -46,6 +46,12 @@ int64_t Index::size() const {
   return size;
 }
 
+bool Index::is_static() const {
+  bool is_static = true;
+  ForEachExtent([&](Extent extent) { is_static = is_static && extent.is_static(); });
+  return is_static;
+}
+
 bool Index::is_affine() const {
   return llvm::all_of(terms_, [](const Term& term) { return term.atom->kind == Kind::kVariable; });
 }

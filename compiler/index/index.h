@@ -47,6 +47,11 @@ struct Bounds {
   Extent max;
 };
 
+// Whether so many things can be written out one by one.
+inline bool IsStaticAtMost(Extent count, int64_t limit) {
+  return count.is_static() && count.value() <= limit;
+}
+
 using VariableId = int;
 struct Atom;
 
@@ -71,6 +76,8 @@ class Index {
   std::optional<int64_t> AsNumber() const {
     return is_constant() ? constant_.AsNumber() : std::nullopt;
   }
+  // Whether it is free of the sizes.
+  bool is_static() const;
   Bounds bounds() const;
   Range range() const { return bounds().hull(); }
   // The number of atoms, nested ones included.

@@ -12,14 +12,14 @@ Buffer Buffer::Of(Storage storage, std::string name, const Shape& shape) {
   return buffer;
 }
 
-Dims Buffer::bounds() const {
-  Dims bounds;
-  for (const Index& extent : extents) bounds.push_back(extent.range().max);
+Extents Buffer::bounds() const {
+  Extents bounds;
+  for (const Index& extent : extents) bounds.push_back(extent.bounds().max);
   return bounds;
 }
 
 Access AccessAt(const Buffer& buffer, const Index& offset) {
-  const Dims bounds = buffer.bounds();
+  const Extents bounds = buffer.bounds();
   if (Product(bounds) == 0) return {&buffer, Position(bounds.size())};
   Access access{&buffer, Unflatten(offset, bounds)};
   // The offset's range may be too loose to show that the outermost index needs no remainder.

@@ -33,10 +33,10 @@ struct Buffer {
   // For the arrays of `shape`.
   static Buffer Of(Storage storage, std::string name, const Shape& shape);
 
-  // The greatest value of each extent. Memory is laid out for these.
-  Dims bounds() const;
-  int64_t element_count() const { return Product(bounds()); }
-  int64_t byte_count() const { return element_count() * ByteWidth(type); }
+  // The greatest value of each extent at the current sizes. Memory is laid out for these.
+  Extents bounds() const;
+  Extent element_count() const { return Product(bounds()); }
+  int64_t byte_count() const { return element_count().max() * ByteWidth(type); }  // At the most.
   bool is_allocated() const { return storage >= Storage::kStack; }
 
   Storage storage;

@@ -121,12 +121,12 @@ void OpBuilder::AddBlock(Op* op, llvm::function_ref<void()> build) {
 Op* OpBuilder::Fold(const Op& op) {
   if (const std::optional<Opcode> opcode = op.opcode()) return FoldCompute(op, *opcode);
   if (const auto* value = op.GetIf<ir::IndexValue>()) {
-    return !op.lanes && value->index.is_constant() ? Constant(op.type, value->index.constant())
-                                                   : nullptr;
+    const std::optional<int64_t> number = value->index.AsNumber();
+    return !op.lanes && number ? Constant(op.type, *number) : nullptr;
   }
   if (const auto* test = op.GetIf<ir::InRange>()) {
-    if (test->range.Contains(test->index.range())) return Constant(ElementType::kPred, 1);
-    return test->range.Overlaps(test->index.range()) ? nullptr : Constant(ElementType::kPred, 0);
+    if (test->range.Contains(test->index.bounds())) return Constant(ElementType::kPred, 1);
+    return test->range.Excludes(test->index.bounds()) ? Constant(ElementType::kPred, 0) : nullptr;
   }
   if (const auto* round = op.GetIf<Round>())
     return IsRoundedTo(*op.operands[0], round->narrow) ? op.operands[0] : nullptr;
@@ -196,7 +196,7 @@ Op* OpBuilder::Splat(Op* scalar, Lanes lanes) {
   return Add({ir::Splat(), scalar->type, {scalar}, lanes});
 }
 
-Op* OpBuilder::InRange(const Index& index, Range range) {
+Op* OpBuilder::InRange(const Index& index, Bounds range) {
   return Add({ir::InRange{index, range}, ElementType::kPred});
 }
 
@@ -204,7 +204,7 @@ Op* OpBuilder::IndexValue(ElementType type, const Index& index) {
   return Add({ir::IndexValue{index}, type});
 }
 
-Index OpBuilder::Bind(Op* value, Range range, llvm::StringRef name) {
+Index OpBuilder::Bind(Op* value, Bounds range, llvm::StringRef name) {
   if (range.min == range.max) return range.min;
   if (const auto* constant = value->GetIf<ir::Constant>())
     return static_cast<int64_t>(constant->bits);
@@ -248,9 +248,10 @@ void OpBuilder::If(Op* condition, llvm::function_ref<void()> build) {
   }
 }
 
-Op* OpBuilder::ParallelFor(int64_t task_count,
+Op* OpBuilder::ParallelFor(Extent task_count, ThreadThreshold threshold,
                            llvm::function_ref<void(const Index& first, const Index& end)> build) {
-  const ir::ParallelFor loop{task_count, NewVariable("first_task"), NewVariable("end_task")};
+  const ir::ParallelFor loop{task_count, NewVariable("first_task"), NewVariable("end_task"),
+                             threshold};
   Op* op = Add({loop});
   AddBlock(op, [&] {
     build(Index::Variable(loop.first.id, {0, task_count - 1}),

@@ -33,9 +33,9 @@ class OpBuilder {
   Op* Compare(Direction direction, Op* lhs, Op* rhs);
   Op* Select(Op* condition, Op* on_true, Op* on_false);
   Op* Splat(Op* scalar, Lanes lanes);
-  Op* InRange(const Index& index, Range range);
+  Op* InRange(const Index& index, Bounds range);
   Op* IndexValue(ElementType type, const Index& index);
-  Index Bind(Op* value, Range range, llvm::StringRef name);
+  Index Bind(Op* value, Bounds range, llvm::StringRef name);
 
   Op* Load(Access access);
   Op* Store(Access access, Op* value);
@@ -47,7 +47,7 @@ class OpBuilder {
   void For(ir::For loop, llvm::function_ref<void(const Index&)> build);
   void If(Op* condition, llvm::function_ref<void()> build);
   // `build` gets the bounds of a range of tasks.
-  Op* ParallelFor(int64_t task_count,
+  Op* ParallelFor(Extent task_count, ThreadThreshold threshold,
                   llvm::function_ref<void(const Index& first, const Index& end)> build);
 
  private:

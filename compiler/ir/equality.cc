@@ -13,7 +13,7 @@ llvm::SmallVector<ElementType> ForgetMemory(Op& op) {
   static const Buffer kAnywhere{Buffer::Storage::kParameter, "", ElementType::kU8, {kMaxElements}};
   llvm::SmallVector<ElementType> types;
   RewriteFields<Access>(op, [](Access& access) {
-    access.position[0] = access.position[0] - access.position[0].constant();
+    access.position[0] = access.position[0] - access.position[0].constant().constant();
   });
   RewriteFields<const Buffer*>(op, [&](const Buffer*& buffer) {
     if (buffer != nullptr) types.push_back(std::exchange(buffer, &kAnywhere)->type);

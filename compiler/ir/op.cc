@@ -1,5 +1,7 @@
 #include "compiler/ir/op.h"
 
+#include "compiler/hlo/graph/sizes.h"
+
 #include <iterator>
 #include <type_traits>
 #include <utility>
@@ -37,8 +39,18 @@ ElementType RegisterType(ElementType type) {
 }
 
 std::optional<int64_t> For::trips() const {
-  if (!begin.is_constant() || !end.is_constant()) return std::nullopt;
-  return end.constant() - begin.constant();
+  if (!begin.AsNumber() || !end.AsNumber()) return std::nullopt;
+  return length().AsNumber();
+}
+
+Bounds For::bounds() const {
+  const Extent last_end = end.bounds().max;
+  return {begin.bounds().min, (limit ? Min(last_end, *limit) : last_end) - 1};
+}
+
+int64_t For::max_trips() const {
+  const Bounds all = bounds();
+  return std::min(length().range().max, (all.max + 1 - all.min).max());
 }
 
 bool Op::IsValue() const {
@@ -83,10 +95,27 @@ void ForEachField(const Op& op, llvm::function_ref<void(const T&)> visit) {
   std::visit([&](const auto& kind) { Find(kind, visit); }, op.kind);
 }
 template void ForEachField<Index>(const Op&, llvm::function_ref<void(const Index&)>);
+template void ForEachField<Extent>(const Op&, llvm::function_ref<void(const Extent&)>);
 template void ForEachField<Access>(const Op&, llvm::function_ref<void(const Access&)>);
 template void ForEachField<const Buffer*>(const Op&,
                                           llvm::function_ref<void(const Buffer* const&)>);
 template void ForEachField<Binding>(const Op&, llvm::function_ref<void(const Binding&)>);
+
+bool UsesSizes(const Op& op) {
+  bool uses = false;
+  ForEachField<Index>(op, [&](const Index& index) { uses |= !index.is_static(); });
+  ForEachField<Extent>(op, [&](Extent extent) { uses |= !extent.is_static(); });
+  if (const auto* test = op.GetIf<InRange>()) uses |= !test->range.is_static();
+  if (const auto* loop = op.GetIf<While>()) {
+    uses |= !loop->trips.value_or(0).is_static();
+    for (const DoubleBuffer pair : loop->double_buffers) uses |= !pair.next->bounds().is_static();
+  }
+  if (const auto* call = op.GetIf<CallRoutine>()) {
+    const Routine& routine = *call->routine;
+    uses |= !IsStatic(*routine.op) || (routine.shape && routine.shape->depends_on_sizes);
+  }
+  return uses || (op.Is<CallUser>() && !IsStatic(*op.Get<CallUser>().op));
+}
 
 void ForEachVariable(const Op& op, llvm::function_ref<void(VariableId)> visit) {
   ForEachField<Index>(op, [&](const Index& index) { index.ForEachVariable(visit); });

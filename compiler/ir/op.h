@@ -64,26 +64,26 @@ struct Constant {
 
 struct IndexValue {
   Index index;
-  int64_t stride = 0;
+  Extent stride = 0;
   auto Fields() const { return std::tie(index, stride); }
 };
 
 struct InRange {
   Index index;
-  Range range;
+  Bounds range;
   auto Fields() const { return std::tie(index, range); }
 };
 
 // (value) Makes an integer that lies in `range` the value of an index variable.
 struct Bind {
   Binding variable;
-  Range range;
+  Bounds range;
   auto Fields() const { return std::tie(variable, range); }
 };
 
 struct Load {
   Access access;
-  int64_t stride = 0;
+  Extent stride = 0;
   bool may_quiet_nans = false;
   auto Fields() const { return std::tie(access, stride, may_quiet_nans); }
 };
@@ -212,7 +212,7 @@ struct Allocate {
 // (values...) Several vectors are interleaved. It keeps the low bits of an integer.
 struct Store {
   Access access;
-  int64_t stride = 0;
+  Extent stride = 0;
   bool rounds = false;  // Otherwise a float must be one of the buffer's type already.
   auto Fields() const { return std::tie(access, stride, rounds); }
 };
@@ -232,8 +232,8 @@ struct CopyTransposed {
   Access target;
   Index rows;  // Of the source.
   Index columns;
-  int64_t source_stride;
-  int64_t target_stride;
+  Extent source_stride;
+  Extent target_stride;
   auto Fields() const {
     return std::tie(source, target, rows, columns, source_stride, target_stride);
   }
@@ -261,29 +261,38 @@ struct For {
   // Whether an iteration may be done again. The last of a vector loop then goes back as far as it
   // must to fill its lanes, which is cheaper than leaving some out.
   bool may_repeat = false;
-  bool hints_unrolling = false;  // To the C++ compiler.
-  bool is_copy = false;          // It is to become a Copy or a CopyTransposed.
-  int64_t limit = INT64_MAX;     // What `end` is known not to pass, whatever its range says.
+  bool hints_unrolling = false;      // To the C++ compiler.
+  bool is_copy = false;              // It is to become a Copy or a CopyTransposed.
+  std::optional<Extent> limit = {};  // What the variable stays below, whatever `end` says.
 
-  std::optional<int64_t> trips() const;  // If both bounds are constants.
+  // They may still depend on the sizes. The loop then makes length() trips, which may be 0.
+  bool has_constant_bounds() const { return begin.is_constant() && end.is_constant(); }
+  std::optional<int64_t> trips() const;  // If both bounds are numbers.
   Index length() const { return end - begin; }
-  Range range() const { return {begin.range().min, std::min(end.range().max, limit) - 1}; }
-  int64_t max_trips() const {
-    return std::min(length().range().max, range().max + 1 - range().min);
-  }
-  Index index() const { return Index::Variable(variable.id, range()); }
+  Bounds bounds() const;  // Of the variable.
+  int64_t max_trips() const;
+  Index index() const { return Index::Variable(variable.id, bounds()); }
   auto Fields() const {
     return std::tie(begin, end, order, variable, multiple, vectors, is_partial, may_repeat,
                     hints_unrolling, is_copy, limit);
   }
 };
 
+// Threads repay their handoff at the sizes where `work` is at least `least`.
+struct ThreadThreshold {
+  Extent work = 0;
+  int64_t least = 0;
+  bool is_always_met() const { return work.min() >= least; }
+  auto Fields() const { return std::tie(work, least); }
+};
+
 // {body} Runs it on the instance's threads, for ranges [first, end) that hold each task once.
 struct ParallelFor {
-  int64_t task_count;
+  Extent task_count;  // At least 1.
   Binding first;
   Binding end;
-  auto Fields() const { return std::tie(task_count, first, end); }
+  ThreadThreshold threshold = {};
+  auto Fields() const { return std::tie(task_count, first, end, threshold); }
 };
 
 // Loop state that alternates between two buffers, which trade places after each trip. When the loop
@@ -297,7 +306,7 @@ struct DoubleBuffer {
 // {body} Repeats it until a BreakUnless says otherwise, or for `trips`.
 struct While {
   std::vector<DoubleBuffer> double_buffers;
-  std::optional<int64_t> trips;
+  std::optional<Extent> trips;
   auto Fields() const { return std::tie(double_buffers, trips); }
 };
 
@@ -345,10 +354,11 @@ struct CallRoutine {
   const Buffer* shared_scratch = nullptr;  // These two may be null.
   const Buffer* worker_scratch = nullptr;
   bool uses_threads = false;  // If so, every worker lends it the same part of its scratch.
-  Index tile_size = 0;        // If the routine is for a tile, how much of that this call computes.
+  ThreadThreshold threshold = {};
+  Index tile_size = 0;  // If the routine is for a tile, how much of that this call computes.
   auto Fields() const {
     return std::tie(routine, operands, results, callbacks, shared_scratch, worker_scratch,
-                    uses_threads, tile_size);
+                    uses_threads, threshold, tile_size);
   }
 };
 
@@ -441,14 +451,18 @@ struct Op {
   Op Header() const { return {kind, type, operands, lanes, name, record}; }
 };
 
-// Visits each T among the op's fields, however deep in them. T is Index, Access, `const Buffer*` or
-// Binding. A pointer may be null.
+// Visits each T among the op's fields, however deep in them. T is Index, Extent, Access, `const
+// Buffer*` or Binding. A pointer may be null.
 template <typename T>
 void ForEachField(const Op& op, llvm::function_ref<void(const T&)> visit);
 template <typename T>
 void RewriteFields(Op& op, llvm::function_ref<void(T&)> rewrite) {
   ForEachField<T>(op, [&](const T& field) { rewrite(const_cast<T&>(field)); });
 }
+// Whether running it takes the sizes that are chosen at run time. Its blocks and its callee may
+// too.
+bool UsesSizes(const Op& op);
+
 // Visits those that its indices use.
 void ForEachVariable(const Op& op, llvm::function_ref<void(VariableId)> visit);
 

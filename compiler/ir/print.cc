@@ -125,10 +125,10 @@ class Printer {
   }
   void operator()(const ParallelFor& op) {
     out_ << "parallel-for [" << Define(op.first);
-    out_ << ", " << Define(op.end) << ") of " << op.task_count;
+    out_ << ", " << Define(op.end) << ") of " << op.task_count.ToCpp();
   }
   void operator()(const While& op) {
-    out_ << "while" << (op.trips ? " trips=" + std::to_string(*op.trips) : "");
+    out_ << "while" << (op.trips ? " trips=" + op.trips->ToCpp() : "");
     for (const auto [current, next] : op.double_buffers)
       out_ << " double-buffer(" << NameOf(current) << ", " << NameOf(next) << ')';
   }
@@ -169,8 +169,8 @@ class Printer {
 
  private:
   static const char* Flag(bool is_set, const char* text) { return is_set ? text : ""; }
-  static std::string Stride(int64_t stride) {
-    return stride == 0 ? "" : " stride=" + std::to_string(stride);
+  static std::string Stride(Extent stride) {
+    return stride == 0 ? "" : " stride=" + stride.ToCpp();
   }
 
   std::string NameOf(const Function& function) {
@@ -184,8 +184,8 @@ class Printer {
     return variables_[variable.id] = name;
   }
 
-  static std::string Text(Range range) {
-    return " " + std::to_string(range.min) + ".." + std::to_string(range.max);
+  static std::string Text(Bounds range) {
+    return " " + range.min.ToCpp() + ".." + range.max.ToCpp();
   }
   std::string Text(const Index& index) {
     return index.ToString([&](VariableId id) {

@@ -33,7 +33,7 @@ struct Function {
   bool is_entry() const { return role >= Role::kPrepare; }
   bool returns_pred() const { return !body.empty() && body.back()->Is<Yield>(); }
   // Declares a variable, and returns it as an index.
-  Index AddIndexParameter(std::string parameter_name, Range range) {
+  Index AddIndexParameter(std::string parameter_name, Bounds range) {
     index_parameters.push_back({next_variable, std::move(parameter_name)});
     return Index::Variable(next_variable++, range);
   }
@@ -47,6 +47,7 @@ struct Function {
   std::vector<Buffer*> parameters;
   Block body;
   int64_t wanted_tasks = 1;  // How many tasks for threads a kernel's work is worth.
+  ThreadThreshold threshold;
   bool is_inline = false;
   bool hints_interleaving = false;
   std::vector<std::string> notes;  // Why any of its loops is not vectorised.

@@ -63,7 +63,8 @@ struct Typing {
   }
   bool operator()(const Gather& /*kind*/) const { return Gathers() && Loads(); }
   bool operator()(const GatherWords& kind) const {
-    return Gathers() && op.type == Type::kU32 && kind.element_count <= kind.buffer->element_count();
+    return Gathers() && op.type == Type::kU32 &&
+           IsAtMost(kind.element_count, kind.buffer->element_count());
   }
   bool operator()(const Compute& kind) const {
     if (kind.opcode == Opcode::kConvert) return Has(1) && Converts(operand(0).type, op.type);
@@ -119,7 +120,7 @@ struct Typing {
   bool operator()(const Allocate& kind) const { return Has(0) && kind.buffer->is_allocated(); }
   bool operator()(const Store& kind) const {
     const Buffer& buffer = *kind.access.buffer;
-    const size_t count = op.lanes && op.operands.size() > 1 ? kind.stride : 1;
+    const size_t count = op.lanes && op.operands.size() > 1 ? kind.stride.value() : 1;
     return Has(count) && buffer.is_written && llvm::all_of(op.operands, [&](const Op* value) {
              return Holds(value->type, buffer.type) && value->lanes == op.lanes;
            });
@@ -131,7 +132,9 @@ struct Typing {
   bool operator()(const For& kind) const {
     return Has(0, 1) && (op.lanes || (kind.vectors == 1 && !kind.is_partial));
   }
-  bool operator()(const ParallelFor& kind) const { return Has(0, 1) && kind.task_count > 1; }
+  bool operator()(const ParallelFor& kind) const {
+    return Has(0, 1) && kind.task_count.min() > 0 && kind.task_count.max() > 1;
+  }
   bool operator()(const While& kind) const {
     const auto breaks = [](const auto& each) { return each->template Is<BreakUnless>(); };
     return Has(0, 1) && (kind.trips || llvm::any_of(op.body(), breaks)) &&
@@ -151,8 +154,9 @@ struct Typing {
     const Function& callee = *kind.callee;
     const auto fits = [](const Access& start, const Buffer* parameter) {
       const Buffer& given = *start.buffer;
-      return given.type == parameter->type && start.Offset().is_constant() &&
-             given.element_count() - start.Offset().constant() >= parameter->element_count() &&
+      return given.type == parameter->type && start.Offset().AsNumber() &&
+             !IsLess(given.element_count() - start.Offset().constant(),
+                     parameter->element_count()) &&
              (given.is_written || !parameter->is_written);
     };
     return Has(0) && op.type == (callee.returns_pred() ? Type::kPred : Type::kToken) &&

@@ -27,6 +27,13 @@ bool IsOnlyReadInPlace(const Step& step, Value old, Value result) {
   });
 }
 
+// Loops read an element of an empty array and drop it (ElementBuilder::ElementAt). The arena has
+// room for that, but the caller's memory does not.
+bool MayHaveNoMemory(const Buffer& buffer) {
+  const Extent count = buffer.element_count();
+  return !buffer.is_allocated() && !count.is_static() && count.min() <= 0;
+}
+
 // What the computations of a module share.
 class BufferPool {
  public:
@@ -39,9 +46,9 @@ class BufferPool {
     return buffer;
   }
 
-  // On the stack if it is small and needs no alignment, or else in the arena.
+  // On the stack if it is static, small and needs no alignment, or else in the arena.
   Buffer* AddTemporary(std::string name, const Shape& shape, bool needs_alignment = false) {
-    const int64_t bytes = shape.byte_count();
+    const int64_t bytes = shape.byte_count().AsNumber().value_or(0);
     const int64_t stack_bytes =
         stack_bytes_ + static_cast<int64_t>(llvm::alignTo(bytes, bytes > 8 ? 32 : 8));
     const bool is_local =
@@ -116,8 +123,14 @@ class Assigner {
 
   // A value had best be where the result that it becomes, through any updates in place, must be.
   void FindDestinations(llvm::ArrayRef<Step> steps) {
+    llvm::DenseSet<Value> operands;
+    for (const Step& step : steps) {
+      for (const Read& read : step.reads) operands.insert(read.value);
+    }
     for (const auto [result, buffer] : llvm::zip(ResultsOf(computation_), frame_.results)) {
-      destinations_.try_emplace(ValueOf(result), buffer);
+      const Value value = ValueOf(result);
+      if (!MayHaveNoMemory(*buffer) || !(operands.contains(value) || IsControlFlow(*value.op)))
+        destinations_.try_emplace(value, buffer);
     }
     llvm::DenseSet<Value> of_routines;
     for (const Step& step : steps) {
@@ -130,12 +143,12 @@ class Assigner {
         if (!of_routines.contains(read.value) || !steps[i].Is(LoopStep::Form::kMap)) continue;
         const Value result = steps[i].writes.back();
         if (last_uses_[read.value] == i && IsOnlyReadInPlace(steps[i], read.value, result) &&
-            destinations_.count(result) != 0)
+            destinations_.count(result) != 0 && !MayHaveNoMemory(*destinations_.lookup(result)))
           destinations_.try_emplace(read.value, destinations_.lookup(result));
       }
       for (const Tie& tie : steps[i].ties) {
         Buffer* destination = destinations_.lookup(tie.result);
-        if (destination == nullptr) continue;
+        if (destination == nullptr || MayHaveNoMemory(*destination)) continue;
         if (steps[i].op().Is(Opcode::kWhile) && destination->storage != Storage::kStack &&
             destination->byte_count() <= kTinyBytes) {
           destinations_.erase(tie.result);  // Only the stack can stay in registers.

@@ -32,7 +32,7 @@ Op* ElementKernels::Finish() {
 
 ir::Access ElementKernels::Locate(const Buffer& array, const Index& offset) {
   const Shape flat =
-      array.extents.empty() ? Shape(array.type) : Shape(array.type, array.element_count());
+      array.extents.empty() ? Shape(array.type) : Shape(array.type, {array.element_count()});
   Buffer* parameter = parameters_->ParameterFor(array, array.name, flat);
   parameter->is_written = written_.contains(&array);
   return ir::AccessAt(*parameter, offset);
@@ -69,7 +69,7 @@ void ElementKernels::FillWithZeros(const Buffer& target) {
     });
   };
   // The long loop is then of whole vectors, and does nothing but store.
-  const int64_t size = target.element_count(), rest = size % kVectorLanes;
+  const int64_t size = target.element_count().value(), rest = size % kVectorLanes;
   Reserve(2);
   fill(0, size - rest);
   fill(size - rest, rest);
@@ -108,8 +108,8 @@ void ElementKernels::MoveByTable(const Buffer& source, const Buffer& target,
   const auto offsets = [&](int64_t ElementMove::*side, const Buffer& array, const Index& i) {
     const int64_t first = moves[0].*side;
     bool is_run = true;
-    Literal table(
-        Shape(array.element_count() > UINT16_MAX ? ElementType::kU32 : ElementType::kU16, count));
+    Literal table(Shape(
+        array.element_count().max() > UINT16_MAX ? ElementType::kU32 : ElementType::kU16, {count}));
     for (int64_t j = 0; j < count; ++j) {
       table.SetBits(j, moves[j].*side);
       is_run &= moves[j].*side == first + j;

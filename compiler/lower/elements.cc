@@ -7,6 +7,7 @@
 #include "compiler/hlo/graph/names.h"
 #include "compiler/lower/reductions.h"
 #include "compiler/lower/scalar_bodies.h"
+#include "llvm/Support/SaveAndRestore.h"
 
 namespace hlo2cpp {
 namespace {
@@ -65,13 +66,15 @@ Buffer* ElementBuilder::ParameterFor(const Buffer& buffer, const std::string& na
   return parameters_[&buffer] = parameter;
 }
 
-ir::Access ElementBuilder::Locate(Value value, llvm::ArrayRef<int64_t> sizes, Indices position,
+ir::Access ElementBuilder::Locate(Value value, const Extents& sizes, Indices position,
                                   size_t part) {
   if (placed_.count(value) != 0) return placed_[value];
   const Buffer& buffer = *context_.BufferOf(value);
   ir::Access access{ParameterFor(buffer, ReadableName(value), value.shape().WithDims(sizes)),
                     {position.begin(), position.end()}};
-  Dims bounds(sizes.begin(), sizes.end());
+  Extents bounds = sizes;
+  for (size_t dim = 0; may_be_outside_ && dim < sizes.size(); ++dim)
+    access.position[dim] = Clamp(position[dim], {0, sizes[dim] - 1});
   if (IsComplex(value.shape().type())) {
     bounds.push_back(2);
     access.position.push_back(static_cast<int64_t>(part));
@@ -81,7 +84,7 @@ ir::Access ElementBuilder::Locate(Value value, llvm::ArrayRef<int64_t> sizes, In
   return context_.Locate(value, *access.buffer, tile_, Flatten(access.position, bounds));
 }
 
-Scalars ElementBuilder::Load(Value value, llvm::ArrayRef<int64_t> sizes, Indices position) {
+Scalars ElementBuilder::Load(Value value, const Extents& sizes, Indices position) {
   Scalars parts(IsComplex(value.shape().type()) ? 2 : 1);
   for (size_t part = 0; part < parts.size(); ++part)
     parts[part] = builder_.Load(Locate(value, sizes, position, part));
@@ -106,8 +109,8 @@ Scalars ElementBuilder::Element(const Instruction& op, Indices position) {
   const Value value = ValueOf(&op);
   const Literal* literal = value.op->literal();
   Scalars element;
-  if (literal != nullptr && key.second.is_constant() && !IsComplex(literal->type())) {
-    element = {LowerConstant(builder_, *literal, key.second.constant())};
+  if (literal != nullptr && key.second.AsNumber() && !IsComplex(literal->type())) {
+    element = {LowerConstant(builder_, *literal, *key.second.AsNumber())};
   } else if (!members_.contains(value.op) && op.shape.is_array() && IsStored(op)) {
     element = Load(value, SizesOf(op), position);
   } else {
@@ -119,9 +122,17 @@ Scalars ElementBuilder::Element(const Instruction& op, Indices position) {
   return scopes_.back().emplace(std::move(key), element).first->second;
 }
 
+Scalars ElementBuilder::ElementAt(const Instruction& operand, const Access& access) {
+  // An empty array has no position to clamp to, so each load beneath it must be clamped instead.
+  const bool is_empty_at_times =
+      !access.conditions.empty() && operand.shape.element_count().min() <= 0;
+  const llvm::SaveAndRestore<bool> outside(may_be_outside_, may_be_outside_ || is_empty_at_times);
+  return Element(operand, access.position);
+}
+
 Op* ElementBuilder::Operand(const Instruction& op, size_t operand, Indices position,
                             Indices inner) {
-  return Element(*op.operand(operand), OperandAccess(op, operand, position, inner).position)[0];
+  return ElementAt(*op.operand(operand), OperandAccess(op, operand, position, inner))[0];
 }
 
 Scalars ElementBuilder::Compute(const Instruction& op, Indices position) {
@@ -130,12 +141,18 @@ Scalars ElementBuilder::Compute(const Instruction& op, Indices position) {
       return {Element(*op.operand(0), position)[ValueOf(&op).result]};
     case Opcode::kIota: {
       const int64_t dim = op.dimensions()[0];
-      const bool is_long =
-          op.shape.dim(dim) > std::numeric_limits<int32_t>::max() || BitWidth(op.type()) == 64;
+      const bool is_long = op.shape.dim(dim).max() > std::numeric_limits<int32_t>::max() ||
+                           BitWidth(op.type()) == 64;
       const bool is_integer_register = IsInteger(op.type()) && BitWidth(op.type()) >= 32;
       const ElementType type = is_integer_register ? op.type() : SignedType(is_long ? 64 : 32);
       return {LowerConvert(builder_, builder_.IndexValue(type, position[dim]), op.type())};
     }
+    case Opcode::kSize:
+      return {LowerConvert(
+          builder_,
+          builder_.IndexValue(BitWidth(op.type()) >= 32 ? op.type() : ElementType::kS64,
+                              op.Get<SizeValue>().extent),
+          op.type())};
     case Opcode::kBroadcast:
     case Opcode::kReshape:
     case Opcode::kReverse:
@@ -185,7 +202,7 @@ Scalars ElementBuilder::MapWhile(const Instruction& op, Indices position) {
   for (size_t i = 0; i + 1 < step.root->operands.size(); ++i)
     state.push_back(
         builder_.Variable(arguments[i], std::nullopt, Stem(step.parameters[i]->name())));
-  const int64_t trips = op.Get<TripLimit>().trips;
+  const Extent trips = op.Get<TripLimit>().trips;
   While(trips != TripLimit::kNone ? std::optional(trips) : std::nullopt, [&] {
     for (size_t i = 0; i < state.size(); ++i) arguments[i] = builder_.Read(state[i]);
     const Scalars next = Apply(step, arguments);
@@ -216,7 +233,7 @@ Op* ElementBuilder::Choose(const Instruction& op, llvm::ArrayRef<size_t> candida
     Op* holds = Holds(access.conditions);
     const ir::Constant* decided = holds->AsConstant();
     if (decided != nullptr && decided->bits == 0) continue;
-    choices.emplace_back(holds, Element(*op.operand(operand), access.position)[0]);
+    choices.emplace_back(holds, ElementAt(*op.operand(operand), access)[0]);
     if (decided != nullptr) break;
   }
   Op* chosen = choices.pop_back_val().second;
@@ -227,26 +244,31 @@ Op* ElementBuilder::Choose(const Instruction& op, llvm::ArrayRef<size_t> candida
 
 llvm::SmallVector<ElementBuilder::Start> ElementBuilder::LoadStarts(const Instruction& op,
                                                                     Indices position) {
-  const Dims limits = StartLimits(op);
+  const Extents limits = StartLimits(op);
   llvm::SmallVector<Start> starts;
   const auto add = [&](size_t dim, const Instruction& source, Op* value) {
     const bool is_long = BitWidth(value->type) == 64;
-    Start& start = starts.emplace_back(Start{
-        dim, is_long ? limits[dim] : std::min<int64_t>(limits[dim], INT32_MAX), value, value});
-    const auto constant_of = [&](int64_t number) { return builder_.Constant(value->type, number); };
+    Start& start = starts.emplace_back(
+        Start{dim, is_long ? limits[dim] : Min(limits[dim], INT32_MAX), value, value});
+    const auto constant_of = [&](Extent number) {
+      return builder_.IndexValue(value->type, number);
+    };
     if (const auto index = AsIndex(*value);
-        index && Range{0, start.limit}.Contains(index->range())) {
+        index && Bounds{0, start.limit}.Contains(index->bounds())) {
       start.index = index;
     } else if (const ir::Constant* constant = value->AsConstant()) {
       const int64_t number = Literal::ScalarFromBits(value->type, constant->bits).GetInteger(0);
       const bool is_huge = number < 0 && IsUnsigned(value->type);
-      start.index = is_huge ? start.limit : std::clamp<int64_t>(number, 0, start.limit);
+      start.index = is_huge ? start.limit
+                            : Min(std::clamp<int64_t>(number, 0, start.limit.max()), start.limit);
       start.clamped = constant_of(start.index->constant());
     } else {
-      const std::optional<IntegerRange> known = context_.ranges.Of(source);
-      if (known && known->min < 0)
+      // Junk may have any value.
+      const std::optional<Bounds> known =
+          may_be_outside_ ? std::nullopt : context_.ranges.BoundsOf(source);
+      if (known ? known->min.min() < 0 : IsSigned(value->type))
         start.clamped = builder_.Compute(Opcode::kMaximum, {start.clamped, constant_of(0)});
-      if (!known || known->max > start.limit)
+      if (!known || !StaysBelow(*known, {start.limit, start.limit}, /*may_meet=*/true))
         start.clamped =
             builder_.Compute(Opcode::kMinimum, {start.clamped, constant_of(start.limit)});
     }
@@ -289,7 +311,7 @@ void ElementBuilder::IfStartsFit(const Instruction& op, Indices position,
     Op* value = builder_.Compute(Opcode::kBitcastConvert, bits, {start.value});
     fit = builder_.Compute(
         Opcode::kAnd,
-        {fit, builder_.Compare(Direction::kLe, value, builder_.Constant(bits, start.limit))});
+        {fit, builder_.Compare(Direction::kLe, value, builder_.IndexValue(bits, start.limit))});
   }
   If(fit, [&] { body(BindStarts(op, starts)); });
 }
@@ -302,7 +324,7 @@ Scalars ElementBuilder::Apply(const Computation& callee, llvm::ArrayRef<Op*> arg
     if (op->Is(Opcode::kParameter) || op->Is(Opcode::kTuple)) continue;
     llvm::SmallVector<Op*, 3> operands;
     for (const Instruction* operand : op->operands) operands.push_back(values[operand]);
-    values[op.get()] = op->Is(Opcode::kConstant)
+    values[op.get()] = op->Is(Opcode::kConstant) || op->Is(Opcode::kSize)
                            ? Element(*op, {})[0]
                            : LowerElementwise(builder_, *op, operands, context_.arithmetic);
   }
@@ -317,7 +339,7 @@ void ElementBuilder::For(ir::For loop, llvm::function_ref<void(const Index&)> bu
   scopes_.pop_back();
 }
 
-void ElementBuilder::While(std::optional<int64_t> trips, llvm::function_ref<void()> build) {
+void ElementBuilder::While(std::optional<Extent> trips, llvm::function_ref<void()> build) {
   scopes_.emplace_back();
   builder_.AddBlock(builder_.Add({ir::While{{}, trips}}), build);
   scopes_.pop_back();
@@ -329,7 +351,7 @@ void ElementBuilder::If(Op* condition, llvm::function_ref<void()> build) {
   scopes_.pop_back();
 }
 
-void ElementBuilder::ForEach(llvm::ArrayRef<int64_t> sizes, ir::For::Order order,
+void ElementBuilder::ForEach(llvm::ArrayRef<Extent> sizes, ir::For::Order order,
                              llvm::function_ref<void(Indices)> build) {
   if (sizes.empty()) return build({});
   For({0, sizes[0], order}, [&](const Index& index) {
@@ -341,8 +363,8 @@ void ElementBuilder::ForEach(llvm::ArrayRef<int64_t> sizes, ir::For::Order order
   });
 }
 
-void ForEachConstantPosition(llvm::ArrayRef<int64_t> sizes,
-                             llvm::function_ref<void(Indices)> visit) {
+void ForEachConstantPosition(const Extents& extents, llvm::function_ref<void(Indices)> visit) {
+  const Dims sizes = extents.values();
   const Dims strides = RowMajorStrides(sizes);
   Position position(sizes.size());
   for (int64_t offset = 0; offset < Product(sizes); ++offset) {

@@ -41,8 +41,12 @@ class ElementBuilder {
   Op* Operand(const Instruction& op, size_t operand, llvm::ArrayRef<Index> position = {},
               llvm::ArrayRef<Index> inner = {});
 
+  // Of an operand whose access may have conditions. Where they fail, it is junk that was safe to
+  // read.
+  Scalars ElementAt(const Instruction& operand, const Access& access);
+
   // `position` is in an array of `sizes`: the value's own, or those of a reshape of it.
-  Scalars Load(Value value, llvm::ArrayRef<int64_t> sizes, llvm::ArrayRef<Index> position);
+  Scalars Load(Value value, const Extents& sizes, llvm::ArrayRef<Index> position);
   void Store(Value value, llvm::ArrayRef<Index> position, llvm::ArrayRef<Op*> parts);
 
   // The clamped starts of a dynamic-slice, dynamic-update-slice or gather.
@@ -56,9 +60,9 @@ class ElementBuilder {
 
   // As OpBuilder's, and each opens a scope.
   void For(ir::For loop, llvm::function_ref<void(const Index&)> build);
-  void While(std::optional<int64_t> trips, llvm::function_ref<void()> build);
+  void While(std::optional<Extent> trips, llvm::function_ref<void()> build);
   void If(Op* condition, llvm::function_ref<void()> build);
-  void ForEach(llvm::ArrayRef<int64_t> sizes, ir::For::Order order,
+  void ForEach(llvm::ArrayRef<Extent> sizes, ir::For::Order order,
                llvm::function_ref<void(llvm::ArrayRef<Index>)> build);
 
   // Whether every one of some conditions holds.
@@ -74,7 +78,7 @@ class ElementBuilder {
   // Where a window starts along one dimension.
   struct Start {
     size_t dim;
-    int64_t limit;
+    Extent limit;
     Op* value;
     Op* clamped;
     std::optional<Index> index = std::nullopt;  // If it need not be loaded.
@@ -92,8 +96,7 @@ class ElementBuilder {
   Scalars MapWhile(const Instruction& op, llvm::ArrayRef<Index> position);
   Op* Choose(const Instruction& op, llvm::ArrayRef<size_t> candidates,
              llvm::ArrayRef<Index> position, llvm::ArrayRef<Index> inner = {});
-  ir::Access Locate(Value value, llvm::ArrayRef<int64_t> sizes, llvm::ArrayRef<Index> position,
-                    size_t part);
+  ir::Access Locate(Value value, const Extents& sizes, llvm::ArrayRef<Index> position, size_t part);
 
   const LoweringContext& context_;
   const Step& step_;
@@ -102,12 +105,13 @@ class ElementBuilder {
   llvm::SmallDenseMap<Value, ir::Access, 1> placed_;
   llvm::DenseSet<const Instruction*> members_;
   llvm::DenseMap<const Buffer*, Buffer*> parameters_;
+  bool may_be_outside_ = false;  // Whether the element being built may not exist.
   std::vector<ir::Access> arguments_;
   std::vector<std::unordered_map<Key, Scalars, KeyHash>> scopes_;
 };
 
-// Calls `visit` with each constant position in an array, in row-major order.
-void ForEachConstantPosition(llvm::ArrayRef<int64_t> sizes,
+// Calls `visit` with each constant position in an array, in row-major order. It is static.
+void ForEachConstantPosition(const Extents& sizes,
                              llvm::function_ref<void(llvm::ArrayRef<Index>)> visit);
 
 }  // namespace hlo2cpp

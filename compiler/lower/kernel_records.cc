@@ -107,7 +107,8 @@ void CountCallsIn(const ir::Block& block, double times, CallCounts& counts, ir::
     const auto* loop = op->GetIf<ir::While>();
     if (op->Is<ir::If>() || (loop != nullptr && !loop->trips))
       program.kernel_calls_are_exact = false;
-    const auto trips = static_cast<double>(loop != nullptr ? loop->trips.value_or(1) : 1);
+    const auto trips =
+        static_cast<double>(loop != nullptr ? loop->trips.value_or(1).at_bounds() : 1);
     for (const ir::Block& inner : op->blocks) CountCallsIn(inner, times * trips, counts, program);
   }
 }
@@ -188,7 +189,7 @@ ir::KernelRecord RecordOf(const Step& step, const Computation& computation,
 }
 
 ir::KernelRecord RecordOf(BufferCopy copy, const Computation& computation) {
-  const Shape shape(copy.target->type, copy.target->element_count());
+  const Shape shape(copy.target->type, {copy.target->element_count()});
   return {0,
           "copy",
           shape.ToString(),
@@ -196,7 +197,7 @@ ir::KernelRecord RecordOf(BufferCopy copy, const Computation& computation) {
           "",
           "",
           0,
-          2 * static_cast<double>(shape.byte_count()),
+          2 * static_cast<double>(shape.byte_count().max()),
           "",
           &computation,
           {},

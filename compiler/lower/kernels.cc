@@ -151,7 +151,7 @@ class ScatterLowering {
   ElementBuilder& elements_;
   const Instruction& op_;
   const IndexingDims& dims_;
-  const Dims& sizes_;
+  const Extents& sizes_;
   Dims loops_;                  // The dimensions of the updates, outermost first.
   size_t starts_known_at_ = 0;  // The first loop after those that pick the indices.
   Position position_;
@@ -166,22 +166,22 @@ class Iterations {
       : region_(step.region) {
     if (!where) return;
     grid_ = where->grid;
-    tile_ = {kernel.AddIndexParameter("slab", where->tile.slab.range()),
-             kernel.AddIndexParameter("first_row", where->tile.first_row.range()),
-             kernel.AddIndexParameter("row_count", where->tile.row_count.range())};
+    tile_ = {kernel.AddIndexParameter("slab", where->tile.slab.bounds()),
+             kernel.AddIndexParameter("first_row", where->tile.first_row.bounds()),
+             kernel.AddIndexParameter("row_count", where->tile.row_count.bounds())};
   }
 
   const Tile& tile() const { return tile_; }
 
   // Visits the offsets in an array of `sizes`, and takes only the start of the dimension `skipped`.
-  void ForEach(ElementBuilder& elements, const Dims& sizes, std::optional<int64_t> skipped,
+  void ForEach(ElementBuilder& elements, const Extents& sizes, std::optional<int64_t> skipped,
                llvm::function_ref<void(const Index&)> build) const {
-    Dims trips = sizes;
+    Extents trips = sizes;
     if (skipped) trips[*skipped] = 1;
-    const llvm::ArrayRef<int64_t> inner =
-        RowSizes(sizes, region_ ? region_->row_elements : INT64_MAX);
+    const llvm::ArrayRef<Extent> inner =
+        RowSizes(sizes, region_ ? region_->row_elements : Product(sizes));
     const auto build_row = [&](const Index& start) {
-      elements.ForEach(llvm::ArrayRef<int64_t>(trips).take_back(inner.size()), Order::kParallel,
+      elements.ForEach(llvm::ArrayRef<Extent>(trips).take_back(inner.size()), Order::kParallel,
                        [&](Indices within) { build(start + Flatten(within, inner)); });
     };
     if (!region_) return build_row(0);
@@ -189,7 +189,8 @@ class Iterations {
     ir::For rows{first, first + region_->RowCount(grid_, tile_), Order::kParallel, {0, "row"}};
     rows.limit = region_->rows;
     if (region_->IsPartition(grid_))
-      rows.multiple = region_->scale * std::gcd(grid_.rows, grid_.tile_rows);
+      rows.multiple =
+          region_->scale.common_factor() * std::gcd(grid_.rows.common_factor(), grid_.tile_rows);
     elements.For(rows, [&](const Index& row) { build_row(region_->OffsetOfRow(tile_.slab, row)); });
   }
 
@@ -201,7 +202,7 @@ class Iterations {
 
 void LowerScan(ElementBuilder& elements, const Instruction& op, const Iterations& iterations) {
   const Scan scan = *AsScan(op);
-  const int64_t length = SizesOf(op)[scan.dim];
+  const Extent length = SizesOf(op)[scan.dim];
   const auto side = scan.backwards ? Reducer::Side::kBefore : Reducer::Side::kAfter;
   iterations.ForEach(elements, SizesOf(op), scan.dim, [&](const Index& offset) {
     const Position start = Unflatten(offset, SizesOf(op));
@@ -211,7 +212,7 @@ void LowerScan(ElementBuilder& elements, const Instruction& op, const Iterations
     elements.For({0, length, is_plain ? Order::kScan : Order::kSequential},
                  [&](const Index& index) {
                    Position position = start;
-                   position[scan.dim] = scan.backwards ? length - 1 - index : index;
+                   position[scan.dim] = scan.backwards ? Index(length - 1) - index : index;
                    Scalars next;
                    for (int i = 0; i < ResultCount(op); ++i)
                      next.push_back(elements.Element(*op.operand(i), position)[0]);
@@ -241,7 +242,7 @@ ir::Call Finish(const ElementBuilder& elements, ir::Formula formula) {
 // The loops over one block of a batch of matrices, whose bounds are the kernel's indices.
 class BlockLoops {
  public:
-  BlockLoops(ir::Function& kernel, const Dims& sizes)
+  BlockLoops(ir::Function& kernel, const Extents& sizes)
       : batch_(kernel.AddIndexParameter("batch", {0, sizes[0] - 1})),
         rows_{kernel.AddIndexParameter("row_begin", {0, sizes[1] - 1}),
               kernel.AddIndexParameter("row_end", {1, sizes[1]})},
@@ -250,7 +251,9 @@ class BlockLoops {
         sizes_(sizes) {}
 
   // For blocks that start at multiples of kBlockColumns.
-  void AlignColumns() { columns_.multiple = sizes_[2] % kBlockColumns == 0 ? kBlockColumns : 1; }
+  void AlignColumns() {
+    columns_.multiple = IsMultiple(sizes_[2], kBlockColumns) ? kBlockColumns : 1;
+  }
 
   // `build` gets an element's offset in the whole, and its position in the block.
   void Build(ElementBuilder& elements,
@@ -266,7 +269,7 @@ class BlockLoops {
   Index batch_;
   ir::For rows_;
   ir::For columns_;
-  Dims sizes_;
+  Extents sizes_;
 };
 
 }  // namespace
@@ -303,7 +306,7 @@ ir::Call LowerLoops(const LoweringContext& context, const Step& step,
 }
 
 ir::Call LowerPrologue(const LoweringContext& context, const Step& map, const Instruction& operand,
-                       const Instruction* product, const Dims& sizes, const Buffer& block) {
+                       const Instruction* product, const Extents& sizes, const Buffer& block) {
   ir::Function& kernel = AddKernel(context, "Fused", operand);
   BlockLoops loops(kernel, sizes);
   if (map.op().Is(Opcode::kSoftmaxDot)) loops.AlignColumns();
@@ -319,7 +322,7 @@ ir::Call LowerPrologue(const LoweringContext& context, const Step& map, const In
   return Finish(elements, FormulaOf(map, ValueOf(&operand).op));
 }
 
-ir::Call LowerEpilogue(const LoweringContext& context, const Step& map, const Dims& sizes) {
+ir::Call LowerEpilogue(const LoweringContext& context, const Step& map, const Extents& sizes) {
   ir::Function& kernel = AddKernel(context, "Fused", map.op());
   BlockLoops loops(kernel, sizes);
   loops.AlignColumns();
@@ -335,8 +338,8 @@ ir::Call LowerComparator(const LoweringContext& context, const Instruction& sort
   Step step;  // It writes nothing.
   step.ops = {&sort};
   ir::Function& kernel = AddKernel(context, "Precedes", sort);
-  const int64_t count = Product(SizesOf(sort));
-  const Range offsets{0, count};  // One too many, so that they stay variables.
+  const Extent count = Product(SizesOf(sort));
+  const Bounds offsets{0, count};  // One too many, so that they stay variables.
   const Index sides[] = {kernel.AddIndexParameter("first", offsets),
                          kernel.AddIndexParameter("second", offsets)};
   OpBuilder builder(kernel, kernel.body);
@@ -344,7 +347,7 @@ ir::Call LowerComparator(const LoweringContext& context, const Instruction& sort
   Scalars arguments;
   for (const Instruction* operand : sort.operands) {
     for (const Index& side : sides)
-      arguments.push_back(elements.Load(ValueOf(operand), count, side)[0]);
+      arguments.push_back(elements.Load(ValueOf(operand), {count}, side)[0]);
   }
   builder.Add({ir::Yield(), ElementType::kToken, {elements.Apply(*sort.callees[0], arguments)[0]}});
   return {&kernel, {}, elements.arguments()};

@@ -17,8 +17,8 @@ ir::Call LowerLoops(const LoweringContext& context, const Step& step,
 
 // Computes `operand` into `block`, which holds `product` beforehand, if that is not null.
 ir::Call LowerPrologue(const LoweringContext& context, const Step& map, const Instruction& operand,
-                       const Instruction* product, const Dims& sizes, const Buffer& block);
-ir::Call LowerEpilogue(const LoweringContext& context, const Step& map, const Dims& sizes);
+                       const Instruction* product, const Extents& sizes, const Buffer& block);
+ir::Call LowerEpilogue(const LoweringContext& context, const Step& map, const Extents& sizes);
 ir::Call LowerComparator(const LoweringContext& context, const Instruction& sort);
 
 }  // namespace hlo2cpp

@@ -76,19 +76,35 @@ class FunctionLowering {
   void LowerCopy(BufferCopy copy, const Computation& computation) {
     const auto [source, target] = copy;
     Allocate(target);
-    const int64_t count = target->element_count();
+    const Extent count = target->element_count();
     if (count == 0) return;
     const bool is_number = source->literal != nullptr && count == 1 && BitWidth(source->type) >= 32;
     Op* op =
         is_number
             ? builder_.Store(ir::AccessAt(*target, 0), LowerConstant(builder_, *source->literal, 0))
-            : builder_.Add({ir::Copy{ir::AccessAt(*source, 0), ir::AccessAt(*target, 0), count,
-                                     /*by_element=*/count <= kMaxScalarizedElements}});
+            : builder_.Add(
+                  {ir::Copy{ir::AccessAt(*source, 0), ir::AccessAt(*target, 0), count,
+                            /*by_element=*/IsStaticAtMost(count, kMaxScalarizedElements)}});
     Record(op, [&] { return RecordOf(copy, computation); });
   }
 
   int64_t TasksFor(const Step& step) const {
     return TaskCount(context_.machine, CyclesOf(step, context_.machine));
+  }
+
+  // Takes a step's time to follow the largest of the arrays that it goes through.
+  ir::ThreadThreshold ThresholdFor(const Step& step) const {
+    Extent work = Product(step.sizes);
+    const auto consider = [&](Value value) {
+      const Extent count = value.shape().element_count();
+      if (!count.is_static() && (work.is_static() || count.max() > work.max())) work = count;
+    };
+    llvm::for_each(step.writes, consider);
+    for (const Read& read : step.reads) consider(read.value);
+    if (work.is_static()) return {};
+    work = *ExactQuotient(work, work.common_factor());
+    const double share = LeastCyclesForThreads(context_.machine) / CyclesOf(step, context_.machine);
+    return {work, static_cast<int64_t>(share * static_cast<double>(work.max()))};
   }
 
   // A step that is all of one tile's work runs on one thread.
@@ -98,13 +114,17 @@ class FunctionLowering {
     Op* op = nullptr;
     if (step.GetIf<RoutineStep>() != nullptr) {
       op = LowerRoutine(context_, builder_, step, where);
-      if (auto* call = op->GetIf<ir::CallRoutine>())
-        call->uses_threads = tasks > 1 && !IsOpaque({&step.op()});
+      if (auto* call = op->GetIf<ir::CallRoutine>(); call != nullptr && tasks > 1) {
+        call->uses_threads = !IsOpaque({&step.op()});
+        // Products weigh their own work, of which their sizes alone say little.
+        if (step.sizes.empty()) call->threshold = ThresholdFor(step);
+      }
     } else if (step.GetIf<ScalarGraphStep>() != nullptr) {
       op = LowerScalarGraph(context_, builder_, step.op());
     } else {
       ir::Call call = LowerLoops(context_, step, where);
       call.callee->wanted_tasks = tasks;
+      if (tasks > 1) call.callee->threshold = ThresholdFor(step);
       op = builder_.Add({std::move(call)});
     }
     Record(op, [&] { return RecordOf(step, computation, context_); });
@@ -120,9 +140,9 @@ class FunctionLowering {
         }
       });
     };
-    if (TasksFor(step) == 1 || tiled.grid.tile_count() == 1)
+    if (TasksFor(step) == 1 || tiled.grid.tile_count().max() == 1)
       return lower_range(0, tiled.grid.tile_count());
-    builder_.ParallelFor(tiled.grid.tile_count(), lower_range);
+    builder_.ParallelFor(tiled.grid.tile_count(), ThresholdFor(step), lower_range);
   }
 
   Op* LoadScalar(const Buffer& buffer) { return builder_.Load(ir::AccessAt(buffer, 0)); }

@@ -13,8 +13,8 @@ using Type = ElementType;
 
 void ForEachInnerPosition(ElementBuilder& elements, const Instruction& op, ir::For::Order order,
                           llvm::function_ref<void(Indices)> build) {
-  const Dims sizes = ReductionSizes(op);
-  if (elements.unrolls_everything() || Product(sizes) <= kMaxUnrolledTrips) {
+  const Extents sizes = ReductionSizes(op);
+  if (elements.unrolls_everything() || IsStaticAtMost(Product(sizes), kMaxUnrolledTrips)) {
     ForEachConstantPosition(sizes, build);
   } else {
     elements.ForEach(sizes, order, build);
@@ -131,11 +131,10 @@ Scalars LowerReduce(ElementBuilder& elements, const Instruction& op, Indices pos
     Scalars next;
     for (size_t i = 0; i < count; ++i) {
       Op* padding = elements.Operand(op, count + i);
-      next.push_back(IsFalse(inside)
-                         ? padding
-                         : builder.Select(inside,
-                                          elements.Element(*op.operand(i), access.position)[0],
-                                          padding));
+      next.push_back(
+          IsFalse(inside)
+              ? padding
+              : builder.Select(inside, elements.ElementAt(*op.operand(i), access)[0], padding));
     }
     reducer.Add(accumulators, next);
   });

@@ -118,8 +118,8 @@ class RoutineLowering {
       if (generated != value || operand.generated_sizes.empty()) continue;
       const Instruction& op =
           step_.op().Is(Opcode::kSoftmaxDot) ? *step_.op().operand(0) : *value.op;
-      const Shape shape =
-          value.shape().WithDims({runtime::GemmPrologue::kRows, runtime::GemmPrologue::kColumns});
+      const Shape shape = value.shape().WithDims(
+          Dims{runtime::GemmPrologue::kRows, runtime::GemmPrologue::kColumns});
       Buffer* block =
           context_.program.Add(Buffer::Of(Storage::kParameter, ReadableName(value), shape));
       block->is_written = true;
@@ -143,9 +143,9 @@ class RoutineLowering {
       const Literal* known = start.op->literal();
       Op* value = known != nullptr ? LowerConstant(builder_, *known, 0)
                                    : builder_.Load(ir::AccessAt(*context_.BufferOf(start), 0));
-      const int64_t most = std::min(limit, HighestInteger(value->type));
+      const Extent most = Min(limit, std::min(limit.max(), HighestInteger(value->type)));
       value = builder_.Compute(Opcode::kMaximum, {value, builder_.Constant(value->type, 0)});
-      value = builder_.Compute(Opcode::kMinimum, {value, builder_.Constant(value->type, most)});
+      value = builder_.Compute(Opcode::kMinimum, {value, builder_.IndexValue(value->type, most)});
       sum = sum + builder_.Bind(value, {0, most}, "start") * stride;
     }
     return sum;
@@ -164,7 +164,7 @@ class RoutineLowering {
   const Buffer* AddScratch(Storage storage, size_t bytes) {
     if (bytes == 0) return nullptr;
     Buffer* scratch = context_.program.Add(
-        Buffer::Of(storage, "scratch", Shape(ElementType::kU8, static_cast<int64_t>(bytes))));
+        Buffer::Of(storage, "scratch", Shape(ElementType::kU8, {static_cast<int64_t>(bytes)})));
     scratch->is_written = true;
     builder_.Add({ir::Allocate{scratch}});
     return scratch;

@@ -60,7 +60,7 @@ class GraphLowering {
     llvm::DenseSet<const Buffer*> written;
     for (const auto& [type, size] : plan_.scratch_sizes) {
       Buffer* scratch =
-          context_.program.Add(Buffer::Of(Buffer::Storage::kArena, "work", Shape(type, size)));
+          context_.program.Add(Buffer::Of(Buffer::Storage::kArena, "work", Shape(type, {size})));
       scratch->is_written = true;
       caller.Add({ir::Allocate{scratch}});
       written.insert(scratch_[type] = scratch);
@@ -83,7 +83,7 @@ class GraphLowering {
   }
 
   static Literal LiteralOf(ElementType type, llvm::ArrayRef<uint64_t> bits) {
-    Literal literal(Shape(type, static_cast<int64_t>(bits.size())));
+    Literal literal(Shape(type, {static_cast<int64_t>(bits.size())}));
     for (int64_t i = 0; i < literal.size(); ++i) literal.SetBits(i, bits[i]);
     return literal;
   }

@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "compiler/cost/limits.h"
+#include "compiler/routines/runtime_shapes.h"
 #include "llvm/ADT/StringExtras.h"
 
 namespace hlo2cpp {
@@ -13,15 +14,16 @@ bool IsLongConcatenation(const Instruction& op) {
   const auto parts = static_cast<int64_t>(op.operands.size());
   return op.Is(Opcode::kConcatenate) && parts > kMaxCandidates &&
          op.operands.size() <= kMaxConcatenatedParts &&
-         op.shape.element_count() >= parts * kVectorLanes;
+         op.shape.element_count().max() >= parts * kVectorLanes;
 }
 
 Routine DescribeConcatenation(const Instruction& op) {
-  const int64_t rows =
-      Product(llvm::ArrayRef<int64_t>(op.shape.dims()).take_front(op.dimensions()[0]));
+  const int64_t dim = op.dimensions()[0];
+  const Extent rows = Product(llvm::ArrayRef<Extent>(op.shape.dims()).take_front(dim));
   std::vector<std::string> widths;
   for (const Instruction* part : op.operands)
-    widths.push_back(std::to_string(part->shape.element_count() / rows));
+    widths.push_back(
+        ListedSize(Product(llvm::ArrayRef<Extent>(part->shape.dims()).drop_front(dim))));
   Routine routine(op);
   routine.header = "runtime/ops/concatenate.h";
   routine.function = "Concatenate";

@@ -14,6 +14,7 @@ namespace hlo2cpp {
 namespace {
 
 using runtime::ConvLayout;
+using ConvShape = RuntimeShape<runtime::ConvShape>;
 
 constexpr char kWinogradHeader[] = "runtime/conv/winograd-inl.h";
 
@@ -23,14 +24,14 @@ Dims OutputDims(int64_t rank, int64_t feature_dim) {
   return dims;
 }
 
-Dims SpatialSizes(const Instruction& convolution) {
+Extents SpatialSizes(const Instruction& convolution) {
   return Pick(convolution.shape.dims(),
               llvm::ArrayRef<int64_t>(convolution.Get<ConvolutionDims>().output).drop_front(2));
 }
 
 double MultiplyAdds(const Instruction& convolution) {
-  return static_cast<double>(convolution.shape.element_count()) *
-         static_cast<double>(Product(ReductionSizes(convolution)));
+  return static_cast<double>(convolution.shape.element_count().max()) *
+         static_cast<double>(Product(ReductionSizes(convolution)).max());
 }
 
 // Any element of the image in the result's place in the batch.
@@ -44,24 +45,24 @@ Index ElementOfImage(const StridedView& input, int64_t batch_dim) {
 }
 
 // All that concerns the kernel and the window, for one image.
-runtime::ConvShape KernelShape(const ConvolutionDims& dims, const StridedView& kernel,
-                               const Dims& output_sizes) {
-  const Dims strides = Pick(kernel.strides, dims.kernel);
-  runtime::ConvShape shape{};
+ConvShape KernelShape(const ConvolutionDims& dims, const StridedView& kernel,
+                      const Extents& output_sizes) {
+  const Extents strides = Pick(kernel.strides, dims.kernel);
+  ConvShape shape;
   shape.batch = 1;
   shape.groups = dims.feature_groups;
-  shape.input_features = kernel.sizes[dims.kernel[1]];
-  shape.output_features = kernel.sizes[dims.kernel[0]] / dims.feature_groups;
-  shape.kernel.output_feature = strides[0];
-  shape.kernel.input_feature = strides[1];
+  shape.Set(shape.input_features, kernel.sizes[dims.kernel[1]]);
+  shape.Set(shape.output_features, FloorDiv(kernel.sizes[dims.kernel[0]], dims.feature_groups));
+  shape.Set(shape.kernel.output_feature, strides[0]);
+  shape.Set(shape.kernel.input_feature, strides[1]);
   for (size_t i = 0; i < dims.window.dims.size(); ++i) {
     const WindowDim& window = dims.window.dims[i];
     runtime::ConvDimension& spatial = shape.spatial[i];
-    spatial.window = window.size;
-    spatial.output = output_sizes[i];
-    spatial.kernel_stride = strides[i + 2];
+    shape.Set(spatial.window, window.size);
+    shape.Set(spatial.output, output_sizes[i]);
+    shape.Set(spatial.kernel_stride, strides[i + 2]);
+    shape.Set(spatial.padding_low, window.pad_low);
     spatial.window_stride = window.stride;
-    spatial.padding_low = window.pad_low;
     spatial.window_dilation = window.window_dilation;
     spatial.base_dilation = window.base_dilation;
     spatial.reversed = window.reversed;
@@ -69,16 +70,16 @@ runtime::ConvShape KernelShape(const ConvolutionDims& dims, const StridedView& k
   return shape;
 }
 
-runtime::ConvShape ShapeOf(const Instruction& convolution, const StridedView& input,
-                           const StridedView& kernel) {
+ConvShape ShapeOf(const Instruction& convolution, const StridedView& input,
+                  const StridedView& kernel) {
   const auto& dims = convolution.Get<ConvolutionDims>();
-  runtime::ConvShape shape = KernelShape(dims, kernel, SpatialSizes(convolution));
-  shape.batch = convolution.shape.dim(dims.output[0]);
-  shape.input.batch = input.strides[dims.input[0]];
-  shape.input.feature = input.strides[dims.input[1]];
+  ConvShape shape = KernelShape(dims, kernel, SpatialSizes(convolution));
+  shape.Set(shape.batch, convolution.shape.dim(dims.output[0]));
+  shape.Set(shape.input.batch, input.strides[dims.input[0]]);
+  shape.Set(shape.input.feature, input.strides[dims.input[1]]);
   for (size_t i = 0; i < dims.window.dims.size(); ++i) {
-    shape.spatial[i].input = input.sizes[dims.input[i + 2]];
-    shape.spatial[i].input_stride = input.strides[dims.input[i + 2]];
+    shape.Set(shape.spatial[i].input, input.sizes[dims.input[i + 2]]);
+    shape.Set(shape.spatial[i].input_stride, input.strides[dims.input[i + 2]]);
   }
   shape.output_layout = dims.output[1] == convolution.shape.rank() - 1 ? ConvLayout::kFeaturesLast
                                                                        : ConvLayout::kFeaturesFirst;
@@ -100,6 +101,7 @@ bool IsDepthwise(const Instruction& op) {
   if (!op.Is(Opcode::kConvolution)) return false;
   const auto& dims = op.Get<ConvolutionDims>();
   return dims.batch_groups == 1 && dims.window.dims.size() <= runtime::ConvShape::kRank &&
+         op.operand(1)->shape.is_static() &&
          runtime::IsDepthwise(
              ShapeOf(op, DenseViewOf(*op.operand(0)), DenseViewOf(*op.operand(1))));
 }
@@ -109,7 +111,7 @@ bool IsRuntimeConvolution(const Instruction& op) {
   const auto& dims = op.Get<ConvolutionDims>();
   const Shape& kernel = op.operand(1)->shape;
   const int64_t features =
-      kernel.dim(dims.kernel[0]) / dims.feature_groups * kernel.dim(dims.kernel[1]);
+      kernel.dim(dims.kernel[0]).max() / dims.feature_groups * kernel.dim(dims.kernel[1]).max();
   return dims.batch_groups == 1 && dims.window.dims.size() <= runtime::ConvShape::kRank &&
          IsWorthAConvolutionCall(IsDepthwise(op) ? dims.feature_groups : features,
                                  MultiplyAdds(op));
@@ -135,22 +137,23 @@ Routine DescribeConvolution(const Instruction& convolution, std::optional<Routin
   const StridedView input = InputOf(convolution);
   const StridedView kernel = is_depthwise ? DenseViewOf(*convolution.operand(1))
                                           : ViewOf(*convolution.operand(1), type, /*batch_rank=*/0);
-  const int64_t batch = convolution.shape.dim(0);
-  const int64_t features = convolution.shape.dim(dims.output[1]);
-  const int64_t pixels = Product(SpatialSizes(convolution));
+  const Extent batch = convolution.shape.dim(0);
+  const Extent features = convolution.shape.dim(dims.output[1]);
+  const Extent pixels = Product(SpatialSizes(convolution));
   const bool has_features_last = dims.output[1] == convolution.shape.rank() - 1;
-  const runtime::ConvShape shape =
-      ShapeOf(convolution, input, kernel).WithBatch(tile ? tile->size : batch);
+  ConvShape shape = ShapeOf(convolution, input, kernel);
+  if (tile) shape.Set(shape.batch, tile->size);
 
   Routine routine(convolution);
   routine.header = runtime::kConvHeader;
   routine.function = "Convolve";
-  routine.shape = {"rt::ConvShape", Initializer(shape)};
+  routine.shape = ConstantOf(shape);
   routine.operands = {{input, ElementOfImage(input, dims.input[0])}, {kernel}};
   const NarrowFormat* narrow = NarrowFormatOf(*convolution.operand(1));
   if (narrow != nullptr) routine.operands[1].wrapper = NarrowTypeName(*narrow);
-  routine.sizes = has_features_last ? Dims{batch, pixels, features} : Dims{batch, features, pixels};
-  routine.blocks = has_features_last ? Dims{1, batch * pixels, features} : routine.sizes;
+  routine.sizes =
+      has_features_last ? Extents{batch, pixels, features} : Extents{batch, features, pixels};
+  routine.blocks = has_features_last ? Extents{1, batch * pixels, features} : routine.sizes;
   routine.flops = 2 * MultiplyAdds(convolution);
   routine.tile = tile;
   if (tile) {
@@ -160,35 +163,52 @@ Routine DescribeConvolution(const Instruction& convolution, std::optional<Routin
   if (is_depthwise) {
     const runtime::DepthwiseTile registers(shape);
     routine.header = "runtime/conv/depthwise-inl.h";
-    routine.function =
-        llvm::formatv("ConvolveDepthwise</*kPixels=*/{0}, /*kTaps=*/{1}, /*kStride=*/{2}>",
-                      registers.pixels, registers.taps, registers.stride);
+    const std::string arguments = llvm::formatv("/*kPixels=*/{0}, /*kTaps=*/{1}, /*kStride=*/{2}",
+                                                registers.pixels, registers.taps, registers.stride);
+    routine.function = SpatialSizes(convolution).is_static()
+                           ? "ConvolveDepthwise<" + arguments + ">"
+                           : llvm::formatv("ConvolveDepthwiseUpTo<{0}, /*kAcross=*/{1}>", arguments,
+                                           runtime::DepthwiseTile::AcrossIn(shape))
+                                 .str();
     return routine;
   }
+  const auto reserve = [&](runtime::ScratchBytes bytes) {
+    routine.scratch = {std::max(routine.scratch.shared, bytes.shared),
+                       std::max(routine.scratch.per_worker, bytes.per_worker)};
+  };
+  if (!shape.is_static())
+    reserve(runtime::ConvScratchUpTo(shape, ByteWidth(type), narrow != nullptr));
   if (shape.kernel_is_packed &&
       convolution.operand(1)->Get<Packing>().role == Packing::Role::kWinogradKernel) {
     routine.header = kWinogradHeader;
     routine.function = "ConvolveWinograd";
-    routine.scratch = runtime::WinogradScratch(shape, ByteWidth(input.type()));
+    reserve(runtime::WinogradScratch(shape, ByteWidth(input.type())));
     return routine;
   }
   // A last, smaller tile may take another strategy.
   for (const size_t images : {shape.batch, tile ? 1 : shape.batch}) {
-    const auto [shared, per_worker] = runtime::ConvScratch(
-        shape.WithBatch(images), ByteWidth(input.type()), ByteWidth(type), narrow != nullptr);
-    routine.scratch = {std::max(routine.scratch.shared, shared),
-                       std::max(routine.scratch.per_worker, per_worker)};
+    reserve(runtime::ConvScratch(shape.WithBatch(images), ByteWidth(input.type()), ByteWidth(type),
+                                 narrow != nullptr));
   }
   return routine;
 }
 
 std::optional<PackedForm> ChooseKernelPacking(const Instruction& convolution) {
-  if (IsDepthwise(convolution)) return std::nullopt;
+  if (IsDepthwise(convolution) || !convolution.operand(1)->shape.is_static()) return std::nullopt;
   const StridedView kernel = DenseViewOf(*convolution.operand(1));
   Packing packing{Packing::Role::kConvolutionKernel, kernel.strides};
   packing.convolution = convolution.Get<ConvolutionDims>();
-  packing.output_sizes = SpatialSizes(convolution);
-  runtime::ConvShape shape = KernelShape(packing.convolution, kernel, packing.output_sizes);
+  // The packed form depends on the image only through the phases of base dilation.
+  for (const auto [window, output] :
+       llvm::zip(packing.convolution.window.dims, SpatialSizes(convolution))) {
+    const bool has_every_phase = output.is_static() || output.min() >= window.base_dilation;
+    if (window.base_dilation > 1 && !(has_every_phase && window.pad_low.is_static()))
+      return std::nullopt;
+    window.pad_low = window.pad_low.max();
+    window.pad_high = window.pad_high.max();
+    packing.output_sizes.push_back(output.max());
+  }
+  ConvShape shape = KernelShape(packing.convolution, kernel, packing.output_sizes);
   if (runtime::conv_geometry::SuitsDotProducts(shape)) return std::nullopt;
   const ElementType stored =
       ViewOf(*convolution.operand(1), convolution.type(), /*batch_rank=*/0).type();
@@ -201,24 +221,24 @@ std::optional<PackedForm> ChooseKernelPacking(const Instruction& convolution) {
   }
   if (HasNarrowForm(stored) && runtime::SuitsNarrowKernel(shape)) {
     const auto width = static_cast<int64_t>(shape.output_features);
-    return NarrowForm({stored}, {1, Product(kernel.sizes) / width, width}, /*depth_dim=*/1);
+    return NarrowForm({stored}, {1, Product(kernel.sizes).value() / width, width}, /*depth_dim=*/1);
   }
   const auto count =
       static_cast<int64_t>(runtime::PackedKernelElements(shape, ByteWidth(convolution.type())));
   // The runtime leaves out taps that no output meets, and interpreters do not.
-  return PackedForm{packing, std::max(count, Product(kernel.sizes))};
+  return PackedForm{packing, Max(count, Product(kernel.sizes))};
 }
 
 Routine DescribeKernelPacking(const Instruction& pack) {
   const auto& packing = pack.Get<Packing>();
   const StridedView kernel = ViewOf(*pack.operand(0), pack.type(), /*batch_rank=*/0);
-  runtime::ConvShape shape = KernelShape(packing.convolution, kernel, packing.output_sizes);
+  ConvShape shape = KernelShape(packing.convolution, kernel, packing.output_sizes);
   shape.kernel_is_packed = true;
   Routine routine(pack);
   const bool is_winograd = packing.role == Packing::Role::kWinogradKernel;
   routine.header = is_winograd ? kWinogradHeader : runtime::kConvHeader;
   routine.function = is_winograd ? "PackWinogradKernel" : "PackConvKernel";
-  routine.shape = {"rt::ConvShape", Initializer(shape)};
+  routine.shape = ConstantOf(shape);
   routine.operands = {{kernel}};
   return routine;
 }

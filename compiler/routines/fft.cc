@@ -17,16 +17,22 @@ constexpr size_t kMaxLength = size_t{1} << 40;
 
 bool IsInverse(FftType type) { return type == FftType::kIfft || type == FftType::kIrfft; }
 
-runtime::FftShape ShapeOf(const FftTable& table) {
-  const FftType type = table.kind.type;
-  const bool real = type == FftType::kRfft || type == FftType::kIrfft;
-  runtime::FftShape shape = {real, IsInverse(type), /*batch=*/0, /*lengths=*/{1, 1, 1}};
+RuntimeShape<runtime::FftShape> ShapeOf(const FftTable& table) {
+  RuntimeShape<runtime::FftShape> shape;
+  shape.real = table.kind.type == FftType::kRfft || table.kind.type == FftType::kIrfft;
+  shape.inverse = IsInverse(table.kind.type);
+  std::fill(std::begin(shape.lengths), std::end(shape.lengths), 1);
   if (table.signal.element_count() == 0) return shape;
-  const llvm::ArrayRef<int64_t> dims = table.signal.dims();
-  const llvm::ArrayRef<int64_t> lengths = dims.take_back(table.kind.lengths.size());
-  shape.batch = Product(dims.drop_back(lengths.size()));
+  const llvm::ArrayRef<Extent> dims = table.signal.dims();
+  const Dims lengths = Extents(dims.take_back(table.kind.lengths.size())).values();
+  shape.Set(shape.batch, Product(dims.drop_back(lengths.size())));
   std::copy_backward(lengths.begin(), lengths.end(), std::end(shape.lengths));
   return shape;
+}
+
+FftTable TransformOf(const Instruction& fft) {
+  const auto& kind = fft.Get<FftKind>();
+  return {kind, IsInverse(kind.type) ? fft.shape : fft.operand(0)->shape};
 }
 
 runtime::fft_plan::Plan PlanOf(const FftTable& table) {
@@ -37,8 +43,8 @@ runtime::fft_plan::Plan PlanOf(const FftTable& table) {
 }  // namespace
 
 FftTable TableOf(const Instruction& fft) {
-  const auto& kind = fft.Get<FftKind>();
-  return {kind, IsInverse(kind.type) ? fft.shape : fft.operand(0)->shape};
+  const FftTable transform = TransformOf(fft);
+  return {transform.kind, transform.signal.WithDims(transform.signal.dims().max())};
 }
 
 llvm::Error CheckFftLength(const Instruction& fft) {
@@ -57,13 +63,13 @@ int64_t TableBytes(const FftTable& table) {
 
 Routine DescribeFft(const Instruction& op) {
   const bool is_table = op.Is(Opcode::kFftTable);
-  const FftTable table = is_table ? op.Get<FftTable>() : TableOf(op);
-  const runtime::FftShape shape = ShapeOf(table);
+  const FftTable table = is_table ? op.Get<FftTable>() : TransformOf(op);
+  const auto shape = ShapeOf(table);
   Routine routine(op);
   routine.header = "runtime/fft/fft-inl.h";
   routine.function = std::string(is_table ? "FillFftTable" : "Fft") +
                      (RealType(table.signal.type()) == ElementType::kF32 ? "<float>" : "<double>");
-  routine.shape = {"rt::FftShape", Initializer(shape)};
+  routine.shape = ConstantOf(shape);
   if (is_table) return routine;
   routine.scratch = PlanOf(table).scratch;
   const auto points = static_cast<double>(shape.lengths[0] * shape.lengths[1] * shape.lengths[2]);

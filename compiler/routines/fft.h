@@ -7,7 +7,7 @@
 
 namespace hlo2cpp {
 
-// The table that a verified `fft` needs.
+// The table that a verified `fft` needs. It is for the greatest batch, and serves any smaller one.
 FftTable TableOf(const Instruction& fft);
 // Fails if the transform is too long.
 llvm::Error CheckFftLength(const Instruction& fft);

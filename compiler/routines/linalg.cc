@@ -35,9 +35,9 @@ void AddRowsAndColumns(LinalgCall& call) {
 
 void DescribeCholesky(LinalgCall& call) {
   const auto* triangle = call.instruction().GetIf<Triangle>();
-  call.AddTemplateArgument(llvm::Twine(call.Size('n')));
+  call.AddMatrixSizes({{"n", 'n'}});
   call.AddTemplateArgument(TriangleName(triangle != nullptr ? triangle->lower : ReadsLower(call)));
-  call.SetWorkspace(call.workspace().Cholesky(call.Size('n')));
+  call.SetWorkspace(call.workspace().Cholesky(call.Bound('n')));
   call.ConsiderLanes({{call.Size('n'), call.Size('n')}});
 }
 
@@ -51,110 +51,108 @@ Triangle SolveOptions(LinalgCall& call) {
 
 void DescribeTriangularSolve(LinalgCall& call) {
   const Triangle options = SolveOptions(call);
-  const size_t order = call.Size(options.left_side ? 'm' : 'n');
-  const size_t systems = call.Size(options.left_side ? 'n' : 'm');
-  call.Require(call.Size('a') == order, "a triangle of order " + llvm::Twine(order));
-  call.AddTemplateArgument(llvm::Twine(call.Size('m')));
-  call.AddTemplateArgument(llvm::Twine(call.Size('n')));
+  const Extent order = call.Size(options.left_side ? 'm' : 'n');
+  const Extent systems = call.Size(options.left_side ? 'n' : 'm');
+  call.Require(call.Size('a') == order, "a triangle of order " + order.ToString());
+  call.AddMatrixSizes({{"rows", 'm'}, {"cols", 'n'}});
   call.AddTemplateArgument(SideName(options.left_side));
   call.AddTemplateArgument(TriangleName(options.lower));
   call.AddTemplateArgument(OpName(options.transpose_a));
   call.AddTemplateArgument(options.unit_diagonal ? "rt::MatrixDiagonal::kUnit"
                                                  : "rt::MatrixDiagonal::kStored");
-  call.SetWorkspace(call.workspace().TriangularSolve(order, systems));
+  call.SetWorkspace(call.workspace().TriangularSolve(order.max(), systems.max()));
   call.ConsiderLanes({{order, order}, {order, systems}});
 }
 
 void DescribeLu(LinalgCall& call) {
-  call.AddTemplateArgument(llvm::Twine(call.Size('m')));
-  call.AddTemplateArgument(llvm::Twine(call.Size('n')));
-  call.SetWorkspace(call.workspace().Lu(call.Size('m'), call.Size('n')));
+  call.AddMatrixSizes({{"rows", 'm'}, {"cols", 'n'}});
+  call.SetWorkspace(call.workspace().Lu(call.Bound('m'), call.Bound('n')));
   call.ConsiderLanes({{call.Size('m'), call.Size('n')}});
 }
 
 void DescribeQr(LinalgCall& call) {
   AddRowsAndColumns(call);
-  call.SetWorkspace(call.workspace().Qr(call.Size('m'), call.Size('n')));
+  call.SetWorkspace(call.workspace().Qr(call.Bound('m'), call.Bound('n')));
 }
 
 void DescribeFormQ(LinalgCall& call) {
-  call.Require(call.Size('n') <= call.Size('m'), "no more columns than rows");
-  call.Require(call.Size('r') <= call.Size('n'), "no more reflectors than columns");
+  call.Require(IsAtMost(call.Size('n'), call.Size('m')), "no more columns than rows");
+  call.Require(IsAtMost(call.Size('r'), call.Size('n')), "no more reflectors than columns");
   AddRowsAndColumns(call);
   call.AddSize("reflectors", 'r');
-  call.SetWorkspace(call.workspace().FormQ(call.Size('m'), call.Size('n')));
+  call.SetWorkspace(call.workspace().FormQ(call.Bound('m'), call.Bound('n')));
 }
 
 void DescribeApplyQ(LinalgCall& call) {
   const bool left = call.Flag("left");
-  const size_t order = call.Size(left ? 'm' : 'n');
-  call.Require(call.Size('a') == order, "reflectors of length " + llvm::Twine(order));
-  call.Require(call.Size('r') <= std::min(call.Size('a'), call.Size('b')),
+  const Extent order = call.Size(left ? 'm' : 'n');
+  call.Require(call.Size('a') == order, "reflectors of length " + order.ToString());
+  call.Require(IsAtMost(call.Size('r'), Min(call.Size('a'), call.Size('b'))),
                "no more reflectors than its first operand has rows or columns");
   AddRowsAndColumns(call);
   call.AddSize("packed_cols", 'b');
   call.AddSize("reflectors", 'r');
   call.AddSetting(SideName(left));
   call.AddSetting(OpName(call.Flag("transpose") ? Transposition::kAdjoint : Transposition::kNone));
-  call.SetWorkspace(call.workspace().Qr(order, call.Size(left ? 'n' : 'm')));
+  call.SetWorkspace(call.workspace().Qr(order.max(), call.Bound(left ? 'n' : 'm')));
 }
 
 void DescribeSvd(LinalgCall& call) {
   constexpr llvm::StringLiteral kModes = "NSA";
   const char mode = kModes[call.Choice("mode", kModes)];
-  const size_t rows = call.Size('m');
-  const size_t cols = call.Size('n');
+  const Extent rows = call.Size('m');
+  const Extent cols = call.Size('n');
   const bool with_vectors = mode != 'N';
   // Vectors that are not computed still have a shape, which may be either.
   const bool full = with_vectors ? mode == 'A' : call.Size('u') != call.Size('v');
-  const size_t u_cols = full ? rows : std::min(rows, cols);
-  const size_t vt_rows = full ? cols : std::min(rows, cols);
-  call.Require(call.Size('u') == u_cols, llvm::Twine(u_cols) + " columns in U for its mode");
-  call.Require(call.Size('v') == vt_rows, llvm::Twine(vt_rows) + " rows in Vt for its mode");
+  const Extent u_cols = full ? rows : Min(rows, cols);
+  const Extent vt_rows = full ? cols : Min(rows, cols);
+  call.Require(call.Size('u') == u_cols, u_cols.ToString() + " columns in U for its mode");
+  call.Require(call.Size('v') == vt_rows, vt_rows.ToString() + " rows in Vt for its mode");
   AddRowsAndColumns(call);
   call.AddSetting(full ? "rt::SingularVectors::kFull" : "rt::SingularVectors::kThin");
   call.AddSetting(with_vectors ? "/*with_vectors=*/true" : "/*with_vectors=*/false");
-  call.SetWorkspace(call.workspace().Svd(rows, cols, full && with_vectors));
+  call.SetWorkspace(call.workspace().Svd(rows.max(), cols.max(), full && with_vectors));
 }
 
 void DescribeHermitianEigen(LinalgCall& call) {
   call.AddSize("n", 'n');
   call.AddSetting(TriangleName(ReadsLower(call)));
   AddVectorsFlag(call, "with_vectors", "mode");
-  call.SetWorkspace(call.workspace().HermitianEigen(call.Size('n')));
+  call.SetWorkspace(call.workspace().HermitianEigen(call.Bound('n')));
 }
 
 void DescribeGeneralEigen(LinalgCall& call) {
   call.AddSize("n", 'n');
   AddVectorsFlag(call, "with_left", "compute_left");
   AddVectorsFlag(call, "with_right", "compute_right");
-  call.SetWorkspace(call.workspace().GeneralEigen(call.Size('n')));
+  call.SetWorkspace(call.workspace().GeneralEigen(call.Bound('n')));
 }
 
 void DescribeSchur(LinalgCall& call) {
   call.Choice("sort", "N");
   call.AddSize("n", 'n');
   AddVectorsFlag(call, "with_vectors", "mode");
-  call.SetWorkspace(call.workspace().Schur(call.Size('n')));
+  call.SetWorkspace(call.workspace().Schur(call.Bound('n')));
 }
 
 void DescribeHessenberg(LinalgCall& call) {
-  const auto n = static_cast<int64_t>(call.Size('n'));
+  const Extent n = call.Size('n');
   call.Require(call.Integer("low") == 1 && call.Integer("high") == n,
-               "low = 1 and high = " + llvm::Twine(n) + ": only a whole matrix can be reduced");
+               "low = 1 and high = " + n.ToString() + ": only a whole matrix can be reduced");
   call.AddSize("n", 'n');
-  call.SetWorkspace(call.workspace().Reduction(n));
+  call.SetWorkspace(call.workspace().Reduction(n.max()));
 }
 
 void DescribeTridiagonalForm(LinalgCall& call) {
   call.AddSize("n", 'n');
   call.AddSetting(TriangleName(ReadsLower(call)));
-  call.SetWorkspace(call.workspace().Reduction(call.Size('n')));
+  call.SetWorkspace(call.workspace().Reduction(call.Bound('n')));
 }
 
 void DescribePerturbedSolve(LinalgCall& call) {
   AddRowsAndColumns(call);
-  call.SetWorkspace(call.workspace().PerturbedTridiagonal(call.Size('m')));
+  call.SetWorkspace(call.workspace().PerturbedTridiagonal(call.Bound('m')));
 }
 
 struct Entry {

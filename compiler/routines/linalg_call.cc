@@ -34,9 +34,9 @@ void LinalgCall::Match(llvm::StringRef operands, llvm::StringRef results) {
   std::vector<Shape> operand_shapes;
   for (const Instruction* operand : instruction_.operands) operand_shapes.push_back(operand->shape);
   if (!operand_shapes.empty()) {
-    const llvm::ArrayRef<int64_t> dims = operand_shapes.front().dims();
+    const llvm::ArrayRef<Extent> dims = operand_shapes.front().dims();
     const size_t own_rank = SizeLetters(operands.split(' ').first).size();
-    batch_ = Dims(dims.begin(), dims.end() - std::min(own_rank, dims.size()));
+    batch_ = Extents(dims.begin(), dims.end() - std::min(own_rank, dims.size()));
   }
   MatchArrays("operand", operands, operand_shapes);
   const Shape& shape = instruction_.shape;
@@ -70,16 +70,16 @@ Shape LinalgCall::ExpectedShape(llvm::StringRef pattern, const Shape& found) {
                                .Case("R", RealType(type_))
                                .Case("C", ComplexType(RealType(type_)))
                                .Default(ElementType::kS32);
-  Dims dims = batch_;
+  Extents dims = batch_;
   for (const char letter : SizeLetters(pattern)) {
     dims.push_back(Bind(letter, found.dims()[dims.size()]));
   }
   return Shape(type, dims);
 }
 
-int64_t LinalgCall::Bind(char letter, int64_t found) {
-  if (letter == 'k') return std::min(sizes_['m'], sizes_['n']);
-  if (letter == 'p') return std::max<int64_t>(sizes_['n'] - 1, 0);
+Extent LinalgCall::Bind(char letter, Extent found) {
+  if (letter == 'k') return Min(sizes_['m'], sizes_['n']);
+  if (letter == 'p') return Max(sizes_['n'] - 1, 0);
   return sizes_.try_emplace(letter, found).first->second;
 }
 
@@ -121,18 +121,27 @@ void LinalgCall::AddTemplateArgument(const llvm::Twine& argument) {
 void LinalgCall::AddSetting(const llvm::Twine& setting) { settings_.push_back(setting.str()); }
 
 void LinalgCall::AddSize(llvm::StringRef name, char letter) {
-  AddSetting("/*" + name + "=*/" + llvm::Twine(Size(letter)));
+  AddSetting(Setting(name.str(), Size(letter)));
 }
 
-void LinalgCall::ConsiderLanes(llvm::ArrayRef<std::pair<size_t, size_t>> matrices) {
+void LinalgCall::AddMatrixSizes(llvm::ArrayRef<std::pair<llvm::StringRef, char>> sizes) {
+  const bool is_static =
+      llvm::all_of(sizes, [&](const auto& size) { return Size(size.second).is_static(); });
+  for (const auto& [name, letter] : sizes) {
+    is_static ? AddTemplateArgument(Size(letter).ToCpp()) : AddSize(name, letter);
+  }
+}
+
+void LinalgCall::ConsiderLanes(llvm::ArrayRef<std::pair<Extent, Extent>> matrices) {
+  const int64_t batch = Product(batch_).max();
   size_t bytes = 0;
   for (const auto& [rows, cols] : matrices) {
+    const int64_t elements = (rows * cols).AsNumber().value_or(0);
     // A larger group would leave the first cache, and rows are then long enough for vectors.
-    const auto side = static_cast<int64_t>(std::max(rows, cols));
-    if (rows * cols == 0 || side > 2 * std::min(kVectorLanes, Product(batch_))) return;
-    bytes += workspace().InLanes(rows * cols);
+    if (elements == 0 || Max(rows, cols).max() > 2 * std::min(kVectorLanes, batch)) return;
+    bytes += workspace().InLanes(elements);
   }
-  runs_in_lanes_ = !IsComplex(type_) && 2 * Product(batch_) >= kVectorLanes;
+  runs_in_lanes_ = !IsComplex(type_) && 2 * batch >= kVectorLanes;
   if (runs_in_lanes_) SetWorkspace(bytes);
 }
 
@@ -143,7 +152,7 @@ llvm::Expected<Routine> LinalgCall::Finish(llvm::StringRef header, llvm::StringR
   routine.function = (function + (runs_in_lanes_ ? "InLanes<" : "<") + CppType(type_)).str();
   for (const std::string& argument : template_arguments_) routine.function += ", " + argument;
   routine.function += ">";
-  routine.settings = {"/*batch=*/" + std::to_string(Product(batch_))};
+  routine.settings = {Setting("batch", Product(batch_))};
   routine.settings.insert(routine.settings.end(), settings_.begin(), settings_.end());
   routine.scratch.per_worker = workspace_bytes_;
   return routine;

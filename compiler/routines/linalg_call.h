@@ -28,7 +28,8 @@ class LinalgCall {
   // C its complex type. The first operand sets the batch dimensions, which lead every array. A
   // letter is bound where it first appears, except that k is min(m, n) and p is max(n - 1, 0).
   void Match(llvm::StringRef operands, llvm::StringRef results);
-  size_t Size(char letter) { return sizes_[letter]; }
+  Extent Size(char letter) { return sizes_[letter]; }
+  size_t Bound(char letter) { return sizes_[letter].max(); }
   void Require(bool condition, const llvm::Twine& needed);
   bool failed() const { return !error_.empty(); }
 
@@ -42,26 +43,28 @@ class LinalgCall {
   void AddSetting(const llvm::Twine& setting);
   // Adds the size that `letter` is bound to as a setting.
   void AddSize(llvm::StringRef name, char letter);
+  // Adds the sizes of a matrix for a routine that is compiled for them, if they are static.
+  void AddMatrixSizes(llvm::ArrayRef<std::pair<llvm::StringRef, char>> sizes);
   runtime::LinalgWorkspace workspace() const { return runtime::LinalgWorkspace(ByteWidth(type_)); }
   void SetWorkspace(size_t bytes) { workspace_bytes_ = bytes; }
   // Takes the routine that gives each lane a matrix, if that is quicker for operands of these
   // sizes.
-  void ConsiderLanes(llvm::ArrayRef<std::pair<size_t, size_t>> matrices);
+  void ConsiderLanes(llvm::ArrayRef<std::pair<Extent, Extent>> matrices);
 
   llvm::Expected<Routine> Finish(llvm::StringRef header, llvm::StringRef function) const;
 
  private:
   void MatchArrays(llvm::StringRef role, llvm::StringRef signature, llvm::ArrayRef<Shape> shapes);
   Shape ExpectedShape(llvm::StringRef pattern, const Shape& found);
-  int64_t Bind(char letter, int64_t found);
+  Extent Bind(char letter, Extent found);
   void Fail(const llvm::Twine& problem);
   template <typename T>
   T ValueOr(llvm::Expected<T> value, T fallback);
 
   const Instruction& instruction_;
   ElementType type_;
-  Dims batch_;
-  std::map<char, int64_t> sizes_;
+  Extents batch_;
+  std::map<char, Extent> sizes_;
   std::vector<std::string> template_arguments_;
   std::vector<std::string> settings_;
   size_t workspace_bytes_ = 0;

@@ -16,8 +16,8 @@ bool HasNarrowForm(ElementType type) {
   return type == ElementType::kBF16 || type == ElementType::kS8 || type == ElementType::kU8;
 }
 
-PackedForm NarrowForm(const NarrowFormat& format, Dims sizes, int64_t depth_dim) {
-  const runtime::tiling::NarrowLayout layout(sizes[depth_dim], sizes[3 - depth_dim],
+PackedForm NarrowForm(const NarrowFormat& format, Extents sizes, int64_t depth_dim) {
+  const runtime::tiling::NarrowLayout layout(sizes[depth_dim].value(), sizes[3 - depth_dim].value(),
                                              BitWidth(format.element), format.group,
                                              ByteWidth(format.scale));
   sizes[0] = 1;
@@ -26,9 +26,11 @@ PackedForm NarrowForm(const NarrowFormat& format, Dims sizes, int64_t depth_dim)
           /*is_repeated=*/true};
 }
 
-std::optional<PackedForm> QuantizedRowsForm(const NarrowFormat& format, const Dims& sizes,
+std::optional<PackedForm> QuantizedRowsForm(const NarrowFormat& format, const Extents& sizes,
                                             const NarrowFormat& weights) {
-  const auto rows = static_cast<size_t>(sizes[1]), depth = static_cast<size_t>(sizes[2]);
+  if (!sizes.is_static()) return std::nullopt;
+  const auto rows = static_cast<size_t>(sizes[1].value()),
+             depth = static_cast<size_t>(sizes[2].value());
   const bool suits = format.element == ElementType::kS8 &&
                      (weights.element == ElementType::kS8 || weights.element == ElementType::kS4) &&
                      format.group > 0 && weights.group > 0 && format.group % weights.group == 0 &&
@@ -40,7 +42,7 @@ std::optional<PackedForm> QuantizedRowsForm(const NarrowFormat& format, const Di
   return PackedForm{
       {Packing::Role::kLhs, Dims(3, 0), 2, NarrowFormat{ElementType::kS8, weights.group}, sizes},
       static_cast<int64_t>(runtime::QuantizedRows::ScalesAt(rows, depth)) +
-          Product(sizes) / weights.group * ByteWidth(ElementType::kF32)};
+          Product(sizes).value() / weights.group * ByteWidth(ElementType::kF32)};
 }
 
 std::string NarrowTypeName(const NarrowFormat& format) {
@@ -64,8 +66,7 @@ Routine DescribeNarrowPacking(const Instruction& pack) {
   routine.function = "PackNarrow<" + NarrowTypeName(*packing.narrow) + ">";
   routine.operands[0] = {ViewOf(
       matrix, IsFloat(matrix.type()) ? ElementType::kF32 : ElementType::kS32, /*batch_rank=*/1)};
-  routine.shape = {"rt::PackingShape",
-                   Initializer(PackingShapeOf(routine.operands[0].view, packing.contracting_dim))};
+  routine.shape = ConstantOf(PackingShapeOf(routine.operands[0].view, packing.contracting_dim));
   return routine;
 }
 

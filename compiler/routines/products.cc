@@ -16,6 +16,13 @@ using runtime::GemmStrategy;
 
 size_t Size(int64_t value) { return static_cast<size_t>(value); }
 
+// The runtime's PackedLhsStride and PackedRhsStride, of an extent.
+Extent PackedStride(Packing::Role role, Extent length, ElementType type) {
+  const int64_t line = static_cast<int64_t>(runtime::tiling::kLineBytes) / ByteWidth(type);
+  const Extent lines = CeilDiv(length, line);
+  return (role == Packing::Role::kLhs ? FloorDiv(lines, 2) * 2 + 1 : lines) * line;
+}
+
 // One operand of a product. Its width is the rows of the left one, or the columns of the right.
 struct Factor {
   Factor(const Instruction& array, ElementType accumulator, int64_t contracting)
@@ -28,15 +35,16 @@ struct Factor {
   size_t element_bytes() const {
     return ByteWidth(narrow != nullptr ? narrow->element : view.type());
   }
-  size_t Stride(int64_t dim) const { return Size(view.strides[dim]); }
 
   // If the view covers its value in row-major order, either way round, the sizes in that order.
-  Dims DenseSizes() const {
+  Extents DenseSizes() const {
     for (const Dims& order : {Dims{0, 1, 2}, Dims{0, 2, 1}}) {
-      const Dims sizes = Pick(view.sizes, order);
-      const Dims strides = Pick(view.strides, order);
-      if (Product(sizes) == view.value.shape().element_count() && strides[2] == 1 &&
-          strides[1] == sizes[2] && (sizes[0] == 1 || strides[0] == sizes[1] * sizes[2])) {
+      const Extents sizes = Pick(view.sizes, order);
+      const Extents strides = Pick(view.strides, order);
+      // The runtime tells the two ways apart by which stride is 1.
+      if (sizes[2].min() > 1 && Product(sizes) == view.value.shape().element_count() &&
+          strides[2] == 1 && strides[1] == sizes[2] &&
+          (sizes[0] == 1 || strides[0] == sizes[1] * sizes[2])) {
         return sizes;
       }
     }
@@ -50,7 +58,7 @@ struct Factor {
   const NarrowFormat* narrow;
 };
 
-Dims SizesOfTile(Dims sizes, std::optional<RoutineTile> tile) {
+Extents SizesOfTile(Extents sizes, std::optional<RoutineTile> tile) {
   if (tile) {
     sizes[0] = 1;
     sizes[tile->dim] = tile->size;
@@ -66,16 +74,14 @@ struct Gemm {
       : a(*dot.operand(0), dot.type(), dot.Get<DotDims>().lhs_contracting[0]),
         b(*dot.operand(1), dot.type(), dot.Get<DotDims>().rhs_contracting[0]),
         tile(SizesOfTile(dot.shape.dims(), part)),
-        shape{Size(tile[0]),
-              Size(tile[1]),
-              Size(tile[2]),
-              Size(a.view.sizes[a.depth_dim]),
-              {a.Stride(0), a.Stride(a.width_dim), a.Stride(a.depth_dim)},
-              {b.Stride(0), b.Stride(b.depth_dim), b.Stride(b.width_dim)},
-              {Size(dot.shape.dim(1) * dot.shape.dim(2)), Size(dot.shape.dim(2))}},
+        shape(GemmShapeOf({tile[0], tile[1], tile[2], a.view.sizes[a.depth_dim]},
+                          Pick(a.view.strides, {0, a.width_dim, a.depth_dim}),
+                          Pick(b.view.strides, {0, b.depth_dim, b.width_dim}),
+                          {dot.shape.dim(1) * dot.shape.dim(2), dot.shape.dim(2)})),
         strategy(ChooseStrategy(dot)),
         has_bytes(IsInteger(dot.type()) && a.element_bytes() == 1 && b.element_bytes() == 1) {}
 
+  // What suits the bounds is right for any smaller product.
   GemmStrategy ChooseStrategy(const Instruction& dot) const {
     if (b.narrow != nullptr) return runtime::ChooseNarrowStrategy(shape);
     if ((a.packing != nullptr || b.packing != nullptr) && !HasVector(dot))
@@ -85,8 +91,8 @@ struct Gemm {
 
   Factor a;
   Factor b;
-  Dims tile;
-  runtime::GemmShape shape;
+  Extents tile;
+  RuntimeShape<runtime::GemmShape> shape;
   GemmStrategy strategy;
   bool has_bytes;  // On both sides, so that a lane multiplies several.
 };
@@ -97,7 +103,7 @@ Routine::Operand DescribeFactor(const Instruction& dot, const Gemm& gemm, const 
   const Position at = VariablePosition(dot.shape.dims());
   const Index k =
       Index::Variable(kFirstInnerVariable, {0, factor.view.sizes[factor.depth_dim] - 1});
-  const Dims& strides = factor.view.strides;
+  const Extents& strides = factor.view.strides;
   Routine::Operand operand{factor.view, at[0] * strides[0] +
                                             at[width_dim] * strides[factor.width_dim] +
                                             k * strides[factor.depth_dim] + factor.view.offset};
@@ -120,12 +126,10 @@ Routine::Operand DescribeFactor(const Instruction& dot, const Gemm& gemm, const 
 
 PackedForm PackedAs(Packing::Role role, const Factor& factor, int64_t depth_dim, ElementType type) {
   const bool is_lhs = role == Packing::Role::kLhs;
-  const int64_t depth = factor.view.sizes[depth_dim];
-  const int64_t width = factor.view.sizes[3 - depth_dim];
-  const auto row =
-      static_cast<int64_t>(is_lhs ? runtime::PackedLhsStride(Size(depth), ByteWidth(type))
-                                  : runtime::PackedRhsStride(Size(width), ByteWidth(type)));
-  Dims strides = {row * (is_lhs ? width : depth), 1, 1};
+  const Extent depth = factor.view.sizes[depth_dim];
+  const Extent width = factor.view.sizes[3 - depth_dim];
+  const Extent row = PackedStride(role, is_lhs ? depth : width, type);
+  Extents strides = {row * (is_lhs ? width : depth), 1, 1};
   strides[is_lhs ? 3 - depth_dim : depth_dim] = row;
   const bool is_repeated = factor.view.strides[0] == 0;
   return {{role, strides, depth_dim},
@@ -141,7 +145,8 @@ bool IsRuntimeProduct(const Instruction& op) {
   const auto& dims = op.Get<DotDims>();
   return dims.lhs_batch == Dims{0} && dims.rhs_batch == Dims{0} &&
          op.operand(0)->shape.rank() == 3 && op.operand(1)->shape.rank() == 3 &&
-         IsWorthAGemmCall(op.shape.dim(1), op.shape.dim(2), Product(ReductionSizes(op)));
+         IsWorthAGemmCall(op.shape.dim(1).max(), op.shape.dim(2).max(),
+                          Product(ReductionSizes(op)).max());
 }
 
 Routine DescribeProduct(const Instruction& dot, std::optional<RoutineTile> tile) {
@@ -150,7 +155,7 @@ Routine DescribeProduct(const Instruction& dot, std::optional<RoutineTile> tile)
   routine.header = runtime::GemmHeader(gemm.strategy);
   routine.function =
       std::string("Gemm<rt::GemmStrategy::") + runtime::GemmStrategyName(gemm.strategy) + ">";
-  routine.shape = {"rt::GemmShape", Initializer(gemm.shape)};
+  routine.shape = ConstantOf(gemm.shape);
   routine.operands = {DescribeFactor(dot, gemm, gemm.a, 1), DescribeFactor(dot, gemm, gemm.b, 2)};
   routine.sizes = routine.blocks = dot.shape.dims();
   routine.tile = tile;
@@ -162,7 +167,7 @@ Routine DescribeProduct(const Instruction& dot, std::optional<RoutineTile> tile)
   routine.scratch = runtime::GemmScratch(gemm.strategy, gemm.shape, ByteWidth(dot.type()),
                                          gemm.b.packing != nullptr && gemm.b.narrow == nullptr);
   routine.flops =
-      2 * static_cast<double>(dot.shape.element_count()) * static_cast<double>(gemm.shape.k);
+      2 * static_cast<double>(dot.shape.element_count().max()) * static_cast<double>(gemm.shape.k);
   return routine;
 }
 
@@ -176,14 +181,15 @@ std::optional<PackedForm> ChooseMatrixPacking(const Instruction& dot, size_t ope
   const bool is_read_in_place =
       !(gemm.has_bytes && gemm.strategy == GemmStrategy::kBlocked) &&
       factor.element_bytes() < Size(ByteWidth(dot.type())) &&
-      gemm.tile[is_lhs ? 2 : 1] < static_cast<int64_t>(runtime::tiling::kFewRows);
+      gemm.tile[is_lhs ? 2 : 1].max() < static_cast<int64_t>(runtime::tiling::kFewRows);
   if (is_read_in_place) return std::nullopt;
   // Dot products only save packing, unless the micro-kernel would be half idle.
   const bool fills_tiles =
-      gemm.shape.m >= runtime::tiling::kTileRows && 2 * gemm.tile[2] > kVectorLanes;
+      gemm.shape.m >= runtime::tiling::kTileRows && 2 * gemm.tile[2].max() > kVectorLanes;
   if (gemm.strategy == GemmStrategy::kBlocked || (!is_lhs && fills_tiles)) {
     const StridedView& view = factor.view;
-    if (!is_lhs && HasNarrowForm(view.type()) && (view.sizes[0] == 1 || view.strides[0] == 0))
+    if (!is_lhs && HasNarrowForm(view.type()) && (view.sizes[0] == 1 || view.strides[0] == 0) &&
+        (view.sizes[1] * view.sizes[2]).is_static())
       return NarrowForm({view.type()}, view.sizes, factor.depth_dim);
     // Widened, they would go one to a lane.
     if (gemm.has_bytes) return std::nullopt;
@@ -193,9 +199,9 @@ std::optional<PackedForm> ChooseMatrixPacking(const Instruction& dot, size_t ope
   // Times a vector, rows of a few vectors spend more on their ends than on their elements. The
   // matrix is better turned, so that its long side is contiguous, as a packed left operand's depth.
   const int64_t across = factor.view.strides[2] == 1 ? 2 : 1;
-  const int64_t length = factor.view.sizes[across];
+  const int64_t length = factor.view.sizes[across].max();
   if (!HasVector(dot) || factor.view.sizes[factor.width_dim] == 1 || length >= 4 * kVectorLanes ||
-      factor.view.sizes[3 - across] < 4 * length)
+      factor.view.sizes[3 - across].max() < 4 * length)
     return std::nullopt;
   return PackedAs(Packing::Role::kLhs, factor, 3 - across, dot.type());
 }
@@ -206,7 +212,7 @@ Routine DescribeMatrixPacking(const Instruction& pack) {
   Routine routine(pack);
   routine.header = "runtime/gemm/packing-inl.h";
   routine.function = packing.role == Packing::Role::kLhs ? "PackLhs" : "PackRhs";
-  routine.shape = {"rt::PackingShape", Initializer(PackingShapeOf(view, packing.contracting_dim))};
+  routine.shape = ConstantOf(PackingShapeOf(view, packing.contracting_dim));
   routine.operands = {{view}};
   return routine;
 }

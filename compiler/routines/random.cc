@@ -3,19 +3,15 @@
 #include <algorithm>
 #include <string>
 
+#include "compiler/routines/runtime_shapes.h"
 #include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/StringExtras.h"
 
 namespace hlo2cpp {
 namespace {
 
 std::string WordType(const Shape& bits) {
   return bits.type() == ElementType::kU64 ? "<uint64_t>" : "<uint32_t>";
-}
-
-// The first even dimension, or else the first of the largest.
-size_t PairedDim(const Dims& dims) {
-  const auto* even = llvm::find_if(dims, [](int64_t size) { return size % 2 == 0; });
-  return (even != dims.end() ? even : std::max_element(dims.begin(), dims.end())) - dims.begin();
 }
 
 }  // namespace
@@ -49,14 +45,9 @@ Routine DescribeRandom(const Instruction& instruction) {
     routine.settings.push_back(Setting("count", bits.element_count()));
     return routine;
   }
-  const Dims dims = bits.rank() == 0 ? Dims{1} : bits.dims();
-  const size_t paired = PairedDim(dims);
   routine.function = "ThreefryBits32";
-  routine.settings.push_back(
-      Setting("outer", Product(llvm::ArrayRef<int64_t>(dims).take_front(paired))));
-  routine.settings.push_back(Setting("paired", dims[paired]));
-  routine.settings.push_back(
-      Setting("inner", Product(llvm::ArrayRef<int64_t>(dims).drop_front(paired + 1))));
+  routine.settings.push_back("/*sizes=*/{" +
+                             llvm::join(llvm::map_range(bits.dims(), ListedSize), ", ") + "}");
   return routine;
 }
 

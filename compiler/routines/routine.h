@@ -32,6 +32,7 @@ struct Routine {
   struct NamedConstant {
     std::string type;
     std::string initializer;
+    bool depends_on_sizes = false;  // If so, the name is a function's.
   };
 
   struct Operand {
@@ -64,8 +65,8 @@ struct Routine {
   // A dot of the last two operands, which is in the first prologue's block when that is called.
   const Instruction* product = nullptr;
   std::optional<RoutineTile> tile;  // If the call is for one.
-  runtime::ScratchBytes scratch;
-  double flops = 0;  // By the usual count for its algorithm, if there is one.
+  runtime::ScratchBytes scratch;    // Enough at all sizes.
+  double flops = 0;  // By the usual count for its algorithm, if there is one, and at the bounds.
   // The routine takes the op's callee as `bool less(size_t i, size_t j)`, which compares the
   // operands' elements at two row-major positions.
   bool takes_comparator = false;
@@ -87,8 +88,8 @@ struct PackedForm {
 };
 
 // A number as a setting: "/*rows=*/3".
-inline std::string Setting(const std::string& name, int64_t value) {
-  return "/*" + name + "=*/" + std::to_string(value);
+inline std::string Setting(const std::string& name, Extent value) {
+  return "/*" + name + "=*/" + value.ToCpp();
 }
 
 }  // namespace hlo2cpp

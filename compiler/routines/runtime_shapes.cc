@@ -1,63 +1,100 @@
 #include "compiler/routines/runtime_shapes.h"
 
+#include <type_traits>
+
+#include "llvm/ADT/STLExtras.h"
 #include "llvm/Support/FormatVariadic.h"
 
 namespace hlo2cpp {
+namespace {
 
-runtime::PackingShape PackingShapeOf(const StridedView& view, int64_t depth_dim) {
-  const auto at = [](const Dims& dims, int64_t dim) { return static_cast<size_t>(dims[dim]); };
-  const Dims &sizes = view.sizes, &strides = view.strides;
-  return {at(sizes, 0),
-          at(sizes, depth_dim),
-          at(sizes, 3 - depth_dim),
-          {at(strides, 0), at(strides, depth_dim), at(strides, 3 - depth_dim)}};
+template <typename Struct, typename... Fields>
+std::string Format(const RuntimeShape<Struct>& shape, const char* format, const Fields&... fields) {
+  const auto text = [&](const auto& field) {
+    const Extent value = shape.Get(field);
+    return std::is_signed_v<std::decay_t<decltype(field)>> ? value.ToCpp() : ListedSize(value);
+  };
+  return llvm::formatv(format, text(fields)...).str();
 }
 
-std::string Initializer(const runtime::GemmShape& shape) {
-  return llvm::formatv("{{/*batch=*/{0}, /*m=*/{1}, /*n=*/{2}, /*k=*/{3}, ", shape.batch, shape.m,
-                       shape.n, shape.k)
-             .str() +
-         llvm::formatv("/*a=*/{{{0}, {1}, {2}}, ", shape.a.batch, shape.a.row, shape.a.depth)
-             .str() +
-         llvm::formatv("/*b=*/{{{0}, {1}, {2}}, ", shape.b.batch, shape.b.depth, shape.b.column)
-             .str() +
-         llvm::formatv("/*c=*/{{{0}, {1}}}", shape.c.batch, shape.c.row).str();
+template <typename Struct>
+void SetAll(RuntimeShape<Struct>& shape, llvm::ArrayRef<size_t*> fields, const Extents& values) {
+  for (const auto [field, value] : llvm::zip(fields, values)) shape.Set(*field, value);
 }
 
-std::string Initializer(const runtime::PackingShape& shape) {
-  return llvm::formatv(
-      "{{/*batch=*/{0}, /*depth=*/{1}, /*width=*/{2}, /*strides=*/{{{3}, {4}, {5}}}", shape.batch,
-      shape.depth, shape.width, shape.strides.batch, shape.strides.depth, shape.strides.width);
+const char* BoolText(bool value) { return value ? "true" : "false"; }
+
+}  // namespace
+
+RuntimeShape<runtime::GemmShape> GemmShapeOf(const Extents& sizes, const Extents& a,
+                                             const Extents& b, const Extents& c) {
+  RuntimeShape<runtime::GemmShape> shape;
+  SetAll(shape, {&shape.batch, &shape.m, &shape.n, &shape.k}, sizes);
+  SetAll(shape, {&shape.a.batch, &shape.a.row, &shape.a.depth}, a);
+  SetAll(shape, {&shape.b.batch, &shape.b.depth, &shape.b.column}, b);
+  SetAll(shape, {&shape.c.batch, &shape.c.row}, c);
+  return shape;
 }
 
-std::string Initializer(const runtime::FftShape& shape) {
-  return llvm::formatv(
-      "{{/*real=*/{0}, /*inverse=*/{1}, /*batch=*/{2}, /*lengths=*/{{{3}, {4}, {5}}}", shape.real,
-      shape.inverse, shape.batch, shape.lengths[0], shape.lengths[1], shape.lengths[2]);
+RuntimeShape<runtime::PackingShape> PackingShapeOf(const StridedView& view, int64_t depth_dim) {
+  const Dims order = {0, depth_dim, 3 - depth_dim};
+  RuntimeShape<runtime::PackingShape> shape;
+  SetAll(shape, {&shape.batch, &shape.depth, &shape.width}, Pick(view.sizes, order));
+  SetAll(shape, {&shape.strides.batch, &shape.strides.depth, &shape.strides.width},
+         Pick(view.strides, order));
+  return shape;
 }
 
-std::string Initializer(const runtime::ConvShape& shape) {
+Routine::NamedConstant ConstantOf(const RuntimeShape<runtime::GemmShape>& shape) {
+  return {
+      "rt::GemmShape",
+      Format(shape, "{{/*batch=*/{0}, /*m=*/{1}, /*n=*/{2}, /*k=*/{3}, ", shape.batch, shape.m,
+             shape.n, shape.k) +
+          Format(shape, "/*a=*/{{{0}, {1}, {2}}, ", shape.a.batch, shape.a.row, shape.a.depth) +
+          Format(shape, "/*b=*/{{{0}, {1}, {2}}, ", shape.b.batch, shape.b.depth, shape.b.column) +
+          Format(shape, "/*c=*/{{{0}, {1}}}", shape.c.batch, shape.c.row),
+      !shape.is_static()};
+}
+
+Routine::NamedConstant ConstantOf(const RuntimeShape<runtime::PackingShape>& shape) {
+  return {
+      "rt::PackingShape",
+      Format(shape, "{{/*batch=*/{0}, /*depth=*/{1}, /*width=*/{2}, /*strides=*/{{{3}, {4}, {5}}}",
+             shape.batch, shape.depth, shape.width, shape.strides.batch, shape.strides.depth,
+             shape.strides.width),
+      !shape.is_static()};
+}
+
+Routine::NamedConstant ConstantOf(const RuntimeShape<runtime::FftShape>& shape) {
+  return {"rt::FftShape",
+          std::string("{/*real=*/") + BoolText(shape.real) + ", /*inverse=*/" +
+              BoolText(shape.inverse) +
+              Format(shape, ", /*batch=*/{0}, /*lengths=*/{{{1}, {2}, {3}}}", shape.batch,
+                     shape.lengths[0], shape.lengths[1], shape.lengths[2]),
+          !shape.is_static()};
+}
+
+Routine::NamedConstant ConstantOf(const RuntimeShape<runtime::ConvShape>& shape) {
   std::string text =
-      llvm::formatv(
-          "{{/*batch=*/{0}, /*groups=*/{1}, /*input_features=*/{2}, /*output_features=*/{3}, ",
-          shape.batch, shape.groups, shape.input_features, shape.output_features)
-          .str() +
-      llvm::formatv("/*input=*/{{{0}, {1}}, /*kernel=*/{{{2}, {3}}, ", shape.input.batch,
-                    shape.input.feature, shape.kernel.input_feature, shape.kernel.output_feature)
-          .str() +
+      Format(shape,
+             "{{/*batch=*/{0}, /*groups=*/{1}, /*input_features=*/{2}, /*output_features=*/{3}, ",
+             shape.batch, shape.groups, shape.input_features, shape.output_features) +
+      Format(shape, "/*input=*/{{{0}, {1}}, /*kernel=*/{{{2}, {3}}, ", shape.input.batch,
+             shape.input.feature, shape.kernel.input_feature, shape.kernel.output_feature) +
       (shape.output_layout == runtime::ConvLayout::kFeaturesLast
            ? "rt::ConvLayout::kFeaturesLast"
            : "rt::ConvLayout::kFeaturesFirst");
   const char* separator = ", /*spatial=*/{";
   for (const runtime::ConvDimension& dim : shape.spatial) {
-    text += llvm::formatv("{0}{{{1}, {2}, {3}, {4}, {5}, {6}, {7}, {8}, {9}, {10}}", separator,
-                          dim.input, dim.window, dim.output, dim.input_stride, dim.kernel_stride,
-                          dim.window_stride, dim.padding_low, dim.window_dilation,
-                          dim.base_dilation, dim.reversed)
-                .str();
+    text += separator +
+            Format(shape, "{{{0}, {1}, {2}, {3}, {4}, {5}, {6}, {7}, {8}, ", dim.input, dim.window,
+                   dim.output, dim.input_stride, dim.kernel_stride, dim.window_stride,
+                   dim.padding_low, dim.window_dilation, dim.base_dilation) +
+            BoolText(dim.reversed) + "}";
     separator = ", ";
   }
-  return text + (shape.kernel_is_packed ? "}, /*kernel_is_packed=*/true}" : "}}");
+  return {"rt::ConvShape", text + (shape.kernel_is_packed ? "}, /*kernel_is_packed=*/true}" : "}}"),
+          !shape.is_static()};
 }
 
 }  // namespace hlo2cpp

@@ -17,8 +17,8 @@ bool IsKeySort(const Instruction& sort) {
 
 Routine DescribeSort(const Instruction& instruction) {
   const Shape& keys = instruction.operand(0)->shape;
-  const int64_t length = keys.dims().back();
-  const int64_t rows = Product(llvm::ArrayRef<int64_t>(keys.dims()).drop_back());
+  const Extent length = keys.dims().back();
+  const Extent rows = Product(llvm::ArrayRef<Extent>(keys.dims()).drop_back());
   const bool is_wide = keys.type() == ElementType::kU64;
   const std::string key_type = is_wide ? "<uint64_t>" : "<uint32_t>";
 
@@ -28,24 +28,26 @@ Routine DescribeSort(const Instruction& instruction) {
   routine.results = {routine.results.back()};
   size_t row_bytes = 0;
   if (instruction.Is(Opcode::kTopK)) {
-    const int64_t k = instruction.shape.elements()[0].dims().back();
+    const Extent k = instruction.shape.elements()[0].dims().back();
     routine.header = "runtime/sort/top_k-inl.h";
     routine.function = "TopK" + key_type;
     routine.settings.push_back(Setting("k", k));
-    row_bytes = is_wide ? runtime::TopKRowBytes<uint64_t>(k) : runtime::TopKRowBytes<uint32_t>(k);
+    row_bytes = is_wide ? runtime::TopKRowBytes<uint64_t>(k.max())
+                        : runtime::TopKRowBytes<uint32_t>(k.max());
   } else if (IsKeySort(instruction)) {
     routine.header = "runtime/sort/argsort-inl.h";
     routine.function = "ArgSort" + key_type;
-    row_bytes = is_wide ? runtime::ArgSortRowBytes<uint64_t>(length)
-                        : runtime::ArgSortRowBytes<uint32_t>(length);
+    row_bytes = is_wide ? runtime::ArgSortRowBytes<uint64_t>(length.max())
+                        : runtime::ArgSortRowBytes<uint32_t>(length.max());
   } else {
     routine.header = "runtime/sort/merge_argsort-inl.h";
     routine.function = "MergeArgSort";
     routine.takes_comparator = true;
     routine.operands.clear();
-    row_bytes = runtime::MergeArgSortRowBytes(length);
+    row_bytes = runtime::MergeArgSortRowBytes(length.max());
   }
-  routine.scratch = runtime::SortScratch(rows, row_bytes);
+  routine.scratch = runtime::SortScratch(rows.max(), row_bytes);
+  if (rows.min() <= 1) routine.scratch.shared = row_bytes;
   return routine;
 }
 

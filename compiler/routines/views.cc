@@ -16,7 +16,7 @@ bool CanSeeThrough(const Instruction& op, Type accumulator) {
            RuntimeWidens(from, accumulator);
   }
   return op.Is(Opcode::kReshape) || op.Is(Opcode::kTranspose) || op.Is(Opcode::kSlice) ||
-         (op.Is(Opcode::kBroadcast) && op.operand(0)->shape.element_count() > 1);
+         (op.Is(Opcode::kBroadcast) && op.operand(0)->shape.element_count() != 1);
 }
 
 // Only of an array that is whole in memory anyway, since no tile could know what part to compute.
@@ -36,7 +36,7 @@ llvm::SmallVector<StridedView::Shift, 0> ShiftsOf(const Instruction& window) {
   for (const auto [start, limit, stride] :
        llvm::zip(llvm::drop_begin(window.operands), StartLimits(window),
                  RowMajorStrides(window.operand(0)->shape.dims()))) {
-    if (limit > 0) shifts.push_back({ValueOf(start), limit, stride});
+    if (limit != 0) shifts.push_back({ValueOf(start), limit, stride});
   }
   return shifts;
 }
@@ -60,7 +60,7 @@ StridedView ViewOf(const Instruction& array, Type accumulator, int64_t batch_ran
     op = op->operand(0);
     const Index offset = Flatten(position, op->shape.dims());
     if (!offset.is_affine()) continue;
-    Dims strides;
+    Extents strides;
     for (VariableId dim = 0; dim < array.shape.rank(); ++dim)
       strides.push_back(*offset.Stride(dim));
     if (llvm::is_contained(llvm::drop_begin(strides, batch_rank), 1))

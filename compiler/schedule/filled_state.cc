@@ -16,31 +16,30 @@ constexpr int kMaxDepth = 4;
 constexpr int64_t kMaxTerm = INT32_MAX;  // So that sums cannot overflow.
 
 // The value of `op` when the counter is `at`, if it only adds constants to it or subtracts it.
-std::optional<int64_t> ValueAt(const Instruction& op, const Instruction& counter, int64_t at,
-                               int depth = 0) {
-  std::optional<int64_t> value = &op == &counter ? at : SplatInteger(op);
+std::optional<Extent> ValueAt(const Instruction& op, const Instruction& counter, Extent at,
+                              int depth = 0) {
+  std::optional<Extent> value = &op == &counter ? at : SplatExtent(op);
   if ((op.Is(Opcode::kAdd) || op.Is(Opcode::kSubtract)) && depth < kMaxDepth) {
     const auto lhs = ValueAt(*op.operand(0), counter, at, depth + 1);
     const auto rhs = ValueAt(*op.operand(1), counter, at, depth + 1);
     if (lhs && rhs) value = op.Is(Opcode::kAdd) ? *lhs + *rhs : *lhs - *rhs;
   }
-  const bool fits = value && *value >= std::max(LowestInteger(op.type()), -kMaxTerm) &&
-                    *value <= std::min(HighestInteger(op.type()), kMaxTerm);
+  const bool fits = value && value->min() >= std::max(LowestInteger(op.type()), -kMaxTerm) &&
+                    value->max() <= std::min(HighestInteger(op.type()), kMaxTerm);
   return fits ? value : std::nullopt;
 }
 
 // Whether the updates of all the trips lie end to end, and cover the array.
 bool UpdatesCover(const Instruction& update, const Instruction& counter, const CountedLoop& loop) {
   const Shape& piece = update.operand(1)->shape;
-  if (update.shape.element_count() / piece.element_count() != loop.trip_count) return false;
+  if (piece.element_count() * loop.trip_count != update.shape.element_count()) return false;
   for (int64_t dim = 0; dim < piece.rank(); ++dim) {
     if (piece.dim(dim) * loop.trip_count != update.shape.dim(dim)) continue;
     const Instruction& start = *update.operand(2 + dim);
     const auto first = ValueAt(start, counter, loop.start);
     const auto last = ValueAt(start, counter, loop.start + (loop.trip_count - 1) * loop.step);
-    return first && last && std::min(*first, *last) == 0 &&
-           std::max(*first, *last) == update.shape.dim(dim) - piece.dim(dim) &&
-           piece.element_count() * loop.trip_count == update.shape.element_count();
+    const Extent end = update.shape.dim(dim) - piece.dim(dim);
+    return first && last && ((*first == 0 && *last == end) || (*first == end && *last == 0));
   }
   return false;
 }
@@ -59,7 +58,7 @@ bool IsFilledByLoop(const Instruction& loop, size_t element) {
   const Instruction& update = *ResultsOf(body)[element];
   // A C++ compiler would warn of a local that it cannot see filled.
   if (!update.Is(Opcode::kDynamicUpdateSlice) || update.operand(0) != body.parameters[element] ||
-      update.shape.byte_count() <= kTinyBytes) {
+      update.shape.byte_count().max() <= kTinyBytes) {
     return false;
   }
   const std::optional<CountedLoop> counted = AsCountedLoop(loop);

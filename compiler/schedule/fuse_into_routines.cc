@@ -11,7 +11,7 @@ namespace {
 // Whether `loop` can run on any block of a batch of matrices of these sizes. Blocks start at
 // columns that are known only at run time, so their loops cannot be split to clear them of
 // conditions or of divisions.
-bool CanRunOnBlocks(const Step& loop, llvm::ArrayRef<int64_t> sizes) {
+bool CanRunOnBlocks(const Step& loop, const Extents& sizes) {
   if (!loop.Is(LoopStep::Form::kMap) || loop.loops().branches != 0 || loop.loops().holds_while ||
       !loop.loops().reduction_trips.empty() || sizes.empty() ||
       Product(sizes) != Product(loop.sizes)) {
@@ -97,7 +97,7 @@ class PrologueBuilder : public ClusterBuilder {
  private:
   const Machine& machine_;
   const llvm::DenseMap<Value, int64_t> uses_;
-  llvm::SmallDenseMap<Value, Dims> wanted_;
+  llvm::SmallDenseMap<Value, Extents> wanted_;
 };
 
 }  // namespace

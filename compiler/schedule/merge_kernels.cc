@@ -13,7 +13,7 @@ using Form = LoopStep::Form;
 
 int64_t CodeSize(const Step& step) {
   if (!step.Is(Form::kUnrolled)) return step.loops().code_size;
-  return Product(step.sizes) * Product(ReductionSizes(step.op()));
+  return (Product(step.sizes) * Product(ReductionSizes(step.op()))).value();
 }
 
 // Alike for two reads that start at the same element in each iteration.
@@ -93,11 +93,12 @@ class KernelBuilder : public ClusterBuilder {
       return Decision::No("the loop already goes through ", streams, " arrays");
     // Sibling reductions always gain: their accumulators hide each other's latency. Other siblings
     // gain only if they read the same elements.
-    const bool gains = IsProducer(step) || !step.loops().reduction_trips.empty() ||
-                       llvm::any_of(step.reads, [&](const Read& read) {
-                         return read.value.shape().element_count() >= Product(step.sizes) &&
-                                elements_read_.contains(ElementsOf(read));
-                       });
+    const bool gains =
+        IsProducer(step) || !step.loops().reduction_trips.empty() ||
+        llvm::any_of(step.reads, [&](const Read& read) {
+          return read.value.shape().element_count().max() >= Product(step.sizes).max() &&
+                 elements_read_.contains(ElementsOf(read));
+        });
     return gains ? Decision::Yes() : Decision::No();
   }
 
@@ -109,11 +110,12 @@ class KernelBuilder : public ClusterBuilder {
     }
     for (const Tie& tie : step.ties) needed_in_memory_.insert(tie.operand);
     for (const Read& read : step.reads) {
-      const bool could_be_in_register =
-          step.Is(Form::kUnrolled) ? !read.depends_on_data : step.IsAtOwnPosition(read);
+      const bool could_be_in_register = step.Is(Form::kUnrolled)
+                                            ? !read.depends_on_data && read.offset.is_static()
+                                            : step.IsAtOwnPosition(read);
       if (step.Is(Form::kMap)) elements_read_.insert(ElementsOf(read));
       if (!could_be_in_register) needed_in_memory_.insert(read.value);
-      if (step.Is(Form::kUnrolled) || read.value.shape().element_count() > 1) {
+      if (step.Is(Form::kUnrolled) || read.value.shape().element_count() != 1) {
         streams_.insert(read.value);
       }
     }

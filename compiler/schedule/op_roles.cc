@@ -16,9 +16,9 @@ namespace {
 
 // An update at a known place is a select between two arrays, which is best unless it is small.
 bool IsUpdatedInPlace(const Instruction& update, int64_t scalarized_elements) {
-  const int64_t whole = update.shape.element_count();
-  return !ConstantStarts(update) ||
-         (whole > scalarized_elements && 2 * update.operand(1)->shape.element_count() < whole);
+  const int64_t whole = update.shape.element_count().max();
+  return !ConstantStarts(update) || (whole > scalarized_elements &&
+                                     2 * update.operand(1)->shape.element_count().max() < whole);
 }
 
 // The value that `value` was before any updates in place.
@@ -86,8 +86,8 @@ std::vector<Tie> TiesOf(const Instruction& op) {
 
 int64_t ExpectedTrips(const Instruction& op) {
   constexpr int64_t kGuess = 32;  // Shorter loops that are counted have been unrolled.
-  const int64_t trips = op.Get<TripLimit>().trips;
-  return trips != TripLimit::kNone ? trips : kGuess;
+  const Extent trips = op.Get<TripLimit>().trips;
+  return trips != TripLimit::kNone ? trips.max() : kGuess;
 }
 
 double CostOf(const Instruction& op) {
@@ -102,7 +102,7 @@ double CostOf(const Instruction& op) {
     for (const auto& instruction : callee->instructions) each += Info(instruction->opcode).cost;
   }
   return each * static_cast<double>(op.Is(Opcode::kMapWhile) ? ExpectedTrips(op)
-                                                             : Product(ReductionSizes(op)));
+                                                             : Product(ReductionSizes(op)).max());
 }
 
 double CyclesOf(const Step& step, const Machine& machine) {
@@ -120,11 +120,12 @@ double CyclesOf(const Step& step, const Machine& machine) {
                : VectorCycles(step.work, width);
   llvm::SmallDenseMap<Value, int64_t> elements;
   for (Value value : step.writes)
-    elements[value] = step.ties.empty() ? value.shape().element_count() : Product(step.sizes);
+    elements[value] =
+        step.ties.empty() ? value.shape().element_count().max() : Product(step.sizes).max();
   for (const Read& read : step.reads) {
     const bool is_picked = read.depends_on_data && step.GetIf<LoopStep>() != nullptr;
-    elements[read.value] =
-        std::min(is_picked ? Product(step.sizes) : INT64_MAX, read.value.shape().element_count());
+    elements[read.value] = std::min(is_picked ? Product(step.sizes).max() : INT64_MAX,
+                                    read.value.shape().element_count().max());
   }
   int64_t bytes = 0;
   for (const auto& [value, count] : elements) bytes += count * ByteWidth(value.shape().type());

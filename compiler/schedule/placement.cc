@@ -6,6 +6,7 @@
 
 #include "compiler/cost/cost_model.h"
 #include "compiler/cost/decision.h"
+#include "compiler/hlo/graph/sizes.h"
 #include "compiler/index/index_maps.h"
 #include "compiler/passes/analysis/graph.h"
 #include "compiler/routines/routines.h"
@@ -28,7 +29,9 @@ struct Use {
   bool in_inner_loop = false;
 };
 
-double ElementCount(const Instruction& op) { return static_cast<double>(Product(SizesOf(op))); }
+double ElementCount(const Instruction& op) {
+  return static_cast<double>(Product(SizesOf(op)).max());
+}
 
 bool IsSource(const Instruction& op) {
   return op.Is(Opcode::kParameter) || op.Is(Opcode::kConstant);
@@ -43,7 +46,9 @@ bool IsBestInVectors(const Instruction& op) {
   return IsMathFunction(op.opcode) && ElementCount(op) > kMaxScalarMathCalls;
 }
 
-bool HasInnerLoop(const Instruction& op) { return Product(ReductionSizes(op)) > kMaxUnrolledTrips; }
+bool HasInnerLoop(const Instruction& op) {
+  return !IsStaticAtMost(Product(ReductionSizes(op)), kMaxUnrolledTrips);
+}
 
 // Such a reduction is vectorised along its rows, which would leave its users scalar.
 bool ReducesRows(const Instruction& op) {
@@ -58,17 +63,18 @@ bool TransposesTiles(const Instruction& op) {
   const auto columns = llvm::find(order, op.shape.rank() - 1) - order.begin();
   const auto rows = llvm::ArrayRef<int64_t>(order).drop_front(columns + 1);
   return !rows.empty() && rows.back() - rows.front() + 1 == static_cast<int64_t>(rows.size()) &&
-         llvm::is_sorted(rows) && op.shape.dim(columns) >= kMinTransposedSide &&
-         Product(Pick(op.operand(0)->shape.dims(), rows)) >= kMinTransposedSide;
+         llvm::is_sorted(rows) && op.shape.dim(columns).max() >= kMinTransposedSide &&
+         Product(Pick(op.operand(0)->shape.dims(), rows)).max() >= kMinTransposedSide;
 }
 
 // The share of a step's iterations in which a condition holds, were its index spread evenly.
 double ShareThatHolds(const Condition& condition) {
-  const Range all = condition.index.range();
-  const int64_t holding =
-      std::min(all.max, condition.range.max) - std::max(all.min, condition.range.min) + 1;
-  return static_cast<double>(std::max<int64_t>(holding, 0)) /
-         static_cast<double>(all.max - all.min + 1);
+  const Bounds all = condition.index.bounds();
+  if (all.Excludes(condition.range)) return 0;
+  const int64_t holding = std::min(all.max.at_bounds(), condition.range.max.at_bounds()) -
+                          std::max(all.min.at_bounds(), condition.range.min.at_bounds()) + 1;
+  return static_cast<double>(std::max<int64_t>(holding, 1)) /
+         static_cast<double>(std::max<int64_t>((all.max - all.min).at_bounds() + 1, 1));
 }
 
 // Works from the results back to the parameters, so that all the uses of a value are known when
@@ -112,7 +118,7 @@ class Placer {
       } else if (kind || IsSource(*op) || UnrolledSize(*op, scalarized_elements_) > 0) {
         cost = kLoadCost;
       } else {
-        cost = CostOf(*op) + operands * static_cast<double>(Product(ReductionSizes(*op)));
+        cost = CostOf(*op) + operands * static_cast<double>(Product(ReductionSizes(*op)).max());
       }
     }
   }
@@ -145,7 +151,8 @@ class Placer {
   Decision ShouldInline(const Instruction& op, llvm::ArrayRef<Use> uses) const {
     if (op.Is(Opcode::kBroadcast) && CutsRowsShort(op, uses))
       return Decision::No("it would cut its user's rows into parts of a vector");
-    if (IsView(op) || op.Is(Opcode::kBroadcast) || op.Is(Opcode::kIota)) return Decision::Yes();
+    if (IsView(op) || op.Is(Opcode::kBroadcast) || op.Is(Opcode::kIota) || op.Is(Opcode::kSize))
+      return Decision::Yes();
     if (own_kinds_.count(&op) != 0 || IsComplex(Value{&op}.shape().type()) ||
         UnrolledSize(op, scalarized_elements_) > 0)
       return Decision::No();
@@ -184,7 +191,7 @@ class Placer {
   // as in a group norm.
   static bool CutsRowsShort(const Instruction& op, llvm::ArrayRef<Use> uses) {
     const int64_t last = op.shape.rank() - 1;
-    if (op.operand(0)->shape.element_count() == 1 || op.shape.dim(last) >= kVectorLanes ||
+    if (op.operand(0)->shape.element_count() == 1 || op.shape.dim(last).max() >= kVectorLanes ||
         llvm::is_contained(op.dimensions(), last))
       return false;
     return llvm::any_of(uses, [&](const Use& use) {
@@ -248,8 +255,8 @@ class Placer {
   }
 
   Position InnerPosition(const Instruction& op) {
-    Dims sizes = ReductionSizes(op);
-    for (int64_t limit : StartLimits(op)) sizes.push_back(limit + 1);
+    Extents sizes = ReductionSizes(op);
+    for (Extent limit : StartLimits(op)) sizes.push_back(limit + 1);
     if (op.Is(Opcode::kDynamicUpdateSlice)) {
       if (const auto starts = ConstantStarts(op)) return {starts->begin(), starts->end()};
     }
@@ -272,7 +279,7 @@ class Placer {
   // Passes a use of `op` on to its operands.
   void Inline(const Instruction& op, const Use& use, llvm::ArrayRef<Index> inner) {
     LoopStep& step = steps_[use.step].loops();
-    const int64_t trips = Product(ReductionSizes(op));
+    const Extent trips = Product(ReductionSizes(op));
     steps_[use.step].work += use.count * CostOf(op);
     if (!IsView(op) && !op.Is(Opcode::kBroadcast)) ++step.code_size;
     if (HasInnerLoop(op)) step.reduction_trips.push_back(trips);
@@ -286,7 +293,7 @@ class Placer {
     for (size_t i = 0; i < op.operands.size(); ++i) {
       Access access = OperandAccess(op, i, use.position, inner);
       Use passed{use.step, std::move(access.position), use.count};
-      if (!passed.position.empty()) passed.count *= static_cast<double>(trips);
+      if (!passed.position.empty()) passed.count *= static_cast<double>(trips.max());
       for (const Condition& condition : access.conditions)
         passed.count *= ShareThatHolds(condition);
       if (passed.count == 0) continue;
@@ -364,8 +371,8 @@ class Placer {
     }
     if (routine.takes_comparator) ReadWholeOperands(*routine.op, step);
     int64_t elements = 0;
-    for (Value value : step.writes) elements += value.shape().element_count();
-    for (const Read& read : step.reads) elements += read.value.shape().element_count();
+    for (Value value : step.writes) elements += value.shape().element_count().max();
+    for (const Read& read : step.reads) elements += read.value.shape().element_count().max();
     const bool multiplies = !routine.sizes.empty() || routine.op->Is(Opcode::kSoftmaxDot);
     step.work = multiplies ? routine.flops / 2 : kRoutineCost * static_cast<double>(elements);
   }
@@ -373,16 +380,16 @@ class Placer {
   void UseOperandsInLoops(const Instruction& op, llvm::ArrayRef<Index> inner) {
     Step& step = steps_.back();
     const Form form = step.loops().form;
-    const Dims& sizes = SizesOf(form == Form::kUpdate    ? *op.operand(1)
-                                : form == Form::kScatter ? *op.operands.back()
-                                                         : op);
-    llvm::copy_if(sizes, std::back_inserter(step.sizes), [](int64_t size) { return size != 1; });
+    const Extents& sizes = SizesOf(form == Form::kUpdate    ? *op.operand(1)
+                                   : form == Form::kScatter ? *op.operands.back()
+                                                            : op);
+    llvm::copy_if(sizes, std::back_inserter(step.sizes), [](Extent size) { return size != 1; });
     const Use whole{steps_.size() - 1,
                     Unflatten(Flatten(VariablePosition(step.sizes), step.sizes), sizes),
-                    static_cast<double>(Product(sizes))};
+                    static_cast<double>(Product(sizes).max())};
     step.work = whole.count * kStoreCost;
     step.loops().is_transpose = TransposesTiles(op);
-    const bool is_scalarized = MovesData(op) ? Product(sizes) <= scalarized_elements_
+    const bool is_scalarized = MovesData(op) ? IsStaticAtMost(Product(sizes), scalarized_elements_)
                                              : UnrolledSize(op, scalarized_elements_) > 0;
     if (is_scalarized && (form == Form::kMap || form == Form::kUpdate))
       step.loops().form = Form::kUnrolled;
@@ -419,17 +426,17 @@ std::vector<Step> PlaceValues(const Computation& computation, int64_t scalarized
 }
 
 int64_t UnrolledSize(const Instruction& op, int64_t scalarized_elements) {
-  const Dims reduction = ReductionSizes(op);
+  const Extents reduction = ReductionSizes(op);
   const bool computes = IsElementwise(op.opcode) || op.Is(Opcode::kBitcastConvert) ||
                         op.Is(Opcode::kReduce) || !reduction.empty() || op.Is(Opcode::kDot) ||
                         op.Is(Opcode::kReduceWindow);
-  if (!computes || Product(SizesOf(op)) > scalarized_elements) return 0;
+  if (!computes || !IsStatic(op) || Product(SizesOf(op)).value() > scalarized_elements) return 0;
   for (const Instruction* operand : op.operands) {
-    if (operand->shape.element_count() > scalarized_elements) return 0;
+    if (operand->shape.element_count().value() > scalarized_elements) return 0;
   }
-  const int64_t elements = Product(SizesOf(op));
+  const int64_t elements = Product(SizesOf(op)).value();
   if (IsBestInVectors(op)) return 0;
-  const int64_t size = elements * Product(reduction);
+  const int64_t size = elements * Product(reduction).value();
   return size <= kMaxUnrolledTrips * scalarized_elements ? size : 0;
 }
 

@@ -19,11 +19,13 @@ void PrintSteps(llvm::ArrayRef<Step> steps, llvm::StringRef role, unsigned inden
   for (const Step& step : steps) {
     const auto* tiled = step.GetIf<TiledStep>();
     out.indent(indent) << role << NameOfKind(step) << " [";
-    llvm::interleave(tiled != nullptr ? Dims{tiled->grid.slabs, tiled->grid.rows} : step.sizes, out,
-                     ",");
+    llvm::interleave(
+        tiled != nullptr ? Extents{tiled->grid.slabs, tiled->grid.rows} : step.sizes, out,
+        [&](Extent size) { out << size.ToString(); }, ",");
     out << ']';
     if (tiled != nullptr) out << " of " << tiled->grid.tile_rows << " rows";
-    if (step.region && step.region->halo() > 0) out << " halo=" << step.region->halo();
+    if (step.region && step.region->halo().max() > 0)
+      out << " halo=" << step.region->halo().ToString();
     for (Value value : step.writes) out << ' ' << NameOf(value);
     out << " <-";
     llvm::SetVector<Value> reads;

@@ -46,10 +46,10 @@ struct LoopStep {
   };
 
   Form form = Form::kMap;
-  int64_t code_size = 0;      // An estimate, in ops.
-  int64_t branches = 0;       // Conditions that its loops are to be split at.
-  bool is_transpose = false;  // It is done in register tiles only if nothing shares its loops.
-  Dims reduction_trips = {};  // Of each reduction that is too long to unroll.
+  int64_t code_size = 0;         // An estimate, in ops.
+  int64_t branches = 0;          // Conditions that its loops are to be split at.
+  bool is_transpose = false;     // It is done in register tiles only if nothing shares its loops.
+  Extents reduction_trips = {};  // Of each reduction that is too long to unroll.
   bool holds_while = false;
   bool uses_position = false;  // As a value or in a condition, and not only to find elements.
 };
@@ -81,7 +81,7 @@ struct Step {  // NOLINT(bugprone-exception-escape): moving its variant throws n
 
   Kind kind;
   std::vector<const Instruction*> ops;  // Operands first.
-  Dims sizes;                           // Of its iteration space, if it has one.
+  Extents sizes;                        // Of its iteration space, if it has one.
   std::vector<Read> reads;
   std::vector<Value> writes;  // Those of the results of `ops` that anything else needs.
   std::vector<Tie> ties;

@@ -14,7 +14,7 @@
 namespace hlo2cpp {
 namespace {
 
-double Count(const Shape& shape) { return static_cast<double>(shape.element_count()); }
+double Count(const Shape& shape) { return static_cast<double>(shape.element_count().max()); }
 
 double FlopsOfScalarOp(const Instruction& op) {
   if (op.Is(Opcode::kMultiplyAdd)) return 2;
@@ -25,8 +25,8 @@ double FlopsOfScalarOp(const Instruction& op) {
 
 // How many elements of an operand go into one of the result.
 double Trips(const Instruction& op) {
-  if (op.Is(Opcode::kSoftmaxDot)) return static_cast<double>(op.operand(0)->shape.dim(2));
-  return AsScan(op) ? 1 : static_cast<double>(Product(ReductionSizes(op)));
+  if (op.Is(Opcode::kSoftmaxDot)) return static_cast<double>(op.operand(0)->shape.dim(2).max());
+  return AsScan(op) ? 1 : static_cast<double>(Product(ReductionSizes(op)).max());
 }
 
 double FlopsOfElement(const Instruction& op) {
@@ -142,7 +142,7 @@ StepSummary SummarizeRoutine(const Step& step) {
   const size_t operands = step.op().Is(Opcode::kFftWithTable) ? 1 : routine.operands.size();
   for (size_t i = 0; i < operands; ++i) {
     const StridedView& view = routine.operands[i].view;
-    summary.bytes += static_cast<double>(Product(view.sizes)) * ByteWidth(view.type());
+    summary.bytes += static_cast<double>(Product(view.sizes).max()) * ByteWidth(view.type());
   }
   for (Value value : step.writes) summary.bytes += static_cast<double>(value.byte_count());
   return summary;

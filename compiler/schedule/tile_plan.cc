@@ -15,12 +15,12 @@ constexpr double kIndexCycles = kLatencyCycles;
 
 bool CanCompute(const Step& step, const TileGrid& grid, const Region& region) {
   if (step.Is(LoopStep::Form::kScan)) {
-    const llvm::ArrayRef<int64_t> sizes = SizesOf(step.op());
-    return region.row_elements >= Product(sizes.drop_front(AsScan(step.op())->dim));
+    const llvm::ArrayRef<Extent> sizes = SizesOf(step.op());
+    return IsMultiple(region.row_elements, Product(sizes.drop_front(AsScan(step.op())->dim)));
   }
   if (step.GetIf<RoutineStep>() == nullptr || IsTiledByBatch(step, region)) return true;
   return step.op().Is(Opcode::kDot) && region.row_elements == step.sizes[2] &&
-         grid.slabs % step.sizes[0] == 0;
+         IsMultiple(grid.slabs, step.sizes[0]);
 }
 
 }  // namespace
@@ -29,19 +29,20 @@ bool TilePlan::Add(const Step& step, const Region& region) {
   if (!CanCompute(step, grid_, region)) return false;
   regions_.push_back(region);
   const double cycles = CyclesOf(step, *machine_);
-  const auto rows = static_cast<double>(grid_.slabs * region.rows);
+  const auto rows = static_cast<double>((grid_.slabs * region.rows).max());
   cycles_ += cycles;
-  cycles_per_tile_ += static_cast<double>(std::max<int64_t>(region.halo(), 0)) * cycles / rows;
+  cycles_per_tile_ +=
+      static_cast<double>(std::max<int64_t>(region.halo().max(), 0)) * cycles / rows;
   for (Value value : step.writes)
     largest_bytes_ = std::max(largest_bytes_, static_cast<double>(value.byte_count()));
 
   if (step.GetIf<RoutineStep>() != nullptr) {
     // Each call reads the whole right operand, unless that has a batch which the tiles divide.
     const Instruction& op = step.op();
-    const int64_t matrices = op.Is(Opcode::kDot) ? step.sizes[0] : 1;
+    const int64_t matrices = op.Is(Opcode::kDot) ? step.sizes[0].max() : 1;
     const bool is_divided = op.Is(Opcode::kDot) && IsTiledByBatch(step, region);
     cycles_per_tile_ += ProductCallCycles(
-        *machine_, is_divided ? 0 : op.operand(1)->shape.element_count() / matrices,
+        *machine_, is_divided ? 0 : op.operand(1)->shape.element_count().max() / matrices,
         ByteWidth(op.type()), /*packs_rhs=*/matrices > 1);
     return true;
   }
@@ -50,10 +51,11 @@ bool TilePlan::Add(const Step& step, const Region& region) {
   // is on average half idle.
   bool cuts_vectors = region.row_elements == 1 && step.loops().reduction_trips.empty();
   for (const Read& read : step.reads) {
-    const std::optional<int64_t> stride =
+    const std::optional<Extent> stride =
         RegionRead{region, step.sizes, read.offset}.OffsetByRow(grid_).Stride(RegionRead::kRow);
     if (!stride && read.offset.is_affine()) indexing_cycles_ += rows * kIndexCycles;
-    cuts_vectors |= stride == 1 && read.value.shape().element_count() > Product(step.sizes);
+    cuts_vectors |=
+        stride == Extent(1) && read.value.shape().element_count().max() > Product(step.sizes).max();
   }
   for (const Index& index : VariablePosition(step.sizes)) {
     const Index by_row = RegionRead{region, step.sizes, index}.OffsetByRow(grid_);
@@ -72,21 +74,23 @@ void TilePlan::AddReuse(Value value) {
 double TilePlan::Gain(const TileGrid& grid) const {
   const double whole = kLiveArrays * largest_bytes_;
   const double share =
-      static_cast<double>(grid.tile_rows) / static_cast<double>(grid.slabs * grid.rows);
+      static_cast<double>(grid.tile_rows) / static_cast<double>((grid.slabs * grid.rows).max());
   const double saved =
       reused_bytes_ * (CyclesPerByte(*machine_, whole) - CyclesPerByte(*machine_, whole * share));
   // The tiles are the threads' tasks.
-  const double idle =
-      TaskCount(*machine_, cycles_) > 1 ? cycles_ * Imbalance(*machine_, grid.tile_count()) : 0;
+  const double idle = TaskCount(*machine_, cycles_) > 1
+                          ? cycles_ * Imbalance(*machine_, grid.tile_count().max())
+                          : 0;
   return saved - idle - indexing_cycles_ -
-         static_cast<double>(grid.tile_count()) * cycles_per_tile_;
+         static_cast<double>(grid.tile_count().max()) * cycles_per_tile_;
 }
 
 TilePlan::Choice TilePlan::Choose() const {
   Choice best{grid_, Gain(grid_)};
   // Each count is about half as much again as the last, and divides among the cores.
-  for (int64_t count = 2; count < 2 * grid_.rows; count += std::max<int64_t>(count / 8 * 4, 2)) {
-    TileGrid grid{grid_.slabs, grid_.rows, CeilDiv(grid_.rows, count)};
+  for (int64_t count = 2; count < 2 * grid_.rows.max();
+       count += std::max<int64_t>(count / 8 * 4, 2)) {
+    TileGrid grid{grid_.slabs, grid_.rows, CeilDiv(grid_.rows.max(), count)};
     // Whole vectors, for the steps that have one element in each row.
     if (grid.tile_rows > 2 * kVectorLanes)
       grid.tile_rows = CeilDiv(grid.tile_rows, kVectorLanes) * kVectorLanes;

@@ -13,8 +13,8 @@ namespace hlo2cpp {
 // The group grows from its last step back. The size of a tile is chosen last.
 class TilePlan {
  public:
-  TilePlan(const Machine& machine, int64_t slabs, int64_t rows)
-      : machine_(&machine), grid_{slabs, rows, rows} {}
+  TilePlan(const Machine& machine, Extent slabs, Extent rows)
+      : machine_(&machine), grid_{slabs, rows, rows.max()} {}
 
   // Of any tile size.
   const TileGrid& grid() const { return grid_; }

@@ -42,16 +42,16 @@ class TileBuilder : public ClusterBuilder {
     const auto is_large = [&](const Read& read) { return IsLarge(read.value); };
     if (!CanTile(last) || (!IsLarge(last.writes[0]) && llvm::none_of(last.reads, is_large)))
       return false;
-    Dims dims;
-    llvm::copy_if(last.sizes, std::back_inserter(dims), [](int64_t size) { return size != 1; });
-    const llvm::ArrayRef<int64_t> sizes = dims;
+    Extents dims;
+    llvm::copy_if(last.sizes, std::back_inserter(dims), [](Extent size) { return size != 1; });
+    const llvm::ArrayRef<Extent> sizes = dims;
     for (size_t first = 0; first < sizes.size(); ++first) {
       for (size_t end = first + 1; end <= sizes.size(); ++end) {
         TilePlan plan(machine_, Product(sizes.take_front(first)),
                       Product(sizes.slice(first, end - first)));
-        if (plan.Add(last, *Region::Partition(plan.grid(), Product(sizes),
-                                              Product(sizes.drop_front(end)))))
-          plans_.push_back(std::move(plan));
+        const auto region =
+            Region::Partition(plan.grid(), Product(sizes), Product(sizes.drop_front(end)));
+        if (region && plan.Add(last, *region)) plans_.push_back(std::move(plan));
       }
     }
     gain_ = 0;
@@ -145,7 +145,7 @@ class TileBuilder : public ClusterBuilder {
           llvm::all_of(step.writes, [&](Value value) { return IsOnlyReadByTiles(value); });
       return region && (is_private || region->IsPartition(plan.grid())) ? region : std::nullopt;
     }
-    const llvm::ArrayRef<int64_t> sizes = step.sizes;
+    const llvm::ArrayRef<Extent> sizes = step.sizes;
     for (size_t dim = 1; dim <= sizes.size(); ++dim) {
       if (auto region =
               Region::Partition(plan.grid(), Product(sizes), Product(sizes.drop_front(dim))))
@@ -195,7 +195,7 @@ std::vector<Step> GroupIntoTiles(std::vector<Step> steps, const Results& results
 
 RoutineTile TileOfRoutine(const Step& part, const TileGrid& grid) {
   return {IsTiledByBatch(part, *part.region) ? RoutineTile::kBatch : RoutineTile::kRows,
-          std::min(part.region->SpannedRows(grid), part.region->rows)};
+          std::min(part.region->SpannedRows(grid).max(), part.region->rows.max())};
 }
 
 }  // namespace hlo2cpp

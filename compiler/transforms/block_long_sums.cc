@@ -82,7 +82,7 @@ void EndBlock(OpBuilder& b, Op* total, Op* before, Op* partial) {
 // Appends `loop` to `block`, cut into pieces of `length` iterations.
 void AppendInBlocks(Function& kernel, Block& block, std::unique_ptr<Op> loop, const Runs& sums,
                     int64_t length) {
-  const int64_t trips = *loop->Get<For>().trips();
+  const Extent trips = loop->Get<For>().length().constant();
   auto blocks = std::make_unique<Op>(
       Op{For{0, CeilDiv(trips, length), For::Order::kSequential, {kernel.next_variable++}}});
   blocks->blocks.emplace_back();
@@ -115,7 +115,8 @@ void AppendLoop(Function& kernel, Block& block, std::unique_ptr<Op> loop, Runs& 
   const int64_t wanted =
       StepOf(*loop) * CeilDiv(kTermsPerBlock, std::max<int64_t>(terms_per_iteration, 1));
   const int64_t length = CeilDiv(wanted, whole_vectors) * whole_vectors;
-  if (iterations * terms_per_iteration > kLongestRun && loop->Get<For>().trips() > length) {
+  if (iterations * terms_per_iteration > kLongestRun && loop->Get<For>().has_constant_bounds() &&
+      loop->Get<For>().max_trips() > length) {
     AppendInBlocks(kernel, block, std::move(loop), sums, length);
     for (auto& [sum, run] : sums) run = 1;
   } else {

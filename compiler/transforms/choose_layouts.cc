@@ -23,14 +23,15 @@ constexpr int64_t kLongRow = 4 * kVectorLanes;
 
 // An array of [outer, length, inner] is stored as [outer, inner, stride].
 struct Layout {
-  int64_t outer;
-  int64_t length;
-  int64_t inner;
+  Extent outer;
+  Extent length;
+  Extent inner;
 
   // Whole vectors. A multiple of eight would put a column in a few sets of the cache.
-  int64_t stride() const {
-    const int64_t vectors = CeilDiv(length, kVectorLanes);
-    return (vectors % 8 == 0 ? vectors + 1 : vectors) * kVectorLanes;
+  Extent stride() const {
+    const Extent vectors = CeilDiv(length, kVectorLanes);
+    const bool is_safe = vectors.is_static() && vectors.value() % 8 != 0;
+    return (is_safe ? vectors : FloorDiv(vectors, 2) * 2 + 1) * kVectorLanes;
   }
   Position extents() const { return {outer, inner, stride()}; }
   Position Locate(const Index& offset) const {
@@ -45,17 +46,17 @@ struct Layout {
 enum class LongDim : uint8_t { kFirst, kLast };
 
 std::optional<Layout> Candidate(const Buffer& buffer, LongDim which) {
-  const Dims bounds = buffer.bounds();
+  const Extents bounds = buffer.bounds();
+  if (buffer.element_count().min() <= 0) return std::nullopt;
   std::optional<Layout> layout;
-  int64_t outer = 1;
-  for (const int64_t length : bounds) {
-    const bool is_last = outer * length == buffer.element_count();
-    if (length >= kVectorLanes && !is_last && (which == LongDim::kLast || outer == 1))
-      layout = Layout{outer, length, buffer.element_count() / (outer * length)};
+  Extent outer = 1;
+  for (const Extent length : bounds) {
+    const Extent inner = *ExactQuotient(buffer.element_count(), outer * length);
+    if (length.max() >= kVectorLanes && inner != 1 && (which == LongDim::kLast || outer == 1))
+      layout = Layout{outer, length, inner};
     outer *= length;
-    if (outer == 0) return std::nullopt;
   }
-  return layout && bounds.back() < kLongRow ? layout : std::nullopt;
+  return layout && bounds.back().max() < kLongRow ? layout : std::nullopt;
 }
 
 using Layouts = llvm::MapVector<Buffer*, Layout>;
@@ -119,8 +120,8 @@ class Chooser {
       llvm::SmallDenseMap<int64_t, const Buffer*> first_of_length;
       for (const Buffer* buffer : use.buffers) {
         if (const Layout* layout = all.Find(buffer))
-          together.unionSets(first_of_length.try_emplace(layout->length, buffer).first->second,
-                             buffer);
+          together.unionSets(
+              first_of_length.try_emplace(layout->length.max(), buffer).first->second, buffer);
       }
     }
     llvm::MapVector<const Buffer*, Group, llvm::DenseMap<const Buffer*, unsigned>,
@@ -152,7 +153,7 @@ class Chooser {
   double CopyCost(const Copy& copy, const Group& changed) const {
     const Layout* source = changed.Find(copy.source.buffer);
     const Layout* target = changed.Find(copy.target.buffer);
-    const auto elements = static_cast<double>(copy.source.buffer->element_count());
+    const auto elements = static_cast<double>(copy.source.buffer->element_count().max());
     if (source == nullptr && target == nullptr) return 2 * kLoadCost * elements / kVectorLanes;
     if (source != nullptr && target != nullptr)
       return *source == *target ? 2 * kLoadCost * elements / kVectorLanes : HUGE_VAL;

@@ -11,13 +11,14 @@ namespace {
 // A loop would widen these to 32 bits and back, and a short `memcpy` is inlined as one move.
 constexpr int64_t kMinNarrowCopyBytes = kVectorLanes;
 
-std::optional<int64_t> StrideIn(const Op& loop, const Op& access) {
+std::optional<Extent> StrideIn(const Op& loop, const Op& access) {
   return access.index().Stride(loop.Get<For>().variable.id);
 }
 
 // Whether a loop only loads an element and stores it, to the next place in another array.
 bool MovesElements(const Op& loop) {
-  if (!loop.Is<For>() || !loop.Get<For>().trips() || loop.body().size() != 2) return false;
+  if (!loop.Is<For>() || !loop.Get<For>().has_constant_bounds() || loop.body().size() != 2)
+    return false;
   const Op& load = *loop.body()[0];
   const Op& store = *loop.body()[1];
   if (!load.Is<Load>() || !store.Is<Store>() || store.operands[0] != &load) return false;
@@ -29,7 +30,7 @@ bool MovesElements(const Op& loop) {
 bool IsLongCopy(const Op& loop) {
   if (!MovesElements(loop) || StrideIn(loop, *loop.body()[0]) != 1) return false;
   const ElementType type = loop.body()[0]->buffer()->type;
-  return *loop.Get<For>().trips() * ByteWidth(type) >=
+  return loop.Get<For>().max_trips() * ByteWidth(type) >=
          (BitWidth(type) < 32 ? kMinNarrowCopyBytes : kMinCopyCallBytes);
 }
 
@@ -37,9 +38,13 @@ bool IsTransposition(const Op& outer) {
   if (outer.body().size() != 1 || !MovesElements(*outer.body()[0])) return false;
   const Op& inner = *outer.body()[0];
   const Op& load = *inner.body()[0];
-  return outer.Get<For>().trips() >= kMinTransposedSide &&
-         inner.Get<For>().trips() >= kMinTransposedSide && StrideIn(outer, load) == 1 &&
-         StrideIn(inner, load) > 0 && StrideIn(outer, *inner.body()[1]) > 0;
+  const auto advances = [](std::optional<Extent> stride) {
+    return stride && *stride != 0 && stride->min() >= 0;
+  };
+  return outer.Get<For>().has_constant_bounds() &&
+         outer.Get<For>().max_trips() >= kMinTransposedSide &&
+         inner.Get<For>().max_trips() >= kMinTransposedSide && StrideIn(outer, load) == 1 &&
+         advances(StrideIn(inner, load)) && advances(StrideIn(outer, *inner.body()[1]));
 }
 
 Kind AsCopy(const Op& outer) {

@@ -10,7 +10,7 @@ namespace {
 // Whether it is safe to read even if the loop round it makes no trip.
 bool IsSurelyInBounds(const Op& op) {
   return op.buffer() == nullptr ||
-         Range{0, op.buffer()->element_count() - 1}.Contains(op.index().range());
+         Bounds{0, op.buffer()->element_count() - 1}.Contains(op.index().bounds());
 }
 
 // Takes from the body of `loop` what does not depend on it, and appends that to `outside`.

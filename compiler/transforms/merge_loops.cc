@@ -12,9 +12,10 @@ bool AdvanceTogether(const For& outer, const For& inner, const Block& body) {
   bool together = true;
   Walk(body, [&](const Op& op) {
     const Index index = op.index();
-    const std::optional<int64_t> outer_stride = index.Stride(outer.variable.id);
-    const std::optional<int64_t> inner_stride = index.Stride(inner.variable.id);
-    together &= outer_stride && inner_stride && *outer_stride == *inner_stride * *inner.trips();
+    const std::optional<Extent> outer_stride = index.Stride(outer.variable.id);
+    const std::optional<Extent> inner_stride = index.Stride(inner.variable.id);
+    together &=
+        outer_stride && inner_stride && *outer_stride == *inner_stride * inner.length().constant();
   });
   return together;
 }
@@ -27,23 +28,26 @@ void MergeIn(Function& kernel, Block& block) {
     const Op& nested = *op.body()[0];
     const For& outer = op.Get<For>();
     const For& inner = nested.Get<For>();
-    if (outer.length().range().min < 1 || !inner.trips() || outer.order != inner.order ||
+    const bool goes_forward = outer.has_constant_bounds() || outer.length().range().min > 0;
+    if (!goes_forward || !inner.has_constant_bounds() || outer.order != inner.order ||
         !AdvanceTogether(outer, inner, nested.body()))
       continue;
+    const Extent trips = inner.length().constant();
     For merged = inner;
-    merged.begin = outer.begin * *inner.trips();
-    merged.end = outer.end * *inner.trips();
+    merged.begin = outer.begin * trips;
+    merged.end = outer.end * trips;
+    merged.limit.reset();
     if (!outer.trips()) {
-      merged.multiple = outer.multiple * *inner.trips();
-      merged.limit = (outer.range().max + 1) * *inner.trips();
+      merged.multiple = outer.multiple * trips.common_factor();
+      merged.limit = (outer.bounds().max + 1) * trips;
     }
     Block replacement;
     OpBuilder builder(kernel, replacement);
     builder.For(merged, [&](const Index& index) {
       // The quotient and the remainder cancel in every offset.
       Cloner cloner(builder);
-      cloner.Set(outer.variable.id, FloorDiv(index, *inner.trips()));
-      cloner.CloneIteration(nested, inner.begin + Mod(index, *inner.trips()));
+      cloner.Set(outer.variable.id, FloorDiv(index, trips));
+      cloner.CloneIteration(nested, inner.begin + Mod(index, trips));
     });
     Splice(block, i, std::move(replacement));
   }

@@ -55,8 +55,8 @@ std::vector<OperandColumn> TabulateOperands(llvm::ArrayRef<std::vector<Op*>> occ
               {{}, {}, {use}, Writes(op, use.access), use.access == nullptr && !swaps, swaps});
         }
         fields[next].buffers.push_back(*use.buffer);
-        fields[next++].offsets.push_back(use.access != nullptr ? use.access->Offset().constant()
-                                                               : 0);
+        fields[next++].offsets.push_back(
+            use.access != nullptr ? use.access->Offset().constant().constant() : 0);
       });
     }
   }

@@ -251,10 +251,10 @@ class BlockOutliner {
   // Also makes the first occurrence use it.
   Buffer* AddParameter(const OperandColumn& column) {
     std::string name = column.buffers[0]->name;
-    int64_t count = INT64_MAX;
+    Extent count = column.buffers[0]->element_count() - column.offsets[0];
     for (const auto [buffer, offset] : llvm::zip(column.buffers, column.offsets)) {
       name = CommonName(name, buffer->name);
-      count = std::min(count, buffer->element_count() - offset);
+      count = Min(count, buffer->element_count() - offset);
     }
     Buffer* parameter = program_.Add({Storage::kParameter, name, column.buffers[0]->type, {count}});
     parameter->is_written = column.is_written;

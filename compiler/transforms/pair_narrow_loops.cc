@@ -11,8 +11,8 @@ namespace hlo2cpp::ir {
 namespace {
 
 // How many of the loop's trips fill whole vectors with pairs, or 0 if it would not gain.
-int64_t TripsInPairs(const Op& loop) {
-  if (!loop.Is<For>() || !loop.Get<For>().trips() || loop.Get<For>().is_copy ||
+Extent TripsInPairs(const Op& loop) {
+  if (!loop.Is<For>() || !loop.Get<For>().has_constant_bounds() || loop.Get<For>().is_copy ||
       loop.Get<For>().order == For::Order::kScan ||
       2 * CountOps(loop.body()) > kMaxUnrolledCodeSize) {
     return 0;
@@ -27,24 +27,24 @@ int64_t TripsInPairs(const Op& loop) {
     const bool is_overwritten = op->Is<Load>() && (array.is_written || array.may_overlap);
     const Index first = op->index().Substitute(loop.Get<For>().variable.id, loop.Get<For>().begin);
     if (array.type != ElementType::kBF16 || is_overwritten || varying.Stride(op->index()) != 1 ||
-        first.constant() % 2 != 0) {
+        !IsMultiple(first.constant(), 2)) {
       return 0;
     }
     streams = true;
   }
-  const int64_t trips = *loop.Get<For>().trips();
-  return streams ? trips - trips % (2 * kVectorLanes) : 0;
+  const Extent trips = loop.Get<For>().length().constant();
+  return streams ? trips - Mod(trips, 2 * kVectorLanes) : 0;
 }
 
 void PairIn(Function& kernel, Block& block) {
   for (size_t i = block.size(); i-- > 0;) {
     Op& op = *block[i];
     for (Block& inner : op.blocks) PairIn(kernel, inner);
-    const int64_t trips = TripsInPairs(op);
+    const Extent trips = TripsInPairs(op);
     if (trips == 0) continue;
     Block paired;
     OpBuilder builder(kernel, paired);
-    builder.For({0, trips / 2, op.Get<For>().order}, [&](const Index& pair) {
+    builder.For({0, FloorDiv(trips, 2), op.Get<For>().order}, [&](const Index& pair) {
       Cloner cloner(builder);
       cloner.CloneIteration(op, op.Get<For>().begin + pair * 2);
       cloner.CloneIteration(op, op.Get<For>().begin + pair * 2 + 1);
@@ -52,7 +52,7 @@ void PairIn(Function& kernel, Block& block) {
     For rest = op.Get<For>();
     rest.begin = rest.begin + trips;
     rest.multiple = 1;
-    if (rest.trips() != 0)
+    if (rest.length() != 0)
       builder.For(rest, [&](const Index& index) { Cloner(builder).CloneIteration(op, index); });
     Splice(block, i, std::move(paired));
   }

@@ -24,14 +24,15 @@ int64_t PieceCount(const Op& op) {
 }
 
 bool IsIndependent(const Op& op) {
-  if (op.Is<For>()) return op.Get<For>().order == For::Order::kParallel && op.Get<For>().trips();
+  if (op.Is<For>())
+    return op.Get<For>().order == For::Order::kParallel && op.Get<For>().has_constant_bounds();
   if (op.IsValue() && op.buffer() != nullptr)
     return !op.buffer()->is_written && !op.buffer()->may_overlap;
   return op.IsValue() || op.Is<Store>();
 }
 
-// Returns the number of tasks.
-int64_t CutIntoTasks(Function& kernel) {
+// Returns the number of tasks. They are cut for the bounds, and smaller sizes run fewer of them.
+Extent CutIntoTasks(Function& kernel) {
   int64_t most_pieces = 1;
   for (const auto& op : kernel.body) {
     if (!IsIndependent(*op)) return 1;
@@ -42,13 +43,15 @@ int64_t CutIntoTasks(Function& kernel) {
   const Index first = kernel.AddIndexParameter("first_task", {0, task_count - 1});
   const Index end = kernel.AddIndexParameter("end_task", {1, task_count});
 
+  Extent needed = 1;
   Block body = std::exchange(kernel.body, {});
   OpBuilder builder(kernel, kernel.body);
   for (auto& op : body) {
     if (PieceCount(*op) > 1) {
       For& loop = op->Get<For>();
       const int64_t share = CeilDiv(PieceCount(*op), task_count) * IterationsPerPiece(*op);
-      const Range bounds{loop.begin.constant(), loop.end.constant()};
+      const Bounds bounds{loop.begin.constant(), loop.end.constant()};
+      needed = Max(needed, CeilDiv(bounds.max - bounds.min, share));
       loop.begin = Clamp(first * share + bounds.min, bounds);
       loop.end = Clamp(end * share + bounds.min, bounds);
     } else if (!op->IsValue()) {
@@ -58,22 +61,23 @@ int64_t CutIntoTasks(Function& kernel) {
     }
     kernel.body.push_back(std::move(op));
   }
-  return task_count;
+  return needed;
 }
 
 void ParallelizeIn(Function& caller, Block& block) {
   for (auto& op : block) {
     for (Block& inner : op->blocks) ParallelizeIn(caller, inner);
     auto* call = op->GetIf<Call>();
-    const int64_t task_count =
+    const Extent task_count =
         call != nullptr && call->callee->wanted_tasks > 1 ? CutIntoTasks(*call->callee) : 1;
     if (task_count == 1) continue;
     Block replacement;
     OpBuilder builder(caller, replacement);
-    Op* loop = builder.ParallelFor(task_count, [&](const Index& first, const Index& end) {
-      call->indices.insert(call->indices.end(), {first, end});
-      builder.Add({std::move(*call)});
-    });
+    Op* loop = builder.ParallelFor(task_count, call->callee->threshold,
+                                   [&](const Index& first, const Index& end) {
+                                     call->indices.insert(call->indices.end(), {first, end});
+                                     builder.Add({std::move(*call)});
+                                   });
     loop->record = op->record;
     op = std::move(replacement.front());
   }

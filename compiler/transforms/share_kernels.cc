@@ -21,15 +21,19 @@ void Lower(Offsets& offsets, const Buffer* parameter, int64_t offset) {
 
 // Whether the op may touch elements before the one that its access names.
 bool ReachesBack(const Op& op) {
-  return op.Is<Gather, GatherWords, LoadMember>() || (op.Is<Load>() && op.Get<Load>().stride < 0) ||
-         (op.Is<Store>() && op.Get<Store>().stride < 0) || op.Is<CopyTransposed>();
+  return op.Is<Gather, GatherWords, LoadMember>() ||
+         (op.Is<Load>() && op.Get<Load>().stride.min() < 0) ||
+         (op.Is<Store>() && op.Get<Store>().stride.min() < 0) || op.Is<CopyTransposed>();
 }
 
 Offsets FirstElementsUsed(const Function& kernel) {
   Offsets firsts;
   Walk(kernel.body, [&](const Op& op) {
     ForEachField<Access>(op, [&](const Access& access) {
-      Lower(firsts, access.buffer, std::max<int64_t>(access.Offset().range().min, 0));
+      // The buffer may end sooner, at sizes where the access is not made.
+      const int64_t first =
+          std::min(access.Offset().range().min, access.buffer->element_count().min());
+      Lower(firsts, access.buffer, std::max<int64_t>(first, 0));
     });
     if (ReachesBack(op))
       ForEachField<const Buffer*>(op, [&](const Buffer* buffer) { firsts[buffer] = 0; });
@@ -61,7 +65,7 @@ void Merge(Function& kept, const Function& other) {
   for (const auto [parameter, twin] : llvm::zip(kept.parameters, other.parameters)) {
     parameter->name = CommonName(parameter->name, twin->name);
     // The two make the same accesses, so those lie within the smaller.
-    if (twin->element_count() < parameter->element_count()) parameter->extents = twin->extents;
+    parameter->extents = {Min(parameter->element_count(), twin->element_count())};
   }
 }
 
@@ -125,7 +129,7 @@ void ShareKernels(Program& program) {
   shifts.clear();
   ForEachCall(program, [&](const Call& call) {
     for (const auto [parameter, start] : llvm::zip(call.callee->parameters, call.arguments))
-      Lower(shifts, parameter, start.Offset().constant());
+      Lower(shifts, parameter, start.Offset().constant().value());
   });
   for (auto& [parameter, shift] : shifts) shift = -shift;
   Shift(program, shifts);

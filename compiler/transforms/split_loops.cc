@@ -1,8 +1,8 @@
 #include "compiler/transforms/split_loops.h"
 
 #include <cstdlib>
+#include <map>
 #include <numeric>
-#include <set>
 #include <utility>
 
 #include "compiler/cost/limits.h"
@@ -12,28 +12,35 @@
 namespace hlo2cpp::ir {
 namespace {
 
+// 0 unless it is a number.
+int64_t StaticStride(const Index& index, const For& loop) {
+  return index.Stride(loop.variable.id).value_or(0).AsNumber().value_or(0);
+}
+
 // The values of a loop's variable before which it may be cut.
 class Cuts {
  public:
   explicit Cuts(const For& loop) : loop_(loop) {}
 
   // Cuts off the iterations in which `index` is surely below `bound`, and surely not.
-  void Separate(const Index& index, int64_t bound) {
-    const int64_t stride = index.Stride(loop_.variable.id).value_or(0);
+  void Separate(const Index& index, Extent bound) {
+    const int64_t stride = StaticStride(index, loop_);
     if (stride == 0) return;
-    const Range rest = index.Substitute(loop_.variable.id, 0).range();
-    for (int64_t other : {rest.min, rest.max}) {
-      const int64_t cut =
-          stride > 0 ? CeilDiv(bound - other, stride) : FloorDiv(bound - other, stride) + 1;
-      if (loop_.range().min < cut && cut <= loop_.range().max) cuts_.insert(cut);
+    const Bounds rest = index.Substitute(loop_.variable.id, 0).bounds(), all = loop_.bounds();
+    for (Extent other : {rest.min, rest.max}) {
+      const Extent cut =
+          stride > 0 ? CeilDiv(bound - other, stride) : FloorDiv(other - bound, -stride) + 1;
+      const int64_t place = cut.at_bounds();
+      if (all.min.at_bounds() < place && place <= all.max.at_bounds()) cuts_.emplace(place, cut);
     }
   }
 
-  const std::set<int64_t>& values() const { return cuts_; }
+  // In their order at the bounds. At smaller sizes they may pass each other, or the loop's ends.
+  Extents values() const { return Extents(llvm::make_second_range(cuts_)); }
 
  private:
   const For& loop_;
-  std::set<int64_t> cuts_;
+  std::map<int64_t, Extent> cuts_;
 };
 
 // Visits the quotients and remainders whose dividend moves steadily with the loop.
@@ -41,13 +48,12 @@ void ForEachDivision(const Op& loop, llvm::function_ref<void(const Atom&, int64_
   Walk(loop.body(), [&](const Op& op) {
     op.index().ForEachAtom([&](const Atom& atom) {
       if (atom.kind != Atom::Kind::kQuotient && atom.kind != Atom::Kind::kRemainder) return;
-      if (const int64_t stride = atom.operand.Stride(loop.Get<For>().variable.id).value_or(0))
-        visit(atom, stride);
+      if (const int64_t stride = StaticStride(atom.operand, loop.Get<For>())) visit(atom, stride);
     });
   });
 }
 
-std::set<int64_t> FindCuts(const Op& loop) {
+Extents FindCuts(const Op& loop) {
   Cuts cuts(loop.Get<For>());
   Walk(loop.body(), [&](const Op& op) {
     const auto* test = op.GetIf<InRange>();
@@ -56,18 +62,23 @@ std::set<int64_t> FindCuts(const Op& loop) {
     cuts.Separate(test->index, test->range.max + 1);
   });
   ForEachDivision(loop, [&](const Atom& atom, int64_t) {
-    if (atom.operand.range().max < 2 * atom.number) cuts.Separate(atom.operand, atom.number);
+    if (IsLess(atom.operand.bounds().max, 2 * atom.divisor))
+      cuts.Separate(atom.operand, atom.divisor);
   });
   return cuts.values();
 }
 
 // The shortest number of iterations after which some division repeats itself.
-std::optional<int64_t> FindPeriod(const Op& loop) {
-  std::optional<int64_t> shortest;
+std::optional<Extent> FindPeriod(const Op& loop) {
+  if (!loop.Get<For>().has_constant_bounds()) return std::nullopt;
+  std::optional<Extent> shortest;
+  int64_t longest = loop.Get<For>().length().constant().at_bounds() - 1;
   ForEachDivision(loop, [&](const Atom& atom, int64_t stride) {
-    const int64_t period = atom.number / std::gcd(atom.number, stride);
-    if (period > 1 && period < loop.Get<For>().trips() && (!shortest || period < *shortest))
-      shortest = period;
+    const Extent period =
+        *ExactQuotient(atom.divisor, std::gcd(atom.divisor.common_factor(), stride));
+    if (period == 1 || period.min() < 1 || period.at_bounds() > longest) return;
+    shortest = period;
+    longest = period.at_bounds() - 1;
   });
   return shortest;
 }
@@ -95,19 +106,22 @@ class Splitter {
     Block pieces;
     OpBuilder builder(kernel_, pieces);
     Cloner cloner(builder);
-    int64_t start = loop.range().min;
-    const auto add_piece = [&](int64_t end) {
+    Extent start = loop.bounds().min;
+    const auto add_piece = [&](Extent end) {
       For piece = loop;
       piece.begin = Clamp(loop.begin, {start, end});
       piece.end = Clamp(loop.end, {start, end});
       piece.multiple = 1;
+      // Where `end` is before `start` there is no trip, so the body may take it that it is not.
+      const Extent limit = Min(end, loop.bounds().max + 1);
+      if (!IsLess(piece.bounds().max, limit)) piece.limit = limit;
       builder.For(piece, [&](const Index& index) { cloner.CloneIteration(op, index); });
-      start = end;
+      start = Max(start, end);
     };
-    if (const std::set<int64_t> cuts = FindCuts(op); !cuts.empty()) {
-      for (int64_t cut : cuts) add_piece(cut);
-    } else if (const std::optional<int64_t> period = FindPeriod(op)) {
-      const int64_t rounds = *loop.trips() / *period;
+    if (const Extents cuts = FindCuts(op); !cuts.empty()) {
+      for (Extent cut : cuts) add_piece(cut);
+    } else if (const std::optional<Extent> period = FindPeriod(op)) {
+      const Extent rounds = FloorDiv(loop.length().constant(), *period);
       builder.For({0, rounds, loop.order}, [&](const Index& round) {
         builder.For({0, *period, loop.order}, [&](const Index& phase) {
           cloner.CloneIteration(op, loop.begin + round * *period + phase);
@@ -117,7 +131,7 @@ class Splitter {
     } else {
       return false;
     }
-    add_piece(loop.range().max + 1);
+    add_piece(loop.bounds().max + 1);
     RemoveDeadOps(pieces);
     const int64_t growth = CountOps(pieces) - CountOps(op.body());
     if (growth > budget_) return false;

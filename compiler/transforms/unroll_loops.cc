@@ -39,7 +39,8 @@ void SinkOverGroups(Op& outer) {
            op.index().Stride(groups.variable.id) == members.trips();
   };
   if (members.order == For::Order::kParallel && groups.order == For::Order::kParallel &&
-      groups.trips() >= kVectorLanes && !HasLoop(inner.body()) && AnyAccess(inner, picks))
+      groups.has_constant_bounds() && groups.max_trips() >= kVectorLanes &&
+      !HasLoop(inner.body()) && AnyAccess(inner, picks))
     std::swap(members, groups);
 }
 

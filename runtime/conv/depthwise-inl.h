@@ -105,16 +105,10 @@ HWY_NOINLINE void ConvolvePixels(const ConvShape& shape, const TInput* image, co
   is_inside ? run(std::false_type()) : run(std::true_type());
 }
 
-}  // namespace depthwise
-
-// The shape IsDepthwise, and the first three arguments are its DepthwiseTile. The kernel is dense,
-// with its features last. Padding is left out of the sums.
+// The shape's second dimension is the one along the rows, which have at least kPixels.
 template <size_t kPixels, size_t kTaps, size_t kStride, typename TInput, typename T>
-void ConvolveDepthwise(const Workers& workers, ConvShape shape, const TInput* input,
-                       const T* kernel, T* output, std::byte* /*shared_scratch*/,
-                       GemmEpilogue epilogue = {}) {
-  using tiling::Min;
-  if (DepthwiseTile::AcrossIn(shape) == 0) std::swap(shape.spatial[0], shape.spatial[1]);
+void ConvolveRows(const Workers& workers, const ConvShape& shape, const TInput* input,
+                  const T* kernel, T* output, GemmEpilogue epilogue) {
   const size_t height = shape.spatial[0].output, width = shape.spatial[1].output;
   const size_t features = shape.groups, taps = shape.spatial[0].window * shape.spatial[1].window;
   // A row is cut into pieces that stay in L1 for the epilogue. The last takes in a short remainder.
@@ -127,15 +121,40 @@ void ConvolveDepthwise(const Workers& workers, ConvShape shape, const TInput* in
       const size_t end = task % pieces + 1 == pieces ? width : begin + piece;
       for (size_t next = begin; next < end; next += kPixels) {
         const size_t first = Min(next, end - kPixels);
-        depthwise::ConvolvePixels<kPixels, kTaps, kStride>(
-            shape, input + line / height * shape.input.batch, kernel, line % height, first,
-            output + (line * width + first) * features);
+        ConvolvePixels<kPixels, kTaps, kStride>(shape, input + line / height * shape.input.batch,
+                                                kernel, line % height, first,
+                                                output + (line * width + first) * features);
       }
       epilogue(0, line * width + begin, line * width + end, 0, features);
     }
   };
   tiling::ForEachRegion(workers, shape.batch * height * pieces, {1, 1}, {1, 1},
                         Min(piece, width) * features * taps / 8, run);
+}
+
+}  // namespace depthwise
+
+// The shape IsDepthwise, and the first three arguments are its DepthwiseTile. The kernel is dense,
+// with its features last. Padding is left out of the sums.
+template <size_t kPixels, size_t kTaps, size_t kStride, typename TInput, typename T>
+void ConvolveDepthwise(const Workers& workers, ConvShape shape, const TInput* input,
+                       const T* kernel, T* output, std::byte* /*shared_scratch*/,
+                       GemmEpilogue epilogue = {}) {
+  if (DepthwiseTile::AcrossIn(shape) == 0) std::swap(shape.spatial[0], shape.spatial[1]);
+  depthwise::ConvolveRows<kPixels, kTaps, kStride>(workers, shape, input, kernel, output, epilogue);
+}
+
+// Likewise, where the template's arguments are those of a larger image.
+template <size_t kPixels, size_t kTaps, size_t kStride, size_t kAcross, typename TInput, typename T>
+void ConvolveDepthwiseUpTo(const Workers& workers, ConvShape shape, const TInput* input,
+                           const T* kernel, T* output, std::byte* /*shared_scratch*/,
+                           GemmEpilogue epilogue = {}) {
+  if (conv_geometry::HasNoOutput(shape)) return;
+  if (kAcross == 0) std::swap(shape.spatial[0], shape.spatial[1]);
+  const auto convolve = shape.spatial[1].output >= kPixels
+                            ? depthwise::ConvolveRows<kPixels, kTaps, kStride, TInput, T>
+                            : depthwise::ConvolveRows<1, kTaps, kStride, TInput, T>;
+  convolve(workers, shape, input, kernel, output, epilogue);
 }
 
 }  // namespace hlo2cpp::runtime::HWY_NAMESPACE

@@ -109,8 +109,10 @@ struct Phase {
 
 // So few output features would leave most lanes idle. Their products are dot products instead,
 // which take neighbouring input features in a group of lanes.
+inline constexpr size_t kMostDotFeatures = 8;
 constexpr bool SuitsDotProducts(const ConvShape& shape) {
-  return shape.output_features <= 8 && shape.input_features >= 8 && shape.input_features % 4 == 0;
+  return shape.output_features <= kMostDotFeatures && shape.input_features >= 8 &&
+         shape.input_features % 4 == 0;
 }
 
 constexpr GemmStrategy StrategyFor(const ConvShape& shape, const GemmShape& product) {

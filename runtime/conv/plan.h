@@ -4,6 +4,7 @@
 
 #include <cstddef>
 
+#include <initializer_list>
 #include "runtime/conv/geometry.h"
 #include "runtime/conv/shape.h"
 #include "runtime/gemm/plan.h"
@@ -83,6 +84,43 @@ constexpr ScratchBytes ConvScratch(const ConvShape& shape, size_t input_bytes, s
     bytes.shared = tiling::Max(bytes.shared, LayOutScratch(geometry, phase, output_bytes).end);
     bytes.per_worker = tiling::Max(bytes.per_worker, product.per_worker);
   }
+  return bytes;
+}
+
+// Enough for this convolution and for any that is no larger in any size, whatever its padding is.
+// Which copies are made does not follow from the largest, so this has room for them all.
+constexpr ScratchBytes ConvScratchUpTo(const ConvShape& shape, size_t output_bytes,
+                                       bool kernel_is_narrow = false) {
+  size_t pixels = shape.batch, copied_pixels = shape.batch, depth = shape.input_features;
+  bool has_phases = false;
+  for (const ConvDimension& dim : shape.spatial) {
+    const size_t span = (tiling::Max(dim.output, 1) - 1) * dim.window_stride +
+                        (tiling::Max(dim.window, 1) - 1) * dim.window_dilation;
+    copied_pixels *= span / dim.base_dilation + 1;
+    pixels *= dim.output;
+    depth *= dim.window;
+    has_phases = has_phases || dim.base_dilation > 1;
+  }
+  const size_t row_bytes = shape.groups * shape.output_features * output_bytes;
+  const size_t kernel_bytes = shape.kernel_is_packed ? 0 : depth * row_bytes;
+  const bool is_staged = has_phases || shape.output_layout == ConvLayout::kFeaturesFirst;
+  ScratchBytes bytes;
+  for (const size_t part :  // As in ScratchLayout.
+       {copied_pixels * shape.groups * shape.input_features * output_bytes,
+        has_phases ? kernel_bytes : 0, pixels * sizeof(size_t), depth * sizeof(size_t),
+        kernel_bytes, is_staged ? pixels * row_bytes : 0})
+    bytes.shared += tiling::RoundUp(part, tiling::kLineBytes);
+
+  const GemmShape product{shape.groups, pixels, shape.output_features, depth, {}, {}, {}};
+  bytes.per_worker = GemmScratch(GemmStrategy::kBlocked, product, output_bytes,
+                                 shape.kernel_is_packed && !kernel_is_narrow)
+                         .per_worker;
+  if (shape.kernel_is_packed) return bytes;
+  const GemmShape dots{
+      1,  pixels, tiling::Min(shape.output_features, conv_geometry::kMostDotFeatures), depth, {},
+      {}, {}};
+  bytes.per_worker = tiling::Max(
+      bytes.per_worker, GemmScratch(GemmStrategy::kDotProducts, dots, output_bytes).per_worker);
   return bytes;
 }
 

@@ -250,6 +250,7 @@ template <typename TInput>
 void ConvolveWinograd(const Workers& workers, const ConvShape& shape, const TInput* input,
                       const float* packed, float* output, std::byte* shared_scratch,
                       GemmEpilogue epilogue = {}) {
+  if (conv_geometry::HasNoOutput(shape)) return;
   const WinogradLayout layout(shape);
   if (packed[layout.verdict] == 0 || !winograd::IsModerate(shape, input))
     return Convolve(workers, shape, input, packed, output, shared_scratch, epilogue);

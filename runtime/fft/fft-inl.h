@@ -99,7 +99,8 @@ struct Sweep {
 }  // namespace fft
 
 // The operand and the result are arrays of T or std::complex<T>, as `shape` says. `table` is from
-// FillFftTable<T> for the same shape. An inverse is divided by the number of elements transformed.
+// FillFftTable<T> for the same shape, or for a greater batch. An inverse is divided by the number
+// of elements transformed.
 template <typename T>
 HWY_NOINLINE void Fft(const Workers& workers, const FftShape& shape, const void* operand,
                       const uint8_t* table, void* result, std::byte* shared_scratch) {
@@ -108,6 +109,7 @@ HWY_NOINLINE void Fft(const Workers& workers, const FftShape& shape, const void*
   const T* factors = reinterpret_cast<const T*>(table + sizeof(plan));
   const T* in = static_cast<const T*>(operand);
   for (size_t i = 0; i < plan.axis_count; ++i) {
+    plan.axes[i].outer *= shape.batch;
     const bool to_scratch = plan.scratch.shared != 0 && i + 1 < plan.axis_count;
     T* out = static_cast<T*>(to_scratch ? shared_scratch : result);
     fft::Sweep<T>{plan.axes[i], factors, shape.inverse, in, out}.Run(workers);

@@ -38,7 +38,7 @@ struct Planes {
 
 // The transforms along one dimension of an [outer, length, inner] array. Each is called a line.
 struct Axis {
-  size_t outer = 0;
+  size_t outer = 0;  // In a plan, for one transform of the batch.
   size_t length = 0;
   size_t inner = 0;
   bool real = false;
@@ -105,17 +105,18 @@ inline size_t MiddleDivisor(size_t length) {
 class Planner {
  public:
   Planner(const FftShape& shape, size_t real_bytes)
-      : real_bytes_(real_bytes), lanes_(kVectorBytes / real_bytes) {
+      : batch_(shape.batch), real_bytes_(real_bytes), lanes_(kVectorBytes / real_bytes) {
     const size_t* lengths = shape.lengths;
     const size_t width = shape.real ? lengths[2] / 2 + 1 : lengths[2];
-    const size_t rows = shape.batch * lengths[0] * lengths[1];
+    const size_t rows = lengths[0] * lengths[1];
     const bool ends_real = shape.real && shape.inverse;
     if (!ends_real) AddAxis(rows, lengths[2], 1, shape.real);
-    if (lengths[1] > 1) AddAxis(shape.batch * lengths[0], lengths[1], width, false);
-    if (lengths[0] > 1) AddAxis(shape.batch, lengths[0], lengths[1] * width, false);
+    if (lengths[1] > 1) AddAxis(lengths[0], lengths[1], width, false);
+    if (lengths[0] > 1) AddAxis(1, lengths[0], lengths[1] * width, false);
     if (ends_real) AddAxis(rows, lengths[2], 1, true);
     // The real result is too small to hold the spectrum between two axes.
-    if (ends_real && plan_.axis_count > 1) plan_.scratch.shared = 2 * rows * width * real_bytes;
+    if (ends_real && plan_.axis_count > 1)
+      plan_.scratch.shared = 2 * batch_ * rows * width * real_bytes;
 
     plan_.workspace_offset = sizeof(Plan) + factor_size_ * real_bytes;
     plan_.table_bytes = plan_.workspace_offset + workspace_bytes_;
@@ -151,7 +152,7 @@ class Planner {
     // A column would have to be copied out an element at a time.
     if (axis.inner > 1) return axis.inner < lanes_ / 4 || axis.padded > 16384;
     // From this length on, a tile is far larger than the first-level cache.
-    return axis.outer < lanes_ / 2 || axis.padded >= 512;
+    return batch_ * axis.outer < lanes_ / 2 || axis.padded >= 512;
   }
 
   void AddAxis(size_t outer, size_t length, size_t inner, bool real) {
@@ -185,6 +186,7 @@ class Planner {
 
   static void Raise(size_t& size, size_t least) { size = size < least ? least : size; }
 
+  size_t batch_;
   size_t real_bytes_;
   size_t lanes_;
   size_t factor_size_ = 0;

@@ -70,12 +70,12 @@ int32_t FactorHermitian(Matrix<T> u, size_t n) {
 
 // Factors one triangle of `a` and copies the other. The lower factor is the transpose of
 // the upper factor of the transpose.
-template <typename T, size_t kN, MatrixTriangle kTriangle>
-int32_t FactorTriangle(const T* HWY_RESTRICT a, T* HWY_RESTRICT factor, Scratch scratch) {
-  constexpr size_t kLargestUnrolled = 8;
-  constexpr size_t kDown = kTriangle == MatrixTriangle::kUpper ? kN : 1;
-  constexpr size_t kAcross = kTriangle == MatrixTriangle::kUpper ? 1 : kN;
+template <MatrixTriangle kTriangle, typename Size, typename T>
+int32_t FactorTriangle(Size n, const T* HWY_RESTRICT a, T* HWY_RESTRICT factor, Scratch scratch) {
+  constexpr size_t kLargestUnrolled = 8, kN = kFixedSize<Size>;
   if constexpr (kN > 0 && kN <= kLargestUnrolled && kIsReal<T>) {
+    constexpr size_t kDown = kTriangle == MatrixTriangle::kUpper ? kN : 1;
+    constexpr size_t kAcross = kTriangle == MatrixTriangle::kUpper ? 1 : kN;
     T elements[kN * kN];
 #pragma GCC unroll 64
     for (size_t i = 0; i < kN * kN; ++i) elements[i] = a[i / kN * kDown + i % kN * kAcross];
@@ -84,18 +84,18 @@ int32_t FactorTriangle(const T* HWY_RESTRICT a, T* HWY_RESTRICT factor, Scratch 
     for (size_t i = 0; i < kN * kN; ++i) factor[i / kN * kDown + i % kN * kAcross] = elements[i];
     return info;
   } else {
-    const Matrix<T> u = scratch.TakeRows<T>(kN, kN);
+    const Matrix<T> u = scratch.TakeRows<T>(n, n);
     if constexpr (kTriangle == MatrixTriangle::kUpper) {
-      LoadRows(a, kN, kN, u);
+      LoadRows(a, n, n, u);
     } else {
-      LoadColumns(a, kN, kN, u);
+      LoadColumns(a, n, n, u);
     }
-    const int32_t info = FactorHermitian(u, kN);
-    Copy(a, kN * kN, factor);
-    for (size_t i = 0; i < kN; ++i) {
-      const size_t end = kTriangle == MatrixTriangle::kUpper ? kN : i + 1;
+    const int32_t info = FactorHermitian(u, n);
+    Copy(a, n * n, factor);
+    for (size_t i = 0; i < n; ++i) {
+      const size_t end = kTriangle == MatrixTriangle::kUpper ? size_t{n} : i + 1;
       for (size_t j = kTriangle == MatrixTriangle::kUpper ? i : 0; j < end; ++j) {
-        factor[i * kN + j] = kTriangle == MatrixTriangle::kUpper ? u[i][j] : u[j][i];
+        factor[i * n + j] = kTriangle == MatrixTriangle::kUpper ? u[i][j] : u[j][i];
       }
     }
     return info;
@@ -105,34 +105,46 @@ int32_t FactorTriangle(const T* HWY_RESTRICT a, T* HWY_RESTRICT factor, Scratch 
 }  // namespace linalg
 
 // LAPACK's potrf: the other triangle is passed through, and `info` reports failure.
-template <typename T, size_t kN, MatrixTriangle kTriangle>
-void Potrf(const Workers& workers, size_t batch, const T* a, T* factor, int32_t* info,
+template <typename T, MatrixTriangle kTriangle, typename Size>
+void Potrf(const Workers& workers, size_t batch, Size order, const T* a, T* factor, int32_t* info,
            std::byte* /*shared*/) {
   using namespace linalg;
-  constexpr size_t kSize = kN * kN;
-  ForEachMatrix(workers, batch, kSize * kN / 6, [&](size_t b, Scratch scratch) HWY_ATTR {
-    info[b] = FactorTriangle<T, kN, kTriangle>(a + b * kSize, factor + b * kSize, scratch);
+  const auto n = AsSize(order);
+  ForEachMatrix(workers, batch, n * n * n / 6, [&](size_t b, Scratch scratch) HWY_ATTR {
+    info[b] = FactorTriangle<kTriangle>(n, a + b * n * n, factor + b * n * n, scratch);
   });
 }
 
-// HLO's cholesky: the other triangle is zero, and a failure makes the whole matrix NaN.
 template <typename T, size_t kN, MatrixTriangle kTriangle>
-void Cholesky(const Workers& workers, size_t batch, const T* a, T* factor, std::byte* /*shared*/) {
+void Potrf(const Workers& workers, size_t batch, const T* a, T* factor, int32_t* info,
+           std::byte* shared) {
+  Potrf<T, kTriangle>(workers, batch, linalg::FixedSize<kN>(), a, factor, info, shared);
+}
+
+// HLO's cholesky: the other triangle is zero, and a failure makes the whole matrix NaN.
+template <typename T, MatrixTriangle kTriangle, typename Size>
+void Cholesky(const Workers& workers, size_t batch, Size order, const T* a, T* factor,
+              std::byte* /*shared*/) {
   using namespace linalg;
-  constexpr size_t kSize = kN * kN;
-  if (kN == 0) return;
-  ForEachMatrix(workers, batch, kSize * kN / 6, [&](size_t b, Scratch scratch) HWY_ATTR {
-    const Matrix<T> result{factor + b * kSize, kN};
-    const int32_t info = FactorTriangle<T, kN, kTriangle>(a + b * kSize, result.data, scratch);
-    if (info != 0) return Fill(result.data, kSize, T(1) * kNan<Real<T>>);  // NaN in both parts.
-    for (size_t i = 0; i < kN; ++i) {
+  const auto n = AsSize(order);
+  if (n == 0) return;
+  ForEachMatrix(workers, batch, n * n * n / 6, [&](size_t b, Scratch scratch) HWY_ATTR {
+    const Matrix<T> result{factor + b * n * n, n};
+    const int32_t info = FactorTriangle<kTriangle>(n, a + b * n * n, result.data, scratch);
+    if (info != 0) return Fill(result.data, n * n, T(1) * kNan<Real<T>>);  // NaN in both parts.
+    for (size_t i = 0; i < n; ++i) {
       if constexpr (kTriangle == MatrixTriangle::kUpper) {
         Fill(result[i], i, T(0));
       } else {
-        Fill(result[i] + i + 1, kN - i - 1, T(0));
+        Fill(result[i] + i + 1, n - i - 1, T(0));
       }
     }
   });
+}
+
+template <typename T, size_t kN, MatrixTriangle kTriangle>
+void Cholesky(const Workers& workers, size_t batch, const T* a, T* factor, std::byte* shared) {
+  Cholesky<T, kTriangle>(workers, batch, linalg::FixedSize<kN>(), a, factor, shared);
 }
 
 }  // namespace hlo2cpp::runtime::HWY_NAMESPACE

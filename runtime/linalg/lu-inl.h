@@ -49,29 +49,29 @@ HWY_INLINE void EliminateColumn(Matrix<T> a, size_t k, size_t rows, size_t end) 
 }
 
 // Right-looking, a panel of columns at a time.
-template <size_t kRows, size_t kCols, typename T>
-HWY_INLINE int32_t FactorLu(Matrix<T> a, int32_t* pivots) {
-  constexpr size_t kSteps = Min(kRows, kCols);
+template <typename T>
+HWY_INLINE int32_t FactorLu(Matrix<T> a, size_t rows, size_t cols, int32_t* pivots) {
+  const size_t steps = Min(rows, cols);
   const size_t panel = Max<size_t>(Simd<T>::Lanes(), 8);
   const Coefficients<T> lower{a.data, a.stride, 1};
   int32_t info = 0;
-  for (size_t first = 0; first < kSteps; first += panel) {
-    const size_t end = Min(first + panel, kSteps);
-    const size_t next_col = Min(first + panel, kCols);
+  for (size_t first = 0; first < steps; first += panel) {
+    const size_t end = Min(first + panel, steps);
+    const size_t next_col = Min(first + panel, cols);
     for (size_t k = first; k < end; ++k) {
-      const size_t pivot = FindPivot(a, k, kRows);
+      const size_t pivot = FindPivot(a, k, rows);
       pivots[k] = static_cast<int32_t>(pivot + 1);
-      SwapRows(a[k], a[pivot], kCols);
+      SwapRows(a[k], a[pivot], cols);
       if (a[k][k] == T(0) && info == 0) info = static_cast<int32_t>(k + 1);
-      EliminateColumn(a, k, kRows, next_col);
+      EliminateColumn(a, k, rows, next_col);
     }
-    if (next_col == kCols) break;
+    if (next_col == cols) break;
     for (size_t k = first + 1; k < end; ++k) {
-      SubtractCombination(a[k], lower.From(k, first), a.From(first), k - first, next_col, kCols);
+      SubtractCombination(a[k], lower.From(k, first), a.From(first), k - first, next_col, cols);
     }
-    if (end == kRows) break;
-    SubtractProduct(a.From(end), lower.From(end, first), a.From(first), kRows - end, end - first,
-                    next_col, kCols);
+    if (end == rows) break;
+    SubtractProduct(a.From(end), lower.From(end, first), a.From(first), rows - end, end - first,
+                    next_col, cols);
   }
   return info;
 }
@@ -79,18 +79,26 @@ HWY_INLINE int32_t FactorLu(Matrix<T> a, int32_t* pivots) {
 }  // namespace linalg
 
 // LAPACK's getrf. Pivots count from 1. `info` is the position of the first zero pivot, or 0.
+template <typename T, typename Rows, typename Cols>
+void Getrf(const Workers& workers, size_t batch, Rows height, Cols width, const T* a, T* lu,
+           int32_t* pivots, int32_t* info, std::byte* /*shared*/) {
+  using namespace linalg;
+  const auto rows = AsSize(height);
+  const auto cols = AsSize(width);
+  ForEachMatrix(workers, batch, rows * cols * Min<size_t>(rows, cols) / 3,
+                [&](size_t b, Scratch scratch) HWY_ATTR {
+                  const Matrix<T> work = scratch.TakeRows<T>(rows, cols);
+                  LoadRows(a + b * rows * cols, rows, cols, work);
+                  info[b] = FactorLu(work, rows, cols, pivots + b * Min<size_t>(rows, cols));
+                  StoreRows(work, rows, cols, lu + b * rows * cols);
+                });
+}
+
 template <typename T, size_t kRows, size_t kCols>
 void Getrf(const Workers& workers, size_t batch, const T* a, T* lu, int32_t* pivots, int32_t* info,
-           std::byte* /*shared*/) {
-  using namespace linalg;
-  constexpr size_t kSize = kRows * kCols;
-  constexpr size_t kSteps = Min(kRows, kCols);
-  ForEachMatrix(workers, batch, kSize * kSteps / 3, [&](size_t b, Scratch scratch) HWY_ATTR {
-    const Matrix<T> work = scratch.TakeRows<T>(kRows, kCols);
-    LoadRows(a + b * kSize, kRows, kCols, work);
-    info[b] = FactorLu<kRows, kCols>(work, pivots + b * kSteps);
-    StoreRows(work, kRows, kCols, lu + b * kSize);
-  });
+           std::byte* shared) {
+  Getrf<T>(workers, batch, linalg::FixedSize<kRows>(), linalg::FixedSize<kCols>(), a, lu, pivots,
+           info, shared);
 }
 
 }  // namespace hlo2cpp::runtime::HWY_NAMESPACE

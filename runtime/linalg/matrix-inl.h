@@ -11,6 +11,7 @@
 
 #include <cstddef>
 
+#include <type_traits>
 #include "runtime/linalg/scalar-inl.h"
 #include "runtime/linalg/workspace.h"
 #include "runtime/simd-inl.h"
@@ -119,6 +120,20 @@ HWY_INLINE void ForEachMatrix(const Workers& workers, size_t batch, size_t opera
     const size_t end = Min(batch, (task + 1) * per_task);
     for (size_t index = task * per_task; index < end; ++index) body(index, Scratch(memory));
   });
+}
+
+// A routine's size is a size_t, or one of these if the routine is to be compiled for it.
+template <size_t kSize>
+using FixedSize = std::integral_constant<size_t, kSize>;
+// Its value if it is fixed, and otherwise 0.
+template <typename Size>
+inline constexpr size_t kFixedSize = Size();
+
+// Callers may give a size that is not fixed as any integer.
+constexpr size_t AsSize(size_t size) { return size; }
+template <size_t kSize>
+constexpr FixedSize<kSize> AsSize(FixedSize<kSize> size) {
+  return size;
 }
 
 template <typename T>

@@ -10,7 +10,7 @@ namespace hlo2cpp::runtime {
 
 template <typename T>
 inline void Copy(const T* from, size_t count, T* to) {
-  std::memcpy(to, from, count * sizeof(T));
+  if (count != 0) std::memcpy(to, from, count * sizeof(T));  // An empty array may be null.
 }
 
 // For arrays that live in registers. Copied as bytes, floats would be kept in integer registers.

@@ -336,14 +336,26 @@ HWY_INLINE hn::Vec<D> LoadStrided(D d, const T* from, Count count = {}) {
   }
 }
 
-template <int64_t kStride, class D, typename T, typename Count = AllLanes>
-HWY_INLINE void StoreStrided(D d, hn::Vec<D> values, T* to, Count count = {}) {
+// The same, with a stride that depends on the sizes.
+template <class D, typename T, typename Count = AllLanes>
+HWY_INLINE hn::Vec<D> LoadSpaced(D d, const T* from, int64_t stride, Count count = {}) {
+  return memory::LoadLanes(d, from, memory::Count(d, count),
+                           [&](size_t lane) { return static_cast<int64_t>(lane) * stride; });
+}
+
+template <class D, typename T, typename Count = AllLanes>
+HWY_INLINE void StoreSpaced(D d, hn::Vec<D> values, T* to, int64_t stride, Count count = {}) {
   hn::TFromD<memory::BitsTag<T, D>> lanes[kMaxLanes<D>];
   hn::StoreU(memory::ToBits<T>(d, values), memory::BitsTag<T, D>(), lanes);
   const size_t stored = memory::Count(d, count);
   HWY_UNROLL(16)
   for (size_t lane = 0; lane < stored; ++lane)
-    to[static_cast<int64_t>(lane) * kStride] = static_cast<T>(lanes[lane]);
+    to[static_cast<int64_t>(lane) * stride] = static_cast<T>(lanes[lane]);
+}
+
+template <int64_t kStride, class D, typename T, typename Count = AllLanes>
+HWY_INLINE void StoreStrided(D d, hn::Vec<D> values, T* to, Count count = {}) {
+  StoreSpaced(d, values, to, kStride, count);
 }
 
 // Stores the first lane of each of 2, 3, 4, 6 or 8 vectors, then the second of each, and so on.

@@ -11,6 +11,8 @@
 #include <cstdint>
 #include <cstring>
 
+#include <algorithm>
+#include <initializer_list>
 #include "hwy/highway.h"
 #include "runtime/random/batches.h"
 #include "runtime/simd-inl.h"
@@ -88,9 +90,9 @@ inline void ThreefryBits64(const Workers& workers, size_t state_words, size_t co
 }
 
 // Fills bits[outer][paired][inner]. A block's two words are neighbours along `paired`.
-inline void ThreefryBits32(const Workers& workers, size_t state_words, size_t outer, size_t paired,
-                           size_t inner, const uint64_t* state, uint64_t* new_state, uint32_t* bits,
-                           std::byte* /*shared*/) {
+inline void ThreefryPairs(const Workers& workers, size_t state_words, size_t outer, size_t paired,
+                          size_t inner, const uint64_t* state, uint64_t* new_state, uint32_t* bits,
+                          std::byte* /*shared*/) {
   const size_t pairs = (paired + 1) / 2;
   const auto write = [&](size_t first, size_t blocks, const threefry::Batch& batch) HWY_ATTR {
     size_t column = first % inner;
@@ -108,6 +110,19 @@ inline void ThreefryBits32(const Workers& workers, size_t state_words, size_t ou
     }
   };
   threefry::Run(workers, state_words, outer * pairs * inner, state, new_state, write);
+}
+
+// Fills an array of these sizes. As in XLA, its first even dimension is the one that is paired, or
+// else the first of its largest.
+inline void ThreefryBits32(const Workers& workers, size_t state_words,
+                           std::initializer_list<size_t> sizes, const uint64_t* state,
+                           uint64_t* new_state, uint32_t* bits, std::byte* shared) {
+  const size_t* paired =
+      std::find_if(sizes.begin(), sizes.end(), [](size_t size) { return size % 2 == 0; });
+  if (paired == sizes.end()) paired = std::max_element(sizes.begin(), sizes.end());
+  size_t parts[] = {1, 1, 1};
+  for (const size_t& size : sizes) parts[&size < paired ? 0 : &size == paired ? 1 : 2] *= size;
+  ThreefryPairs(workers, state_words, parts[0], parts[1], parts[2], state, new_state, bits, shared);
 }
 
 }  // namespace hlo2cpp::runtime::HWY_NAMESPACE

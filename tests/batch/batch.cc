@@ -11,7 +11,9 @@
 #include <functional>
 #include <string>
 
+#include <optional>
 #include "compiler/emit/model_files.h"
+#include "compiler/emit/size_text.h"
 #include "compiler/host/files.h"
 #include "compiler/host/host_compiler.h"
 #include "hwy/targets.h"
@@ -41,6 +43,7 @@ void Run(const rt::Context&, const void* const* args, void* const* results) {
   const rt::Threads threads = {count, Pool::ParallelFor, Pool::Create(count), Pool::Destroy};
 #endif
   rt::Instance* instance = rt::Instance::Create(kMembers[member], threads, results[0], 0);
+  instance->set_sizes(kSizes[member]);
   instance->Run(0, static_cast<const void* const*>(args[2]), static_cast<void* const*>(results[1]));
   rt::Instance::Destroy(instance);
   *static_cast<const char**>(results[2]) = hwy::TargetName(HWY_TARGET);
@@ -59,24 +62,39 @@ std::vector<GeneratedFile> GenerateBatch(const std::vector<OpCase>& cases,
                                          std::vector<Member>& members) {
   ModelCode batch;
   batch.is_parallel = true;
-  std::string table;
+  std::string table, sizes;
+  std::optional<Built> built;
+  ModelCode code;
+  std::string scope;
+  size_t most_sizes = 1;
   for (const OpCase& test : cases) {
     const llvm::PrettyStackTraceString on_crash(test.hlo.c_str());
-    const Built built(ParseAndOptimize(test.hlo), Machine().ShrunkBy(test.shrinkage));
-    const ModelCode code = built.code();
-    members.push_back({test, static_cast<int>(members.size()), built.module.aliases,
+    // One build serves a module at all its sizes.
+    if (test.sizes.empty() || &test == cases.data() || test.hlo != (&test - 1)->hlo) {
+      built.emplace(ParseAndOptimize(test.hlo), Machine().ShrunkBy(test.shrinkage));
+      code = built->code();
+      batch.runtime_headers.insert(code.runtime_headers.begin(), code.runtime_headers.end());
+      scope = "Case" + test.name;
+      batch.functions += "namespace " + scope + " {\n" + DefineSizes(built->module.sizes) +
+                         code.constants + code.bulk_data + code.functions +
+                         "constexpr rt::Executable::Run kRuns[] = {Run};\n}\n";
+    }
+    members.push_back({test, static_cast<int>(members.size()), built->module.aliases,
                        static_cast<size_t>(code.arena_bytes),
                        static_cast<size_t>(code.worker_scratch_bytes)});
-    batch.runtime_headers.insert(code.runtime_headers.begin(), code.runtime_headers.end());
-    const std::string scope = "Case" + test.name;
-    batch.functions += "namespace " + scope + " {\n" + code.constants + code.bulk_data +
-                       code.functions + "constexpr rt::Executable::Run kRuns[] = {Run};\n}\n";
     table += "{" + (code.has_prepare ? scope + "::Prepare" : "nullptr") +
              llvm::formatv(", {0}::kRuns, {1}, {2}, rt::Denormals::kFlush},\n", scope,
                            code.arena_bytes, code.worker_scratch_bytes)
                  .str();
+    sizes += "{";
+    for (const Extent variable : built->module.sizes)
+      sizes += std::to_string(variable.Evaluate(test.sizes)) + ", ";
+    sizes += "},\n";
+    most_sizes = std::max(most_sizes, built->module.sizes.size());
   }
-  batch.functions += "constexpr rt::Executable kMembers[] = {\n" + table + "};" + kRunMember.str();
+  batch.functions += "constexpr rt::Executable kMembers[] = {\n" + table +
+                     "};\nconstexpr int64_t kSizes[][" + std::to_string(most_sizes) + "] = {\n" +
+                     sizes + "};" + kRunMember.str();
   const auto pointer = [](const char* name) {
     return InterfaceArray{name, name, Shape(ElementType::kU8)};
   };

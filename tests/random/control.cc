@@ -50,9 +50,9 @@ Array Generator::LoopOrBranch(const Array& x) {
   if (scope_.depth == 2) return x;
   const Array one = Constant(Type::kS32, 1);
   const Array bit = Add(one.shape, "and", {scope_.index, one});
-  const int64_t count =
-      scope_.depth == 0 && x.shape.element_count() < 2000 ? Any<int64_t>({2, 3, 19}) : 2;
-  const Array least = Constant(Type::kS32, count);
+  const Extent count = UpTo(
+      scope_.depth == 0 && x.shape.element_count().max() < 2000 ? Any<int64_t>({2, 3, 19}) : 2);
+  const Array least = Size(count);
   const Array trips = Below(2) == 0 ? least : Add(one.shape, "add", {bit, least});
   const Arrays initial = {
       Constant(Type::kS32, 0), trips,      x,
@@ -80,8 +80,9 @@ Array Generator::LoopOrBranch(const Array& x) {
 
 // The same steps on what they gave the last time, each time with its own part of one array.
 Array Generator::Repeat(const Array& x) {
-  if (scope_.depth > 0 || x.shape.element_count() > 3000) return x;
-  const int64_t count = 3 + Below(2), size = x.shape.element_count();
+  if (scope_.depth > 0 || x.shape.element_count().max() > 3000) return x;
+  const int64_t count = 3 + Below(2);
+  const Extent size = x.shape.element_count();
   const int64_t tables = Below(2) * 9;  // Of each layer's own: too many to pass as parameters.
   const Array parts = Like(x.shape.WithDims({count * size}));
   Arrays state = {Constant(Type::kS32, 0), scope_.index, x, x,
@@ -91,7 +92,7 @@ Array Generator::Repeat(const Array& x) {
     state[0] = scope_.index;
     state[3] = Reshape(
         Add(x.shape.WithDims({size}), "slice", {parts},
-            "slice={[" + to_string(layer * size) + ":" + to_string((layer + 1) * size) + "]}"),
+            "slice={[" + (layer * size).ToString() + ":" + ((layer + 1) * size).ToString() + "]}"),
         x.shape.dims());
     state = Unpack(
         Add(TupleOf(state), "call", {Add(TupleOf(state), "tuple", state)}, "to_apply=" + step));
@@ -117,7 +118,7 @@ Array Generator::Repeat(const Array& x) {
 // time, or goes on while any element is left, or both of the last.
 Array Generator::LoopOnElements(const Array& x) {
   const int64_t kind = Below(4);
-  const Array limit = kind == 0 ? Constant(Type::kS32, 35) : LowBits(scope_.index);
+  const Array limit = kind == 0 ? Size(UpTo(35)) : LowBits(scope_.index);
   const Arrays initial = {Constant(Type::kS32, 0), limit, LowBits(x), x, Like(x.shape)};
   const Shape state = TupleOf(initial);
   const std::string name = "step" + to_string(next_name_++);

@@ -28,7 +28,7 @@ std::string Bounds(const Dims& dims, size_t dim, const std::string& range) {
 }
 
 Shape Resized(const Shape& shape, int64_t dim, int64_t size) {
-  Dims dims = shape.dims();
+  Extents dims = shape.dims();
   dims[dim] = size;
   return shape.WithDims(dims);
 }
@@ -60,10 +60,10 @@ std::string Generator::DerivativeModule() {
 // Mostly zeros, with the odd 1, -1 or 2.
 Array Generator::SparseConstant(const Shape& shape, int64_t nonzeros_per_row) {
   std::vector<std::string> rows;
-  for (int64_t row = 0; row < shape.dim(0); ++row) {
-    Dims values(shape.dim(1));
+  for (int64_t row = 0; row < shape.dim(0).value(); ++row) {
+    Dims values(shape.dim(1).value());
     for (int64_t i = 0; i < nonzeros_per_row; ++i) {
-      const int64_t column = (row + Below(3)) % shape.dim(1);
+      const int64_t column = (row + Below(3)) % shape.dim(1).value();
       values[column] = Any<int64_t>({1, 1, -1, 2});
     }
     rows.push_back(List(values));
@@ -74,7 +74,7 @@ Array Generator::SparseConstant(const Shape& shape, int64_t nonzeros_per_row) {
 }
 
 Array Generator::Seed(const Array& x) {
-  const int64_t count = x.shape.element_count();
+  const int64_t count = x.shape.element_count().value();
   const Dims square = {count + Below(2), count};
   const Array seed = Below(4) == 0
                          ? SparseConstant(x.shape.WithDims(square), 1 + Below(2))
@@ -95,9 +95,9 @@ Array Generator::Coefficient(const Shape& shape) {
   if (shape.rank() == 2) return x;
   if (Below(5) == 0) return Broadcast(Constant(type_, Any<int64_t>({-3, -1, 2})), shape.dims());
   if (Below(2) == 0) return Broadcast(x, shape.dims(), {kKnotDim, kPartDim});
-  const int64_t part = Below(x.shape.dim(1));
-  const Array column =
-      Add(Resized(x.shape, 1, 1), "slice", {x}, Bounds(x.shape.dims(), 1, Range(part, part + 1)));
+  const int64_t part = Below(x.shape.dim(1).value());
+  const Array column = Add(Resized(x.shape, 1, 1), "slice", {x},
+                           Bounds(x.shape.dims().values(), 1, Range(part, part + 1)));
   return Broadcast(Reshape(column, {x.shape.dim(0)}), shape.dims(), {kKnotDim});
 }
 
@@ -136,7 +136,7 @@ Array Generator::Tangent(const Arrays& tangents) {
 
 // These end the reach of the directions.
 Array Generator::NotLinear(const Array& x, const Array& other) {
-  const Dims& dims = x.shape.dims();
+  const Dims dims = x.shape.dims().values();
   switch (Below(5)) {
     case 0:
       return Add(x.shape, "abs", {x});
@@ -156,7 +156,7 @@ Array Generator::NotLinear(const Array& x, const Array& other) {
 
 // Moves each knot's elements to others.
 Array Generator::AlongKnots(const Array& x) {
-  const Dims& dims = x.shape.dims();
+  const Dims dims = x.shape.dims().values();
   const int64_t knots = dims[kKnotDim];
   const Array zero = Constant(type_, 0), first = Constant(Type::kS32, 0);
   const auto slice = [&](int64_t begin, int64_t end, int64_t stride = 1) {
@@ -211,7 +211,7 @@ Array Generator::AlongKnots(const Array& x) {
 }
 
 Array Generator::AcrossParts(const Array& x) {
-  const int64_t parts = x.shape.dim(kPartDim);
+  const int64_t parts = x.shape.dim(kPartDim).value();
   if (Below(2) == 0) {
     return Add(x.shape, "dot", {x, SparseConstant(x.shape.WithDims({parts, parts}), 2)},
                "lhs_contracting_dims={2}, rhs_contracting_dims={0}");

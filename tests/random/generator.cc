@@ -11,6 +11,8 @@ using std::to_string;
 
 namespace {
 
+constexpr int64_t kMaxComplexity = 12;  // Of an array's size, which steps build on.
+
 std::string Names(const Arrays& arrays) {
   std::vector<std::string> names;
   for (const Array& array : arrays) names.push_back(array.name);
@@ -25,17 +27,42 @@ std::string List(llvm::ArrayRef<int64_t> values) {
   return "{" + llvm::join(words, ",") + "}";
 }
 
+std::string SizeList(const Extents& sizes) {
+  return "{" +
+         llvm::join(llvm::map_range(sizes, [](Extent size) { return size.ToString(); }), ",") + "}";
+}
+
+std::string Term(Extent size) {
+  return size.is_static() ? size.ToString() : "(" + size.ToString() + ")";
+}
+
 std::string ToApply(const std::string& opcode, const Array& x) {
   return ", to_apply=" + opcode + "_" + Name(x.shape.type()).str();
 }
 
-Generator::Generator(uint64_t seed, bool arguments_are_finite)
-    : random_(seed), arguments_are_finite_(arguments_are_finite) {
-  sizes_ = {Any<int64_t>({1, 2, 3, 4}), Any<int64_t>({3, 5, 7, 8, 12}),
-            Any<int64_t>({2, 6, 16, 17, 19, 32}), Any<int64_t>({4, 9, 33, 64, 67, 130})};
+Generator::Generator(uint64_t seed, bool arguments_are_finite, bool has_variables)
+    : random_(seed), arguments_are_finite_(arguments_are_finite), has_variables_(has_variables) {
+  Dims bounds = {Any<int64_t>({1, 2, 3, 4}), Any<int64_t>({3, 5, 7, 8, 12}),
+                 Any<int64_t>({2, 6, 16, 17, 19, 32}), Any<int64_t>({4, 9, 33, 64, 67, 130})};
   if (Below(5) == 0)
-    sizes_ = {Any<int64_t>({2, 8}), 24, Any<int64_t>({47, 128}), 150};  // For tiles.
+    bounds = {Any<int64_t>({2, 8}), 24, Any<int64_t>({47, 128}), 150};  // For tiles.
+  for (const int64_t bound : bounds) sizes_.push_back(UpTo(bound));
   type_ = AnyType();
+}
+
+// That number, or in a module with variables often a size that reaches it.
+Extent Generator::UpTo(int64_t bound) {
+  if (!has_variables_ || bound == 1 || Below(3) == 0) return bound;
+  const int64_t factor = Below(4) == 0 && bound > 8 ? 2 + Below(3) : 1;
+  const int64_t most = bound / factor, least = Below(4) == 0 ? 1 + Below(most - 1) : 1;
+  variables_.push_back(Extent::Variable("n" + to_string(variables_.size()), least, most));
+  return variables_.back() * factor + bound % factor;
+}
+
+// From 1 to `size`.
+Extent Generator::PartOf(Extent size) {
+  if (size.is_static()) return 1 + Below(size.value());
+  return Any<Extent>({1 + Below(size.min()), size, CeilDiv(size, 2), Min(size, 5)});
 }
 
 std::string Generator::Module(bool is_rounded) {
@@ -63,6 +90,12 @@ std::string Generator::Module(bool is_rounded) {
     results.push_back(Below(2) == 0 ? mixed : MixImages(second, mixed));
   }
   for (int i = 0; is_rounded && i < 2; ++i) results.push_back(Rounded(AnyArray()));
+  if (has_variables_ && Below(4) == 0) results.push_back(WithoutFirst(AnyArray(), 0));
+  std::vector<std::string> ranges;
+  for (const Extent variable : variables_)
+    ranges.push_back(to_string(variable.min()) + " <= " + variable.ToString() +
+                     " <= " + to_string(variable.max()));
+  if (!ranges.empty()) header += ", hlo2cpp_sizes={" + llvm::join(ranges, ", ") + "}";
   const std::string text = callees_ + "ENTRY " + Finish("main", results);
   return header + "\n" + ReducersFor(text) + text;
 }
@@ -76,10 +109,10 @@ Type Generator::AnyType() {
                     Type::kF64, Type::kS64, Type::kBF16, Type::kS8, Type::kU16});
 }
 
-Dims Generator::AnyDims() {
-  Dims dims;
+Extents Generator::AnyDims() {
+  Extents dims;
   for (int64_t rank = 1 + Below(3); rank > 0; --rank) dims.push_back(Any(sizes_));
-  return Product(dims) <= kMaxElements ? dims : AnyDims();
+  return Product(dims).max() <= kMaxElements ? dims : AnyDims();
 }
 
 // Usually a recent one, which makes chains.
@@ -93,6 +126,10 @@ Dims Generator::Shuffled(Dims dims) {
     std::swap(dims[i - 1], dims[Below(i)]);
   }
   return dims;
+}
+
+Extents Generator::Shuffled(const Extents& sizes) {
+  return Pick(sizes, Shuffled(AllDims(static_cast<int64_t>(sizes.size()))));
 }
 
 void Generator::Line(const std::string& name, const Shape& shape, const std::string& operation) {
@@ -124,15 +161,20 @@ Array Generator::Constant(Type type, int64_t value) {
           true};
 }
 
-Array Generator::Broadcast(const Array& x, const Dims& dims, const Dims& kept) {
+Array Generator::Size(Extent value) {
+  if (value.is_static()) return Constant(Type::kS32, value.value());
+  return Add(Shape(Type::kS32), "size", {}, "value={" + value.ToString() + "}");
+}
+
+Array Generator::Broadcast(const Array& x, const Extents& dims, const Dims& kept) {
   return Add(x.shape.WithDims(dims), "broadcast", {x}, "dimensions=" + List(kept));
 }
 
-Array Generator::Iota(const Dims& dims, int64_t dim) {
+Array Generator::Iota(const Extents& dims, int64_t dim) {
   return Add(Shape(Type::kS32, dims), "iota", {}, "iota_dimension=" + to_string(dim));
 }
 
-Array Generator::Reshape(const Array& x, const Dims& dims) {
+Array Generator::Reshape(const Array& x, const Extents& dims) {
   return x.shape.dims() == dims ? x : Add(x.shape.WithDims(dims), "reshape", {x});
 }
 
@@ -161,14 +203,20 @@ Array Generator::Like(const Shape& shape) {
     const int64_t dim = Below(shape.rank());
     return Broadcast(Like(shape.WithDims({shape.dim(dim)})), shape.dims(), {dim});
   }
-  const int64_t count = shape.element_count();
-  const int64_t copies = (count - 1) / x.shape.element_count() + 1;
+  const Extent count = shape.element_count();
+  const int64_t copies = CeilDiv(count.max(), x.shape.element_count().max());
   x = Reshape(x, {x.shape.element_count()});
   if (copies > 1) x = Broadcast(x, {copies, x.shape.dim(0)}, {1});
   x = Reshape(x, {x.shape.element_count()});
-  const int64_t start = Below(x.shape.dim(0) - count + 1);
+  const Extent spare = x.shape.dim(0) - count;
+  if (spare.min() < 0) {  // It is cut at some sizes, and filled up at others.
+    x = Add(shape.WithDims({count}), "pad", {x, Constant(shape.type(), 2)},
+            "padding=0_" + Term(-spare));
+    return Reshape(x, shape.dims());
+  }
+  const int64_t start = Below(spare.min() + 1);
   x = Add(shape.WithDims({count}), "slice", {x},
-          "slice={[" + to_string(start) + ":" + to_string(start + count) + "]}");
+          "slice={[" + to_string(start) + ":" + (start + count).ToString() + "]}");
   return Reshape(x, shape.dims());
 }
 
@@ -235,9 +283,14 @@ void Generator::Grow(int64_t steps) {
   const std::vector<Step> rarest = {&G::Annotate, &G::Distribute, &G::Distribute, &G::Relayout,
                                     &G::ThroughScales};
   for (; steps > 0; --steps) {
-    const Step step = Any(Below(4) > 0 ? common : Below(10) > 0 ? rare : rarest);
+    const Step step = has_variables_ && Below(10) == 0 ? &G::ThroughSometimesEmpty
+                                                       : Any(Below(4) > 0    ? common
+                                                             : Below(10) > 0 ? rare
+                                                                             : rarest);
     const Array result = (this->*step)(AnyArray());
-    if (result.shape.element_count() <= kMaxElements) scope_.arrays.push_back(result);
+    const Extent count = result.shape.element_count();
+    if (count.min() > 0 && count.max() <= kMaxElements && count.complexity() <= kMaxComplexity)
+      scope_.arrays.push_back(result);
   }
 }
 

@@ -24,13 +24,16 @@ struct Array {
 using Arrays = std::vector<Array>;
 
 std::string List(llvm::ArrayRef<int64_t> values);
+std::string SizeList(const Extents& sizes);
+std::string Term(Extent size);  // As it is written in a padding or a window.
 Shape TupleOf(const Arrays& arrays);
 std::string ToApply(const std::string& opcode, const Array& x);
 
 // No expression draws two random numbers unless C++ fixes their order.
 class Generator {
  public:
-  Generator(uint64_t seed, bool arguments_are_finite);
+  // With `has_variables`, some sizes are chosen at run time. Any values in their ranges will do.
+  Generator(uint64_t seed, bool arguments_are_finite, bool has_variables = false);
 
   // With `is_rounded`, two more results come from ops whose last bits may differ.
   std::string Module(bool is_rounded);
@@ -39,7 +42,7 @@ class Generator {
  private:
   struct Scope {
     std::string text;
-    Arrays arrays;  // None is empty, or of preds or complex numbers.
+    Arrays arrays;  // None is empty at any sizes, or of preds or complex numbers.
     Array index;    // An s32[] that is known only at run time.
     int depth = 0;
   };
@@ -52,17 +55,21 @@ class Generator {
     return choices[Below(static_cast<int64_t>(choices.size()))];
   }
   Type AnyType();
-  Dims AnyDims();
+  Extent UpTo(int64_t bound);
+  Extent PartOf(Extent size);
+  Extents AnyDims();
   Array AnyArray();
   Dims Shuffled(Dims dims);
+  Extents Shuffled(const Extents& sizes);
   void Line(const std::string& name, const Shape& shape, const std::string& operation);
   Array Add(const Shape& shape, const std::string& opcode, const Arrays& operands,
             const std::string& attributes = "");
   Array Constant(Type type, const std::string& text);
   Array Constant(Type type, int64_t value);
-  Array Broadcast(const Array& x, const Dims& dims, const Dims& kept = {});
-  Array Iota(const Dims& dims, int64_t dim);
-  Array Reshape(const Array& x, const Dims& dims);
+  Array Size(Extent value);
+  Array Broadcast(const Array& x, const Extents& dims, const Dims& kept = {});
+  Array Iota(const Extents& dims, int64_t dim);
+  Array Reshape(const Array& x, const Extents& dims);
   Array Convert(const Array& x, Type type);
   Array LowBits(const Array& x);
   Array Summable(const Array& x);
@@ -104,7 +111,7 @@ class Generator {
 
   // networks.cc
   Array Weights(const Shape& shape, int64_t lowest);
-  Array Nibbles(const Dims& dims);
+  Array Nibbles(const Extents& dims);
   Array QuantizedLayer(const Array& x);
   Array ConvolutionLayer(const Array& x, Type stored);
   Array BetweenLayers(const Array& x);
@@ -131,11 +138,13 @@ class Generator {
   Array Pad(const Array& x);
   Array Concatenate(const Array& x);
   Array ThroughEmpty(const Array& x);
+  Array ThroughSometimesEmpty(const Array& x);
+  Array WithoutFirst(const Array& x, int64_t dim);
   Array ThroughBytes(const Array& x);
   Array Relayout(const Array& x);
 
   // indexing.cc
-  Dims Window(const Array& x, Arrays& operands);
+  Extents Window(const Array& x, Arrays& operands);
   Array Start();
   Array DynamicSlice(const Array& x);
   Array Update(const Array& x);
@@ -151,7 +160,7 @@ class Generator {
   Array Layer(const Array& x);
 
   // windows.cc
-  WindowDim AnyWindow(int64_t size, int64_t taps, bool may_dilate);
+  WindowDim AnyWindow(Extent size, int64_t taps, bool may_dilate);
   Array ReduceWindow(const Array& x);
   Array SelectAndScatter(const Array& x);
   Array Convolve(const Array& x);
@@ -180,7 +189,9 @@ class Generator {
 
   std::mt19937_64 random_;
   bool arguments_are_finite_;
-  std::vector<int64_t> sizes_;  // Few, so that arrays often have a dimension in common.
+  bool has_variables_;
+  Extents variables_;
+  std::vector<Extent> sizes_;  // Few, so that arrays often have a dimension in common.
   Type type_;
   Scope scope_;
   std::string callees_;

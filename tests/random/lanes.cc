@@ -65,7 +65,8 @@ Array Generator::OnIndices(const Array& x) {
 }
 
 Array Generator::Median(const Array& x) {
-  const int64_t length = 2 + Below(24), rows = Any<int64_t>({17, 67});
+  const int64_t length = 2 + Below(24);
+  const Extent rows = UpTo(Any<int64_t>({17, 67}));
   const Array values =
       Like(Shape(IsInteger(x.shape.type()) ? x.shape.type() : Type::kS16, {length, rows}));
   const std::string scalar = Shape(values.shape.type()).ToString();
@@ -77,12 +78,13 @@ Array Generator::Median(const Array& x) {
   if (Below(2) == 0) return sorted;
   return Add(values.shape.WithDims({1, rows}), "slice", {sorted},
              "slice={[" + to_string(length / 2) + ":" + to_string(length / 2 + 1) +
-                 "], [0:" + to_string(rows) + "]}");
+                 "], [0:" + rows.ToString() + "]}");
 }
 
 // A loop over a batch of small states, each of which is mixed by its own matrix.
 Array Generator::Simulate(const Array& x) {
-  const int64_t batch = Any<int64_t>({17, 67, 128}), size = Any<int64_t>({3, 5, 7});
+  const Extent batch = UpTo(Any<int64_t>({17, 67, 128}));
+  const auto size = Any<int64_t>({3, 5, 7});
   const Shape shape(Type::kS32, {batch, size});
   const Shape state = Shape::Tuple({Shape(Type::kS32), shape});
   const std::string counter =

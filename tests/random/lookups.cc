@@ -7,12 +7,12 @@ using std::to_string;
 
 // Some rows name no class.
 Array Generator::OneHotProduct(const Array& x) {
-  const int64_t rows = Any<int64_t>({9, 19}), classes = Any<int64_t>({33, 47}),
-                columns = Any(sizes_);
+  const Extent rows = UpTo(Any<int64_t>({9, 19})), classes = Any<int64_t>({33, 47}),
+               columns = Any(sizes_);
   const Array nibbles = LowBits(Like(Shape(Type::kS32, {rows})));
   const Array scaled = Add(nibbles.shape, "multiply", {nibbles, Splat(nibbles, 3)});
   const Array labels = Add(nibbles.shape, "subtract", {scaled, Splat(nibbles, 3)});
-  const Dims dims = {rows, classes};
+  const Extents dims = {rows, classes};
   const Array is_hot = Add(Shape(Type::kPred, dims), "compare",
                            {Broadcast(labels, dims, {0}), Iota(dims, 1)}, "direction=EQ");
   return Add(x.shape.WithDims({rows, columns}), "dot",
@@ -22,7 +22,7 @@ Array Generator::OneHotProduct(const Array& x) {
 
 // [rows, depth] times [depth, columns], with the operands in either order.
 Array Generator::EitherProduct(const Array& rows, const Array& table) {
-  const int64_t count = rows.shape.dim(0), columns = table.shape.dim(1);
+  const Extent count = rows.shape.dim(0), columns = table.shape.dim(1);
   if (Below(2) == 0) {
     return Add(table.shape.WithDims({count, columns}), "dot", {rows, table},
                "lhs_contracting_dims={1}, rhs_contracting_dims={0}");
@@ -41,13 +41,14 @@ Array Generator::BandedProduct(const Array& /*x*/) {
   const Array slope = Add(row.shape, "subtract", {Splat(row, 3), distance});
   const Array weights = Convert(Add(row.shape, "maximum", {slope, Splat(row, 0)}), Type::kF32);
   return EitherProduct(weights,
-                       Summable(Like(Shape(Type::kF32, {dims[1], Any<int64_t>({17, 35})}))));
+                       Summable(Like(Shape(Type::kF32, {dims[1], UpTo(Any<int64_t>({17, 35}))}))));
 }
 
 // As a graph network does: each edge takes the row of a node, and may have features of its own.
 Array Generator::ProductOfGatheredRows(const Array& x) {
   const Type type = IsFloat(x.shape.type()) ? Type::kF32 : Type::kS32;
-  const int64_t depth = Any<int64_t>({17, 24}), edges = Any<int64_t>({37, 70});
+  const int64_t depth = Any<int64_t>({17, 24});
+  const Extent edges = UpTo(Any<int64_t>({37, 70}));
   const Array nodes = Summable(Like(Shape(type, {13, depth})));
   const Array senders = LowBits(Like(Shape(Type::kS32, {edges})));
   Array rows = Add(nodes.shape.WithDims({edges, depth}), "gather", {nodes, senders},

@@ -18,7 +18,7 @@ Array Generator::Weights(const Shape& shape, int64_t lowest) {
 }
 
 // Small integers, in one of the ways in which checkpoints keep them. The last size is even.
-Array Generator::Nibbles(const Dims& dims) {
+Array Generator::Nibbles(const Extents& dims) {
   const Shape floats(Type::kF32, dims);
   switch (Below(4)) {
     case 0:
@@ -30,8 +30,8 @@ Array Generator::Nibbles(const Dims& dims) {
     case 2:
       return Convert(Weights(floats.WithType(Type::kU8), 120), Type::kF32);
     default: {
-      Dims half = dims;
-      half.back() /= 2;
+      Extents half = dims;
+      half.back() = FloorDiv(half.back(), 2);
       const Array bytes = Weights(Shape(Type::kU8, half), 121);
       const Array both = Add(floats.WithType(Type::kU8), "concatenate",
                              {Add(bytes.shape, "and", {bytes, Splat(bytes, 15)}),
@@ -46,7 +46,8 @@ Array Generator::Nibbles(const Dims& dims) {
 
 // Groups of weights share a scale, which multiplies either the weights or the group's sum.
 Array Generator::QuantizedLayer(const Array& /*x*/) {
-  const auto rows = Any<int64_t>({1, 3, 7}), width = Any<int64_t>({38, 70});
+  const Extent rows = UpTo(Any<int64_t>({1, 3, 7}));
+  const auto width = Any<int64_t>({38, 70});
   const auto groups = Any<int64_t>({5, 7}), group = Any<int64_t>({8, 24, 32});
   Array input = Summable(Like(Shape(Type::kF32, {rows, groups, group})));
   if (Below(3) == 0) {  // The activations are quantised too, with scales of 1 or 2.
@@ -98,11 +99,11 @@ Array Generator::QuantizedLayer(const Array& /*x*/) {
 
 // Dense, pointwise or depthwise, with features first, and then a batch norm.
 Array Generator::ConvolutionLayer(const Array& x, Type stored) {
-  Dims dims = x.shape.dims();
-  const int64_t groups = Below(3) == 0 ? dims[1] : 1, inputs = dims[1] / groups;
+  Extents dims = x.shape.dims();
+  const int64_t groups = Below(3) == 0 ? dims[1].value() : 1, inputs = dims[1].value() / groups;
   const int64_t taps = groups > 1 || Below(2) == 0 ? 3 : 1, stride = taps > 1 ? 1 + Below(2) : 1;
   if (groups == 1) dims[1] = Any<int64_t>({12, 19, 32});
-  for (const int dim : {2, 3}) dims[dim] = (dims[dim] - 1) / stride + 1;
+  for (const int dim : {2, 3}) dims[dim] = CeilDiv(dims[dim], stride);
   const Array kernel = Weights(Shape(stored, {dims[1], inputs, taps, taps}), -8);
   const auto both = [](const std::string& text) { return text + "x" + text; };
   Array y = Add(Shape(IsFloat(stored) ? Type::kF32 : Type::kS32, dims), "convolution",
@@ -118,7 +119,7 @@ Array Generator::ConvolutionLayer(const Array& x, Type stored) {
 }
 
 Array Generator::BetweenLayers(const Array& x) {
-  Dims dims = x.shape.dims();
+  Extents dims = x.shape.dims();
   const Array zero = Constant(x.shape.type(), 0);
   switch (Below(5)) {
     case 0:
@@ -129,7 +130,7 @@ Array Generator::BetweenLayers(const Array& x) {
       return Add(x.shape, "reduce-window", {x, zero},
                  "window={size=1x1x3x2 pad=0_0x0_0x1_1x0_1}" + ToApply("maximum", x));
     case 2:
-      ++dims[3];
+      dims[3] += 1;
       return Add(x.shape.WithDims(dims), "pad", {x, zero}, "padding=0_0x0_0x1_-1x0_1");
     case 3: {  // Squeeze and excite.
       const Array small = Summable(x);
@@ -145,14 +146,15 @@ Array Generator::BetweenLayers(const Array& x) {
 Array Generator::ConvolutionalNetwork(const Array& /*x*/) {
   const Type stored = Any<Type>({Type::kF32, Type::kF32, Type::kF32, Type::kBF16, Type::kS8});
   if (Below(8) == 0) {  // Large enough for Winograd's method, which wants no weight to be zero.
-    const Array image = Summable(Like(Shape(Type::kF32, {1, 13, 12, 48})));
+    const Array image = Summable(Like(Shape(Type::kF32, {1, UpTo(13), UpTo(12), 48})));
     return Add(image.shape, "convolution",
                {image, Weights(Shape(Type::kF32, {3, 3, 48, 48}), Below(2))},
                "window={size=3x3 pad=1_1x1_1}, dim_labels=b01f_01io->b01f");
   }
-  const int64_t batch = 1 + Below(2), features = Any<int64_t>({3, 8, 20});
-  const auto width = Any<int64_t>({2, 7, 7});
-  Array image = ConvolutionLayer(Like(Shape(stored, {batch, features, 9, width})), stored);
+  const Extent batch = UpTo(1 + Below(2));
+  const auto features = Any<int64_t>({3, 8, 20});
+  const Extent width = UpTo(Any<int64_t>({2, 7, 7}));
+  Array image = ConvolutionLayer(Like(Shape(stored, {batch, features, UpTo(9), width})), stored);
   for (int64_t layers = 1 + Below(2); layers > 0; --layers)
     image = ConvolutionLayer(BetweenLayers(image), stored);
   return image;

@@ -6,7 +6,9 @@
 #include <random>
 #include <string>
 
+#include <numeric>
 #include "compiler/eval/evaluator.h"
+#include "compiler/hlo/graph/sizes.h"
 #include "tests/random/generator.h"
 #include "tests/support/literals.h"
 #include "tests/support/parse.h"
@@ -54,7 +56,36 @@ bool SuitsFastMath(const Module& module, llvm::ArrayRef<Literal> arguments) {
   return suits;
 }
 
+// One for each of `trials`, all with the same module.
+std::vector<OpCase> CasesOf(std::string hlo, uint64_t seed, bool is_derivative,
+                            llvm::ArrayRef<SizeValues> trials) {
+  const Module general = ParseAndVerify(hlo);
+  bool is_fast = seed % 2 == 0;
+  std::vector<OpCase> cases;
+  for (const SizeValues& sizes : trials) {
+    const Module module = AtSizes(general, sizes);
+    std::vector<Literal> arguments = RandomArguments(module, seed);
+    std::mt19937_64 random(seed);
+    for (Literal& argument : arguments) {
+      if (!IsFloat(argument.type())) continue;
+      for (int64_t i = 0; i < argument.size(); ++i)
+        argument.SetFloat(i, std::floor(4 * argument.GetFloat(i)));
+      if (HasSpecialArguments(seed)) AddSpecialValues(argument, random);
+    }
+    is_fast = is_fast && (is_derivative || SuitsFastMath(module, arguments));
+    const std::string trial = trials.size() > 1 ? "Trial" + std::to_string(cases.size()) : "";
+    cases.push_back({"Seed" + std::to_string(seed) + trial, "", arguments,
+                     llvm::cantFail(Evaluate(module, arguments)), IsRounded(seed) ? 1 : kExact,
+                     ShrinkageOf(seed), sizes});
+  }
+  if (is_fast) hlo.insert(hlo.find('\n'), ", hlo2cpp_fast_math=true");
+  for (OpCase& test : cases) test.hlo = hlo;
+  return cases;
+}
+
 }  // namespace
+
+int64_t ShrinkageOf(uint64_t seed) { return kShrinkages[seed % 3]; }
 
 // Two in three are under --fast-math, and some of the others have NaN among their arguments.
 bool IsDerivative(uint64_t seed) { return seed % 10 == 4 || seed % 10 == 8 || seed % 10 == 9; }
@@ -65,32 +96,37 @@ std::string RandomModule(uint64_t seed) {
 }
 
 OpCase RandomCase(uint64_t seed) {
-  std::string hlo = RandomModule(seed);
-  const Module module = ParseAndVerify(hlo);
-  std::vector<Literal> arguments = RandomArguments(module, seed);
+  return CasesOf(RandomModule(seed), seed, IsDerivative(seed), {SizeValues()})[0];
+}
+
+std::string ModuleWithSizes(uint64_t seed) {
+  return random::Generator(seed, !HasSpecialArguments(seed), /*has_variables=*/true)
+      .Module(IsRounded(seed));
+}
+
+std::vector<OpCase> CasesWithSizes(uint64_t seed) {
+  const std::string hlo = ModuleWithSizes(seed);
   std::mt19937_64 random(seed);
-  for (Literal& argument : arguments) {
-    if (!IsFloat(argument.type())) continue;
-    for (int64_t i = 0; i < argument.size(); ++i)
-      argument.SetFloat(i, std::floor(4 * argument.GetFloat(i)));
-    if (HasSpecialArguments(seed)) AddSpecialValues(argument, random);
+  std::vector<SizeValues> trials(4);
+  for (const Extent variable : ParseAndVerify(hlo).sizes) {
+    const int64_t least = variable.min(), most = variable.max();
+    const auto any = [&] { return least + static_cast<int64_t>(random() % (most - least + 1)); };
+    const int64_t values[] = {most, least, any(), random() % 2 == 0 ? any() : least};
+    for (const auto [trial, value] : llvm::zip(trials, values))
+      trial[variable.variable_name()] = value;
   }
-  if (seed % 2 == 0 && (IsDerivative(seed) || SuitsFastMath(module, arguments))) {
-    hlo.insert(hlo.find('\n'), ", hlo2cpp_fast_math=true");
-  }
-  return {"Seed" + std::to_string(seed),
-          hlo,
-          arguments,
-          llvm::cantFail(Evaluate(module, arguments)),
-          IsRounded(seed) ? 1 : kExact,
-          kShrinkages[seed % 3]};
+  return CasesOf(hlo, seed, /*is_derivative=*/false, trials);
+}
+
+std::vector<uint64_t> Seeds(uint64_t count) {
+  std::vector<uint64_t> seeds(FromEnvironment("HLO2CPP_SEEDS", count));
+  std::iota(seeds.begin(), seeds.end(), FromEnvironment("HLO2CPP_FIRST_SEED", 0));
+  return seeds;
 }
 
 std::vector<OpCase> RandomCases(uint64_t count) {
-  const uint64_t first = FromEnvironment("HLO2CPP_FIRST_SEED", 0);
   std::vector<OpCase> cases;
-  for (uint64_t i = 0; i < FromEnvironment("HLO2CPP_SEEDS", count); ++i)
-    cases.push_back(RandomCase(first + i));
+  for (const uint64_t seed : Seeds(count)) cases.push_back(RandomCase(seed));
   return cases;
 }
 

@@ -22,6 +22,13 @@ OpCase RandomCase(uint64_t seed);
 
 // HLO2CPP_SEEDS of them, or `count`, from HLO2CPP_FIRST_SEED on.
 std::vector<OpCase> RandomCases(uint64_t count);
+std::vector<uint64_t> Seeds(uint64_t count);  // Those that it takes.
+int64_t ShrinkageOf(uint64_t seed);
+
+// Another module, which has size variables.
+std::string ModuleWithSizes(uint64_t seed);
+// That at its bounds, at its least sizes, and at two others.
+std::vector<OpCase> CasesWithSizes(uint64_t seed);
 
 }  // namespace hlo2cpp
 

@@ -31,7 +31,7 @@ Array Generator::Reduce(const Array& x) {
 // Of enough terms to go in blocks. A cumulative one is short, since it is slow to interpret.
 Array Generator::LongSum(const Array& x) {
   const bool is_cumulative = Below(4) == 0;
-  const int64_t length = 257 + Below(is_cumulative ? 20 : 2000);
+  const Extent length = UpTo(257 + Below(is_cumulative ? 20 : 2000));
   const Shape shape(IsFloat(x.shape.type()) ? x.shape.type() : Type::kF32, {length, 1 + Below(9)});
   const Arrays operands = {Summable(Like(shape)), Constant(shape.type(), 0)};
   const std::string to_apply = ToApply("add", operands[0]);
@@ -39,8 +39,7 @@ Array Generator::LongSum(const Array& x) {
     return Add(shape.WithDims({shape.dim(1)}), "reduce", operands, "dimensions={0}" + to_apply);
   }
   return Add(shape, "reduce-window", operands,
-             "window={size=" + to_string(length) + "x1 pad=" + to_string(length - 1) + "_0x0_0}" +
-                 to_apply);
+             "window={size=" + Term(length) + "x1 pad=" + Term(length - 1) + "_0x0_0}" + to_apply);
 }
 
 // As JAX spells it.
@@ -63,7 +62,7 @@ Array Generator::ArgMax(const Array& x) {
     value = f32[] select(wins, a, b)
     index = s32[] select(keeps, i, j)
     ROOT r = (f32[], s32[]) tuple(value, index))");
-  const Dims kept = Pick(x.shape.dims(), OtherDims(x.shape.rank(), {dim}));
+  const Extents kept = Pick(x.shape.dims(), OtherDims(x.shape.rank(), {dim}));
   const Shape pair = Shape::Tuple({Shape(Type::kF32, kept), Shape(Type::kS32, kept)});
   return Unpack(Add(pair, "reduce", {values, iota, least, zero},
                     "dimensions=" + List({dim}) + ", to_apply=" + reducer))[1];
@@ -73,10 +72,10 @@ Array Generator::Sort(const Array& x) {
   const Array keys =
       Convert(LowBits(Like(x.shape)), Any<Type>({Type::kS32, Type::kF32, Type::kBF16}));
   if (Below(3) == 0) {
-    Dims dims = x.shape.dims();
-    dims.back() = 1 + Below(dims.back());
+    Extents dims = x.shape.dims();
+    dims.back() = PartOf(dims.back());
     const Shape pair = Shape::Tuple({keys.shape.WithDims(dims), Shape(Type::kS32, dims)});
-    return Unpack(Add(pair, "topk", {keys}, "k=" + to_string(dims.back()) + ", largest=true"))[1];
+    return Unpack(Add(pair, "topk", {keys}, "k=" + dims.back().ToString() + ", largest=true"))[1];
   }
   const std::string key = Shape(keys.shape.type()).ToString();
   const std::string payload = Shape(x.shape.type()).ToString();
@@ -96,17 +95,18 @@ Array Generator::Dot(const Array& x) {
   if (Below(4) > 0) contracting.resize(1);
 
   // The other operand has the batch, the contracted sizes and the columns, in the order `places`.
-  Dims sizes = Pick(x.shape.dims(), batch);
-  Dims dims = sizes;
+  Extents sizes = Pick(x.shape.dims(), batch);
+  Extents dims = sizes;
   sizes.append(Pick(x.shape.dims(), contracting));
   dims.append(Pick(x.shape.dims(), OtherDims(x.shape.rank(), batch, contracting)));
-  const int64_t columns = Any(sizes_);
+  const Extent columns = Any(sizes_);
   sizes.push_back(columns);
   dims.push_back(columns);
   const Dims places = Shuffled(AllDims(static_cast<int64_t>(sizes.size())));
-  Dims other(sizes.size());
+  Extents other(sizes.size());
   for (const auto [place, size] : llvm::zip(places, sizes)) other[place] = size;
-  if (Product(other) > kMaxElements || x.shape.element_count() * columns > 20 * kMaxElements) {
+  if (Product(other).max() > kMaxElements ||
+      (x.shape.element_count() * columns).max() > 20 * kMaxElements) {
     return x;
   }
 
@@ -124,16 +124,20 @@ Array Generator::Dot(const Array& x) {
 Array Generator::Layer(const Array& x) {
   const bool are_computed = Below(3) == 0;
   const bool has_vector = !are_computed && Below(3) == 0;
-  int64_t depth = are_computed || has_vector ? 263 : Any<int64_t>({33, 64, 67});
-  int64_t width = are_computed ? 503 : Any<int64_t>({has_vector ? 37 : 23, 61, 64, 70});
+  Extent depth = are_computed || has_vector ? 263 : Any<int64_t>({33, 64, 67});
+  Extent width = are_computed ? 503 : Any<int64_t>({has_vector ? 37 : 23, 61, 64, 70});
+  if (has_variables_ && Below(3) == 0) {
+    depth = UpTo(depth.value());
+    width = UpTo(width.value());
+  }
   if (has_vector && Below(2) == 0) std::swap(depth, width);
   const Type type = IsFloat(x.shape.type()) ? Type::kF32 : Type::kS32;
-  const Array input = Summable(Like(Shape(type, {has_vector ? 1 : 12 + Below(20), depth})));
+  const Array input = Summable(Like(Shape(type, {UpTo(has_vector ? 1 : 12 + Below(20)), depth})));
   const int64_t depth_dim = Below(2);
-  const Dims dims = depth_dim == 0 ? Dims{depth, width} : Dims{width, depth};
+  const Extents dims = depth_dim == 0 ? Extents{depth, width} : Extents{width, depth};
   const Array rows = Iota(dims, 0);
   const Array columns =
-      are_computed ? Broadcast(Like(Shape(Type::kS32, dims[1])), dims, {1}) : Iota(dims, 1);
+      are_computed ? Broadcast(Like(Shape(Type::kS32, {dims[1]})), dims, {1}) : Iota(dims, 1);
   const Array weights = Convert(LowBits(Add(rows.shape, "xor", {rows, columns})), type);
   const std::string of_weights = "_contracting_dims=" + List({depth_dim});
   if (Below(2) == 0) {

@@ -67,12 +67,13 @@ Array Generator::ComplexFunction(const Array& x) {
 // There and back, since a transform is accurate only in norm.
 Array Generator::Transform(const Array& x) {
   const int64_t rank = 1 + Below(std::min<int64_t>(x.shape.rank(), 3));
-  const std::string length =
-      ", fft_length=" + List(llvm::ArrayRef<int64_t>(x.shape.dims()).take_back(rank));
+  const Extents lengths = llvm::ArrayRef<Extent>(x.shape.dims()).take_back(rank);
+  if (!lengths.is_static()) return x;
+  const std::string length = ", fft_length=" + SizeList(lengths);
   const Type complex = ComplexType(x.shape.type());
   if (Below(2) == 0) {
-    Dims half = x.shape.dims();
-    half.back() = half.back() / 2 + 1;
+    Extents half = x.shape.dims();
+    half.back() = FloorDiv(half.back(), 2) + 1;
     const Array spectrum = Add(Shape(complex, half), "fft", {x}, "fft_type=RFFT" + length);
     return Add(x.shape, "fft", {spectrum}, "fft_type=IRFFT" + length);
   }
@@ -100,22 +101,23 @@ Array Generator::Normalize(const Array& x) {
 
 // With a matrix whose diagonal outweighs the rest.
 Array Generator::Solve(const Array& x) {
-  const int64_t size = x.shape.dims().back();
-  const int64_t batch = x.shape.rank() > 1 && Below(2) == 0 ? x.shape.dim(0) : 1;
-  if (batch * size * size > kMaxElements) return x;
+  const Extent size = x.shape.dims().back();
+  const Extent batch = x.shape.rank() > 1 && Below(2) == 0 ? x.shape.dim(0) : 1;
+  if ((batch * size * size).max() > kMaxElements) return x;
   const Shape square = x.shape.WithDims({batch, size, size});
   const Array noise = Convert(LowBits(Like(square)), square.type());
   const Array symmetric =
       Add(square, "add", {noise, Add(square, "transpose", {noise}, "dimensions={0,2,1}")});
   const Array is_diagonal = Add(square.WithType(Type::kPred), "compare",
                                 {Iota(square.dims(), 1), Iota(square.dims(), 2)}, "direction=EQ");
-  const Array matrix =
-      Add(square, "select", {is_diagonal, Plus(symmetric, to_string(1000 * size)), symmetric});
+  const Array matrix = Add(square, "select",
+                           {is_diagonal, Plus(symmetric, to_string(1000 * size.max())), symmetric});
   const std::string lower = "lower=" + Any<std::string>({"true", "false"});
   const Array factor = Add(square, "cholesky", {matrix}, lower);
   const bool is_left = Below(2) == 0;
-  const int64_t count = x.shape.element_count() / size / batch;
-  const Array sides = Reshape(x, is_left ? Dims{batch, size, count} : Dims{batch, count, size});
+  const Extent count = *ExactQuotient(x.shape.element_count(), size * batch);
+  const Array sides =
+      Reshape(x, is_left ? Extents{batch, size, count} : Extents{batch, count, size});
   return Add(sides.shape, "triangular-solve", {factor, sides},
              lower + (is_left ? ", left_side=true" : "") +
                  ", transpose_a=" + Any<std::string>({"NO_TRANSPOSE", "TRANSPOSE"}));
@@ -124,12 +126,13 @@ Array Generator::Solve(const Array& x) {
 // Attention, perhaps under a mask that may hide whole blocks, and with heads that share their keys.
 Array Generator::Attend(const Array& x) {
   const Type type = x.shape.type();
-  const int64_t group = 1 + Below(2), batch = group * (1 + Below(2));
-  const int64_t rows = Below(2) == 0 ? 1 + Below(5) : 12 + Below(8),
-                depth = Any<int64_t>({3, 16, 19});
-  const Shape shape(type, {batch, rows, Any<int64_t>({67, 128, 131, 300})});
+  const int64_t group = 1 + Below(2);
+  const Extent batch = group * UpTo(1 + Below(2));
+  const Extent rows = UpTo(Below(2) == 0 ? 1 + Below(5) : 12 + Below(8));
+  const auto depth = Any<int64_t>({3, 16, 19});
+  const Shape shape(type, {batch, rows, UpTo(Any<int64_t>({67, 128, 131, 300}))});
   const auto shared = [&](int64_t width) {
-    const Dims dims = {batch / group, group, shape.dim(2), width};
+    const Extents dims = {FloorDiv(batch, group), group, shape.dim(2), width};
     const Array own =
         Plus(Convert(LowBits(Like(Shape(type, {dims[0], dims[2], width}))), type), "1");
     return Reshape(Broadcast(own, dims, {0, 2, 3}), {batch, dims[2], width});
@@ -166,13 +169,14 @@ Array Generator::Attend(const Array& x) {
 // Windows over values that are too dear to compute twice, so that tiles need halos.
 Array Generator::Smooth(const Array& x) {
   const Type type = x.shape.type();
-  const Shape shape(type, {Any<int64_t>({61, 128, 211}), Any<int64_t>({7, 16, 37})});
+  const Shape shape(type, {UpTo(Any<int64_t>({61, 128, 211})), UpTo(Any<int64_t>({7, 16, 37}))});
   Array image = Plus(Convert(LowBits(Like(shape)), type), "2");
   for (int pass = 0; pass < 2; ++pass) {
     const int64_t taps = 2 + Below(4), stride = 1 + Below(2), before = Below(taps);
-    const int64_t after = Below(taps), rows = image.shape.dim(0) + before + after;
+    const int64_t after = std::max(Below(taps), taps - before - image.shape.dim(0).min());
+    const Extent rows = image.shape.dim(0) + before + after;
     const Array logs = Add(image.shape, "log-plus-one", {image});
-    image = Add(shape.WithDims({(rows - taps) / stride + 1, shape.dim(1)}), "reduce-window",
+    image = Add(shape.WithDims({FloorDiv(rows - taps, stride) + 1, shape.dim(1)}), "reduce-window",
                 {logs, Constant(type, "0")},
                 "window={size=" + std::to_string(taps) + "x1 stride=" + std::to_string(stride) +
                     "x1 pad=" + std::to_string(before) + "_" + std::to_string(after) + "x0_0}" +
@@ -184,8 +188,8 @@ Array Generator::Smooth(const Array& x) {
 // Each matrix of a batch over its own sum, so that a tile is whole matrices.
 Array Generator::NormalizeProducts(const Array& x) {
   const Type type = x.shape.type();
-  const int64_t batch = 9 + Below(8), rows = 9 + Below(9), columns = 15 + Below(4);
-  const auto operand = [&](int64_t height, int64_t width) {
+  const Extent batch = UpTo(9 + Below(8)), rows = UpTo(9 + Below(9)), columns = UpTo(15 + Below(4));
+  const auto operand = [&](Extent height, Extent width) {
     return Plus(Convert(LowBits(Like(Shape(type, {batch, height, width}))), type), "1");
   };
   const Array products =

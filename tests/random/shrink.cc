@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "compiler/eval/evaluator.h"
+#include "compiler/hlo/graph/sizes.h"
 #include "compiler/hlo/text/printer.h"
 #include "compiler/passes/rewriting/dead_code.h"
 #include "tests/support/parse.h"
@@ -28,7 +29,7 @@ size_t SizeOf(const Module& module) {
 Candidate Finish(Module module, OpCase test) {
   RemoveDeadCode(module);
   test.hlo = Print(module);
-  test.results = llvm::cantFail(Evaluate(module, test.arguments));
+  test.results = llvm::cantFail(Evaluate(AtSizes(module, test.sizes), test.arguments));
   return {std::move(test), SizeOf(module)};
 }
 

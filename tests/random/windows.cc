@@ -11,9 +11,10 @@ using std::to_string;
 namespace {
 
 // How many times the window fits.
-int64_t Places(const WindowDim& window, int64_t size) {
-  const int64_t padded = (size - 1) * window.base_dilation + 1 + window.pad_low + window.pad_high;
-  return (padded - (window.size - 1) * window.window_dilation - 1) / window.stride + 1;
+Extent Places(const WindowDim& window, Extent size) {
+  const Extent padded = (size - 1) * window.base_dilation + 1 + window.pad_low + window.pad_high;
+  return Max(FloorDiv(padded - (window.size - 1) * window.window_dilation - 1, window.stride) + 1,
+             0);
 }
 
 std::string Attribute(llvm::ArrayRef<WindowDim> window) {
@@ -23,9 +24,9 @@ std::string Attribute(llvm::ArrayRef<WindowDim> window) {
     return " " + name + "=" + llvm::join(parts, "x");
   };
   using D = const WindowDim&;
-  return "window={" + field("size", [](D d) { return to_string(d.size); }) +
+  return "window={" + field("size", [](D d) { return Term(d.size); }) +
          field("stride", [](D d) { return to_string(d.stride); }) +
-         field("pad", [](D d) { return to_string(d.pad_low) + "_" + to_string(d.pad_high); }) +
+         field("pad", [](D d) { return Term(d.pad_low) + "_" + Term(d.pad_high); }) +
          field("lhs_dilate", [](D d) { return to_string(d.base_dilation); }) +
          field("rhs_dilate", [](D d) { return to_string(d.window_dilation); }) +
          field("rhs_reversal", [](D d) { return to_string(static_cast<int>(d.reversed)); }) + "}";
@@ -34,7 +35,7 @@ std::string Attribute(llvm::ArrayRef<WindowDim> window) {
 }  // namespace
 
 // One that fits at least once along a dimension of `size`.
-WindowDim Generator::AnyWindow(int64_t size, int64_t taps, bool may_dilate) {
+WindowDim Generator::AnyWindow(Extent size, int64_t taps, bool may_dilate) {
   WindowDim window;
   window.size = taps;
   window.stride = Any<int64_t>({1, 1, 1, 2, 2, 3});
@@ -42,16 +43,17 @@ WindowDim Generator::AnyWindow(int64_t size, int64_t taps, bool may_dilate) {
   window.window_dilation = may_dilate && Below(5) == 0 ? 2 : 1;
   const int64_t span = (taps - 1) * window.window_dilation + 1;
   window.pad_low = Below(span);
-  window.pad_high = std::max(Below(span), span - size - window.pad_low);
-  if (may_dilate && size > span && Below(8) == 0) window.pad_low = -1;
+  window.pad_high = Max(Below(span), span - size.min() - window.pad_low);
+  if (may_dilate && size.min() > span && Below(8) == 0) window.pad_low = -1;
+  if (!size.is_static() && Below(4) == 0) window.pad_low += Mod(size, 2);  // As SAME padding does.
   return window;
 }
 
 Array Generator::ReduceWindow(const Array& x) {
-  Dims dims = x.shape.dims();
+  Extents dims = x.shape.dims();
   std::vector<WindowDim> window(dims.size());
   const int64_t dim = Below(x.shape.rank());
-  if (dims[dim] < 140 && Below(2) == 0) {  // A scan, from either end.
+  if (dims[dim].max() < 140 && Below(2) == 0) {  // A scan, from either end.
     window[dim].size = dims[dim];
     (Below(2) == 0 ? window[dim].pad_low : window[dim].pad_high) = dims[dim] - 1;
   } else {
@@ -68,7 +70,7 @@ Array Generator::ReduceWindow(const Array& x) {
 }
 
 Array Generator::SelectAndScatter(const Array& x) {
-  Dims dims = x.shape.dims();
+  Extents dims = x.shape.dims();
   std::vector<WindowDim> window(dims.size());
   for (int i = 0; i < 2; ++i) {
     const int64_t dim = Below(x.shape.rank());
@@ -87,7 +89,7 @@ Array Generator::SelectAndScatter(const Array& x) {
 
 Array Generator::Convolve(const Array& x) {
   const int64_t rank = 3 + Below(2);
-  if (x.shape.rank() > rank || x.shape.element_count() > kMaxElements / 4) return x;
+  if (x.shape.rank() > rank || x.shape.element_count().max() > kMaxElements / 4) return x;
   // Where each array has its batch or outputs, its features, and its positions.
   const auto any_places = [&] {
     if (Below(2) == 0) return Shuffled(AllDims(rank));
@@ -96,25 +98,27 @@ Array Generator::Convolve(const Array& x) {
   const Dims from = any_places();
   const Dims by = Shuffled(AllDims(rank));
   const Dims to = any_places();
-  Dims input = x.shape.dims();
+  Extents input = x.shape.dims();
   input.insert(input.begin(), rank - x.shape.rank(), 1);
-  const int64_t batch = input[from[0]];
-  const int64_t features = input[from[1]];
-  const int64_t groups = Any<int64_t>({1, 1, 1, features, features % 2 == 0 ? 2 : 1});
-  const int64_t batch_groups = groups == 1 && batch < 20 && Below(6) == 0 ? batch : 1;
+  const Extent batch = input[from[0]];
+  const Extent features = input[from[1]];
+  const int64_t most_groups = features.common_factor();
+  const int64_t groups = Any<int64_t>({1, 1, 1, most_groups, most_groups % 2 == 0 ? 2 : 1});
+  const int64_t batch_groups =
+      groups == 1 && batch.max() < 20 && Below(6) == 0 ? batch.common_factor() : 1;
   const int64_t outputs =
       groups * batch_groups * (groups * batch_groups > 2 ? 1 + Below(2) : Any<int64_t>({1, 7, 18}));
 
-  Dims kernel(rank);
-  Dims output(rank);
+  Extents kernel(rank);
+  Extents output(rank);
   kernel[by[0]] = output[to[1]] = outputs;
-  kernel[by[1]] = features / groups;
-  output[to[0]] = batch / batch_groups;
+  kernel[by[1]] = FloorDiv(features, groups);
+  output[to[0]] = FloorDiv(batch, batch_groups);
   std::vector<WindowDim> window;
   const bool is_gradient = Below(6) == 0;
   for (int64_t i = 2; i < rank; ++i) {
     kernel[by[i]] = Any<int64_t>({1, 3, 3, 4});
-    window.push_back(AnyWindow(input[from[i]], kernel[by[i]], /*may_dilate=*/true));
+    window.push_back(AnyWindow(input[from[i]], kernel[by[i]].value(), /*may_dilate=*/true));
     window.back().reversed = Below(6) == 0;
     if (is_gradient) {  // Of a transposed convolution's weights.
       const int64_t margin = Below(3);
@@ -123,7 +127,7 @@ Array Generator::Convolve(const Array& x) {
     }
     output[to[i]] = Places(window.back(), input[from[i]]);
   }
-  if (std::max(Product(kernel), Product(output)) > kMaxElements) return x;
+  if (std::max(Product(kernel).max(), Product(output).max()) > kMaxElements) return x;
   const auto labels = [&](const Dims& places, const char* letters) {
     std::string text(rank, ' ');
     for (int64_t i = 0; i < rank; ++i) text[places[i]] = letters[i];

@@ -14,8 +14,9 @@ struct OpCase {
   std::string hlo;
   std::vector<Literal> arguments;
   std::vector<Literal> results;
-  double tolerance_factor = 0;  // For LiteralsMatch.
-  int64_t shrinkage = 1;        // Of the machine that it is compiled for.
+  double tolerance_factor = 0;      // For LiteralsMatch.
+  int64_t shrinkage = 1;            // Of the machine that it is compiled for.
+  SizeValues sizes = SizeValues();  // Of its variables, if it has any.
 };
 
 std::vector<OpCase> AllOpCases();

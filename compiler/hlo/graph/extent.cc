@@ -187,6 +187,10 @@ llvm::StringRef Extent::variable_name() const {
   return terms_->terms[0].atoms[0]->name;
 }
 
+int64_t Extent::at_bounds() const {
+  return Substitute([](Extent variable) { return variable.max(); }).value();
+}
+
 int64_t Extent::complexity() const { return is_static() ? 0 : terms_->complexity; }
 
 int64_t Extent::common_factor() const {

@@ -53,6 +53,9 @@ class Extent {
   int64_t min() const;
   int64_t max() const { return is_static() ? constant_ : -(-*this).min(); }
 
+  // Its value when every variable is at its bound.
+  int64_t at_bounds() const;
+
   // The number of variables written out in it. Readers limit it, since products can square it.
   int64_t complexity() const;
   // The greatest number that is known to divide it. That of 0 is 0.

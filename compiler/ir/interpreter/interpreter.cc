@@ -4,6 +4,7 @@
 #include <cstring>
 #include <utility>
 
+#include "compiler/hlo/graph/sizes.h"
 #include "compiler/ir/interpreter/machine.h"
 #include "compiler/ir/interpreter/routine_calls.h"
 #include "compiler/ir/interpreter/scalars.h"
@@ -43,6 +44,10 @@ class Interpreter {
   int64_t OffsetIn(const Op* offsets, int64_t lane) const {
     return static_cast<int32_t>(ValuesOf(offsets)[lane]);
   }
+  bool IsWithin(int64_t value, Bounds range) const {
+    return machine_.Evaluate(range.min) <= value && value <= machine_.Evaluate(range.max);
+  }
+
   void Set(const Binding& variable, int64_t value) {
     machine_.frame.variables[variable.id] = value;
   }
@@ -79,24 +84,24 @@ class Interpreter {
   }
 
   void Execute(const Op& op, const IndexValue& kind) {
-    Define(op, [&](int64_t lane) { return machine_.Evaluate(kind.index) + lane * kind.stride; });
+    Define(op, [&](int64_t lane) { return machine_.Evaluate(kind.index + kind.stride * lane); });
   }
 
   void Execute(const Op& op, const InRange& kind) {
     const int64_t value = machine_.Evaluate(kind.index);
-    Define(op, [&](int64_t) { return kind.range.Contains({value, value}); });
+    Define(op, [&](int64_t) { return IsWithin(value, kind.range); });
   }
 
   void Execute(const Op& op, const Bind& kind) {
     const auto value = static_cast<int64_t>(Scalar(op.operands[0]));
-    if (!kind.range.Contains({value, value}))
+    if (!IsWithin(value, kind.range))
       machine_.Fail("a value is outside the range that it is bound to");
     Set(kind.variable, value);
   }
 
   void Execute(const Op& op, const Load& kind) {
-    const int64_t first = machine_.OffsetOf(kind.access);
-    DefineByLoads(op, [&](int64_t lane) { return first + lane * kind.stride; });
+    const int64_t first = machine_.OffsetOf(kind.access), stride = machine_.Evaluate(kind.stride);
+    DefineByLoads(op, [&](int64_t lane) { return first + lane * stride; });
   }
 
   void Execute(const Op& op, const LoadMember& kind) {
@@ -160,10 +165,11 @@ class Interpreter {
   void Execute(const Op& /*op*/, const Allocate& kind) { machine_.Allocate(kind.buffer); }
 
   void Execute(const Op& op, const Store& kind) {
+    const int64_t stride = machine_.Evaluate(kind.stride);
     int64_t first = machine_.OffsetOf(kind.access);
     for (const Op* value : op.operands) {
       for (int64_t lane = 0; lane < ActiveIn(op); ++lane)
-        machine_.Store(op.buffer(), first + lane * kind.stride, ValuesOf(value)[lane]);
+        machine_.Store(op.buffer(), first + lane * stride, ValuesOf(value)[lane]);
       ++first;
     }
   }
@@ -184,10 +190,12 @@ class Interpreter {
     const int64_t rows = machine_.Evaluate(kind.rows), columns = machine_.Evaluate(kind.columns);
     if (rows * columns == 0) return;
     const int64_t from = machine_.OffsetOf(kind.source), to = machine_.OffsetOf(kind.target);
+    const int64_t source_stride = machine_.Evaluate(kind.source_stride);
+    const int64_t target_stride = machine_.Evaluate(kind.target_stride);
     for (int64_t row = 0; row < rows; ++row) {
       for (int64_t column = 0; column < columns; ++column) {
-        Move(kind.source.buffer, from + row * kind.source_stride + column, kind.target.buffer,
-             to + column * kind.target_stride + row, 1);
+        Move(kind.source.buffer, from + row * source_stride + column, kind.target.buffer,
+             to + column * target_stride + row, 1);
       }
     }
   }
@@ -206,7 +214,7 @@ class Interpreter {
 
   // One task at a time, and backwards, to show up any that relies on another.
   void Execute(const Op& op, const ParallelFor& kind) {
-    for (int64_t task = kind.task_count; task-- > 0;) {
+    for (int64_t task = machine_.Evaluate(kind.task_count); task-- > 0;) {
       Set(kind.first, task);
       Set(kind.end, task + 1);
       Run(op.body());
@@ -222,10 +230,11 @@ class Interpreter {
       }
       is_swapped = !is_swapped;
     };
-    for (int64_t trip = 0; trip != kind.trips && Run(op.body()); ++trip) swap();
+    const int64_t trips = machine_.Evaluate(kind.trips.value_or(INT64_MAX));
+    for (int64_t trip = 0; trip < trips && Run(op.body()); ++trip) swap();
     if (!is_swapped) return;
     for (const auto [current, next] : kind.double_buffers)
-      Move(current, 0, next, 0, next->element_count());
+      Move(current, 0, next, 0, machine_.Evaluate(next->element_count()));
     swap();
   }
 
@@ -278,7 +287,7 @@ class Interpreter {
 llvm::Expected<std::vector<Literal>> Interpret(const Program& program,
                                                llvm::ArrayRef<Literal> inputs,
                                                const InterpreterOptions& options) {
-  Machine machine(program);
+  Machine machine(program, options.sizes);
   const auto fill = [&](const Buffer* buffer, const Literal& value) {
     llvm::copy(value.bytes(), machine.MemoryOf(buffer).begin());
   };
@@ -297,7 +306,8 @@ llvm::Expected<std::vector<Literal>> Interpret(const Program& program,
   if (machine.fault()) return ErrorAt({}, *machine.fault());
   std::vector<Literal> results;
   for (const auto [buffer, shape] : llvm::zip(program.results, program.result_shapes)) {
-    llvm::copy(machine.MemoryOf(buffer), results.emplace_back(shape).mutable_bytes().begin());
+    llvm::copy(machine.MemoryOf(buffer),
+               results.emplace_back(AtSizes(shape, options.sizes)).mutable_bytes().begin());
   }
   return results;
 }

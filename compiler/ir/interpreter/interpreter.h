@@ -13,6 +13,7 @@ namespace hlo2cpp::ir {
 struct InterpreterOptions {
   int lanes = 16;               // Of 32 bits, in the imagined target's vectors.
   bool shares_aliases = false;  // Whether each result that may share its argument's memory does.
+  SizeValues sizes = SizeValues();  // Of all the variables.
 };
 
 // Runs Prepare, and then Run. `inputs` are as for Evaluate. Memory starts as junk, and becomes junk

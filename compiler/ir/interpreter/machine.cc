@@ -14,15 +14,18 @@ constexpr uint8_t kJunk = 0xff;  // NaN in every float type.
 
 }  // namespace
 
-Machine::Machine(const Program& program)
-    : program_(program), arena_(program.arena_bytes, kJunk), worker_(program.worker_bytes, kJunk) {}
+Machine::Machine(const Program& program, const SizeValues& sizes)
+    : program_(program),
+      sizes_(sizes),
+      arena_(program.arena_bytes, kJunk),
+      worker_(program.worker_bytes, kJunk) {}
 
 void Machine::Fail(const llvm::Twine& problem) {
   if (!fault_) fault_ = problem.str();
 }
 
 int64_t Machine::Evaluate(const Index& index) const {
-  return index.Evaluate([&](VariableId id) { return frame.variables.lookup(id); });
+  return index.Evaluate([&](VariableId id) { return frame.variables.lookup(id); }, sizes_);
 }
 
 int64_t Machine::OffsetOf(const Access& access) {
@@ -34,7 +37,7 @@ int64_t Machine::OffsetOf(const Access& access) {
       Fail("the index " + llvm::Twine(value) + " is outside its dimension of '" +
            access.buffer->name + "'");
     }
-    offset = offset * extent.range().max + value;
+    offset = offset * Evaluate(extent.bounds().max) + value;
   }
   return offset;
 }
@@ -46,7 +49,10 @@ void Machine::Allocate(const Buffer* buffer) {
       program_.is_planned && (is_in_arena || buffer->storage == Storage::kWorker);
   std::vector<uint8_t>& store = !is_planned ? unplanned_[buffer] : is_in_arena ? arena_ : worker_;
   const size_t start = is_planned ? buffer->number : 0;
-  const size_t end = start + buffer->byte_count();
+  // A value that nothing uses may be read from an empty array, if that has room of its own.
+  const int64_t count = Evaluate(buffer->element_count());
+  const bool has_room = count == 0 && buffer->is_allocated();
+  const size_t end = start + (has_room ? buffer->byte_count() : count * ByteWidth(buffer->type));
   if (!is_planned) store.resize(end);
   if (end > store.size())
     return Fail("'" + buffer->name + "' lies beyond the memory that was planned");

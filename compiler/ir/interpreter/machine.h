@@ -23,11 +23,12 @@ struct Frame {
 // Keeps the first fault and carries on with harmless values, so that its users need few checks.
 class Machine {
  public:
-  explicit Machine(const Program& program);
+  Machine(const Program& program, const SizeValues& sizes);
 
   void Fail(const llvm::Twine& problem);
   const std::optional<std::string>& fault() const { return fault_; }
 
+  const SizeValues& sizes() const { return sizes_; }
   int64_t Evaluate(const Index& index) const;
   // Checks each index against its extent.
   int64_t OffsetOf(const Access& access);
@@ -45,6 +46,7 @@ class Machine {
 
  private:
   const Program& program_;
+  const SizeValues& sizes_;
   std::vector<uint8_t> arena_;
   std::vector<uint8_t> worker_;
   llvm::DenseMap<const Buffer*, std::vector<uint8_t>> unplanned_;

@@ -6,6 +6,7 @@
 
 #include "compiler/eval/evaluator.h"
 #include "compiler/eval/indices.h"
+#include "compiler/hlo/graph/sizes.h"
 #include "compiler/routines/narrow.h"
 #include "runtime/gemm/shape.h"
 
@@ -47,17 +48,22 @@ class RoutineInterpreter {
          llvm::zip(llvm::reverse(call_.results), llvm::reverse(results))) {
       const auto size =
           static_cast<int64_t>(result.bytes().size()) / ByteWidth(access.buffer->type);
+      if (size == 0) continue;
       llvm::copy(result.bytes(),
                  machine_.Elements(access.buffer, machine_.OffsetOf(access), size).begin());
     }
     if (const std::optional<size_t> epilogue = Find(Role::kEpilogue)) {
       // Any blocks will do whose columns start at multiples of 16.
-      ForEachBlock(routine_.blocks, 5, 48,
+      ForEachBlock(Current(routine_.blocks), 5, 48,
                    [&](llvm::ArrayRef<int64_t> block) { run_callback_(*epilogue, block); });
     }
   }
 
  private:
+  Dims Current(const Extents& extents) const {
+    return Dims(llvm::map_range(extents, [&](Extent extent) { return machine_.Evaluate(extent); }));
+  }
+
   std::optional<size_t> Find(Role role, const Buffer* block = nullptr) const {
     for (size_t i = 0; i < call_.callbacks.size(); ++i) {
       if (call_.callbacks[i].role == role && call_.callbacks[i].block == block) return i;
@@ -70,7 +76,7 @@ class RoutineInterpreter {
     constexpr int64_t kRows = runtime::GemmPrologue::kRows,
                       kColumns = runtime::GemmPrologue::kColumns;
     const Buffer* block = call_.callbacks[prologue].block;
-    const Dims& sizes = operand.generated_sizes;
+    const Dims sizes = Current(operand.generated_sizes);
     Literal whole(Shape(block->type, sizes));
     ForEachBlock(sizes, kRows, kColumns, [&](llvm::ArrayRef<int64_t> at) {
       const auto for_each_row = [&](llvm::function_ref<void(Bytes, int64_t)> visit) {
@@ -102,21 +108,23 @@ class RoutineInterpreter {
 
   Literal ReadOperand(size_t i) {
     const Access& access = call_.operands[i];
-    StridedView view = routine_.operands[i].view;
+    const StridedView& view = routine_.operands[i].view;
+    Dims sizes = Current(view.sizes);
     if (const int64_t dim = routine_.operands[i].tiled_dim; dim >= 0)
-      view.sizes[dim] = machine_.Evaluate(call_.tile_size);
+      sizes[dim] = machine_.Evaluate(call_.tile_size);
+    if (Product(sizes) == 0) return Literal(Shape(view.type(), sizes));
     if (i < routine_.op->operands.size() && NarrowFormatOf(*routine_.op->operand(i)) != nullptr)
-      return ReadNarrow(*routine_.op->operand(i), access, view.sizes);
+      return ReadNarrow(*routine_.op->operand(i), access, sizes);
     Literal generated(Shape(view.type()));
     if (const std::optional<size_t> prologue = Find(Role::kPrologue, access.buffer)) {
       generated = Generate(*prologue, routine_.operands[i]);
       machine_.MemoryOf(access.buffer) = generated.mutable_bytes();
     }
-    Literal operand(Shape(view.type(), view.sizes));
+    Literal operand(Shape(view.type(), sizes));
     const int64_t start = machine_.OffsetOf(access);
     const int64_t parts = IsComplex(view.type()) ? 2 : 1;
     uint8_t* next = operand.mutable_bytes().data();
-    for (const int64_t offset : eval::StridedOffsets(view.sizes, view.strides)) {
+    for (const int64_t offset : eval::StridedOffsets(sizes, Current(view.strides))) {
       next = llvm::copy(machine_.Elements(access.buffer, start + offset * parts, parts), next);
     }
     return operand;
@@ -131,8 +139,9 @@ class RoutineInterpreter {
           Instruction{Opcode::kParameter, operands[i].shape(), {}, {}, {}, {}});
       pointers.push_back(&operands[i]);
     }
+    SubstituteSizes(op, [&](Extent variable) { return machine_.Evaluate(variable); });
     if (routine_.tile) {
-      Dims sizes = op.shape.dims();
+      Extents sizes = op.shape.dims();
       sizes[0] = 1;
       sizes[routine_.tile->dim] = machine_.Evaluate(call_.tile_size);
       op.shape = op.shape.WithDims(sizes);
@@ -145,9 +154,9 @@ class RoutineInterpreter {
 
   // A sort's routine only finds positions, by its one array of keys or else by its comparator.
   std::vector<Literal> ArgSort(llvm::ArrayRef<Literal> keys) {
-    Literal positions(routine_.results[0].shape());
+    Literal positions(AtSizes(routine_.results[0].shape(), machine_.sizes()));
     const std::optional<size_t> comparator = Find(Role::kComparator);
-    std::vector<int64_t> order(positions.shape().dims().back());
+    std::vector<int64_t> order(positions.dims().back());
     for (int64_t row = 0; row < positions.size(); row += static_cast<int64_t>(order.size())) {
       std::iota(order.begin(), order.end(), row);
       std::stable_sort(order.begin(), order.end(), [&](int64_t a, int64_t b) {

@@ -106,7 +106,7 @@ class Narrower {
     if (buffer.type != Type::kPred &&
         (!IsSmallInteger(buffer.type) || BitWidth(buffer.type) > bits_))
       return std::nullopt;
-    const std::optional<int64_t> stride = varying_.Stride(op.index());
+    const std::optional<Extent> stride = varying_.Stride(op.index());
     if (op.Is<Store>()) {
       if (stride != 1 && !IsGroupSize(stride.value_or(0))) return std::nullopt;
       return Retyped(op, op.type, TypeFor(*op.operands[0]));
@@ -115,11 +115,11 @@ class Narrower {
 
     // Shuffles look bytes up in a table.
     const Index index = op.index();
-    if (stride || bits_ != 8 || buffer.is_written || buffer.element_count() > 256 ||
+    if (stride || bits_ != 8 || buffer.is_written || !IsStaticAtMost(buffer.element_count(), 256) ||
         !index.is_affine() || index.terms().size() != 1)
       return std::nullopt;
-    const VariableId id = index.terms()[0].atom->variable();
-    if (index != Index::Variable(id, index.range())) return std::nullopt;
+    const VariableId id = index.terms()[0].atom->variable;
+    if (index != Index::Variable(id, index.bounds())) return std::nullopt;
     return NarrowOp{Gather{&buffer}, TypeFor(op), {binds_.lookup(id)->operands[0]}, Type::kU8};
   }
 

@@ -24,7 +24,7 @@ Varying::Varying(const Op& loop) : variable_(loop.Get<For>().variable.id) {
   Walk(loop.body(), [&](const Op& op) { Visit(op); });
 }
 
-std::optional<int64_t> Varying::Stride(const Index& index) const {
+std::optional<Extent> Varying::Stride(const Index& index) const {
   if (llvm::any_of(loaded_variables_, [&](VariableId id) { return index.Uses(id); }))
     return std::nullopt;
   return index.Stride(variable_);
@@ -33,14 +33,14 @@ std::optional<int64_t> Varying::Stride(const Index& index) const {
 std::optional<int64_t> Varying::MemberOfGroups(const Op& load) const {
   if (!load.Is<Load>()) return std::nullopt;
   const Index offset = load.index();
-  const int64_t size = Stride(offset).value_or(0);
+  const Extent size = Stride(offset).value_or(0);
   if (!IsGroupSize(size)) return std::nullopt;
   const Buffer& array = *load.buffer();
-  const int64_t member = Mod(Index(offset.constant()), size).constant();
-  const Range firsts = (offset - member).range();
-  const Range in_row = (load.access()->position.back() - member).range();
-  const bool is_within = (firsts.min >= 0 && firsts.max + size <= array.element_count()) ||
-                         (in_row.min >= 0 && in_row.max + size <= array.bounds().back());
+  const int64_t member = Mod(offset.constant().constant(), size).value();
+  const Bounds firsts = (offset - member).bounds();
+  const Bounds in_row = (load.access()->position.back() - member).bounds();
+  const bool is_within = Bounds{0, array.element_count() - size}.Contains(firsts) ||
+                         Bounds{0, array.bounds().back() - size}.Contains(in_row);
   if (array.is_written || array.may_overlap || !is_within) return std::nullopt;
   return member;
 }
@@ -61,10 +61,10 @@ void Varying::Visit(const Op& op) {
   is_wide_ |= BitWidth(op.type) == 64 || (op.Is<Store>() && BitWidth(op.operands[0]->type) == 64);
   // Offsets are 32-bit lanes wherever they are not a pointer's steps.
   const bool is_contiguous = op.buffer() != nullptr && Stride(index) == 1;
-  if (!is_contiguous && op.buffer() != nullptr && op.buffer()->element_count() > INT32_MAX) {
+  if (!is_contiguous && op.buffer() != nullptr && op.buffer()->element_count().max() > INT32_MAX) {
     obstacle_ = "its offsets do not fit 32 bits";
   }
-  const Range range = op.Is<Bind>() ? op.Get<Bind>().range : index.range();
+  const Range range = op.Is<Bind>() ? op.Get<Bind>().range.hull() : index.range();
   if (!is_contiguous && !Range{INT32_MIN, INT32_MAX}.Contains(range))
     obstacle_ = "its offsets do not fit 32 bits";
 }

@@ -9,7 +9,7 @@
 namespace hlo2cpp::ir {
 
 // Whether one load or store can interleave so many vectors.
-inline bool IsGroupSize(int64_t size) { return (size >= 2 && size <= 4) || size == 6 || size == 8; }
+inline bool IsGroupSize(Extent size) { return llvm::is_contained(Extents{2, 3, 4, 6, 8}, size); }
 
 class Varying {
  public:
@@ -24,7 +24,7 @@ class Varying {
   bool Varies(const Op* op) const { return ops_.contains(op); }
   bool Varies(const Index& index) const { return Stride(index) != 0; }
   // From one lane to the next; nothing if that is not constant.
-  std::optional<int64_t> Stride(const Index& index) const;
+  std::optional<Extent> Stride(const Index& index) const;
 
   // If the lanes of a load each take one member of a short group, such as one coordinate of a
   // point, and the whole groups may be read: which member.

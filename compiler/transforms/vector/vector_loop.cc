@@ -13,8 +13,8 @@ namespace {
 constexpr ElementType kOffsetType = ElementType::kS32;
 
 bool CanGatherWords(const Buffer& buffer) {
-  return BitWidth(buffer.type) < 32 && !buffer.is_written && !buffer.may_overlap &&
-         buffer.byte_count() >= 4 && buffer.byte_count() <= INT32_MAX;
+  return BitWidth(buffer.type) < 32 && buffer.bounds().is_static() && !buffer.is_written &&
+         !buffer.may_overlap && buffer.byte_count() >= 4 && buffer.byte_count() <= INT32_MAX;
 }
 
 // Each op is copied once for each vector in flight, and the builder shares the copies that are the
@@ -35,7 +35,7 @@ class VectorLoopBuilder {
     const Index lane_count = Index::Variable(kLaneCount, {0, lanes_.cap});
     // The range must stay a variable's, and must cover every lane.
     const Index first =
-        Index::Variable(loop_.variable.id, {loop_.range().min, loop_.range().max + 1});
+        Index::Variable(loop_.variable.id, {loop_.bounds().min, loop_.bounds().max + 1});
     for (size_t i = 0; i < parts_.size(); ++i) {
       parts_[i].Set(original.Get<For>().variable.id, first + lane_count * static_cast<int64_t>(i));
       for (const auto [scalar, vectors] : llvm::zip(varying_.reduced(), accumulators))
@@ -129,7 +129,7 @@ class VectorLoopBuilder {
     return copy;
   }
 
-  Op* Offset(int64_t value) { return Vector(builder_.Constant(kOffsetType, value)); }
+  Op* Offset(Extent value) { return Vector(builder_.IndexValue(kOffsetType, value)); }
 
   bool ReadsScanned(const Op& op) const {
     return loop_.order == For::Order::kScan && op.Is<Read>() &&
@@ -162,7 +162,7 @@ class VectorLoopBuilder {
       copy.operands[1] = part.Map(op.operands[1]);
     }
     if (auto* value = copy.GetIf<IndexValue>()) {
-      const std::optional<int64_t> stride = varying_.Stride(op.index());
+      const std::optional<Extent> stride = varying_.Stride(op.index());
       if (!stride) return builder_.Compute(Opcode::kConvert, op.type, {Offsets(op.index(), part)});
       value->stride = *stride;
     }
@@ -184,16 +184,16 @@ class VectorLoopBuilder {
     const Range all = test.index.range();
     return builder_.Compute(
         Opcode::kAnd,
-        {builder_.Compare(Direction::kGe, index, Offset(std::max(test.range.min, all.min))),
-         builder_.Compare(Direction::kLe, index, Offset(std::min(test.range.max, all.max)))});
+        {builder_.Compare(Direction::kGe, index, Offset(Max(test.range.min, all.min))),
+         builder_.Compare(Direction::kLe, index, Offset(Min(test.range.max, all.max)))});
   }
 
   Op* BuildLoad(const Op& load, const Part& part) {
     Op copy = InLanes(load, part);
-    if (const std::optional<int64_t> stride = varying_.Stride(load.index())) {
+    if (const std::optional<Extent> stride = varying_.Stride(load.index())) {
       const Access first = *copy.access();
       const std::optional<int64_t> member = varying_.MemberOfGroups(load);
-      copy.kind = member ? Kind(LoadMember{first, *stride, *member}) : Load{first, *stride};
+      copy.kind = member ? Kind(LoadMember{first, stride->value(), *member}) : Load{first, *stride};
     } else if (!lanes_.is_narrow()) {
       if (CanGatherWords(*load.buffer())) return GatherFromWords(load, part);
       copy.kind = Gather{load.buffer()};
@@ -208,9 +208,9 @@ class VectorLoopBuilder {
     const Buffer& buffer = *load.buffer();
     const Index offset = load.index();
     const int64_t width = ByteWidth(buffer.type);
-    int64_t member = Mod(Index(offset.constant()), 4 / width).constant();
+    int64_t member = Mod(offset.constant().constant(), Extent(4 / width)).value();
     if (offset.range().min < member) member = 0;
-    Op* bits = builder_.Add({GatherWords{&buffer, buffer.element_count()},
+    Op* bits = builder_.Add({GatherWords{&buffer, buffer.element_count().value()},
                              ElementType::kU32,
                              {Offsets(offset - member, part)},
                              lanes_});
@@ -241,7 +241,7 @@ class VectorLoopBuilder {
                                         {AtomOffsets(*term.atom, part), Offset(term.factor)}));
     }
     Op* sum = nullptr;
-    if (const int64_t stride = *varying_.Stride(steady)) {
+    if (const Extent stride = *varying_.Stride(steady); stride != 0) {
       sum = builder_.Add({IndexValue{part.Map(steady), stride}, kOffsetType, {}, lanes_});
     } else {
       sum = builder_.Splat(builder_.IndexValue(kOffsetType, part.Map(steady)), lanes_);
@@ -251,20 +251,26 @@ class VectorLoopBuilder {
   }
 
   Op* AtomOffsets(const Atom& atom, const Part& part) {
-    if (atom.kind == Atom::Kind::kVariable) return part.loaded.lookup(atom.variable());
+    if (atom.kind == Atom::Kind::kVariable) return part.loaded.lookup(atom.variable);
     Op* operand = Offsets(atom.operand, part);
     if (atom.kind == Atom::Kind::kClamp) {
-      operand = builder_.Compute(Opcode::kMaximum, {operand, Offset(atom.range.min)});
-      return builder_.Compute(Opcode::kMinimum, {operand, Offset(atom.range.max)});
+      operand = builder_.Compute(Opcode::kMaximum, {operand, Offset(atom.bounds.min)});
+      return builder_.Compute(Opcode::kMinimum, {operand, Offset(atom.bounds.max)});
     }
     const bool is_quotient = atom.kind == Atom::Kind::kQuotient;
-    if (!llvm::isPowerOf2_64(atom.number)) {
-      return builder_.Compute(is_quotient ? Opcode::kDivide : Opcode::kRemainder,
-                              {operand, Offset(atom.number)});
+    const Opcode division = is_quotient ? Opcode::kDivide : Opcode::kRemainder;
+    if (!atom.divisor.is_static()) {
+      return builder_.Add({DivideByScalar{division},
+                           kOffsetType,
+                           {operand, builder_.IndexValue(kOffsetType, Max(atom.divisor, 1))},
+                           lanes_});
     }
+    const int64_t divisor = atom.divisor.value();
+    if (!llvm::isPowerOf2_64(divisor))
+      return builder_.Compute(division, {operand, Offset(divisor)});
     return is_quotient ? builder_.Compute(Opcode::kShiftRightArithmetic,
-                                          {operand, Offset(llvm::Log2_64(atom.number))})
-                       : builder_.Compute(Opcode::kAnd, {operand, Offset(atom.number - 1)});
+                                          {operand, Offset(llvm::Log2_64(divisor))})
+                       : builder_.Compute(Opcode::kAnd, {operand, Offset(divisor - 1)});
   }
 
   OpBuilder& builder_;

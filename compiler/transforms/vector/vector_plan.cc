@@ -112,7 +112,8 @@ class Planner {
       if (!op->blocks.empty()) {
         cost += ExpectedTrips(*op) * VectorCost(op->body(), varying, lanes);
       } else if (varying.MemberOfGroups(*op)) {
-        cost += std::min(static_cast<double>(*varying.Stride(op->index())), kLaneAccessCost + 2);
+        cost += std::min(static_cast<double>(varying.Stride(op->index())->value()),
+                         kLaneAccessCost + 2);
       } else if (op->buffer() != nullptr && varying.Varies(op->index())) {
         cost += AccessCost(*op, varying.Stride(op->index()), lanes);
       } else if (varying.Varies(op.get()) && GoesLaneByLane(*op, varying)) {
@@ -124,10 +125,11 @@ class Planner {
     return cost;
   }
 
-  static double AccessCost(const Op& op, std::optional<int64_t> stride, int64_t lanes) {
+  static double AccessCost(const Op& op, std::optional<Extent> stride, int64_t lanes) {
     if (stride == 1) return 1;
-    if (op.Is<Load>() && stride && *stride >= -1 && *stride <= kMaxPermutedStride) {
-      return 2 * static_cast<double>(std::abs(*stride));
+    const std::optional<int64_t> number = stride ? stride->AsNumber() : std::nullopt;
+    if (op.Is<Load>() && number && *number >= -1 && *number <= kMaxPermutedStride) {
+      return 2 * static_cast<double>(std::abs(*number));
     }
     return kLaneAccessCost * static_cast<double>(lanes) + (stride ? 0 : 4 * ScalarCost(op));
   }
@@ -162,8 +164,8 @@ class Planner {
       wanted = latency > 2 * cost ? 8 : 4 * latency > 3 * cost ? 4 : 3 * latency > cost ? 2 : 1;
     }
     const For& bounds = loop.Get<For>();
-    const int64_t vectors =
-        (bounds.length().range().min > 0 ? bounds.max_trips() : bounds.multiple) / cap;
+    const bool goes_forward = bounds.has_constant_bounds() || bounds.length().range().min > 0;
+    const int64_t vectors = (goes_forward ? bounds.max_trips() : bounds.multiple) / cap;
     // More accumulators of one sum repay their combining only over several iterations.
     const int64_t most = varying.reduced().empty() ? vectors : vectors / 2;
     while (wanted > 1 && (wanted > most || wanted * cost > kMaxUnrolledCost)) wanted /= 2;
@@ -190,7 +192,8 @@ double PlannedCost(const Function& kernel) {
 
 double ExpectedTrips(const Op& op) {
   if (op.Is<For>()) return static_cast<double>(op.Get<For>().max_trips());
-  return op.Is<While>() ? static_cast<double>(op.Get<While>().trips.value_or(kLookAheadOps)) : 1;
+  return op.Is<While>() ? static_cast<double>(op.Get<While>().trips.value_or(kLookAheadOps).max())
+                        : 1;
 }
 
 llvm::DenseMap<const Op*, int64_t> ReadyTimes(const Block& block) {

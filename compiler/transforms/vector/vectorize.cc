@@ -106,12 +106,12 @@ Block VectorizeLoop(Function& kernel, Op& op, int vectors, bool nested,
         StartAccumulators(builder, variable, types.Of(*variable), is_scan, lanes, vectors));
 
   const int64_t known_multiple =
-      rest.length().is_constant() ? rest.length().constant() : rest.multiple;
+      rest.length().is_constant() ? rest.length().constant().common_factor() : rest.multiple;
   const int64_t step = int64_t{vectors} * lanes.cap;
   if (known_multiple % step == 0) {
     rest.vectors = vectors;
-  } else if (rest.length().range().min >= 0 && rest.max_trips() >= step &&
-             (vectors > 1 || CountOps(op.body()) <= kMaxPeeledOps)) {
+  } else if ((rest.has_constant_bounds() || rest.length().range().min >= 0) &&
+             rest.max_trips() >= step && (vectors > 1 || CountOps(op.body()) <= kMaxPeeledOps)) {
     For main = rest;
     main.vectors = vectors;
     main.end = rest.begin = rest.end - Mod(rest.length(), step);

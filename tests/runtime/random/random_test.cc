@@ -19,7 +19,7 @@
 namespace hlo2cpp::runtime::HWY_NAMESPACE {
 
 auto Routines() {
-  return std::make_tuple(ThreefryBits32, ThreefryBits64, PhiloxBits<uint32_t>, PhiloxBits<uint64_t>,
+  return std::make_tuple(ThreefryPairs, ThreefryBits64, PhiloxBits<uint32_t>, PhiloxBits<uint64_t>,
                          DrawRandomBits<uint32_t>);
 }
 
