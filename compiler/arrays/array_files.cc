@@ -19,11 +19,18 @@ constexpr uint64_t kMaxNpyHeaderBytes = 1 << 16;
 
 llvm::Expected<Literal> ReadNpzMember(const ZipMember& member, const Shape& shape) {
   // Of a member that is too large, the start is enough to say so.
-  llvm::Expected<std::string> bytes = member.extract(kMaxNpyHeaderBytes + shape.byte_count());
+  llvm::Expected<std::string> bytes =
+      member.extract(kMaxNpyHeaderBytes + shape.byte_count().value());
   if (!bytes) return bytes.takeError();
   llvm::Expected<Literal> value = ParseNpy(*bytes, shape);
   if (value && bytes->size() != member.size) return ErrorAt({}, "it has too many bytes of data");
   return value;
+}
+
+llvm::Expected<Dims> ReadNpzMemberDims(const ZipMember& member) {
+  llvm::Expected<std::string> start = member.extract(kMaxNpyHeaderBytes);
+  if (!start) return start.takeError();
+  return ParseNpyDims(*start);
 }
 
 llvm::Expected<std::vector<NamedArray>> ListNpz(llvm::StringRef bytes) {
@@ -35,8 +42,8 @@ llvm::Expected<std::vector<NamedArray>> ListNpz(llvm::StringRef bytes) {
     if (!name.consume_back(".npy")) {
       return ErrorAt({}, "it is not a .npz file, since it holds '" + name + "'");
     }
-    arrays.push_back(
-        {name.str(), [=](const Shape& shape) { return ReadNpzMember(member, shape); }});
+    arrays.push_back({name.str(), [=](const Shape& shape) { return ReadNpzMember(member, shape); },
+                      [=] { return ReadNpzMemberDims(member); }});
   }
   return arrays;
 }
@@ -48,8 +55,8 @@ runtime::SafetensorsHeader HeaderOf(llvm::StringRef bytes) {
 llvm::Expected<Literal> ReadTensor(const StoredArray& array, const Shape& shape) {
   const std::string type = Name(shape.type()).str();
   const auto conversion = runtime::ExactConversion::Between(array.type, type);
-  const auto count = static_cast<size_t>(shape.element_count());
-  if (!conversion || array.dims != shape.dims() ||
+  const auto count = static_cast<size_t>(shape.element_count().value());
+  if (!conversion || array.dims != shape.dims().values() ||
       array.data.size() != count * conversion->from_bytes()) {
     return ToLiteral(array, shape);
   }
@@ -67,8 +74,9 @@ llvm::Expected<std::vector<NamedArray>> ListSafetensors(llvm::StringRef bytes) {
     const StoredArray array = {std::string(tensor.type),
                                {tensor.dims, tensor.dims + tensor.rank},
                                bytes.substr(tensor.offset, tensor.bytes)};
-    arrays.push_back(
-        {std::string(tensor.name), [=](const Shape& shape) { return ReadTensor(array, shape); }});
+    arrays.push_back({std::string(tensor.name),
+                      [=](const Shape& shape) { return ReadTensor(array, shape); },
+                      [=] { return array.dims; }});
   });
   if (fault != nullptr) return ErrorAt({}, fault);
   return arrays;
@@ -90,7 +98,7 @@ std::vector<NamedArray> ListTiedArrays(llvm::StringRef bytes, llvm::ArrayRef<Nam
   std::vector<NamedArray> tied;
   HeaderOf(bytes).ForEachNote([&](std::string_view name, std::string_view twin) {
     if (stored.count(twin) != 0 && stored.count(name) == 0)
-      tied.push_back({std::string(name), stored[twin]->read});
+      tied.push_back({std::string(name), stored[twin]->read, stored[twin]->dims});
   });
   return tied;
 }

@@ -16,6 +16,7 @@ struct NamedArray {
   // Fails unless the array has the shape, or is a tensor of safetensors whose values convert to its
   // type exactly. It needs the file's bytes to be there still.
   std::function<llvm::Expected<Literal>(const Shape&)> read;
+  std::function<llvm::Expected<Dims>()> dims;  // As the file gives them. Likewise.
 };
 
 // Tells the format from the bytes, which may be anything.

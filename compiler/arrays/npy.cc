@@ -78,9 +78,8 @@ llvm::Error ReadType(llvm::StringRef description, ElementType wanted, StoredArra
   return llvm::Error::success();
 }
 
-}  // namespace
-
-llvm::Expected<Literal> ParseNpy(llvm::StringRef bytes, const Shape& shape) {
+// Leaves the data in `bytes`.
+llvm::Expected<llvm::StringRef> ConsumeHeader(llvm::StringRef& bytes) {
   if (!bytes.consume_front("\x93NUMPY") || bytes.size() < 6) {
     return ErrorAt({}, "it is not a .npy file");
   }
@@ -91,19 +90,40 @@ llvm::Expected<Literal> ParseNpy(llvm::StringRef bytes, const Shape& shape) {
   if (header_size > bytes.size()) return ErrorAt({}, "its header is cut short");
   const llvm::StringRef header = bytes.take_front(header_size);
 
-  StoredArray array;
-  array.data = bytes.drop_front(header_size);
-  array.is_column_major = ValueOf(header, "fortran_order").take_front(4) == "True";
-  if (llvm::Error error = ReadType(ValueOf(header, "descr"), shape.type(), array)) return error;
+  bytes = bytes.drop_front(header_size);
+  return header;
+}
+
+llvm::Expected<Dims> ReadDims(llvm::StringRef header) {
+  Dims sizes;
 
   llvm::StringRef dims = ValueOf(header, "shape");
   if (!dims.consume_front("(")) return ErrorAt({}, "its header gives no shape");
   while (!dims.consume_front(")")) {
-    if (dims.consumeInteger(10, array.dims.emplace_back())) {
+    if (dims.consumeInteger(10, sizes.emplace_back())) {
       return ErrorAt({}, "its header gives a malformed shape");
     }
     dims = dims.ltrim(", ");
   }
+  return sizes;
+}
+
+}  // namespace
+
+llvm::Expected<Dims> ParseNpyDims(llvm::StringRef bytes) {
+  llvm::Expected<llvm::StringRef> header = ConsumeHeader(bytes);
+  if (!header) return header.takeError();
+  return ReadDims(*header);
+}
+
+llvm::Expected<Literal> ParseNpy(llvm::StringRef bytes, const Shape& shape) {
+  llvm::Expected<llvm::StringRef> header = ConsumeHeader(bytes);
+  if (!header) return header.takeError();
+  StoredArray array;
+  array.data = bytes;
+  array.is_column_major = ValueOf(*header, "fortran_order").take_front(4) == "True";
+  if (llvm::Error error = ReadType(ValueOf(*header, "descr"), shape.type(), array)) return error;
+  if (llvm::Error error = ReadDims(*header).moveInto(array.dims)) return error;
   return ToLiteral(array, shape);
 }
 
@@ -111,7 +131,7 @@ std::string ToNpy(const Literal& array) {
   constexpr size_t kPreambleBytes = 10, kDataAlignment = 64;
   std::string header =
       "{'descr': " + NumpyType(array.type()) + ", 'fortran_order': False, 'shape': (";
-  for (const int64_t size : array.shape().dims()) header += std::to_string(size) + ", ";
+  for (const int64_t size : array.dims()) header += std::to_string(size) + ", ";
   header += "), }";
   header.resize(llvm::alignTo(kPreambleBytes + header.size() + 1, kDataAlignment) - kPreambleBytes,
                 ' ');

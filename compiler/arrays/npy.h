@@ -14,6 +14,9 @@ namespace hlo2cpp {
 // if NumPy saves it so and they could be its values.
 llvm::Expected<Literal> ParseNpy(llvm::StringRef bytes, const Shape& shape);
 
+// It needs only the header of the file.
+llvm::Expected<Dims> ParseNpyDims(llvm::StringRef bytes);
+
 // A type of one byte that NumPy lacks is saved under its name, and read back as no other.
 std::string ToNpy(const Literal& array);
 

@@ -27,14 +27,14 @@ void CopyFromColumnMajor(const StoredArray& array, Literal& literal) {
 }  // namespace
 
 llvm::Expected<Literal> ToLiteral(const StoredArray& array, const Shape& shape) {
-  if (array.type != Name(shape.type()) || array.dims != shape.dims()) {
+  if (array.type != Name(shape.type()) || array.dims != shape.dims().values()) {
     const auto sizes = llvm::map_range(array.dims, [](int64_t n) { return std::to_string(n); });
     return ErrorAt(
         {}, "it holds " + array.type + "[" + llvm::join(sizes, ",") + "], not " + shape.ToString());
   }
-  if (static_cast<int64_t>(array.data.size()) != shape.byte_count()) {
+  if (static_cast<int64_t>(array.data.size()) != shape.byte_count().value()) {
     return ErrorAt({}, "it has " + llvm::Twine(array.data.size()) + " bytes of data, not " +
-                           llvm::Twine(shape.byte_count()));
+                           llvm::Twine(shape.byte_count().value()));
   }
 
   Literal literal(shape);

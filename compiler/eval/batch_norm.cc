@@ -18,12 +18,12 @@ class Features {
 
   // Visits every element, with its feature and its offset.
   void ForEach(llvm::function_ref<void(int64_t, int64_t)> visit) const {
-    ForEachIndex(shape_.dims(), [&](Index index, int64_t i) { visit(index[dim_], i); });
+    ForEachIndex(shape_.dims().values(), [&](Index index, int64_t i) { visit(index[dim_], i); });
   }
 
   // The sum of term(feature, offset) over each feature's elements.
   Values Sums(llvm::function_ref<Real(int64_t, int64_t)> term) const {
-    Values sums(shape_.dim(dim_));
+    Values sums(shape_.dim(dim_).value());
     ForEach([&](int64_t feature, int64_t i) { sums[feature] += term(feature, i); });
     return sums;
   }
@@ -35,7 +35,7 @@ class Features {
   }
 
   Real Population() const {
-    return static_cast<Real>(Product(Pick(shape_.dims(), OtherDims(shape_.rank(), dim_))));
+    return static_cast<Real>(Product(Pick(shape_.dims().values(), OtherDims(shape_.rank(), dim_))));
   }
 
  private:

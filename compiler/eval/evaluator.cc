@@ -6,6 +6,7 @@
 #include "compiler/eval/ops.h"
 #include "compiler/hlo/calls/cublas_config.h"
 #include "compiler/hlo/calls/elementwise_calls.h"
+#include "compiler/hlo/graph/sizes.h"
 #include "llvm/ADT/DenseMap.h"
 
 namespace hlo2cpp {
@@ -24,8 +25,8 @@ bool HasTopKShapes(const Instruction& call) {
   const Shape& input = call.operand(0)->shape;
   const Shape& values = call.shape.elements()[0];
   if (input.rank() == 0 || values.rank() != input.rank()) return false;
-  Dims sizes = input.dims();
-  sizes.back() = std::min(sizes.back(), values.dims().back());
+  Extents sizes = input.dims();
+  sizes.back() = Min(sizes.back(), values.dims().back());
   return call.shape == Shape::Tuple({input.WithDims(sizes), Shape(ElementType::kS32, sizes)});
 }
 
@@ -63,6 +64,7 @@ class EvaluabilityCheck {
       if (depth == kMaxCallDepth) return Refuse(instruction, "calls are nested too deeply");
       if (llvm::Error error = Check(*callee, depth + 1)) return error;
     }
+    if (!IsStatic(instruction)) return Refuse(instruction, "its sizes are chosen at run time");
     if (instruction.Is(Opcode::kCustomCall)) return CheckCustomCall(instruction);
     if (instruction.Is(Opcode::kRng)) return Refuse(instruction, "its values are not determined");
     if (instruction.GetIf<ElidedConstant>() != nullptr && !has_elided_constants_) {

@@ -21,11 +21,11 @@ Signal Transform(const Signal& input, int64_t dim, int64_t length, int64_t count
   std::vector<Complex> roots(length);
   for (int64_t k = 0; k < length; ++k) roots[k] = std::polar(scale, turn * k / length);
 
-  Dims sizes = input.shape.dims();
+  Dims sizes = input.shape.dims().values();
   sizes[dim] = count;
   Signal output{input.shape.WithDims(sizes), std::vector<Complex>(Product(sizes))};
-  const Dims strides = RowMajorStrides(input.shape.dims());
-  const int64_t given = input.shape.dim(dim);
+  const Dims strides = RowMajorStrides(input.shape.dims().values());
+  const int64_t given = input.shape.dim(dim).value();
   const int64_t step = strides[dim];
   ForEachIndex(sizes, [&](Index index, int64_t i) {
     const int64_t k = index[dim];
@@ -48,7 +48,7 @@ Literal Fft(const Instruction& instruction, const Literal& operand) {
   // The last dimension goes last, since only then is each of an IRFFT's lines symmetric.
   int64_t dim = operand.shape().rank() - static_cast<int64_t>(kind.lengths.size());
   for (int64_t length : kind.lengths) {
-    signal = Transform(signal, dim, length, instruction.shape.dim(dim), inverse);
+    signal = Transform(signal, dim, length, instruction.shape.dim(dim).value(), inverse);
     ++dim;
   }
   return Narrow(instruction.shape, signal.values);

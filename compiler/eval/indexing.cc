@@ -19,7 +19,7 @@ int64_t ReadIndex(const Literal& indices, int64_t i) {
 Dims Clamped(Index start, Index sizes, const Shape& array) {
   Dims clamped;
   for (int64_t dim = 0; dim < array.rank(); ++dim) {
-    clamped.push_back(std::clamp<int64_t>(start[dim], 0, array.dim(dim) - sizes[dim]));
+    clamped.push_back(std::clamp<int64_t>(start[dim], 0, array.dim(dim).value() - sizes[dim]));
   }
   return clamped;
 }
@@ -27,7 +27,7 @@ Dims Clamped(Index start, Index sizes, const Shape& array) {
 Offsets DynamicWindow(const Shape& array, Index sizes, Operands starts) {
   Dims start;
   for (const Literal* scalar : starts) start.push_back(ReadIndex(*scalar, 0));
-  const Dims strides = RowMajorStrides(array.dims());
+  const Dims strides = RowMajorStrides(array.dims().values());
   return StridedOffsets(sizes, strides, OffsetOf(Clamped(start, sizes, array), strides));
 }
 
@@ -35,7 +35,7 @@ Offsets DynamicWindow(const Shape& array, Index sizes, Operands starts) {
 // in `windows`: the result of a gather, or the updates of a scatter.
 void ForEachWindow(const IndexingDims& dims, int64_t operand_rank, const Literal& indices,
                    const Shape& windows, llvm::function_ref<void(Index, int64_t)> visit) {
-  Dims sizes = indices.shape().dims();
+  Dims sizes = indices.dims();
   if (dims.index_vector_dim == indices.shape().rank()) sizes.push_back(1);
   const Dims strides = RowMajorStrides(sizes);
   sizes[dims.index_vector_dim] = 1;
@@ -61,7 +61,7 @@ Literal DynamicSlice(const Instruction& instruction, Operands operands) {
   Literal result(instruction.shape);
   int64_t i = 0;
   for (int64_t offset :
-       DynamicWindow(operand.shape(), instruction.shape.dims(), operands.drop_front())) {
+       DynamicWindow(operand.shape(), instruction.shape.dims().values(), operands.drop_front())) {
     result.CopyElement(i++, operand, offset);
   }
   return result;
@@ -71,8 +71,7 @@ Literal DynamicUpdateSlice(Operands operands) {
   Literal result = *operands[0];
   const Literal& update = *operands[1];
   int64_t i = 0;
-  for (int64_t offset :
-       DynamicWindow(result.shape(), update.shape().dims(), operands.drop_front(2))) {
+  for (int64_t offset : DynamicWindow(result.shape(), update.dims(), operands.drop_front(2))) {
     result.CopyElement(offset, update, i++);
   }
   return result;
@@ -82,11 +81,11 @@ Literal Gather(const Instruction& instruction, const Literal& operand, const Lit
   const auto& dims = instruction.Get<IndexingDims>();
   const Shape& shape = operand.shape();
   Literal result(instruction.shape);
-  const Dims strides = RowMajorStrides(shape.dims());
-  const Offsets sources = StridedOffsets(dims.slice_sizes, strides);
+  const Dims strides = RowMajorStrides(shape.dims().values());
+  const Offsets sources = StridedOffsets(dims.slice_sizes.values(), strides);
   const Offsets targets = OffsetsAlong(result.shape(), dims.window_dims);
   ForEachWindow(dims, shape.rank(), indices, result.shape(), [&](Index start, int64_t target) {
-    const int64_t source = OffsetOf(Clamped(start, dims.slice_sizes, shape), strides);
+    const int64_t source = OffsetOf(Clamped(start, dims.slice_sizes.values(), shape), strides);
     for (size_t i = 0; i < sources.size(); ++i) {
       result.CopyElement(target + targets[i], operand, source + sources[i]);
     }
@@ -103,12 +102,13 @@ Results Scatter(const Instruction& instruction, Operands operands, ScalarFunctio
   const Shape& windows = updates[0]->shape();
   Results results;
   for (const Literal* operand : operands.take_front(count)) results.push_back(*operand);
-  if (windows.element_count() == 0) return results;
+  if (windows.element_count().value() == 0) return results;
 
   Dims sizes(shape.rank(), 1);
   const Dims spanned = OtherDims(shape.rank(), dims.collapsed_dims, dims.operand_batching_dims);
-  for (size_t i = 0; i < spanned.size(); ++i) sizes[spanned[i]] = windows.dim(dims.window_dims[i]);
-  const Dims strides = RowMajorStrides(shape.dims());
+  for (size_t i = 0; i < spanned.size(); ++i)
+    sizes[spanned[i]] = windows.dim(dims.window_dims[i]).value();
+  const Dims strides = RowMajorStrides(shape.dims().values());
   const Offsets targets = StridedOffsets(sizes, strides);
   const Offsets sources = OffsetsAlong(windows, dims.window_dims);
   ForEachWindow(dims, shape.rank(), indices, windows, [&](Index start, int64_t source) {

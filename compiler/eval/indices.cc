@@ -24,14 +24,15 @@ Offsets StridedOffsets(Index sizes, Index strides, int64_t start) {
 }
 
 Offsets OffsetsAlong(const Shape& shape, Index dims) {
-  return StridedOffsets(Pick(shape.dims(), dims), Pick(RowMajorStrides(shape.dims()), dims));
+  return StridedOffsets(Pick(shape.dims().values(), dims),
+                        Pick(RowMajorStrides(shape.dims().values()), dims));
 }
 
 WindowWalker::WindowWalker(const Window& window, const Shape& base, Index base_dims,
                            Index kernel_strides)
     : window_(window),
-      sizes_(Pick(base.dims(), base_dims)),
-      strides_(Pick(RowMajorStrides(base.dims()), base_dims)),
+      sizes_(Pick(base.dims().values(), base_dims)),
+      strides_(Pick(RowMajorStrides(base.dims().values()), base_dims)),
       kernel_strides_(kernel_strides.begin(), kernel_strides.end()) {
   kernel_strides_.resize(base_dims.size(), 0);
 }
@@ -41,19 +42,19 @@ const std::vector<WindowWalker::Tap>& WindowWalker::TapsAt(Index position) {
   for (size_t d = 0; d < position.size(); ++d) {
     const WindowDim& dim = window_.dims[d];
     // Places count along the dilated base, before padding.
-    const int64_t origin = position[d] * dim.stride - dim.pad_low;
+    const int64_t origin = position[d] * dim.stride - dim.pad_low.value();
     const int64_t last_place = (sizes_[d] - 1) * dim.base_dilation;
     const int64_t first = origin < 0 ? (-origin - 1) / dim.window_dilation + 1 : 0;
     outer_taps_.swap(taps_);
     taps_.clear();
     for (const Tap& outer : outer_taps_) {
-      for (int64_t k = first; k < dim.size; ++k) {
+      for (int64_t k = first; k < dim.size.value(); ++k) {
         const int64_t place = origin + k * dim.window_dilation;
         if (place > last_place) break;
         if (place % dim.base_dilation != 0) continue;
         taps_.push_back(
             {outer.base + place / dim.base_dilation * strides_[d],
-             outer.kernel + (dim.reversed ? dim.size - 1 - k : k) * kernel_strides_[d]});
+             outer.kernel + (dim.reversed ? dim.size.value() - 1 - k : k) * kernel_strides_[d]});
       }
     }
   }

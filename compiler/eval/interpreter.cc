@@ -20,7 +20,8 @@ size_t CountArrays(const Shape& shape) {
 }
 
 bool HasElements(const Shape& shape) {
-  return shape.is_array() ? shape.element_count() > 0 : llvm::any_of(shape.elements(), HasElements);
+  return shape.is_array() ? shape.element_count().value() > 0
+                          : llvm::any_of(shape.elements(), HasElements);
 }
 
 Value Share(llvm::ArrayRef<Array> arrays) { return {arrays.begin(), arrays.end()}; }
@@ -84,7 +85,7 @@ Value Compute(const Instruction& op, Operands in, Interpreter& interpreter) {
     case Opcode::kFftTable: return Own(ZeroResults(op));
     case Opcode::kGather: return Own(Gather(op, *in[0], *in[1]));
     case Opcode::kGetDimensionSize:
-      return Own(Literal::ScalarFromBits(op.type(), in[0]->shape().dim(op.dimensions()[0])));
+      return Own(Literal::ScalarFromBits(op.type(), in[0]->shape().dim(op.dimensions()[0]).value()));
     case Opcode::kIota: return Own(Iota(op));
     case Opcode::kMap: return Own(Map(op, in, callee(0)));
     case Opcode::kMapWhile: return Own(MapWhile(op, in, callee(0)));
@@ -99,6 +100,7 @@ Value Compute(const Instruction& op, Operands in, Interpreter& interpreter) {
     case Opcode::kScalarGraph: return Own(ScalarGraphResults(op, in));
     case Opcode::kScatter: return Own(Scatter(op, in, callee(0)));
     case Opcode::kSelectAndScatter: return Own(SelectAndScatter(op, in, callee(0), callee(1)));
+    case Opcode::kSize: return Own(Literal::ScalarFromBits(op.type(), op.Get<SizeValue>().extent.value()));
     case Opcode::kSlice: return Own(Slice(op, *in[0]));
     case Opcode::kSoftmaxDot: return Own(SoftmaxDot(op, *in[0], *in[1]));
     case Opcode::kSort: return Own(Sort(op, in, callee(0)));

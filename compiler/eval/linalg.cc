@@ -23,16 +23,16 @@ template <typename T, typename Kernel>
 Results RunBatchIn(const Instruction& instruction, Operands operands, int64_t batch_rank,
                    Kernel kernel) {
   const auto member_of = [&](const Shape& shape) {
-    const auto size = [&](int64_t dim) { return dim < shape.rank() ? shape.dim(dim) : 1; };
+    const auto size = [&](int64_t dim) { return dim < shape.rank() ? shape.dim(dim).value() : 1; };
     return Matrix<T>(size(batch_rank), size(batch_rank + 1));
   };
   const std::vector<Shape> shapes = instruction.shape.Leaves();
   std::vector<std::vector<T>> inputs;
   for (const Literal* operand : operands) inputs.push_back(Widen<T>(*operand));
   std::vector<std::vector<T>> outputs(shapes.size());
-  const llvm::ArrayRef<int64_t> sizes = operands[0]->shape().dims();
-  for (int64_t member = 0, count = Product(sizes.take_front(batch_rank)); member < count;
-       ++member) {
+  const Dims sizes = operands[0]->dims();
+  for (int64_t member = 0, count = Product(llvm::ArrayRef<int64_t>(sizes).take_front(batch_rank));
+       member < count; ++member) {
     Matrices<T> in;
     for (size_t k = 0; k < operands.size(); ++k) {
       std::vector<T>& values = in.emplace_back(member_of(operands[k]->shape())).values();
@@ -166,9 +166,10 @@ bool BindSizes(llvm::StringRef letters, llvm::ArrayRef<Shape> shapes, const Dims
     }
     Dims expected = batch;
     for (char letter : words[k]) {
-      expected.push_back(sizes.emplace(letter, shapes[k].dims()[expected.size()]).first->second);
+      expected.push_back(
+          sizes.emplace(letter, shapes[k].dims().values()[expected.size()]).first->second);
     }
-    if (shapes[k].dims() != expected) return false;
+    if (shapes[k].dims().values() != expected) return false;
   }
   return true;
 }
@@ -268,7 +269,7 @@ bool IsLapackCall(const Instruction& call) {
   const Signature* signature = SignatureOf(call);
   if (signature == nullptr || call.operands.empty() || BatchRank(call, *signature) < 0)
     return false;
-  Dims batch = call.operand(0)->shape.dims();
+  Dims batch = call.operand(0)->shape.dims().values();
   batch.resize(BatchRank(call, *signature));
   std::vector<Shape> operands;
   for (const Instruction* operand : call.operands) operands.push_back(operand->shape);

@@ -10,7 +10,7 @@ namespace {
 
 // Element `index` of the result is the operand's at start + OffsetOf(index, strides).
 Literal StridedCopy(const Literal& operand, Index sizes, Index strides, int64_t start = 0) {
-  Literal result(operand.shape().WithDims(sizes));
+  Literal result(operand.shape().WithDims(Dims(sizes.begin(), sizes.end())));
   ForEachIndex(sizes, [&](Index index, int64_t i) {
     result.CopyElement(i, operand, start + OffsetOf(index, strides));
   });
@@ -33,28 +33,30 @@ Literal Bitcast(const Instruction& instruction, const Literal& operand) {
   Dims inverse(order.size());
   for (int64_t i = 0; i < shape.rank(); ++i) inverse[order[i]] = i;
   const Literal in_memory = Transpose(operand, MajorToMinor(instruction.operand(0)->shape));
-  return Transpose(Reinterpret(in_memory, shape.WithDims(Pick(shape.dims(), order))), inverse);
+  return Transpose(Reinterpret(in_memory, shape.WithDims(Pick(shape.dims().values(), order))),
+                   inverse);
 }
 
 Literal Broadcast(const Instruction& instruction, const Literal& operand) {
-  const Dims operand_strides = RowMajorStrides(operand.shape().dims());
+  const Dims operand_strides = RowMajorStrides(operand.dims());
   Dims strides(instruction.shape.rank(), 0);
   for (int64_t dim = 0; dim < operand.shape().rank(); ++dim) {
-    if (operand.shape().dim(dim) > 1) strides[instruction.dimensions()[dim]] = operand_strides[dim];
+    if (operand.shape().dim(dim).value() > 1)
+      strides[instruction.dimensions()[dim]] = operand_strides[dim];
   }
-  return StridedCopy(operand, instruction.shape.dims(), strides);
+  return StridedCopy(operand, instruction.shape.dims().values(), strides);
 }
 
 Literal Concatenate(const Instruction& instruction, Operands operands) {
   const int64_t dim = instruction.dimensions()[0];
-  const Dims strides = RowMajorStrides(instruction.shape.dims());
+  const Dims strides = RowMajorStrides(instruction.shape.dims().values());
   Literal result(instruction.shape);
   int64_t start = 0;
   for (const Literal* operand : operands) {
-    ForEachIndex(operand->shape().dims(), [&](Index index, int64_t i) {
+    ForEachIndex(operand->dims(), [&](Index index, int64_t i) {
       result.CopyElement(start + OffsetOf(index, strides), *operand, i);
     });
-    start += operand->shape().dim(dim) * strides[dim];
+    start += operand->shape().dim(dim).value() * strides[dim];
   }
   return result;
 }
@@ -62,7 +64,7 @@ Literal Concatenate(const Instruction& instruction, Operands operands) {
 Literal Iota(const Instruction& instruction) {
   const int64_t dim = instruction.dimensions()[0];
   Literal result(instruction.shape);
-  ForEachIndex(instruction.shape.dims(), [&](Index index, int64_t i) {
+  ForEachIndex(instruction.shape.dims().values(), [&](Index index, int64_t i) {
     const Element position = FromInteger(ElementType::kS64, index[dim]);
     Store(Convert(ElementType::kS64, result.type(), position), result, i);
   });
@@ -71,13 +73,14 @@ Literal Iota(const Instruction& instruction) {
 
 Literal Pad(const Instruction& instruction, const Literal& operand, const Literal& filler) {
   const auto& padding = instruction.Get<Padding>();
-  const Dims& sizes = instruction.shape.dims();
+  const Dims sizes = instruction.shape.dims().values();
   const Dims strides = RowMajorStrides(sizes);
   Literal result = StridedCopy(filler, sizes, Dims(sizes.size(), 0));
-  ForEachIndex(operand.shape().dims(), [&](Index index, int64_t i) {
+  ForEachIndex(operand.dims(), [&](Index index, int64_t i) {
     int64_t offset = 0;
     for (size_t dim = 0; dim < sizes.size(); ++dim) {
-      const int64_t place = padding.low[dim] + index[dim] + index[dim] * padding.interior[dim];
+      const int64_t place =
+          padding.low[dim].value() + index[dim] + index[dim] * padding.interior[dim];
       if (place < 0 || place >= sizes[dim]) return;
       offset += place * strides[dim];
     }
@@ -105,7 +108,7 @@ Literal Reinterpret(const Literal& operand, const Shape& shape) {
 }
 
 Literal Reverse(const Instruction& instruction, const Literal& operand) {
-  const Dims& sizes = instruction.shape.dims();
+  const Dims sizes = instruction.shape.dims().values();
   Dims strides = RowMajorStrides(sizes);
   int64_t start = 0;
   for (int64_t dim : instruction.dimensions()) {
@@ -117,9 +120,9 @@ Literal Reverse(const Instruction& instruction, const Literal& operand) {
 
 Literal Slice(const Instruction& instruction, const Literal& operand) {
   const auto& bounds = instruction.Get<SliceBounds>();
-  const Dims& sizes = instruction.shape.dims();
-  Dims strides = RowMajorStrides(operand.shape().dims());
-  const int64_t start = OffsetOf(bounds.starts, strides);
+  const Dims sizes = instruction.shape.dims().values();
+  Dims strides = RowMajorStrides(operand.dims());
+  const int64_t start = OffsetOf(bounds.starts.values(), strides);
   for (size_t dim = 0; dim < sizes.size(); ++dim) {
     // A step that is never taken may be large enough to overflow.
     if (sizes[dim] > 1) strides[dim] *= bounds.strides[dim];
@@ -128,7 +131,7 @@ Literal Slice(const Instruction& instruction, const Literal& operand) {
 }
 
 Literal Transpose(const Literal& operand, Index permutation) {
-  const Dims& sizes = operand.shape().dims();
+  const Dims sizes = operand.dims();
   return StridedCopy(operand, Pick(sizes, permutation), Pick(RowMajorStrides(sizes), permutation));
 }
 

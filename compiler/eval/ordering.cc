@@ -54,8 +54,8 @@ Results TopK(const Instruction& instruction, const Literal& operand, bool larges
   Results results = ZeroResults(instruction);
   Literal& values = results[0];
   Literal& indices = results[1];
-  const int64_t length = operand.shape().dims().back();
-  const int64_t k = values.shape().dims().back();
+  const int64_t length = operand.dims().back();
+  const int64_t k = values.dims().back();
   const Offsets line = OffsetsAlong(operand.shape(), operand.shape().rank() - 1);
   const Order first = largest ? Order::kGreater : Order::kLess;
   for (int64_t row = 0, rows = values.size() / k; row < rows; ++row) {

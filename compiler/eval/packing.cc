@@ -13,7 +13,7 @@ class NarrowMatrix {
  public:
   explicit NarrowMatrix(const Packing& packing)
       : format_(*packing.narrow),
-        sizes_(packing.matrix_sizes),
+        sizes_(packing.matrix_sizes.values()),
         depth_dim_(packing.contracting_dim) {}
 
   int64_t size() const { return Product(sizes_); }
@@ -74,9 +74,9 @@ Literal Pack(const Instruction& instruction, llvm::ArrayRef<const Literal*> oper
       matrix.Set(i, Convert(operand.type(), packing.narrow->element, Load(operand, i)), packed);
     return packed;
   }
-  ForEachIndex(operand.shape().dims(), [&](Index index, int64_t i) {
+  ForEachIndex(operand.dims(), [&](Index index, int64_t i) {
     Store(Convert(operand.type(), packed.type(), Load(operand, i)), packed,
-          OffsetOf(index, packing.strides));
+          OffsetOf(index, packing.strides.values()));
   });
   return packed;
 }
@@ -90,8 +90,8 @@ Literal Unpack(const Instruction& instruction, const Literal& packed) {
       Store(matrix.Get(i % matrix.size(), packed, result.type()), result, i);
     return result;
   }
-  ForEachIndex(result.shape().dims(), [&](Index index, int64_t i) {
-    result.CopyElement(i, packed, OffsetOf(index, packing.strides));
+  ForEachIndex(result.dims(), [&](Index index, int64_t i) {
+    result.CopyElement(i, packed, OffsetOf(index, packing.strides.values()));
   });
   return result;
 }

@@ -23,10 +23,10 @@ std::vector<T> Rows(const Literal& operand, const Dims& batch, const Dims& contr
 template <typename T>
 std::vector<T> WideDot(const DotDims& dims, const Literal& lhs, const Literal& rhs) {
   const auto free_count = [](const Shape& shape, const Dims& batch, const Dims& contracting) {
-    return Product(Pick(shape.dims(), OtherDims(shape.rank(), batch, contracting)));
+    return Product(Pick(shape.dims().values(), OtherDims(shape.rank(), batch, contracting)));
   };
-  const int64_t batches = Product(Pick(lhs.shape().dims(), dims.lhs_batch));
-  const int64_t depth = Product(Pick(lhs.shape().dims(), dims.lhs_contracting));
+  const int64_t batches = Product(Pick(lhs.dims(), dims.lhs_batch));
+  const int64_t depth = Product(Pick(lhs.dims(), dims.lhs_contracting));
   const int64_t rows = free_count(lhs.shape(), dims.lhs_batch, dims.lhs_contracting);
   const int64_t columns = free_count(rhs.shape(), dims.rhs_batch, dims.rhs_contracting);
   const std::vector<T> a = Rows<T>(lhs, dims.lhs_batch, dims.lhs_contracting);
@@ -46,20 +46,20 @@ template <typename T>
 std::vector<T> WideConvolution(const ConvolutionDims& dims, const Literal& input,
                                const Literal& kernel, const Shape& output) {
   const auto strides = [](const Shape& shape, const Dims& order) {
-    return Pick(RowMajorStrides(shape.dims()), order);
+    return Pick(RowMajorStrides(shape.dims().values()), order);
   };
   const auto spatial = [](const Dims& all) { return Index(all).drop_front(2); };
   const Dims input_strides = strides(input.shape(), dims.input);
   const Dims kernel_strides = strides(kernel.shape(), dims.kernel);
   const Dims output_strides = strides(output, dims.output);
-  const Dims sizes = Pick(output.dims(), dims.output);
+  const Dims sizes = Pick(output.dims().values(), dims.output);
   const int64_t batches = sizes[0];
   const int64_t features = sizes[1];
-  const int64_t depth = kernel.shape().dim(dims.kernel[1]);
+  const int64_t depth = kernel.shape().dim(dims.kernel[1]).value();
 
   const std::vector<T> x = Widen<T>(input);
   const std::vector<T> w = Widen<T>(kernel);
-  std::vector<T> result(output.element_count());
+  std::vector<T> result(output.element_count().value());
   WindowWalker walker(dims.window, input.shape(), spatial(dims.input), spatial(kernel_strides));
   ForEachIndex(spatial(sizes), [&](Index position, int64_t) {
     const std::vector<WindowWalker::Tap>& taps = walker.TapsAt(position);
@@ -117,7 +117,7 @@ void WideCublasProduct(const CublasConfig& config, Operands operands, Results& r
   const std::vector<T> addend = config.beta != 0 ? Widen<T>(*operands[2]) : std::vector<T>();
   const std::vector<T> bias = config.has_bias ? Widen<T>(*operands.back()) : std::vector<T>();
   std::vector<T> values = WideDot<T>(config.dims, *operands[0], *operands[1]);
-  ForEachIndex(shape.dims(), [&](Index index, int64_t i) {
+  ForEachIndex(shape.dims().values(), [&](Index index, int64_t i) {
     values[i] *= Coefficient<T>(config.alpha);
     if (config.beta != 0) values[i] += Coefficient<T>(config.beta) * addend[i];
     if (config.has_bias) values[i] += bias[index[config.bias_dim]];
@@ -150,7 +150,7 @@ Results CublasProduct(const Instruction& instruction, Operands operands) {
 Results SoftmaxDot(const Instruction& instruction, const Literal& scores, const Literal& values) {
   Results results = ZeroResults(instruction);
   Literal powers(scores.shape().WithType(ElementType::kF64));
-  const int64_t length = scores.shape().dims().back();
+  const int64_t length = scores.dims().back();
   for (int64_t row = 0; row < results[1].size(); ++row) {
     double maximum = -INFINITY, sum = 0;
     for (int64_t i = 0; i < length; ++i)

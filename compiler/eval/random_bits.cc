@@ -55,7 +55,7 @@ void FillByThreefry(Literal& state, Literal& bits) {
     return;
   }
   // A block's two words are neighbours along the first even dimension, or else the largest.
-  const Dims sizes = bits.shape().rank() == 0 ? Dims{1} : bits.shape().dims();
+  const Dims sizes = bits.shape().rank() == 0 ? Dims{1} : bits.dims();
   const auto* even = std::find_if(sizes.begin(), sizes.end(), [](int64_t n) { return n % 2 == 0; });
   const int64_t dim =
       (even != sizes.end() ? even : std::max_element(sizes.begin(), sizes.end())) - sizes.begin();

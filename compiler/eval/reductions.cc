@@ -85,7 +85,7 @@ struct Scan {
 std::optional<Scan> AsScan(const Window& window, const Shape& input) {
   std::optional<Scan> scan;
   for (int64_t dim = 0; dim < input.rank(); ++dim) {
-    const int64_t size = input.dim(dim);
+    const int64_t size = input.dim(dim).value();
     const WindowDim prefix{size, 1, size - 1, 0};
     const WindowDim suffix{size, 1, 0, size - 1};
     const WindowDim& actual = window.dims[dim];
@@ -130,7 +130,7 @@ Results ReduceWindow(const Instruction& instruction, Operands operands, ScalarFu
     return results;
   }
   WindowWalker walker(window, input, AllDims(input.rank()));
-  ForEachIndex(results[0].shape().dims(), [&](Index position, int64_t i) {
+  ForEachIndex(results[0].dims(), [&](Index position, int64_t i) {
     accumulator.Reset();
     for (const WindowWalker::Tap& tap : walker.TapsAt(position)) accumulator.Include(tap.base);
     accumulator.WriteTo(results, i);
@@ -145,7 +145,7 @@ Literal SelectAndScatter(const Instruction& instruction, Operands operands, Scal
   Literal result(instruction.shape);
   for (int64_t i = 0, size = result.size(); i < size; ++i) result.CopyElement(i, *operands[2], 0);
   WindowWalker walker(instruction.Get<Window>(), input.shape(), AllDims(input.shape().rank()));
-  ForEachIndex(source.shape().dims(), [&](Index position, int64_t i) {
+  ForEachIndex(source.dims(), [&](Index position, int64_t i) {
     const llvm::ArrayRef<WindowWalker::Tap> taps = walker.TapsAt(position);
     if (taps.empty()) return;
     int64_t chosen = taps.front().base;

@@ -87,7 +87,7 @@ void ScalarFunction::RunInterpreter() {
 
 Results MapWhile(const Instruction& instruction, Operands operands, ScalarFunction step) {
   Results results = ZeroResults(instruction);
-  const int64_t limit = instruction.Get<TripLimit>().trips;
+  const int64_t limit = instruction.Get<TripLimit>().trips.value();
   for (int64_t i = 0, size = results[0].size(); i < size; ++i) {
     for (size_t k = 0; k < operands.size(); ++k) step.argument(k) = Load(*operands[k], i);
     for (int64_t trip = 0; trip != limit; ++trip) {

@@ -37,7 +37,7 @@ llvm::Error Source::ReadTree(llvm::StringRef contents) {
 }
 
 llvm::Expected<Module> Source::Convert(llvm::ArrayRef<std::string> ignored_attributes) const {
-  ConversionOptions options{ignored_attributes, file_size_, 0};
+  ConversionOptions options{ignored_attributes, file_size_, tree_.HasDynamicSizes(), 0};
   if (signature_.platform != nullptr) {
     if (!exported_) {
       return ErrorAt(functions_.entry().op().location,

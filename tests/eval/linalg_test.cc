@@ -26,7 +26,7 @@ constexpr double kEpsilon = std::numeric_limits<double>::epsilon();
 
 Dense ToDense(const Literal& literal) {
   const Shape& shape = literal.shape();
-  const auto size = [&](int64_t dim) { return dim < shape.rank() ? shape.dim(dim) : 1; };
+  const auto size = [&](int64_t dim) { return dim < shape.rank() ? shape.dim(dim).value() : 1; };
   return runtime::Tabulate(size(0), size(1), [&](size_t i, size_t j) -> runtime::Number {
     const int64_t at = static_cast<int64_t>(i) * size(1) + static_cast<int64_t>(j);
     if (IsComplex(literal.type())) return literal.GetComplex(at);

@@ -23,7 +23,7 @@ double ReadFloat(llvm::StringRef text) { return std::strtod(text.str().c_str(), 
 
 Literal ReadArray(const Shape& shape, llvm::StringRef text) {
   const Pieces words = Split(text, " ");
-  if (static_cast<int64_t>(words.size()) != shape.element_count()) {
+  if (static_cast<int64_t>(words.size()) != shape.element_count().value()) {
     llvm::report_fatal_error("'" + text + "' does not fill " + shape.ToString());
   }
   Literal array(shape);

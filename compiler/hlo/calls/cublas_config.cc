@@ -71,7 +71,7 @@ bool ReadDotDims(const json::Object& fields, DotDims& dims) {
 }
 
 // Nothing if the dimension numbers do not suit the operands.
-std::optional<Dims> ProductDims(const Shape& lhs, const Shape& rhs, const DotDims& dims) {
+std::optional<Extents> ProductDims(const Shape& lhs, const Shape& rhs, const DotDims& dims) {
   const Dims lhs_free = OtherDims(lhs.rank(), dims.lhs_batch, dims.lhs_contracting);
   const Dims rhs_free = OtherDims(rhs.rank(), dims.rhs_batch, dims.rhs_contracting);
   // The counts add up only if every number is in range and none is repeated.
@@ -81,7 +81,7 @@ std::optional<Dims> ProductDims(const Shape& lhs, const Shape& rhs, const DotDim
       Pick(lhs.dims(), dims.lhs_contracting) != Pick(rhs.dims(), dims.rhs_contracting)) {
     return std::nullopt;
   }
-  Dims product = Pick(lhs.dims(), dims.lhs_batch);
+  Extents product = Pick(lhs.dims(), dims.lhs_batch);
   product.append(Pick(lhs.dims(), lhs_free));
   product.append(Pick(rhs.dims(), rhs_free));
   return product;
@@ -110,7 +110,7 @@ llvm::Error CheckShapes(const Instruction& call, const Shape& product, const Cub
   }
   const Shape& bias = call.operands.back()->shape;
   if (config.has_bias &&
-      (product.rank() == 0 || bias.dims() != Dims{product.dim(config.bias_dim)})) {
+      (product.rank() == 0 || bias.dims() != Extents{product.dim(config.bias_dim)})) {
     return Refuse(call, "has the bias " + bias.ToString() +
                             ", which does not span the most minor dimension of " +
                             product.ToString());

@@ -18,6 +18,7 @@ struct FieldLister {
   }
 
   Fields operator()(TupleIndex& a) const { return {{"index", &a.index}}; }
+  Fields operator()(SizeValue& a) const { return {{"value", BracedSize{&a.extent}}}; }
   Fields operator()(SliceBounds& a) const { return {{"slice", &a}}; }
   Fields operator()(Padding& a) const { return {{"padding", &a, kOptional}}; }
   Fields operator()(Window& a) const { return {{"window", &a, kOptional}}; }
@@ -131,6 +132,8 @@ Attributes DefaultAttributes(Opcode opcode) {
     case Opcode::kSort:
     case Opcode::kTranspose:
       return Dimensions();
+    case Opcode::kSize:
+      return SizeValue();
     case Opcode::kCompare:
       return Comparison();
     case Opcode::kReducePrecision:

@@ -18,6 +18,10 @@ namespace hlo2cpp::syntax {
 struct SingleDim {
   Dims* dims;
 };
+// An extent in braces.
+struct BracedSize {
+  Extent* extent;
+};
 // compare's `type`, of which only TOTALORDER adds to what the operands say.
 struct ComparisonType {
   bool* total_order;
@@ -41,9 +45,10 @@ struct Field {
   enum Presence : uint8_t { kRequired, kOptional };
 
   llvm::StringRef name;
-  std::variant<bool*, int64_t*, double*, Dims*, Direction*, FftType*, Transposition*, RngAlgorithm*,
-               Distribution*, SliceBounds*, Padding*, Window*, SingleDim, ComparisonType, Verbatim,
-               DimLabels, ReplicaGroups, SourceTargetPairs>
+  std::variant<bool*, int64_t*, double*, Dims*, Extent*, Extents*, Direction*, FftType*,
+               Transposition*, RngAlgorithm*, Distribution*, SliceBounds*, Padding*, Window*,
+               SingleDim, BracedSize, ComparisonType, Verbatim, DimLabels, ReplicaGroups,
+               SourceTargetPairs>
       value;
   Presence presence = kRequired;
 };
@@ -58,13 +63,12 @@ Fields FieldsOf(Opcode opcode, Attributes& attributes);
 // `branch_computations` instead.
 llvm::ArrayRef<llvm::StringLiteral> CalleeAttributes(Opcode opcode);
 
-// The fields of `window={...}` that hold one integer a dimension.
+// The fields of `window={...}` that hold one plain number a dimension.
 struct WindowField {
   llvm::StringLiteral name;
   int64_t WindowDim::*member;
 };
-inline constexpr WindowField kWindowFields[] = {{"size", &WindowDim::size},
-                                                {"stride", &WindowDim::stride},
+inline constexpr WindowField kWindowFields[] = {{"stride", &WindowDim::stride},
                                                 {"lhs_dilate", &WindowDim::base_dilation},
                                                 {"rhs_dilate", &WindowDim::window_dilation}};
 

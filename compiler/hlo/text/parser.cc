@@ -8,6 +8,7 @@
 #include "compiler/hlo/text/parser_attributes.h"
 #include "compiler/hlo/text/parser_state.h"
 #include "compiler/hlo/text/parser_values.h"
+#include "compiler/hlo/text/size_declarations.h"
 #include "llvm/ADT/StringSet.h"
 
 namespace hlo2cpp {
@@ -53,6 +54,10 @@ void Parser::ReadHeaderOption(const Token& name) {
       return in_.FailAt(name.location, name.text, " of ", count, " is out of range");
     }
     module_.device_count *= count;
+  } else if (name.Is(kSizesOption)) {
+    module_.sizes = ReadSizeVariables(in_);
+  } else if (name.Is(kSizeAssertionsOption)) {
+    module_.size_assertions = ReadSizeAssertions(in_);
   } else if (name.Is(kFastMathOption)) {
     bool is_fast = false;
     ReadField(in_, {name.text, &is_fast});

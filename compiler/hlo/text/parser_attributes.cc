@@ -23,7 +23,15 @@ class ValueReader {
 
   void operator()(int64_t* value) { *value = in_.ReadInteger(); }
   void operator()(Dims* dims) { *dims = in_.ReadIntegers(); }
+  void operator()(Extent* size) { *size = in_.ReadSize(); }
+  void operator()(Extents* sizes) { *sizes = in_.ReadSizes(); }
   void operator()(SingleDim single) { *single.dims = {in_.ReadInteger()}; }
+
+  void operator()(BracedSize size) {
+    in_.Expect('{');
+    *size.extent = in_.ReadSize();
+    in_.Expect('}');
+  }
 
   void operator()(double* value) {
     if (!llvm::to_float(in_.current().text, *value)) in_.FailExpecting("a number");
@@ -42,19 +50,20 @@ class ValueReader {
   void operator()(SliceBounds* bounds) {
     in_.ReadList('{', '}', [&] {
       in_.Expect('[');
-      bounds->starts.push_back(in_.ReadInteger());
+      bounds->starts.push_back(in_.ReadSize());
       in_.Expect(':');
-      bounds->limits.push_back(in_.ReadInteger());
+      bounds->limits.push_back(in_.ReadSize());
       bounds->strides.push_back(in_.TakeIf(':') ? in_.ReadInteger() : 1);
       in_.Expect(']');
     });
   }
 
   void operator()(Padding* padding) {
-    for (const Dims& dim : ReadGrid(2, 3, "low_high or low_high_interior for each dimension")) {
+    const Location location = in_.location();
+    for (const Extents& dim : ReadGrid(2, 3, "low_high or low_high_interior for each dimension")) {
       padding->low.push_back(dim[0]);
       padding->high.push_back(dim[1]);
-      padding->interior.push_back(dim[2]);
+      padding->interior.push_back(AsNumber(location, "interior padding", dim[2]));
     }
   }
 
@@ -113,14 +122,39 @@ class ValueReader {
     return 0;
   }
 
-  // `1_2x3_4`: a row for each dimension, filled with zeros to `most` integers.
-  std::vector<Dims> ReadGrid(size_t least, size_t most, llvm::StringRef what) {
-    const Token token = in_.Expect(TokenKind::kWord, what);
-    std::vector<Dims> rows;
+  int64_t AsNumber(Location location, llvm::StringRef what, Extent size) {
+    if (!size.is_static()) in_.FailAt(location, what, " must be a number, but is ", size);
+    return size.constant();
+  }
+
+  // The text of a grid, with a `#` in place of each of the `expressions` in parentheses.
+  std::string ReadGridText(llvm::StringRef what, Extents& expressions) {
+    std::string text;
+    do {
+      if (in_.TakeIf('(')) {
+        expressions.push_back(in_.ReadSize());
+        in_.Expect(')');
+        text += '#';
+      } else {
+        text += in_.Expect(TokenKind::kWord, what).text;
+      }
+    } while (in_.touches_last() &&
+             (in_.current().Is('(') || in_.current().kind == TokenKind::kWord));
+    return text;
+  }
+
+  // `1_2x3_(n - 1)`: a row for each dimension, filled with zeros to `most` sizes.
+  std::vector<Extents> ReadGrid(size_t least, size_t most, llvm::StringRef what) {
+    const Location location = in_.location();
+    Extents expressions;
+    const std::string grid = ReadGridText(what, expressions);
+    const Token token{TokenKind::kWord, grid, location};
+    const Extent* expression = expressions.begin();
+    std::vector<Extents> rows;
     for (const llvm::StringRef text : llvm::split(token.text, 'x')) {
-      Dims& row = rows.emplace_back();
+      Extents& row = rows.emplace_back();
       for (const llvm::StringRef digits : llvm::split(text, '_')) {
-        row.push_back(in_.ToInteger(token, digits, what));
+        row.push_back(digits == "#" ? *expression++ : in_.ToInteger(token, digits, what));
       }
       if (row.size() < least || row.size() > most) {
         in_.FailAt(token.location, "expected ", what, ", found ", Quoted{token.text});
@@ -134,15 +168,16 @@ class ValueReader {
     const Token name = in_.Expect(TokenKind::kWord, "a field of the window or '}'");
     const auto* plain =
         llvm::find_if(kWindowFields, [&](const WindowField& field) { return name.Is(field.name); });
+    const bool is_size = name.Is("size");
     const bool is_pad = name.Is("pad");
     const bool is_reversal = name.Is("rhs_reversal");
-    if (plain == std::end(kWindowFields) && !is_pad && !is_reversal) {
+    if (plain == std::end(kWindowFields) && !is_size && !is_pad && !is_reversal) {
       in_.FailAt(name.location, "a window has no field ", Quoted{name.text},
                  "; it has size, stride, pad, lhs_dilate, rhs_dilate and rhs_reversal");
     }
     in_.Expect('=');
-    const std::vector<Dims> rows = is_pad ? ReadGrid(2, 2, "low_high for each dimension")
-                                          : ReadGrid(1, 1, "an integer for each dimension");
+    const std::vector<Extents> rows = is_pad ? ReadGrid(2, 2, "low_high for each dimension")
+                                             : ReadGrid(1, 1, "an integer for each dimension");
     if (window.dims.empty()) window.dims.resize(rows.size());
     if (rows.size() != window.dims.size()) {
       in_.FailAt(name.location, Quoted{name.text}, " has ", Counted{rows.size(), "dimension"},
@@ -153,10 +188,12 @@ class ValueReader {
       if (is_pad) {
         dim.pad_low = row[0];
         dim.pad_high = row[1];
+      } else if (is_size) {
+        dim.size = row[0];
       } else if (is_reversal) {
-        dim.reversed = row[0] != 0;
+        dim.reversed = AsNumber(name.location, name.text, row[0]) != 0;
       } else {
-        dim.*plain->member = row[0];
+        dim.*plain->member = AsNumber(name.location, name.text, row[0]);
       }
     }
   }

@@ -232,7 +232,7 @@ bool Parser::ReadCalleeAttribute(Instruction& instruction, llvm::StringRef name)
 bool Parser::ReadSpecialAttribute(Draft& draft, llvm::StringRef name) {
   Instruction& instruction = draft.instruction;
   if (name == SizesAttribute(instruction.opcode)) {
-    draft.sizes = name == "k" ? Dims{in_.ReadInteger()} : in_.ReadIntegers();
+    draft.sizes = name == "k" ? Extents{in_.ReadSize()} : in_.ReadSizes();
     return true;
   }
   if (auto* comparison = std::get_if<Comparison>(&instruction.attributes);
@@ -263,7 +263,7 @@ bool Parser::ReadSpecialAttribute(Draft& draft, llvm::StringRef name) {
 void Parser::CheckSizes(const Draft& draft) {
   if (!draft.sizes) return;
   const Shape& shape = draft.instruction.shape;
-  Dims declared = shape.dims();
+  Extents declared = shape.dims();
   if (!shape.elements().empty() && shape.elements()[0].rank() > 0) {
     declared = {shape.elements()[0].dims().back()};
   }

@@ -36,7 +36,7 @@ class Parser {
     bool has_shape = false;
     bool is_old_comparison = false;  // Its opcode gave the direction.
     std::optional<KeptParameter> kept;
-    std::optional<Dims> sizes;  // dynamic_slice_sizes, or k.
+    std::optional<Extents> sizes;  // dynamic_slice_sizes, or k.
   };
 
   void ReadHeader();

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "compiler/hlo/graph/input_limits.h"
+#include "compiler/hlo/graph/size_limits.h"
 #include "compiler/hlo/text/unsupported.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/MathExtras.h"
@@ -27,15 +28,15 @@ ElementType ReadElementType(TokenStream& in) {
   return ElementType::kF32;
 }
 
-int64_t ReadDimensionSize(TokenStream& in) {
+Extent ReadDimensionSize(TokenStream& in) {
   const Location location = in.location();
   if (in.current().Is('?') || in.current().Is('<')) {
     in.Refuse(location, WhyDynamicShapesAreUnsupported());
     if (in.Take().Is('?')) return 1;
     in.Expect('=');
   }
-  const int64_t size = in.ReadInteger("a dimension's size");
-  if (size < 0) in.FailAt(location, "a dimension's size cannot be negative, found ", size);
+  const Extent size = in.ReadSize("a dimension's size");
+  if (size.max() < 0) in.FailAt(location, "a dimension's size cannot be negative, found ", size);
   return size;
 }
 
@@ -74,7 +75,7 @@ Shape ReadNestedShape(TokenStream& in, int64_t depth) {
     return Shape::Tuple(std::move(elements));
   }
   const ElementType type = ReadElementType(in);
-  Dims dims;
+  Extents dims;
   in.ReadList('[', ']', [&] { dims.push_back(ReadDimensionSize(in)); });
   Shape shape(type, dims);
   if (shape.is_token() && !dims.empty()) in.FailAt(location, "a token has no dimensions");
@@ -141,7 +142,7 @@ class LiteralReader {
   void ReadFromDimension(int64_t dim) {
     if (dim == shape_.rank()) return ReadElement();
     const Location location = in_.location();
-    const int64_t size = shape_.dim(dim);
+    const int64_t size = shape_.dim(dim).value();
     int64_t count = 0;
     in_.ReadList('{', '}', [&] {
       if (count++ < size) return ReadFromDimension(dim + 1);
@@ -191,25 +192,18 @@ bool AtLayout(const TokenStream& in) {
 Shape ReadShape(TokenStream& in) { return ReadNestedShape(in, 0); }
 
 void CheckArraySize(TokenStream& in, Location location, const Shape& shape) {
-  if (shape.rank() > kMaxRank) {
-    in.FailAt(location, "rank ", shape.rank(), " is too large; the limit is ", kMaxRank);
-  }
-  uint64_t count = 1;
-  for (const int64_t size : shape.dims()) {
-    if (size > 0) count = llvm::SaturatingMultiply<uint64_t>(count, size);
-  }
-  if (count > kMaxElements) {
-    in.FailAt(location, shape, " is too large; the limit is ", kMaxElements, " elements");
-  }
+  if (const auto excess = WhyArrayIsTooLarge(shape)) in.FailAt(location, *excess);
 }
 
 Literal ReadLiteral(TokenStream& in, const Shape& shape) {
-  // A shape alone must not make us allocate.
-  if (shape.element_count() > in.bytes_left()) {
+  if (!shape.is_static()) {
+    in.FailAt(in.location(), "a constant's sizes must be numbers, but it is ", shape);
+  } else if (shape.element_count().value() >
+             in.bytes_left()) {  // A shape alone must not make us allocate.
     in.FailAt(in.location(), "constant has too few elements: the text ends before the ",
               shape.element_count(), " of ", shape);
   }
-  Literal literal(Shape(shape.type(), in.failed() ? Dims() : shape.dims()));
+  Literal literal(Shape(shape.type(), in.failed() ? Extents() : shape.dims()));
   LiteralReader(in, literal).ReadFromDimension(0);
   return literal;
 }

@@ -7,6 +7,7 @@
 #include "compiler/hlo/graph/attribute_fields.h"
 #include "compiler/hlo/text/aliases.h"
 #include "compiler/hlo/text/printer_metadata.h"
+#include "compiler/hlo/text/size_declarations.h"
 #include "compiler/hlo/text/state_marks.h"
 #include "llvm/ADT/DenseMap.h"
 #include "llvm/ADT/STLExtras.h"
@@ -25,6 +26,18 @@ void PrintDims(llvm::raw_ostream& out, llvm::ArrayRef<int64_t> dims) {
   out << '{';
   llvm::interleave(dims, out, ",");
   out << '}';
+}
+
+void PrintSizes(llvm::raw_ostream& out, const Extents& sizes) {
+  out << '{';
+  llvm::interleave(
+      sizes, out, [&](Extent size) { out << size.ToString(); }, ",");
+  out << '}';
+}
+
+// As it stands among the `x` and `_` of a padding or a window.
+std::string GridText(Extent size) {
+  return size.is_static() ? size.ToString() : "(" + size.ToString() + ")";
 }
 
 void PrintShape(llvm::raw_ostream& out, const Shape& shape) {
@@ -88,7 +101,7 @@ void PrintElement(llvm::raw_ostream& out, const Literal& literal, int64_t i) {
 // `position` is the row-major position within the dimensions before `dim`.
 void PrintLiteral(llvm::raw_ostream& out, const Literal& literal, int64_t dim, int64_t position) {
   if (dim == literal.shape().rank()) return PrintElement(out, literal, position);
-  const int64_t size = literal.size() == 0 ? 0 : literal.shape().dim(dim);
+  const int64_t size = literal.size() == 0 ? 0 : literal.shape().dim(dim).value();
   out << '{';
   llvm::interleaveComma(llvm::seq<int64_t>(0, size), out, [&](int64_t i) {
     PrintLiteral(out, literal, dim + 1, position * size + i);
@@ -110,6 +123,9 @@ class ValuePrinter {
     PrintFloat(out_, ElementType::kF64, EncodeFloat(ElementType::kF64, *value));
   }
   void operator()(Dims* dims) { PrintDims(out_, *dims); }
+  void operator()(Extent* size) { out_ << size->ToString(); }
+  void operator()(Extents* sizes) { PrintSizes(out_, *sizes); }
+  void operator()(BracedSize size) { PrintSizes(out_, {*size.extent}); }
   void operator()(SingleDim single) { llvm::interleave(*single.dims, out_, ","); }
   void operator()(ComparisonType type) { out_ << (*type.total_order ? "TOTALORDER" : "FLOAT"); }
   void operator()(Verbatim verbatim) { PrintString(out_, *verbatim.text); }
@@ -119,7 +135,7 @@ class ValuePrinter {
     out_ << '{';
     for (const auto [start, limit, stride] :
          llvm::zip(bounds->starts, bounds->limits, bounds->strides)) {
-      out_ << separator << '[' << start << ':' << limit;
+      out_ << separator << '[' << start.ToString() << ':' << limit.ToString();
       if (stride != 1) out_ << ':' << stride;
       out_ << ']';
     }
@@ -130,7 +146,7 @@ class ValuePrinter {
     llvm::ListSeparator separator("x");
     for (const auto [low, high, interior] :
          llvm::zip(padding->low, padding->high, padding->interior)) {
-      out_ << separator << low << '_' << high;
+      out_ << separator << GridText(low) << '_' << GridText(high);
       if (interior != 0) out_ << '_' << interior;
     }
   }
@@ -146,11 +162,12 @@ class ValuePrinter {
       llvm::interleave(llvm::map_range(window->dims, text_of), out_, "x");
     };
     out_ << '{';
+    print_field("size", [](const WindowDim& dim) { return GridText(dim.size); });
     for (const WindowField& field : kWindowFields) {
       print_field(field.name, [&](const WindowDim& dim) { return dim.*field.member; });
     }
     print_field("pad", [](const WindowDim& dim) {
-      return std::to_string(dim.pad_low) + "_" + std::to_string(dim.pad_high);
+      return GridText(dim.pad_low) + "_" + GridText(dim.pad_high);
     });
     print_field("rhs_reversal", [](const WindowDim& dim) { return dim.reversed ? 1 : 0; });
     out_ << '}';
@@ -222,6 +239,7 @@ class Printer {
     if (!module.aliases.empty()) out_ << ", input_output_alias=" << PrintAliases(module);
     if (module.device_count != 1) out_ << ", replica_count=" << module.device_count;
     if (module.arithmetic == Arithmetic::kFast) out_ << ", " << kFastMathOption << "=true";
+    PrintSizeOptions(out_, module);
     out_ << '\n';
     sources_.PrintTables(out_, module);
     for (const KeptParameter& kept : module.kept_parameters) kept_[kept.parameter] = &kept;
@@ -287,9 +305,10 @@ class Printer {
     }
     const Shape& shape = instruction.shape;
     if (instruction.Is(Opcode::kDynamicSlice)) {
-      PrintDims(out_ << ", dynamic_slice_sizes=", shape.dims());
+      PrintSizes(out_ << ", dynamic_slice_sizes=", shape.dims());
     }
-    if (instruction.Is(Opcode::kTopK)) out_ << ", k=" << shape.elements()[0].dims().back();
+    if (instruction.Is(Opcode::kTopK))
+      out_ << ", k=" << shape.elements()[0].dims().back().ToString();
     if (instruction.GetIf<FlatOperands>() != nullptr) out_ << ", flat=true";
   }
 

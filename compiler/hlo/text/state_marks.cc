@@ -18,8 +18,11 @@ std::shared_ptr<const Literal> ReadInitialValue(TokenStream& in, const Shape& sh
               ", which needs a later hlo2cpp");
   } else if (!shape.is_array()) {
     in.FailAt(location, "only an array can be marked as state");
-  } else if (!digits.empty() && (digits.size() != 2 * static_cast<size_t>(shape.byte_count()) ||
-                                 !llvm::tryGetFromHex(digits, bytes))) {
+  } else if (!digits.empty() && !shape.is_static()) {
+    in.FailAt(location, "a state that has a first value needs fixed sizes, but this is ", shape);
+  } else if (!digits.empty() &&
+             (digits.size() != 2 * static_cast<size_t>(shape.byte_count().value()) ||
+              !llvm::tryGetFromHex(digits, bytes))) {
     in.FailAt(location, "the state's first value must be ", shape.byte_count(),
               " bytes in hexadecimal");
   }

@@ -5,6 +5,7 @@
 #include "compiler/hlo/graph/input_limits.h"
 
 #include "compiler/hlo/text/decoding.h"
+#include "compiler/hlo/text/size_expressions.h"
 
 namespace hlo2cpp::syntax {
 
@@ -95,6 +96,49 @@ Dims TokenStream::ReadIntegers(char open, char close) {
   return values;
 }
 
+bool TokenStream::Declare(Extent variable) {
+  return variables_.try_emplace(variable.variable_name(), variable).second;
+}
+
+// The lexer counts `+` and `-` as parts of words, so they may be at either end of one.
+std::string TokenStream::TakeExpression() {
+  const auto is_operator = [](char c) { return llvm::StringRef("+-*^").contains(c); };
+  std::string text;
+  int64_t depth = 0;
+  for (bool goes_on = true; goes_on && !AtEnd();) {
+    const Token token = Take();
+    depth += token.Is('(') ? 1 : token.Is(')') ? -1 : 0;
+    text += token.text.str() + " ";
+    goes_on = depth > 0 || is_operator(token.text.back()) || current_.Is('(') ||
+              (!AtEnd() && is_operator(current_.text.front()));
+  }
+  return text;
+}
+
+Extent TokenStream::ReadSize(llvm::StringRef what) {
+  if (variables_.empty()) return ReadInteger(what);
+  if (current_.kind != TokenKind::kWord && !current_.Is('(')) FailExpecting(what);
+  const Location start = location();
+  const std::string text = TakeExpression();
+  llvm::StringRef rest = llvm::StringRef(text).rtrim();
+  llvm::Expected<Extent> size = ConsumeSize(rest, [&](llvm::StringRef name) {
+    const auto found = variables_.find(name);
+    return found != variables_.end() ? std::optional(found->second) : std::nullopt;
+  });
+  if (!size) {
+    FailAt(start, MessageOf(size.takeError()));
+    return 0;
+  }
+  if (!rest.empty()) FailAt(start, "expected the end of a size, found ", Quoted{rest});
+  return *size;
+}
+
+Extents TokenStream::ReadSizes() {
+  Extents sizes;
+  ReadList('{', '}', [&] { sizes.push_back(ReadSize()); });
+  return sizes;
+}
+
 void TokenStream::SkipGroup() {
   std::string closers;
   do {
@@ -120,7 +164,7 @@ llvm::StringRef TokenStream::SkipValue() {
     if (AtEnd() || current_.Is(',') || current_.Closes() || next_.Is('=')) {
       return current_.Is('<');
     }
-    return current_.text.begin() == taken_end_ || current_.Opens() ||
+    return touches_last() || current_.Opens() ||
            (taken_end_[-1] == ']' && (next_.Is(',') || current_.IsDigits()));
   };
   do {

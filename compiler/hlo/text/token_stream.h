@@ -14,6 +14,7 @@
 #include "compiler/hlo/graph/shape.h"
 #include "compiler/hlo/text/lexer.h"
 #include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/StringMap.h"
 
 namespace hlo2cpp::syntax {
 
@@ -43,6 +44,14 @@ class TokenStream {
   void ReadList(char open, char close, llvm::function_ref<void()> read_item);
   Dims ReadIntegers(char open = '{', char close = '}');
 
+  // Lets sizes use it from here on. False if its name is taken.
+  bool Declare(Extent variable);
+  // An integer, or an expression in the variables.
+  Extent ReadSize(llvm::StringRef what = "an integer");
+  Extents ReadSizes();  // In braces.
+  // Whether no space comes before the current token.
+  bool touches_last() const { return current_.text.begin() == taken_end_; }
+
   // Skips a token, or a bracket and all up to its partner.
   void SkipGroup();
   // Skips an attribute's value of any form, and returns its text.
@@ -65,6 +74,9 @@ class TokenStream {
   llvm::Error TakeError();
 
  private:
+  // The tokens of one expression, with spaces between them.
+  std::string TakeExpression();
+
   Lexer lexer_;
   const char* end_;
   const char* taken_end_;  // Of the last token taken.
@@ -72,6 +84,7 @@ class TokenStream {
   Token next_;
   std::optional<Diagnostic> refusal_;
   Diagnostics error_;
+  llvm::StringMap<Extent> variables_;
 };
 
 }  // namespace hlo2cpp::syntax

@@ -13,8 +13,8 @@ struct Refusal {
 };
 
 constexpr llvm::StringLiteral kStaticSizes =
-    "all sizes are fixed at compile time; export with concrete shapes, and pad and mask data whose "
-    "size varies";
+    "no size may depend on an array's values; export with concrete or symbolic shapes, and pad and "
+    "mask data whose size varies";
 
 constexpr Refusal kOpcodes[] = {
     {"infeed outfeed trace",

@@ -52,6 +52,14 @@ Inferred InferTupleElement(Checker& c) {
   return elements[index];
 }
 
+Inferred InferSize(Checker& c) {
+  const Shape& shape = c.declared();
+  if (!c.Require(shape.is_array() && shape.rank() == 0 && IsInteger(shape.type()),
+                 "is declared as ", shape, ", but gives an integer scalar"))
+    return {};
+  return shape;
+}
+
 Inferred InferAfterAll(Checker& c) {
   for (size_t i = 0; i < c.operands().size(); ++i) {
     if (!c.OperandIs(i, Shape::Token())) return {};
@@ -162,6 +170,7 @@ Inferred InferArrayOp(Checker& c) {
     case Opcode::kRngBitGenerator:    return InferRngBitGenerator(c);
     case Opcode::kScatter:            return InferScatter(c);
     case Opcode::kSelectAndScatter:   return InferSelectAndScatter(c);
+    case Opcode::kSize:               return InferSize(c);
     case Opcode::kSlice:              return InferSlice(c);
     case Opcode::kSort:               return InferSort(c);
     case Opcode::kTopK:               return InferTopK(c);
@@ -228,10 +237,10 @@ Inferred Infer(Checker& c) {
 
 bool CanInferShape(Opcode opcode) {
   constexpr Opcode kNeedDeclaredShape[] = {
-      Opcode::kBitcast,  Opcode::kBitcastConvert, Opcode::kBroadcast,
-      Opcode::kConstant, Opcode::kConvert,        Opcode::kCustomCall,
-      Opcode::kIota,     Opcode::kParameter,      Opcode::kReshape,
-      Opcode::kRng,      Opcode::kRngBitGenerator};
+      Opcode::kBitcast,  Opcode::kBitcastConvert,  Opcode::kBroadcast,
+      Opcode::kConstant, Opcode::kConvert,         Opcode::kCustomCall,
+      Opcode::kIota,     Opcode::kParameter,       Opcode::kReshape,
+      Opcode::kRng,      Opcode::kRngBitGenerator, Opcode::kSize};
   return !llvm::is_contained(kNeedDeclaredShape, opcode);
 }
 
@@ -239,6 +248,12 @@ llvm::Expected<Shape> InferShape(const Instruction& instruction) {
   rules::Checker checker(instruction);
   if (rules::Inferred shape = rules::Infer(checker)) return std::move(*shape);
   return checker.Error();
+}
+
+SizeNeeds NeedsOf(const Instruction& instruction) {
+  rules::Checker checker(instruction);
+  rules::Infer(checker);
+  return checker.needs();
 }
 
 }  // namespace hlo2cpp

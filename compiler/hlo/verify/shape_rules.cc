@@ -1,8 +1,8 @@
 #include "compiler/hlo/verify/shape_rules.h"
 
-#include <algorithm>
 #include <utility>
 
+#include "compiler/hlo/graph/size_limits.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/MathExtras.h"
@@ -50,17 +50,30 @@ bool Checker::OperandHasKind(size_t i, TypeKinds kinds) {
                  Quoted{operands()[i]->name()}, " is ", operand(i));
 }
 
-bool Checker::OperandIs(size_t i, const Shape& shape) {
-  return Require(operand(i) == shape, "needs ", shape, " as operand ", i, ", but ",
-                 Quoted{operands()[i]->name()}, " is ", operand(i));
+bool Checker::HasSizes(size_t i, const Dims& dims, const Extents& sizes) {
+  if (dims.size() != sizes.size()) return false;
+  Extents wanted = operand(i).dims();
+  for (const auto [dim, size] : llvm::zip(dims, sizes)) wanted[dim] = size;
+  if (wanted == operand(i).dims()) return true;
+  needs_.operand = {i, std::move(wanted)};
+  return false;
 }
 
-bool Checker::HaveSameDims(Operands operands) {
-  return llvm::all_of(operands, [&](const Instruction* operand) {
-    return Require(operand->shape.dims() == operands[0]->shape.dims(),
-                   "needs operands of the same dimensions, but has ", operands[0]->shape, " and ",
-                   operand->shape);
-  });
+bool Checker::OperandIs(size_t i, const Shape& shape) {
+  if (operand(i) == shape) return true;
+  needs_.operand = {i, shape.dims()};
+  return Require(false, "needs ", shape, " as operand ", i, ", but ", Quoted{operands()[i]->name()},
+                 " is ", operand(i));
+}
+
+bool Checker::HaveSameDims(size_t count) {
+  for (size_t i = 1; i < count; ++i) {
+    if (!RequireSizes(i, AllDims(operand(i).rank()), operand(0).dims(),
+                      "needs operands of the same dimensions, but has ", operand(0), " and ",
+                      operand(i)))
+      return false;
+  }
+  return true;
 }
 
 bool Checker::Covers(llvm::StringRef list, size_t size, const Shape& shape) {
@@ -142,7 +155,7 @@ std::vector<Shape> ShapesOf(Operands operands) {
   return shapes;
 }
 
-Shape ResultsLike(Operands operands, const Dims& dims) {
+Shape ResultsLike(Operands operands, const Extents& dims) {
   std::vector<Shape> shapes;
   for (const Instruction* operand : operands) shapes.emplace_back(operand->type(), dims);
   return shapes.size() == 1 ? shapes[0] : Shape::Tuple(std::move(shapes));
@@ -154,11 +167,17 @@ Dims Joined(const Dims& first, const Dims& second) {
   return joined;
 }
 
-int64_t DilatedSize(int64_t size, int64_t step) {
-  constexpr uint64_t kSaturated = uint64_t{1} << 60;
-  if (size == 0) return 0;
-  const uint64_t span = llvm::SaturatingMultiply<uint64_t>(size - 1, step);
-  return static_cast<int64_t>(std::min(span, kSaturated)) + 1;
+Extents JoinedSizes(const Extents& first, const Extents& second) {
+  Extents joined = first;
+  joined.append(second);
+  return joined;
+}
+
+Extent DilatedSize(Extent size, int64_t step) {
+  constexpr int64_t kSaturated = int64_t{1} << 60;
+  if (step == 1) return size;
+  if (llvm::SaturatingMultiply<uint64_t>(Magnitude(size - 1), step) > kSaturated) return kSaturated;
+  return Max((size - 1) * step + 1, 0);
 }
 
 }  // namespace hlo2cpp::rules

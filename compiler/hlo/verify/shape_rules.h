@@ -9,6 +9,7 @@
 
 #include "compiler/hlo/graph/message.h"
 #include "compiler/hlo/graph/module.h"
+#include "compiler/hlo/verify/shape_inference.h"
 
 namespace hlo2cpp::rules {
 
@@ -31,12 +32,26 @@ class Checker {
     return holds;
   }
 
+  // Fails only if it is false at all sizes. Otherwise what is not proved goes among the needs.
+  template <typename... Parts>
+  bool RequireAtMost(Extent lesser, Extent greater, const Parts&... parts) {
+    if (IsAtMost(lesser, greater)) return true;
+    needs_.inequalities.emplace_back(lesser, greater);
+    return Require(!IsLess(greater, lesser), parts...);
+  }
+  // The dimensions `dims` of operand `i` have these sizes.
+  template <typename... Parts>
+  bool RequireSizes(size_t i, const Dims& dims, const Extents& sizes, const Parts&... parts) {
+    return Require(HasSizes(i, dims, sizes), parts...);
+  }
+
   bool HasOperandsAtLeast(size_t count);
   bool OperandsAreArrays();
   bool DeclaresArray();
   bool OperandHasKind(size_t i, TypeKinds kinds);
   bool OperandIs(size_t i, const Shape& shape);
-  bool HaveSameDims(Operands operands);
+  // Of the first `count` operands.
+  bool HaveSameDims(size_t count);
   // `list` has an entry for each dimension of `shape`.
   bool Covers(llvm::StringRef list, size_t size, const Shape& shape);
   // `dims` are distinct dimension numbers below `rank`.
@@ -50,19 +65,24 @@ class Checker {
 
   // The recorded problem, with notes on the first operands and the source.
   llvm::Error Error() const;
+  const SizeNeeds& needs() const { return needs_; }
 
  private:
+  bool HasSizes(size_t i, const Dims& dims, const Extents& sizes);
+
   const Instruction& instruction_;
   std::string problem_;
+  SizeNeeds needs_;
   const Computation* faulty_callee_ = nullptr;
 };
 
 std::vector<Shape> ShapesOf(Operands operands);
 // An array of `dims` for each operand, of its type; a tuple unless there is one.
-Shape ResultsLike(Operands operands, const Dims& dims);
+Shape ResultsLike(Operands operands, const Extents& dims);
 Dims Joined(const Dims& first, const Dims& second);
+Extents JoinedSizes(const Extents& first, const Extents& second);
 // The length of `size` elements placed `step` apart. It saturates far above any valid size.
-int64_t DilatedSize(int64_t size, int64_t step);
+Extent DilatedSize(Extent size, int64_t step);
 
 // A rule gives nothing once a check has failed.
 using Inferred = std::optional<Shape>;

@@ -1,5 +1,4 @@
 // The ops that move elements without computing with them.
-#include <algorithm>
 
 #include "compiler/hlo/graph/input_limits.h"
 #include "compiler/hlo/verify/shape_rules.h"
@@ -10,11 +9,14 @@ namespace {
 
 using message::Counted;
 
-bool FitsWithin(Checker& c, llvm::StringRef what, const Dims& sizes, const Dims& bounds) {
+bool FitsWithin(Checker& c, llvm::StringRef what, const Extents& sizes, const Extents& bounds) {
+  const auto is_at_most = [&](Extent a, Extent b) {
+    return c.RequireAtMost(a, b, "has ", what, " of sizes ", sizes, ", which does not fit within ",
+                           bounds);
+  };
   return llvm::all_of(llvm::zip(sizes, bounds), [&](const auto& pair) {
     const auto [size, bound] = pair;
-    return c.Require(size >= 0 && size <= bound, "has ", what, " of sizes ", sizes,
-                     ", which does not fit within ", bounds);
+    return is_at_most(0, size) && is_at_most(size, bound);
   });
 }
 
@@ -34,7 +36,7 @@ bool HasStartIndices(Checker& c, size_t first) {
 }
 
 // What gather and scatter share. Gives the sizes of the dimensions that walk the indices.
-std::optional<Dims> IndexedBatchSizes(Checker& c, size_t indices_operand) {
+std::optional<Extents> IndexedBatchSizes(Checker& c, size_t indices_operand) {
   const auto& dims = c.instruction().Get<IndexingDims>();
   const Shape& operand = c.operand(0);
   const Shape& indices = c.operand(indices_operand);
@@ -44,14 +46,14 @@ std::optional<Dims> IndexedBatchSizes(Checker& c, size_t indices_operand) {
                  vector_dim, ", but its indices have rank ", indices.rank())) {
     return {};
   }
-  const int64_t components = vector_dim < indices.rank() ? indices.dim(vector_dim) : 1;
-  const Dims batch = Pick(indices.dims(), OtherDims(indices.rank(), vector_dim));
+  const Extent components = vector_dim < indices.rank() ? indices.dim(vector_dim) : 1;
+  const Extents batch = Pick(indices.dims(), OtherDims(indices.rank(), vector_dim));
   const Dims dropped = Joined(dims.collapsed_dims, dims.operand_batching_dims);
   const auto windowed_rank = static_cast<int64_t>(batch.size() + dims.window_dims.size());
   const bool holds =
-      c.Require(static_cast<int64_t>(dims.index_map.size()) == components, "maps an index to ",
-                Counted{dims.index_map.size(), "dimension"}, ", but each index has ",
-                Counted{static_cast<size_t>(components), "component"}) &&
+      c.Require(components == static_cast<int64_t>(dims.index_map.size()), "maps an index to ",
+                Counted{dims.index_map.size(), "dimension"}, ", but each index has ", components,
+                components == 1 ? " component" : " components") &&
       c.AreDims("indexed and batching dimensions",
                 Joined(dims.index_map, dims.operand_batching_dims), operand.rank()) &&
       c.AreDims("collapsed and batching dimensions", dropped, operand.rank()) &&
@@ -65,18 +67,19 @@ std::optional<Dims> IndexedBatchSizes(Checker& c, size_t indices_operand) {
       c.Require(!llvm::is_contained(dims.indices_batching_dims, vector_dim),
                 "has its index_vector_dim among the indices' batching dimensions");
   if (!holds) return {};
-  const Dims operand_batch = Pick(operand.dims(), dims.operand_batching_dims);
-  const Dims indices_batch = Pick(indices.dims(), dims.indices_batching_dims);
-  if (!c.Require(operand_batch == indices_batch, "pairs batching dimensions of different sizes, ",
-                 operand_batch, " and ", indices_batch)) {
+  const Extents operand_batch = Pick(operand.dims(), dims.operand_batching_dims);
+  const Extents indices_batch = Pick(indices.dims(), dims.indices_batching_dims);
+  if (!c.RequireSizes(indices_operand, dims.indices_batching_dims, operand_batch,
+                      "pairs batching dimensions of different sizes, ", operand_batch, " and ",
+                      indices_batch)) {
     return {};
   }
   return batch;
 }
 
 // The shape of a gather's result or a scatter's updates.
-Dims Interleave(const Dims& batch, const Dims& window, const Dims& window_dims) {
-  Dims sizes = batch;
+Extents Interleave(const Extents& batch, const Extents& window, const Dims& window_dims) {
+  Extents sizes = batch;
   for (const auto [dim, size] : llvm::zip(window_dims, window)) {
     sizes.insert(sizes.begin() + dim, size);
   }
@@ -103,7 +106,7 @@ Inferred InferBitcastConvert(Checker& c) {
                  "cannot reinterpret ", Name(from), " as ", Name(to))) {
     return {};
   }
-  Dims dims = c.operand(0).dims();
+  Extents dims = c.operand(0).dims();
   if (BitWidth(from) > BitWidth(to)) {
     dims.push_back(BitWidth(from) / BitWidth(to));
   } else if (BitWidth(from) < BitWidth(to)) {
@@ -124,7 +127,7 @@ Inferred InferBroadcast(Checker& c) {
       !c.AreDims("dimensions", dims, c.declared().rank())) {
     return {};
   }
-  const Dims sizes = Pick(c.declared().dims(), dims);
+  const Extents sizes = Pick(c.declared().dims(), dims);
   if (!c.Require(sizes == operand.dims(), "maps ", operand, " to dimensions ", dims, " of ",
                  c.declared(), ", whose sizes are ", sizes)) {
     return {};
@@ -135,19 +138,19 @@ Inferred InferBroadcast(Checker& c) {
 Inferred InferConcatenate(Checker& c) {
   if (!c.HasOperandsAtLeast(1) || !c.NamesOneDimOf(c.operand(0))) return {};
   const int64_t dim = c.instruction().dimensions()[0];
-  Dims sizes = c.operand(0).dims();
-  int64_t total = 0;
+  Extents sizes = c.operand(0).dims();
+  Extent total = 0;
   for (size_t i = 0; i < c.operands().size(); ++i) {
     if (dim < c.operand(i).rank()) sizes[dim] = c.operand(i).dim(dim);
     if (!c.OperandIs(i, c.operand(0).WithDims(sizes))) return {};
-    total = std::min(total + sizes[dim], kMaxElements + 1);
+    if (total.constant() <= kMaxElements) total += sizes[dim];  // Beyond that it is refused.
   }
   sizes[dim] = total;
   return c.operand(0).WithDims(sizes);
 }
 
 Inferred InferDynamicSlice(Checker& c) {
-  const Dims& sizes = c.declared().dims();
+  const Extents& sizes = c.declared().dims();
   if (!c.HasOperandsAtLeast(1) || !HasStartIndices(c, 1) ||
       !c.Covers("slice", sizes.size(), c.operand(0)) ||
       !FitsWithin(c, "a slice", sizes, c.operand(0).dims())) {
@@ -158,7 +161,7 @@ Inferred InferDynamicSlice(Checker& c) {
 
 Inferred InferDynamicUpdateSlice(Checker& c) {
   if (!c.HasOperandsAtLeast(2)) return {};
-  const Dims& sizes = c.operand(1).dims();
+  const Extents& sizes = c.operand(1).dims();
   if (!c.Covers("update", sizes.size(), c.operand(0)) ||
       !c.OperandIs(1, c.operand(0).WithDims(sizes)) || !HasStartIndices(c, 2) ||
       !FitsWithin(c, "an update", sizes, c.operand(0).dims())) {
@@ -170,16 +173,16 @@ Inferred InferDynamicUpdateSlice(Checker& c) {
 Inferred InferGather(Checker& c) {
   const auto& dims = c.instruction().Get<IndexingDims>();
   const Shape& operand = c.operand(0);
-  const std::optional<Dims> batch = IndexedBatchSizes(c, 1);
+  const std::optional<Extents> batch = IndexedBatchSizes(c, 1);
   if (!batch || !c.Covers("slice_sizes", dims.slice_sizes.size(), operand) ||
       !FitsWithin(c, "a slice", dims.slice_sizes, operand.dims())) {
     return {};
   }
   const Dims dropped = Joined(dims.collapsed_dims, dims.operand_batching_dims);
-  const Dims window = Pick(dims.slice_sizes, OtherDims(operand.rank(), dropped));
-  const Dims sizes = Interleave(*batch, window, dims.window_dims);
+  const Extents window = Pick(dims.slice_sizes, OtherDims(operand.rank(), dropped));
+  const Extents sizes = Interleave(*batch, window, dims.window_dims);
   for (const int64_t dim : dropped) {
-    const int64_t size = dims.slice_sizes[dim];
+    const Extent size = dims.slice_sizes[dim];
     if (!c.Require(size == 1 || (size == 0 && llvm::is_contained(sizes, 0)), "drops dimension ",
                    dim, ", whose slice size must be 1 but is ", size)) {
       return {};
@@ -201,18 +204,18 @@ Inferred InferPad(Checker& c) {
       !c.Covers("padding", interior.size(), operand)) {
     return {};
   }
-  Dims sizes;
+  Extents sizes;
   for (int64_t dim = 0; dim < operand.rank(); ++dim) {
     if (!c.Require(interior[dim] >= 0, "has negative interior padding, ", interior[dim])) return {};
     sizes.push_back(low[dim] + DilatedSize(operand.dim(dim), interior[dim] + 1) + high[dim]);
-    if (!c.Require(sizes[dim] >= 0, "removes more than all of dimension ", dim)) return {};
+    if (!c.RequireAtMost(0, sizes[dim], "removes more than all of dimension ", dim)) return {};
   }
   return operand.WithDims(sizes);
 }
 
 Inferred InferReshape(Checker& c) {
-  const int64_t from = c.operand(0).element_count();
-  const int64_t to = c.declared().element_count();
+  const Extent from = c.operand(0).element_count();
+  const Extent to = c.declared().element_count();
   if (!c.DeclaresArray() ||
       !c.Require(from == to, "turns ", from, " elements into ", to, ", but must keep them all")) {
     return {};
@@ -236,15 +239,15 @@ Inferred InferScatter(Checker& c) {
   const Operands targets = c.operands().take_front(count);
   const Shape& operand = c.operand(0);
   const Shape& updates = c.operand(count + 1);
-  const std::optional<Dims> batch = IndexedBatchSizes(c, count);
-  if (!batch || !c.HaveSameDims(targets) ||
+  const std::optional<Extents> batch = IndexedBatchSizes(c, count);
+  if (!batch || !c.HaveSameDims(count) ||
       !c.Covers("window and index dimensions", batch->size() + dims.window_dims.size(), updates)) {
     return {};
   }
-  const Dims window = Pick(updates.dims(), dims.window_dims);
+  const Extents window = Pick(updates.dims(), dims.window_dims);
   const Dims kept = OtherDims(operand.rank(), dims.collapsed_dims, dims.operand_batching_dims);
   if (!FitsWithin(c, "a window", window, Pick(operand.dims(), kept))) return {};
-  const Dims sizes = Interleave(*batch, window, dims.window_dims);
+  const Extents sizes = Interleave(*batch, window, dims.window_dims);
   for (size_t i = 0; i < count; ++i) {
     if (!c.OperandIs(count + 1 + i, c.operand(i).WithDims(sizes))) return {};
   }
@@ -259,16 +262,18 @@ Inferred InferSlice(Checker& c) {
       !c.Covers("bounds", strides.size(), operand)) {
     return {};
   }
-  Dims sizes;
+  Extents sizes;
   for (int64_t dim = 0; dim < operand.rank(); ++dim) {
-    if (!c.Require(
-            0 <= starts[dim] && starts[dim] <= limits[dim] && limits[dim] <= operand.dim(dim),
-            "takes [", starts[dim], ":", limits[dim], "] of dimension ", dim,
-            ", which is not a range within [0:", operand.dim(dim), "]") ||
+    const auto is_at_most = [&, start = starts[dim], limit = limits[dim]](Extent a, Extent b) {
+      return c.RequireAtMost(a, b, "takes [", start, ":", limit, "] of dimension ", dim,
+                             ", which is not a range within [0:", operand.dim(dim), "]");
+    };
+    if (!is_at_most(0, starts[dim]) || !is_at_most(starts[dim], limits[dim]) ||
+        !is_at_most(limits[dim], operand.dim(dim)) ||
         !c.Require(strides[dim] > 0, "needs a positive stride, but has ", strides[dim])) {
       return {};
     }
-    sizes.push_back((limits[dim] - starts[dim] + strides[dim] - 1) / strides[dim]);
+    sizes.push_back(CeilDiv(limits[dim] - starts[dim], strides[dim]));
   }
   return operand.WithDims(sizes);
 }

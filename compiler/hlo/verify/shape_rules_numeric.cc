@@ -1,4 +1,6 @@
 // The ops that compute: elementwise ones, reductions, products, orderings and numerical routines.
+#include <algorithm>
+
 #include "compiler/hlo/verify/shape_rules.h"
 #include "llvm/ADT/STLExtras.h"
 
@@ -15,22 +17,22 @@ bool HasComplexForm(Checker& c, ElementType type) {
 }
 
 // How many places `window` takes along each of `sizes`.
-std::optional<Dims> WindowPositions(Checker& c, const Window& window, const Dims& sizes) {
+std::optional<Extents> WindowPositions(Checker& c, const Window& window, const Extents& sizes) {
   if (!c.Require(window.dims.size() == sizes.size(), "has a window of ",
                  Counted{window.dims.size(), "dimension"}, ", but slides it over ", sizes.size())) {
     return {};
   }
-  Dims positions;
+  Extents positions;
   for (const auto [dim, size] : llvm::zip(window.dims, sizes)) {
-    if (!c.Require(
-            dim.size > 0 && dim.stride > 0 && dim.base_dilation > 0 && dim.window_dilation > 0,
-            "needs a positive size, stride and dilations in dimension ", positions.size(),
-            " of its window")) {
+    const int64_t least = std::min({dim.stride, dim.base_dilation, dim.window_dilation});
+    if (!c.RequireAtMost(1, least > 0 ? dim.size : least,
+                         "needs a positive size, stride and dilations in dimension ",
+                         positions.size(), " of its window")) {
       return {};
     }
-    const int64_t room = dim.pad_low + DilatedSize(size, dim.base_dilation) + dim.pad_high -
-                         DilatedSize(dim.size, dim.window_dilation);
-    positions.push_back(room < 0 ? 0 : room / dim.stride + 1);
+    const Extent room = dim.pad_low + DilatedSize(size, dim.base_dilation) + dim.pad_high -
+                        DilatedSize(dim.size, dim.window_dilation);
+    positions.push_back(Max(FloorDiv(room, dim.stride) + 1, 0));
   }
   return positions;
 }
@@ -42,7 +44,7 @@ std::optional<Operands> ReducedInputs(Checker& c) {
   if (!c.Require(count > 0 && c.operands().size() % 2 == 0, "has ",
                  Counted{c.operands().size(), "operand"},
                  ", but needs arrays, then an initial value for each") ||
-      !c.HaveSameDims(inputs)) {
+      !c.HaveSameDims(count)) {
     return {};
   }
   for (size_t i = 0; i < count; ++i) {
@@ -53,7 +55,7 @@ std::optional<Operands> ReducedInputs(Checker& c) {
 }
 
 // A product may change the element type, but not drop an imaginary part.
-Inferred ProductOf(Checker& c, const Dims& sizes) {
+Inferred ProductOf(Checker& c, const Extents& sizes) {
   const bool is_complex = IsComplex(c.operand(0).type()) || IsComplex(c.operand(1).type());
   if (!c.DeclaresArray() || !c.Require(!is_complex || IsComplex(c.declared().type()),
                                        "has a complex operand, but is ", c.declared())) {
@@ -69,18 +71,20 @@ bool PairUp(Checker& c, const char* verb, const Dims& lhs, const Dims& rhs) {
   }
   return llvm::all_of(llvm::zip(lhs, rhs), [&](const auto& pair) {
     const auto [left, right] = pair;
-    const int64_t left_size = c.operand(0).dim(left);
-    const int64_t right_size = c.operand(1).dim(right);
-    return c.Require(left_size == right_size, verb, " dimensions of different sizes, ", left_size,
-                     " and ", right_size, " (", left, " on the left, ", right, " on the right)");
+    const Extent left_size = c.operand(0).dim(left);
+    const Extent right_size = c.operand(1).dim(right);
+    return c.RequireSizes(1, {right}, {left_size}, verb, " dimensions of different sizes, ",
+                          left_size, " and ", right_size, " (", left, " on the left, ", right,
+                          " on the right)");
   });
 }
 
 bool IsSquareMatrices(Checker& c) {
   const Shape& a = c.operand(0);
   return c.OperandHasKind(0, kInexactKinds) &&
-         c.Require(a.rank() >= 2 && a.dim(a.rank() - 1) == a.dim(a.rank() - 2),
-                   "needs square matrices, but has ", a);
+         c.Require(a.rank() >= 2, "needs square matrices, but has ", a) &&
+         c.RequireSizes(0, {a.rank() - 1}, {a.dim(a.rank() - 2)}, "needs square matrices, but has ",
+                        a);
 }
 
 bool OperandsMatch(Checker& c, const Shape& model) {
@@ -141,7 +145,8 @@ Inferred InferMap(Checker& c) {
   std::vector<Shape> scalars;
   for (const Instruction* operand : c.operands()) scalars.emplace_back(operand->type());
   const Shape& result = c.instruction().callees[0]->root->shape;
-  if (!c.HasOperandsAtLeast(1) || !c.HaveSameDims(c.operands()) || !c.CalleeTakes(0, scalars) ||
+  if (!c.HasOperandsAtLeast(1) || !c.HaveSameDims(c.operands().size()) ||
+      !c.CalleeTakes(0, scalars) ||
       !c.Require(result.is_array() && result.rank() == 0,
                  "needs a scalar from its computation, which returns ", result)) {
     return {};
@@ -190,7 +195,7 @@ Inferred InferDot(Checker& c) {
   }
   const Dims lhs_kept = Joined(dims.lhs_batch, OtherDims(lhs.rank(), lhs_paired));
   const Dims rhs_kept = OtherDims(rhs.rank(), rhs_paired);
-  return ProductOf(c, Joined(Pick(lhs.dims(), lhs_kept), Pick(rhs.dims(), rhs_kept)));
+  return ProductOf(c, JoinedSizes(Pick(lhs.dims(), lhs_kept), Pick(rhs.dims(), rhs_kept)));
 }
 
 Inferred InferConvolution(Checker& c) {
@@ -203,22 +208,22 @@ Inferred InferConvolution(Checker& c) {
     }
   }
   if (!c.Require(rank >= 2, "needs a batch and a feature dimension")) return {};
-  const Dims input = Pick(c.operand(0).dims(), dims.input);
-  const Dims kernel = Pick(c.operand(1).dims(), dims.kernel);
-  const auto splits = [&](int64_t groups, int64_t size, const char* what) {
-    return c.Require(groups > 0 && size % groups == 0, "cannot split ", size, what, " into ",
+  const Extents input = Pick(c.operand(0).dims(), dims.input);
+  const Extents kernel = Pick(c.operand(1).dims(), dims.kernel);
+  const auto splits = [&](int64_t groups, Extent size, const char* what) {
+    return c.Require(groups > 0 && IsMultiple(size, groups), "cannot split ", size, what, " into ",
                      groups, " groups");
   };
-  const auto positions = WindowPositions(c, dims.window, Dims(llvm::drop_begin(input, 2)));
+  const auto positions = WindowPositions(c, dims.window, Extents(llvm::drop_begin(input, 2)));
   if (!positions || !splits(dims.feature_groups, input[1], " input features") ||
       !splits(dims.feature_groups, kernel[0], " output features") ||
       !splits(dims.batch_groups, input[0], " batch elements") ||
       !splits(dims.batch_groups, kernel[0], " output features") ||
       !c.Require(dims.feature_groups == 1 || dims.batch_groups == 1,
                  "has both feature groups and batch groups") ||
-      !c.Require(input[1] / dims.feature_groups == kernel[1], "has ",
-                 input[1] / dims.feature_groups, " input features a group, but its kernel takes ",
-                 kernel[1])) {
+      !c.RequireSizes(0, {dims.input[1]}, {kernel[1] * dims.feature_groups}, "has ",
+                      FloorDiv(input[1], dims.feature_groups),
+                      " input features a group, but its kernel takes ", kernel[1])) {
     return {};
   }
   for (const auto [dim, size] : llvm::zip(dims.window.dims, llvm::drop_begin(kernel, 2))) {
@@ -227,8 +232,9 @@ Inferred InferConvolution(Checker& c) {
       return {};
     }
   }
-  const Dims labelled = Joined({input[0] / dims.batch_groups, kernel[0]}, *positions);
-  Dims sizes(rank);
+  const Extents labelled =
+      JoinedSizes({FloorDiv(input[0], dims.batch_groups), kernel[0]}, *positions);
+  Extents sizes(rank);
   for (const auto [dim, size] : llvm::zip(dims.output, labelled)) sizes[dim] = size;
   return ProductOf(c, sizes);
 }
@@ -237,8 +243,8 @@ Inferred InferSort(Checker& c) {
   std::vector<Shape> pairs;
   for (const Instruction* operand : c.operands())
     pairs.insert(pairs.end(), 2, Shape(operand->type()));
-  if (!c.HasOperandsAtLeast(1) || !c.HaveSameDims(c.operands()) || !c.NamesOneDimOf(c.operand(0)) ||
-      !c.CalleeIs(0, pairs, Shape(ElementType::kPred))) {
+  if (!c.HasOperandsAtLeast(1) || !c.HaveSameDims(c.operands().size()) ||
+      !c.NamesOneDimOf(c.operand(0)) || !c.CalleeIs(0, pairs, Shape(ElementType::kPred))) {
     return {};
   }
   return ResultsLike(c.operands(), c.operand(0).dims());
@@ -246,15 +252,16 @@ Inferred InferSort(Checker& c) {
 
 Inferred InferTopK(Checker& c) {
   const std::vector<Shape>& results = c.declared().elements();
-  Dims sizes = c.operand(0).dims();
+  Extents sizes = c.operand(0).dims();
   if (!c.OperandHasKind(0, kAllKinds & ~kComplexKind) ||
       !c.Require(!sizes.empty(), "needs an operand with a dimension") ||
       !c.Require(!results.empty() && results[0].rank() > 0, "is declared as ", c.declared(),
                  ", but gives a tuple of values and indices")) {
     return {};
   }
-  const int64_t k = results[0].dims().back();
-  if (!c.Require(k >= 0 && k <= sizes.back(), "asks for ", k, " of ", sizes.back(), " elements")) {
+  const Extent k = results[0].dims().back();
+  if (!c.Require(k.max() >= 0, "asks for ", k, " elements") ||
+      !c.RequireAtMost(k, sizes.back(), "asks for ", k, " of ", sizes.back(), " elements")) {
     return {};
   }
   sizes.back() = k;
@@ -268,7 +275,7 @@ Inferred InferBatchNorm(Checker& c) {
       !c.AreDims("feature_index", {feature_dim}, operand.rank())) {
     return {};
   }
-  const Shape features = operand.WithDims(operand.dim(feature_dim));
+  const Shape features = operand.WithDims({operand.dim(feature_dim)});
   for (size_t i = 1; i < c.operands().size(); ++i) {
     const bool is_gradient = c.instruction().Is(Opcode::kBatchNormGrad) && i == 4;
     if (!c.OperandIs(i, is_gradient ? operand : features)) return {};
@@ -287,7 +294,7 @@ Inferred InferTriangularSolve(Checker& c) {
   const Shape& b = c.operand(1);
   if (!IsSquareMatrices(c) || !c.Covers("right-hand side", b.dims().size(), a)) return {};
   const int64_t free_dim = a.rank() - (c.instruction().Get<Triangle>().left_side ? 1 : 2);
-  Dims sizes = a.dims();
+  Extents sizes = a.dims();
   sizes[free_dim] = b.dim(free_dim);
   if (!c.OperandIs(1, a.WithDims(sizes))) return {};
   return b;
@@ -305,10 +312,11 @@ Inferred InferFft(Checker& c) {
     return {};
   }
   const ElementType part = RealType(operand.type());
-  Dims sizes = Joined(Dims(operand.dims().begin(), operand.dims().end() - lengths.size()), lengths);
+  Extents sizes =
+      JoinedSizes(Extents(operand.dims().begin(), operand.dims().end() - lengths.size()), lengths);
   const bool is_real = type == FftType::kRfft || type == FftType::kIrfft;
   const Shape signal(is_real ? part : operand.type(), sizes);
-  if (is_real && sizes.back() > 0) sizes.back() = sizes.back() / 2 + 1;
+  if (is_real && lengths.back() > 0) sizes.back() = lengths.back() / 2 + 1;
   const Shape spectrum(ComplexType(part), sizes);
   if (!c.OperandIs(0, type == FftType::kIrfft ? spectrum : signal)) return {};
   return type == FftType::kIrfft ? signal : spectrum;
@@ -327,7 +335,7 @@ Inferred InferRng(Checker& c) {
 Inferred InferRngBitGenerator(Checker& c) {
   const Shape& state = c.operand(0);
   const std::vector<Shape>& results = c.declared().elements();
-  if (!c.Require(state == Shape(ElementType::kU64, 2) || state == Shape(ElementType::kU64, 3),
+  if (!c.Require(state == Shape(ElementType::kU64, {2}) || state == Shape(ElementType::kU64, {3}),
                  "needs a state of u64[2] or u64[3], but has ", state) ||
       !c.Require(
           results.size() == 2 && (IsInteger(results[1].type()) || IsFloat(results[1].type())),

@@ -296,7 +296,8 @@ const Type* Entries::ReadTensor(Cursor& in, bool has_encoding) {
       return none_;
     }
   }
-  return tree_.Add((has_encoding ? EncodedTensorOf : TensorOf)(*ReadType(in), std::move(dims)));
+  const Type* element = ReadType(in);
+  return tree_.Add(has_encoding ? EncodedTensorOf(dims) : TensorOf(*element, std::move(dims)));
 }
 
 const Type* Entries::ReadFunction(Cursor& in) {

@@ -6,17 +6,23 @@
 
 #include "compiler/eval/evaluator.h"
 #include "compiler/hlo/verify/shape_inference.h"
+#include "compiler/stablehlo/convert/declared_shapes.h"
 #include "compiler/stablehlo/tree/elements.h"
 
 namespace hlo2cpp::stablehlo {
 namespace {
 
+bool IsIntegerConstant(const Instruction* op) {
+  return op->literal() != nullptr && op->shape.rank() == 0 &&
+         (IsInteger(op->type()) || op->type() == ElementType::kPred);
+}
+
 // Arithmetic on known integers is done at once, so that what JAX works out from its global
 // constants, such as the branch for this platform, is known too.
 Instructions ConvertElementwise(Op& op, Attributes attributes) {
   Instructions results = op.Emit(std::move(attributes));
-  const auto is_known = [](const Instruction* x) { return KnownInteger(*x).has_value(); };
-  if (results.size() != 1 || !llvm::all_of(op.operands(), is_known)) return results;
+
+  if (results.size() != 1 || !llvm::all_of(op.operands(), IsIntegerConstant)) return results;
   const Instruction& result = *results[0];
   llvm::Expected<Shape> inferred = InferShape(result);
   // The verifier reports any fault later.
@@ -46,7 +52,8 @@ Instructions ConvertConstant(Op& op) {
   }
   const Shape shape = op.ResultShape();
   const Shape given = op.converter().ShapeOf(*value->type, op.operation().location);
-  if (!op.Require(given == shape, "is declared as ", shape, ", but its value is ", given))
+  if (!op.Require(given == shape && !HasDynamicSize(shape), "is declared as ", shape,
+                  ", but its value is ", given))
     return {};
   Builder& b = op.builder();
   if (value->Is(Attribute::Kind::kNumber)) return {b.SplatBits(shape, value->bits)};
@@ -71,12 +78,13 @@ Instructions ConvertBroadcastInDim(Op& op) {
   return BroadcastToResult(op, op.Integers("broadcast_dimensions"));
 }
 
-// For an op whose last operand repeats the sizes of its result, which are static here.
-template <Instructions (*kConvert)(Op&)>
-Instructions WithoutSizes(Op& op) {
-  if (!op.Require(!op.operands().empty(), "needs its sizes as an operand")) return {};
-  op.operands().pop_back();
-  return kConvert(op);
+Instructions ConvertReshape(Op& op) {
+  if (!op.MapsArrays(1)) return {};
+  const Extent given = op.OperandShape(0).element_count();
+  const Extent wanted = op.ResultShape().element_count();
+  if (given != wanted && MayBeEqual({given}, {wanted}))
+    op.operands() = {op.Conform(op.builder().Reshape(op.operands()[0], {given}), {wanted})};
+  return op.Emit();
 }
 
 Instructions ConvertIota(Op& op) { return op.Emit(Dimensions{{op.Integer("iota_dimension")}}); }
@@ -89,21 +97,21 @@ Instructions ConvertTupleElement(Op& op) { return op.Emit(TupleIndex{op.Integer(
 Instructions ConvertCholesky(Op& op) { return op.Emit(Triangle{op.Flag("lower")}); }
 
 Instructions ConvertSlice(Op& op) {
-  const Dims starts = op.Integers("start_indices");
-  return op.Emit(SliceBounds{starts, op.Integers("limit_indices", starts.size()),
+  const Extents starts = op.Sizes("start_indices");
+  return op.Emit(SliceBounds{starts, op.Sizes("limit_indices", starts.size()),
                              op.Integers("strides", starts.size())});
 }
 
 Instructions ConvertDynamicSlice(Op& op) {
-  const Dims sizes = op.Integers("slice_sizes");
+  const Extents sizes = op.Sizes("slice_sizes");
   const Shape shape = op.ResultShape();
   op.Require(sizes == shape.dims(), "is declared as ", shape, ", but asks for the sizes ", sizes);
   return op.Emit();
 }
 
 Instructions ConvertPad(Op& op) {
-  const Dims low = op.Integers("edge_padding_low");
-  return op.Emit(Padding{low, op.Integers("edge_padding_high", low.size()),
+  const Extents low = op.Sizes("edge_padding_low");
+  return op.Emit(Padding{low, op.Sizes("edge_padding_high", low.size()),
                          op.Integers("interior_padding", low.size())});
 }
 
@@ -111,7 +119,7 @@ Instructions ConvertGather(Op& op) {
   return op.Emit(IndexingDims{op.Integers("offset_dims"), op.Integers("collapsed_slice_dims"),
                               op.Integers("start_index_map"), op.Integers("operand_batching_dims"),
                               op.Integers("start_indices_batching_dims"),
-                              op.Integer("index_vector_dim", 0), op.Integers("slice_sizes")});
+                              op.Integer("index_vector_dim", 0), op.Sizes("slice_sizes")});
 }
 
 Instructions ConvertDotGeneral(Op& op) {
@@ -150,26 +158,6 @@ Instructions ConvertConvolution(Op& op) {
   return op.Emit(std::move(dims));
 }
 
-Instructions ConvertDynamicConvolution(Op& op) {
-  op.TakeOperandsAs({"padding"});
-  return ConvertConvolution(op);
-}
-
-Instructions ConvertDynamicGather(Op& op) {
-  op.TakeOperandsAs({"slice_sizes"});
-  return ConvertGather(op);
-}
-
-Instructions ConvertDynamicPad(Op& op) {
-  op.TakeOperandsAs({"edge_padding_low", "edge_padding_high", "interior_padding"});
-  return ConvertPad(op);
-}
-
-Instructions ConvertRealDynamicSlice(Op& op) {
-  op.TakeOperandsAs({"start_indices", "limit_indices", "strides"});
-  return ConvertSlice(op);
-}
-
 Instructions ConvertReducePrecision(Op& op) {
   return op.Emit(Precision{op.Integer("exponent_bits"), op.Integer("mantissa_bits")});
 }
@@ -189,6 +177,7 @@ Instructions ConvertBatchNorm(Op& op) {
 
 Instructions ConvertRng(Op& op) {
   constexpr llvm::StringLiteral kNames[] = {"UNIFORM", "NORMAL"};
+  op.TakeOperandAsSizesOf(0);
   return op.Emit(Rng{static_cast<Distribution>(op.Choice("rng_distribution", kNames))});
 }
 
@@ -259,12 +248,6 @@ constexpr Row kArrayOps[] = {
     {"stablehlo.count_leading_zeros", Opcode::kCountLeadingZeros},
     {"stablehlo.divide", Opcode::kDivide, ConvertArithmetic},
     {"stablehlo.dot_general", Opcode::kDot, ConvertDotGeneral},
-    {"stablehlo.dynamic_broadcast_in_dim", Opcode::kBroadcast, WithoutSizes<ConvertBroadcastInDim>},
-    {"stablehlo.dynamic_conv", Opcode::kConvolution, ConvertDynamicConvolution},
-    {"stablehlo.dynamic_gather", Opcode::kGather, ConvertDynamicGather},
-    {"stablehlo.dynamic_iota", Opcode::kIota, WithoutSizes<ConvertIota>},
-    {"stablehlo.dynamic_pad", Opcode::kPad, ConvertDynamicPad},
-    {"stablehlo.dynamic_reshape", Opcode::kReshape, WithoutSizes<ConvertPlain>},
     {"stablehlo.dynamic_slice", Opcode::kDynamicSlice, ConvertDynamicSlice},
     {"stablehlo.dynamic_update_slice", Opcode::kDynamicUpdateSlice},
     {"stablehlo.exp2", Opcode::kExp2},
@@ -295,13 +278,12 @@ constexpr Row kArrayOps[] = {
     {"stablehlo.popcnt", Opcode::kPopcnt},
     {"stablehlo.power", Opcode::kPower},
     {"stablehlo.real", Opcode::kReal},
-    {"stablehlo.real_dynamic_slice", Opcode::kSlice, ConvertRealDynamicSlice},
     {"stablehlo.reduce_precision", Opcode::kReducePrecision, ConvertReducePrecision},
     {"stablehlo.remainder", Opcode::kRemainder, ConvertArithmetic},
     {"stablehlo.replica_id", Opcode::kReplicaId},
-    {"stablehlo.reshape", Opcode::kReshape},
+    {"stablehlo.reshape", Opcode::kReshape, ConvertReshape},
     {"stablehlo.reverse", Opcode::kReverse, ConvertReverse},
-    {"stablehlo.rng", Opcode::kRng, WithoutSizes<ConvertRng>},
+    {"stablehlo.rng", Opcode::kRng, ConvertRng},
     {"stablehlo.rng_bit_generator", Opcode::kRngBitGenerator, ConvertRngBits},
     {"stablehlo.round_nearest_afz", Opcode::kRoundNearestAfz},
     {"stablehlo.round_nearest_even", Opcode::kRoundNearestEven},
@@ -327,14 +309,16 @@ constexpr Row kArrayOps[] = {
 
 llvm::ArrayRef<Row> ArrayOpRows() { return kArrayOps; }
 
-Instruction* BroadcastInDim(Op& op, Instruction* operand, const Dims& sizes, const Dims& dims) {
+Instruction* BroadcastInDim(Op& op, Instruction* operand, const Extents& sizes, const Dims& dims) {
   const Shape& shape = operand->shape;
-  Dims kept_sizes, kept_dims;
+  Extents matched = shape.dims(), kept_sizes;
+  Dims kept_dims;
   bool fits = dims.size() == shape.dims().size();
-  for (const auto [size, dim] : llvm::zip(shape.dims(), dims)) {
+  for (auto [size, dim] : llvm::zip(matched, dims)) {
     fits = fits && dim >= 0 && dim < static_cast<int64_t>(sizes.size()) &&
-           llvm::count(dims, dim) == 1 && (size == sizes[dim] || size == 1);
-    if (!fits || size != sizes[dim]) continue;
+           llvm::count(dims, dim) == 1 && (size == 1 || MayBeEqual({size}, {sizes[dim]}));
+    if (!fits || (size == 1 && sizes[dim] != 1)) continue;
+    size = sizes[dim];
     kept_sizes.push_back(size);
     kept_dims.push_back(dim);
   }
@@ -342,6 +326,7 @@ Instruction* BroadcastInDim(Op& op, Instruction* operand, const Dims& sizes, con
                   " along the dimensions ", dims)) {
     return nullptr;
   }
+  operand = op.Conform(operand, matched);
   Builder& b = op.builder();
   return b.Broadcast(b.Reshape(operand, kept_sizes), sizes, kept_dims);
 }
@@ -353,10 +338,10 @@ Instructions BroadcastToResult(Op& op, const Dims& dims) {
   return {BroadcastInDim(op, op.operands()[0], shape.dims(), dims)};
 }
 
-Window ReadWindow(Op& op, const Dims& sizes, const WindowAttributes& names) {
+Window ReadWindow(Op& op, const Extents& sizes, const WindowAttributes& names) {
   const size_t rank = sizes.size();
   const Dims strides = op.Integers("window_strides", rank, 1);
-  const Dims padding = op.Integers("padding", 2 * rank, 0);
+  const Extents padding = op.Sizes("padding", 2 * rank, 0);
   const Dims base_dilations = op.Integers(names.base_dilations, rank, 1);
   const Dims window_dilations = op.Integers(names.window_dilations, rank, 1);
   const Dims reversal = op.Integers(names.reversal, rank, 0);

@@ -8,9 +8,9 @@
 
 namespace hlo2cpp::stablehlo {
 
-// Dimension `i` of `operand` becomes dimension `dims[i]` of `sizes`. Unlike in HLO, one of size 1
-// may grow. Null after an error.
-Instruction* BroadcastInDim(Op& op, Instruction* operand, const Dims& sizes, const Dims& dims);
+// Dimension `i` of `operand` becomes dimension `dims[i]` of `sizes`. Unlike in HLO, one whose size
+// is always 1 may grow. Null after an error.
+Instruction* BroadcastInDim(Op& op, Instruction* operand, const Extents& sizes, const Dims& dims);
 // Likewise, from the op's only operand to its result.
 Instructions BroadcastToResult(Op& op, const Dims& dims);
 
@@ -20,7 +20,7 @@ struct WindowAttributes {
   llvm::StringRef window_dilations = {};
   llvm::StringRef reversal = {};
 };
-Window ReadWindow(Op& op, const Dims& sizes, const WindowAttributes& names);
+Window ReadWindow(Op& op, const Extents& sizes, const WindowAttributes& names);
 
 }  // namespace hlo2cpp::stablehlo
 

@@ -109,7 +109,7 @@ class ConfigPrinter {
   // `position` is the row-major position within the dimensions before `dim`.
   void PrintRows(const Literal& values, int64_t dim, int64_t position) {
     if (dim == values.shape().rank()) return PrintElement(values, position);
-    const int64_t size = values.shape().dim(dim);
+    const int64_t size = values.dims()[dim];
     out_ << '[';
     for (int64_t i = 0; i < size && Spend(sizeof(double)); ++i) {
       if (i > 0) out_ << ", ";

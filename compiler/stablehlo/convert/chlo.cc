@@ -1,7 +1,10 @@
 // The ops of CHLO, which frameworks leave in StableHLO until they serialize it.
 
+#include <algorithm>
+
 #include "compiler/passes/rewriting/expression.h"
 #include "compiler/stablehlo/convert/array_ops.h"
+#include "compiler/stablehlo/convert/declared_shapes.h"
 #include "compiler/stablehlo/convert/op.h"
 #include "compiler/stablehlo/convert/special_functions.h"
 
@@ -12,13 +15,14 @@ namespace {
 bool TakesAlike(Op& op, size_t count, TypeKinds kinds) {
   if (!op.MapsArrays(count)) return false;
   const Shape& shape = op.OperandShape(0);
+  op.operands().back() = op.Conform(op.operands().back(), shape.dims());
   return op.Require((Info(shape.type()).kind & kinds) != 0, "cannot take ", shape) &&
          op.Require(op.OperandShape(count - 1) == shape, "needs operands of one shape, but has ",
                     shape, " and ", op.OperandShape(count - 1));
 }
 
 Instructions Give(Op& op, Expr result) {
-  const Shape declared = op.ResultShape();
+  const Shape declared = FilledIn(op.ResultShape(), result.shape());
   op.Require(result.shape() == declared, "is declared as ", declared, ", but gives ",
              result.shape());
   return {result.get()};
@@ -67,10 +71,15 @@ Expr IsPositiveInfinity(Expr x) { return x == kInfinity; }
 Expr IsNegativeInfinity(Expr x) { return x == -kInfinity; }
 
 Instructions ConvertTopK(Op& op) {
-  const int64_t k = op.Integer("k");
+  const Extent k = op.HasTaken("k") ? op.Sizes("k", 1)[0] : op.Integer("k");
   if (!op.MapsArrays(1, 2)) return {};
-  const Dims sizes = op.ResultShape().elements()[0].dims();
-  op.Require(!sizes.empty() && sizes.back() == k, "gives the sizes ", sizes, ", but its k is ", k);
+  Extents sizes = op.ResultShape().elements()[0].dims();
+  if (!sizes.empty() && sizes.back() == kDynamicSize) sizes.back() = k;
+  if (!op.Require(!sizes.empty() && sizes.back() == k, "gives the sizes ", sizes, ", but its k is ",
+                  k))
+    return {};
+  if (op.converter().has_dynamic_sizes())
+    op.SetResultSizes(0, FilledIn(Shape(ElementType::kS32, sizes), op.OperandShape(0)).dims());
   return op.Emit(TopKOrder{op.Integer("largest", 1) != 0});
 }
 
@@ -88,15 +97,24 @@ Instructions ConvertConstantLike(Op& op) {
 // says otherwise.
 Instructions ConvertBroadcasting(Op& op) {
   if (!op.MapsArrays(op.operands().size())) return {};
-  const Shape shape = op.ResultShape();
+  Extents sizes = op.ResultShape().dims();
   const Dims given = op.Integers("broadcast_dimensions");
-  for (Instruction*& operand : op.operands()) {
-    const int64_t missing = shape.rank() - operand->shape.rank();
-    Dims dims = AllDims(operand->shape.rank());
+  const auto dims_of = [&](const Shape& operand) {
+    const int64_t missing = static_cast<int64_t>(sizes.size()) - operand.rank();
+    Dims dims = AllDims(operand.rank());
     for (int64_t& dim : dims) dim += missing;
-    operand =
-        BroadcastInDim(op, operand, shape.dims(), missing > 0 && !given.empty() ? given : dims);
+    return missing > 0 && !given.empty() ? given : dims;
+  };
+  for (const Instruction* operand : op.operands()) {
+    const Dims dims = dims_of(operand->shape);
+    for (const auto [dim, size] : llvm::zip(dims, operand->shape.dims())) {
+      if (static_cast<size_t>(dim) < sizes.size() && sizes[dim] == kDynamicSize && size != 1)
+        sizes[dim] = size;
+    }
   }
+  std::replace(sizes.begin(), sizes.end(), Extent(kDynamicSize), Extent(1));
+  for (Instruction*& operand : op.operands())
+    operand = BroadcastInDim(op, operand, sizes, dims_of(operand->shape));
   const std::string name = op.operation().name.split('_').second.str();
   const Row* row = FindRow("stablehlo." + name);
   return op.ConvertAs(row != nullptr ? *row : *FindRow("chlo." + name));

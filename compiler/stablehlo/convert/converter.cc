@@ -8,7 +8,8 @@
 #include "compiler/stablehlo/convert/op.h"
 #include "compiler/stablehlo/convert/places.h"
 #include "compiler/stablehlo/tree/elements.h"
-#include "llvm/ADT/SetVector.h"
+
+#include "compiler/stablehlo/convert/declared_shapes.h"
 
 namespace hlo2cpp::stablehlo {
 namespace {
@@ -37,19 +38,6 @@ Instruction* FindVisible(const Scope* scope, const Value* value) {
   return nullptr;
 }
 
-void AddCaptures(const Scope& scope, llvm::ArrayRef<Region> regions,
-                 llvm::SetVector<const Value*>& captures) {
-  for (const Region& region : regions) {
-    for (const Operation& op : region.operations) {
-      for (const Value* operand : op.operands) {
-        const Instruction* outside = FindVisible(&scope, operand);
-        if (outside != nullptr && !IsConstant(*outside)) captures.insert(operand);
-      }
-      AddCaptures(scope, op.regions, captures);
-    }
-  }
-}
-
 }  // namespace
 
 Scope::Scope(std::string name, Location location, const Scope* outer)
@@ -59,11 +47,13 @@ Scope::Scope(std::string name, Location location, const Scope* outer)
 }
 
 Converter::Converter(const Functions& functions, llvm::ArrayRef<std::string> ignored_attributes,
-                     size_t file_size, Module& module)
+                     size_t file_size, bool has_dynamic_sizes, Module& module)
     : functions_(functions),
       ignored_attributes_(ignored_attributes),
       budget_(kLeastBudget + kBudgetForEachByte * file_size),
-      module_(module) {}
+      has_dynamic_sizes_(has_dynamic_sizes),
+      module_(module),
+      assertions_(module.size_assertions) {}
 
 bool Converter::IsIgnored(llvm::StringRef attribute) const {
   return llvm::is_contained(ignored_attributes_, attribute);
@@ -100,9 +90,7 @@ std::string Converter::Numbered(llvm::StringRef stem) {
 Shape Converter::ShapeOf(const Type& type, Location location, int64_t depth) {
   switch (type.kind) {
     case Type::Kind::kArray:
-      if (!llvm::is_contained(type.dims, kDynamicSize)) return Shape(type.element, type.dims);
-      errors_.FailAt(location, syntax::WhyDynamicShapesAreUnsupported());
-      break;
+      return Shape(type.element, type.dims);
     case Type::Kind::kTuple: {
       if (depth == kMaxNesting) errors_.FailAt(location, "tuples nest more than ", depth, " deep");
       if (!Spend(type.members.size() * sizeof(Shape), location)) break;
@@ -137,15 +125,36 @@ bool Converter::Spend(size_t bytes, Location location) {
   return !failed();
 }
 
+Instruction* Converter::Conform(Scope& scope, Instruction* array, const Extents& sizes,
+                                llvm::StringRef user, const Origin& origin) {
+  const Extents& own = array->shape.dims();
+  if (own == sizes || !MayBeEqual(own, sizes)) return array;
+  for (const auto [size, wanted] : llvm::zip(own, sizes))
+    assertions_.Add({size, wanted, /*is_equality=*/true, ReasonFor(user, origin)});
+  Origin renamed = origin;
+  renamed.name = Numbered("same_size");
+  scope.builder.set_origin(std::move(renamed));
+  return scope.builder.Add(Opcode::kSlice, array->shape.WithDims(sizes), array,
+                           SliceBounds{Extents(sizes.size()), sizes, Dims(sizes.size(), 1)});
+}
+
+bool Converter::IsCopiedIntoRegions(const Instruction& instruction) const {
+  if (IsConstant(instruction)) return true;
+  const std::optional<KnownArray> known = arithmetic_.Find(instruction);
+  return has_dynamic_sizes_ && known && known->is_plain;
+}
+
 Instruction* Converter::Lookup(Scope& scope, const Value* value, Location location) {
   if (Instruction* own = scope.values.lookup(value)) return own;
   const Instruction* outside = FindVisible(scope.outer, value);
   if (outside == nullptr) {
     errors_.FailAt(location, "an operand is used before it is defined");
-  } else if (!IsConstant(*outside)) {
+  } else if (!IsCopiedIntoRegions(*outside)) {
     errors_.FailAt(
         location, Quoted{outside->name()}, " is used within a region that is applied ",
         "to each element, which is supported only for a constant; pass it as an operand");
+  } else if (!IsConstant(*outside)) {
+    return scope.values[value] = arithmetic_.Rebuild(scope.builder, *outside);
   } else {
     Instructions scalar;
     for (const Instruction* each : outside->operands) scalar = {scope.builder.Clone(*each, {})};
@@ -154,7 +163,21 @@ Instruction* Converter::Lookup(Scope& scope, const Value* value, Location locati
   return nullptr;
 }
 
-std::vector<const Value*> Converter::Captures(const Scope& scope, llvm::ArrayRef<Region> regions) {
+void Converter::AddCaptures(const Scope& scope, llvm::ArrayRef<Region> regions,
+                            llvm::SetVector<const Value*>& captures) const {
+  for (const Region& region : regions) {
+    for (const Operation& op : region.operations) {
+      for (const Value* operand : op.operands) {
+        const Instruction* outside = FindVisible(&scope, operand);
+        if (outside != nullptr && !IsCopiedIntoRegions(*outside)) captures.insert(operand);
+      }
+      AddCaptures(scope, op.regions, captures);
+    }
+  }
+}
+
+std::vector<const Value*> Converter::Captures(const Scope& scope,
+                                              llvm::ArrayRef<Region> regions) const {
   llvm::SetVector<const Value*> captures;
   AddCaptures(scope, regions, captures);
   return {captures.begin(), captures.end()};
@@ -173,13 +196,9 @@ Instructions Converter::Inline(Scope& scope, const Operation& owner, const Regio
   }
   if (failed()) return {};
 
-  for (const auto [value, argument] : llvm::zip(region.arguments, arguments)) {
-    scope.values[value] = argument;
-  }
   ++depth_;
-  for (size_t i = 0; i + 1 < region.operations.size() && !failed(); ++i) {
-    ConvertOp(scope, region.operations[i]);
-  }
+  ConvertOps(scope, region.arguments, arguments,
+             llvm::ArrayRef<Operation>(region.operations).drop_back());
   --depth_;
   const Operation& last = region.operations.back();
   Instructions results;
@@ -187,11 +206,15 @@ Instructions Converter::Inline(Scope& scope, const Operation& owner, const Regio
   return failed() ? Instructions() : results;
 }
 
-void Converter::ConvertOp(Scope& scope, const Operation& operation) {
-  Op op(*this, scope, operation);
-  const Instructions results = op.Convert();
-  for (const auto [value, result] : llvm::zip(operation.results, results)) {
-    scope.values[value] = result;
+void Converter::ConvertOps(Scope& scope, llvm::ArrayRef<const Value*> arguments,
+                           Builder::Operands instructions, llvm::ArrayRef<Operation> operations) {
+  for (const auto [value, argument] : llvm::zip(arguments, instructions))
+    scope.values[value] = argument;
+  for (const Operation& operation : operations) {
+    if (failed()) return;
+    const Instructions results = Op(*this, scope, operation).Convert();
+    for (const auto [value, result] : llvm::zip(operation.results, results))
+      scope.values[value] = result;
   }
 }
 
@@ -210,29 +233,43 @@ Computation* Converter::ConvertRegion(const Scope& outer, const Operation& owner
     scope.builder.set_origin(
         {Numbered("Arg_" + std::to_string(parameters.size())), owner.location, {}});
     parameters.push_back(scope.builder.Parameter(ShapeOf(*argument->type, owner.location)));
+    if (HasDynamicSize(parameters.back()->shape))
+      errors_.FailAt(owner.location, syntax::WhyDynamicShapesAreUnsupported());
   }
   return Finish(scope, Inline(scope, owner, region, parameters));
 }
 
+const Function* Converter::FindFunction(const Operation& caller, llvm::StringRef name) {
+  const Function* function = functions_.Find(name);
+  if (function == nullptr)
+    errors_.FailAt(caller.location, "the module does not define the function ", Quoted{name});
+  return function;
+}
+
+bool Converter::IsKnownGlobal(const Function& function, Builder::Operands operands,
+                              size_t i) const {
+  return i < operands.size() && !function.GlobalConstantAt(i).empty() &&
+         IsInteger(operands[i]->type()) && arithmetic_.FindScalar(*operands[i]);
+}
+
 Computation* Converter::ConvertCallee(const Operation& caller, llvm::StringRef name,
                                       Instructions& operands) {
-  const Function* function = functions_.Find(name);
-  if (function == nullptr) {
-    errors_.FailAt(caller.location, "the module does not define the function ", Quoted{name});
-    return nullptr;
-  }
+  const Function* function = FindFunction(caller, name);
+  if (function == nullptr) return nullptr;
   Specialization specialization{function, {}};
-  std::vector<std::optional<int64_t>>& known = specialization.second;
-  known.resize(function->body().arguments.size());
-  if (!Spend(known.size() * sizeof(known[0]), caller.location)) return nullptr;
   Instructions passed;
   for (size_t i = 0; i < operands.size(); ++i) {
-    const bool is_global = i < known.size() && !function->GlobalConstantAt(i).empty();
-    if (is_global) known[i] = KnownInteger(*operands[i]);
-    if (!is_global || !known[i]) passed.push_back(operands[i]);
+    std::string& key = specialization.second.emplace_back();
+    if (i < function->body().arguments.size() && IsKnownGlobal(*function, operands, i)) {
+      key = arithmetic_.FindScalar(*operands[i])->ToString();
+    } else {
+      if (has_dynamic_sizes_) key = operands[i]->shape.ToString();
+      passed.push_back(operands[i]);
+    }
+    if (!Spend(sizeof(std::string) + key.size(), caller.location)) return nullptr;
   }
   const auto [callee, is_new] = callees_.try_emplace(specialization);
-  if (is_new) callee->second = ConvertFunction(specialization, operands);
+  if (is_new) callee->second = ConvertFunction(*function, operands);
   if (callee->second == nullptr) {
     errors_.FailAt(caller.location, "function ", Quoted{name},
                    " calls itself, which is not supported");
@@ -241,19 +278,26 @@ Computation* Converter::ConvertCallee(const Operation& caller, llvm::StringRef n
   return callee->second;
 }
 
-Computation* Converter::ConvertFunction(const Specialization& specialization,
-                                        Builder::Operands operands) {
-  const auto& [function, known] = specialization;
-  const Location location = function->op().location;
-  Scope scope(Numbered(function->name()), location, nullptr);
+Computation* Converter::ConvertFunction(const Function& function, Builder::Operands operands) {
+  const Location location = function.op().location;
+  Scope scope(Numbered(function.name()), location, nullptr);
   Instructions arguments;
-  for (const Value* argument : function->body().arguments) {
+  for (const Value* argument : function.body().arguments) {
     const size_t i = arguments.size();
     scope.builder.set_origin({Numbered("Arg_" + std::to_string(i)), location, {}});
-    arguments.push_back(known[i] ? scope.builder.Clone(*operands[i], {})
-                                 : scope.builder.Parameter(ShapeOf(*argument->type, location)));
+    if (!Spend(sizeof(Instruction), location)) return nullptr;
+    if (IsKnownGlobal(function, operands, i)) {
+      arguments.push_back(arithmetic_.Rebuild(scope.builder, *operands[i]));
+      continue;
+    }
+    Shape shape = ShapeOf(*argument->type, location);
+    if (i < operands.size()) shape = FilledIn(shape, operands[i]->shape);
+    if (HasDynamicSize(shape))
+      errors_.FailAt(location, "no size is given for argument ", i, " of ",
+                     Quoted{function.name()});
+    arguments.push_back(scope.builder.Parameter(std::move(shape)));
   }
-  return Finish(scope, InlineFunction(scope, *function, arguments));
+  return Finish(scope, InlineFunction(scope, function, arguments));
 }
 
 Instructions Converter::InlineFunction(Scope& scope, const Function& function,
@@ -267,19 +311,13 @@ Instructions Converter::InlineFunction(Scope& scope, const Function& function,
                    Counted{results.size(), "result"}, ", but declares ", declared.size());
   }
   for (const auto [result, type] : llvm::zip(results, declared)) {
-    if (const Shape shape = ShapeOf(*type, location); shape != result->shape) {
+    if (const Shape shape = FilledIn(ShapeOf(*type, location), result->shape);
+        shape != result->shape) {
       errors_.FailAt(location, "function ", Quoted{function.name()}, " returns ", result->shape,
                      " where it declares ", shape);
     }
   }
   return results;
-}
-
-std::optional<int64_t> KnownInteger(const Instruction& instruction) {
-  const Literal* literal = instruction.literal();
-  if (literal == nullptr || literal->shape().rank() != 0) return std::nullopt;
-  if (!IsInteger(literal->type()) && literal->type() != ElementType::kPred) return std::nullopt;
-  return literal->GetInteger(0);
 }
 
 }  // namespace hlo2cpp::stablehlo

@@ -3,6 +3,7 @@
 #include <string>
 
 #include "compiler/stablehlo/convert/array_ops.h"
+#include "compiler/stablehlo/convert/declared_shapes.h"
 #include "compiler/stablehlo/convert/op.h"
 #include "llvm/ADT/StringExtras.h"
 
@@ -12,11 +13,14 @@ namespace {
 // It adds leading dimensions.
 Instructions ConvertBroadcast(Op& op) {
   if (!op.MapsArrays(1)) return {};
-  Dims sizes = op.Integers("broadcast_sizes"), dims = AllDims(op.OperandShape(0).rank());
+  Extents sizes = op.Sizes("broadcast_sizes");
+  Dims dims = AllDims(op.OperandShape(0).rank());
   for (int64_t& dim : dims) dim += static_cast<int64_t>(sizes.size());
   sizes.append(op.OperandShape(0).dims());
-  op.Require(sizes == op.ResultShape().dims(), "is declared as ", op.ResultShape(),
-             ", but gives the sizes ", sizes);
+  const Shape declared = FilledIn(op.ResultShape(), op.OperandShape(0).WithDims(sizes));
+  if (op.Require(sizes == declared.dims(), "is declared as ", declared, ", but gives the sizes ",
+                 sizes))
+    op.SetResultSizes(0, sizes);
   return BroadcastToResult(op, dims);
 }
 
@@ -66,8 +70,15 @@ Instructions ConvertEinsum(Op& op) {
   const std::string labels = batch + free;
   if (!require(std::is_permutation(labels.begin(), labels.end(), result.begin(), result.end())))
     return {};
-  Dims sizes, permutation;
-  for (const char label : labels) sizes.push_back(shape.dims()[result.find(label)]);
+  Extents sizes;
+  Dims permutation;
+  for (const char label : labels) {
+    const size_t side = lhs.contains(label) ? 0 : 1;
+    const Extent declared = shape.dims()[result.find(label)];
+    sizes.push_back(declared != kDynamicSize
+                        ? declared
+                        : op.OperandShape(side).dims()[(side == 0 ? lhs : rhs).find(label)]);
+  }
   for (const char label : result) permutation.push_back(static_cast<int64_t>(labels.find(label)));
   Builder& b = op.builder();
   return {

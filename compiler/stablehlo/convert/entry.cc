@@ -5,8 +5,12 @@
 #include <vector>
 
 #include "compiler/hlo/graph/input_limits.h"
+#include "compiler/hlo/graph/size_limits.h"
+#include "compiler/hlo/text/unsupported.h"
 #include "compiler/stablehlo/convert/converter.h"
+#include "compiler/stablehlo/convert/declared_shapes.h"
 #include "compiler/stablehlo/convert/places.h"
+#include "compiler/stablehlo/convert/size_variables.h"
 #include "compiler/stablehlo/tree/elements.h"
 
 namespace hlo2cpp::stablehlo {
@@ -26,26 +30,42 @@ std::vector<int64_t> FirstLeaves(Builder::Operands instructions) {
 
 class EntryConverter {
  public:
-  EntryConverter(const Functions& functions, const Signature& signature,
+  EntryConverter(const Functions& functions, const Signature& signature, const ArgumentSizes& sizes,
                  const ConversionOptions& options)
       : functions_(functions),
         signature_(signature),
+        sizes_(sizes),
         options_(options),
         location_(functions.entry().op().location),
-        converter_(functions, options.ignored_attributes, options.file_size, module_),
+        converter_(functions, options.ignored_attributes, options.file_size,
+                   options.has_dynamic_sizes, module_),
         scope_(converter_.Numbered(functions.entry().name()), location_, nullptr) {}
 
   llvm::Expected<Module> Run() && {
     ReadModuleAttributes();
+    module_.sizes = sizes_.variables;
+    if (module_.sizes.size() > kMaxSizeVariables)
+      Fail("the arguments have more than ", kMaxSizeVariables, " sizes that are not fixed");
     const Instructions arguments = AddArguments();
     Instructions results = converter_.InlineFunction(scope_, functions_.entry(), arguments);
     if (!converter_.failed()) {
-      NameResults(results);
       AddAliases(results);
+      NameResults(results);
       module_.entry = converter_.Finish(scope_, results);
     }
     if (llvm::Error error = converter_.errors().Take()) return error;
+    converter_.arithmetic().ReplaceScalars(module_);
     return std::move(module_);
+  }
+
+  // Converts the entry only as far as its last assertion. Run reports any error.
+  std::vector<SizeAssertion> FindAssertions() && {
+    const Region& body = functions_.entry().body();
+    llvm::ArrayRef<Operation> ops = body.operations;
+    while (!ops.empty() && !IsShapeAssertion(ops.back())) ops = ops.drop_back();
+    const Instructions arguments = AddArguments();
+    converter_.ConvertOps(scope_, body.arguments, arguments, ops);
+    return std::move(module_.size_assertions);
   }
 
  private:
@@ -67,15 +87,23 @@ class EntryConverter {
     }
   }
 
+  Shape ArgumentShape(const Type& type, const Extents& sizes) {
+    const Shape declared = converter_.ShapeOf(type, location_);
+    const Shape shape = FilledIn(declared, Shape(declared.type(), sizes));
+    if (HasDynamicSize(shape)) Fail(syntax::WhyDynamicShapesAreUnsupported());
+    if (const auto excess = WhyArrayIsTooLarge(shape)) Fail(*excess);
+    return converter_.failed() ? Shape(declared.type()) : shape;
+  }
+
   // Returns those that the function takes.
   Instructions AddArguments() {
     llvm::DenseMap<const Value*, Instruction*> taken;
-    for (const Port& port : signature_.arguments) {
+    for (const auto [port, sizes] : llvm::zip(signature_.arguments, sizes_.of_arguments)) {
       if (converter_.failed()) return {};
       const std::string name = port.is_token() ? "token" : port.label.name;
       scope_.builder.set_origin(
           {converter_.Numbered(name), location_, "", "", "", port.label.path});
-      Instruction* parameter = scope_.builder.Parameter(converter_.ShapeOf(*port.type, location_));
+      Instruction* parameter = scope_.builder.Parameter(ArgumentShape(*port.type, sizes));
       if (converter_.failed())
         converter_.errors().AddNote(NoteAt(location_, Compose("in the argument ", Quoted{name})));
       if (port.label.state) Keep(*parameter, *port.label.state);
@@ -83,7 +111,7 @@ class EntryConverter {
     }
     if (const Value* platform = signature_.platform) {
       const Shape shape = converter_.ShapeOf(*platform->type, location_);
-      if (!shape.is_array() || !IsInteger(shape.type()))
+      if (!shape.is_array() || !IsInteger(shape.type()) || HasDynamicSize(shape))
         Fail("the index of the platform is ", shape);
       if (converter_.failed()) return {};
       scope_.builder.set_origin({converter_.Numbered("platform"), location_, {}});
@@ -98,7 +126,7 @@ class EntryConverter {
   void Keep(const Instruction& parameter, llvm::StringRef bytes) {
     const Shape& shape = parameter.shape;
     if (!shape.is_array() ||
-        (!bytes.empty() && static_cast<int64_t>(bytes.size()) != shape.byte_count())) {
+        (!bytes.empty() && shape.byte_count() != static_cast<int64_t>(bytes.size()))) {
       return Fail("the state ", Quoted{parameter.name()}, " is ", shape,
                   ", but its first value has ", bytes.size(), " bytes");
     }
@@ -120,7 +148,7 @@ class EntryConverter {
     }
   }
 
-  void AddAliases(Builder::Operands results) {
+  void AddAliases(Instructions& results) {
     const std::vector<Instruction*>& parameters = scope_.computation->parameters;
     const std::vector<int64_t> first_arguments = FirstLeaves(parameters);
     const std::vector<int64_t> first_results = FirstLeaves(results);
@@ -135,6 +163,8 @@ class EntryConverter {
                     ", which is no tensor that is free to take it");
       }
       is_taken[result] = true;
+      results[result] = converter_.Conform(scope_, results[result], parameters[i]->shape.dims(),
+                                           "donation", parameters[i]->origin);
       module_.aliases.push_back({first_results[result], first_arguments[i]});
     }
     llvm::sort(module_.aliases, [](Alias a, Alias b) { return a.result < b.result; });
@@ -142,6 +172,7 @@ class EntryConverter {
 
   const Functions& functions_;
   const Signature& signature_;
+  const ArgumentSizes& sizes_;
   const ConversionOptions& options_;
   Location location_;
   Module module_;
@@ -153,7 +184,11 @@ class EntryConverter {
 
 llvm::Expected<Module> ConvertModule(const Functions& functions, const Signature& signature,
                                      const ConversionOptions& options) {
-  return EntryConverter(functions, signature, options).Run();
+  ArgumentSizes sizes = SizesOfArguments(functions.entry(), signature);
+  // The ranges come first, since what the rest can prove depends on them.
+  if (!sizes.variables.empty())
+    NarrowRanges(sizes, EntryConverter(functions, signature, sizes, options).FindAssertions());
+  return EntryConverter(functions, signature, sizes, options).Run();
 }
 
 }  // namespace hlo2cpp::stablehlo

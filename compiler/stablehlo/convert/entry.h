@@ -16,6 +16,7 @@ namespace hlo2cpp::stablehlo {
 struct ConversionOptions {
   llvm::ArrayRef<std::string> ignored_attributes;
   size_t file_size;
+  bool has_dynamic_sizes;
   uint64_t platform;  // The CPU's place among the platforms, if the module has several.
 };
 

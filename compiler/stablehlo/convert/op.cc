@@ -6,7 +6,10 @@
 #include "compiler/hlo/graph/names.h"
 #include "compiler/hlo/graph/origins.h"
 #include "compiler/hlo/text/unsupported.h"
-#include "compiler/passes/analysis/graph.h"
+
+#include "compiler/hlo/graph/size_limits.h"
+#include "compiler/hlo/verify/shape_inference.h"
+#include "compiler/stablehlo/convert/declared_shapes.h"
 #include "compiler/stablehlo/tree/elements.h"
 #include "compiler/stablehlo/tree/unsupported.h"
 
@@ -39,15 +42,9 @@ constexpr llvm::StringLiteral kIrrelevantAttributes[] = {
 
 constexpr int64_t kMostIntegers = 2 * kMaxRank;  // Paddings come in pairs.
 
-// The values of a short constant of integers.
-std::optional<Dims> KnownIntegers(const Instruction& array) {
-  const Literal* literal = array.literal() != nullptr ? array.literal() : SplatValue(array);
-  if (literal == nullptr || !IsInteger(literal->type())) return std::nullopt;
-  const int64_t count = array.shape.element_count();
-  if (count > kMostIntegers) return std::nullopt;
-  Dims values;
-  for (int64_t i = 0; i < count; ++i) values.push_back(literal->GetInteger(i % literal->size()));
-  return values;
+// Whether its rule reads sizes from the declared shape.
+bool NeedsDeclaredSizes(Opcode opcode) {
+  return !CanInferShape(opcode) && opcode != Opcode::kConvert && opcode != Opcode::kBitcastConvert;
 }
 
 }  // namespace
@@ -57,8 +54,8 @@ Instructions ConvertPlain(Op& op) { return op.Emit(); }
 const Row* FindRow(llvm::StringRef name) {
   static const llvm::StringMap<const Row*> kRows = [] {
     llvm::StringMap<const Row*> rows;
-    for (const auto part :
-         {ArrayOpRows(), RegionOpRows(), CallRows(), ChloRows(), DeprecatedOpRows()}) {
+    for (const auto part : {ArrayOpRows(), RegionOpRows(), CallRows(), ChloRows(),
+                            DeprecatedOpRows(), DynamicOpRows()}) {
       for (const Row& row : part) rows[row.name] = &row;
     }
     return rows;
@@ -77,9 +74,10 @@ Instructions Op::Convert() {
   }
   const size_t first_added = scope_.computation->instructions.size();
   if (converter_.Spend(sizeof(Instruction), location)) results = ConvertAs(*row);
-  Renumber(first_added);
   Require(results.size() == operation_.results.size(), "has ",
           Counted{operation_.results.size(), "result"}, ", but gives ", results.size());
+  if (converter_.has_dynamic_sizes() && !failed()) SettleSizes(results, first_added);
+  Renumber(first_added);
   RefuseUnreadAttributes();
   if (!failed()) return results;
   converter_.Blame(operation_, origin_.source);
@@ -101,9 +99,29 @@ Instructions Op::ConvertAs(const Row& row, const Attribute* attributes) {
 Shape Op::ResultShape() {
   std::vector<Shape> shapes;
   for (const Value* result : operation_.results) {
-    shapes.push_back(converter_.ShapeOf(*result->type, operation_.location));
+    Shape shape = converter_.ShapeOf(*result->type, operation_.location);
+    const auto set = result_sizes_.find(shapes.size());
+    shapes.push_back(set != result_sizes_.end() ? shape.WithDims(set->second) : std::move(shape));
   }
   return shapes.size() == 1 ? std::move(shapes[0]) : Shape::Tuple(std::move(shapes));
+}
+
+bool Op::SetResultSizes(size_t result, const Extents& sizes) {
+  if (!Require(result < operation_.results.size(), "has too few results")) return false;
+  const Shape declared = converter_.ShapeOf(*operation_.results[result]->type, operation_.location);
+  const std::optional<std::string> excess = WhyArrayIsTooLarge(declared.WithDims(sizes));
+  const auto is_size = [](Extent size) { return size.max() >= 0 && IsWithinLimits(size); };
+  if (!Require(declared.is_array() && sizes.size() == declared.dims().size() &&
+                   llvm::all_of(sizes, is_size),
+               "cannot give the sizes ", sizes, " to its result ", result) ||
+      !Require(!excess, "cannot be compiled: ", excess.value_or("")))
+    return false;
+  result_sizes_[result] = sizes;
+  return true;
+}
+
+Instruction* Op::Conform(Instruction* array, const Extents& sizes) {
+  return converter_.Conform(scope_, array, sizes, Name(opcode()), origin_);
 }
 
 Builder& Op::builder() {
@@ -161,35 +179,72 @@ llvm::StringRef Op::String(llvm::StringRef name) {
   return holds && converter_.Spend(string->text.size(), operation_.location) ? string->text : "";
 }
 
-Dims Op::Integers(llvm::StringRef name) {
+Extents Op::Sizes(llvm::StringRef name) {
   const Attribute* attribute = Find(name);
-  std::optional<Dims> values =
+  if (HasTaken(name)) return taken_operands_[name];
+  const std::optional<Dims> values =
       attribute != nullptr ? ReadIntegers(*attribute, kMostIntegers) : Dims();
-  for (const auto& [taken, integers] : taken_operands_) {
-    if (taken == name) values = integers;
-  }
   const bool holds = Require(values.has_value(), "needs at most ", kMostIntegers,
                              " integers as its attribute '", name, "'") &&
                      llvm::all_of(*values, [&](int64_t value) { return IsInRange(name, value); });
   return holds ? *values : Dims();
 }
 
-Dims Op::Integers(llvm::StringRef name, size_t count, std::optional<int64_t> absent) {
-  Dims values = Integers(name);
+Extents Op::Sizes(llvm::StringRef name, size_t count, std::optional<int64_t> absent) {
+  Extents values = Sizes(name);
   Require(values.size() == count || (values.empty() && absent), "has ",
           Counted{values.size(), "integer"}, " in its attribute '", name, "', but needs ", count);
   values.resize(count, absent.value_or(0));
   return values;
 }
 
+Dims Op::Numbers(llvm::StringRef name, const Extents& sizes) {
+  if (sizes.is_static()) return sizes.values();
+  Require(false, "has the ", name, " ", sizes,
+          ", which must be the same at all sizes; export with that dimension fixed");
+  return Dims(sizes.size(), 1);
+}
+
+Dims Op::Integers(llvm::StringRef name) { return Numbers(name, Sizes(name)); }
+
+Dims Op::Integers(llvm::StringRef name, size_t count, std::optional<int64_t> absent) {
+  return Numbers(name, Sizes(name, count, absent));
+}
+
+Extents Op::TakeOperand(llvm::StringRef name) {
+  const std::optional<KnownArray> known = converter_.arithmetic().Find(*operands_.pop_back_val());
+  const bool holds = Require(known.has_value(), "takes its ", name, " at run time, and ",
+                             syntax::WhyDynamicShapesAreUnsupported()) &&
+                     llvm::all_of(known->elements,
+                                  [&](Extent value) { return IsInRange(name, value.constant()); });
+  return holds ? known->elements : Extents();
+}
+
 void Op::TakeOperandsAs(llvm::ArrayRef<llvm::StringRef> names) {
   if (!Require(operands_.size() > names.size(), "has too few operands")) return;
-  for (const llvm::StringRef name : llvm::reverse(names)) {
-    const std::optional<Dims> values = KnownIntegers(*operands_.pop_back_val());
-    Require(values.has_value(), "takes its ", name, " at run time, and ",
-            syntax::WhyDynamicShapesAreUnsupported());
-    taken_operands_.emplace_back(name, values.value_or(Dims()));
+  for (const llvm::StringRef name : llvm::reverse(names)) taken_operands_[name] = TakeOperand(name);
+}
+
+bool Op::HasTaken(llvm::StringRef name) const { return taken_operands_.count(name) != 0; }
+
+void Op::TakeOperandAsSizesOf(size_t result) {
+  if (!Require(!operands_.empty(), "needs its sizes as an operand") ||
+      !Require(result < operation_.results.size(), "has too few results"))
+    return;
+  if (llvm::is_contained(operation_.results[result]->type->dims, kDynamicSize)) {
+    SetResultSizes(result, TakeOperand("sizes"));
+  } else {
+    operands_.pop_back();
   }
+}
+
+Computation* Op::CalledComputation() {
+  const Attribute* names = Find("called_computations");
+  if (!Require(names != nullptr && names->entries.size() == 1,
+               "needs one function as its called_computations"))
+    return nullptr;
+  Instructions none;
+  return converter_.ConvertCallee(operation_, names->entries[0].value->text, none);
 }
 
 size_t Op::Choice(llvm::StringRef name, llvm::ArrayRef<llvm::StringLiteral> names) {
@@ -201,10 +256,51 @@ size_t Op::Choice(llvm::StringRef name, llvm::ArrayRef<llvm::StringLiteral> name
 }
 
 Instructions Op::Emit(Attributes attributes, llvm::ArrayRef<Computation*> callees) {
-  Shape shape = ResultShape();
+  Instruction draft{
+      opcode(), ResultShape(), operands_, std::move(attributes), {callees.begin(), callees.end()},
+      origin_};
+  if (converter_.has_dynamic_sizes() && !failed()) InferSizes(draft);
   if (failed()) return {};
-  return Split(
-      builder().Add(opcode(), std::move(shape), operands_, std::move(attributes), callees));
+  return Split(builder().Add(opcode(), std::move(draft.shape), draft.operands,
+                             std::move(draft.attributes), callees));
+}
+
+void Op::InferSizes(Instruction& draft) {
+  if (!Require(!NeedsDeclaredSizes(draft.opcode) || !HasDynamicSize(draft.shape),
+               "does not say what sizes its result has, and ",
+               syntax::WhyDynamicShapesAreUnsupported()))
+    return;
+  // A rule may ask for the sizes of an operand a dimension at a time.
+  for (size_t tries = draft.operands.size() + kMaxRank; tries > 0; --tries) {
+    const std::optional<SizeNeeds::Operand> wanted = NeedsOf(draft).operand;
+    if (!wanted) break;
+    Instruction*& operand = draft.operands[wanted->number];
+    Instruction* conformed = Conform(operand, wanted->sizes);
+    if (std::exchange(operand, conformed) == conformed) break;
+  }
+  if (llvm::Error error = InferShape(draft).moveInto(draft.shape)) {
+    // Blame adds the source.
+    converter_.errors().Fail({DiagnosticsOf(std::move(error))[0]});
+  }
+}
+
+// Holds the results to their declared types, and follows any arithmetic on sizes.
+void Op::SettleSizes(Instructions& results, size_t first_added) {
+  for (auto [result, value] : llvm::zip(results, operation_.results)) {
+    const Shape declared =
+        FilledIn(converter_.ShapeOf(*value->type, operation_.location), result->shape);
+    const std::optional<std::string> excess = WhyArrayIsTooLarge(result->shape);
+    if (!Require(!HasDynamicSize(result->shape), "does not say what sizes its result has, and ",
+                 syntax::WhyDynamicShapesAreUnsupported()) ||
+        !Require(!excess, "cannot be compiled: ", excess.value_or("")))
+      return;
+    result = Conform(result, declared.dims());
+    if (!Require(result->shape == declared, "is declared as ", declared, ", but gives ",
+                 result->shape))
+      return;
+  }
+  for (const auto& added : llvm::drop_begin(scope_.computation->instructions, first_added))
+    converter_.arithmetic().Follow(*added);
 }
 
 Instructions Op::Split(Instruction* all) {

@@ -3,6 +3,7 @@
 #define HLO2CPP_COMPILER_STABLEHLO_CONVERT_OP_H_
 
 #include <cstdint>
+#include <map>
 #include <optional>
 #include <string>
 #include <utility>
@@ -31,8 +32,11 @@ llvm::ArrayRef<Row> RegionOpRows();
 llvm::ArrayRef<Row> CallRows();
 llvm::ArrayRef<Row> ChloRows();
 llvm::ArrayRef<Row> DeprecatedOpRows();
+llvm::ArrayRef<Row> DynamicOpRows();
 // Null if there is none.
 const Row* FindRow(llvm::StringRef name);
+// These are named for the targets of custom calls.
+llvm::ArrayRef<Row> DynamicCallRows();
 
 // Reading an attribute that is missing or malformed is an error, and gives a placeholder. So is
 // leaving one unread, unless it is known to change no value.
@@ -54,11 +58,16 @@ class Op {
   Converter& converter() const { return converter_; }
   Scope& scope() const { return scope_; }
   const Operation& operation() const { return operation_; }
+  const Origin& origin() const { return origin_; }
   Opcode opcode() const { return row_->opcode; }
   Instructions& operands() { return operands_; }
   const Shape& OperandShape(size_t i) const { return operands_[i]->shape; }
-  // As it is declared. Several results, or none, make a tuple.
+  // As it is declared, with any sizes that have been set. Several results, or none, make a tuple.
   Shape ResultShape();
+  // For an op whose operands do not settle them. Returns whether they are valid.
+  bool SetResultSizes(size_t result, const Extents& sizes);
+  // As Converter::Conform does.
+  Instruction* Conform(Instruction* array, const Extents& sizes);
   // Gives the op's origin to what it builds.
   Builder& builder();
 
@@ -85,9 +94,17 @@ class Op {
   Dims Integers(llvm::StringRef name);
   // So many. If it is absent, each is `absent`.
   Dims Integers(llvm::StringRef name, size_t count, std::optional<int64_t> absent = std::nullopt);
+  // Likewise, where they may depend on size variables.
+  Extents Sizes(llvm::StringRef name);
+  Extents Sizes(llvm::StringRef name, size_t count, std::optional<int64_t> absent = std::nullopt);
   // For an op that has operands where its static twin has these attributes. Removes the last
-  // operands, which must be constants, for Integers to give under those names.
+  // operands, whose values must be known, for Sizes and Integers to give under those names.
   void TakeOperandsAs(llvm::ArrayRef<llvm::StringRef> names);
+  bool HasTaken(llvm::StringRef name) const;
+  // Removes the last operand, which lists the sizes of a result.
+  void TakeOperandAsSizesOf(size_t result);
+  // The only one of a custom call's `called_computations`.
+  Computation* CalledComputation();
   // Its position among `names`.
   size_t Choice(llvm::StringRef name, llvm::ArrayRef<llvm::StringLiteral> names);
   template <typename Enumeration>
@@ -95,13 +112,18 @@ class Op {
     return static_cast<Enumeration>(Choice(name, syntax::Spellings(Enumeration())));
   }
 
-  // Adds the row's opcode on the operands, with the declared shape.
+  // Adds the row's opcode on the operands, with the declared shape, whose dynamic sizes it works
+  // out.
   Instructions Emit(Attributes attributes = {}, llvm::ArrayRef<Computation*> callees = {});
   // The op's results, of an instruction that has its ResultShape.
   Instructions Split(Instruction* all);
 
  private:
   bool IsInRange(llvm::StringRef name, int64_t value);
+  Extents TakeOperand(llvm::StringRef name);
+  Dims Numbers(llvm::StringRef name, const Extents& sizes);
+  void InferSizes(Instruction& draft);
+  void SettleSizes(Instructions& results, size_t first_added);
   void Renumber(size_t first_added);
   void RefuseUnreadAttributes();
 
@@ -113,7 +135,8 @@ class Op {
   Origin origin_;
   Instructions operands_;
   llvm::SmallVector<llvm::StringRef> read_attributes_;
-  std::vector<std::pair<llvm::StringRef, Dims>> taken_operands_;
+  std::map<llvm::StringRef, Extents> taken_operands_;
+  std::map<size_t, Extents> result_sizes_;
 };
 
 }  // namespace hlo2cpp::stablehlo

@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "compiler/stablehlo/convert/array_ops.h"
+#include "compiler/stablehlo/convert/declared_shapes.h"
 #include "compiler/stablehlo/convert/op.h"
 
 namespace hlo2cpp::stablehlo {
@@ -46,7 +47,7 @@ Instructions ConvertReduce(Op& op) {
 
 Instructions ConvertReduceWindow(Op& op) {
   return EmitWithReducer(
-      op, ReadWindow(op, op.Integers("window_dimensions"), {"base_dilations", "window_dilations"}));
+      op, ReadWindow(op, op.Sizes("window_dimensions"), {"base_dilations", "window_dilations"}));
 }
 
 Instructions ConvertScatter(Op& op) {
@@ -62,8 +63,7 @@ Instructions ConvertScatter(Op& op) {
 
 Instructions ConvertSelectAndScatter(Op& op) {
   if (!op.MapsArrays(3)) return {};
-  Window window =
-      ReadWindow(op, op.Integers("window_dimensions", op.OperandShape(0).rank(), 1), {});
+  Window window = ReadWindow(op, op.Sizes("window_dimensions", op.OperandShape(0).rank(), 1), {});
   return op.Emit(std::move(window), ConvertRegions(op, 2));
 }
 
@@ -99,9 +99,10 @@ Instruction* TupleOf(Op& op, Instructions leading, Values captures) {
 
 enum class Returns : uint8_t { kResults, kResultsAndCaptures };
 
-// Of a region that takes one tuple, which has its own arguments and then the captures.
+// Of a region that takes one tuple, which has its own arguments and then the captures. Its
+// results must have the sizes of `models`, as far as there are any.
 Computation* ConvertTupleRegion(Op& op, const Region& region, const Shape& tuple, Values captures,
-                                Returns returns) {
+                                Returns returns, llvm::ArrayRef<Shape> models = {}) {
   Converter& converter = op.converter();
   const Location location = op.operation().location;
   if (!converter.Spend(tuple.elements().size() * sizeof(Instruction), location)) return nullptr;
@@ -117,6 +118,8 @@ Computation* ConvertTupleRegion(Op& op, const Region& region, const Shape& tuple
   for (const auto [value, element] : llvm::zip(captures, captured)) scope.values[value] = element;
   Instructions results = converter.Inline(scope, op.operation(), region,
                                           Builder::Operands(elements).drop_back(captures.size()));
+  for (auto [result, model] : llvm::zip(results, models))
+    result = converter.Conform(scope, result, model.dims(), Name(op.opcode()), op.origin());
   if (returns == Returns::kResultsAndCaptures) {
     results.append(captured.begin(), captured.end());
     scope.builder.set_origin({converter.Numbered("tuple"), location, {}});
@@ -127,13 +130,13 @@ Computation* ConvertTupleRegion(Op& op, const Region& region, const Shape& tuple
 
 Instructions ConvertWhile(Op& op) {
   const std::vector<Region>& regions = op.operation().regions;
-  const std::vector<const Value*> captures = Converter::Captures(op.scope(), regions);
+  const std::vector<const Value*> captures = op.converter().Captures(op.scope(), regions);
   Instruction* state = TupleOf(op, op.operands(), captures);
   if (!op.HasRegions(2)) return {};
   Computation* condition =
       ConvertTupleRegion(op, regions[0], state->shape, captures, Returns::kResults);
-  Computation* body =
-      ConvertTupleRegion(op, regions[1], state->shape, captures, Returns::kResultsAndCaptures);
+  Computation* body = ConvertTupleRegion(op, regions[1], state->shape, captures,
+                                         Returns::kResultsAndCaptures, state->shape.elements());
   Builder& b = op.builder();
   Instruction* loop = b.Add(Opcode::kWhile, state->shape, state, {}, {condition, body});
   Instructions results;
@@ -151,18 +154,25 @@ Instructions ConvertBranches(Op& op) {
                   "needs one operand and a branch")) {
     return {};
   }
-  if (const std::optional<int64_t> known = KnownInteger(*op.operands()[0])) {
-    const uint64_t index = op.OperandShape(0).type() == ElementType::kPred ? 1 - *known : *known;
+  const std::optional<KnownArray> known = op.converter().arithmetic().Find(*op.operands()[0]);
+  if (known && known->is_plain && op.OperandShape(0).rank() == 0 && known->elements.is_static()) {
+    const int64_t value = known->elements[0].value();
+    const uint64_t index = op.OperandShape(0).type() == ElementType::kPred ? 1 - value : value;
     const Region& taken = index < branches.size() ? branches[index] : branches.back();
     return op.converter().Inline(op.scope(), op.operation(), taken, {});
   }
   llvm::SmallVector<Computation*, 2> callees;
+  std::vector<Shape> models;
   for (const Region& branch : branches) {
-    const std::vector<const Value*> captures = Converter::Captures(op.scope(), branch);
+    const std::vector<const Value*> captures = op.converter().Captures(op.scope(), branch);
     Instruction* argument = TupleOf(op, {}, captures);
     if (op.failed()) return {};
     op.operands().push_back(argument);
-    callees.push_back(ConvertTupleRegion(op, branch, argument->shape, captures, Returns::kResults));
+    callees.push_back(
+        ConvertTupleRegion(op, branch, argument->shape, captures, Returns::kResults, models));
+    if (op.failed()) return {};
+    const Shape& first = callees[0]->root->shape;
+    models = op.operation().results.size() == 1 ? std::vector{first} : first.elements();
   }
   return op.Emit({}, callees);
 }
@@ -174,12 +184,16 @@ Instructions ConvertShardedRegion(Op& op) {
   constexpr llvm::StringLiteral kRefusal =
       "splits arrays between devices, and compiled code runs on one; export the function for a "
       "single device";
+  const auto has_sizes = [](const Instruction* array, const Value* value) {
+    const Shape declared(value->type->element, value->type->dims);
+    return FilledIn(declared, array->shape).dims() == array->shape.dims();
+  };
   for (const auto [whole, part] : llvm::zip(op.operands(), region.arguments)) {
-    op.Require(whole->shape.dims() == part->type->dims, kRefusal);
+    op.Require(has_sizes(whole, part), kRefusal);
   }
   Instructions results = op.converter().Inline(op.scope(), op.operation(), region, op.operands());
   for (const auto [whole, part] : llvm::zip(op.operation().results, results)) {
-    op.Require(whole->type->dims == part->shape.dims(), kRefusal);
+    op.Require(has_sizes(part, whole), kRefusal);
   }
   return results;
 }

@@ -80,7 +80,7 @@ Type ValueReader::ReadTensorType() {
   const Type* element = ReadType();
   if (in_.TakeIf(",")) {
     in_.SkipToClose();
-    return EncodedTensorOf(*element, std::move(dims));
+    return EncodedTensorOf(dims);
   }
   in_.Expect(">");
   return is_unranked ? UnrankedTensor() : TensorOf(*element, std::move(dims));

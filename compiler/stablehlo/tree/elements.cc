@@ -22,7 +22,7 @@ Literal FromBytes(const Shape& shape, llvm::StringRef data) {
 // Writers give a boolean a bit or a byte, and only the length tells which. One byte of all ones or
 // all zeros is a splat either way.
 bool IsBitPacked(const Shape& shape, llvm::StringRef data) {
-  const int64_t count = shape.element_count();
+  const int64_t count = shape.element_count().value();
   return shape.type() == ElementType::kPred && count > 1 &&
          static_cast<int64_t>(data.size()) == (count + 7) / 8 && data != "\xff" &&
          data != llvm::StringRef("\0", 1);
@@ -42,7 +42,7 @@ std::optional<Literal> ReadElements(const Attribute& attribute) {
     }
     return literal;
   }
-  if (size == shape.byte_count()) return FromBytes(shape, data);
+  if (size == shape.byte_count().value()) return FromBytes(shape, data);
   if (size == ByteWidth(shape.type())) return FromBytes(Shape(shape.type()), data);
   return {};
 }

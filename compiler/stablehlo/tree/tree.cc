@@ -1,5 +1,7 @@
 #include "compiler/stablehlo/tree/tree.h"
 
+#include "llvm/ADT/STLExtras.h"
+
 namespace hlo2cpp::stablehlo {
 
 const Attribute* Tree::AddString(llvm::StringRef text) {
@@ -16,6 +18,11 @@ const Attribute* Tree::AddIntegers(llvm::ArrayRef<int64_t> values) {
   const llvm::StringRef data(reinterpret_cast<const char*>(values.data()),
                              values.size() * sizeof(int64_t));
   return Add(Attribute{Attribute::Kind::kElements, Save(data.str()), type});
+}
+
+bool Tree::HasDynamicSizes() const {
+  return llvm::any_of(types_,
+                      [](const Type& type) { return llvm::is_contained(type.dims, kDynamicSize); });
 }
 
 const Attribute* Find(llvm::ArrayRef<NamedAttribute> attributes, llvm::StringRef name) {

@@ -103,6 +103,9 @@ class Tree {
   const Attribute* AddNumber(ElementType type, uint64_t bits);
   const Attribute* AddIntegers(llvm::ArrayRef<int64_t> values);
 
+  // Whether any type has one.
+  bool HasDynamicSizes() const;
+
   Region& top() { return top_; }
 
  private:

@@ -72,8 +72,9 @@ Type TensorOf(const Type& element, Dims dims) {
   return tensor;
 }
 
-Type EncodedTensorOf(const Type& element, Dims dims) {
-  if (llvm::is_contained(dims, kDynamicSize)) return TensorOf(element, std::move(dims));
+Type EncodedTensorOf(const Dims& dims) {
+  if (llvm::is_contained(dims, kDynamicSize))
+    return Unsupported(syntax::WhyDynamicShapesAreUnsupported());
   return Unsupported("a tensor with an encoding, such as a sparse one, is not supported");
 }
 

@@ -13,7 +13,7 @@ Type TypeNamed(llvm::StringRef name);
 Type ComplexOf(const Type& part);
 Type TensorOf(const Type& element, Dims dims);
 // A tensor with an encoding, which gives the bounds of dynamic sizes or a sparse format.
-Type EncodedTensorOf(const Type& element, Dims dims);
+Type EncodedTensorOf(const Dims& dims);
 Type UnrankedTensor();
 
 // Whether it is a tensor or a scalar of known sizes.
