@@ -3,6 +3,7 @@ add_hlo_library(<target> <module>... [STATIC | SHARED] [NAME <name>]
                 [CONSTANTS <argument>=<file.npy>...] [WEIGHTS <file>...]
                 [BIND <argument>...] [STATE <argument>...] [INITIAL <file>]
                 [PREFIXES <function>=<prefix>...] [SPARSE <result>...]
+                [BOUNDS <size>=<n>...] [SIZES <size>=<n>...]
                 [DISPATCH <instruction set>... | DISPATCH NONE]
                 [FAST_MATH] [KEEP_DENORMALS] [NO_THREADS] [PROFILE]
                 [DROP_CALLBACKS] [IGNORE_ATTRIBUTES <name>...]
@@ -58,8 +59,8 @@ function(_hlo2cpp_command_line call)
     list(APPEND inputs "${arg_INITIAL}")
     list(APPEND options "--initial=${arg_INITIAL}")
   endif()
-  set(keywords BIND STATE SPARSE PREFIXES IGNORE_ATTRIBUTES)
-  set(flags --bind --state --sparse --prefix --ignore-attribute)
+  set(keywords BIND STATE SPARSE PREFIXES BOUNDS SIZES IGNORE_ATTRIBUTES)
+  set(flags --bind --state --sparse --prefix --bound --size --ignore-attribute)
   foreach(keyword flag IN ZIP_LISTS keywords flags)
     foreach(name IN LISTS arg_${keyword})
       _hlo2cpp_check_word("${call}" "${name}")
@@ -107,7 +108,7 @@ function(add_hlo_library target)
   set(call "add_hlo_library(${target})")
   cmake_parse_arguments(PARSE_ARGV 1 arg
     "STATIC;SHARED;DROP_CALLBACKS;FAST_MATH;KEEP_DENORMALS;NO_THREADS;PROFILE" "NAME;INITIAL"
-    "CONSTANTS;WEIGHTS;BIND;STATE;SPARSE;PREFIXES;DISPATCH;IGNORE_ATTRIBUTES;HLO2CPP_OPTIONS;COMPILE_OPTIONS")
+    "CONSTANTS;WEIGHTS;BIND;STATE;SPARSE;PREFIXES;BOUNDS;SIZES;DISPATCH;IGNORE_ATTRIBUTES;HLO2CPP_OPTIONS;COMPILE_OPTIONS")
   list(LENGTH arg_UNPARSED_ARGUMENTS module_count)
   if(NOT target MATCHES "^[A-Za-z0-9_.+-]+$")
     message(FATAL_ERROR "${call}: a target's name has only letters, digits and _ . + -")

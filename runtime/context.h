@@ -22,12 +22,18 @@ struct Context {
   uint64_t* random_state;  // The seed of `rng`, and a counter.
   const void** weights;    // Those that the caller has bound.
   UserCalls* user_calls;
+  const int64_t* sizes;  // Those that are chosen at run time, if there are any.
 };
 
 // The array that was planned at `offset` bytes into `memory`.
 template <typename T>
 T* At(std::byte* memory, size_t offset) {
   return reinterpret_cast<T*>(memory + offset);
+}
+
+// Rounds towards minus infinity. The divisor is positive.
+constexpr int64_t FloorDivide(int64_t dividend, int64_t divisor) {
+  return dividend / divisor - (dividend % divisor < 0 ? 1 : 0);
 }
 
 }  // namespace hlo2cpp::runtime

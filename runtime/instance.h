@@ -38,6 +38,7 @@ struct Bindings {
   const void* const* weights = nullptr;  // These pointers are copied.
   size_t weight_count = 0;
   void* user_data = nullptr;
+  const int64_t* sizes = nullptr;  // Not copied.
 };
 
 struct Threads {
@@ -105,6 +106,7 @@ class Instance {
   }
 
   const Context& context() const { return context_; }
+  void set_sizes(const int64_t* sizes) { context_.sizes = sizes; }
 
   // The instance itself, its arena and its scratch.
   AddressRange memory() const {
@@ -121,8 +123,11 @@ class Instance {
       : executable_(executable),
         context_{Workers(ParallelFor, this, threads.count, arena + executable.arena_bytes,
                          executable.worker_scratch_bytes),
-                 arena, random_state_, At<const void*>(arena, executable.weights_offset),
-                 &user_calls_},
+                 arena,
+                 random_state_,
+                 At<const void*>(arena, executable.weights_offset),
+                 &user_calls_,
+                 bindings.sizes},
         threads_(threads),
         stacks_(stacks),
         allocation_(allocation),

@@ -49,6 +49,12 @@ class Profiler {
     }
   }
 
+  // For runs that do another amount of work than the records say. 0 stands for an unknown one.
+  void SetWork(size_t kernel, double flops, double bytes) {
+    records_[kernel].flops = flops;
+    records_[kernel].bytes = bytes;
+  }
+
   static size_t size() { return kKernels; }
   uint64_t runs() const { return runs_; }
   const Record* records() const { return records_; }

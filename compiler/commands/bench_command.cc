@@ -73,7 +73,8 @@ std::vector<Statistic> Statistics(Seconds times) {
 }
 
 struct Measurements {
-  std::string inputs;  // Their file, if they have one.
+  const ModelInputs& inputs;
+  const LibrarySizes& sizes;
   int threads;
   Seconds times;
   std::deque<ir::KernelRecord> kernels;
@@ -81,9 +82,10 @@ struct Measurements {
 };
 
 void PrintText(const Measurements& measured, const std::string& module_name) {
+  const std::string& path = measured.inputs.path;
   llvm::outs() << "Latency of " << measured.times.size() << " runs with --threads "
-               << measured.threads << ", on "
-               << (measured.inputs.empty() ? "random inputs" : Printable(measured.inputs)) << ":\n";
+               << measured.threads << ", on " << (path.empty() ? "random inputs" : Printable(path))
+               << AtClause(measured.inputs.sizes, measured.sizes) << ":\n";
   std::vector<std::vector<std::string>> rows(2);
   for (const auto [name, seconds] : Statistics(measured.times)) {
     rows[0].emplace_back(name);
@@ -105,14 +107,20 @@ llvm::json::Object ToJson(const Measurements& measured) {
     llvm::json::Object json = hlo2cpp::ToJson(record);
     json["calls"] = static_cast<double>(profile.calls) / runs;
     json["seconds"] = profile.seconds / runs;
+    // The counts are for the bounds.
+    if (!(measured.inputs.sizes == measured.sizes.Bounds()))
+      json["flops"] = json["bytes"] = json["expected_seconds"] = nullptr;
     kernels.push_back(std::move(json));
   }
-  return llvm::json::Object{
-      {"inputs", measured.inputs.empty() ? nullptr : JsonText(measured.inputs)},
+  llvm::json::Object report{
+      {"inputs", measured.inputs.path.empty() ? nullptr : JsonText(measured.inputs.path)},
       {"threads", measured.threads},
       {"runs", runs},
       {"seconds", std::move(latency)},
       {"kernels", std::move(kernels)}};
+  if (!measured.sizes.empty())
+    report["sizes"] = hlo2cpp::ToJson(measured.inputs.sizes, measured.sizes);
+  return report;
 }
 
 }  // namespace
@@ -134,7 +142,8 @@ llvm::Error BenchCommand::Execute(Library& library) const {
   if (!model) return model.takeError();
   FunctionReports reports(json);
   for (size_t i = 0; i < given->size(); ++i) {
-    Measurements measured = {(*given)[i].path, threads, (*times)[i], program.KernelsOf(i), {}};
+    Measurements measured = {(*given)[i], library.interface().sizes, threads,
+                             (*times)[i], program.KernelsOf(i),      {}};
     const size_t count = measured.times.size();
     if (llvm::Error error = WarmUp(*model, i, (*given)[i])) return error;
     model->ResetProfile();

@@ -83,7 +83,7 @@ Difference Compare(const Literal& got, const Literal& expected, const Allowance&
   if (worst < 0) return difference;
   difference.got = Spelling(got, worst);
   difference.expected = Spelling(expected, worst);
-  for (const int64_t stride : RowMajorStrides(expected.shape().dims())) {
+  for (const int64_t stride : RowMajorStrides(expected.dims())) {
     difference.worst_position.push_back(worst / stride);
     worst %= stride;
   }
@@ -101,7 +101,7 @@ bool AllMatch(llvm::ArrayRef<Literal> got, llvm::ArrayRef<Literal> expected,
 std::string Describe(const Difference& difference, const Shape& shape) {
   const auto position =
       llvm::map_range(difference.worst_position, [](int64_t i) { return std::to_string(i); });
-  return std::to_string(difference.mismatches) + " of " + std::to_string(shape.element_count()) +
+  return std::to_string(difference.mismatches) + " of " + shape.element_count().ToString() +
          " elements differ; the worst is [" + llvm::join(position, ",") + "], which is " +
          difference.got + " and should be " + difference.expected;
 }

@@ -61,6 +61,12 @@ class DumpWriter {
 }  // namespace
 
 llvm::Error CompileCommand::Configure(CompileOptions& options) const {
+  for (const auto& [size, value] : options.sizes.values) {
+    if (options.sizes.bounds.count(size) == 0) continue;
+    return ErrorAt({}, "'" + size +
+                           "' has both --bound and --size; a library's size is either chosen at "
+                           "run time or fixed");
+  }
   options.model.name = name.empty() ? DefaultName(output) : name;
   if (!emit_shared) options.model.source_file = path::filename(output).str();
   options.profile = profile;

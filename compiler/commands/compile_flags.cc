@@ -52,6 +52,21 @@ llvm::Error AddNamesOfFunctions(const CompileFlags& flags,
   return llvm::Error::success();
 }
 
+llvm::Error ParseSizes(const char* flag, llvm::ArrayRef<std::string> pairs,
+                       std::map<std::string, int64_t>& values) {
+  for (const llvm::StringRef pair : pairs) {
+    const auto [name, digits] = pair.split('=');
+    int64_t value = 0;
+    if (name.empty() || digits.getAsInteger(10, value) || value < 0 || value > Extent::kUnbounded) {
+      return ErrorAt({}, llvm::Twine(flag) + " needs NAME=N, with a whole number up to " +
+                             llvm::Twine(Extent::kUnbounded) + ", not '" + pair + "'");
+    }
+    if (!values.emplace(name.str(), value).second)
+      return ErrorAt({}, llvm::Twine(flag) + " names '" + name + "' twice");
+  }
+  return llvm::Error::success();
+}
+
 }  // namespace
 
 std::string FunctionNameOf(llvm::StringRef module_path) {
@@ -66,6 +81,8 @@ llvm::Expected<CompileOptions> OptionsOf(const CompileFlags& flags,
   llvm::Expected<std::vector<std::string>> functions = NameFunctions(modules);
   if (!functions) return functions.takeError();
   if (llvm::Error error = AddNamesOfFunctions(flags, *functions, options)) return error;
+  if (llvm::Error error = ParseSizes("--bound", flags.bounds, options.sizes.bounds)) return error;
+  if (llvm::Error error = ParseSizes("--size", flags.sizes, options.sizes.values)) return error;
   options.state = flags.state;
   options.sparse_names = flags.sparse_names;
   options.model.keep_denormals = flags.keep_denormals;

@@ -16,6 +16,8 @@ struct CompileFlags {
   std::vector<std::string> weights_files;  // Each is FILE, or FUNCTION=FILE.
   std::vector<std::string> bound_names;
   StateSources state;
+  std::vector<std::string> bounds;  // Each is NAME=N.
+  std::vector<std::string> sizes;   // Likewise.
   std::vector<std::string> sparse_names;
   std::vector<std::string> prefixes;      // Each is FUNCTION=PREFIX.
   std::vector<std::string> custom_calls;  // Each is TARGET=SYMBOL.

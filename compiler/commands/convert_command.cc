@@ -25,7 +25,9 @@ json::Object JsonOf(llvm::StringRef name, ElementType type, const Dims& sizes) {
 json::Array JsonOf(llvm::ArrayRef<InterfaceArray> arrays) {
   json::Array list;
   for (const InterfaceArray& array : arrays) {
-    list.push_back(JsonOf(array.name, array.shape.type(), array.shape.dims()));
+    Dims sizes;
+    for (const Extent dim : array.shape.dims()) sizes.push_back(dim.AsNumber().value_or(-1));
+    list.push_back(JsonOf(array.name, array.shape.type(), sizes));
   }
   return list;
 }

@@ -8,6 +8,7 @@
 #include "compiler/commands/loaded_model.h"
 #include "compiler/commands/tolerances.h"
 #include "compiler/eval/evaluator.h"
+#include "compiler/hlo/graph/sizes.h"
 #include "compiler/host/terminal.h"
 #include "compiler/ir/interpreter/interpreter.h"
 #include "llvm/ADT/DenseMap.h"
@@ -27,13 +28,14 @@ class Trace {
     for (const ir::ProbedValue& probe : program.probes) histories_[probe.value];
   }
 
+  // `op` is of the module that the program was built from.
   void Record(const Instruction& op, SharedArrays operands, SharedArrays result) {
     for (size_t i = 0; i < result.size() && bytes_ < kMostTracedBytes; ++i) {
       const auto history = histories_.find({&op, static_cast<int>(i)});
       if (history == histories_.end()) continue;
       const bool is_update = op.Is(Opcode::kDynamicUpdateSlice);
       history->second.push_back({result[i], is_update ? operands[0] : nullptr});
-      bytes_ += static_cast<int64_t>(sizeof(Literal)) + result[i]->shape().byte_count();
+      bytes_ += static_cast<int64_t>(sizeof(Literal)) + result[i]->shape().byte_count().value();
     }
   }
 
@@ -68,7 +70,7 @@ class Trace {
     const std::vector<Entry>& history = histories_[probe.value];
     const size_t call = calls_[number]++;
     if (first_divergence_ || call >= history.size()) return;
-    Literal got(probe.value.shape());
+    Literal got(history[call].value->shape());
     std::copy_n(array, got.bytes().size(), got.mutable_bytes().begin());
     if (history[call].before_update != nullptr) IgnoreUnchanged(history[call], got);
     const Allowance allowance = {tolerances_.Of(*probe.value.op, probe.value.result)};
@@ -93,6 +95,7 @@ class Trace {
 // Evaluates the module from which `program` was built. The trace refers to `inputs`, which gain
 // the derived weights.
 llvm::Expected<std::vector<Literal>> RecordTrace(const Module& module, const ir::Program& program,
+                                                 const SizeValues& sizes,
                                                  std::vector<Literal>& inputs, Trace& trace) {
   const Progress progress("interpreting each kernel");
   if (program.constant_work != nullptr) {
@@ -102,14 +105,20 @@ llvm::Expected<std::vector<Literal>> RecordTrace(const Module& module, const ir:
     if (!derived) return derived;
     llvm::append_range(inputs, *derived);
   }
-  return Evaluate(module, inputs,
+  const Module fixed = AtSizes(module, sizes);
+  llvm::DenseMap<const Instruction*, const Instruction*> originals;
+  for (const auto [copy, original] : llvm::zip(fixed.computations, module.computations)) {
+    for (const auto [op, its_original] : llvm::zip(copy->instructions, original->instructions))
+      originals[op.get()] = its_original.get();
+  }
+  return Evaluate(fixed, inputs,
                   [&](const Instruction& op, SharedArrays operands, SharedArrays result) {
-                    trace.Record(op, operands, result);
+                    trace.Record(*originals.lookup(&op), operands, result);
                   });
 }
 
 // Empty if there is none.
-std::string FirstDivergentPass(Compilation compilation, llvm::ArrayRef<Literal> inputs,
+std::string FirstDivergentPass(Compilation compilation, const ModelInputs& inputs,
                                llvm::ArrayRef<Literal> reference,
                                llvm::ArrayRef<Allowance> allowances) {
   const Progress progress("interpreting the graph after each pass");
@@ -117,7 +126,8 @@ std::string FirstDivergentPass(Compilation compilation, llvm::ArrayRef<Literal> 
   PassOptions passes;
   passes.after_pass = [&](llvm::StringRef pass, const Module& module) {
     if (!first.empty()) return;
-    const auto results = llvm::expectedToOptional(Evaluate(module, inputs));
+    const auto results =
+        llvm::expectedToOptional(Evaluate(AtSizes(module, inputs.sizes), inputs.values));
     if (results && !AllMatch(*results, reference, allowances)) first = pass.str();
   };
   Diagnostics warnings;
@@ -125,14 +135,16 @@ std::string FirstDivergentPass(Compilation compilation, llvm::ArrayRef<Literal> 
   return first;
 }
 
-bool Matches(const ir::Program& program, llvm::ArrayRef<Literal> inputs,
+bool Matches(const ir::Program& program, const ModelInputs& inputs,
              llvm::ArrayRef<Literal> reference, llvm::ArrayRef<Allowance> allowances) {
   const Progress progress("interpreting the IR");
-  const auto results = llvm::expectedToOptional(ir::Interpret(program, inputs));
+  ir::InterpreterOptions options;
+  options.sizes = inputs.sizes;
+  const auto results = llvm::expectedToOptional(ir::Interpret(program, inputs.values, options));
   return results && AllMatch(*results, reference, allowances);
 }
 
-std::string FirstDivergentStage(Compilation compilation, llvm::ArrayRef<Literal> inputs,
+std::string FirstDivergentStage(Compilation compilation, const ModelInputs& inputs,
                                 llvm::ArrayRef<Literal> reference,
                                 llvm::ArrayRef<Allowance> allowances) {
   Diagnostics warnings;
@@ -147,8 +159,7 @@ std::string FirstDivergentStage(Compilation compilation, llvm::ArrayRef<Literal>
 
 }  // namespace
 
-llvm::Expected<Divergence> FindDivergence(const Compilation& compilation,
-                                          llvm::ArrayRef<Literal> inputs,
+llvm::Expected<Divergence> FindDivergence(const Compilation& compilation, const ModelInputs& inputs,
                                           llvm::ArrayRef<Literal> reference,
                                           llvm::ArrayRef<Allowance> allowances,
                                           std::optional<double> chosen_tolerance, int threads) {
@@ -159,9 +170,9 @@ llvm::Expected<Divergence> FindDivergence(const Compilation& compilation,
   const ir::Program program = library.BuildProgram({/*profile=*/false, /*probe=*/true});
 
   Trace trace(program, Tolerances(probed.module(), chosen_tolerance));
-  std::vector<Literal> all_inputs = inputs.vec();
+  std::vector<Literal> all_inputs = inputs.values;
   llvm::Expected<std::vector<Literal>> optimized =
-      RecordTrace(probed.module(), program, all_inputs, trace);
+      RecordTrace(probed.module(), program, inputs.sizes, all_inputs, trace);
   if (!optimized) return optimized.takeError();
   if (!AllMatch(*optimized, reference, allowances)) {
     std::string pass = FirstDivergentPass(compilation.Restart(), inputs, reference, allowances);
@@ -169,11 +180,10 @@ llvm::Expected<Divergence> FindDivergence(const Compilation& compilation,
   }
 
   runtime::ProbeReceiver receiver = trace.Receiver();
-  const ModelInputs given{"", inputs.vec(), std::nullopt};
   llvm::Expected<LoadedModel> model =
-      LoadedModel::Build(library, program, given, threads, &receiver);
+      LoadedModel::Build(library, program, inputs, threads, &receiver);
   if (!model) return model.takeError();
-  if (llvm::Error error = model->Call(0, given).takeError()) return error;
+  if (llvm::Error error = model->Call(0, inputs).takeError()) return error;
   std::string stage;
   if (!Matches(program, inputs, reference, allowances))
     stage = FirstDivergentStage(compilation.Restart(), inputs, reference, allowances);

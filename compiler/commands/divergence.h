@@ -6,6 +6,7 @@
 #include <string>
 
 #include "compiler/commands/comparison.h"
+#include "compiler/commands/model_inputs.h"
 #include "compiler/driver/library.h"
 
 namespace hlo2cpp {
@@ -29,8 +30,7 @@ struct Divergence {
 // Compiles the module anew and alone, with a probe after each kernel. `reference` has the
 // interpreter's results for the module as it was read, and `allowances` say how far each may be
 // from them.
-llvm::Expected<Divergence> FindDivergence(const Compilation& compilation,
-                                          llvm::ArrayRef<Literal> inputs,
+llvm::Expected<Divergence> FindDivergence(const Compilation& compilation, const ModelInputs& inputs,
                                           llvm::ArrayRef<Literal> reference,
                                           llvm::ArrayRef<Allowance> allowances,
                                           std::optional<double> chosen_tolerance, int threads);

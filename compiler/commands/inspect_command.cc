@@ -7,8 +7,10 @@
 #include "compiler/commands/reporter.h"
 #include "compiler/commands/run_cost.h"
 #include "compiler/commands/sparse_reports.h"
+#include "compiler/commands/trial_sizes.h"
 #include "compiler/cost/machine.h"
 #include "compiler/emit/program_printer.h"
+#include "compiler/hlo/graph/sizes.h"
 #include "llvm/Support/FormatVariadic.h"
 
 namespace hlo2cpp {
@@ -38,15 +40,23 @@ struct Subject {
   const ModelCode& code;
   // Only if --fast-math is not given, and would remove most of the arithmetic.
   std::optional<double> fast_math_flops;
+  SizeValues sizes;
+  std::optional<RunCost> cost_at_sizes;  // Only if --size has chosen any.
 };
 
 void PrintSignature(const Subject& subject) {
   const Interface& interface = subject.interface;
+  const LibrarySizes& sizes = subject.library.sizes;
   Rows rows;
   const auto add = [&](const char* role, const std::vector<InterfaceArray>& arrays) {
-    for (const InterfaceArray& array : arrays)
-      rows.push_back({role, array.name, array.shape.ToString()});
+    for (const InterfaceArray& array : arrays) {
+      std::string shape = sizes.Describe(array.shape);
+      if (!array.shape.is_static()) shape += " = " + AtSizes(array.shape, subject.sizes).ToString();
+      rows.push_back({role, array.name, std::move(shape)});
+    }
   };
+  for (const auto& [name, extent] : sizes.variables)
+    rows.push_back({"size", name, llvm::formatv("from {0} to {1}", extent.min(), extent.max())});
   add("argument", interface.arguments);
   add("weight", subject.weights);
   for (const auto& [number, argument, result] : subject.state) {
@@ -62,8 +72,11 @@ void PrintSignature(const Subject& subject) {
     rows[first_result + alias.result].push_back("may share " +
                                                 interface.arguments[alias.argument].name);
   }
-  llvm::outs() << "Module " << Printable(interface.module_name) << ":\n";
+  llvm::outs() << "Module " << Printable(interface.module_name) << AtClause(subject.sizes, sizes)
+               << ":\n";
   PrintTable(rows);
+  for (const SizeAssertion& assertion : sizes.assertions)
+    llvm::outs() << "  It must hold that " << Printable(sizes.Describe(assertion)) << ".\n";
   for (const InterfaceArray& result : interface.results) {
     if (!result.pattern) continue;
     llvm::outs() << llvm::formatv("\nThe {0} nonzeros of {1}, which is {2} by {3}:\n",
@@ -78,9 +91,18 @@ void PrintText(const Subject& subject) {
   const ModelCode& code = subject.code;
   const RunCost& cost = subject.cost;
   PrintSignature(subject);
-  llvm::outs() << (subject.program.kernel_calls_are_exact
-                       ? "\nOne run:\n"
-                       : "\nOne run, counting every branch, and one trip of each loop "
+  const LibrarySizes& sizes = subject.library.sizes;
+  if (const std::optional<RunCost>& smaller = subject.cost_at_sizes) {
+    llvm::outs() << "\nOne run" << AtClause(subject.sizes, sizes) << ", as if built for that:\n";
+    PrintTable(
+        {{"arithmetic", WithUnit(smaller->flops, "FLOP")},
+         {"moved", WithUnit(smaller->bytes, "B")},
+         {"time", WithUnit(smaller->cycles / kCyclesPerSecond, "s") + " on one nominal core"}});
+  }
+  llvm::outs() << "\nOne run" << (sizes.empty() ? "" : " at the bounds")
+               << (subject.program.kernel_calls_are_exact
+                       ? ":\n"
+                       : ", counting every branch, and one trip of each loop "
                          "whose trips are unknown:\n");
   PrintTable({{"arithmetic", WithUnit(cost.flops, "FLOP")},
               {"moved", WithUnit(cost.unfused_bytes, "B") + " before fusion, " +
@@ -111,13 +133,30 @@ void PrintText(const Subject& subject) {
   PrintTable(rows);
 }
 
-llvm::json::Array ToJson(const std::vector<InterfaceArray>& arrays) {
+llvm::json::Array ToJson(const std::vector<InterfaceArray>& arrays, const LibrarySizes& sizes) {
   llvm::json::Array json;
-  for (const InterfaceArray& array : arrays) json.push_back(ToJson(array));
+  for (const InterfaceArray& array : arrays) json.push_back(ToJson(array, sizes));
   return json;
 }
 
+void AddSizes(const Subject& subject, llvm::json::Object& report) {
+  const LibrarySizes& sizes = subject.library.sizes;
+  llvm::json::Array variables, assertions;
+  for (const auto& [name, extent] : sizes.variables)
+    variables.push_back(llvm::json::Object{
+        {"name", JsonText(name)}, {"least", extent.min()}, {"bound", extent.max()}});
+  for (const SizeAssertion& assertion : sizes.assertions)
+    assertions.push_back(JsonText(sizes.Describe(assertion)));
+  report["variables"] = std::move(variables);
+  report["assertions"] = std::move(assertions);
+  if (!subject.cost_at_sizes) return;
+  report["at_sizes"] = llvm::json::Object{{"sizes", ToJson(subject.sizes, sizes)},
+                                          {"flops", JsonNumber(subject.cost_at_sizes->flops)},
+                                          {"bytes", JsonNumber(subject.cost_at_sizes->bytes)}};
+}
+
 llvm::json::Object ToJson(const Subject& subject) {
+  const LibrarySizes& sizes = subject.library.sizes;
   const Interface& interface = subject.interface;
   const ModelCode& code = subject.code;
   const RunCost& cost = subject.cost;
@@ -129,7 +168,7 @@ llvm::json::Object ToJson(const Subject& subject) {
     json["ring"] = code.states[number].ring.has_value();
     state.push_back(std::move(json));
   }
-  llvm::json::Array results = ToJson(interface.results);
+  llvm::json::Array results = ToJson(interface.results, sizes);
   for (const Alias& alias : interface.aliases)
     (*results[alias.result].getAsObject())["alias"] = alias.argument;
   for (auto [json, result] : llvm::zip(results, interface.results)) {
@@ -150,10 +189,10 @@ llvm::json::Object ToJson(const Subject& subject) {
     json["notes"] = std::move(notes);
     kernels.push_back(std::move(json));
   }
-  return llvm::json::Object{
+  llvm::json::Object report{
       {"module", JsonText(interface.module_name)},
-      {"args", ToJson(interface.arguments)},
-      {"weights", ToJson(subject.weights)},
+      {"args", ToJson(interface.arguments, sizes)},
+      {"weights", ToJson(subject.weights, sizes)},
       {"state", std::move(state)},
       {"results", std::move(results)},
       {"flops", JsonNumber(cost.flops)},
@@ -165,11 +204,35 @@ llvm::json::Object ToJson(const Subject& subject) {
       {"thread_bytes", code.worker_scratch_bytes},
       {"parallel", code.is_parallel},
       {"kernels", std::move(kernels)}};
+  if (!sizes.empty()) AddSizes(subject, report);
+  return report;
+}
+
+// Of each function. Kernels count their work for the bounds, so this builds for the sizes instead.
+llvm::Expected<std::vector<RunCost>> CostsAt(const Library& library, const SizeValues& sizes) {
+  Library fixed = library.Restart();
+  Diagnostics warnings;
+  for (size_t i = 0; i < fixed.functions().size(); ++i) {
+    Module& module = fixed.functions()[i].module();
+    module = AtSizes(module, sizes);
+    if (llvm::Error error = fixed.Optimize(i, warnings)) return error;
+  }
+  const ir::Program program = fixed.BuildProgram();
+  std::vector<RunCost> costs;
+  for (size_t i = 0; i < fixed.functions().size(); ++i)
+    costs.push_back(CostOfRun(program.KernelsOf(i)));
+  return costs;
 }
 
 }  // namespace
 
 llvm::Error InspectCommand::Execute(Library& library) const {
+  const SizeValues pinned = PinnedSizes(library);
+  llvm::Expected<SizeValues> sizes = PinnedOrBounds(library.interface().sizes, pinned);
+  if (!sizes) return sizes.takeError();
+  llvm::Expected<std::vector<RunCost>> costs =
+      pinned.empty() || dot ? std::vector<RunCost>() : CostsAt(library, *sizes);
+  if (!costs) return costs.takeError();
   const ir::Program program = library.BuildProgram();
   const ModelCode code = PrintProgram(program, BulkData::kOmitted);
   const std::vector<double> fast_flops =
@@ -178,6 +241,8 @@ llvm::Error InspectCommand::Execute(Library& library) const {
   for (size_t i = 0; i < library.functions().size(); ++i) {
     const Compilation& function = library.functions()[i];
     Subject subject(library, i, program, code);
+    subject.sizes = *sizes;
+    if (!costs->empty()) subject.cost_at_sizes = (*costs)[i];
     if (!fast_flops.empty() && 2 * fast_flops[i] < subject.cost.flops)
       subject.fast_math_flops = fast_flops[i];
     if (dot) {

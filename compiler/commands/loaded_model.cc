@@ -7,6 +7,7 @@
 #include <utility>
 
 #include "compiler/emit/program_printer.h"
+#include "compiler/hlo/graph/sizes.h"
 #include "compiler/host/host_compiler.h"
 #include "llvm/ADT/DenseSet.h"
 #include "llvm/ADT/STLExtras.h"
@@ -62,7 +63,7 @@ llvm::Expected<LoadedModel> LoadedModel::Build(const Library& library, const ir:
 }
 
 void* LoadedModel::Allocate(const Shape& shape) {
-  return memory_.emplace_back(shape.byte_count() / sizeof(CacheLine) + 1).data();
+  return memory_.emplace_back(shape.byte_count().value() / sizeof(CacheLine) + 1).data();
 }
 
 void* LoadedModel::CopyOf(const Literal& value) {
@@ -94,11 +95,22 @@ llvm::Error LoadedModel::Check(int status) const {
                          Find<const char*(const void*)>("_error")(instance_.get()));
 }
 
+llvm::Error LoadedModel::SetSizes(const SizeValues& sizes) {
+  sizes_ = sizes;
+  std::vector<int64_t> values;
+  for (const SizeVariable& variable : library_->interface().sizes.variables)
+    values.push_back(variable.extent.Evaluate(sizes));
+  if (values.empty()) return llvm::Error::success();
+  const auto set = Find<int(void*, const int64_t*, size_t)>("_set_sizes");
+  return Check(set(instance_.get(), values.data(), values.size()));
+}
+
 llvm::Error LoadedModel::Select(size_t function, const ModelInputs& inputs,
                                 llvm::function_ref<bool(int64_t)> takes) {
   const auto& [name, signature, writes_state] =
       library_->interface().functions[function_ = function];
   run_ = Find<std::remove_pointer_t<decltype(run_)>>("_run" + (name.empty() ? "" : "_" + name));
+  if (llvm::Error error = SetSizes(inputs.sizes)) return error;
   llvm::DenseSet<int64_t> of_state;
   for (const auto& [state, argument, result] : library_->StateOf(function)) {
     if (!argument) continue;
@@ -116,7 +128,7 @@ llvm::Error LoadedModel::Select(size_t function, const ModelInputs& inputs,
   results_.assign(signature.results.size(), nullptr);
   for (const Alias& alias : signature.aliases) results_[alias.result] = arguments_[alias.argument];
   for (auto [buffer, result] : llvm::zip(results_, signature.results)) {
-    if (buffer == nullptr) buffer = Allocate(result.shape);
+    if (buffer == nullptr) buffer = Allocate(AtSizes(result.shape, sizes_));
   }
   return llvm::Error::success();
 }
@@ -135,7 +147,8 @@ llvm::Expected<std::vector<Literal>> LoadedModel::Results() const {
   auto buffer = results_.begin();
   for (const InterfaceArray& result : library_->functions()[function_].interface().results) {
     const auto state = states.find(values.size());
-    const llvm::MutableArrayRef<uint8_t> bytes = values.emplace_back(result.shape).mutable_bytes();
+    const llvm::MutableArrayRef<uint8_t> bytes =
+        values.emplace_back(AtSizes(result.shape, sizes_)).mutable_bytes();
     if (state == states.end()) {
       std::copy_n(static_cast<const uint8_t*>(*buffer++), bytes.size(), bytes.begin());
       continue;

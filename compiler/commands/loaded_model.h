@@ -33,8 +33,9 @@ class LoadedModel {
                                            llvm::ArrayRef<ModelInputs> inputs, int threads,
                                            void* user_data = nullptr);
 
-  // Chooses the function to run, and makes its buffers. A result shares its argument's wherever the
-  // module allows it. The instance takes the inputs' value of each state for which `takes` holds.
+  // Chooses the function to run and the inputs' sizes, and makes its buffers. A result shares its
+  // argument's wherever the module allows it. The instance takes the inputs' value of each state
+  // for which `takes` holds.
   llvm::Error Select(size_t function, const ModelInputs& inputs,
                      llvm::function_ref<bool(int64_t state)> takes = nullptr);
   llvm::Error Run();
@@ -60,6 +61,7 @@ class LoadedModel {
   Function* Find(const std::string& suffix) const;
   llvm::Error Check(int status) const;
   llvm::Expected<std::vector<Literal>> Results() const;
+  llvm::Error SetSizes(const SizeValues& sizes);
   void* Allocate(const Shape& shape);
   void* CopyOf(const Literal& value);
   llvm::Error CreateInstance(llvm::ArrayRef<const Literal*> weights, int threads, void* user_data);
@@ -69,6 +71,7 @@ class LoadedModel {
   std::vector<std::vector<CacheLine>> memory_;
   Instance instance_;
   size_t function_ = 0;
+  SizeValues sizes_;
   std::vector<void*> arguments_;
   std::vector<void*> results_;
   int (*run_)(void*, const void* const*, size_t, void* const*, size_t) = nullptr;

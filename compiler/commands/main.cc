@@ -40,6 +40,7 @@ Examples:
 
   hlo2cpp policy.hlo --name policy --emit=shared -o libpolicy.so
   hlo2cpp prefill.hlo decode.hlo -o lm.cc --bind 'weights*' --state 'cache*'
+  hlo2cpp encoder.mlir -o encoder.cc --bound n=512
 
 A file that hlo2cpp did not write is never replaced.
 Exit status: 0 done; 1 bad or unsupported input, or a failed write or build; 2 bad usage.)";
@@ -82,6 +83,11 @@ void AddCommonOptions(CLI::App& app, Command& command) {
   app.add_option("--initial", flags.state.initial_file,
                  "The state's first value, as .npz or .safetensors (default: zeros)")
       ->type_name("FILE");
+  add_repeatable("--bound", "NAME=N", flags.bounds, "Let a size be chosen at run time, up to N")
+      ->delimiter(',');
+  add_repeatable("--size", "NAME=N", flags.sizes,
+                 "Fix a size; or, for a command that tries the module, choose one that has a bound")
+      ->delimiter(',');
   add_repeatable("--sparse", "NAME[,NAME]", flags.sparse_names,
                  "Give a result as its nonzeros, in compressed columns; NAME may end in *")
       ->delimiter(',');

@@ -5,10 +5,13 @@
 #include <utility>
 
 #include "compiler/arrays/array_files.h"
+#include "compiler/commands/trial_sizes.h"
 #include "compiler/driver/argument_names.h"
 #include "compiler/hlo/graph/diagnostic.h"
+#include "compiler/hlo/graph/input_limits.h"
 #include "compiler/hlo/graph/message.h"
 #include "compiler/hlo/graph/random_literal.h"
+#include "compiler/hlo/graph/sizes.h"
 #include "compiler/host/files.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/SmallString.h"
@@ -28,6 +31,7 @@ struct Contents {
   Arrays arguments;
   Arrays results;
   bool is_exported = false;
+  bool may_be_resized = false;
 };
 
 Contents SortOut(Arrays arrays) {
@@ -35,7 +39,8 @@ Contents SortOut(Arrays arrays) {
   for (const NamedArray& array : arrays) {
     const auto [folder, name] = llvm::StringRef(array.name).split('/');
     if (name.empty() || (folder != "args" && folder != "results")) return {std::move(arrays), {}};
-    (folder == "args" ? exported.arguments : exported.results).push_back({name.str(), array.read});
+    (folder == "args" ? exported.arguments : exported.results).emplace_back(array).name =
+        name.str();
   }
   return exported;
 }
@@ -104,9 +109,9 @@ std::vector<InterfaceArray> Needed(const Interface& interface) {
   return needed;
 }
 
-llvm::Error Append(const NamedArray& array, const InterfaceArray& wanted,
+llvm::Error Append(const NamedArray& array, const InterfaceArray& wanted, const Shape& shape,
                    std::vector<Literal>& values) {
-  llvm::Expected<Literal> value = array.read(wanted.shape);
+  llvm::Expected<Literal> value = array.read(shape);
   if (!value) {
     return ErrorAt({}, "'" + array.name + "' cannot be the value of '" + wanted.name +
                            "': " + MessageOf(value.takeError()));
@@ -115,10 +120,37 @@ llvm::Error Append(const NamedArray& array, const InterfaceArray& wanted,
   return llvm::Error::success();
 }
 
-llvm::Error ReadArguments(const Contents& contents, const Compilation& compilation,
-                          const Defaults& defaults, ModelInputs& inputs) {
+// The shape that the file has, if the wanted one differs only in its sizes.
+Shape StoredShape(const NamedArray& array, const Shape& wanted) {
+  const auto dims = llvm::expectedToOptional(array.dims());
+  if (!dims || dims->size() != wanted.dims().size()) return wanted;
+  double count = 1;
+  for (const int64_t dim : *dims) count *= static_cast<double>(std::max<int64_t>(dim, 1));
+  return count <= kMaxElements ? wanted.WithDims(*dims) : wanted;
+}
+
+// `values` start as those that are pinned.
+llvm::Error TakeSizes(const Arrays& arrays, llvm::ArrayRef<InterfaceArray> arguments,
+                      const LibrarySizes& sizes, SizeValues& values) {
+  std::vector<std::pair<InterfaceArray, Dims>> stored;
+  for (const auto [array, argument] : llvm::zip(arrays, arguments)) {
+    if (argument.shape.is_static()) continue;
+    // A fault in the file is reported when the array is read.
+    if (const auto dims = llvm::expectedToOptional(array.dims()))
+      stored.emplace_back(argument, *dims);
+  }
+  if (llvm::Error error = SettleSizes(sizes, stored, values)) return error;
+  return PinnedOrBounds(sizes, values).moveInto(values);
+}
+
+// Returns whether any has been resized.
+llvm::Expected<bool> ReadArguments(const Contents& contents, const Compilation& compilation,
+                                   const Defaults& defaults, ModelInputs& inputs) {
   llvm::Expected<std::vector<InterfaceArray>> matches = MatchArguments(contents, compilation);
   if (!matches) return matches.takeError();
+  if (llvm::Error error =
+          TakeSizes(contents.arguments, *matches, compilation.sizes(), inputs.sizes))
+    return error;
   llvm::StringMap<const NamedArray*> given;
   for (const auto [array, argument] : llvm::zip(contents.arguments, *matches)) {
     if (!given.try_emplace(argument.qualified_name, &array).second) {
@@ -126,6 +158,7 @@ llvm::Error ReadArguments(const Contents& contents, const Compilation& compilati
     }
   }
   std::vector<std::string> missing;
+  bool is_resized = false;
   for (const InterfaceArray& argument : Needed(compilation.interface())) {
     const NamedArray* array = given.lookup(argument.qualified_name);
     const auto otherwise = defaults.find(inputs.values.size() + missing.size());
@@ -133,11 +166,17 @@ llvm::Error ReadArguments(const Contents& contents, const Compilation& compilati
       inputs.values.push_back(otherwise->second);
     } else if (array == nullptr) {
       missing.push_back(argument.name);
-    } else if (llvm::Error error = Append(*array, argument, inputs.values)) {
-      return error;
+    } else {
+      const Shape wanted = AtSizes(argument.shape, inputs.sizes);
+      const Shape stored = contents.may_be_resized ? StoredShape(*array, wanted) : wanted;
+      if (llvm::Error error = Append(*array, argument, stored, inputs.values)) return error;
+      if (stored == wanted) continue;
+      inputs.values.back() = Resized(inputs.values.back(), wanted);
+      is_resized = true;
     }
   }
-  return missing.empty() ? llvm::Error::success() : ErrorAt({}, "it lacks " + ListNames(missing));
+  if (!missing.empty()) return ErrorAt({}, "it lacks " + ListNames(missing));
+  return is_resized;
 }
 
 llvm::Error ReadResults(const Arrays& arrays, const Interface& interface, ModelInputs& inputs) {
@@ -149,29 +188,38 @@ llvm::Error ReadResults(const Arrays& arrays, const Interface& interface, ModelI
   }
   inputs.results.emplace();
   for (const auto [array, result] : llvm::zip(arrays, interface.results)) {
-    if (llvm::Error error = Append(array, result, *inputs.results)) return error;
+    if (llvm::Error error =
+            Append(array, result, AtSizes(result.shape, inputs.sizes), *inputs.results))
+      return error;
   }
   return llvm::Error::success();
 }
 
 // Only the weights keep their defaults, since any state is a fair test.
-ModelInputs RandomInputs(const Interface& interface, const Defaults& defaults) {
+llvm::Expected<ModelInputs> RandomInputs(const Compilation& compilation, const Defaults& defaults,
+                                         const SizeValues& pinned) {
+  const Interface& interface = compilation.interface();
   ModelInputs inputs;
+  if (llvm::Error error = PinnedOrBounds(compilation.sizes(), pinned).moveInto(inputs.sizes))
+    return error;
   std::mt19937_64 random;
   for (const InterfaceArray& array : Needed(interface)) {
     const size_t position = inputs.values.size();
     const bool is_known = position >= interface.arguments.size() && defaults.count(position) != 0;
-    inputs.values.push_back(is_known ? defaults.at(position) : RandomLiteral(array.shape, random));
+    inputs.values.push_back(is_known ? defaults.at(position)
+                                     : RandomLiteral(AtSizes(array.shape, inputs.sizes), random));
   }
   return inputs;
 }
 
 llvm::Expected<ModelInputs> ReadInputs(const Compilation& compilation, const Defaults& defaults,
-                                       const std::string& path, llvm::StringRef module_path) {
+                                       const std::string& path, llvm::StringRef module_path,
+                                       const SizeValues& pinned, OwnSizes own_sizes) {
   ModelInputs inputs;
+  inputs.sizes = pinned;
   inputs.path = path.empty() ? ExportedPath(module_path) : path;
   if (path.empty() && !llvm::sys::fs::exists(inputs.path))
-    return RandomInputs(compilation.interface(), defaults);
+    return RandomInputs(compilation, defaults, pinned);
   const auto refuse = [&](llvm::Error error) {
     return ErrorAt({},
                    "cannot take inputs from '" + inputs.path + "': " + MessageOf(std::move(error)));
@@ -180,11 +228,14 @@ llvm::Expected<ModelInputs> ReadInputs(const Compilation& compilation, const Def
   if (!file) return file.takeError();
   llvm::Expected<Arrays> arrays = ListArrays((*file)->getBuffer());
   if (!arrays) return refuse(arrays.takeError());
-  const Contents contents = SortOut(std::move(*arrays));
+  Contents contents = SortOut(std::move(*arrays));
+  contents.may_be_resized = path.empty() && own_sizes == OwnSizes::kOptional &&
+                            !compilation.options().sizes.values.empty();
   // A file of weights may have that name too.
-  if (path.empty() && !contents.is_exported) return RandomInputs(compilation.interface(), defaults);
-  if (llvm::Error error = ReadArguments(contents, compilation, defaults, inputs))
-    return refuse(std::move(error));
+  if (path.empty() && !contents.is_exported) return RandomInputs(compilation, defaults, pinned);
+  llvm::Expected<bool> is_resized = ReadArguments(contents, compilation, defaults, inputs);
+  if (!is_resized) return refuse(is_resized.takeError());
+  if (*is_resized) return inputs;
   if (llvm::Error error = ReadResults(contents.results, compilation.original_interface(), inputs)) {
     return refuse(std::move(error));
   }
@@ -222,13 +273,15 @@ std::string ExportedPath(llvm::StringRef module_path) {
 
 llvm::Expected<std::vector<ModelInputs>> ReadModelInputs(const Library& library,
                                                          llvm::ArrayRef<std::string> paths,
-                                                         llvm::ArrayRef<std::string> module_paths) {
+                                                         llvm::ArrayRef<std::string> module_paths,
+                                                         OwnSizes own_sizes) {
   std::vector<ModelInputs> all;
   for (size_t i = 0; i < module_paths.size(); ++i) {
     const Compilation& function = library.functions()[i];
     const Defaults defaults = DefaultsOf(library, all);
     llvm::Expected<ModelInputs> inputs =
-        ReadInputs(function, defaults, paths.empty() ? "" : paths[i], module_paths[i]);
+        ReadInputs(function, defaults, paths.empty() ? "" : paths[i], module_paths[i],
+                   PinnedSizes(library), own_sizes);
     if (!inputs) return inputs.takeError();
     const size_t first_weight = function.interface().arguments.size();
     for (const auto& [position, value] : defaults) {
@@ -240,6 +293,19 @@ llvm::Expected<std::vector<ModelInputs>> ReadModelInputs(const Library& library,
     all.push_back(std::move(*inputs));
   }
   return all;
+}
+
+ModelInputs AtSizes(const ModelInputs& inputs, const Interface& interface,
+                    const SizeValues& sizes) {
+  ModelInputs other{inputs.path, inputs.values, std::nullopt, sizes};
+  std::mt19937_64 random;
+  for (auto [value, argument] : llvm::zip(other.values, interface.arguments)) {
+    if (argument.shape.is_static()) continue;
+    const Shape shape = AtSizes(argument.shape, sizes);
+    value = inputs.path.empty() || value.size() == 0 ? RandomLiteral(shape, random)
+                                                     : Resized(value, shape);
+  }
+  return other;
 }
 
 std::vector<const Literal*> WeightsIn(const Library& library, llvm::ArrayRef<ModelInputs> inputs) {

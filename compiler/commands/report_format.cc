@@ -37,6 +37,10 @@ std::string Describe(const ir::KernelRecord& kernel) {
   return text + " (" + source + "HLO " + Abridged(kernel.hlo_lines) + ")";
 }
 
+std::string AtClause(const SizeValues& values, const LibrarySizes& sizes) {
+  return sizes.empty() ? "" : ", at " + sizes.Describe(values);
+}
+
 void PrintTable(const std::vector<std::vector<std::string>>& rows) {
   std::vector<size_t> widths;
   for (const auto& row : rows) {
@@ -60,10 +64,24 @@ llvm::json::Value JsonText(llvm::StringRef text) {
   return llvm::json::isUTF8(text) ? text.str() : llvm::json::fixUTF8(text);
 }
 
-llvm::json::Object ToJson(const InterfaceArray& array) {
+llvm::json::Array ToJson(const Extents& dims, const LibrarySizes& sizes) {
+  llvm::json::Array json;
+  for (const Extent dim : dims)
+    json.push_back(dim.is_static() ? llvm::json::Value(dim.value())
+                                   : JsonText(sizes.Describe(dim)));
+  return json;
+}
+
+llvm::json::Object ToJson(const SizeValues& values, const LibrarySizes& sizes) {
+  llvm::json::Object json;
+  for (const auto& [name, extent] : sizes.variables) json[name] = extent.Evaluate(values);
+  return json;
+}
+
+llvm::json::Object ToJson(const InterfaceArray& array, const LibrarySizes& sizes) {
   return llvm::json::Object{{"name", JsonText(array.name)},
                             {"type", Name(array.shape.type())},
-                            {"dims", llvm::json::Array(array.shape.dims())}};
+                            {"dims", ToJson(array.shape.dims(), sizes)}};
 }
 
 llvm::json::Object ToJson(const ir::KernelRecord& kernel) {

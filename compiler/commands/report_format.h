@@ -17,13 +17,19 @@ std::string WithUnit(double amount, llvm::StringRef unit);
 // "loops f32[8]: add.3 tanh.2 (model.py:7; HLO 11-12)", with long lists cut short.
 std::string Describe(const ir::KernelRecord& kernel);
 
+// ", at h = 3, w = 5", or nothing if there are no variables.
+std::string AtClause(const SizeValues& values, const LibrarySizes& sizes);
+
 // Prints to the standard output, indented and with the columns lined up.
 void PrintTable(const std::vector<std::vector<std::string>>& rows);
 
 // JSON has neither infinities nor text that is not UTF-8. The first become null.
 llvm::json::Value JsonNumber(double number);
 llvm::json::Value JsonText(llvm::StringRef text);
-llvm::json::Object ToJson(const InterfaceArray& array);
+// A dimension that follows the sizes is the text of its expression.
+llvm::json::Array ToJson(const Extents& dims, const LibrarySizes& sizes);
+llvm::json::Object ToJson(const InterfaceArray& array, const LibrarySizes& sizes = {});
+llvm::json::Object ToJson(const SizeValues& values, const LibrarySizes& sizes);
 llvm::json::Object ToJson(const ir::KernelRecord& kernel);
 
 // Prints a report on each function of a library. With several, each is under its function's name.

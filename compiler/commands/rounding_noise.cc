@@ -43,15 +43,16 @@ bool IsDecision(const Instruction& op, SharedArrays operands, const Literal& res
 int64_t TermsOf(const Instruction& op) {
   const Shape& first = op.operand(0)->shape;
   if (const auto* dot = op.GetIf<DotDims>())
-    return Product(Pick(first.dims(), dot->lhs_contracting));
+    return Product(Pick(first.dims(), dot->lhs_contracting)).value();
   if (const auto* convolution = op.GetIf<ConvolutionDims>()) {
     const Shape& kernel = op.operand(1)->shape;
-    return kernel.element_count() / std::max<int64_t>(kernel.dim(convolution->kernel[0]), 1);
+    return kernel.element_count().value() /
+           std::max<int64_t>(kernel.dim(convolution->kernel[0]).value(), 1);
   }
-  if (op.Is(Opcode::kReduce)) return Product(Pick(first.dims(), op.dimensions()));
+  if (op.Is(Opcode::kReduce)) return Product(Pick(first.dims(), op.dimensions())).value();
   int64_t longest = 1;
   for (const Shape& leaf : first.Leaves()) {
-    for (const int64_t size : leaf.dims()) longest = std::max(longest, size);
+    for (const int64_t size : leaf.dims().values()) longest = std::max(longest, size);
   }
   return longest;
 }

@@ -16,7 +16,7 @@ namespace {
 void AddPattern(const std::string& result, const CompressedColumns& matrix,
                 std::vector<ZipInput>& members) {
   const auto add = [&](const char* part, llvm::ArrayRef<int64_t> numbers) {
-    Literal array(Shape(ElementType::kS32, static_cast<int64_t>(numbers.size())));
+    Literal array(Shape(ElementType::kS32, {static_cast<int64_t>(numbers.size())}));
     for (int64_t i = 0; i < array.size(); ++i) array.SetBits(i, numbers[i]);
     members.push_back({result + "/" + part + ".npy", ToNpy(array)});
   };
@@ -33,7 +33,8 @@ llvm::Error RunCommand::Configure(CompileOptions& /*options*/) const {
 }
 
 llvm::Error RunCommand::Execute(Library& library) const {
-  llvm::Expected<std::vector<ModelInputs>> given = ReadModelInputs(library, inputs, modules);
+  llvm::Expected<std::vector<ModelInputs>> given =
+      ReadModelInputs(library, inputs, modules, OwnSizes::kRequired);
   if (!given) return given.takeError();
   for (auto [values, function] : llvm::zip(*given, library.interface().functions)) {
     if (values.path.empty() &&

@@ -10,7 +10,9 @@
 #include "compiler/commands/reporter.h"
 #include "compiler/commands/rounding_noise.h"
 #include "compiler/commands/tolerances.h"
+#include "compiler/commands/trial_sizes.h"
 #include "compiler/eval/evaluator.h"
+#include "compiler/hlo/graph/sizes.h"
 #include "compiler/host/terminal.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/Format.h"
@@ -23,6 +25,7 @@ using Literals = std::vector<Literal>;
 
 struct Verdict {
   std::string inputs;  // Their file, if they have one.
+  SizeValues sizes;
   bool is_against_file = false;
   std::vector<InterfaceArray> results;
   // These three have an entry for each result.
@@ -99,10 +102,11 @@ std::string Describe(const Divergence& divergence) {
 
 // Fills in the verdict's divergence, and returns the explanation.
 llvm::Expected<std::string> Explain(const VerifyCommand& command, const Compilation& original,
-                                    const Literals& inputs, const Literals& got, Literals reference,
-                                    Verdict& verdict) {
+                                    const ModelInputs& inputs, const Literals& got,
+                                    Literals reference, Verdict& verdict) {
   if (verdict.is_against_file) {
-    llvm::Expected<Literals> interpreted = Interpret(original.module(), inputs);
+    llvm::Expected<Literals> interpreted =
+        Interpret(AtSizes(original.module(), inputs.sizes), inputs.values);
     if (!interpreted) return interpreted.takeError();
     reference = std::move(*interpreted);
     if (AllMatch(got, reference, verdict.allowances)) {
@@ -137,11 +141,11 @@ std::vector<std::string> RowOf(const Verdict& verdict, size_t i) {
   return row;
 }
 
-void PrintText(const Verdict& verdict) {
+void PrintText(const Verdict& verdict, const LibrarySizes& sizes) {
   llvm::raw_ostream& out = llvm::outs();
   const std::string inputs = verdict.inputs.empty() ? "random inputs" : Printable(verdict.inputs);
   out << (verdict.is_against_file ? "Against the results in " : "Against the interpreter, on ")
-      << inputs << ":\n";
+      << inputs << AtClause(verdict.sizes, sizes) << ":\n";
   std::vector<std::vector<std::string>> rows = {
       {"result", "shape", "largest error", "relative", "tolerance"}};
   for (size_t i = 0; i < verdict.results.size(); ++i) rows.push_back(RowOf(verdict, i));
@@ -196,35 +200,52 @@ llvm::json::Object ToJson(const Verdict& verdict) {
   return report;
 }
 
+// The last verdict is the one that failed, if any did.
+llvm::json::Object ToJson(llvm::ArrayRef<Verdict> verdicts, const LibrarySizes& sizes) {
+  llvm::json::Object report = ToJson(verdicts.back().is_ok() ? verdicts.front() : verdicts.back());
+  if (sizes.empty()) return report;
+  llvm::json::Array trials;
+  for (const Verdict& verdict : verdicts) {
+    llvm::json::Object trial = ToJson(verdict);
+    trial["sizes"] = ToJson(verdict.sizes, sizes);
+    trials.push_back(std::move(trial));
+  }
+  report["trials"] = std::move(trials);
+  return report;
+}
+
 llvm::Expected<Verdict> Verify(const VerifyCommand& command, const Compilation& compilation,
                                const ModelInputs& given, Literals got) {
   Verdict verdict;
   verdict.inputs = given.path;
+  verdict.sizes = given.sizes;
   verdict.is_against_file = given.results && !command.use_interpreter;
   // Whole arrays are compared, which checks a sparse result's pattern too.
   Compilation original = compilation.Restart();
   original.MakeSparse({});
+  const Module module = AtSizes(original.module(), given.sizes);
   verdict.results = original.interface().results;
+  for (InterfaceArray& result : verdict.results) result.shape = AtSizes(result.shape, given.sizes);
   for (auto [value, result, whole] :
        llvm::zip(got, compilation.interface().results, verdict.results)) {
     if (result.pattern) value = WithZeros(value, *result.pattern, whole.shape);
   }
-  const Tolerances tolerances(original.module(), command.tolerance);
+  const Tolerances tolerances(module, command.tolerance);
   for (size_t i = 0; i < verdict.results.size(); ++i) {
     verdict.allowances.push_back({tolerances.OfResult(i)});
   }
 
   llvm::Expected<Literals> expected =
-      verdict.is_against_file ? *given.results : Interpret(original.module(), given.values);
+      verdict.is_against_file ? *given.results : Interpret(module, given.values);
   if (!expected) return expected.takeError();
   Judge(got, *expected, verdict);
   if (verdict.wrong_results() > 0) {
-    AllowForNoise(original.module(), given.values, verdict);
+    AllowForNoise(module, given.values, verdict);
     Judge(got, *expected, verdict);
   }
   if (verdict.wrong_results() > 0) {
     llvm::Expected<std::string> explanation =
-        Explain(command, original, given.values, got, std::move(*expected), verdict);
+        Explain(command, original, given, got, std::move(*expected), verdict);
     verdict.explanation = explanation
                               ? *explanation
                               : "The cause is unknown: " + MessageOf(explanation.takeError()) + ".";
@@ -233,6 +254,24 @@ llvm::Expected<Verdict> Verify(const VerifyCommand& command, const Compilation& 
         "Wrong code would give NaN too. Use --inputs to give arguments for which it has values.";
   }
   return verdict;
+}
+
+// A file's own sizes come first. A function that no size affects is tried once.
+std::vector<ModelInputs> TrialsOf(const Library& library, const Compilation& function,
+                                  const ModelInputs& given) {
+  const LibrarySizes& sizes = library.interface().sizes;
+  SizeValues pinned = PinnedSizes(library);
+  for (const auto& [name, extent] : sizes.variables) {
+    if (!llvm::is_contained(function.size_names(), name))
+      pinned.try_emplace(extent.variable_name(), extent.Evaluate(given.sizes));
+  }
+  std::vector<ModelInputs> trials;
+  if (!given.path.empty()) trials.push_back(given);
+  for (const SizeValues& values : SizesToTry(sizes, pinned)) {
+    if (!(values == given.sizes)) trials.push_back(AtSizes(given, function.interface(), values));
+  }
+  if (given.path.empty()) trials.push_back(given);
+  return trials;
 }
 
 }  // namespace
@@ -247,15 +286,21 @@ llvm::Error VerifyCommand::Execute(Library& library) const {
   size_t results = 0, wrong = 0, unchecked = 0;
   for (size_t i = 0; i < given->size(); ++i) {
     const Compilation& function = library.functions()[i];
-    llvm::Expected<Literals> got = model->Call(i, (*given)[i]);
-    if (!got) return got.takeError();
-    llvm::Expected<Verdict> verdict = Verify(*this, function, (*given)[i], std::move(*got));
-    if (!verdict) return verdict.takeError();
-    reports.Add(
-        function.name(), [&] { PrintText(*verdict); }, [&] { return ToJson(*verdict); });
-    results += verdict->results.size();
-    wrong += verdict->wrong_results();
-    unchecked += verdict->unchecked_results();
+    std::vector<Verdict> verdicts;
+    for (const ModelInputs& trial : TrialsOf(library, function, (*given)[i])) {
+      llvm::Expected<Literals> got = model->Call(i, trial);
+      if (!got) return got.takeError();
+      llvm::Expected<Verdict> verdict = Verify(*this, function, trial, std::move(*got));
+      if (!verdict) return verdict.takeError();
+      if (!verdicts.emplace_back(std::move(*verdict)).is_ok()) break;
+    }
+    const auto print_text = [&] {
+      for (const Verdict& verdict : verdicts) PrintText(verdict, function.sizes());
+    };
+    reports.Add(function.name(), print_text, [&] { return ToJson(verdicts, function.sizes()); });
+    results += verdicts.back().results.size();
+    wrong += verdicts.back().wrong_results();
+    unchecked += verdicts.back().unchecked_results();
   }
   reports.Finish();
   if (wrong + unchecked == 0) return llvm::Error::success();

@@ -56,7 +56,7 @@ class ValueReader {
     auto matches = FindMatchingArguments(arguments_.interface(), pattern);
     if (!matches) return matches.takeError();
     for (const size_t shared : *matches) {
-      if (llvm::Error error = arguments_.CheckShapes(shared)) return error;
+      if (llvm::Error error = arguments_.CheckShapes(shared, "bound")) return error;
       const GivenArgument bound = {nullptr, "--bind '" + pattern + "'"};
       if (given_.try_emplace(shared, bound).first->second.value && !EndsWith(pattern, "*"))
         return ErrorAt({}, "'" + pattern + "' is fixed at compile time, so --bind cannot name it");
@@ -76,7 +76,7 @@ class ValueReader {
 
   llvm::Error Add(size_t shared, llvm::function_ref<llvm::Expected<Literal>(const Shape&)> read,
                   const std::string& source) {
-    if (llvm::Error error = arguments_.CheckShapes(shared)) return error;
+    if (llvm::Error error = arguments_.CheckShapes(shared, "given a value")) return error;
     const std::string& name = arguments_[shared].name;
     llvm::Expected<Literal> value = read(arguments_[shared].shape);
     if (!value) {

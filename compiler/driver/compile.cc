@@ -39,12 +39,12 @@ void WarnOfElidedConstants(const Module& module, const Interface& interface,
 
 }  // namespace
 
-Compilation::Compilation(std::shared_ptr<const Module> input, const CompileOptions& options,
+Compilation::Compilation(std::shared_ptr<const Input> input, const CompileOptions& options,
                          std::string name)
     : input_(std::move(input)),
       options_(&options),
       name_(std::move(name)),
-      module_(Clone(*input_)),
+      module_(Clone(input_->module)),
       original_interface_(DescribeInterface(module_)),
       interface_(original_interface_) {}
 
@@ -52,7 +52,12 @@ llvm::Expected<Compilation> Compilation::Start(llvm::StringRef bytes, const Comp
                                                CompileLog& log, std::string name) {
   llvm::Expected<Module> module = ReadModule(bytes, options, log);
   if (!module) return module.takeError();
-  Compilation compilation(std::make_shared<const Module>(std::move(*module)), options,
+  Input input{std::move(*module), {}, {}};
+  for (const Extent variable : input.module.sizes)
+    input.size_names.push_back(variable.variable_name().str());
+  if (llvm::Error error = ChooseSizes(options.sizes, input.module).moveInto(input.sizes))
+    return error;
+  Compilation compilation(std::make_shared<const Input>(std::move(input)), options,
                           std::move(name));
   compilation.DumpGraph("input");
   return compilation;
@@ -63,6 +68,12 @@ Compilation Compilation::Restart() const {
   again.Bind(values_);
   again.MakeSparse(sparse_results_);
   return again;
+}
+
+void Compilation::ShareSizes(const LibrarySizes& merged) {
+  Input input{std::move(module_), merged, input_->size_names};
+  AdoptSizes(input_->sizes, merged, input.module);
+  *this = Compilation(std::make_shared<const Input>(std::move(input)), *options_, name_);
 }
 
 void Compilation::Bind(ArgumentValues values) {
@@ -90,11 +101,11 @@ llvm::Error Compilation::Optimize(Diagnostics& warnings, PassOptions passes) {
   if (llvm::Error error = hlo2cpp::Optimize(module_, passes, warnings)) return error;
   for (const auto& [position, matrix] : sparse_results_) {
     InterfaceArray& result = interface_.results[position];
-    if (!options_->fast_math && 2 * matrix.nonzeros() > result.shape.element_count()) {
+    if (!options_->fast_math && 2 * matrix.nonzeros() > result.shape.element_count().value()) {
       warnings.push_back(WarningAt({}, "most of the sparse result '" + result.name +
                                            "' is kept, since 0 * x is only 0 under --fast-math"));
     }
-    result.shape = result.shape.WithDims(matrix.nonzeros());
+    result.shape = result.shape.WithDims({matrix.nonzeros()});
     result.pattern = std::make_shared<const CompressedColumns>(matrix);
   }
   return llvm::Error::success();

@@ -10,6 +10,7 @@
 
 #include "compiler/driver/argument_values.h"
 #include "compiler/driver/bind_constants.h"
+#include "compiler/driver/choose_sizes.h"
 #include "compiler/driver/find_state.h"
 #include "compiler/driver/user_calls.h"
 #include "compiler/emit/model_files.h"
@@ -28,6 +29,7 @@ struct CompileOptions {
   bool profile = false;
   ArgumentSources arguments;
   StateSources state;
+  SizeOptions sizes;
   std::vector<std::string> sparse_names;        // Of results. Each may end in *.
   std::map<std::string, std::string> prefixes;  // By function.
   UserFunctions user_functions;
@@ -46,13 +48,15 @@ struct CompileLog {
 // A module on its way through the compiler. The options must outlive it.
 class Compilation {
  public:
-  // Parses and verifies the module. `name` is its function's, if the library has several.
+  // Parses and verifies the module, and chooses its sizes. `name` is its function's, if the library
+  // has several.
   static llvm::Expected<Compilation> Start(llvm::StringRef bytes, const CompileOptions& options,
                                            CompileLog& log, std::string name = {});
   // The module as it was before it was optimised. It reads no file again.
   Compilation Restart() const;
 
   // Call each at most once, in this order.
+  void ShareSizes(const LibrarySizes& merged);
   void Bind(ArgumentValues values);
   void MakeSparse(
       SparseResults results);  // Their shapes and patterns are known once it is optimised.
@@ -66,15 +70,25 @@ class Compilation {
   const CompileOptions& options() const { return *options_; }
   const Module& module() const { return module_; }
   const Interface& interface() const { return interface_; }
+  const LibrarySizes& sizes() const { return input_->sizes; }
+  // Of all the variables that it was read with, fixed ones too.
+  llvm::ArrayRef<std::string> size_names() const { return input_->size_names; }
   // As it was before any argument was fixed or bound.
   const Interface& original_interface() const { return original_interface_; }
 
  private:
-  Compilation(std::shared_ptr<const Module> input, const CompileOptions& options, std::string name);
+  // As it was read, but for its sizes.
+  struct Input {
+    Module module;
+    LibrarySizes sizes;
+    std::vector<std::string> size_names;
+  };
+
+  Compilation(std::shared_ptr<const Input> input, const CompileOptions& options, std::string name);
 
   void DumpGraph(llvm::StringRef pass) const;
 
-  std::shared_ptr<const Module> input_;  // As it was read.
+  std::shared_ptr<const Input> input_;
   const CompileOptions* options_;
   std::string name_;
   Module module_;

@@ -40,7 +40,7 @@ llvm::Expected<Literal> ReadAsIsOrAsSaved(const NamedArray& array, const Shape& 
   if (!saved) return value;
   llvm::consumeError(value.takeError());
   const llvm::StringRef bytes = llvm::toStringRef(saved->bytes());
-  return ToLiteral({Name(shape.type()).str(), shape.dims(), bytes}, shape);
+  return ToLiteral({Name(shape.type()).str(), shape.dims().values(), bytes}, shape);
 }
 
 class StateFinder {
@@ -96,7 +96,7 @@ class StateFinder {
                                (other->second.value ? "fixed" : "bound") + ", by " +
                                other->second.source);
       }
-      if (llvm::Error error = arguments_.CheckShapes(shared)) return error;
+      if (llvm::Error error = arguments_.CheckShapes(shared, "state")) return error;
       choice.number = static_cast<int64_t>(state_.arrays.size());
       state_.arrays.push_back(arguments_[shared]);
     }
@@ -164,7 +164,7 @@ class StateFinder {
       if (result.shape != state.shape) {
         return ErrorAt({}, "the state '" + state.name + "' is " + state.shape.ToString() +
                                ", but its result '" + result.name + "'" + Where(module) + " is " +
-                               result.shape.ToString());
+                               module.sizes.Describe(result.shape));
       }
       if (const auto [owner, is_new] = owners.try_emplace(*use.result, use.state); !is_new) {
         return ErrorAt({}, "the result '" + result.name + "'" + Where(module) +

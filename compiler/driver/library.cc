@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "compiler/driver/sparse_selection.h"
+#include "compiler/emit/interface_text.h"
 #include "compiler/hlo/text/printer.h"
 #include "compiler/ir/print.h"
 #include "compiler/schedule/print.h"
@@ -53,16 +54,38 @@ BackEndObserver Dumping(const std::function<void(const GeneratedFile&)>& dump) {
           }};
 }
 
+// Makes the variables of one name one.
+llvm::Error ShareSizes(llvm::MutableArrayRef<Compilation> functions) {
+  std::vector<std::string> names;
+  std::vector<LibrarySizes> parts;
+  for (const Compilation& function : functions) {
+    llvm::append_range(names, function.size_names());
+    if (!function.sizes().empty()) parts.push_back(function.sizes());
+  }
+  if (llvm::Error error = CheckSizesExist(functions.front().options().sizes, names)) return error;
+  if (parts.empty() || functions.size() == 1) return llvm::Error::success();
+  llvm::Expected<LibrarySizes> merged = MergeSizes(parts);
+  if (!merged) return merged.takeError();
+  for (Compilation& function : functions) {
+    if (llvm::Error error = CheckFunctionNameBesideSizes(function.name()))
+      return ErrorAt(
+          {}, "rename the module '" + function.name() + "', since " + MessageOf(std::move(error)));
+    function.ShareSizes(*merged);
+  }
+  return llvm::Error::success();
+}
+
 }  // namespace
 
 llvm::Expected<Library> Library::Link(std::vector<Compilation> functions) {
   const CompileOptions& options = functions.front().options();
+  if (llvm::Error error = ShareSizes(functions)) return error;
   std::vector<NamedModule> named;
   std::vector<const Module*> modules;
   for (const Compilation& function : functions) {
     const auto prefix = options.prefixes.find(function.name());
     named.push_back({function.name(), prefix != options.prefixes.end() ? prefix->second : "",
-                     function.module(), function.original_interface()});
+                     function.module(), function.original_interface(), function.sizes()});
     modules.push_back(&function.module());
   }
   const SharedArguments arguments(named);
@@ -114,6 +137,7 @@ void Library::Add(Compilation function, std::vector<StateUse> uses) {
       llvm::any_of(uses, [](const StateUse& use) { return use.result.has_value(); });
   interface_.functions.push_back(
       {function.name(), SignatureOf(function.interface(), uses), writes});
+  interface_.sizes = function.sizes();
   std::vector<int64_t>& weights = weights_.emplace_back();
   for (const ElidedConstantInfo& constant : function.module().elided_constants) {
     if (constant.weight) weights.push_back(*constant.weight);

@@ -12,7 +12,8 @@ namespace hlo2cpp {
 
 class Library {
  public:
-  // Fixes and binds the modules' arguments, and finds their state, as their options say.
+  // Shares their sizes, fixes and binds the modules' arguments, and finds their state, as their
+  // options say.
   static llvm::Expected<Library> Link(std::vector<Compilation> functions);
   // Of one function, whose state is arguments and results like any other.
   explicit Library(Compilation function);

@@ -2,6 +2,7 @@
 
 #include <utility>
 
+#include "compiler/driver/choose_sizes.h"
 #include "llvm/ADT/StringMap.h"
 
 namespace hlo2cpp {
@@ -34,10 +35,12 @@ std::vector<size_t> SharedArguments::ModulesTaking(size_t shared) const {
   return modules;
 }
 
-llvm::Error SharedArguments::CheckShapes(size_t shared) const {
+llvm::Error SharedArguments::CheckShapes(size_t shared, const char* role) const {
   const Shape& first = all_.arguments[shared].shape;
   for (const auto [module, position] : places_[shared]) {
-    const Shape& shape = modules_[module].interface.arguments[position].shape;
+    const InterfaceArray& argument = modules_[module].interface.arguments[position];
+    if (llvm::Error error = CheckShapeIsFixed(argument, modules_[module].sizes, role)) return error;
+    const Shape& shape = argument.shape;
     if (shape != first) {
       return Clash(shared, places_[shared][0].module, "is " + first.ToString(), module,
                    shape.ToString());

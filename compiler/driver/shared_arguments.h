@@ -18,6 +18,7 @@ struct NamedModule {
   std::string prefix;  // What its arguments' names start with, in the library.
   const Module& module;
   const Interface& interface;
+  const LibrarySizes& sizes;
 };
 
 class SharedArguments {
@@ -34,8 +35,9 @@ class SharedArguments {
 
   std::vector<size_t> ModulesTaking(size_t shared) const;
 
-  // Fails unless every module that takes it has one shape for it. Others may differ.
-  llvm::Error CheckShapes(size_t shared) const;
+  // Fails unless every module that takes it has one fixed shape for it, which it needs in order to
+  // be `role`. Others may differ.
+  llvm::Error CheckShapes(size_t shared, const char* role) const;
   // That two modules disagree about an argument, and how to keep theirs apart.
   llvm::Error Clash(size_t shared, size_t first, const llvm::Twine& in_first, size_t second,
                     const llvm::Twine& in_second) const;

@@ -1,5 +1,6 @@
 #include "compiler/driver/sparse_selection.h"
 
+#include "compiler/driver/choose_sizes.h"
 #include "compiler/hlo/graph/origins.h"
 
 namespace hlo2cpp {
@@ -38,6 +39,8 @@ llvm::Expected<std::vector<SparseResults>> SelectSparseResults(
           return ErrorAt({}, "the result '" + results[i].name + "', " +
                                  results[i].shape.ToString() + ", cannot be sparse: " + obstacle);
         }
+        if (llvm::Error error = CheckShapeIsFixed(results[i], modules[module].sizes, "sparse"))
+          return error;
         selected[module][i] = {};
         is_found = true;
       }

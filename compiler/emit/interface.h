@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "compiler/emit/library_sizes.h"
 #include "compiler/hlo/graph/module.h"
 #include "compiler/hlo/graph/sparse_matrix.h"
 
@@ -47,6 +48,7 @@ struct LibraryInterface {
   std::vector<InterfaceArray> weights = {};
   std::vector<InterfaceArray> states = {};
   std::vector<std::shared_ptr<const Literal>> initial_states = {};  // Null for zeros.
+  LibrarySizes sizes = {};
 };
 
 // Call it before Optimize, which keeps the order of the buffers but not their names.

@@ -21,6 +21,7 @@ constexpr llvm::StringLiteral kMemberNames[] = {
     "CopyState",   "Create",  "Finish",    "PointersOf",  "LoadState", "Model",     "Options",
     "Owned",       "Profile", "ReadState", "ResetState",  "Returned",  "SaveState", "StateBuffers",
     "StateValues", "Status",  "Weights",   "WithThreads", "WriteState"};
+constexpr llvm::StringLiteral kMemberNamesOfSizes[] = {"SetSize", "SetSizes", "Sizes"};
 
 // One of the four kinds of array, as the templates and the C++ interface know it.
 struct Kind {
@@ -49,7 +50,8 @@ std::string Offsets(const std::string& structure, llvm::ArrayRef<std::string> fl
 class Describer {
  public:
   Describer(const LibraryInterface& interface, ArrayTables& tables, const std::string& macro_prefix)
-      : tables_(tables),
+      : sizes_(interface.sizes),
+        tables_(tables),
         prefix_(macro_prefix),
         structures_(macro_prefix + "_CONVERTS_TO_VIEWS", ReservedNames(interface)) {}
 
@@ -86,7 +88,7 @@ class Describer {
     for (size_t i = 0; i < arrays.size(); ++i) {
       const auto& [name, qualified_name, shape, path, pattern] = arrays[i];
       const std::string comment = (fields[i] == name ? "" : CommentSafe(name) + " = ") +
-                                  shape.ToString() + (pattern ? ", the nonzeros" : "") +
+                                  CommentSafeShape(shape) + (pattern ? ", the nonzeros" : "") +
                                   (remarks.empty() ? "" : remarks[i]);
       positions += "  " + prefix_ + values.lookup("FN") +
                    llvm::StringRef("_" + key + "_" + fields[i]).upper() + ", /* " + comment +
@@ -116,8 +118,13 @@ class Describer {
   bool has_complex() const { return has_complex_; }
 
  private:
+  std::string CommentSafeShape(const Shape& shape) const {
+    return shape.is_static() ? shape.ToString() : CommentSafe(sizes_.Describe(shape));
+  }
+
   static std::vector<std::string> ReservedNames(const LibraryInterface& interface) {
     std::vector<std::string> names(std::begin(kTypeNames), std::end(kTypeNames));
+    if (!interface.sizes.empty()) names.emplace_back("Sizes");
     for (const LibraryInterface::Function& function : interface.functions) {
       for (const char* kind : {"Args", "Results"}) {
         names.push_back(CamelCase(function.name) + kind);
@@ -127,6 +134,7 @@ class Describer {
     return names;
   }
 
+  const LibrarySizes& sizes_;
   ArrayTables& tables_;
   std::string prefix_;
   Structures structures_;
@@ -134,11 +142,17 @@ class Describer {
   bool has_complex_ = false;
 };
 
+llvm::Error CheckIsNoneOf(llvm::ArrayRef<llvm::StringLiteral> members, const std::string& name) {
+  if (!llvm::is_contained(members, CamelCase(name))) return llvm::Error::success();
+  return ErrorAt({}, "the C++ interface already uses the name '" + CamelCase(name) + "'");
+}
+
 }  // namespace
 
-llvm::Error CheckFunctionName(const std::string& name) {
-  if (!llvm::is_contained(kMemberNames, CamelCase(name))) return llvm::Error::success();
-  return ErrorAt({}, "the C++ interface already uses the name '" + CamelCase(name) + "'");
+llvm::Error CheckFunctionName(const std::string& name) { return CheckIsNoneOf(kMemberNames, name); }
+
+llvm::Error CheckFunctionNameBesideSizes(const std::string& name) {
+  return CheckIsNoneOf(kMemberNamesOfSizes, name);
 }
 
 std::vector<std::string> CppNamesOf(const std::string& function) {
@@ -149,7 +163,7 @@ std::vector<std::string> CppNamesOf(const std::string& function) {
 
 std::string ArrayTables::Row(const std::string& name, const Shape& shape, int64_t alias) {
   std::string row = "   ";
-  for (const int64_t size : shape.dims()) row += " " + std::to_string(size) + ",";
+  for (const int64_t size : shape.dims().max()) row += " " + std::to_string(size) + ",";
   std::string dims = "nullptr";
   if (shape.rank() > 0) {
     const auto [entry, is_new] = offsets_.try_emplace(row, count_);
@@ -160,8 +174,12 @@ std::string ArrayTables::Row(const std::string& name, const Shape& shape, int64_
     dims = "kDims + " + std::to_string(entry->second);
   }
   const std::string columns[] = {
-      Quoted(name), Quoted(Name(shape.type())),         std::to_string(shape.rank()),
-      dims,         std::to_string(shape.byte_count()), std::to_string(alias)};
+      Quoted(name),
+      Quoted(Name(shape.type())),
+      std::to_string(shape.rank()),
+      dims,
+      std::to_string(Product(shape.dims().max()) * ByteWidth(shape.type())),
+      std::to_string(alias)};
   return "    {" + llvm::join(std::begin(columns), std::end(columns), ", ") + "},\n";
 }
 

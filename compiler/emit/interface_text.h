@@ -13,13 +13,15 @@ namespace hlo2cpp {
 
 // Says why a function cannot have this name, which is in snake_case, if so.
 llvm::Error CheckFunctionName(const std::string& name);
+// Likewise, of the names that only a library with sizes uses.
+llvm::Error CheckFunctionNameBesideSizes(const std::string& name);
 // Its method and its types, which must be no other function's.
 std::vector<std::string> CppNamesOf(const std::string& function);
 
 // The text of the C interface's tables, whose rows share their dimensions.
 class ArrayTables {
  public:
-  // An initializer of NAME_array_info, on a line.
+  // An initializer of NAME_array_info, on a line. It has the largest dimensions.
   std::string Row(const std::string& name, const Shape& shape, int64_t alias = -1);
   const std::string& dims() const { return dims_; }
 

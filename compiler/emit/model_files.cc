@@ -5,6 +5,7 @@
 #include "compiler/emit/interface_text.h"
 #include "compiler/emit/pattern_text.h"
 #include "compiler/emit/runtime_bundle.h"
+#include "compiler/emit/size_text.h"
 #include "compiler/emit/state_text.h"
 #include "compiler/emit/text_template.h"
 #include "compiler/hlo/graph/affixes.h"
@@ -47,6 +48,7 @@ void AddRuntime(const LibraryInterface& interface, const ModelCode& code, Templa
   if (code.is_parallel) headers.insert({"runtime/cores.h", "runtime/thread_pool.h"});
   if (!interface.weights.empty()) headers.insert("runtime/checkpoint/load_weights.h");
   if (!interface.states.empty()) headers.insert("runtime/checkpoint/state_file.h");
+  if (!interface.sizes.empty()) headers.insert("runtime/sized_arrays.h");
   RuntimeBundle bundle = BundleRuntime(headers);
   values["plain_includes"] = std::move(bundle.plain.includes);
   values["plain_code"] = std::move(bundle.plain.code);
@@ -74,11 +76,12 @@ std::string InterfaceFingerprint(const ModelCode& code, TemplateValues& values,
   for (const std::string_view path : EmbeddedPaths()) {
     if (StartsWith(path, "templates/header/")) texts.emplace_back(EmbeddedFile(path));
   }
-  for (const char* key : {"dims", "structures", "weight_rows", "weight_offsets", "state_rows"})
+  for (const char* key :
+       {"dims", "structures", "weight_rows", "weight_offsets", "state_rows", "sizes"})
     texts.emplace_back(values[key]);
   for (TemplateValues& function : functions) {
-    for (const char* key :
-         {"function", "arg_rows", "result_rows", "arg_offsets", "result_offsets", "patterns"})
+    for (const char* key : {"function", "arg_rows", "result_rows", "arg_offsets", "result_offsets",
+                            "patterns", "sized_shape_rows"})
       texts.emplace_back(function[key]);
   }
   if (code.is_profiled) texts.emplace_back(values["num_kernels"]);
@@ -183,6 +186,7 @@ std::vector<GeneratedFile> GenerateFiles(const LibraryInterface& interface, Mode
     if (!of_function["patterns"].empty()) values["sparse"] = "yes";
   }
   DescribeState(interface, tables, code, values);
+  DescribeSizes(interface, code, values, lists);
   values["dims"] = tables.dims();
   values["arena_bytes"] = std::to_string(code.arena_bytes);
   values["constants"] = std::move(code.constants);

@@ -33,10 +33,11 @@ std::string LayOutFile(llvm::ArrayRef<InterfaceArray> states, std::vector<int64_
   int64_t end = 0;
   for (const size_t i : order) {
     const Shape shape = Storable(states[i].shape);
-    offsets[i] = std::exchange(end, end + shape.byte_count());
-    tensors[states[i].name] = llvm::json::Object{{"dtype", std::string(DtypeOf(shape.type()))},
-                                                 {"shape", llvm::json::Array(shape.dims())},
-                                                 {"data_offsets", {offsets[i], end}}};
+    offsets[i] = std::exchange(end, end + shape.byte_count().value());
+    tensors[states[i].name] =
+        llvm::json::Object{{"dtype", std::string(DtypeOf(shape.type()))},
+                           {"shape", llvm::json::Array(shape.dims().values())},
+                           {"data_offsets", {offsets[i], end}}};
   }
   std::string header = llvm::formatv("{0}", llvm::json::Value(std::move(tensors)));
   header.resize(llvm::alignTo(header.size(), sizeof(uint64_t)), ' ');
@@ -46,8 +47,9 @@ std::string LayOutFile(llvm::ArrayRef<InterfaceArray> states, std::vector<int64_
 // An initializer of runtime::RingLayout.
 std::string RingText(const Shape& shape, const StatePlace& place) {
   const Ring& ring = *place.ring;
-  const int64_t step_bytes = RowMajorStrides(shape.dims())[ring.dim] * ByteWidth(shape.type());
-  return llvm::formatv(", {{{0}, {1}, {2}, {3}, {4}}", shape.dim(ring.dim) * step_bytes,
+  const Dims dims = shape.dims().values();
+  const int64_t step_bytes = RowMajorStrides(dims)[ring.dim] * ByteWidth(shape.type());
+  return llvm::formatv(", {{{0}, {1}, {2}, {3}, {4}}", dims[ring.dim] * step_bytes,
                        ring.stored_length * step_bytes, step_bytes, place.cursor_offset,
                        ring.first_start);
 }
@@ -57,7 +59,7 @@ std::string RingText(const Shape& shape, const StatePlace& place) {
 Shape Storable(const Shape& shape) {
   if (!DtypeOf(shape.type()).empty()) return shape;
   if (!IsComplex(shape.type())) return shape.WithType(ElementType::kU8);
-  Dims sizes = shape.dims();
+  Extents sizes = shape.dims();
   sizes.push_back(2);
   return Shape(RealType(shape.type()), sizes);
 }
@@ -75,7 +77,7 @@ void DescribeState(const LibraryInterface& interface, ArrayTables& tables, Model
     if (const auto& literal = interface.initial_states[i])
       DefineData(initial = "kFirstState" + std::to_string(i), state.name, *literal, code);
     places += llvm::formatv("    {{{0}, {1}, {2}, {3}{4}},  // {5}\n", code.states[i].offset,
-                            state.shape.byte_count(), initial, file_offsets[i],
+                            state.shape.byte_count().value(), initial, file_offsets[i],
                             code.states[i].ring ? RingText(state.shape, code.states[i]) : "",
                             CommentSafe(state.name));
     rows += tables.Row(state.name, Storable(state.shape));

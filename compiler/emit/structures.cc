@@ -47,7 +47,8 @@ struct Structures::Node {
 
 std::string LeafArguments(const Shape& shape) {
   std::string text = CppType(shape.type());
-  for (const int64_t size : shape.dims()) text += ", " + std::to_string(size);
+  if (!shape.is_static()) text += ", kUpTo";
+  for (const int64_t size : shape.dims().max()) text += ", " + std::to_string(size);
   return text;
 }
 

@@ -26,7 +26,7 @@ struct TopLevel {
   std::vector<std::string> designators;  // For each array: "params.dense.kernel".
 };
 
-// "float, 3, 4": the arguments of a leaf's template.
+// "float, 3, 4", or "float, kUpTo, 512, 4": the arguments of a leaf's template.
 std::string LeafArguments(const Shape& shape);
 
 class Structures {

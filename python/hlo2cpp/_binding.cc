@@ -39,6 +39,7 @@ PyObject* PyList_GetItem(PyObject*, ptrdiff_t);
 PyObject* PyList_New(ptrdiff_t);
 int PyList_SetItem(PyObject*, ptrdiff_t, PyObject*);
 void* PyLong_AsVoidPtr(PyObject*);
+PyObject* PyLong_FromLongLong(long long);  // NOLINT(google-runtime-int)
 PyObject* PyObject_CallFunction(PyObject*, const char* format, ...);
 PyObject* PyObject_CallObject(PyObject*, PyObject* args);
 PyObject* PyObject_GetAttr(PyObject*, PyObject* name);
@@ -46,6 +47,8 @@ int PyObject_GetBuffer(PyObject*, Py_buffer*, int flags);
 PyObject* PyObject_Type(PyObject*);
 int PySet_Contains(PyObject*, PyObject*);
 PyObject* PyTuple_GetItem(PyObject*, ptrdiff_t);
+PyObject* PyTuple_New(ptrdiff_t);
+int PyTuple_SetItem(PyObject*, ptrdiff_t, PyObject*);
 }
 // NOLINTEND(readability-identifier-naming)
 
@@ -56,11 +59,23 @@ struct Release {
 };
 using Owned = std::unique_ptr<PyObject, Release>;
 
+// The C interface's NAME_extent, and the start of its NAME_array_info.
+struct Extent {
+  size_t length = SIZE_MAX;
+  const int64_t* dims = nullptr;
+};
+struct ArrayInfo {
+  const char* name;
+  const char* type;
+  size_t rank;
+  const int64_t* dims;
+};
+
 // _library.py has these two as well.
 struct Argument {
   PyObject* dtype;
   size_t rank;
-  const int64_t* dims;
+  const int64_t* dims;  // Null if the model itself checks them.
 };
 
 struct Plan {
@@ -75,6 +90,9 @@ struct Plan {
   PyObject* dtype_name;
   PyObject* convert;  // Takes any other value and its position, and returns an array or raises.
   PyObject* fail;     // Raises.
+  // Null unless the model has sizes that are chosen at run time.
+  int (*fit_sizes)(void*, Extent*, size_t);
+  const ArrayInfo* (*result_info_of)(void*, size_t);
 };
 
 // The memory of arrays, which stays where it is while this lasts.
@@ -109,12 +127,24 @@ class Buffers {
     }
     Py_buffer& view = views_.back();
     if (reinterpret_cast<uintptr_t>(view.buf) % view.itemsize == 0 &&
-        std::equal(view.shape, view.shape + view.ndim, wanted.dims, wanted.dims + wanted.rank))
+        static_cast<size_t>(view.ndim) == wanted.rank &&
+        (wanted.dims == nullptr || std::equal(view.shape, view.shape + view.ndim, wanted.dims)))
       return true;
     PyBuffer_Release(&view);
     views_.pop_back();
     pointers_.pop_back();
     return false;
+  }
+
+  // Sets the model's sizes from the shapes of the arguments, which are all that it has so far.
+  int FitSizes(const Plan& plan) const {
+    std::vector<int64_t> dims;
+    for (const Py_buffer& view : views_)
+      dims.insert(dims.end(), view.shape, view.shape + view.ndim);
+    std::vector<Extent> extents(plan.num_args + plan.num_results);
+    const int64_t* next = dims.data();
+    for (size_t i = 0; i < views_.size(); next += views_[i++].ndim) extents[i].dims = next;
+    return plan.fit_sizes(plan.instance, extents.data(), extents.size());
   }
 
   void* const* pointers() const { return pointers_.data(); }
@@ -123,6 +153,20 @@ class Buffers {
   std::vector<Py_buffer> views_;
   std::vector<void*> pointers_;
 };
+
+PyObject* NewResult(const Plan& plan, ptrdiff_t position) {
+  PyObject* shape_and_type = PyList_GetItem(plan.results, position);
+  if (plan.fit_sizes == nullptr) return PyObject_CallObject(plan.empty, shape_and_type);
+  const ArrayInfo& info = *plan.result_info_of(plan.instance, position);
+  const Owned shape(PyTuple_New(static_cast<ptrdiff_t>(info.rank)));
+  if (shape == nullptr) return nullptr;
+  for (ptrdiff_t axis = 0; axis < static_cast<ptrdiff_t>(info.rank); ++axis) {
+    PyObject* dim = PyLong_FromLongLong(info.dims[axis]);
+    if (dim == nullptr) return nullptr;
+    PyTuple_SetItem(shape.get(), axis, dim);
+  }
+  return PyObject_CallFunction(plan.empty, "OO", shape.get(), PyTuple_GetItem(shape_and_type, 1));
+}
 
 // `self` is a tuple that starts with the address of a Plan.
 PyObject* Call(PyObject* self, PyObject* values) {
@@ -135,9 +179,11 @@ PyObject* Call(PyObject* self, PyObject* values) {
     if (!buffers.Add(Owned(PyObject_CallFunction(plan.convert, "On", value, i)).get()))
       return nullptr;
   }
+  if (const int status = plan.fit_sizes != nullptr ? buffers.FitSizes(plan) : 0)
+    return PyObject_CallFunction(plan.fail, "i", status);
   Owned results(PyList_New(static_cast<ptrdiff_t>(plan.num_results)));
   for (ptrdiff_t i = 0; results != nullptr && i < static_cast<ptrdiff_t>(plan.num_results); ++i) {
-    Owned result(PyObject_CallObject(plan.empty, PyList_GetItem(plan.results, i)));
+    Owned result(NewResult(plan, i));
     if (!buffers.Add(result.get())) return nullptr;
     PyList_SetItem(results.get(), i, result.release());
   }

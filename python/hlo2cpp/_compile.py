@@ -19,6 +19,9 @@ def compile(
     freeze: Selection = (),
     donate: Selection = (),
     state: Selection = (),
+    dynamic_shapes: Any = None,
+    bounds: Mapping[str, int] | None = None,
+    sizes: Mapping[str, int] | None = None,
     threads: int = 1,
     fast_math: bool = False,
     sparse: bool | str | Iterable[str] = (),
@@ -39,6 +42,10 @@ def compile(
             and bound, so other values of the same shapes need no new build.
         donate: As for `export`. The function still writes to no argument.
         state: As for `export`. The model's `state` has their arrays by name.
+        dynamic_shapes: As for `export`.
+        bounds: The largest value of each size variable that is chosen at run time. Each call works
+            those out from its arguments' shapes. The default for a `torch.export.Dim` is its `max`.
+        sizes: The value of each size variable that is fixed instead.
         threads: How many threads work on a call. 0 is one per core.
         fast_math: Promises that no value is NaN or infinite, and that neither the sign of zero nor
             the last bit matters.
@@ -56,18 +63,38 @@ def compile(
     if not isinstance(threads, int) or not 0 <= threads < 2**31:
         raise ValueError(f"threads must be a count, or 0 for one per core, not {threads!r}")
     # Without source lines, moving a function in its file does not miss the cache.
-    options = Options("memory", False, listed(freeze), listed(donate), listed(state))
+    options = Options(
+        weights="memory",
+        source_lines=False,
+        freeze=listed(freeze),
+        donate=listed(donate),
+        state=listed(state),
+        dynamic_shapes=dynamic_shapes,
+        bounds=bounds or {},
+        sizes=sizes or {},
+    )
     programs = load_all(fn, example_args, merged(example_kwargs, kwargs), options)
     weights = weights_of(programs)
     flags = [f"--bind={name}" for name in weights]
     patterns = ["*"] * sparse if isinstance(sparse, bool) else listed(sparse)
     flags += [f"--sparse={name}" for name in patterns]
+    for flag, values in ("--bound", _bounds(programs.values(), options)), ("--size", options.sizes):
+        flags += [f"{flag}={name}={value}" for name, value in values.items()]
     flags += ["--fast-math"] * bool(fast_math) + ["--drop-callbacks"] * bool(drop_callbacks)
     reading = [f"--ignore-attribute={name}" for name in listed(ignore_attributes)]
     modules = {name: program.module.hlo(reading) for name, program in programs.items()}
     library = build(modules, flags + reading)
     instance = Instance(library, weights, threads)
     return Model(instance, {name: _wrap(instance, name, each) for name, each in programs.items()})
+
+
+def _bounds(programs: Iterable[Program], options: Options) -> dict[str, int]:
+    own: dict[str, int] = {}
+    for program in programs:
+        for name, most in program.bounds.items():
+            if name not in options.sizes:
+                own[name] = min(most, own.get(name, most))
+    return {**own, **options.bounds}
 
 
 def _wrap(instance: Instance, function: str, program: Program) -> Callable[..., Any]:

@@ -18,6 +18,7 @@ from hlo2cpp._sparse import Pattern
 from hlo2cpp._values import dtype_of, is_jax_array, to_buffer
 
 _BUSY = 11  # The one status that leaves no error of its own.
+_MISFITS = (3, 21, 22, 23)  # The statuses of shapes that no valid sizes give.
 
 
 class _ArrayInfo(ctypes.Structure):
@@ -76,6 +77,8 @@ class _Plan(ctypes.Structure):
         ("dtype_name", py_object),
         ("convert", py_object),
         ("fail", py_object),
+        ("fit_sizes", c_void_p),
+        ("result_info_of", c_void_p),
     )
 
 
@@ -130,17 +133,20 @@ class Instance:
         """From a value for each argument to an array for each result. The only function is ""."""
         args, results = (self._buffers(f"{function}_{r}".lstrip("_")) for r in ("arg", "result"))
         plain_types = {np.ndarray}
+        fit_sizes = self._address(f"fit_sizes_{function}".rstrip("_"))
 
         def convert(value: Any, position: int) -> np.ndarray:
             if is_jax_array(value):
                 plain_types.add(type(value))
-            return to_buffer(value, *args[position])
+            name, dtype, shape = args[position]
+            return to_buffer(value, name, dtype, len(shape) if fit_sizes else shape)
 
         wanted = [
-            _Argument(dtype, len(shape), (c_int64 * len(shape))(*shape)) for _, dtype, shape in args
+            _Argument(dtype, len(shape), None if fit_sizes else (c_int64 * len(shape))(*shape))
+            for _, dtype, shape in args
         ]
         plan = _Plan(
-            ctypes.cast(self._function(f"run_{function}".rstrip("_"), c_int), c_void_p),
+            self._address(f"run_{function}".rstrip("_")),
             self._handle,
             (_Argument * len(args))(*wanted),
             len(args),
@@ -151,6 +157,8 @@ class Instance:
             "dtype",
             convert,
             self._failer(RuntimeError),
+            fit_sizes,
+            self._address(f"{function}_result_info_of".lstrip("_")),
         )
         make_caller = ctypes.PyDLL(str(build_binding())).MakeCaller
         make_caller.restype, make_caller.argtypes = py_object, [py_object]
@@ -202,9 +210,14 @@ class Instance:
         describe = self._function("status_message", c_char_p, c_int)
 
         def fail(status: int) -> None:
-            raise error((describe(status) if status == _BUSY else explain(handle)).decode())
+            text = (describe(status) if status == _BUSY else explain(handle)).decode()
+            raise ValueError(text) if status in _MISFITS else error(text)
 
         return fail
+
+    def _address(self, name: str) -> int | None:
+        function = getattr(self._library, f"{self._prefix}_{name}", None)
+        return ctypes.cast(function, c_void_p).value
 
     def _function(self, name: str, result: Any, *parameters: Any) -> Any:
         function = self._library[f"{self._prefix}_{name}"]

@@ -69,11 +69,17 @@ def convert(array: np.ndarray, name: str, dtype: np.dtype) -> np.ndarray:
 
 
 def to_buffer(
-    value: Any, name: str, dtype: np.dtype, shape: tuple[int, ...], role: str = "argument"
+    value: Any, name: str, dtype: np.dtype, shape: tuple[int, ...] | int, role: str = "argument"
 ) -> np.ndarray:
-    """A dense array for the argument `name`. It converts only the types that JAX would."""
+    """A dense array for the argument `name`. It converts only the types that JAX would.
+
+    `shape` is only a rank if the dimensions are left to the model to check.
+    """
     array = to_array(value, name)
-    if array.shape != shape:
+    if isinstance(shape, int):
+        if array.ndim != shape:
+            raise ValueError(f"{role} '{name}' has the shape {array.shape}, and needs rank {shape}")
+    elif array.shape != shape:
         raise ValueError(f"{role} '{name}' has the shape {array.shape}, and must have {shape}")
     if array.dtype != dtype:
         is_number = type(value) in (bool, int, float, complex) and _can_hold(dtype, value)

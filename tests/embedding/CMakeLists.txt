@@ -29,6 +29,11 @@ add_strict_model(tally tally.hlo 23 BIND scale offset STATE flags* wave DISPATCH
 add_embedding_test(state_test SOURCES state_test.cc MODELS kept_world passed_world tally)
 set_target_properties(state_test PROPERTIES CXX_STANDARD 20)
 
+add_strict_model(sized stream.hlo 17 turn.hlo BOUNDS Frames=100 h=7 w=9 BIND gain STATE total PROFILE
+  DISPATCH NONE)
+add_embedding_test(sizes_test SOURCES sizes_test.cc MODELS sized)
+target_include_directories(sizes_test PRIVATE ${PROJECT_SOURCE_DIR})
+
 add_test(NAME manual_test COMMAND python3 -BS -m unittest tests.embedding.manual_test
   WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
 set_tests_properties(manual_test PROPERTIES ENVIRONMENT "HLO2CPP_BUILD_DIR=${PROJECT_BINARY_DIR}")
@@ -42,7 +47,7 @@ add_strict_model(routines routines.hlo 20 DISPATCH NONE HLO2CPP_OPTIONS --bind=w
 add_strict_model(threadless ../interface/wide.hlo 23 DISPATCH NONE NO_THREADS)
 add_strict_model(streaming ${PROJECT_SOURCE_DIR}/examples/amplifier/amplifier.hlo 17 DISPATCH NONE)
 add_embedding_test(real_time_test SOURCES real_time_test.cc
-  MODELS routines streaming threadless ${CMAKE_DL_LIBS})
+  MODELS routines sized streaming threadless ${CMAKE_DL_LIBS})
 target_include_directories(real_time_test PRIVATE ${PROJECT_SOURCE_DIR})
 
 # Only built: UBSan's checks bring warnings of their own.

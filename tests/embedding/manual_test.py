@@ -1,4 +1,4 @@
-"""Follows the manual's pages on embedding, weights and state, in a folder that has the modules."""
+"""Follows the manual's pages on embedding, weights, state and sizes, in a folder with the modules."""
 
 import os
 import re
@@ -15,7 +15,7 @@ BUILD = Path(os.environ.get("HLO2CPP_BUILD_DIR", ROOT / "build"))
 
 class ManualTest(unittest.TestCase):
     def follow(self, page: str) -> None:
-        """Saves each C or C++ block under the name in its first line, and runs each shell block.
+        """Saves each other block under the name in its first line, and runs each shell block.
 
         A text block is what the shell block before it prints, and Python is part of export.py.
         """
@@ -49,3 +49,6 @@ class ManualTest(unittest.TestCase):
 
     def test_state(self) -> None:
         self.follow("state.md")
+
+    def test_sizes(self) -> None:
+        self.follow("sizes.md")

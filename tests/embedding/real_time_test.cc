@@ -18,6 +18,7 @@
 #include "routines.h"
 #include "routines_data.h"
 #include "runtime/cores.h"
+#include "sized.h"
 #include "streaming.h"
 #include "threadless.h"
 
@@ -83,6 +84,22 @@ TEST(RealTime, NeitherStateNorAnErrorAllocatesOrLocks) {
     failures += model.ReadState(state) + model.Reset() + model.WriteState(state) != STREAMING_OK;
     failures += model.Run({{block, 5}}, {block}) != STREAMING_WRONG_SIZE;
     failures += model.ResetState("none") != STREAMING_NO_SUCH_STATE;
+  });
+  EXPECT_EQ(failures, 0);
+  EXPECT_EQ(counts.allocations + counts.locks + counts.thread_starts, 0);
+}
+
+TEST(RealTime, ChoosingSizesNeitherAllocatesNorLocks) {
+  const float gain[3] = {};
+  sized::Model model(sized::Weights{gain});
+  float block[300] = {}, steps[99];
+  int failures = 0;
+  const Counts counts = CountsDuring([&] {
+    for (size_t n = 1; n <= 100; ++n)
+      failures += model.Stream({{block, 3 * n}}, {{block, 3 * n}, {steps, n - 1}}) != SIZED_OK;
+    failures += model.SetSize("Frames", 7) + model.SetSizes({3, 4, 5}) != SIZED_OK;
+    failures += model.SetSize("h", 6) != SIZED_BROKEN_ASSERTION;
+    failures += model.Stream({{block, 6}}, {block, steps}) != SIZED_WRONG_SIZE;
   });
   EXPECT_EQ(failures, 0);
   EXPECT_EQ(counts.allocations + counts.locks + counts.thread_starts, 0);
