@@ -5,9 +5,11 @@
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>
 
+#include <algorithm>
 #include <vector>
 
 #include "compiler/eval/evaluator.h"
+#include "compiler/hlo/graph/sizes.h"
 #include "compiler/hlo/text/printer.h"
 #include "compiler/hlo/verify/verifier.h"
 #include "compiler/passes/pipeline.h"
@@ -24,7 +26,23 @@ inline testing::AssertionResult SameValues(const Module& got, const Module& want
                        llvm::cantFail(Evaluate(want, arguments)), tolerance_factor);
 }
 
-// The module after `transform`. Fails the test if it is invalid, or differs on random arguments.
+// Each size at its least, just above that, at its bound and between, and then out of step.
+inline std::vector<SizeValues> SizesToTry(const Module& module) {
+  std::vector<SizeValues> tries(module.sizes.size() > 1 ? 8 : 4);
+  for (size_t i = 0; i < tries.size(); ++i) {
+    size_t choice = i;
+    for (const Extent size : module.sizes) {
+      const int64_t values[] = {size.min(), size.min() + 1, size.max(),
+                                (size.min() + size.max()) / 2 | 1};
+      tries[i][size.variable_name()] = std::min(values[choice % 4], size.max());
+      choice += i / 4 * 2;
+    }
+  }
+  return tries;
+}
+
+// The module after `transform`. Fails the test if it is invalid, or differs on random arguments at
+// any of several sizes.
 inline Module Transformed(llvm::StringRef hlo, llvm::function_ref<void(Module&)> transform,
                           double tolerance_factor = 1) {
   const Module original = ParseAndVerify(hlo);
@@ -34,9 +52,11 @@ inline Module Transformed(llvm::StringRef hlo, llvm::function_ref<void(Module&)>
     ADD_FAILURE() << llvm::toString(std::move(error)) << "\n" << Print(module);
     return module;
   }
-  for (uint64_t seed = 1; seed <= 4; ++seed) {
-    EXPECT_TRUE(SameValues(module, original, RandomArguments(original, seed), tolerance_factor))
-        << Print(module);
+  uint64_t seed = 0;
+  for (const SizeValues& sizes : SizesToTry(original)) {
+    const Module want = AtSizes(original, sizes), got = AtSizes(module, sizes);
+    EXPECT_TRUE(SameValues(got, want, RandomArguments(want, ++seed), tolerance_factor))
+        << Print(got);
   }
   return module;
 }

@@ -61,7 +61,11 @@ int64_t TapsWithPadding(const std::string& padding, const std::string& outputs) 
                                   R"(] convolution(x, w), dim_labels=fb01_io01->fb01,
         window={size=8x9 lhs_dilate=2x2 pad=)" +
                                   padding + "}}");
-  return FindAll(module, Opcode::kConvolution).at(0)->Get<ConvolutionDims>().window.dims[0].size;
+  return FindAll(module, Opcode::kConvolution)
+      .at(0)
+      ->Get<ConvolutionDims>()
+      .window.dims[0]
+      .size.value();
 }
 
 TEST(SwapConvolutionOperands, AWindowThatCoversTheWholeInputBecomesTheInput) {
@@ -77,7 +81,7 @@ int64_t InputOfDilated(int dilation) {
     w = f32[3,2,3] parameter(1)
     ROOT y = convolution(x, w), dim_labels=bf0_oi0->bf0, window={size=3 stride=2 rhs_dilate=)" +
                                   std::to_string(dilation) + "}}");
-  return FindAll(module, Opcode::kConvolution).at(0)->operand(0)->shape.dim(2);
+  return FindAll(module, Opcode::kConvolution).at(0)->operand(0)->shape.dim(2).value();
 }
 
 TEST(SkipBetweenTaps, AFewOutputsReadOnlyWhatTheirTapsReach) {
@@ -103,7 +107,7 @@ std::string Resize(int radius) {
 int64_t DepthOfOnlyDot(const Module& module) {
   const std::vector<const Instruction*> dots = FindAll(module, Opcode::kDot);
   EXPECT_EQ(dots.size(), 1U);
-  return dots.at(0)->operand(0)->shape.dim(dots[0]->Get<DotDims>().lhs_contracting[0]);
+  return dots.at(0)->operand(0)->shape.dim(dots[0]->Get<DotDims>().lhs_contracting[0]).value();
 }
 
 TEST(BandedProducts, OnlyANarrowBandIsWorthItsWindows) {
@@ -172,7 +176,7 @@ int64_t RowsMultiplied(int gathered) {
         collapsed_slice_dims={1}, start_index_map={1}, index_vector_dim=1, slice_sizes={13,1}
     ROOT y = dot(w, rows), lhs_contracting_dims={0}, rhs_contracting_dims={0}
   })");
-  return FindAll(module, Opcode::kDot).at(0)->shape.element_count() / 37;
+  return FindAll(module, Opcode::kDot).at(0)->shape.element_count().value() / 37;
 }
 
 TEST(LookupProducts, RowsThatAreGatheredOftenAreMultipliedOnce) {

@@ -23,8 +23,9 @@ std::string Drawn(const std::string& body, bool is_fast = true, const std::strin
                            body + "}";
   const Module module = Optimized(ModuleHeader(is_fast) + ReducersFor(text) + text);
   const Instruction& result = *module.entry->root->operand(0);
-  std::string drawn(result.shape.element_count(), '.');
-  for (const int64_t offset : Sparsity(module).Of(result).List(result.shape.element_count()))
+  std::string drawn(result.shape.element_count().value(), '.');
+  for (const int64_t offset :
+       Sparsity(module).Of(result).List(result.shape.element_count().value()))
     drawn[offset] = '*';
   return drawn;
 }
@@ -90,7 +91,7 @@ int64_t LargestComputedArray(const Module& module) {
   int64_t largest = 0;
   for (const auto& computation : module.computations) {
     for (const auto& op : computation->instructions) {
-      if (IsElementwise(op->opcode)) largest = std::max(largest, op->shape.element_count());
+      if (IsElementwise(op->opcode)) largest = std::max(largest, op->shape.element_count().value());
     }
   }
   return largest;
@@ -113,7 +114,7 @@ TEST(SparseResults, NeverMakeTheWholeMatrix) {
               ElementsAre(0, 1, 0, 1, 2));
   std::vector<int64_t> sizes;
   for (const auto& op : module.entry->instructions)
-    sizes.push_back(op->shape.is_array() ? op->shape.element_count() : 0);
+    sizes.push_back(op->shape.is_array() ? op->shape.element_count().value() : 0);
   EXPECT_THAT(sizes, Each(testing::Le(3 * (kLength + 2))));
 }
 

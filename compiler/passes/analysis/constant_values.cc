@@ -1,5 +1,6 @@
 #include "compiler/passes/analysis/constant_values.h"
 
+#include "compiler/hlo/graph/sizes.h"
 #include "compiler/passes/analysis/graph.h"
 #include "compiler/routines/user_call.h"
 
@@ -13,7 +14,7 @@ llvm::DenseSet<const Instruction*> FindConstantValues(const Module& module) {
     if (const auto* elided = op.GetIf<ElidedConstant>()) {
       return module.elided_constants[elided->number].weight.has_value();
     }
-    return !effects.In(op) && !IsUserCall(op) &&
+    return IsStatic(op) && !effects.In(op) && !IsUserCall(op) &&
            llvm::all_of(op.callees, [&](const Computation* callee) {
              return pure_computations.contains(callee);
            });

@@ -7,8 +7,8 @@
 
 namespace hlo2cpp {
 
-// Those that depend only on constants and weights. Leaves out whatever runs code of the user's, and
-// loops that a run may not reach, since those might never end. Takes the core form.
+// Those that depend only on constants and weights, and on no size. Leaves out whatever runs code of
+// the user's, and loops that a run may not reach, since those might never end. Takes the core form.
 llvm::DenseSet<const Instruction*> FindConstantValues(const Module& module);
 
 // The values of loops' bodies that are the same on every trip.

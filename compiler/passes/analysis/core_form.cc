@@ -36,6 +36,7 @@ bool IsCoreOp(const Instruction& op) {
     case Opcode::kReshape:
     case Opcode::kReverse:
     case Opcode::kScatter:
+    case Opcode::kSize:
     case Opcode::kSlice:
     case Opcode::kTranspose:
     case Opcode::kTuple:
@@ -48,6 +49,10 @@ bool IsCoreOp(const Instruction& op) {
 bool IsEmptyArray(const Shape& shape) { return shape.is_array() && shape.element_count() == 0; }
 bool IsComplexArray(const Shape& shape) { return shape.is_array() && IsComplex(shape.type()); }
 
+bool IsReshapedEmptyConstant(const Instruction& op) {
+  return op.Is(Opcode::kReshape) && IsEmptyArray(op.shape) && op.operand(0)->Is(Opcode::kConstant);
+}
+
 // These return what is wrong, or null.
 
 const char* ResultProblem(const Instruction& op) {
@@ -56,7 +61,8 @@ const char* ResultProblem(const Instruction& op) {
   if (op.shape.is_token() || !llvm::all_of(op.shape.elements(), is_array)) return "is not flat";
   const bool is_given = op.Is(Opcode::kParameter) || op.Is(Opcode::kConstant);
   if (is_given && !op.shape.is_array()) return "is not an array";
-  if (is_given || op.Is(Opcode::kGetTupleElement) || IsRoutine(op)) return nullptr;
+  if (is_given || op.Is(Opcode::kGetTupleElement) || IsRoutine(op) || IsReshapedEmptyConstant(op))
+    return nullptr;
   if (IsEmptyArray(op.shape)) return "is empty";
   return IsComplexArray(op.shape) && !op.Is(Opcode::kComplex) ? "is complex" : nullptr;
 }
@@ -64,7 +70,7 @@ const char* ResultProblem(const Instruction& op) {
 const char* OperandProblem(const Instruction& op, const Shape& operand) {
   if (operand.is_tuple()) return op.Is(Opcode::kGetTupleElement) ? nullptr : "reads a tuple";
   if (WorksOnElements(op) && operand.dims() != op.shape.dims()) return "broadcasts an operand";
-  if (op.Is(Opcode::kTuple) || IsRoutine(op)) return nullptr;
+  if (op.Is(Opcode::kTuple) || IsRoutine(op) || IsReshapedEmptyConstant(op)) return nullptr;
   if (IsEmptyArray(operand)) return "reads an empty array";
   const bool splits = op.Is(Opcode::kReal) || op.Is(Opcode::kImag);
   return IsComplexArray(operand) && !splits ? "reads a complex array" : nullptr;

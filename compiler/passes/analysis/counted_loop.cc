@@ -10,26 +10,30 @@ namespace {
 
 // How many steps it takes until `counter direction limit` first fails, if the counter does not
 // wrap. `distance` is the limit less the start.
-std::optional<int64_t> TripCount(Direction direction, int64_t distance, int64_t step) {
-  if (direction == Direction::kEq) return distance == 0 ? 1 : 0;
+std::optional<Extent> TripCount(Direction direction, Extent distance, int64_t step) {
+  if (direction == Direction::kEq) {
+    if (!distance.is_static()) return std::nullopt;
+    return distance == 0 ? 1 : 0;
+  }
   if (direction == Direction::kNe) {
-    if (distance % step != 0 || distance / step < 0) return std::nullopt;
-    return distance / step;
+    const std::optional<Extent> trips = ExactQuotient(distance, step);
+    return trips && trips->min() >= 0 ? trips : std::nullopt;
   }
   if (direction == Direction::kGt || direction == Direction::kGe) {
     distance = -distance;
     step = -step;
   }
-  const int64_t room = distance - (direction == Direction::kLt || direction == Direction::kGt);
-  if (room < 0) return 0;
+  const Extent room =
+      distance - (direction == Direction::kLt || direction == Direction::kGt ? 1 : 0);
+  if (room.max() < 0) return 0;
   if (step < 0) return std::nullopt;
-  return room / step + 1;
+  return Max(FloorDiv(room, step) + 1, 0);
 }
 
 // Small enough that differences and negations cannot overflow.
-bool IsModerate(std::optional<int64_t> value) {
+bool IsModerate(std::optional<Extent> value) {
   constexpr int64_t kBound = std::numeric_limits<int64_t>::max() / 4;
-  return value && -kBound <= *value && *value <= kBound;
+  return value && -kBound <= value->min() && value->max() <= kBound;
 }
 
 }  // namespace
@@ -48,15 +52,15 @@ std::optional<CountedLoop> AsCountedLoop(const Instruction& while_op) {
   if (increment == nullptr) return std::nullopt;
   // An unsigned counter goes down by adding a large number.
   const int64_t step = llvm::SignExtend64(increment->GetBits(0), BitWidth(type));
-  const auto start = SplatInteger(*while_op.operand(counter));
-  const auto limit = SplatInteger(*test.operand(1));
+  const auto start = SplatExtent(*while_op.operand(counter));
+  const auto limit = SplatExtent(*test.operand(1));
   if (step == 0 || !IsModerate(step) || !IsModerate(start) || !IsModerate(limit)) {
     return std::nullopt;
   }
   const auto trip_count = TripCount(test.Get<Comparison>().direction, *limit - *start, step);
   if (!trip_count) return std::nullopt;
-  const int64_t end = *start + *trip_count * step;
-  if (end < LowestInteger(type) || end > HighestInteger(type)) return std::nullopt;
+  const Extent end = *start + *trip_count * step;
+  if (end.min() < LowestInteger(type) || end.max() > HighestInteger(type)) return std::nullopt;
   return CountedLoop{counter, *start, step, *trip_count};
 }
 

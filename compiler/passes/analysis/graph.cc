@@ -2,10 +2,23 @@
 
 #include <algorithm>
 
+#include "compiler/hlo/graph/sizes.h"
 #include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/SetVector.h"
 #include "llvm/Support/MathExtras.h"
 
 namespace hlo2cpp {
+
+bool IsStaticThroughout(const Instruction& op) {
+  llvm::SetVector<const Computation*> callees(op.callees.begin(), op.callees.end());
+  for (size_t i = 0; i < callees.size(); ++i) {
+    for (const auto& inner : callees[i]->instructions) {
+      if (!IsStatic(*inner)) return false;
+      callees.insert(inner->callees.begin(), inner->callees.end());
+    }
+  }
+  return IsStatic(op);
+}
 
 bool IsControlFlow(const Instruction& instruction) {
   return instruction.Is(Opcode::kWhile) || instruction.Is(Opcode::kConditional) ||
@@ -62,7 +75,7 @@ bool IsScalarComputation(const Computation& computation) {
     if (instruction->Is(Opcode::kTuple)) return instruction.get() == computation.root;
     return instruction->shape.is_array() && instruction->shape.rank() == 0 &&
            (instruction->Is(Opcode::kParameter) || instruction->Is(Opcode::kConstant) ||
-            WorksOnElements(*instruction));
+            instruction->Is(Opcode::kSize) || WorksOnElements(*instruction));
   });
 }
 
@@ -115,6 +128,13 @@ std::optional<int64_t> SplatInteger(const Instruction& value) {
   return integer;
 }
 
+std::optional<Extent> SplatExtent(const Instruction& value) {
+  const bool repeats = value.Is(Opcode::kBroadcast) || value.Is(Opcode::kReshape);
+  const auto* size = (repeats ? *value.operand(0) : value).GetIf<SizeValue>();
+  if (size == nullptr) return SplatInteger(value);
+  return Holds(value.type(), size->extent) ? std::optional(size->extent) : std::nullopt;
+}
+
 std::optional<double> SplatFloat(const Instruction& value) {
   const Literal* splat = SplatValue(value);
   if (splat == nullptr || !IsFloat(value.type())) return std::nullopt;
@@ -128,6 +148,13 @@ int64_t LowestInteger(ElementType type) {
 int64_t HighestInteger(ElementType type) {
   if (type == ElementType::kPred) return 1;
   return llvm::maxIntN(std::min(BitWidth(type) + (IsSigned(type) ? 0 : 1), 64));
+}
+
+bool Holds(ElementType type, Extent value) {
+  // Beyond this, an extent's bounds may have saturated.
+  constexpr int64_t kLimit = int64_t{1} << 60;
+  return IsInteger(type) && value.min() >= std::max(LowestInteger(type), -kLimit) &&
+         value.max() <= std::min(HighestInteger(type), kLimit);
 }
 
 SideEffects::SideEffects(const Module& module) {

@@ -9,6 +9,7 @@
 #include "compiler/hlo/graph/module.h"
 #include "llvm/ADT/DenseMap.h"
 #include "llvm/ADT/DenseSet.h"
+#include "llvm/ADT/STLExtras.h"
 
 namespace hlo2cpp {
 
@@ -16,7 +17,17 @@ namespace hlo2cpp {
 // compile time, and it lives on the stack, where the C++ compiler can keep it in registers.
 inline constexpr int64_t kTinyBytes = kVectorRegisters / 8 * kVectorBytes;
 inline constexpr int64_t kTinyArray = kTinyBytes / 4;  // In elements.
-inline bool IsTiny(const Shape& shape) { return shape.element_count() <= kTinyArray; }
+inline bool IsTiny(const Shape& shape) {
+  return shape.is_static() && shape.element_count().value() <= kTinyArray;
+}
+
+// Whether the array has no elements at some sizes, as far as is known.
+inline bool MayBeEmpty(const Shape& shape) {
+  return llvm::any_of(shape.dims(), [](Extent size) { return size.min() < 1; });
+}
+
+// Whether neither the op nor anything that it calls depends on a size chosen at run time.
+bool IsStaticThroughout(const Instruction& op);
 
 // Whether the callees run as control flow or as a function, rather than being applied to elements.
 bool IsControlFlow(const Instruction& instruction);
@@ -31,7 +42,7 @@ bool WorksOnElements(const Instruction& instruction);
 size_t MovedOperandCount(const Instruction& op);
 // Whether swapping the two operands changes nothing but which NaN comes out.
 bool IsCommutative(Opcode opcode);
-// Whether there are only scalar parameters, constants and elementwise ops, and a root tuple.
+// Whether there are only scalar parameters, constants, sizes and elementwise ops, and a root tuple.
 bool IsScalarComputation(const Computation& computation);
 
 // Reducers, comparators and the like, with whatever they call.
@@ -47,12 +58,16 @@ llvm::DenseMap<const Instruction*, int64_t> CountUses(const Computation& computa
 const Literal* SplatValue(const Instruction& value);
 // Its value, if it is an integer or pred that int64_t holds.
 std::optional<int64_t> SplatInteger(const Instruction& value);
+// The same, or the value of the `size` that it is or repeats, if that never wraps.
+std::optional<Extent> SplatExtent(const Instruction& value);
 // Its value, if it is a real float.
 std::optional<double> SplatFloat(const Instruction& value);
 
 // The bounds of an integer type or pred. u64's is cut down to what int64_t holds.
 int64_t LowestInteger(ElementType type);
 int64_t HighestInteger(ElementType type);
+// Whether `type` is an integer type that holds `value` at all sizes.
+bool Holds(ElementType type, Extent value);
 
 // Knows which instructions give a new value each time that they run.
 class SideEffects {

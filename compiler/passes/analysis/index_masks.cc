@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "compiler/cost/limits.h"
+#include "compiler/hlo/graph/sizes.h"
 #include "compiler/index/element_map.h"
 #include "compiler/passes/analysis/graph.h"
 
@@ -12,21 +13,23 @@ namespace hlo2cpp {
 // The simplifier leaves an iota, or a constant, behind broadcasts, slices and added numbers.
 std::optional<IndexMask::Line> IndexMask::AsLine(const Instruction& array, int depth) {
   constexpr int kMaxDepth = 8;
-  if (depth == kMaxDepth || !IsSigned(array.type())) return std::nullopt;
+  if (depth == kMaxDepth || !IsSigned(array.type()) || !IsStatic(array)) return std::nullopt;
+  const Dims sizes = array.shape.dims().values();
   std::optional<Line> line;
   if (array.Is(Opcode::kIota) || (array.literal() != nullptr && array.shape.rank() == 1)) {
     line = {array.Is(Opcode::kIota) ? array.dimensions()[0] : 0, {}};
-    if (array.shape.dim(line->dim) > kMaxListedElements) return std::nullopt;
-    for (int64_t i = 0; i < array.shape.dim(line->dim); ++i)
+    if (sizes[line->dim] > kMaxListedElements) return std::nullopt;
+    for (int64_t i = 0; i < sizes[line->dim]; ++i)
       line->values.push_back(array.Is(Opcode::kIota) ? i : array.literal()->GetInteger(i));
   } else if (array.Is(Opcode::kBroadcast) && (line = AsLine(*array.operand(0), depth + 1))) {
     line->dim = array.dimensions()[line->dim];
-    line->values.resize(array.shape.dim(line->dim), line->values[0]);
+    line->values.resize(sizes[line->dim], line->values[0]);
   } else if (array.Is(Opcode::kSlice) && (line = AsLine(*array.operand(0), depth + 1))) {
     const auto& bounds = array.Get<SliceBounds>();
-    for (int64_t i = 0; i < array.shape.dim(line->dim); ++i)
-      line->values[i] = line->values[bounds.starts[line->dim] + i * bounds.strides[line->dim]];
-    line->values.resize(array.shape.dim(line->dim));
+    for (int64_t i = 0; i < sizes[line->dim]; ++i)
+      line->values[i] =
+          line->values[bounds.starts[line->dim].value() + i * bounds.strides[line->dim]];
+    line->values.resize(sizes[line->dim]);
   } else if (array.Is(Opcode::kAdd) && SplatValue(*array.operand(1)) != nullptr &&
              (line = AsLine(*array.operand(0), depth + 1))) {
     for (int64_t& value : line->values)
@@ -42,7 +45,7 @@ std::optional<IndexMask> IndexMask::Of(const Instruction& mask) {
   std::optional<Line> lhs = AsLine(*mask.operand(0)), rhs = AsLine(*mask.operand(1));
   if (!lhs || !rhs) return std::nullopt;
   IndexMask known;
-  known.sizes_ = mask.shape.dims();
+  known.sizes_ = mask.shape.dims().values();
   known.direction_ = mask.Get<Comparison>().direction;
   known.lhs_ = std::move(*lhs);
   known.rhs_ = std::move(*rhs);

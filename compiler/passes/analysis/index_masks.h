@@ -12,7 +12,8 @@ namespace hlo2cpp {
 
 class IndexMask {
  public:
-  // If `mask` compares two arrays of known integers, each of which varies along one dimension.
+  // If `mask` compares two static arrays of known integers, each of which varies along one
+  // dimension.
   static std::optional<IndexMask> Of(const Instruction& mask);
 
   bool At(int64_t offset) const;

@@ -21,6 +21,7 @@ bool IsView(const Instruction& op) {
     case Opcode::kOptBarrier:
     case Opcode::kReshape:
     case Opcode::kReverse:
+    case Opcode::kSize:
     case Opcode::kSlice:
     case Opcode::kTranspose:
     case Opcode::kUnpack:
@@ -38,7 +39,7 @@ bool IsCheap(const Instruction& op) {
 }  // namespace
 
 bool InvariantCosts::Add(const Instruction& op, bool is_stored) {
-  const int64_t size = op.shape.is_array() ? op.shape.byte_count() : 0;
+  const int64_t size = op.shape.is_array() ? op.shape.byte_count().max() : 0;
   int64_t read = op.Is(Opcode::kConstant) ? size : 0;
   for (const Instruction* operand : op.operands) read += loaded_bytes_.lookup(operand);
   const bool is_huge = size > max_table_bytes_ && size / kMaxWidening > read;

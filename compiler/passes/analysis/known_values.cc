@@ -16,7 +16,8 @@ KnownValues::KnownValues(const Module& module) : elements_left_(kMaxEvaluatedEle
       const bool is_plain = op->literal() != nullptr || op->Is(Opcode::kIota) ||
                             op->Is(Opcode::kReduce) || WorksOnElements(*op) ||
                             MovedOperandCount(*op) > 0;
-      if (is_plain && op->shape.is_array() && llvm::all_of(op->operands, is_known))
+      if (is_plain && op->shape.is_array() && llvm::all_of(op->operands, is_known) &&
+          IsStaticThroughout(*op))
         order_.try_emplace(op.get(), order_.size());
     }
   }
@@ -31,7 +32,7 @@ const Literal* KnownValues::Of(const Instruction& array) {
   llvm::SetVector<const Instruction*> needed;
   needed.insert(&array);
   for (size_t i = 0; i < needed.size() && elements_left_ >= 0; ++i) {
-    elements_left_ -= needed[i]->shape.element_count();
+    elements_left_ -= needed[i]->shape.element_count().value();
     needed.insert(needed[i]->operands.begin(), needed[i]->operands.end());
   }
   if (elements_left_ < 0) return nullptr;

@@ -24,7 +24,7 @@ void ApplyStarts(const Instruction& op, size_t operand, llvm::ArrayRef<int64_t> 
                  Reaches& reaches) {
   const bool slices = op.Is(Opcode::kDynamicSlice) && operand == 0;
   if (!slices && !(op.Is(Opcode::kDynamicUpdateSlice) && operand == 1)) return;
-  const Dims limits = StartLimits(op);
+  const Dims limits = StartLimits(op).values();
   for (size_t dim = 0; dim < limits.size(); ++dim) {
     const int64_t start = std::clamp<int64_t>(starts[dim], 0, limits[dim]);
     reaches[dim].low = reaches[dim].high = slices ? -start : start;
@@ -86,7 +86,7 @@ Pattern ImageByReach(const Dims& from, const Dims& to, const Reaches& reaches,
 // The dimensions that the gather carries need no looking up, so one slice across them will do.
 Pattern ImageOfGather(const Instruction& gather, const ElementMap& map, const Pattern& pattern,
                       int64_t& budget) {
-  const Dims &from = gather.operand(0)->shape.dims(), &to = gather.shape.dims();
+  const Dims from = gather.operand(0)->shape.dims().values(), to = gather.shape.dims().values();
   const Reaches reaches = ReachOf(gather, 0);
   llvm::SmallVector<std::pair<int64_t, int64_t>> carried;
   Dims slice = to;
@@ -116,7 +116,7 @@ Pattern ImageOfGather(const Instruction& gather, const ElementMap& map, const Pa
 
 Pattern ImageOfUpdates(const Instruction& scatter, const ElementMap& map, const Pattern& pattern,
                        int64_t& budget) {
-  const Dims& sizes = scatter.operands.back()->shape.dims();
+  const Dims sizes = scatter.operands.back()->shape.dims().values();
   if (pattern.is_dense() && (Product(sizes) > kMaxListedElements || !Spend(Product(sizes), budget)))
     return pattern;
   Offsets image;
@@ -124,7 +124,7 @@ Pattern ImageOfUpdates(const Instruction& scatter, const ElementMap& map, const 
     if (const std::optional<int64_t> target = map.Find(PositionAt(offset, sizes)))
       image.push_back(*target);
   }
-  return Pattern::Of(std::move(image), Product(SizesOf(scatter)));
+  return Pattern::Of(std::move(image), Product(SizesOf(scatter)).value());
 }
 
 }  // namespace
@@ -139,7 +139,8 @@ Pattern ImageOf(const Instruction& op, size_t operand, const Pattern& pattern,
     return ImageOfUpdates(op, ElementMap(op, 0, *starts), pattern, budget);
   Reaches reaches = ReachOf(op, operand);
   if (starts) ApplyStarts(op, operand, *starts, reaches);
-  return ImageByReach(op.operand(operand)->shape.dims(), SizesOf(op), reaches, pattern, budget);
+  return ImageByReach(op.operand(operand)->shape.dims().values(), SizesOf(op).values(), reaches,
+                      pattern, budget);
 }
 
 Pattern ProductOf(const Instruction& dot, const Pattern& lhs, const Pattern& rhs, int64_t& budget) {
@@ -147,9 +148,10 @@ Pattern ProductOf(const Instruction& dot, const Pattern& lhs, const Pattern& rhs
   if (rhs.is_dense()) return ImageOf(dot, 0, lhs, std::nullopt, budget);
   if (!Spend(lhs.listed() + rhs.listed(), budget)) return Pattern::Dense();
   const auto& dims = dot.Get<DotDims>();
+  const Dims result_sizes = dot.shape.dims().values();
   // Gives an element's place among the batches and the terms, and its share of the result's offset.
   const auto visit = [&](size_t operand, const Pattern& pattern, auto use) {
-    const Dims& sizes = dot.operand(operand)->shape.dims();
+    const Dims sizes = dot.operand(operand)->shape.dims().values();
     Dims shared = operand == 0 ? dims.lhs_batch : dims.rhs_batch;
     llvm::append_range(shared, operand == 0 ? dims.lhs_contracting : dims.rhs_contracting);
     const Reaches reaches = ReachOf(dot, operand);
@@ -158,8 +160,7 @@ Pattern ProductOf(const Instruction& dot, const Pattern& lhs, const Pattern& rhs
       Dims in_result(reaches.size());
       for (size_t dim = operand == 0 ? 0 : dims.rhs_batch.size(); dim < reaches.size(); ++dim)
         in_result[dim] = reaches[dim].dim >= 0 ? position[reaches[dim].dim] : 0;
-      use(OffsetAt(Pick(position, shared), Pick(sizes, shared)),
-          OffsetAt(in_result, dot.shape.dims()));
+      use(OffsetAt(Pick(position, shared), Pick(sizes, shared)), OffsetAt(in_result, result_sizes));
     }
   };
   std::unordered_map<int64_t, Offsets> columns;
@@ -173,7 +174,7 @@ Pattern ProductOf(const Instruction& dot, const Pattern& lhs, const Pattern& rhs
     if (!fits) return;
     for (const int64_t column : met) image.push_back(row + column);
   });
-  return fits ? Pattern::Of(std::move(image), dot.shape.element_count()) : Pattern::Dense();
+  return fits ? Pattern::Of(std::move(image), Product(result_sizes)) : Pattern::Dense();
 }
 
 }  // namespace hlo2cpp

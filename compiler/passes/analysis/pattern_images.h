@@ -1,4 +1,4 @@
-// Takes the patterns of an op's operands to that of its result. Each function subtracts the
+// Takes the patterns of a static op's operands to that of its result. Each function subtracts the
 // elements that it visits from `budget`, and gives a dense pattern rather than overdraw that.
 #ifndef HLO2CPP_COMPILER_PASSES_ANALYSIS_PATTERN_IMAGES_H_
 #define HLO2CPP_COMPILER_PASSES_ANALYSIS_PATTERN_IMAGES_H_

@@ -24,7 +24,7 @@ Pieces PartsOf(const Instruction& op, int64_t dim) {
     if (bounds->strides[dim] == 1 && DifferOnlyAlong(op.shape, op.operand(0)->shape, dim))
       parts.push_back({op.operand(0), bounds->starts[dim], bounds->limits[dim]});
   } else if (op.Is(Opcode::kDynamicUpdateSlice)) {
-    const std::optional<Dims> starts = ConstantStarts(op);
+    const std::optional<Extents> starts = ConstantStarts(op);
     Instruction* update = op.operand(1);
     if (!starts || !DifferOnlyAlong(op.shape, update->shape, dim)) return parts;
     parts = {{op.operand(0), 0, (*starts)[dim]},
@@ -34,17 +34,26 @@ Pieces PartsOf(const Instruction& op, int64_t dim) {
   return parts;
 }
 
-void Append(Piece wanted, int64_t dim, int depth, Pieces& pieces) {
-  if (wanted.begin >= wanted.end) return;
-  const Pieces parts = depth < kMaxDepth ? PartsOf(*wanted.source, dim) : Pieces();
-  int64_t start = 0;
+// What each of `parts` has of `wanted`. Empty unless every length is known not to be negative.
+Pieces Within(const Pieces& parts, Piece wanted) {
+  Pieces shares;
+  Extent start = 0;
   for (const Piece& part : parts) {
-    const int64_t shift = part.begin - start;
-    Append({part.source, std::max(part.begin, wanted.begin + shift),
-            std::min(part.end, wanted.end + shift)},
-           dim, depth + 1, pieces);
+    const Extent shift = part.begin - start;
+    const Piece share{part.source, Max(part.begin, wanted.begin + shift),
+                      Min(part.end, wanted.end + shift)};
     start += part.end - part.begin;
+    if (IsAtMost(share.end, share.begin)) continue;
+    if (!IsAtMost(share.begin, share.end)) return {};
+    shares.push_back(share);
   }
+  return shares;
+}
+
+void Append(Piece wanted, int64_t dim, int depth, Pieces& pieces) {
+  if (IsAtMost(wanted.end, wanted.begin)) return;
+  const Pieces parts = depth < kMaxDepth ? Within(PartsOf(*wanted.source, dim), wanted) : Pieces();
+  for (const Piece& part : parts) Append(part, dim, depth + 1, pieces);
   if (!parts.empty()) return;
   if (!pieces.empty() && pieces.back().source == wanted.source && pieces.back().end == wanted.begin)
     pieces.back().end = wanted.end;

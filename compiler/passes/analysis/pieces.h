@@ -11,8 +11,8 @@ namespace hlo2cpp {
 // All of `source` along the other dimensions.
 struct Piece {
   Instruction* source;
-  int64_t begin;
-  int64_t end;
+  Extent begin;
+  Extent end;
 
   bool operator==(const Piece& other) const {
     return source == other.source && begin == other.begin && end == other.end;
@@ -20,7 +20,8 @@ struct Piece {
 };
 using Pieces = llvm::SmallVector<Piece, 2>;
 
-// Looks through a few slices, concatenations and updates at known places. Neighbours are joined.
+// Looks through a few slices, concatenations and updates at known places. Neighbours are joined. A
+// piece may be empty at some sizes.
 Pieces PiecesOf(Instruction* array, int64_t dim);
 
 }  // namespace hlo2cpp

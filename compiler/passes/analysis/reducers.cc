@@ -44,7 +44,7 @@ std::optional<Scan> AsScan(const Instruction& op) {
   const std::vector<WindowDim>& window = op.Get<Window>().dims;
   for (int64_t dim = 0; dim < static_cast<int64_t>(window.size()); ++dim) {
     if (window[dim] == WindowDim{}) continue;
-    const int64_t size = op.operand(0)->shape.dim(dim);
+    const Extent size = op.operand(0)->shape.dim(dim);
     const bool forwards = window[dim] == WindowDim{size, 1, size - 1, 0};
     const bool backwards = window[dim] == WindowDim{size, 1, 0, size - 1};
     if (scan || !(forwards || backwards)) return std::nullopt;

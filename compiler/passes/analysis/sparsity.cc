@@ -5,6 +5,7 @@
 
 #include "compiler/cost/limits.h"
 #include "compiler/eval/evaluator.h"
+#include "compiler/hlo/graph/sizes.h"
 #include "compiler/hlo/graph/value.h"
 #include "compiler/index/element_map.h"
 #include "compiler/index/reach.h"
@@ -83,7 +84,7 @@ class Propagator {
 
   void Note(const Instruction& array, const Pattern& nonzeros) {
     const auto [noted, is_first] = patterns_.try_emplace(&array, nonzeros);
-    if (!is_first) noted->second = Join(noted->second, nonzeros, array.shape.element_count());
+    if (!is_first) noted->second = Join(noted->second, nonzeros, array.shape.element_count().max());
   }
 
   // Merging lists is far quicker than finding where their elements go.
@@ -100,6 +101,7 @@ class Propagator {
       unvisited_.insert(op.callees.begin(), op.callees.end());
       return Facts(ResultCount(op));
     }
+    if (!IsStatic(op)) return Facts(ResultCount(op));
     if (std::shared_ptr<const Literal> value = ValueFrom(op, operands)) {
       const Pattern nonzeros = is_spent() ? Pattern::Dense() : NonzerosOf(*value);
       budget_ -=
@@ -122,12 +124,12 @@ class Propagator {
     };
     const bool is_plain = op.Is(Opcode::kIota) || WorksOnElements(op) || MovedOperandCount(op) > 0;
     if (!is_plain || !is_exact(&op) || !llvm::all_of(op.operands, is_exact) ||
-        op.shape.element_count() > kMaxSmallArray || is_spent())
+        op.shape.element_count().value() > kMaxSmallArray || is_spent())
       return nullptr;
     llvm::SmallVector<const Literal*> values;
     for (const Fact& operand : operands) values.push_back(operand.value.get());
     if (llvm::is_contained(values, nullptr)) return nullptr;
-    budget_ -= op.shape.element_count();
+    budget_ -= op.shape.element_count().value();
     return std::make_shared<const Literal>(
         std::move(llvm::cantFail(EvaluateInstruction(op, values))[0]));
   }
@@ -146,7 +148,7 @@ class Propagator {
   llvm::SmallVector<int> Merge(const Instruction& op, llvm::ArrayRef<Fact> others, Facts& facts) {
     llvm::SmallVector<int> changed;
     for (int i = 0; i < ResultCount(op); ++i) {
-      const Fact merged{Join(facts[i].nonzeros, others[i].nonzeros, Product(SizesOf(op, i))),
+      const Fact merged{Join(facts[i].nonzeros, others[i].nonzeros, Product(SizesOf(op, i)).max()),
                         facts[i].value == others[i].value ? facts[i].value : nullptr};
       if (!(merged.nonzeros == facts[i].nonzeros) || merged.value != facts[i].value)
         changed.push_back(i);
@@ -165,7 +167,7 @@ class Propagator {
     const auto is_sparse = [](const Fact& fact) {
       return !fact.nonzeros.is_dense() && fact.value == nullptr;
     };
-    for (int64_t trip = 0; counted && budget_ > floor; ++trip) {
+    for (int64_t trip = 0; counted && counted->trip_count.is_static() && budget_ > floor; ++trip) {
       if (trip == counted->trip_count) return state;
       if (trip > 0 && llvm::none_of(state, is_sparse)) break;
       state = Call(body, state);
@@ -190,7 +192,7 @@ class Propagator {
     const auto image = [&](size_t i) {
       return ImageOf(op, i, operands[i].nonzeros, starts, budget_);
     };
-    const int64_t size = Product(SizesOf(op, result));
+    const int64_t size = Product(SizesOf(op, result)).value();
     const auto image_of_all = [&](llvm::ArrayRef<int64_t> some) {
       Offsets offsets;
       for (const int64_t i : some) {
@@ -233,11 +235,11 @@ class Propagator {
     if (KeepsZeros(*op.operand(1), op.opcode)) return image(0);
     if (op.Is(Opcode::kDivide)) return Pattern::Dense();
     if (KeepsZeros(*op.operand(0), op.opcode)) return image(1);
-    return Join(image(0), image(1), op.shape.element_count());
+    return Join(image(0), image(1), op.shape.element_count().value());
   }
 
   Pattern OfElementwise(const Instruction& op, llvm::ArrayRef<Fact> operands) {
-    const int64_t size = op.shape.element_count();
+    const int64_t size = op.shape.element_count().value();
     const auto of = [&](size_t i) { return operands[i].nonzeros; };
     const auto both = [&](const Pattern& a, const Pattern& b) {
       budget_ -= (a.listed() + b.listed()) / 16;
@@ -279,7 +281,7 @@ class Propagator {
                   [&](int64_t i) { return mask->At(i); });
     llvm::copy_if(on_false.offsets(), std::back_inserter(offsets),
                   [&](int64_t i) { return !mask->At(i); });
-    return Pattern::Of(std::move(offsets), select.shape.element_count());
+    return Pattern::Of(std::move(offsets), select.shape.element_count().value());
   }
 
   bool CombinesZerosToZero(const Instruction& op) {

@@ -3,7 +3,8 @@
 // under Arithmetic::kFast or if x is known to be finite.
 //
 // Only nonzeros are listed, so a dense array costs nothing and a sparse one its nonzeros. Once a
-// fixed budget is spent, whatever is left counts as dense.
+// fixed budget is spent, whatever is left counts as dense. So does what depends on a size that is
+// chosen at run time.
 #ifndef HLO2CPP_COMPILER_PASSES_ANALYSIS_SPARSITY_H_
 #define HLO2CPP_COMPILER_PASSES_ANALYSIS_SPARSITY_H_
 

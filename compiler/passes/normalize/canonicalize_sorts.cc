@@ -18,7 +18,9 @@ namespace hlo2cpp {
 namespace {
 
 // Keeping a heap of the best k beats a radix sort only while few keys enter it.
-bool SelectionPays(int64_t k, int64_t length) { return k <= std::max<int64_t>(length / 32, 2); }
+bool SelectionPays(Extent k, Extent length) {
+  return k.max() <= std::max<int64_t>(length.max() / 32, 2);
+}
 
 bool IsOrdering(const Instruction& op) { return op.Is(Opcode::kSort) || op.Is(Opcode::kTopK); }
 
@@ -28,7 +30,7 @@ int64_t SortedDim(const Instruction& op) {
 
 // What is read of the results of a sort or a topk.
 struct Demand {
-  int64_t prefix = 0;  // How far along the sorted dimension.
+  Extent prefix = 0;  // How far along the sorted dimension.
   bool only_last_result = true;
 };
 
@@ -43,8 +45,12 @@ Demands FindDemands(const Computation& computation) {
     const int64_t dim = SortedDim(*op);
     const bool is_sliced = user != nullptr && user->Is(Opcode::kSlice);
     Demand& demand = demands[op];
-    demand.prefix = std::max(demand.prefix, is_sliced ? user->Get<SliceBounds>().limits[dim]
-                                                      : op->shape.Leaves()[0].dim(dim));
+    const Extent length = op->shape.Leaves()[0].dim(dim);
+    const Extent limit = is_sliced ? user->Get<SliceBounds>().limits[dim] : length;
+    // A slice is within the length, though that may follow only from the module's assertions.
+    demand.prefix = demand.prefix == length || limit == length ? length
+                    : demand.prefix == 0                       ? limit
+                                                               : Max(demand.prefix, limit);
     const auto last = static_cast<int64_t>(op->shape.elements().size()) - 1;
     demand.only_last_result &= is_element && value->Get<TupleIndex>().index == last;
   };
@@ -69,7 +75,7 @@ Instruction* TakeAlong(Builder& b, Instruction* x, Instruction* positions, int64
   dims.collapsed_dims = dims.index_map = {dim};
   dims.operand_batching_dims = dims.indices_batching_dims = OtherDims(rank, dim);
   dims.index_vector_dim = rank;
-  dims.slice_sizes = Dims(rank, 1);
+  dims.slice_sizes = Extents(rank, 1);
   return b.Add(Opcode::kGather, positions->shape.WithType(x->type()), {x, positions}, dims);
 }
 
@@ -95,9 +101,9 @@ Instruction* AddArgSort(Module& module, Builder& b, llvm::SmallVector<Instructio
 }
 
 // The positions of the k best keys of each row, the best first.
-Instruction* BestPositions(Module& module, Expr keys, int64_t k, bool largest) {
+Instruction* BestPositions(Module& module, Expr keys, Extent k, bool largest) {
   Builder& b = keys.builder();
-  Dims dims = keys.shape().dims();
+  Extents dims = keys.shape().dims();
   if (SelectionPays(k, dims.back())) {
     dims.back() = k;
     const Shape shape = Shape::Tuple({keys.shape().WithDims(dims), Shape(ElementType::kS32, dims)});
@@ -113,14 +119,14 @@ Instruction* BestPositions(Module& module, Expr keys, int64_t k, bool largest) {
 
 Instruction* EmptyResults(Builder& b, const Shape& shape) {
   llvm::SmallVector<Instruction*> results;
-  for (const Shape& leaf : shape.Leaves()) results.push_back(b.Constant(Literal(leaf)));
+  for (const Shape& leaf : shape.Leaves()) results.push_back(b.Empty(leaf));
   return b.Results(shape, results);
 }
 
 Instruction* CanonicalizeTopK(Module& module, Builder& b, const Instruction& top_k, Demand demand) {
   Instruction* input = top_k.operand(0);
   const int64_t dim = SortedDim(top_k);
-  const int64_t k = top_k.shape.elements()[0].dim(dim);
+  const Extent k = top_k.shape.elements()[0].dim(dim);
   const bool largest = top_k.Get<TopKOrder>().largest;
   const bool is_on_keys = IsUnsigned(input->type()) && BitWidth(input->type()) >= 32;
   if (is_on_keys && largest && demand.only_last_result && SelectionPays(k, input->shape.dim(dim))) {
@@ -141,8 +147,8 @@ bool IsArgSort(const Instruction& sort, Demand demand) {
 // The results may be shorter than the sort's own, if their users are slices that stay within them.
 Instruction* CanonicalizeSort(Module& module, Builder& b, const Instruction& sort, Demand demand) {
   const int64_t dim = SortedDim(sort);
-  const int64_t length = sort.operand(0)->shape.dim(dim);
-  const int64_t prefix = std::max<int64_t>(demand.prefix, 1);
+  const Extent length = sort.operand(0)->shape.dim(dim);
+  const Extent prefix = demand.prefix != 0 ? demand.prefix : Min(length, 1);
   const Computation& comparator = *sort.callees[0];
   if (!IsScalarComputation(comparator)) return nullptr;  // The pipeline refuses it.
   if (Instruction* network = ExpandSortingNetwork(b, sort)) return network;

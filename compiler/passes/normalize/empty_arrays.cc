@@ -15,7 +15,7 @@ bool IsEmpty(const Instruction* value) {
 }
 
 Instruction* BroadcastInitialValues(Builder& builder, const Instruction& reduce) {
-  const Dims sizes = reduce.shape.Leaves().front().dims();
+  const Extents sizes = reduce.shape.Leaves().front().dims();
   Values results;
   for (Instruction* init : llvm::drop_begin(reduce.operands, reduce.operands.size() / 2)) {
     results.push_back(builder.Broadcast(init, sizes));
@@ -24,7 +24,7 @@ Instruction* BroadcastInitialValues(Builder& builder, const Instruction& reduce)
 }
 
 Instruction* AddUnitDimension(Builder& builder, Instruction* array) {
-  Dims sizes = array->shape.dims();
+  Extents sizes = array->shape.dims();
   sizes.push_back(1);
   return builder.Reshape(array, sizes);
 }
@@ -35,7 +35,7 @@ Instruction* IndexUnitDimension(Builder& builder, const Instruction& indices, in
                                 IndexingDims& dims) {
   dims.index_map = {operand_rank};
   dims.collapsed_dims.push_back(operand_rank);
-  Dims sizes = indices.shape.dims();
+  Extents sizes = indices.shape.dims();
   sizes[dims.index_vector_dim] = 1;
   return builder.Splat(indices.shape.WithDims(sizes), 0);
 }
@@ -76,7 +76,7 @@ Instruction* ScatterWithoutEmptyOperands(Builder& builder, const Instruction& sc
 
 Instruction* WithoutEmptyArrays(Builder& builder, Instruction& instruction) {
   if (instruction.Is(Opcode::kParameter) || instruction.literal() != nullptr) return nullptr;
-  if (IsEmpty(&instruction)) return builder.Constant(Literal(instruction.shape));
+  if (IsEmpty(&instruction)) return builder.Empty(instruction.shape);
   if (llvm::none_of(instruction.operands, IsEmpty)) return nullptr;
   Values operands(instruction.operands.begin(), instruction.operands.end());
   switch (instruction.opcode) {

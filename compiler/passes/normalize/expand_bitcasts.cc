@@ -12,16 +12,16 @@ Dims MajorToMinor(const Shape& shape) {
   return order.empty() ? AllDims(shape.rank()) : Dims(order.rbegin(), order.rend());
 }
 
-Dims PhysicalDims(const Shape& shape) { return Pick(shape.dims(), MajorToMinor(shape)); }
+Extents PhysicalDims(const Shape& shape) { return Pick(shape.dims(), MajorToMinor(shape)); }
 
-Dims Append(Dims dims, int64_t size) {
+Extents Append(Extents dims, int64_t size) {
   dims.push_back(size);
   return dims;
 }
 
 // x[..., index]
 Instruction* Component(Builder& b, Instruction* x, int64_t index) {
-  const auto dims = llvm::ArrayRef<int64_t>(x->shape.dims()).drop_back();
+  const auto dims = llvm::ArrayRef<Extent>(x->shape.dims()).drop_back();
   return b.Reshape(b.SliceDim(x, x->shape.rank() - 1, index, index + 1), dims);
 }
 
@@ -52,7 +52,7 @@ Expr SplitWords(Expr words, int64_t pieces) {
 // The reverse: joins the last dimension of `pieces` into words of `type`.
 Expr JoinWords(Expr pieces, ElementType type) {
   Builder& b = pieces.builder();
-  const int64_t count = pieces.shape().dims().back();
+  const int64_t count = pieces.shape().dims().back().value();
   const int64_t piece_width = BitWidth(type) / count;
   const auto piece = [&](int64_t i) {
     return Expr(b, Component(b, pieces.get(), i)).Convert(type);
@@ -65,18 +65,20 @@ Expr JoinWords(Expr pieces, ElementType type) {
 }
 
 Instruction* ReinterpretReal(Builder& b, Instruction* x, const Shape& shape) {
-  const int64_t from_count = x->shape.element_count();
-  const int64_t to_count = shape.element_count();
+  const Extent from_count = x->shape.element_count();
+  const Extent to_count = shape.element_count();
   if (BitWidth(x->type()) == BitWidth(shape.type())) {
     return b.BitcastConvert(b.Reshape(x, shape.dims()), shape.type());
   }
   Expr bits(b, x);
   bits = x->type() == ElementType::kPred ? bits.Convert(ElementType::kU8)
                                          : bits.Bitcast(BitsType(x->type()));
-  if (to_count > from_count) {
-    bits = SplitWords(bits, to_count / from_count);
-  } else if (to_count < from_count) {
-    const Expr pieces(b, b.Reshape(bits.get(), Append(shape.dims(), from_count / to_count)));
+  if (IsMultiple(to_count, from_count) && to_count != from_count) {
+    bits = SplitWords(bits, ExactQuotient(to_count, from_count)->value());
+  } else if (to_count != from_count) {
+    const Expr pieces(
+        b,
+        b.Reshape(bits.get(), Append(shape.dims(), ExactQuotient(from_count, to_count)->value())));
     bits = JoinWords(pieces, BitsType(shape.type()));
   }
   bits = bits.Convert(BitsType(shape.type()));
@@ -88,7 +90,7 @@ Instruction* ReinterpretReal(Builder& b, Instruction* x, const Shape& shape) {
 // The array of `shape` that has the bits of `x`, both being row-major.
 Instruction* Reinterpret(Builder& b, Instruction* x, const Shape& shape) {
   if (x->type() == shape.type()) return b.Reshape(x, shape.dims());
-  if (shape.element_count() == 0) return b.Constant(Literal(shape));
+  if (shape.element_count() == 0) return b.Empty(shape);
   if (IsComplex(x->type())) x = UnpackComplex(b, x);
   if (!IsComplex(shape.type())) return ReinterpretReal(b, x, shape);
   Instruction* parts =
@@ -139,7 +141,7 @@ bool TilesKeepElementOrder(const Instruction& bitcast) {
   if (!from.layout().tiled && !to.layout().tiled) return true;
   if (from.element_count() != to.element_count()) return false;
   const auto is_one_line = [](const Shape& shape) {
-    return llvm::count_if(shape.dims(), [](int64_t size) { return size > 1; }) <= 1;
+    return llvm::count_if(shape.dims(), [](Extent size) { return size.max() > 1; }) <= 1;
   };
   if (is_one_line(from) && is_one_line(to)) return true;
   // Rows of one length fall into the same tiles on both sides.

@@ -104,7 +104,11 @@ Instruction* Expand(Module& module, Builder& b, const Instruction& op) {
     case Opcode::kMultiplyHigh:
       return ExpandMultiplyHigh(b, op);
     case Opcode::kGetDimensionSize:
-      return b.SplatBits(op.shape, op.operand(0)->shape.dim(op.dimensions()[0]));
+      return b.SplatSize(op.shape, op.operand(0)->shape.dim(op.dimensions()[0]));
+    case Opcode::kSize: {
+      const Extent value = op.Get<SizeValue>().extent;
+      return value.is_static() ? b.SplatSize(op.shape, value) : nullptr;
+    }
     case Opcode::kMap:
       return Lift(b, *op.callees[0], op.operands).lookup(op.callees[0]->root);
     case Opcode::kRng:

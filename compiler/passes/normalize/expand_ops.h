@@ -7,8 +7,8 @@
 namespace hlo2cpp {
 
 // Expands batch-norm, clamp, collectives, copies, the custom calls that are not routines, domain,
-// get-dimension-size, map, rng, select-and-scatter, scalar predicates of select, and total-order
-// compare. Routines get the element types that the runtime has. Runs on a module that
+// get-dimension-size, map, rng, select-and-scatter, scalar predicates of select, static sizes, and
+// total-order compare. Routines get the element types that the runtime has. Runs on a module that
 // RefuseUnsupported accepts, after ExpandBitcasts and inlining. Returns whether anything changed.
 bool ExpandOps(Module& module);
 

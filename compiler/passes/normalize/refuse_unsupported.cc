@@ -84,8 +84,8 @@ llvm::Error CheckOp(const Module& module, const Instruction& op) {
       return CheckFftLength(op);
     case Opcode::kSort:
     case Opcode::kTopK: {
-      const Dims& dims = op.operand(0)->shape.dims();
-      const int64_t length = op.Is(Opcode::kSort) ? dims[op.dimensions()[0]] : dims.back();
+      const Extents& dims = op.operand(0)->shape.dims();
+      const int64_t length = (op.Is(Opcode::kSort) ? dims[op.dimensions()[0]] : dims.back()).max();
       if (length <= std::numeric_limits<int32_t>::max()) break;
       return Refuse(op, "orders " + llvm::Twine(length) + " elements, more than an s32 can count",
                     "split the array into shorter rows");

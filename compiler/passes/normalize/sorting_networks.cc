@@ -54,7 +54,7 @@ std::optional<bool> PlainOrder(const Instruction& sort) {
 class Columns {
  public:
   Columns(Builder& b, Instruction* array, int64_t dim) : dim_(dim) {
-    for (int64_t i = 0; i < array->shape.dim(dim); ++i)
+    for (int64_t i = 0; i < array->shape.dim(dim).value(); ++i)
       columns_.emplace_back(b, b.SliceDim(array, dim, i, i + 1));
   }
 
@@ -78,8 +78,10 @@ bool Fits(const Network& network, size_t ops_each) {
 
 Instruction* ExpandSortingNetwork(Builder& b, const Instruction& sort) {
   const int64_t dim = sort.dimensions()[0];
-  const int64_t length = sort.operand(0)->shape.dim(dim);
-  if (length > kMaxCandidates || sort.operand(0)->shape.element_count() < length * kVectorLanes)
+  const Shape& shape = sort.operand(0)->shape;
+  if (!shape.dim(dim).is_static()) return nullptr;
+  const int64_t length = shape.dim(dim).value();
+  if (length > kMaxCandidates || shape.element_count().max() < length * kVectorLanes)
     return nullptr;
 
   if (const std::optional<bool> ascends = PlainOrder(sort)) {

@@ -150,7 +150,7 @@ std::optional<Direction> MatchArgMax(const Instruction& reduce) {
   const Literal* first_value = reduce.operand(2)->literal();
   const Literal* first_index = reduce.operand(3)->literal();
   if (IsComplex(shape.type()) || !HoldsPositions(*reduce.operand(1), dim) || shape.dim(dim) == 0 ||
-      shape.dim(dim) > std::numeric_limits<int32_t>::max() || first_value == nullptr ||
+      shape.dim(dim).max() > std::numeric_limits<int32_t>::max() || first_value == nullptr ||
       first_index == nullptr || first_index->GetBits(0) != 0) {
     return std::nullopt;
   }
@@ -176,7 +176,7 @@ Instruction* CompareInTurn(Builder& b, const Instruction& reduce, Direction bett
   };
   Expr best = candidate(0);
   Expr position(b, b.Splat(indices, 0));
-  for (int64_t i = 1; i < reduce.operand(0)->shape.dim(dim); ++i) {
+  for (int64_t i = 1; i < reduce.operand(0)->shape.dim(dim).value(); ++i) {
     const Expr next = candidate(i);
     Expr stays = better == Direction::kGt ? best >= next : next >= best;
     if (IsFloat(best.type())) stays = stays | IsNaN(best);
@@ -202,6 +202,9 @@ Instruction* Split(Module& module, Builder& b, const Instruction& reduce, Direct
   const Expr positions(b, b.Iota(shape.WithType(ElementType::kS32), dim));
   Instruction* first = reduce_by(Opcode::kMinimum, Select(is_best, positions, kBeyond),
                                  b.Splat(Shape(ElementType::kS32), kBeyond));
+  // Of no candidates, the result is the first index that the module gave, which is 0.
+  if (shape.dim(dim).min() < 1)
+    first = b.Elementwise(Opcode::kMinimum, {first, b.SplatSize(first->shape, shape.dim(dim))});
   return b.Tuple({best, b.Convert(first, reduce.operand(1)->type())});
 }
 
@@ -211,7 +214,8 @@ bool SplitArgMax(Module& module) {
   return Rewrite(module, [&](Builder& b, Instruction& op) -> Instruction* {
     const std::optional<Direction> better = MatchArgMax(op);
     if (!better) return nullptr;
-    const bool is_short = op.operand(0)->shape.dim(op.dimensions()[0]) <= kMaxUnrolledTrips;
+    const Extent length = op.operand(0)->shape.dim(op.dimensions()[0]);
+    const bool is_short = length.is_static() && length.value() <= kMaxUnrolledTrips;
     return is_short ? CompareInTurn(b, op, *better) : Split(module, b, op, *better);
   });
 }

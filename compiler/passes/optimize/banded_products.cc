@@ -24,8 +24,8 @@ class Weights {
  public:
   Weights(const Literal& values, const MatrixProduct& product)
       : values_(values),
-        depth_(product.depth()),
-        inner_(RowMajorStrides(values.shape().dims())[product.depth_dim()]) {}
+        depth_(product.depth().value()),
+        inner_(RowMajorStrides(values.dims())[product.depth_dim()]) {}
 
   int64_t PositionOf(int64_t row, int64_t k) const {
     return (row / inner_ * depth_ + k) * inner_ + row % inner_;
@@ -65,8 +65,9 @@ std::optional<Band> FindBand(const Weights& weights, int64_t rows, int64_t depth
 Instruction* MultiplyBand(Module& module, Builder& b, const MatrixProduct& product,
                           const Literal& values) {
   const Weights weights(values, product);
-  const int64_t rows = product.row_count(), columns = product.column_count();
-  const std::optional<Band> band = FindBand(weights, rows, product.depth());
+  const int64_t rows = product.row_count().value();
+  const Extent columns = product.column_count();
+  const std::optional<Band> band = FindBand(weights, rows, product.depth().value());
   if (!band) return nullptr;
 
   const auto blocks = static_cast<int64_t>(band->starts.size());
@@ -94,8 +95,9 @@ Instruction* MultiplyBand(Module& module, Builder& b, const MatrixProduct& produ
 }
 
 bool MayGain(const MatrixProduct& product) {
-  return IsFloat(product.type()) && product.row_count() > kBlockRows &&
-         product.depth() >= kMinSaving * kBlockRows && product.column_count() >= kVectorLanes;
+  return IsFloat(product.type()) && product.row_count().max() > kBlockRows &&
+         product.depth().max() >= kMinSaving * kBlockRows &&
+         product.column_count().max() >= kVectorLanes;
 }
 
 }  // namespace

@@ -14,11 +14,12 @@ namespace {
 
 // Covers the attributes by which many instructions of one shape commonly differ.
 size_t HashAttributes(const Instruction& instruction) {
-  const auto hash = [](llvm::ArrayRef<int64_t> values) { return llvm::hash_value(values); };
+  const auto hash = [](llvm::ArrayRef<Extent> values) { return llvm::hash_value(values); };
   if (const Literal* literal = instruction.literal()) return llvm::xxHash64(literal->bytes());
   if (const auto* elided = instruction.GetIf<ElidedConstant>()) return elided->number;
   if (const auto* parameter = instruction.GetIf<ParameterNumber>()) return parameter->number;
   if (const auto* element = instruction.GetIf<TupleIndex>()) return element->index;
+  if (const auto* size = instruction.GetIf<SizeValue>()) return hash(size->extent);
   if (const auto* bounds = instruction.GetIf<SliceBounds>()) return hash(bounds->starts);
   if (const auto* padding = instruction.GetIf<Padding>()) return hash(padding->low);
   return 0;
@@ -40,7 +41,7 @@ struct HashExpression {
   size_t operator()(const Expression& expression) const {
     const Instruction& instruction = *expression.instruction;
     return llvm::hash_combine(instruction.opcode, instruction.type(), HashAttributes(instruction),
-                              llvm::ArrayRef<int64_t>(instruction.shape.dims()),
+                              llvm::ArrayRef<Extent>(instruction.shape.dims()),
                               llvm::ArrayRef<int64_t>(expression.inputs));
   }
 };

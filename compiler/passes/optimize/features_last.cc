@@ -36,7 +36,7 @@ bool HasFeaturesFirst(const Instruction& op) {
   if (!op.Is(Opcode::kConvolution) || op.shape.rank() < 3) return false;
   const auto& dims = op.Get<ConvolutionDims>();
   return dims.output == AllDims(op.shape.rank()) && dims.batch_groups == 1 &&
-         op.shape.dim(1) >= kMinFeatures;
+         op.shape.dim(1).max() >= kMinFeatures;
 }
 
 bool IsPointwise(const ConvolutionDims& dims) {

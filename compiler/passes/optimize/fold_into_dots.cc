@@ -46,7 +46,7 @@ Instruction* AbsorbTranspose(Builder& builder, const Instruction& dot, size_t op
 Instruction* ScaleResult(Builder& builder, const Instruction& dot, size_t operand) {
   const Instruction& scaled = *dot.operand(operand);
   if (!scaled.Is(Opcode::kMultiply) || !IsFloat(dot.type()) ||
-      scaled.shape.element_count() <= dot.shape.element_count()) {
+      scaled.shape.element_count().max() <= dot.shape.element_count().max()) {
     return nullptr;
   }
   Instruction* weights = scaled.operand(0);

@@ -9,13 +9,15 @@ namespace {
 // Which operand of `op` is always its result.
 std::optional<size_t> DecidingOperand(const Instruction& op, const IntegerRanges& ranges) {
   if (op.operands.size() != 2) return std::nullopt;
-  const auto a = ranges.Of(*op.operand(0));
-  const auto b = ranges.Of(*op.operand(1));
+  const auto a = ranges.BoundsOf(*op.operand(0));
+  const auto b = ranges.BoundsOf(*op.operand(1));
   if (!a || !b) return std::nullopt;
-  if (op.Is(Opcode::kRemainder) && a->min >= 0 && a->max < b->min) return 0;
+  if (op.Is(Opcode::kRemainder) && a->min.min() >= 0 && StaysBelow(*a, *b, /*may_meet=*/false))
+    return 0;
   if (!op.Is(Opcode::kMinimum) && !op.Is(Opcode::kMaximum)) return std::nullopt;
-  if (a->max > b->min && b->max > a->min) return std::nullopt;
-  return (a->max <= b->min) == op.Is(Opcode::kMinimum) ? 0 : 1;
+  const bool is_first_least = StaysBelow(*a, *b, /*may_meet=*/true);
+  if (!is_first_least && !StaysBelow(*b, *a, /*may_meet=*/true)) return std::nullopt;
+  return is_first_least == op.Is(Opcode::kMinimum) ? 0 : 1;
 }
 
 }  // namespace

@@ -28,8 +28,8 @@ struct Lookup {
 // The dimension of a reshape's operand that has the same elements as its own `dim`.
 std::optional<int64_t> DimBeforeReshape(const Instruction& reshape, int64_t dim) {
   const Shape& before = reshape.operand(0)->shape;
-  const Dims strides = RowMajorStrides(before.dims());
-  const int64_t stride = RowMajorStrides(reshape.shape.dims())[dim];
+  const Extents strides = RowMajorStrides(before.dims());
+  const Extent stride = RowMajorStrides(reshape.shape.dims())[dim];
   for (int64_t each = 0; each < before.rank(); ++each) {
     if (before.dim(each) == reshape.shape.dim(dim) && strides[each] == stride) return each;
   }
@@ -59,7 +59,7 @@ std::optional<Lookup> AsLookup(const Instruction& rows, int64_t dim) {
 // [.., columns], with the other dimensions of `array` first.
 Instruction* Multiply(Builder& b, Instruction* array, int64_t dim, Instruction* matrix,
                       ElementType type) {
-  Dims sizes = Pick(array->shape.dims(), OtherDims(array->shape.rank(), dim));
+  Extents sizes = Pick(array->shape.dims(), OtherDims(array->shape.rank(), dim));
   sizes.push_back(matrix->shape.dim(1));
   return b.Add(Opcode::kDot, Shape(type, sizes), {array, matrix}, DotDims{{}, {dim}, {}, {0}});
 }
@@ -73,7 +73,7 @@ Instruction* LookUpProduct(Builder& b, const Lookup& lookup, Instruction* matrix
   llvm::SmallVector<Instruction*> operands(lookup.op->operands.begin(), lookup.op->operands.end());
   operands[0] = b.Transpose(all, in_place);
 
-  Dims sizes = lookup.op->shape.dims();
+  Extents sizes = lookup.op->shape.dims();
   sizes[lookup.dim] = matrix->shape.dim(1);
   Attributes attributes = lookup.op->attributes;
   if (auto* gather = std::get_if<IndexingDims>(&attributes))
@@ -90,7 +90,7 @@ class Rewriter {
     for (const auto& computation : module.computations) {
       for (const auto& op : computation->instructions) {
         if (!op->Is(Opcode::kWhile)) continue;
-        if (const auto loop = AsCountedLoop(*op)) trips_[op->callees[1]] = loop->trip_count;
+        if (const auto loop = AsCountedLoop(*op)) trips_[op->callees[1]] = loop->trip_count.max();
       }
     }
   }
@@ -111,7 +111,7 @@ class Rewriter {
 
     Instruction* table = product.TableAsMatrix(b);
     Instruction* sum = nullptr;
-    int64_t start = 0;
+    Extent start = 0;
     for (Builder::Operands rest = parts; !rest.empty();) {
       const std::optional<Lookup> lookup = lookup_in(rest.front());
       const Builder::Operands run = lookup ? rest.take_front() : rest.take_until(is_lookup);
@@ -129,16 +129,19 @@ class Rewriter {
 
  private:
   bool Gains(const Lookup& lookup, const MatrixProduct& product, const Computation& where) const {
-    const int64_t depth = lookup.op->shape.dim(lookup.dim);
-    const int64_t all_rows = lookup.source()->shape.element_count() / depth;
-    if (!IsWorthAGemmCall(all_rows, product.column_count(), depth) ||
-        all_rows * product.column_count() > kMaxStoredBytes / ByteWidth(product.type()))
+    const Shape& source = lookup.source()->shape;
+    const int64_t depth = source.dim(lookup.source_dim).max();
+    const int64_t all_rows =
+        Product(Pick(source.dims(), OtherDims(source.rank(), lookup.source_dim))).max();
+    const int64_t rows = product.row_count().max(), columns = product.column_count().max();
+    if (rows < 1 || !IsWorthAGemmCall(all_rows, columns, depth) ||
+        all_rows * columns > kMaxStoredBytes / ByteWidth(product.type()))
       return false;
-    if (product.row_count() >= 2 * all_rows) return true;
+    if (rows >= 2 * all_rows) return true;
     // With few rows, a product waits for its table. With all of them it runs at full speed.
     return invariants_.contains(lookup.source()) && invariants_.contains(product.table()) &&
-           product.row_count() < 2 * int64_t{runtime::tiling::kTileRows} &&
-           trips_.lookup(&where) >= all_rows / product.row_count();
+           rows < 2 * int64_t{runtime::tiling::kTileRows} &&
+           trips_.lookup(&where) >= all_rows / rows;
   }
 
   llvm::DenseSet<const Instruction*> invariants_;

@@ -32,7 +32,7 @@ bool NarrowIndices(Module& module) {
   for (const auto& computation : module.computations) {
     for (const auto& op : computation->instructions) {
       // Scalars gain nothing, and loops are recognised by their counters.
-      if (IgnoresWidth(*op) && op->shape.element_count() > 1 &&
+      if (IgnoresWidth(*op) && op->shape.element_count().max() > 1 &&
           (IsWide(op.get()) || llvm::any_of(op->operands, IsWide)) && fits(op.get()) &&
           llvm::all_of(op->operands, fits))
         narrowed.insert(op.get());

@@ -34,13 +34,16 @@ Instruction* HotPositions(const Instruction& array, int64_t dim) {
 Instruction* LookUp(Module& module, Builder& b, const MatrixProduct& product) {
   const int64_t dim = product.depth_dim();
   Instruction* hot = HotPositions(*product.rows(), dim);
-  if (hot == nullptr || product.depth() < kMinClasses || product.row_count() < kMinRows)
+  if (hot == nullptr || product.depth().min() < 1 || product.depth().max() < kMinClasses ||
+      product.row_count().max() < kMinRows)
     return nullptr;
 
-  const Dims sizes = {product.row_count(), product.column_count()};
+  const Extents sizes = {product.row_count(), product.column_count()};
   const Expr table(b, product.TableAsMatrix(b));
   const Expr positions(b, b.Reshape(b.SliceDim(hot, dim, 0, 1), {product.row_count()}));
-  const Expr is_class = (positions >= 0) & (positions < static_cast<double>(product.depth()));
+  const Expr is_natural = positions >= 0;
+  const Expr is_class =
+      is_natural & (positions < Expr(b, b.SplatSize(positions.shape(), product.depth())));
   const Expr nearest(b, b.Reshape(b.GatherRows(table.get(), positions.get(), 1), sizes));
   const Expr picked = Select({b, b.Broadcast(is_class.get(), sizes, {0})}, nearest, 0);
   const Expr row = Select(is_class, positions.Convert(ElementType::kS32), -1);

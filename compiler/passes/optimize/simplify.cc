@@ -62,10 +62,11 @@ class Simplifier {
   }
 
   Instruction* ApplyRules(Builder& builder, Instruction& instruction) {
-    Instruction* simpler = FirstThatFits(
-        {SimplifyControlFlow, SimplifyConversion, SimplifyArithmetic, SimplifyFloorDivision,
-         ComputeBeforeReshaping, SimplifyReshaping, SimplifySlicing, SimplifyIndexing},
-        builder, instruction);
+    Instruction* simpler =
+        FirstThatFits({SimplifyControlFlow, SimplifySizes, SimplifyConversion, SimplifyArithmetic,
+                       SimplifyFloorDivision, ComputeBeforeReshaping, SimplifyReshaping,
+                       SimplifySlicing, SimplifyIndexing},
+                      builder, instruction);
     if (simpler == nullptr && arithmetic_ == Arithmetic::kFast) {
       simpler = SimplifyFastMath(builder, instruction);
     }

@@ -10,7 +10,8 @@ namespace hlo2cpp {
 namespace {
 
 bool NeedsNoStorage(const Instruction& value) {
-  return value.Is(Opcode::kConstant) || value.Is(Opcode::kIota) || value.Is(Opcode::kBroadcast);
+  return value.Is(Opcode::kConstant) || value.Is(Opcode::kSize) || value.Is(Opcode::kIota) ||
+         value.Is(Opcode::kBroadcast);
 }
 
 // Passes in what the broadcasts among the arguments repeat, so that they can be made inside.

@@ -22,12 +22,13 @@ Instruction* Swapped(Builder& b, const Instruction& op) {
     WindowDim& swapped = dims.window.dims.emplace_back();
     swapped.size = op.operand(0)->shape.dim(old.input[i + 2]);
     swapped.window_dilation = window.base_dilation;
-    const int64_t last_output = op.shape.dim(old.output[i + 2]) - 1;
+    const Extent last_output = op.shape.dim(old.output[i + 2]) - 1;
     swapped.pad_low = last_output - window.pad_low;
     swapped.pad_high = last_output - window.pad_high;
     // Padding would make NaN of an infinite input that no tap had met.
-    if (swapped.pad_low > 0 || swapped.pad_high > 0) return nullptr;
-    has_fewer_taps |= swapped.size < window.size;
+    if (swapped.pad_low.max() > 0 || swapped.pad_high.max() > 0) return nullptr;
+    if (swapped.size.min() < 1 || last_output.min() < 0) return nullptr;
+    has_fewer_taps |= swapped.size.max() < window.size.max();
   }
   if (!has_fewer_taps) return nullptr;
   Instruction* backwards =

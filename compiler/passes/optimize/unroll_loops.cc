@@ -12,8 +12,9 @@ namespace {
 
 // Whether the instruction adds no code of its own.
 bool IsFree(const Instruction& op) {
-  return op.Is(Opcode::kParameter) || op.Is(Opcode::kConstant) || op.Is(Opcode::kTuple) ||
-         op.Is(Opcode::kGetTupleElement) || op.Is(Opcode::kBroadcast) || op.Is(Opcode::kReshape);
+  return op.Is(Opcode::kParameter) || op.Is(Opcode::kConstant) || op.Is(Opcode::kSize) ||
+         op.Is(Opcode::kTuple) || op.Is(Opcode::kGetTupleElement) || op.Is(Opcode::kBroadcast) ||
+         op.Is(Opcode::kReshape);
 }
 
 bool GainsFromUnrolling(const Instruction& op) {
@@ -28,16 +29,18 @@ bool GainsFromUnrolling(const Instruction& op) {
 Instruction* Unroll(Builder& builder, Instruction& loop) {
   if (!loop.Is(Opcode::kWhile)) return nullptr;
   const auto counted = AsCountedLoop(loop);
-  if (!counted || counted->trip_count > kMaxUnrolledWhileTrips) return nullptr;
+  if (!counted || !counted->trip_count.is_static()) return nullptr;
+  const int64_t trips = counted->trip_count.value();
+  if (trips > kMaxUnrolledWhileTrips) return nullptr;
   const Computation& body = *loop.callees[1];
   int64_t size = 0;
   for (const auto& op : body.instructions) {
     if (!GainsFromUnrolling(*op)) return nullptr;
     if (!IsFree(*op)) ++size;
   }
-  if (size * counted->trip_count > kMaxCodeGrowth) return nullptr;
+  if (size * trips > kMaxCodeGrowth) return nullptr;
   Instruction* state = builder.Tuple(loop.operands);
-  for (int64_t trip = 0; trip < counted->trip_count; ++trip) {
+  for (int64_t trip = 0; trip < trips; ++trip) {
     state = InlineBody(builder, body, state->operands);
   }
   return state;

@@ -18,7 +18,7 @@ Instruction* CanonicalizeConvolution(Builder& builder, const Instruction& op) {
     operands[1] = builder.Transpose(builder.Convert(operands[1], accumulator), PutTapsFirst(dims));
   const Dims wanted = dims.output;
   dims.output = RuntimeOutputDims(op);
-  Dims sizes(wanted.size());
+  Extents sizes(wanted.size());
   Dims permutation(wanted.size());
   for (const auto [from, to] : llvm::zip(dims.output, wanted)) {
     sizes[from] = op.shape.dim(to);

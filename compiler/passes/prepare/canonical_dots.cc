@@ -6,6 +6,7 @@
 
 #include "compiler/cost/cost_model.h"
 #include "compiler/passes/analysis/repeats.h"
+#include "compiler/passes/rewriting/matrix_product.h"
 #include "compiler/routines/views.h"
 #include "runtime/gemm/blocking.h"
 
@@ -19,7 +20,8 @@ struct Side {
   Dims contracting;
   Dims free;
 
-  int64_t Size(const Dims& group) const { return Product(Pick(array->shape.dims(), group)); }
+  Extent Size(const Dims& group) const { return Product(Pick(array->shape.dims(), group)); }
+  int64_t MaxSize(const Dims& group) const { return Size(group).max(); }
   bool IsContiguousInDepth() const {
     return llvm::is_contained(contracting, array->shape.rank() - 1);
   }
@@ -40,8 +42,8 @@ struct Side {
   size_t FreeDimsBeforeDepth() const {
     const auto after = llvm::find_if(free, [&](int64_t dim) { return dim > contracting.front(); });
     // Matrices that would leave the micro-kernel half idle are better transposed into one.
-    const bool is_split = Size({free.begin(), after}) > 1 &&
-                          Size({after, free.end()}) >= int64_t{runtime::tiling::kTileRows};
+    const bool is_split = MaxSize({free.begin(), after}) > 1 &&
+                          MaxSize({after, free.end()}) >= int64_t{runtime::tiling::kTileRows};
     return is_split ? after - free.begin() : 0;
   }
 };
@@ -50,7 +52,7 @@ struct Side {
 void MoveToBatch(Builder& builder, size_t count, Side& split, Side& other) {
   split.batch.assign(split.free.begin(), split.free.begin() + count);
   split.free.erase(split.free.begin(), split.free.begin() + count);
-  Dims sizes = {split.Size(split.batch)};
+  Extents sizes = {split.Size(split.batch)};
   sizes.append(other.array->shape.dims());
   other.array =
       builder.Broadcast(other.array, sizes, OtherDims(other.array->shape.rank() + 1, {0}));
@@ -65,19 +67,19 @@ Instruction* Multiply(Module& module, Builder& builder, const Shape& shape, Inst
   constexpr int64_t kParts = Machine().cores * 2;
   constexpr int64_t kMinPartDepth = 4096;  // Several of the runtime's own blocks.
   constexpr auto kMaxSide = static_cast<int64_t>(runtime::tiling::kColumnUnit);
-  const int64_t depth = a->shape.dim(dims.lhs_contracting[0]);
-  if (shape.dim(0) > 1 || std::max(shape.dim(1), shape.dim(2)) > kMaxSide ||
-      depth < kParts * kMinPartDepth)
+  const Extent depth = a->shape.dim(dims.lhs_contracting[0]);
+  if (shape.dim(0) != 1 || std::max(shape.dim(1).max(), shape.dim(2).max()) > kMaxSide ||
+      depth.max() < kParts * kMinPartDepth)
     return builder.Add(Opcode::kDot, shape, {a, b}, dims);
 
-  const auto product = [&](int64_t begin, int64_t parts, int64_t part_depth) {
+  const auto product = [&](Extent begin, int64_t parts, Extent part_depth) {
     const auto cut = [&](Instruction* matrix, int64_t dim) {
-      Dims sizes = matrix->shape.dims();
+      Extents sizes = matrix->shape.dims();
       sizes[dim] = part_depth;
       sizes.insert(sizes.begin() + dim, parts);
       Instruction* in_parts =
           builder.Reshape(builder.SliceDim(matrix, dim, begin, begin + parts * part_depth),
-                          llvm::ArrayRef<int64_t>(sizes).drop_front());
+                          llvm::ArrayRef<Extent>(sizes).drop_front());
       return dim == 1 ? in_parts : builder.Transpose(in_parts, {1, 0, 2});
     };
     Instruction* sums =
@@ -87,8 +89,8 @@ Instruction* Multiply(Module& module, Builder& builder, const Shape& shape, Inst
         sums, builder.Splat(Shape(shape.type()), 0), {0},
         &AddBinaryCallee(module, builder.computation(), Opcode::kAdd, shape.type()));
   };
-  Instruction* sum = product(0, kParts, depth / kParts);
-  if (const int64_t rest = depth % kParts)
+  Instruction* sum = product(0, kParts, FloorDiv(depth, kParts));
+  if (const Extent rest = Mod(depth, kParts); rest != 0)
     sum = builder.Elementwise(Opcode::kAdd, {sum, product(depth - rest, 1, rest)});
   return builder.Reshape(sum, shape.dims());
 }
@@ -105,12 +107,12 @@ Instruction* CanonicalizeDot(Module& module, Builder& builder, const Instruction
   Side lhs = side(0, dims.lhs_batch, dims.lhs_contracting);
   Side rhs = side(1, dims.rhs_batch, dims.rhs_contracting);
   const std::optional<ElementType> accumulator = RuntimeAccumulator(op);
-  const int64_t depth = lhs.Size(lhs.contracting);
-  if (!accumulator || !IsWorthAGemmCall(lhs.Size(lhs.free), rhs.Size(rhs.free), depth))
+  const int64_t depth = lhs.MaxSize(lhs.contracting);
+  if (!accumulator || !IsWorthAGemmCall(lhs.MaxSize(lhs.free), rhs.MaxSize(rhs.free), depth))
     return nullptr;
 
   // The larger operand decides the order of the contracting dimensions, and is the one not copied.
-  const bool rhs_leads = rhs.Size(rhs.free) > lhs.Size(lhs.free);
+  const bool rhs_leads = rhs.MaxSize(rhs.free) > lhs.MaxSize(lhs.free);
   Side& larger = rhs_leads ? rhs : lhs;
   Dims order = AllDims(static_cast<int64_t>(larger.contracting.size()));
   llvm::sort(order,
@@ -125,9 +127,9 @@ Instruction* CanonicalizeDot(Module& module, Builder& builder, const Instruction
 
   // Vectors run along the right operand's columns. If those are few, and the left operand would
   // have to be transposed, the two change sides.
-  const int64_t columns = rhs.Size(rhs.free);
+  const int64_t columns = rhs.MaxSize(rhs.free);
   const bool is_swapped = !lhs.IsContiguousInDepth() && columns > 1 && columns < kVectorLanes &&
-                          lhs.Size(lhs.free) >= 2 * kVectorLanes;
+                          lhs.MaxSize(lhs.free) >= 2 * kVectorLanes;
   if (is_swapped) std::swap(lhs, rhs);
 
   const Shape shape(*accumulator, {lhs.Size(lhs.batch), lhs.Size(lhs.free), rhs.Size(rhs.free)});
@@ -136,10 +138,14 @@ Instruction* CanonicalizeDot(Module& module, Builder& builder, const Instruction
   Instruction* a = lhs.AsMatrices(builder);
   Instruction* b = rhs.AsMatrices(builder);
   // Matrices that meet the same one, as the heads of a group do their keys, are stacked.
-  const int64_t stacked = moved == 0 && lhs.IsContiguousInDepth() ? RepeatCount(*b, 0) : 1;
-  const Dims sizes = {shape.dim(0) / stacked, shape.dim(1) * stacked, shape.dim(2)};
+  Extent stacked = moved == 0 && lhs.IsContiguousInDepth() ? RepeatCount(*b, 0) : 1;
+  Instruction* first = stacked.is_static() ? nullptr : FirstMatrix(builder, b);
+  if (first == nullptr && !stacked.is_static()) stacked = 1;
+  const Extents sizes = {*ExactQuotient(shape.dim(0), stacked), shape.dim(1) * stacked,
+                         shape.dim(2)};
   a = builder.Reshape(a, {sizes[0], a->shape.dim(1) * stacked, a->shape.dim(2)});
-  if (stacked > 1) b = builder.Slice(b, {{0, 0, 0}, b->shape.dims(), {stacked, 1, 1}});
+  b = first != nullptr ? first
+                       : builder.Slice(b, {{0, 0, 0}, b->shape.dims(), {stacked.value(), 1, 1}});
   Instruction* product = builder.Reshape(
       Multiply(module, builder, shape.WithDims(sizes), a, b, canonical), shape.dims());
   if (is_swapped) product = builder.Transpose(product, {0, 2, 1});

@@ -10,6 +10,7 @@
 #include "compiler/passes/analysis/reducers.h"
 #include "compiler/passes/analysis/repeats.h"
 #include "compiler/passes/prepare/quantized_matrix.h"
+#include "compiler/passes/rewriting/matrix_product.h"
 #include "compiler/passes/rewriting/rewrite.h"
 #include "runtime/gemm/blocking.h"
 
@@ -67,10 +68,15 @@ struct Side {
 
   // Takes a factor of the dot's result, unless that varies with the other operand's elements.
   bool Scale(Builder& builder, Instruction* factor) {
-    const Dims sizes = factor->shape.dims();
+    const Extents sizes = factor->shape.dims();
     const Dims others = OtherDims(factor->shape.rank(), result_dims);
-    if (llvm::any_of(others, [&](int64_t dim) { return RepeatCount(*factor, dim) != sizes[dim]; }))
+    if (llvm::any_of(others, [&](int64_t dim) {
+          return sizes[dim].min() < 1 || RepeatCount(*factor, dim) != sizes[dim];
+        }))
       return false;
+    // The scales of weights must not come to depend on the number of rows.
+    if (array->shape.is_static() && StaticSource(factor) != nullptr)
+      factor = AtBounds(builder, factor);
     for (const int64_t dim : others) factor = builder.SliceDim(factor, dim, 0, 1);
     factor = builder.Reshape(factor, Pick(sizes, result_dims));
     scales = scales == nullptr ? factor : builder.Elementwise(Opcode::kMultiply, {scales, factor});
@@ -110,7 +116,7 @@ Instruction* Unmove(Builder& builder, Instruction* array, llvm::ArrayRef<Path::v
 std::optional<size_t> FindWeights(const Instruction& dot, const Facts& facts) {
   const auto& dims = dot.Get<DotDims>();
   if (dims.lhs_batch.size() != 1 || dims.lhs_contracting.size() != 1 ||
-      ReductionSizes(dot)[0] % runtime::tiling::kDepthUnit != 0)
+      !IsMultiple(ReductionSizes(dot)[0], int64_t{runtime::tiling::kDepthUnit}))
     return std::nullopt;
   for (const size_t side : {1, 0}) {
     const Instruction &weights = *dot.operand(side), &other = *dot.operand(1 - side);
@@ -119,8 +125,8 @@ std::optional<size_t> FindWeights(const Instruction& dot, const Facts& facts) {
     if (dot.type() == ElementType::kF32) return side;
     // Bytes cannot overflow such a sum. With many rows, though, they multiply quicker than floats.
     constexpr int64_t kMaxGroup = 1 << 15;
-    const int64_t group = ReductionSizes(dot)[0];
-    const int64_t rows = other.shape.element_count() / group / dot.shape.dim(0);
+    const int64_t group = ReductionSizes(dot)[0].value();
+    const int64_t rows = other.shape.element_count().max() / group / dot.shape.dim(0).value();
     const auto is_bytes = [&](const Instruction& array) {
       const auto bounds = WholeNumbersIn(array, facts.ranges);
       return bounds && (bounds->Fits(ElementType::kS8) || bounds->Fits(ElementType::kU8));
@@ -149,13 +155,14 @@ Instruction* AsOneProduct(Builder& builder, const Instruction& reduce, const Fac
     Instruction* scales = op->operand(1 - operand);
     Instruction* factor =
         Unmove(builder, scales, llvm::ArrayRef<Path::value_type>(path).drop_front(i));
-    if (!(facts.constants.contains(scales) && sides[*weights].Scale(builder, factor)) &&
+    if (!(facts.constants.contains(StaticSource(scales)) &&
+          sides[*weights].Scale(builder, factor)) &&
         !sides[1 - *weights].Scale(builder, factor))
       return nullptr;
   }
-  const Dims& sizes = dot->shape.dims();
+  const Extents& sizes = dot->shape.dims();
   Instruction* sum =
-      builder.Add(Opcode::kDot, Shape(ElementType::kF32, Dims(sizes.begin() + 1, sizes.end())),
+      builder.Add(Opcode::kDot, Shape(ElementType::kF32, Extents(sizes.begin() + 1, sizes.end())),
                   {sides[0].Scaled(builder), sides[1].Scaled(builder)},
                   DotDims{{}, sides[0].summed, {}, sides[1].summed});
   // In the place of every term, to be moved as they were.

@@ -21,13 +21,13 @@ struct Blocks {
 
 // `dims` ascend. Gives nothing if one level is best.
 std::optional<Blocks> PlanBlocks(const Shape& input, const Dims& dims) {
-  const int64_t terms = Product(Pick(input.dims(), dims));
+  const Dims sizes = input.dims().max();
+  const int64_t terms = Product(Pick(sizes, dims));
   if (terms < kMinSplitTerms) return std::nullopt;
-  const int64_t dim = *llvm::find_if(dims, [&](int64_t each) { return input.dim(each) > 1; });
-  const int64_t length = input.dim(dim);
-  const int64_t best = std::max<int64_t>(kTermsPerBlock / (terms / length), 1);
+  const int64_t dim = *llvm::find_if(dims, [&](int64_t each) { return sizes[each] > 1; });
+  const int64_t best = std::max<int64_t>(kTermsPerBlock / (terms / sizes[dim]), 1);
   for (int64_t size = best; 4 * size > 3 * best; --size) {
-    if (length % size == 0) return Blocks{dim, size};
+    if (IsMultiple(input.dim(dim), size)) return Blocks{dim, size};
   }
   return Blocks{dim, best};
 }
@@ -44,11 +44,11 @@ class TreeBuilder {
     const std::optional<Blocks> plan = PlanBlocks(input->shape, dims);
     if (!plan) return builder_.Reduce(input, initial, dims, &reducer_);
     const auto [dim, size] = *plan;
-    const int64_t length = input->shape.dim(dim);
-    const int64_t whole = length - length % size;
-    Dims sizes = input->shape.dims();
+    const Extent length = input->shape.dim(dim);
+    const Extent count = FloorDiv(length, size), whole = count * size;
+    Extents sizes = input->shape.dims();
     sizes[dim] = size;
-    sizes.insert(sizes.begin() + dim, whole / size);
+    sizes.insert(sizes.begin() + dim, count);
     Dims within;
     Dims across;
     for (int64_t each : dims) {
@@ -58,7 +58,8 @@ class TreeBuilder {
     Instruction* blocks = builder_.Reshape(builder_.SliceDim(input, dim, 0, whole), sizes);
     Instruction* result = Reduce(Reduce(blocks, identity_, within), initial, across);
     if (whole == length) return result;
-    Instruction* rest = Reduce(builder_.SliceDim(input, dim, whole, length), identity_, dims);
+    Instruction* rest =
+        builder_.Reduce(builder_.SliceDim(input, dim, whole, length), identity_, dims, &reducer_);
     return builder_.Elementwise(monoid_, {result, rest});
   }
 

@@ -28,7 +28,7 @@ const Instruction& PackOf(const Instruction& product) { return *product.operand(
 bool HasQuantizedWeights(const Instruction& op, const Instructions& constants) {
   const NarrowFormat* format = op.Is(Opcode::kDot) ? NarrowFormatOf(*op.operand(1)) : nullptr;
   return format != nullptr && (format->group > 0 || format->element == ElementType::kS4) &&
-         constants.contains(op.operand(1)) && !constants.contains(&op);
+         constants.contains(&PackOf(op)) && !constants.contains(&op);
 }
 
 bool CanMerge(const Instruction& a, const Instruction& b) {
@@ -82,7 +82,7 @@ Instruction* MultiplyAll(Builder& builder, llvm::ArrayRef<const Instruction*> pr
     for (const Instruction* product : products) parts.push_back(PackOf(*product).operand(i));
     operands.push_back(builder.Concatenate(parts, i == 0 ? width_dim : 2));
   }
-  Dims sizes = operands[0]->shape.dims();
+  Extents sizes = operands[0]->shape.dims();
   sizes[0] = first.shape.dim(0);
   Instruction* weights = PackAndUnpack(builder, operands, first.shape.WithDims(sizes),
                                        NarrowForm(*packing.narrow, sizes, packing.contracting_dim));
@@ -102,7 +102,7 @@ void Merge(Computation& computation, llvm::ArrayRef<Group> groups, const Instruc
   Rewrite(computation, [&](Builder& builder, Instruction& op) {
     if (const Group* group = by_first.lookup(&op)) {
       Instruction* all = MultiplyAll(builder, group->products);
-      int64_t column = 0;
+      Extent column = 0;
       for (const Instruction* product : group->products) {
         parts[product] = builder.SliceDim(all, 2, column, column + product->shape.dim(2));
         column += product->shape.dim(2);

@@ -25,7 +25,8 @@ class SoftmaxMatch {
  public:
   SoftmaxMatch(const llvm::DenseMap<const Instruction*, int64_t>& uses, Instruction* weights)
       : uses_(uses), sizes_(weights->shape.dims()) {
-    if (!HasOneUseThroughReshapes(weights)) return;
+    // An empty row has a product of 0, which scaling would make NaN.
+    if (sizes_[2].min() < 1 || !HasOneUseThroughReshapes(weights)) return;
     scaling_ = BeforeReshapes(weights);
     if (!scaling_->Is(Opcode::kDivide) && !scaling_->Is(Opcode::kMultiply)) return;
     Instruction* powers = scaling_->operand(0);
@@ -77,7 +78,7 @@ class SoftmaxMatch {
                            int depth) -> bool {
       if (SplatValue(op) != nullptr) return true;
       if (op.Is(Opcode::kReduce)) {
-        const Dims terms = ReductionSizes(op);
+        const Extents terms = ReductionSizes(op);
         if (op.operands.size() != 2 || op.operand(0) != &reduced ||
             MonoidOf(*op.callees[0], 0) != monoid || Product(terms) != sizes_[2] ||
             SplatFloat(*op.operand(1)) != IdentityOf(monoid, op.type()).GetFloat(0))
@@ -111,7 +112,7 @@ class SoftmaxMatch {
   }
 
   const llvm::DenseMap<const Instruction*, int64_t>& uses_;
-  const Dims sizes_;  // Of the weights, as a batch of matrices.
+  const Extents sizes_;  // Of the weights, as a batch of matrices.
   Instruction* scaling_ = nullptr;
   Instruction* scale_ = nullptr;
   Instruction* shift_ = nullptr;

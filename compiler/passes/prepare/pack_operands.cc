@@ -6,7 +6,9 @@
 
 #include "compiler/cost/machine.h"
 #include "compiler/passes/analysis/constant_values.h"
+#include "compiler/passes/analysis/repeats.h"
 #include "compiler/passes/prepare/quantized_matrix.h"
+#include "compiler/passes/rewriting/matrix_product.h"
 #include "compiler/passes/rewriting/rewrite.h"
 #include "compiler/routines/convolutions.h"
 #include "compiler/routines/narrow.h"
@@ -36,7 +38,8 @@ void PackOperand(Builder& builder, Instruction& op, size_t operand, const Packed
     array = builder.Reshape(array, form.packing.matrix_sizes);
     op.attributes = dims;
   } else if (form.is_repeated) {
-    array = builder.SliceDim(array, 0, 0, 1);
+    array = FirstMatrix(builder, array);
+    if (array == nullptr) return;
   }
   op.operands[operand] = PackAndUnpack(builder, {array}, shape, form);
 }
@@ -59,9 +62,11 @@ Instruction* WithQuantizedWeights(Builder& builder, const Instruction& dot, size
   DotDims dims = dot.Get<DotDims>();
   if (operand == 0) std::swap(dims.lhs_contracting, dims.rhs_contracting);
   Instruction& matrices = *dot.operand(operand);
-  const int64_t depth_dim = dims.rhs_contracting[0], width = matrices.shape.dim(3 - depth_dim);
+  const int64_t depth_dim = dims.rhs_contracting[0],
+                width = matrices.shape.dim(3 - depth_dim).max();
   if (dot.type() == ElementType::kF64 || width < kVectorLanes) return nullptr;
-  const auto weights = QuantizedMatrix::Of(matrices, depth_dim, ranges);
+  if (!matrices.shape.is_static() && SourceOfRepeatedMatrix(&matrices) == nullptr) return nullptr;
+  const auto weights = QuantizedMatrix::Of(*AtBounds(builder, &matrices), depth_dim, ranges);
   if (!weights) return nullptr;
   builder.set_origin(weights->source().origin);
   Instruction* unpacked = PackAndUnpack(
@@ -99,7 +104,7 @@ Instruction* PackAndUnpack(Builder& builder, Builder::Operands operands, const S
                            PackedForm form) {
   const ElementType type = form.packing.narrow ? ElementType::kU8 : shape.type();
   Instruction* packed =
-      builder.Add(Opcode::kPack, Shape(type, form.element_count), operands, form.packing);
+      builder.Add(Opcode::kPack, Shape(type, {form.element_count}), operands, form.packing);
   packed->origin.name += ".packed";
   if (form.is_repeated) form.packing.strides[0] = 0;
   form.packing.strides.resize(shape.rank());
@@ -127,8 +132,12 @@ bool PackOperands(Module& module, const ProductCalls& calls, const WeightSet& un
     if (!op.Is(Opcode::kDot) && !op.Is(Opcode::kConvolution)) return nullptr;
     if (calls.absorbed.contains(&op)) return nullptr;
     const auto outlasts_op = [&](size_t i) {
+      const Instruction* matrix = op.operand(i)->shape.is_static() || !op.Is(Opcode::kDot)
+                                      ? nullptr
+                                      : SourceOfRepeatedMatrix(op.operand(i));
       return llvm::any_of(std::array{&constants, &invariants}, [&](const Instructions* lasting) {
-        return lasting->contains(op.operand(i)) && !lasting->contains(&op);
+        return lasting->contains(matrix != nullptr ? matrix : op.operand(i)) &&
+               !lasting->contains(&op);
       });
     };
     for (const size_t i : {1, 0}) {

@@ -61,13 +61,14 @@ std::optional<IntegerRange> WholeNumbersIn(const Instruction& array, const Integ
 
 std::optional<QuantizedMatrix> QuantizedMatrix::Of(Instruction& matrices, int64_t depth_dim,
                                                    const IntegerRanges& ranges) {
-  if (RepeatCount(matrices, 0) != matrices.shape.dim(0)) return std::nullopt;
+  if (matrices.shape.dim(0).min() < 1 || RepeatCount(matrices, 0) != matrices.shape.dim(0))
+    return std::nullopt;
   QuantizedMatrix weights;
   weights.depth_dim_ = depth_dim;
   Instruction* op = SkipMoves(&matrices, weights.scale_moves_);
   if (op->Is(Opcode::kMultiply) && ExactLimit(op->type()) > 0) {
     for (const size_t side : {0, 1}) {
-      const int64_t group = RepeatCount(matrices, depth_dim, op, 1 - side);
+      const int64_t group = RepeatCount(matrices, depth_dim, op, 1 - side).AsNumber().value_or(1);
       if (group % runtime::tiling::kDepthUnit != 0 ||
           !weights.TakeIntegers(op->operand(side), ranges))
         continue;

@@ -17,7 +17,7 @@ Instruction* WithTable(Builder& builder, const Instruction& fft) {
   const FftTable kind = TableOf(fft);
   builder.set_origin({"twiddles", fft.origin.location, fft.origin.source});
   Instruction* table =
-      builder.Add(Opcode::kFftTable, Shape(ElementType::kU8, TableBytes(kind)), {}, kind);
+      builder.Add(Opcode::kFftTable, Shape(ElementType::kU8, {TableBytes(kind)}), {}, kind);
   builder.set_origin(fft.origin);
   return builder.Add(Opcode::kFftWithTable, fft.shape, {fft.operand(0), table}, fft.attributes);
 }

@@ -30,7 +30,7 @@ bool IsAny(const Instruction& op) {
 // Writes a loop's condition and body for one element, as a single scalar computation.
 class LoopSinker {
  public:
-  LoopSinker(Builder& outside, const Instruction& loop, Dims sizes, const SideEffects& effects)
+  LoopSinker(Builder& outside, const Instruction& loop, Extents sizes, const SideEffects& effects)
       : outside_(outside),
         loop_(loop),
         sizes_(std::move(sizes)),
@@ -192,7 +192,7 @@ class LoopSinker {
 
   Builder& outside_;
   const Instruction& loop_;
-  const Dims sizes_;
+  const Extents sizes_;
   const SideEffects& effects_;
   Computation step_;
   Builder inside_;
@@ -209,17 +209,17 @@ class LoopSinker {
 Instruction* Sink(Module& module, Builder& builder, const Instruction& loop,
                   const llvm::DenseSet<Value>& used, const SideEffects& effects) {
   llvm::SmallVector<size_t> results, rest;
-  std::optional<Dims> sizes;
+  std::optional<Extents> sizes;
   bool needs_scalars = false;
   for (size_t i = 0; i < loop.operands.size(); ++i) {
     if (IsPassedThrough(loop, i)) continue;
-    const Dims& dims = loop.operand(i)->shape.dims();
+    const Extents& dims = loop.operand(i)->shape.dims();
     const bool is_used = used.contains({&loop, static_cast<int>(i)});
     if (!dims.empty() && std::exchange(sizes, dims).value_or(dims) != dims) return nullptr;
     needs_scalars |= is_used && dims.empty();
     (is_used && !dims.empty() ? results : rest).push_back(i);
   }
-  if (results.empty() || Product(*sizes) <= kMaxScalarizedElements ||
+  if (results.empty() || Product(*sizes).max() <= kMaxScalarizedElements ||
       loop.callees[1]->instructions.size() > kMaxLoopCodeSize)
     return nullptr;
   rest.insert(rest.begin(), results.begin(), results.end());

@@ -23,7 +23,7 @@ constexpr int64_t kMinHistoryBytes = kMinCopyCallBytes / 4;
 // How a function moves a history on.
 struct Slide {
   int64_t dim;
-  int64_t step;
+  Extent step;
   bool appends;  // Whether the new block comes last, or else first.
 
   bool operator==(const Slide& other) const {
@@ -37,7 +37,7 @@ std::optional<Slide> SlideOf(const Module& module, const StateUse& use) {
   Instruction* next = ResultsOf(*module.entry)[*use.result];
   for (const int64_t dim : AllDims(history->shape.rank())) {
     const Pieces pieces = PiecesOf(next, dim);
-    const int64_t length = history->shape.dim(dim);
+    const Extent length = history->shape.dim(dim);
     if (pieces.size() < 2) continue;
     const Piece first = pieces.front(), last = pieces.back();
     if (first.source == history && first.end == length) return Slide{dim, first.begin, true};
@@ -47,27 +47,35 @@ std::optional<Slide> SlideOf(const Module& module, const StateUse& use) {
 }
 
 // The storage is two turns of the ring, which holds the history and a block, in whole blocks.
+// Blocks whose length is chosen at run time do not end where a turn does, so the storage then has
+// room for one to run past its end.
 struct Geometry {
   Geometry(const Shape& history, Slide how)
       : shape(history),
         slide(how),
-        length(history.dim(slide.dim)),
-        turn(static_cast<int64_t>(llvm::alignTo(length + slide.step, slide.step))) {}
+        length(history.dim(slide.dim).value()),
+        block(slide.step.max()),
+        overrun(slide.step.is_static() ? 0 : block),
+        turn(static_cast<int64_t>(llvm::alignTo(length + block, block))) {}
 
-  int64_t first_start() const { return slide.appends ? turn - length : turn; }
-  Shape WithLength(int64_t count) const {
-    Dims sizes = shape.dims();
+  int64_t first_start() const { return slide.appends ? turn - length : overrun + turn; }
+  int64_t stored_length() const { return 2 * turn + overrun; }
+  Shape WithLength(Extent count) const {
+    Extents sizes = shape.dims();
     sizes[slide.dim] = count;
     return shape.WithDims(sizes);
   }
   bool Pays() const {
-    return length >= kMinBlocksOfHistory * slide.step && shape.byte_count() >= kMinHistoryBytes &&
-           2 * turn <= std::numeric_limits<int32_t>::max();
+    return length >= kMinBlocksOfHistory * block &&
+           shape.byte_count().value() >= kMinHistoryBytes &&
+           stored_length() <= std::numeric_limits<int32_t>::max();
   }
 
   Shape shape;
   Slide slide;
   int64_t length;
+  int64_t block;  // The longest.
+  int64_t overrun;
   int64_t turn;
 };
 
@@ -103,8 +111,8 @@ class RingBuilder {
   Instruction* Now(Instruction* old) const {
     return replacements_.count(old) != 0 ? replacements_.lookup(old) : old;
   }
-  Instruction* Number(int64_t value) { return b_.SplatBits(Shape(ElementType::kS32), value); }
-  Instruction* Plus(Instruction* start, int64_t offset) {
+  Instruction* Number(Extent value) { return b_.SplatSize(Shape(ElementType::kS32), value); }
+  Instruction* Plus(Instruction* start, Extent offset) {
     return b_.Elementwise(Opcode::kAdd, {start, Number(offset)});
   }
 
@@ -114,7 +122,7 @@ class RingBuilder {
       operands.push_back(dim == ring_.slide.dim ? start : Number(0));
     return operands;
   }
-  Instruction* Window(Instruction* start, int64_t length) {
+  Instruction* Window(Instruction* start, Extent length) {
     return b_.Add(Opcode::kDynamicSlice, ring_.WithLength(length), WithStarts({storage_}, start));
   }
   void Write(Instruction* part, Instruction* start) {
@@ -128,7 +136,7 @@ class RingBuilder {
   }
 
   void AddParameters(StateUse& use) {
-    storage_ = b_.Parameter(ring_.WithLength(2 * ring_.turn));
+    storage_ = b_.Parameter(ring_.WithLength(ring_.stored_length()));
     if (use.argument) {
       storage_->attributes = ParameterNumber{*use.argument};
       entry_.parameters[*use.argument] = storage_;
@@ -176,7 +184,7 @@ class RingBuilder {
     for (const Piece& piece : block_)
       parts.push_back(b_.SliceDim(Now(piece.source), dim, piece.begin, piece.end));
     Instruction* block = b_.Concatenate(parts, dim);
-    const int64_t place = appends ? ring_.length : -step;
+    const Extent place = appends ? ring_.length : -step;
     Write(block, Plus(start_, place));
     Write(block, Plus(start_, appends ? place - ring_.turn : place + ring_.turn));
 
@@ -185,7 +193,13 @@ class RingBuilder {
       replacements_[op] = Window(Plus(start_, appends ? skipped : -step), op->shape.dim(dim));
     Instruction* moved = Plus(start_, appends ? step : -step);
     Instruction* end = Number(ring_.first_start() + (appends ? ring_.turn : -ring_.turn));
-    start_ = b_.Select(b_.Compare(Direction::kEq, moved, end), Number(ring_.first_start()), moved);
+    if (step.is_static()) {
+      start_ =
+          b_.Select(b_.Compare(Direction::kEq, moved, end), Number(ring_.first_start()), moved);
+    } else {
+      Instruction* has_turned = b_.Compare(appends ? Direction::kGe : Direction::kLe, moved, end);
+      start_ = b_.Select(has_turned, Plus(moved, appends ? -ring_.turn : ring_.turn), moved);
+    }
   }
 
   StateUse AddResults(const StateUse& use) {
@@ -209,7 +223,7 @@ class RingBuilder {
   ValueMap replacements_;
   Pieces block_;
   // Each with how much of the history it leaves out at the start.
-  std::vector<std::pair<const Instruction*, int64_t>> windows_;
+  std::vector<std::pair<const Instruction*, Extent>> windows_;
   Instruction* storage_ = nullptr;
   Instruction* start_ = nullptr;
 };
@@ -225,7 +239,7 @@ std::map<int64_t, Geometry> FindHistories(llvm::ArrayRef<LibraryFunction> functi
       const Geometry ring(function.module->entry->parameters[*use.argument]->shape, *slide);
       if (!ring.Pays()) continue;
       Geometry& best = histories.try_emplace(use.state, ring).first->second;
-      if (slide->step < best.slide.step) best = ring;
+      if (ring.block < best.block) best = ring;
     }
   }
   return histories;
@@ -242,7 +256,8 @@ std::vector<Ring> KeepHistoriesInRings(llvm::MutableArrayRef<LibraryFunction> fu
   std::vector<Ring> rings;
   rings.reserve(histories.size());
   for (const auto& [state, ring] : histories)
-    rings.push_back({state, state_count++, ring.slide.dim, 2 * ring.turn, ring.first_start()});
+    rings.push_back(
+        {state, state_count++, ring.slide.dim, ring.stored_length(), ring.first_start()});
   for (LibraryFunction& function : functions) {
     std::vector<StateUse> cursors;
     for (const Ring& ring : rings) {

@@ -4,6 +4,7 @@
 #include <utility>
 #include <vector>
 
+#include "compiler/passes/analysis/graph.h"
 #include "llvm/ADT/STLExtras.h"
 
 namespace hlo2cpp {
@@ -51,6 +52,23 @@ Instruction* Builder::SplatBits(const Shape& shape, uint64_t bits) {
   return Broadcast(Constant(Literal::ScalarFromBits(shape.type(), bits)), shape.dims());
 }
 
+Instruction* Builder::SplatSize(const Shape& shape, Extent value) {
+  if (value.is_static()) {
+    return IsFloat(shape.type()) ? Splat(shape, static_cast<double>(value.value()))
+                                 : SplatBits(shape, value.value());
+  }
+  const ElementType type = Holds(shape.type(), value)        ? shape.type()
+                           : Holds(ElementType::kS32, value) ? ElementType::kS32
+                                                             : ElementType::kS64;
+  return Broadcast(Convert(Add(Opcode::kSize, Shape(type), {}, SizeValue{value}), shape.type()),
+                   shape.dims());
+}
+
+Instruction* Builder::Empty(const Shape& shape) {
+  // A literal's own shape is static.
+  return Reshape(Constant(Literal(shape.is_static() ? shape : shape.WithDims({0}))), shape.dims());
+}
+
 Instruction* Builder::Iota(Shape shape, int64_t dim) {
   return Add(Opcode::kIota, std::move(shape), {}, Dimensions{{dim}});
 }
@@ -78,12 +96,12 @@ Instruction* Builder::BitcastConvert(Instruction* operand, ElementType type) {
   return Add(Opcode::kBitcastConvert, operand->shape.WithType(type), operand);
 }
 
-Instruction* Builder::Reshape(Instruction* operand, llvm::ArrayRef<int64_t> sizes) {
-  if (sizes.equals(operand->shape.dims())) return operand;
+Instruction* Builder::Reshape(Instruction* operand, const Extents& sizes) {
+  if (sizes == operand->shape.dims()) return operand;
   return Add(Opcode::kReshape, operand->shape.WithDims(sizes), operand);
 }
 
-Instruction* Builder::Broadcast(Instruction* operand, llvm::ArrayRef<int64_t> sizes,
+Instruction* Builder::Broadcast(Instruction* operand, const Extents& sizes,
                                 llvm::ArrayRef<int64_t> dims) {
   if (sizes.size() == dims.size() && llvm::is_sorted(dims)) return operand;
   return Add(Opcode::kBroadcast, operand->shape.WithDims(sizes), operand, ToDimensions(dims));
@@ -96,18 +114,18 @@ Instruction* Builder::Transpose(Instruction* operand, llvm::ArrayRef<int64_t> pe
 }
 
 Instruction* Builder::Slice(Instruction* operand, SliceBounds bounds) {
-  Dims sizes;
+  Extents sizes;
   for (const auto [start, limit, stride] :
        llvm::zip(bounds.starts, bounds.limits, bounds.strides)) {
-    sizes.push_back((limit - start + stride - 1) / stride);
+    sizes.push_back(CeilDiv(limit - start, stride));
   }
   if (sizes == operand->shape.dims()) return operand;
   return Add(Opcode::kSlice, operand->shape.WithDims(sizes), operand, std::move(bounds));
 }
 
-Instruction* Builder::SliceDim(Instruction* operand, int64_t dim, int64_t start, int64_t limit) {
+Instruction* Builder::SliceDim(Instruction* operand, int64_t dim, Extent start, Extent limit) {
   const int64_t rank = operand->shape.rank();
-  SliceBounds bounds{Dims(rank, 0), operand->shape.dims(), Dims(rank, 1)};
+  SliceBounds bounds{Extents(rank, 0), operand->shape.dims(), Dims(rank, 1)};
   bounds.starts[dim] = start;
   bounds.limits[dim] = limit;
   return Slice(operand, std::move(bounds));
@@ -115,7 +133,7 @@ Instruction* Builder::SliceDim(Instruction* operand, int64_t dim, int64_t start,
 
 Instruction* Builder::Concatenate(Operands operands, int64_t dim) {
   if (operands.size() == 1) return operands[0];
-  Dims sizes = operands[0]->shape.dims();
+  Extents sizes = operands[0]->shape.dims();
   for (const Instruction* operand : operands.drop_front()) sizes[dim] += operand->shape.dim(dim);
   return Add(Opcode::kConcatenate, operands[0]->shape.WithDims(sizes), operands, Dimensions{{dim}});
 }

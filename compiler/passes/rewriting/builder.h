@@ -28,6 +28,10 @@ class Builder {
   Instruction* Constant(Literal literal);
   Instruction* Splat(const Shape& shape, double value);
   Instruction* SplatBits(const Shape& shape, uint64_t bits);
+  // Of integers or real floats. It repeats a constant if `value` is static, and otherwise a `size`.
+  Instruction* SplatSize(const Shape& shape, Extent value);
+  // An array that has no elements at any sizes.
+  Instruction* Empty(const Shape& shape);
   Instruction* Iota(Shape shape, int64_t dim);
 
   // For the ops whose result has the shape of their last operand.
@@ -37,12 +41,12 @@ class Builder {
   Instruction* Convert(Instruction* operand, ElementType type);
   Instruction* BitcastConvert(Instruction* operand, ElementType type);  // Of the same width.
 
-  Instruction* Reshape(Instruction* operand, llvm::ArrayRef<int64_t> sizes);
-  Instruction* Broadcast(Instruction* operand, llvm::ArrayRef<int64_t> sizes,
+  Instruction* Reshape(Instruction* operand, const Extents& sizes);
+  Instruction* Broadcast(Instruction* operand, const Extents& sizes,
                          llvm::ArrayRef<int64_t> dims = {});
   Instruction* Transpose(Instruction* operand, llvm::ArrayRef<int64_t> permutation);
   Instruction* Slice(Instruction* operand, SliceBounds bounds);
-  Instruction* SliceDim(Instruction* operand, int64_t dim, int64_t start, int64_t limit);
+  Instruction* SliceDim(Instruction* operand, int64_t dim, Extent start, Extent limit);
   Instruction* Concatenate(Operands operands, int64_t dim);
   // [starts, count, columns]: for each start, so many rows of `matrix`.
   Instruction* GatherRows(Instruction* matrix, Instruction* starts, int64_t count);

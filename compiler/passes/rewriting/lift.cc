@@ -21,6 +21,7 @@ bool CanLift(const Instruction& instruction) {
     case Opcode::kGetTupleElement:
     case Opcode::kBitcast:
     case Opcode::kBitcastConvert:
+    case Opcode::kSize:
       return true;
     case Opcode::kConstant:
       return instruction.shape.is_array();
@@ -30,7 +31,7 @@ bool CanLift(const Instruction& instruction) {
 }
 
 ValueMap Lift(Builder& b, const Computation& scalar, Builder::Operands arguments) {
-  const Dims& dims = arguments.front()->shape.dims();
+  const Extents& dims = arguments.front()->shape.dims();
   ValueMap lifted;
   const auto lift = [&](const Instruction& original) {
     const auto operands = MappedOperands(original, lifted);
@@ -38,6 +39,7 @@ ValueMap Lift(Builder& b, const Computation& scalar, Builder::Operands arguments
       case Opcode::kParameter:
         return arguments[original.Get<ParameterNumber>().number];
       case Opcode::kConstant:
+      case Opcode::kSize:
         return b.Broadcast(b.Clone(original, {}), dims);
       case Opcode::kTuple:
         return b.Tuple(operands);

@@ -1,7 +1,11 @@
 #include "compiler/passes/rewriting/matrix_product.h"
 
+#include "compiler/hlo/graph/sizes.h"
+#include "compiler/passes/analysis/repeats.h"
+
 #include <cmath>
 #include <limits>
+#include <vector>
 
 namespace hlo2cpp {
 namespace {
@@ -32,6 +36,11 @@ int64_t MatrixProduct::DepthDim(size_t operand) const {
   return (operand == 0 ? dims.lhs_contracting : dims.rhs_contracting).front();
 }
 
+Extent MatrixProduct::FreeSize(size_t operand) const {
+  const Shape& shape = dot_->operand(operand)->shape;
+  return Product(Pick(shape.dims(), OtherDims(shape.rank(), DepthDim(operand))));
+}
+
 Instruction* MatrixProduct::TableAsMatrix(Builder& builder) const {
   Dims order = OtherDims(table()->shape.rank(), DepthDim(1 - side_));
   order.insert(order.begin(), DepthDim(1 - side_));
@@ -44,10 +53,25 @@ Instruction* MatrixProduct::ResultFrom(Builder& builder, Instruction* product) c
   return builder.Reshape(product, dot_->shape.dims());
 }
 
+Instruction* AtBounds(Builder& builder, Instruction* array) {
+  std::vector<const Instruction*> moves;
+  for (; !array->shape.is_static(); array = array->operand(0)) moves.push_back(array);
+  for (const Instruction* move : llvm::reverse(moves)) {
+    array = builder.Clone(*move, array);
+    SubstituteSizes(*array, [](Extent variable) -> Extent { return variable.max(); });
+  }
+  return array;
+}
+
+Instruction* FirstMatrix(Builder& builder, Instruction* batch) {
+  if (SourceOfRepeatedMatrix(batch) != nullptr) batch = AtBounds(builder, batch);
+  return batch->shape.dim(0).min() < 1 ? nullptr : builder.SliceDim(batch, 0, 0, 1);
+}
+
 Expr WithSkippedZeros(Module& module, Expr sums, Expr table, Expr first, Expr last) {
   if (module.arithmetic == Arithmetic::kFast || IsAlwaysFinite(table.get())) return sums;
   Builder& b = sums.builder();
-  const Dims& sizes = sums.shape().dims();
+  const Extents& sizes = sums.shape().dims();
   const Expr is_finite(
       b, b.Add(Opcode::kIsFinite, table.shape().WithType(ElementType::kPred), table.get()));
   const Expr row(b, b.Iota(table.shape().WithType(ElementType::kS32), 0));

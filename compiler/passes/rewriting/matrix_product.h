@@ -20,9 +20,9 @@ class MatrixProduct {
   Instruction* rows() const { return dot_->operand(side_); }
   Instruction* table() const { return dot_->operand(1 - side_); }
   int64_t depth_dim() const { return DepthDim(side_); }  // Of the rows.
-  int64_t depth() const { return rows()->shape.dim(depth_dim()); }
-  int64_t row_count() const { return rows()->shape.element_count() / depth(); }
-  int64_t column_count() const { return table()->shape.element_count() / depth(); }
+  Extent depth() const { return rows()->shape.dim(depth_dim()); }
+  Extent row_count() const { return FreeSize(side_); }
+  Extent column_count() const { return FreeSize(1 - side_); }
   ElementType type() const { return dot_->type(); }
 
   // [depth, column_count].
@@ -33,10 +33,18 @@ class MatrixProduct {
  private:
   MatrixProduct(const Instruction& dot, size_t side) : dot_(&dot), side_(side) {}
   int64_t DepthDim(size_t operand) const;
+  Extent FreeSize(size_t operand) const;
 
   const Instruction* dot_;
   size_t side_;
 };
+
+// `array`, which has a StaticSource, as it is at the bounds of the sizes. What is taken from that
+// is constant if the source is.
+Instruction* AtBounds(Builder& builder, Instruction* array);
+
+// The first of a batch of matrices, as a batch of one. Null if there may be none to take.
+Instruction* FirstMatrix(Builder& builder, Instruction* batch);
 
 // A zero times an infinity is NaN, so a sum cannot just leave out the terms that have a zero
 // factor. Row i of `sums` has only the terms of `table`'s rows from first[i] to last[i], which are

@@ -41,9 +41,9 @@ double WorkOfDirection(const Computation& computation, const Directions& directi
     } else if (op->shape.is_array() && !op->operands.empty() && !op->Is(Opcode::kReshape) &&
                !op->Is(Opcode::kGetTupleElement)) {
       if (const std::optional<int64_t> dim = directions.Of(*op)) {
-        work += static_cast<double>(op->shape.element_count()) /
-                static_cast<double>(op->shape.dim(*dim)) *
-                static_cast<double>(Product(ReductionSizes(*op)));
+        work += static_cast<double>(op->shape.element_count().value()) /
+                static_cast<double>(op->shape.dim(*dim).value()) *
+                static_cast<double>(Product(ReductionSizes(*op)).value());
       }
     }
   }
@@ -61,10 +61,10 @@ std::optional<Coloring> ColorDirections(const Computation& computation,
     if (pattern.is_dense() || static_cast<int64_t>(nonzeros.size()) > kMaxListedElements)
       return std::nullopt;
     for (const int64_t offset : pattern.offsets()) {
-      nonzeros.push_back(Split(offset, exit->shape.dims(), *directions.Of(*exit)));
+      nonzeros.push_back(Split(offset, exit->shape.dims().values(), *directions.Of(*exit)));
       nonzeros.back().row += first_row;
     }
-    first_row += exit->shape.element_count() / count;
+    first_row += exit->shape.element_count().value() / count;
   }
   std::optional<Coloring> coloring = ColorColumns(nonzeros, count, count / 2);
   if (!coloring || nonzeros.empty()) return std::nullopt;
@@ -116,8 +116,8 @@ class Compressor {
       const std::optional<int64_t> carried = CarriedDim(tangent, i, ReachOf(tangent, i)[dim], dim);
       copy.operands[i] = Pass(builder, *tangent.operand(i), carried);
       if (tangent.Is(Opcode::kGather) && i == 0) {
-        int64_t& slice_size = std::get<IndexingDims>(copy.attributes).slice_sizes[*carried];
-        slice_size = std::min(slice_size, coloring_.count);
+        Extent& slice_size = std::get<IndexingDims>(copy.attributes).slice_sizes[*carried];
+        slice_size = Min(slice_size, coloring_.count);
       }
     }
     return builder.Clone(copy, copy.operands);
@@ -178,15 +178,15 @@ class Compressor {
   }
 
   Shape Shortened(const Shape& shape, int64_t dim) const {
-    Dims sizes = shape.dims();
+    Extents sizes = shape.dims();
     sizes[dim] = coloring_.count;
     return shape.WithDims(sizes);
   }
 
   int64_t CompressedOffset(int64_t offset, const Shape& whole, int64_t dim) const {
-    Dims position = PositionAt(offset, whole.dims());
+    Dims position = PositionAt(offset, whole.dims().values());
     position[dim] = coloring_.colors[position[dim]];
-    return OffsetAt(position, Shortened(whole, dim).dims());
+    return OffsetAt(position, Shortened(whole, dim).dims().values());
   }
 
   Module& module_;
@@ -210,7 +210,7 @@ Choices ListChoices(const Module& module, const Seeds& seeds) {
       for (const Computation* callee : op->callees) llvm::append_range(found, choices[callee]);
       if (seeds.count(op.get()) == 0) continue;
       for (const int64_t dim : {0, 1})
-        found.push_back({dim, op->shape.dim(dim), op->literal() != nullptr});
+        found.push_back({dim, op->shape.dim(dim).value(), op->literal() != nullptr});
     }
     llvm::sort(found, [](SeedChoice a, SeedChoice b) {
       return std::tie(b.count, a.are_literals, a.dim) < std::tie(a.count, b.are_literals, b.dim);

@@ -1,5 +1,6 @@
 #include "compiler/passes/sparse/directions.h"
 
+#include "compiler/hlo/graph/sizes.h"
 #include "compiler/hlo/graph/value.h"
 #include "compiler/index/index_maps.h"
 #include "compiler/index/reach.h"
@@ -52,11 +53,13 @@ Seeds FindSeeds(const Module& module) {
   Seeds seeds;
   for (const auto& computation : module.computations) {
     for (const auto& op : computation->instructions) {
-      if (!op->shape.is_array() || !IsFloat(op->type()) || op->shape.rank() < 2) continue;
+      if (!op->shape.is_array() || !IsFloat(op->type()) || op->shape.rank() < 2 ||
+          !op->shape.is_static())
+        continue;
       const Pattern nonzeros = op->literal() != nullptr   ? NonzerosOf(*op->literal())
                                : op->Is(Opcode::kConvert) ? WhereEqual(*op->operand(0))
                                                           : Pattern::Dense();
-      if (!nonzeros.is_dense() && 2 * nonzeros.listed() <= op->shape.element_count())
+      if (!nonzeros.is_dense() && 2 * nonzeros.listed() <= op->shape.element_count().value())
         seeds[op.get()] = nonzeros;
     }
   }
@@ -128,7 +131,7 @@ Directions::Roles Directions::Visit(const Computation& computation, llvm::ArrayR
 
 Directions::Role Directions::OfArray(const Instruction& op) const {
   const int64_t rank = op.shape.rank();
-  if (rank > kMaxRank) return {};
+  if (rank > kMaxRank || !IsStatic(op)) return {};
   if (seeds_.count(&op) != 0 && op.shape.dim(choice_.dim) == choice_.count &&
       (op.literal() != nullptr) == choice_.are_literals)
     return {Kind::kTangent, choice_.dim};

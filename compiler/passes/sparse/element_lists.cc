@@ -25,11 +25,11 @@ IndexingDims OneElementEach() {
 }  // namespace
 
 Instruction* GatherElements(Builder& builder, Instruction* array, const Offsets& offsets) {
-  const int64_t size = array->shape.element_count();
+  const int64_t size = array->shape.element_count().value();
   IndexingDims dims = OneElementEach();
   dims.slice_sizes = {1};
-  Instruction* flat = builder.Reshape(array, size);
-  return builder.Add(Opcode::kGather, array->shape.WithDims(static_cast<int64_t>(offsets.size())),
+  Instruction* flat = builder.Reshape(array, {size});
+  return builder.Add(Opcode::kGather, array->shape.WithDims({static_cast<int64_t>(offsets.size())}),
                      {flat, Starts(builder, offsets, size)}, dims);
 }
 
@@ -39,10 +39,10 @@ Instruction* ScatterElements(Module& module, Builder& builder, Instruction* elem
   Builder callee(assign);
   callee.Parameter(Shape(shape.type()));
   assign.root = callee.Parameter(Shape(shape.type()));
-  Instruction* zeros = builder.Splat(shape.WithDims(shape.element_count()), 0);
+  Instruction* zeros = builder.Splat(shape.WithDims({shape.element_count()}), 0);
   Instruction* flat =
       builder.Add(Opcode::kScatter, zeros->shape,
-                  {zeros, Starts(builder, offsets, shape.element_count()), elements},
+                  {zeros, Starts(builder, offsets, shape.element_count().value()), elements},
                   OneElementEach(), &assign);
   return builder.Reshape(flat, shape.dims());
 }

@@ -1,4 +1,4 @@
-// Instructions that read or write an array at a constant list of row-major offsets.
+// Instructions that read or write a static array at a constant list of row-major offsets.
 #ifndef HLO2CPP_COMPILER_PASSES_SPARSE_ELEMENT_LISTS_H_
 #define HLO2CPP_COMPILER_PASSES_SPARSE_ELEMENT_LISTS_H_
 

@@ -23,10 +23,10 @@ std::optional<int64_t> LaneDim(const LanePlan& plan, const Shape& shape) {
   std::optional<int64_t> best;
   const auto distance = [&](int64_t dim) {
     return std::abs(
-        std::log(static_cast<double>(shape.dim(dim)) / static_cast<double>(plan.length)));
+        std::log(static_cast<double>(shape.dim(dim).value()) / static_cast<double>(plan.length)));
   };
   for (int64_t dim = 0; dim < shape.rank() && plan.form != LanePlan::Form::kScalars; ++dim) {
-    if (4 * shape.dim(dim) >= 3 * plan.length && (!best || distance(dim) < distance(*best)))
+    if (4 * shape.dim(dim).value() >= 3 * plan.length && (!best || distance(dim) < distance(*best)))
       best = dim;
   }
   return best;
@@ -37,7 +37,7 @@ std::optional<int64_t> LaneDim(const LanePlan& plan, const Shape& shape) {
 // Returns the shape as [outer, length, inner].
 std::optional<Shape> Unflattened(const ScalarGraph& graph, const LanePlan& plan, const Shape& shape,
                                  int64_t dim, llvm::ArrayRef<llvm::ArrayRef<Element>> operands) {
-  const int64_t size = shape.dim(dim), stride = RowMajorStrides(shape.dims())[dim];
+  const int64_t size = shape.dim(dim).value(), stride = RowMajorStrides(shape.dims())[dim].value();
   if (plan.IsNear(size)) return std::nullopt;
   for (const llvm::ArrayRef<Element> operand : operands) {
     const auto* first = llvm::find_if(operand, [&](Element each) {
@@ -51,7 +51,7 @@ std::optional<Shape> Unflattened(const ScalarGraph& graph, const LanePlan& plan,
     for (int64_t length = graph[*first].lanes; plan.IsNear(length); --length) {
       if (size % (length * step) == 0)
         return shape.WithDims(
-            {shape.element_count() / (length * step * stride), length, step * stride});
+            {shape.element_count().value() / (length * step * stride), length, step * stride});
     }
   }
   return std::nullopt;
@@ -67,10 +67,10 @@ class ArrayOp {
         operation_(operation),
         type_(shape.type()),
         operands_(operands),
-        length_(shape.dim(dim)),
-        stride_(RowMajorStrides(shape.dims())[dim]),
-        lines_(shape.element_count() / length_),
-        result_(shape.element_count()) {}
+        length_(shape.dim(dim).value()),
+        stride_(RowMajorStrides(shape.dims())[dim].value()),
+        lines_(shape.element_count().value() / length_),
+        result_(shape.element_count().value()) {}
 
   Elements ByLines(int64_t piece) && {
     if (piece == 0) piece = length_;
@@ -302,10 +302,10 @@ Elements ComputeArray(ScalarBuilder& builder, const LanePlan& plan,
     ArrayOp op(builder, operation, unflattened.value_or(shape), operands, unflattened ? 1 : *dim);
     if (plan.form == LanePlan::Form::kDiagonals && IsFloat(shape.type()))
       return std::move(op).ByDiagonals();
-    return std::move(op).ByLines(plan.IsNear(shape.dim(*dim)) ? plan.piece : 0);
+    return std::move(op).ByLines(plan.IsNear(shape.dim(*dim).value()) ? plan.piece : 0);
   }
   Elements result;
-  for (int64_t offset = 0; offset < shape.element_count(); ++offset) {
+  for (int64_t offset = 0; offset < shape.element_count().value(); ++offset) {
     llvm::SmallVector<Element, 3> elements;
     for (const llvm::ArrayRef<Element> operand : operands) elements.push_back(operand[offset]);
     result.push_back(builder.Compute(operation, shape.type(), elements));

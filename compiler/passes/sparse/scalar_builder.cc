@@ -52,7 +52,8 @@ Element ScalarBuilder::Constant(ElementType type, uint64_t bits) {
 }
 
 ScalarGraph::Id ScalarBuilder::Input(size_t operand, const Shape& shape) {
-  return Add({Kind::kInput, shape.type(), static_cast<int32_t>(shape.element_count()), operand});
+  return Add(
+      {Kind::kInput, shape.type(), static_cast<int32_t>(shape.element_count().value()), operand});
 }
 
 bool ScalarBuilder::IsZero(Element element) const {

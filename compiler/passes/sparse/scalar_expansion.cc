@@ -63,8 +63,8 @@ class Expander {
 
   Array Input(size_t operand, const Shape& shape, const Pattern& nonzeros) {
     const ScalarGraph::Id input = builder_.Input(operand, shape);
-    Elements elements(shape.element_count(), builder_.Constant(shape.type(), 0));
-    for (const int64_t offset : nonzeros.List(shape.element_count()))
+    Elements elements(shape.element_count().value(), builder_.Constant(shape.type(), 0));
+    for (const int64_t offset : nonzeros.List(shape.element_count().value()))
       elements[offset] = {input, static_cast<int32_t>(offset)};
     return Share(std::move(elements));
   }
@@ -75,7 +75,7 @@ class Expander {
     for (const Instruction* operand : op.operands) operands.append(values[operand]);
     if (op.Is(Opcode::kWhile)) {
       const Computation& body = *op.callees[1];
-      for (int64_t trips = AsCountedLoop(op)->trip_count; trips > 0; --trips) {
+      for (int64_t trips = AsCountedLoop(op)->trip_count.value(); trips > 0; --trips) {
         Values of_trip;
         for (const auto [parameter, state] : llvm::zip(body.parameters, operands))
           of_trip[parameter] = {state};
@@ -101,7 +101,7 @@ class Expander {
       for (int64_t i = 0; i < literal->size(); ++i)
         result.push_back(builder_.Constant(op.type(), literal->GetBits(i)));
     } else if (op.Is(Opcode::kIota)) {
-      ForEachPosition(op.shape.dims(), [&](const Dims& position) {
+      ForEachPosition(op.shape.dims().values(), [&](const Dims& position) {
         result.push_back(
             builder_.Number(op.type(), static_cast<double>(position[op.dimensions()[0]])));
       });
@@ -118,7 +118,7 @@ class Expander {
                    op.shape, arrays);
     } else if (MovedOperandCount(op) > 0 || IsAssigningScatter(op)) {
       const ElementMoves moves(op, StartsOf(op, operands));
-      ForEachPosition(op.shape.dims(), [&](const Dims& position) {
+      ForEachPosition(op.shape.dims().values(), [&](const Dims& position) {
         const auto [operand, offset] = moves.SourceOf(position);
         result.push_back((*operands[operand])[offset]);
       });
@@ -156,11 +156,11 @@ class Expander {
     const Element zero = builder_.Constant(op.type(), 0);
     const Element padding = multiplies ? zero : IdentityElement(monoid, op.type());
     const ElementMap first(op, 0), second(op, 1);
-    Elements total(op.shape.element_count(), multiplies ? zero : (*operands[1])[0]);
-    ForEachPosition(ReductionSizes(op), [&](const Dims& term) {
+    Elements total(op.shape.element_count().value(), multiplies ? zero : (*operands[1])[0]);
+    ForEachPosition(ReductionSizes(op).values(), [&](const Dims& term) {
       if (is_too_large()) return;
       Elements terms, factors;
-      ForEachPosition(op.shape.dims(), [&](const Dims& position) {
+      ForEachPosition(op.shape.dims().values(), [&](const Dims& position) {
         const std::optional<int64_t> offset = first.Find(position, term);
         terms.push_back(offset ? (*operands[0])[*offset] : padding);
         if (multiplies)
@@ -177,9 +177,9 @@ class Expander {
     const Opcode monoid = *MonoidOf(*op.callees[0], 0);
     const ElementMap targets(op, 0, StartsOf(op, operands));
     std::vector<std::vector<std::pair<int64_t, Element>>> rounds;
-    std::vector<size_t> counts(op.shape.element_count());
+    std::vector<size_t> counts(op.shape.element_count().value());
     const Element* update = operands[2]->data();
-    ForEachPosition(op.operand(2)->shape.dims(), [&](const Dims& position) {
+    ForEachPosition(op.operand(2)->shape.dims().values(), [&](const Dims& position) {
       if (const std::optional<int64_t> target = targets.Find(position)) {
         rounds.resize(std::max(rounds.size(), counts[*target] + 1));
         rounds[counts[*target]++].emplace_back(*target, *update);

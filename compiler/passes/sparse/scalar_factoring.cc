@@ -120,7 +120,7 @@ class Round {
   Element Copy(const Node& node) {
     if (node.kind == Kind::kConstant) return builder_.Constant(node.type, node.number);
     if (node.kind == Kind::kInput)
-      return {builder_.Input(node.number, Shape(node.type, node.lanes)),
+      return {builder_.Input(node.number, Shape(node.type, {node.lanes})),
               node.lanes > 1 ? Element::kEachLane : 0};
     if (AddsProducts(node)) return CopySum(node);
     if (IsFloat(node.type) && node.Computes(Opcode::kMultiply))

@@ -4,6 +4,7 @@
 #include <optional>
 
 #include "compiler/cost/cost_model.h"
+#include "compiler/hlo/graph/sizes.h"
 #include "compiler/hlo/graph/value.h"
 #include "compiler/index/element_map.h"
 #include "compiler/passes/analysis/counted_loop.h"
@@ -27,8 +28,9 @@ constexpr int64_t kMaxTerms = 128;
 
 bool IsExpandable(const Shape& shape) {
   const ElementType type = shape.type();
-  return shape.is_array() && (type == ElementType::kPred || BitWidth(type) >= 32) &&
-         !IsComplex(type) && shape.element_count() > 0 && shape.element_count() <= kMaxElementsOfOp;
+  return shape.is_array() && shape.is_static() &&
+         (type == ElementType::kPred || BitWidth(type) >= 32) && !IsComplex(type) &&
+         shape.element_count().value() > 0 && shape.element_count().value() <= kMaxElementsOfOp;
 }
 
 bool HasScalarForm(const Instruction& op) {
@@ -61,15 +63,16 @@ class Survey {
     if (op.Is(Opcode::kGetTupleElement))
       return loops_.contains(op.operand(0)) ? std::optional(0) : std::nullopt;
     const auto is_known_integer = [&](const Instruction* each) { return IsKnownInteger(each); };
-    if (!IsExpandable(op.shape) || !HasScalarForm(op) ||
+    if (!IsExpandable(op.shape) || !IsStatic(op) || !HasScalarForm(op) ||
         !llvm::all_of(StartOperands(op), is_known_integer) ||
         !llvm::all_of(op.operands,
                       [](const Instruction* each) { return IsExpandable(each->shape); }))
       return std::nullopt;
-    const int64_t terms = Product(ReductionSizes(op));
-    const int64_t elements = op.Is(Opcode::kScatter)
-                                 ? op.shape.element_count() + op.operand(2)->shape.element_count()
-                                 : op.shape.element_count() * terms;
+    const int64_t terms = Product(ReductionSizes(op)).value();
+    const int64_t elements =
+        op.Is(Opcode::kScatter)
+            ? op.shape.element_count().value() + op.operand(2)->shape.element_count().value()
+            : op.shape.element_count().value() * terms;
     if (terms > kMaxTerms || elements > kMaxElementsOfOp) return std::nullopt;
     if (Folds(op) &&
         llvm::all_of(op.operands, [&](const Instruction* each) { return IsKnown(each); }))
@@ -82,7 +85,8 @@ class Survey {
  private:
   std::optional<int64_t> VisitLoop(const Instruction& loop) {
     const std::optional<CountedLoop> counted = unrolls_ ? AsCountedLoop(loop) : std::nullopt;
-    if (!counted || counted->trip_count > kMaxUnrolledWhileTrips ||
+    if (!counted || !counted->trip_count.is_static() ||
+        counted->trip_count.value() > kMaxUnrolledWhileTrips ||
         !llvm::all_of(loop.shape.elements(), IsExpandable))
       return std::nullopt;
     int64_t elements = 0;
@@ -95,7 +99,7 @@ class Survey {
         if (op->Is(Opcode::kParameter) || op->Is(Opcode::kTuple)) continue;
         const std::optional<int64_t> of_op = Visit(*op);
         if (!of_op) return std::nullopt;
-        elements += (*of_op + 1) * counted->trip_count;
+        elements += (*of_op + 1) * counted->trip_count.value();
       }
     }
     if (elements > kMaxElementsOfOp) return std::nullopt;
@@ -187,7 +191,7 @@ class RegionFinder {
         if (is_inside) {
           ops.insert(operand);
         } else if (inputs.insert(operand)) {
-          region.elements += operand->shape.element_count();
+          region.elements += operand->shape.element_count().value();
         }
       }
     }

@@ -9,8 +9,8 @@
 
 namespace hlo2cpp {
 
-// Connected ops on small arrays, whose every element's operands are known at compile time. No path
-// leaves it and comes back.
+// Connected ops on small, static arrays, whose every element's operands are known at compile time.
+// No path leaves it and comes back.
 struct ScalarRegion {
   std::vector<Instruction*> inputs;
   // Operands first. The constants and broadcasts among them may be in other regions too.

@@ -47,32 +47,32 @@ struct ArrayCost {
   void Add(const Instruction& op, double times) {
     if (op.Is(Opcode::kWhile)) {
       for (const auto& inner : op.callees[1]->instructions)
-        Add(*inner, times * static_cast<double>(AsCountedLoop(op)->trip_count));
+        Add(*inner, times * static_cast<double>(AsCountedLoop(op)->trip_count.value()));
     }
     if (!op.shape.is_array() || op.operands.empty() || op.Is(Opcode::kBroadcast) ||
         op.Is(Opcode::kReshape) || op.Is(Opcode::kSlice) || op.Is(Opcode::kGetTupleElement))
       return;
     const Shape& shape = (op.Is(Opcode::kScatter) ? *op.operands.back() : op).shape;
-    const auto elements = static_cast<double>(shape.element_count());
+    const auto elements = static_cast<double>(shape.element_count().value());
     const double terms =
-        times * (AsScan(op) ? 1 : static_cast<double>(Product(ReductionSizes(op))));
+        times * (AsScan(op) ? 1 : static_cast<double>(Product(ReductionSizes(op)).value()));
     const bool multiplies =
         op.Is(Opcode::kDot) || op.Is(Opcode::kConvolution) || op.Is(Opcode::kMultiplyAdd);
     const double each = IsElementwise(op.opcode) ? Info(op.opcode).cost : 1;
     if (MovedOperandCount(op) == 0) {
       work += elements * terms * (multiplies ? 2 : 1);
-      for (const int64_t size : shape.dims()) work_by_length[size] += elements * terms;
+      for (const int64_t size : shape.dims().values()) work_by_length[size] += elements * terms;
     }
     const auto lanes = static_cast<double>(LanesPerShortVector(op.type()));
     if (op.Is(Opcode::kScatter)) {
-      const double fill = times * FillCost(op.shape.element_count(), op.type());
+      const double fill = times * FillCost(op.shape.element_count().value(), op.type());
       ops += fill;
       common_ops += fill;
     }
     if (IsMathFunction(op.opcode)) common_ops += times * std::ceil(elements / lanes) * each;
-    if (Product(ReductionSizes(op)) > kMaxUnrolledTrips) {
+    if (Product(ReductionSizes(op)).value() > kMaxUnrolledTrips) {
       ops += elements * terms / lanes + times * kFoldCost;  // A long sum stays in registers.
-    } else if (shape.element_count() <= kMaxScalarizedElements) {
+    } else if (shape.element_count().value() <= kMaxScalarizedElements) {
       ops += MovedOperandCount(op) == 0 ? elements * terms * each : 0;
     } else if (op.GetIf<IndexingDims>() != nullptr || op.Is(Opcode::kTranspose)) {
       ops += elements * terms * kLaneAccessCost;
@@ -193,9 +193,9 @@ class Scalarizer {
     for (const Instruction* op : region.ops) {
       if (!IsElementwise(op->opcode) || constants_.contains(op)) continue;
       const Pattern pattern = sparsity_->Of(*op);
-      elements += static_cast<double>(op->shape.element_count());
-      nonzeros +=
-          static_cast<double>(pattern.is_dense() ? op->shape.element_count() : pattern.listed());
+      elements += static_cast<double>(op->shape.element_count().value());
+      nonzeros += static_cast<double>(pattern.is_dense() ? op->shape.element_count().value()
+                                                         : pattern.listed());
     }
     return nonzeros < (1 + MaxShareLeft(module_.arithmetic)) / 2 * elements;
   }

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "compiler/cost/limits.h"
+#include "compiler/hlo/graph/sizes.h"
 #include "compiler/index/element_map.h"
 #include "compiler/passes/analysis/graph.h"
 #include "compiler/passes/analysis/index_masks.h"
@@ -17,8 +18,8 @@ namespace hlo2cpp {
 namespace {
 
 CompressedColumns ByColumns(const Shape& shape, const Offsets& offsets) {
-  CompressedColumns matrix{shape.rank() > 0 ? shape.dim(0) : 1,
-                           shape.rank() > 1 ? shape.dim(1) : 1};
+  CompressedColumns matrix{shape.rank() > 0 ? shape.dim(0).value() : 1,
+                           shape.rank() > 1 ? shape.dim(1).value() : 1};
   std::vector<std::vector<int64_t>> rows(matrix.columns);
   for (const int64_t offset : offsets)
     rows[offset % matrix.columns].push_back(offset / matrix.columns);
@@ -47,6 +48,7 @@ using WantedElements = llvm::DenseMap<const Instruction*, std::vector<Wanted>>;
 
 // If `op` only moves elements, asks its operands for those that are wanted of it.
 bool PassOn(const Instruction& op, llvm::ArrayRef<Wanted> elements, WantedElements& wanted) {
+  if (!IsStatic(op)) return false;
   if (const auto mask = op.Is(Opcode::kSelect) ? IndexMask::Of(*op.operand(0)) : std::nullopt) {
     for (const Wanted element : elements)
       wanted[op.operand(mask->At(element.offset) ? 1 : 2)].push_back(element);
@@ -54,11 +56,11 @@ bool PassOn(const Instruction& op, llvm::ArrayRef<Wanted> elements, WantedElemen
   }
   const std::optional<std::vector<int64_t>> starts = LiteralStarts(op);
   if (!starts || (MovedOperandCount(op) == 0 && !IsAssigningScatter(op))) return false;
-  if (op.Is(Opcode::kScatter) && op.operand(2)->shape.element_count() > kMaxListedElements)
+  if (op.Is(Opcode::kScatter) && op.operand(2)->shape.element_count().value() > kMaxListedElements)
     return false;
   const ElementMoves moves(op, *starts);
   for (const auto [place, offset] : elements) {
-    const auto [operand, source] = moves.SourceOf(PositionAt(offset, op.shape.dims()));
+    const auto [operand, source] = moves.SourceOf(PositionAt(offset, op.shape.dims().values()));
     wanted[op.operand(operand)].push_back({place, source});
   }
   return true;
@@ -66,7 +68,7 @@ bool PassOn(const Instruction& op, llvm::ArrayRef<Wanted> elements, WantedElemen
 
 Instruction* PickElements(Builder& builder, Instruction* array, const Offsets& offsets) {
   const auto count = static_cast<int64_t>(offsets.size());
-  if (count == 0) return builder.Constant(Literal(array->shape.WithDims(count)));
+  if (count == 0) return builder.Constant(Literal(array->shape.WithDims({count})));
   WantedElements wanted;
   for (int64_t place = 0; place < count; ++place) wanted[array].push_back({place, offsets[place]});
   std::vector<Instruction*> parts;
@@ -99,12 +101,18 @@ llvm::Error CompressResults(Module& module, SparseResults& results) {
   for (auto& [position, matrix] : results) {
     Instruction*& array = arrays[position];
     const Pattern nonzeros = sparsity.Of(*array);
-    if (llvm::any_of(array->shape.dims(), [](int64_t size) { return size > kMaxListedElements; })) {
+    if (!array->shape.is_static()) {
+      return ErrorAt(array->origin.location, "--sparse needs a result of a fixed shape, but '" +
+                                                 array->name() + "' is " + array->shape.ToString() +
+                                                 "; fix its sizes with --size, or leave it dense");
+    }
+    if (llvm::any_of(array->shape.dims().values(),
+                     [](int64_t size) { return size > kMaxListedElements; })) {
       return ErrorAt(array->origin.location,
                      "--sparse takes up to " + llvm::Twine(kMaxListedElements) +
                          " rows and columns, but this result is " + array->shape.ToString());
     }
-    if (nonzeros.is_dense() && array->shape.element_count() > kMaxListedElements) {
+    if (nonzeros.is_dense() && array->shape.element_count().value() > kMaxListedElements) {
       return ErrorAt(
           array->origin.location,
           "--sparse found too few zeros in this " + array->shape.ToString() +
@@ -112,7 +120,7 @@ llvm::Error CompressResults(Module& module, SparseResults& results) {
               (module.arithmetic == Arithmetic::kFast ? ""
                                                       : "; 0 * x is only 0 under --fast-math"));
     }
-    matrix = ByColumns(array->shape, nonzeros.List(array->shape.element_count()));
+    matrix = ByColumns(array->shape, nonzeros.List(array->shape.element_count().value()));
     builder.set_origin(array->origin);
     array = PickElements(builder, array, matrix.Offsets());
   }

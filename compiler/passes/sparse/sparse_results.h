@@ -16,7 +16,8 @@ namespace hlo2cpp {
 // column.
 using SparseResults = std::map<int64_t, CompressedColumns>;
 
-// Fills in the pattern of each. Fails if one has too many nonzeros to list.
+// Fills in the pattern of each. Fails if one has too many nonzeros to list, or a size that is
+// chosen at run time.
 llvm::Error CompressResults(Module& module, SparseResults& results);
 
 }  // namespace hlo2cpp

@@ -13,7 +13,7 @@ class BatchNormExpander {
         shape_(norm.operand(0)->shape.WithType(ArithmeticType(norm.operand(0)->type()))),
         feature_dim_(norm.Get<BatchNorm>().feature_dim),
         batch_dims_(OtherDims(shape_.rank(), feature_dim_)),
-        batch_size_(static_cast<double>(Product(Pick(shape_.dims(), batch_dims_)))) {}
+        batch_size_(Product(Pick(shape_.dims(), batch_dims_))) {}
 
   // (x, scale, offset, mean, variance) to the normalised x.
   Instruction* Inference() {
@@ -23,9 +23,9 @@ class BatchNormExpander {
   // (x, scale, offset) to the normalised x, the mean and the variance.
   Instruction* Training() {
     const Expr x = Input(0);
-    const Expr mean = Sum(x) / batch_size_;
+    const Expr mean = PerExample(Sum(x));
     const Expr centered = x - Spread(mean);
-    const Expr variance = Sum(centered * centered) / batch_size_;
+    const Expr variance = PerExample(Sum(centered * centered));
     return Results({Normalize(centered, variance), mean, variance});
   }
 
@@ -37,7 +37,7 @@ class BatchNormExpander {
     const Expr of_scale = Sum(gradient * standardized);
     const Expr of_offset = Sum(gradient);
     const Expr residual =
-        gradient - Spread(of_offset / batch_size_) - standardized * Spread(of_scale / batch_size_);
+        gradient - Spread(PerExample(of_offset)) - standardized * Spread(PerExample(of_scale));
     return Results({residual * Spread(Input(1) * inverse_deviation), of_scale, of_offset});
   }
 
@@ -52,6 +52,8 @@ class BatchNormExpander {
     Computation& add = AddBinaryCallee(module_, b_.computation(), Opcode::kAdd, x.type());
     return {b_, b_.Reduce(x.get(), b_.Splat(Shape(x.type()), 0), batch_dims_, &add)};
   }
+
+  Expr PerExample(Expr sum) { return sum / Expr(b_, b_.SplatSize(sum.shape(), batch_size_)); }
 
   Expr InverseDeviation(Expr variance) const {
     return Apply(Opcode::kRsqrt, variance + norm_.Get<BatchNorm>().epsilon);
@@ -75,7 +77,7 @@ class BatchNormExpander {
   const Shape shape_;
   const int64_t feature_dim_;
   const Dims batch_dims_;
-  const double batch_size_;
+  const Extent batch_size_;
 };
 
 }  // namespace

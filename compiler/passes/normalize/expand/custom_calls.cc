@@ -2,6 +2,7 @@
 
 #include "compiler/hlo/calls/cublas_config.h"
 #include "compiler/hlo/calls/elementwise_calls.h"
+#include "compiler/passes/analysis/graph.h"
 #include "compiler/passes/normalize/expand/expansions.h"
 #include "compiler/passes/rewriting/expression.h"
 #include "llvm/ADT/STLExtras.h"
@@ -37,9 +38,9 @@ bool IsWellFormedTopK(const Instruction& call) {
   const Shape& input = call.operand(0)->shape;
   const Shape& values = call.shape.elements()[0];
   if (input.rank() == 0 || values.rank() == 0 || IsComplex(input.type())) return false;
-  Dims dims = input.dims();
+  Extents dims = input.dims();
   dims.back() = values.dims().back();
-  return dims.back() <= input.dims().back() &&
+  return IsAtMost(dims.back(), input.dims().back()) &&
          call.shape == Shape::Tuple({input.WithDims(dims), Shape(ElementType::kS32, dims)});
 }
 
@@ -55,9 +56,13 @@ bool IsWellFormedSparseProduct(const Instruction& call) {
   const Shape& dense = call.operand(3)->shape;
   if (values.rank() != 1 || starts.rank() != 1 || dense.rank() < 1 || dense.rank() > 2)
     return false;
-  Dims dims = dense.dims();
+  Extents dims = dense.dims();
   dims[0] = starts.dim(0) - 1;
-  return IsInteger(starts.type()) && IsInteger(columns.type()) && columns.dims() == values.dims() &&
+  const auto is_sometimes_empty = [](const Shape& shape) {
+    return MayBeEmpty(shape) && shape.element_count() != 0;
+  };
+  return !is_sometimes_empty(values) && !is_sometimes_empty(dense) && IsInteger(starts.type()) &&
+         IsInteger(columns.type()) && columns.dims() == values.dims() &&
          dense.type() == values.type() && call.shape == dense.WithDims(dims);
 }
 
@@ -79,7 +84,7 @@ Instruction* SumIntoRows(Module& module, Builder& b, const Shape& shape, Instruc
 }
 
 // An entry's row is one less than the number of rows that start at it or before it.
-Instruction* RowOfEachEntry(Module& module, Builder& b, Instruction* starts, int64_t entries) {
+Instruction* RowOfEachEntry(Module& module, Builder& b, Instruction* starts, Extent entries) {
   const ElementType type = BitWidth(starts->type()) > 32 ? ElementType::kS64 : ElementType::kS32;
   const Shape shape(type, {entries});
   Instruction* starting_here =
@@ -96,13 +101,13 @@ Instruction* RowOfEachEntry(Module& module, Builder& b, Instruction* starts, int
 Instruction* ExpandSparseProduct(Module& module, Builder& b, const Instruction& call) {
   Instruction* values = call.operand(0);
   Instruction* dense = call.operand(3);
-  const int64_t entries = values->shape.dim(0);
+  const Extent entries = values->shape.dim(0);
   if (entries == 0 || dense->shape.element_count() == 0) return b.Splat(call.shape, 0);
 
   IndexingDims one_row = IndexRows(dense->shape.rank());
   one_row.slice_sizes = dense->shape.dims();
   one_row.slice_sizes[0] = 1;
-  Dims dims = dense->shape.dims();
+  Extents dims = dense->shape.dims();
   dims[0] = entries;
   const Expr rows(
       b, b.Add(Opcode::kGather, dense->shape.WithDims(dims), {dense, call.operand(2)}, one_row));
@@ -128,7 +133,7 @@ constexpr Expansion kTopK = {
     ExpandTopK};
 constexpr Expansion kSparseProduct = {
     "take (values[nnz], row starts[m+1], columns[nnz], dense[k] or dense[k,n]) and return the "
-    "product, [m] or [m,n]",
+    "product, [m] or [m,n], with no operand that is empty at only some sizes",
     IsWellFormedSparseProduct, ExpandSparseProduct};
 
 struct Target {

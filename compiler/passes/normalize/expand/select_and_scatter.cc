@@ -34,8 +34,9 @@ std::optional<Dims> Overlaps(const Window& window) {
   constexpr int64_t kMostWindows = 4;  // Each takes a pass, and a scatter's element about four.
   Dims overlaps;
   for (const WindowDim& dim : window.dims) {
-    if (dim.base_dilation != 1 || dim.window_dilation != 1) return std::nullopt;
-    overlaps.push_back((dim.size - 1) / dim.stride + 1);
+    if (!dim.size.is_static() || dim.base_dilation != 1 || dim.window_dilation != 1)
+      return std::nullopt;
+    overlaps.push_back((dim.size.value() - 1) / dim.stride + 1);
     if (Product(overlaps) > kMostWindows) return std::nullopt;
   }
   return overlaps;
@@ -43,9 +44,10 @@ std::optional<Dims> Overlaps(const Window& window) {
 
 // For each element of `sizes`, the value of one window that it may lie in: the last that starts at
 // or before it, or an `earlier` one.
-Instruction* OfWindow(Builder& b, Instruction* values, const Window& window, const Dims& sizes,
+Instruction* OfWindow(Builder& b, Instruction* values, const Window& window, const Extents& sizes,
                       const Dims& earlier, double otherwise) {
-  Dims repeated, kept, merged;
+  Extents repeated, merged;
+  Dims kept;
   Padding padding;
   for (size_t i = 0; i < sizes.size(); ++i) {
     const WindowDim& dim = window.dims[i];
@@ -65,7 +67,7 @@ Instruction* OfWindow(Builder& b, Instruction* values, const Window& window, con
 // Each element asks its windows whether they chose it, in the order in which they would scatter.
 Instruction* GatherFromWindows(Builder& b, const Instruction& op, const Dims& overlaps,
                                Expr positions, Instruction* chosen) {
-  const Dims& sizes = op.shape.dims();
+  const Extents& sizes = op.shape.dims();
   const Computation& combine = *op.callees[1];
   Expr result(b, b.Broadcast(op.operand(2), sizes));
   const Dims strides = RowMajorStrides(overlaps);
@@ -85,9 +87,9 @@ Instruction* GatherFromWindows(Builder& b, const Instruction& op, const Dims& ov
 Instruction* ExpandSelectAndScatter(Module& module, Builder& b, const Instruction& op) {
   Instruction* input = op.operand(0);
   Instruction* source = op.operand(1);
-  const int64_t count = input->shape.element_count();
+  const Extent count = input->shape.element_count();
   const ElementType position_type =
-      count > std::numeric_limits<int32_t>::max() ? ElementType::kS64 : ElementType::kS32;
+      count.max() > std::numeric_limits<int32_t>::max() ? ElementType::kS64 : ElementType::kS32;
 
   Instruction* positions = b.Reshape(b.Iota(Shape(position_type, {count}), 0), input->shape.dims());
   Instruction* selected = b.Add(
@@ -97,7 +99,7 @@ Instruction* ExpandSelectAndScatter(Module& module, Builder& b, const Instructio
       op.Get<Window>(), &AddSelector(module, b, *op.callees[0], position_type));
 
   const std::optional<Dims> overlaps = Overlaps(op.Get<Window>());
-  if (overlaps && source->shape.element_count() > 0 &&
+  if (overlaps && source->shape.element_count() != 0 &&
       llvm::all_of(op.callees[1]->instructions, [](const auto& each) { return CanLift(*each); }))
     return GatherFromWindows(b, op, *overlaps, {b, positions}, b.TupleElement(selected, 1));
 

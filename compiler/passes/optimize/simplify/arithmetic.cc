@@ -13,6 +13,9 @@ constexpr double kInfinity = std::numeric_limits<double>::infinity();
 
 bool IsSplat(const Instruction* value) { return SplatValue(*value) != nullptr; }
 
+// Of two operands, the greater goes on the right: a constant, or else a size.
+int Fixedness(const Instruction* value) { return IsSplat(value) ? 2 : SplatExtent(*value) ? 1 : 0; }
+
 // Tells the two zeros apart.
 bool IsFloatSplatOf(const Instruction& value, double wanted) {
   const auto splat = SplatFloat(value);
@@ -82,7 +85,7 @@ Direction Opposite(Direction direction) {
 Instruction* SplatOnTheLeft(Builder& builder, Instruction& op) {
   Instruction* lhs = op.operand(0);
   Instruction* rhs = op.operand(1);
-  if (!IsSplat(lhs) || IsSplat(rhs)) return nullptr;
+  if (Fixedness(lhs) <= Fixedness(rhs)) return nullptr;
   if (op.Is(Opcode::kCompare)) {
     return builder.Compare(Mirrored(op.Get<Comparison>().direction), rhs, lhs);
   }

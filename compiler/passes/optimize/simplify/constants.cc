@@ -81,11 +81,11 @@ bool IsExpandable(const Instruction& value) {
 std::optional<int64_t> FoldingWork(const Instruction& op, Folding folding) {
   int64_t stored_bytes = 0;
   int64_t expanded = 0;
-  int64_t work = op.shape.element_count();
+  int64_t work = op.shape.element_count().value();
   for (const Instruction* operand : op.operands) {
-    const int64_t size = operand->shape.element_count();
+    const int64_t size = operand->shape.element_count().value();
     if (operand->literal() != nullptr) {
-      stored_bytes += operand->shape.byte_count();
+      stored_bytes += operand->shape.byte_count().value();
       if (folding == Folding::kComputes) work += size;
     } else if (IsExpandable(*operand)) {
       expanded = std::max(expanded, size);
@@ -94,7 +94,7 @@ std::optional<int64_t> FoldingWork(const Instruction& op, Folding folding) {
       return std::nullopt;
     }
   }
-  if (!IsTiny(op.shape) && op.shape.byte_count() > stored_bytes) return std::nullopt;
+  if (!IsTiny(op.shape) && op.shape.byte_count().value() > stored_bytes) return std::nullopt;
   if (expanded > std::max(kLargestExpansion, stored_bytes)) return std::nullopt;
   return work;
 }
@@ -117,7 +117,7 @@ Instruction* FoldConstants(Builder& builder, Instruction& instruction, int64_t& 
   if (!instruction.shape.is_array() || IsComplex(instruction.type())) return nullptr;
   if (const Literal* literal = instruction.literal()) return SplatConstant(builder, *literal);
   const Folding folding = FoldingOf(instruction);
-  if (folding == Folding::kNever) return nullptr;
+  if (folding == Folding::kNever || !IsStaticThroughout(instruction)) return nullptr;
   const auto work = FoldingWork(instruction, folding);
   if (!work) return nullptr;
   if (*work > 4 * kTinyArray) {  // Less is a constant cost for each instruction.

@@ -54,7 +54,7 @@ Instruction* ConditionalOnConvertedPredicate(Builder& builder, Instruction& cond
 Instruction* LoopThatDoesNotRepeat(Builder& builder, Instruction& loop) {
   if (SplatInteger(*loop.callees[0]->root) == 0) return builder.Tuple(loop.operands);
   const auto counted = AsCountedLoop(loop);
-  if (!counted || counted->trip_count > 1) return nullptr;
+  if (!counted || (counted->trip_count != 0 && counted->trip_count != 1)) return nullptr;
   return counted->trip_count == 0 ? builder.Tuple(loop.operands)
                                   : InlineBody(builder, *loop.callees[1], loop.operands);
 }

@@ -20,7 +20,7 @@ Builder::Operands Starts(const Instruction& op) {
 std::optional<SliceBounds> KnownWindow(const Instruction& op, const Shape& window) {
   SliceBounds bounds;
   for (int64_t dim = 0; dim < window.rank(); ++dim) {
-    const int64_t highest = op.operand(0)->shape.dim(dim) - window.dim(dim);
+    const Extent highest = op.operand(0)->shape.dim(dim) - window.dim(dim);
     const auto start = KnownStart(*Starts(op)[dim], highest);
     if (!start) return std::nullopt;
     bounds.starts.push_back(*start);
@@ -31,7 +31,7 @@ std::optional<SliceBounds> KnownWindow(const Instruction& op, const Shape& windo
 }
 
 Instruction* DynamicSlice(Builder& builder, Instruction* operand, Builder::Operands starts,
-                          const Dims& sizes) {
+                          const Extents& sizes) {
   Values operands = {operand};
   llvm::append_range(operands, starts);
   return builder.Add(Opcode::kDynamicSlice, operand->shape.WithDims(sizes), operands);
@@ -47,7 +47,7 @@ Instruction* DynamicSliceOfBroadcast(Builder& builder, Instruction& slice) {
   if (!repetition) return nullptr;
   Values starts;
   for (const int64_t dim : repetition->dims) starts.push_back(Starts(slice)[dim]);
-  const Dims& sizes = slice.shape.dims();
+  const Extents& sizes = slice.shape.dims();
   return builder.Broadcast(
       DynamicSlice(builder, repetition->source, starts, Pick(sizes, repetition->dims)), sizes,
       repetition->dims);
@@ -74,14 +74,16 @@ Instruction* UpdateWithItsOwnSlice(Builder& /*builder*/, Instruction& updated) {
 Instruction* UpdateOfTinySlab(Builder& builder, Instruction& updated) {
   Instruction* update = updated.operand(1);
   const auto window = KnownWindow(updated, update->shape);
-  if (!window || !IsTiny(updated.shape)) return nullptr;
+  if (!window || !IsTiny(updated.shape) || !window->starts.is_static() ||
+      !window->limits.is_static())
+    return nullptr;
   Dims partial = AllDims(updated.shape.rank());
   llvm::erase_if(partial, [&](int64_t i) { return update->shape.dim(i) == updated.shape.dim(i); });
   if (partial.size() != 1) return nullptr;
   const int64_t dim = partial[0];
   Values pieces;
-  const auto keep = [&](int64_t start, int64_t limit) {
-    if (start < limit) pieces.push_back(builder.SliceDim(updated.operand(0), dim, start, limit));
+  const auto keep = [&](Extent start, Extent limit) {
+    if (start != limit) pieces.push_back(builder.SliceDim(updated.operand(0), dim, start, limit));
   };
   keep(0, window->starts[dim]);
   pieces.push_back(update);
@@ -95,7 +97,7 @@ std::optional<Values> OnlyIndex(Builder& builder, Instruction* indices, const In
   const auto components = static_cast<int64_t>(dims.index_map.size());
   if (indices->shape.element_count() != components) return std::nullopt;
   Values starts(operand_rank, builder.Splat(Shape(indices->type()), 0));
-  Instruction* vector = builder.Reshape(indices, components);
+  Instruction* vector = builder.Reshape(indices, {components});
   for (int64_t i = 0; i < components; ++i) {
     starts[dims.index_map[i]] = builder.Reshape(builder.SliceDim(vector, 0, i, i + 1), {});
   }
@@ -117,17 +119,19 @@ Instruction* GatherOfSplat(Builder& builder, Instruction& gather) {
   return builder.Broadcast(operand.operand(0), gather.shape.dims());
 }
 
-Instruction* WindowFits(Builder& builder, Builder::Operands starts, const Dims& window,
+Instruction* WindowFits(Builder& builder, Builder::Operands starts, const Extents& window,
                         const Shape& whole) {
   Instruction* fits = builder.Splat(Shape(ElementType::kPred), 1);
-  const auto require = [&](Instruction* start, Direction direction, int64_t bound) {
-    Instruction* holds = builder.Compare(direction, start, builder.SplatBits(start->shape, bound));
+  const auto require = [&](Instruction* start, Direction direction, Extent bound) {
+    Instruction* holds = builder.Compare(direction, start, builder.SplatSize(start->shape, bound));
     fits = builder.Elementwise(Opcode::kAnd, {fits, holds});
   };
   for (const auto [start, size, extent] : llvm::zip(starts, window, whole.dims())) {
     if (IsSigned(start->type())) require(start, Direction::kGe, 0);
-    if (extent - size < HighestInteger(start->type()))
-      require(start, Direction::kLe, extent - size);
+    const Extent last = extent - size;
+    const int64_t highest = HighestInteger(start->type());
+    if (last.min() < highest)
+      require(start, Direction::kLe, last.max() < highest ? last : Min(last, highest));
   }
   return fits;
 }
@@ -146,8 +150,8 @@ Instruction* ScatterAtOneIndex(Builder& builder, Instruction& scatter) {
   const size_t count = scatter.operands.size() / 2;
   const Shape& whole = scatter.operand(0)->shape;
   const auto starts = OnlyIndex(builder, scatter.operand(count), dims, whole.rank());
-  if (!starts || !IsScalarComputation(*scatter.callees[0])) return nullptr;
-  Dims window(whole.rank(), 1);
+  if (!starts || MayBeEmpty(whole) || !IsScalarComputation(*scatter.callees[0])) return nullptr;
+  Extents window(whole.rank(), 1);
   const Dims spanned = OtherDims(whole.rank(), dims.collapsed_dims, dims.operand_batching_dims);
   for (const auto [dim, update_dim] : llvm::zip(spanned, dims.window_dims)) {
     window[dim] = scatter.operands.back()->shape.dim(update_dim);
@@ -175,7 +179,7 @@ Instruction* ReduceOfOneElement(Builder& builder, Instruction& reduce) {
       !IsScalarComputation(*reduce.callees[0])) {
     return nullptr;
   }
-  const Dims sizes = Pick(input.dims(), OtherDims(input.rank(), reduce.dimensions()));
+  const Extents sizes = Pick(input.dims(), OtherDims(input.rank(), reduce.dimensions()));
   const size_t count = reduce.operands.size() / 2;
   Values inputs;
   for (size_t i = 0; i < count; ++i) {

@@ -66,7 +66,7 @@ Instruction* ReshapeOfBroadcast(Builder& builder, Instruction& reshape) {
   if (!repetition) return nullptr;
   struct Run {
     bool distinct;
-    int64_t size;
+    Extent size;
   };
   llvm::SmallVector<Run> runs;
   for (const int64_t dim : NonUnitDims(from)) {
@@ -77,12 +77,14 @@ Instruction* ReshapeOfBroadcast(Builder& builder, Instruction& reshape) {
   Dims dims;
   Run* run = runs.begin();
   for (const int64_t dim : NonUnitDims(reshape.shape)) {
-    if (run->size % reshape.shape.dim(dim) != 0) return nullptr;
+    const std::optional<Extent> rest =
+        run != runs.end() ? ExactQuotient(run->size, reshape.shape.dim(dim)) : std::nullopt;
+    if (!rest) return nullptr;
     if (run->distinct) dims.push_back(dim);
-    run->size /= reshape.shape.dim(dim);
+    run->size = *rest;
     if (run->size == 1) ++run;
   }
-  const Dims& sizes = reshape.shape.dims();
+  const Extents& sizes = reshape.shape.dims();
   return builder.Broadcast(builder.Reshape(repetition->source, Pick(sizes, dims)), sizes, dims);
 }
 
@@ -148,7 +150,7 @@ Instruction* ElementwiseOfBroadcasts(Builder& builder, Instruction& op) {
   llvm::sort(dims);
   dims.erase(std::unique(dims.begin(), dims.end()), dims.end());
   if (dims.size() == op.shape.dims().size()) return nullptr;
-  const Dims sizes = Pick(op.shape.dims(), dims);
+  const Extents sizes = Pick(op.shape.dims(), dims);
   llvm::SmallVector<Instruction*, 3> operands;
   for (Repetition& repetition : repetitions) {
     for (int64_t& dim : repetition.dims) dim = PositionOf(dims, dim);

@@ -37,11 +37,12 @@ bool IsUnitReshape(const Instruction& value) {
   return value.Is(Opcode::kReshape) && squeezed(value.shape) == squeezed(value.operand(0)->shape);
 }
 
-std::optional<int64_t> KnownStart(const Instruction& start, int64_t highest) {
+std::optional<Extent> KnownStart(const Instruction& start, Extent highest) {
   if (highest == 0) return 0;
-  const auto value = SplatInteger(start);
+  const auto value = SplatExtent(start);
   if (!value) return std::nullopt;
-  return std::clamp<int64_t>(*value, 0, highest);
+  if (value->max() <= 0) return 0;
+  return value->min() >= highest.max() ? highest : Min(Max(*value, 0), highest);
 }
 
 }  // namespace hlo2cpp

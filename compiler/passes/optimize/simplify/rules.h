@@ -24,6 +24,7 @@ Instruction* SimplifyConversion(Builder& builder, Instruction& instruction);
 Instruction* SimplifyFloorDivision(Builder& builder, Instruction& instruction);
 Instruction* SimplifyIndexing(Builder& builder, Instruction& instruction);
 Instruction* SimplifyReshaping(Builder& builder, Instruction& instruction);
+Instruction* SimplifySizes(Builder& builder, Instruction& instruction);
 Instruction* SimplifySlicing(Builder& builder, Instruction& instruction);
 // Identities that hold only under Arithmetic::kFast.
 Instruction* SimplifyFastMath(Builder& builder, Instruction& instruction);
@@ -45,7 +46,7 @@ Dims NonUnitDims(const Shape& shape);
 // Whether `value` is a reshape that only adds and drops dimensions of size 1.
 bool IsUnitReshape(const Instruction& value);
 // A dynamic slice's `start` once it is clamped to [0, highest], if that is known.
-std::optional<int64_t> KnownStart(const Instruction& start, int64_t highest);
+std::optional<Extent> KnownStart(const Instruction& start, Extent highest);
 
 }  // namespace hlo2cpp
 

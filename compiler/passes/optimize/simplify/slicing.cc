@@ -2,6 +2,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "compiler/hlo/graph/sizes.h"
 #include "compiler/passes/analysis/graph.h"
 #include "compiler/passes/optimize/simplify/rules.h"
 #include "llvm/ADT/STLExtras.h"
@@ -11,17 +12,18 @@ namespace {
 
 // The elements that a slice takes along one dimension.
 struct Progression {
-  int64_t start;
+  Extent start;
   int64_t stride;
-  int64_t count;
+  Extent count;
 
-  int64_t last() const { return start + (count - 1) * stride; }
+  Extent last() const { return start + (count - 1) * stride; }
   // Those in [begin, end), counted from `begin`. There may be none.
-  Progression Within(int64_t begin, int64_t end) const {
-    const auto below = [&](int64_t bound) {
-      return bound <= start ? 0 : std::min(count, (bound - start - 1) / stride + 1);
+  Progression Within(Extent begin, Extent end) const {
+    const auto below = [&](Extent bound) -> Extent {
+      if (IsAtMost(bound, start)) return 0;
+      return IsLess(last(), bound) ? count : Min(count, Max(CeilDiv(bound - start, stride), 0));
     };
-    const int64_t skipped = below(begin);
+    const Extent skipped = below(begin);
     return {start + skipped * stride - begin, stride, below(end) - skipped};
   }
 };
@@ -32,10 +34,17 @@ Selection SelectionOf(const Instruction& slice) {
   const auto& bounds = slice.Get<SliceBounds>();
   Selection selection;
   for (int64_t dim = 0; dim < slice.shape.rank(); ++dim) {
-    const int64_t count = slice.shape.dim(dim);
-    selection.push_back({bounds.starts[dim], count > 1 ? bounds.strides[dim] : 1, count});
+    const Extent count = slice.shape.dim(dim);
+    selection.push_back({bounds.starts[dim], count != 1 ? bounds.strides[dim] : 1, count});
   }
   return selection;
+}
+
+// Take would give it a limit before its start, at the sizes where it has no elements.
+bool StridesOverNothing(const Instruction& slice) {
+  return llvm::any_of(SelectionOf(slice), [](const Progression& taken) {
+    return taken.stride > 1 && taken.count.min() < 1;
+  });
 }
 
 Instruction* Take(Builder& builder, Instruction* operand, const Selection& selection) {
@@ -43,7 +52,7 @@ Instruction* Take(Builder& builder, Instruction* operand, const Selection& selec
   for (const Progression& taken : selection) {
     bounds.starts.push_back(taken.start);
     bounds.limits.push_back(taken.last() + 1);
-    bounds.strides.push_back(taken.count > 1 ? taken.stride : 1);
+    bounds.strides.push_back(taken.count != 1 ? taken.stride : 1);
   }
   return builder.Slice(operand, std::move(bounds));
 }
@@ -54,6 +63,7 @@ Instruction* SliceOfSlice(Builder& builder, Instruction& slice) {
   const Selection inner_selection = SelectionOf(inner);
   for (auto [taken, from] : llvm::zip(selection, inner_selection)) {
     taken = {from.start + taken.start * from.stride, taken.stride * from.stride, taken.count};
+    if (taken.stride > 1 && taken.count.min() < 1) return nullptr;
   }
   return Take(builder, inner.operand(0), selection);
 }
@@ -76,7 +86,7 @@ Instruction* SliceOfIota(Builder& builder, Instruction& slice) {
   if (!IsInteger(slice.type())) return nullptr;
   Instruction* scaled =
       builder.Elementwise(Opcode::kMultiply, {iota, builder.SplatBits(slice.shape, taken.stride)});
-  return builder.Elementwise(Opcode::kAdd, {scaled, builder.SplatBits(slice.shape, taken.start)});
+  return builder.Elementwise(Opcode::kAdd, {scaled, builder.SplatSize(slice.shape, taken.start)});
 }
 
 Instruction* SliceOfUnitReshape(Builder& builder, Instruction& slice) {
@@ -106,16 +116,19 @@ Instruction* SliceOfConcatenate(Builder& builder, Instruction& slice) {
   Selection selection = SelectionOf(slice);
   const Progression taken = selection[dim];
   llvm::SmallVector<Instruction*> pieces;
-  int64_t begin = 0;
+  const bool may_split = IsTiny(whole.shape) && IsStatic(whole) && IsStatic(slice);
+  Extent begin = 0;
   for (Instruction* operand : whole.operands) {
-    const int64_t end = begin + operand->shape.dim(dim);
+    const Extent end = begin + operand->shape.dim(dim);
     selection[dim] = taken.Within(begin, end);
-    if (selection[dim].count > 0) pieces.push_back(Take(builder, operand, selection));
-    if (pieces.size() > 1 && !IsTiny(whole.shape)) return nullptr;
-    if (end > taken.last()) break;
+    if (selection[dim].count != 0) {
+      if (selection[dim].count != taken.count && !may_split) return nullptr;
+      pieces.push_back(Take(builder, operand, selection));
+    }
+    if (IsLess(taken.last(), end)) break;
     begin = end;
   }
-  return builder.Concatenate(pieces, dim);
+  return pieces.empty() ? nullptr : builder.Concatenate(pieces, dim);
 }
 
 // Fits if the slice takes only padding, or none.
@@ -126,14 +139,15 @@ Instruction* SliceOfPad(Builder& builder, Instruction& slice) {
   bool takes_padding = false;
   for (int64_t dim = 0; dim < slice.shape.rank(); ++dim) {
     const int64_t spacing = padding.interior[dim] + 1;
-    const int64_t extent = (pad.operand(0)->shape.dim(dim) - 1) * spacing + 1;
+    const Extent extent = (pad.operand(0)->shape.dim(dim) - 1) * spacing + 1;
     const Progression inside = selection[dim].Within(padding.low[dim], padding.low[dim] + extent);
     const bool in_step = inside.count == 1 || inside.stride % spacing == 0;
-    if (inside.count == 0 || (in_step && inside.start % spacing != 0)) {
+    const Extent phase = Mod(inside.start, spacing);
+    if (inside.count == 0 || (in_step && phase.min() > 0)) {
       return builder.Broadcast(pad.operand(1), slice.shape.dims());
     }
-    takes_padding |= inside.count != selection[dim].count || !in_step;
-    selection[dim] = {inside.start / spacing, inside.stride / spacing, inside.count};
+    takes_padding |= inside.count != selection[dim].count || !in_step || phase != 0;
+    selection[dim] = {FloorDiv(inside.start, spacing), inside.stride / spacing, inside.count};
   }
   return takes_padding ? nullptr : Take(builder, pad.operand(0), selection);
 }
@@ -146,7 +160,7 @@ Instruction* SliceOfUpdate(Builder& builder, Instruction& slice) {
   Selection selection = SelectionOf(slice);
   bool inside = true;
   for (int64_t dim = 0; dim < slice.shape.rank(); ++dim) {
-    const int64_t size = update->shape.dim(dim);
+    const Extent size = update->shape.dim(dim);
     const auto begin = KnownStart(*updated.operand(2 + dim), updated.shape.dim(dim) - size);
     if (!begin) return nullptr;
     selection[dim] = selection[dim].Within(*begin, *begin + size);
@@ -161,6 +175,7 @@ Instruction* SliceOfUpdate(Builder& builder, Instruction& slice) {
 Instruction* SimplifySlice(Builder& builder, Instruction& slice) {
   Instruction* operand = slice.operand(0);
   if (operand->shape == slice.shape) return operand;
+  if (StridesOverNothing(slice)) return nullptr;
   switch (operand->opcode) {
     case Opcode::kBroadcast:
       return SliceOfBroadcast(builder, slice);
@@ -192,17 +207,18 @@ bool AreEqualSplats(const Instruction& a, const Instruction& b) {
 // One value for the concatenation of two equal splats or two adjacent slices; otherwise null.
 Instruction* Join(Builder& builder, const Instruction& a, const Instruction& b, int64_t dim) {
   if (AreEqualSplats(a, b)) {
-    Dims sizes = a.shape.dims();
+    Extents sizes = a.shape.dims();
     sizes[dim] += b.shape.dim(dim);
     return builder.SplatBits(a.shape.WithDims(sizes), SplatValue(a)->GetBits(0));
   }
-  if (!a.Is(Opcode::kSlice) || !b.Is(Opcode::kSlice) || a.operand(0) != b.operand(0)) {
+  if (!a.Is(Opcode::kSlice) || !b.Is(Opcode::kSlice) || a.operand(0) != b.operand(0) ||
+      StridesOverNothing(a) || StridesOverNothing(b)) {
     return nullptr;
   }
   Selection first = SelectionOf(a);
   const Selection second = SelectionOf(b);
   for (int64_t i = 0; i < a.shape.rank(); ++i) {
-    const int64_t start = i == dim ? first[i].last() + first[i].stride : first[i].start;
+    const Extent start = i == dim ? first[i].last() + first[i].stride : first[i].start;
     if (second[i].start != start || second[i].stride != first[i].stride) return nullptr;
   }
   first[dim].count += second[dim].count;
@@ -242,8 +258,8 @@ Instruction* PadThatAddsNothing(Builder& builder, Instruction& pad) {
   Instruction* operand = pad.operand(0);
   Selection selection;
   for (int64_t dim = 0; dim < pad.shape.rank(); ++dim) {
-    const bool spreads = padding.interior[dim] > 0 && operand->shape.dim(dim) > 1;
-    if (padding.low[dim] > 0 || padding.high[dim] > 0 || spreads) return nullptr;
+    const bool spreads = padding.interior[dim] > 0 && operand->shape.dim(dim).max() > 1;
+    if (padding.low[dim].max() > 0 || padding.high[dim].max() > 0 || spreads) return nullptr;
     selection.push_back({-padding.low[dim], 1, pad.shape.dim(dim)});
   }
   return Take(builder, operand, selection);
