@@ -34,7 +34,7 @@ std::optional<OpCase> Lengthened(OpCase test) {
     const bool keeps_positions =
         IsElementwise(op->opcode) || op->Is(Opcode::kParameter) || op->Is(Opcode::kBitcastConvert);
     if (!keeps_positions || op->shape.rank() != 1 || op->shape.dim(0) == 0) return std::nullopt;
-    op->shape = op->shape.WithDims({std::max(op->shape.dim(0), kVectorisedSize)});
+    op->shape = op->shape.WithDims({Max(op->shape.dim(0), kVectorisedSize)});
   }
   for (Literal& literal : llvm::concat<Literal>(test.arguments, test.results)) {
     literal = Cycled(literal, std::max(literal.size(), kVectorisedSize));

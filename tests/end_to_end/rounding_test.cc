@@ -43,7 +43,8 @@ Literal Dividends(const Shape& shape) {
     if (i < 5) return kSpecial[i];
     // Neighbours are of a size, or most vectors would have a lane that needs the divider.
     const int exponent =
-        static_cast<int>(2 * i * largest_exponent / shape.element_count()) - largest_exponent;
+        static_cast<int>(2 * i * largest_exponent / shape.element_count().value()) -
+        largest_exponent;
     return std::ldexp(1 + static_cast<double>(random() >> 12) * 0x1p-52, exponent) *
            (i % 2 == 0 ? 1 : -1);
   });

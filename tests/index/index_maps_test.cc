@@ -30,8 +30,8 @@ Module WithRoot(const std::string& root) {
 std::string Reads(const std::string& root, size_t operand = 0) {
   const Module module = WithRoot(root);
   const Instruction& op = *module.entry->root;
-  Dims inner = ReductionSizes(op);
-  for (int64_t limit : StartLimits(op)) inner.push_back(limit + 1);
+  Extents inner = ReductionSizes(op);
+  for (Extent limit : StartLimits(op)) inner.push_back(limit + 1);
   const Access access =
       OperandAccess(op, operand, VariablePosition(SizesOf(op)), VariablePosition(inner, 3));
   const auto name = [](VariableId id) { return std::string(1, "ijkpq"[id]); };
@@ -39,8 +39,8 @@ std::string Reads(const std::string& root, size_t operand = 0) {
   for (const Index& index : access.position) indices.push_back(index.ToString(name));
   std::string text = "[" + llvm::join(indices, ", ") + "]";
   for (const auto& [index, range] : access.conditions) {
-    text += " if " + index.ToString(name) + " in " + std::to_string(range.min) + ".." +
-            std::to_string(range.max);
+    text +=
+        " if " + index.ToString(name) + " in " + range.min.ToString() + ".." + range.max.ToString();
   }
   return text;
 }

@@ -22,14 +22,15 @@ std::string Text(const Index& index) {
 
 // Reads an expression as generated code would, with C++'s own division and no simplification.
 int64_t ValueAt(const Index& index, llvm::ArrayRef<int64_t> point) {
-  int64_t sum = index.constant();
+  int64_t sum = index.constant().value();
   for (const auto& [atom, factor] : index.terms()) {
     const int64_t operand = ValueAt(atom->operand, point);
-    sum += factor * (atom->kind == Atom::Kind::kVariable   ? point[atom->number]
-                     : atom->kind == Atom::Kind::kQuotient ? operand / atom->number
-                     : atom->kind == Atom::Kind::kRemainder
-                         ? operand % atom->number
-                         : std::clamp(operand, atom->range.min, atom->range.max));
+    sum += factor.value() *
+           (atom->kind == Atom::Kind::kVariable   ? point[atom->variable]
+            : atom->kind == Atom::Kind::kQuotient ? operand / atom->divisor.value()
+            : atom->kind == Atom::Kind::kRemainder
+                ? operand % atom->divisor.value()
+                : std::clamp(operand, atom->bounds.min.value(), atom->bounds.max.value()));
   }
   return sum;
 }
@@ -124,7 +125,7 @@ TEST(Index, SubstitutionAndStridesAgreeWithValues) {
     const Index index = random.Next(4).index;
     const Index replacement = Clamp(random.Next(2).index, random.range(0));
     const Index substituted = index.Substitute(0, replacement);
-    const std::optional<int64_t> stride = index.Stride(0);
+    const std::optional<Extent> stride = index.Stride(0);
     for (const Dims& point : random.points()) {
       const int64_t i = ValueAt(replacement, point);
       const int64_t moved = ValueAt(index, {i, point[1], point[2]});
@@ -177,7 +178,7 @@ TEST(Position, RegroupingAHugeArrayDoesNotOverflow) {
 TEST(Region, HoldsAllThatEachTileReads) {
   for (const auto [stride, taps, padding] :
        {std::array<int64_t, 3>{1, 1, 0}, {1, 3, 1}, {2, 2, 0}, {2, 5, 2}, {3, 2, -1}}) {
-    const Dims sizes = {2, 23, 5}, source = {2, 23 * stride, 5};
+    const Extents sizes = {2, 23, 5}, source = {2, 23 * stride, 5};
     const Position at = VariablePosition(sizes);
     const Index tap = Index::Variable(kFirstInnerVariable, {0, taps - 1});
     const Index offset =
@@ -187,12 +188,12 @@ TEST(Region, HoldsAllThatEachTileReads) {
       const RegionRead read{*Region::Partition(grid, Product(sizes), 5), sizes, offset};
       const Region region = RegionNeeded(grid, read, source).value();
       EXPECT_EQ(region.halo(), std::max<int64_t>(taps - stride, 0));
-      for (int64_t number = 0; number < grid.tile_count(); ++number) {
+      for (int64_t number = 0; number < grid.tile_count().value(); ++number) {
         const Tile tile = grid.TileAt(number);
-        const int64_t first = (region.FirstRow(tile) - region.Origin(tile)).constant();
-        const Range computed{first, first + region.RowCount(grid, tile).constant() - 1};
-        EXPECT_TRUE((Range{0, region.SpannedRows(grid) - 1}.Contains(computed)));
-        for (int64_t row = 0; row < tile.row_count.constant(); ++row) {
+        const Extent first = (region.FirstRow(tile) - region.Origin(tile)).constant();
+        const Bounds computed{first, first + region.RowCount(grid, tile).constant() - 1};
+        EXPECT_TRUE((Bounds{0, region.SpannedRows(grid) - 1}.Contains(computed)));
+        for (int64_t row = 0; row < tile.row_count.constant().value(); ++row) {
           const Index element = offset.Substitute(0, tile.slab).Substitute(1, tile.first_row + row);
           EXPECT_TRUE(computed.Contains(region.Locate(tile, element)[0].range()));
         }
@@ -202,7 +203,7 @@ TEST(Region, HoldsAllThatEachTileReads) {
 }
 
 TEST(Region, DoesNotExistForAReadAcrossRows) {
-  const Dims sizes = {23, 23};
+  const Extents sizes = {23, 23};
   const Position at = VariablePosition(sizes);
   const TileGrid grid{1, 23, 4};
   const RegionRead transposed{*Region::Partition(grid, 23 * 23, 23), sizes,

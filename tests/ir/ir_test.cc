@@ -26,20 +26,20 @@ struct Sketch {
     y->is_written = true;
     program.inputs = {x};
     program.results = {y};
-    program.result_shapes = {Shape(kF32, 9)};
+    program.result_shapes = {Shape(kF32, {9})};
   }
 
   std::string Fault() const { return MessageOf(Verify(program)); }
   llvm::Expected<std::vector<Literal>> RunOnCountingNumbers() const {
-    Literal input(Shape(kF32, 9));
+    Literal input(Shape(kF32, {9}));
     for (int64_t i = 0; i < 9; ++i) input.SetFloat(i, static_cast<double>(i));
     return Interpret(program, {input});
   }
 
   Program program;
   Function& run = *program.functions.emplace_back(std::make_unique<Function>());
-  Buffer* x = program.Add(Buffer::Of(Storage::kArgument, "x", Shape(kF32, 9)));
-  Buffer* y = program.Add(Buffer::Of(Storage::kResult, "y", Shape(kF32, 9)));
+  Buffer* x = program.Add(Buffer::Of(Storage::kArgument, "x", Shape(kF32, {9})));
+  Buffer* y = program.Add(Buffer::Of(Storage::kResult, "y", Shape(kF32, {9})));
   OpBuilder builder{run, run.body};
 };
 
@@ -68,7 +68,7 @@ TEST(Verify, RefusesWhatIsUsedOutsideItsScope) {
   Index index;
   Buffer* local = nullptr;
   const auto loop = [&](Sketch& s) {
-    local = s.program.Add(Buffer::Of(Storage::kStack, "local", Shape(kF32, 9)));
+    local = s.program.Add(Buffer::Of(Storage::kStack, "local", Shape(kF32, {9})));
     s.builder.For({0, 9}, [&](const Index& i) {
       s.builder.Add({Allocate{local}});
       value = s.builder.Load({s.x, {index = i}});
@@ -110,8 +110,8 @@ TEST(Verify, RefusesWrongTypesRanksAndWrites) {
               }),
               HasSubstr("outside a vector loop"));
   EXPECT_THAT(FaultOf([](Sketch& s) {
-                s.builder.ParallelFor(2, [&](const Index&, const Index&) {
-                  s.builder.ParallelFor(2, [](const Index&, const Index&) {});
+                s.builder.ParallelFor(2, {}, [&](const Index&, const Index&) {
+                  s.builder.ParallelFor(2, {}, [](const Index&, const Index&) {});
                 });
               }),
               HasSubstr("uses threads within a task"));
@@ -179,7 +179,7 @@ TEST(Equality, EveryFieldCountsButTheNumbersOfVariables) {
   const auto kernel = [](Program& program, VariableId first_variable, int64_t end, double value) {
     Function function;
     function.next_variable = first_variable;
-    function.parameters = {program.Add(Buffer::Of(Storage::kParameter, "y", Shape(kF32, 9)))};
+    function.parameters = {program.Add(Buffer::Of(Storage::kParameter, "y", Shape(kF32, {9})))};
     OpBuilder b(function, function.body);
     b.For({0, end}, [&](const Index& i) {
       b.Store({function.parameters[0], {i}}, b.Number(kF32, value));

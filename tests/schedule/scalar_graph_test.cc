@@ -24,7 +24,7 @@ using Element = ScalarGraph::Element;
 class Formula {
  public:
   explicit Formula(Arithmetic arithmetic, ElementType type = ElementType::kF64)
-      : builder_(arithmetic), type_(type), input_(builder_.Input(0, Shape(type, 8))) {}
+      : builder_(arithmetic), type_(type), input_(builder_.Input(0, Shape(type, {8}))) {}
 
   Element X(int32_t i) const { return {input_, i}; }
   Element Number(double value) { return builder_.Number(type_, value); }
@@ -136,7 +136,7 @@ TEST(Scalarize, KeepsNansAndSignedZerosByDefault) {
   const std::string hlo = ChainJacobian(13, /*is_fast=*/false);
   const Built built(ParseAndOptimize(hlo));
   ASSERT_NE(GraphOf(built), nullptr);
-  Literal x(Shape(ElementType::kF64, 13));
+  Literal x(Shape(ElementType::kF64, {13}));
   for (const auto& [i, value] : {std::pair(2, NAN), {5, -0.0F}, {7, INFINITY}, {8, -2.0F}})
     x.SetFloat(i, value);
   EXPECT_TRUE(LiteralsMatch(llvm::cantFail(ir::Interpret(built.program, x)),

@@ -355,7 +355,7 @@ TEST(Storage, AScansBufferIsNotCopiedAtEachStep) {
       ROOT y = get-tuple-element(loop), index=1 })");
   const std::vector<Step>& body = scan.StepsOf(scan.steps().back().op().callees[1]);
   EXPECT_THAT(Kinds(body), Contains("update"));
-  for (const Step& step : body) EXPECT_LE(Product(step.sizes), 67);
+  for (const Step& step : body) EXPECT_LE(Product(step.sizes).value(), 67);
   const auto is_whole = [](const ir::Copy& copy) { return copy.count == 301 * 67; };
   EXPECT_EQ(llvm::count_if(OpsOfRun<ir::Copy>(scan), is_whole), 1);  // From the argument.
   EXPECT_LT(scan.program.arena_bytes, 301 * 67);
