@@ -21,23 +21,27 @@ def deserialize(data: bytes | bytearray) -> jax.export.Exported:
         ) from None
 
 
-def describe(
-    exported: jax.export.Exported, args: tuple[Any, ...], kwargs: Mapping[str, Any]
-) -> Call:
-    """Its keyword arguments may also follow the others, in alphabetical order."""
+def declared_arguments(exported: jax.export.Exported) -> tuple[Any, ...]:
+    """Their shapes and types, in the order that `describe` gives them."""
     shapes = [
         jax.ShapeDtypeStruct(array.shape, array.dtype, weak_type=array.weak_type)
         for array in exported.in_avals
     ]
     positional, keywords = exported.in_tree.unflatten(shapes)
-    declared = (*positional, *keywords.values())
+    return *positional, *keywords.values()
+
+
+def describe(
+    exported: jax.export.Exported, args: tuple[Any, ...], kwargs: Mapping[str, Any]
+) -> Call:
+    """Its keyword arguments may also follow the others, in alphabetical order."""
+    positional, keywords = exported.in_tree.unflatten(exported.in_avals)
+    declared = declared_arguments(exported)
     if not args and not kwargs:
-        if any(jax.export.is_symbolic_dim(size) for array in shapes for size in array.shape):
-            raise ValueError("the artefact has symbolic shapes: export it with example arguments")
         args = declared
     if (count := len(args) + len(kwargs)) != len(declared):
         raise TypeError(f"the artefact takes {len(declared)} arguments, not {count}")
-    types = {array.dtype for array in shapes}
+    types = {array.dtype for array in exported.in_avals}
     if any(jax.dtypes.canonicalize_dtype(t, allow_extended_dtype=True) != t for t in types):
         raise ValueError("the artefact takes 64-bit arrays: set JAX_ENABLE_X64=1")
 

@@ -26,6 +26,16 @@ class Options:
     function: str = ""
     # The names that the tensors of PyTorch's have, by their `id`, which some function changes.
     changing_tensors: Mapping[int, Sequence[KeyPath]] = field(default_factory=dict)
+    # As the user gave them. Only `compile` has bounds and sizes.
+    dynamic_shapes: Any = None
+    bounds: Mapping[str, int] = field(default_factory=dict)
+    sizes: Mapping[str, int] = field(default_factory=dict)
+
+    @property
+    def keeps_own_sizes(self) -> bool:
+        """Whether the variables of a source that has some outlast its examples."""
+        is_implied = self.dynamic_shapes is None and bool(self.bounds or self.sizes)
+        return is_implied or self.dynamic_shapes is True
 
 
 class Roles(NamedTuple):

@@ -20,6 +20,7 @@ def export(
     freeze: Selection = (),
     donate: Selection = (),
     state: Selection = (),
+    dynamic_shapes: Any = None,
     weights_path: str | os.PathLike[str] | None = None,
     kwargs: Mapping[str, Any] | None = None,
     **example_kwargs: Any,
@@ -41,6 +42,10 @@ def export(
             that a `jax.jit` donates. Each array is paired with the result of its name.
         state: The names or positions of arguments that the model keeps from call to call. They
             start as their examples, and are paired with results as donated ones are.
+        dynamic_shapes: Which sizes of the examples are chosen at run time, by the name or the
+            position of each argument: shapes such as "n, _" for JAX, and for PyTorch what
+            `torch.export` takes. `True` keeps those of an artefact or an `ExportedProgram`. For
+            several functions, a dictionary has this for some of them.
         weights_path: A `.safetensors` file to hold the frozen arrays. They then remain arguments,
             for `hlo2cpp --weights` or `--bind`.
         kwargs: Examples of keyword arguments that have the name of an option.
@@ -61,6 +66,7 @@ def export(
         freeze=listed(freeze),
         donate=listed(donate),
         state=listed(state),
+        dynamic_shapes=dynamic_shapes,
     )
     programs = load_all(fn, example_args, merged(example_kwargs, kwargs), options)
     weights = weights_of(programs, as_stored=True)

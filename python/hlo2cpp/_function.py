@@ -8,7 +8,7 @@ from typing import Any
 import jax
 import numpy as np
 
-from hlo2cpp import _donation, _jaxprs, _mutation
+from hlo2cpp import _donation, _dynamic_shapes, _jaxprs, _mutation
 from hlo2cpp._call import Call, Options
 from hlo2cpp._lowering import FlatFunction
 from hlo2cpp._names import KeyPath, key_path, positional_result_names, result_names, spell
@@ -29,6 +29,7 @@ class _Leaf:
     value: Any
     is_frozen: bool
     is_in_a_file: bool
+    dynamic_shape: _dynamic_shapes.Shape | None
 
     @property
     def is_array(self) -> bool:
@@ -61,6 +62,13 @@ class _Leaf:
         return storable(self.array, spell(self.path)) if self.is_in_a_file else self.array
 
     def type(self) -> jax.ShapeDtypeStruct:
+        fixed = self._type_of_example()
+        if (shape := self.dynamic_shape) is None:
+            return fixed
+        # The bits of a random key have an axis more.
+        return fixed.update(shape=(*shape, *fixed.shape[len(shape) :]))
+
+    def _type_of_example(self) -> jax.ShapeDtypeStruct:
         if not self.is_abstract:
             shape, dtype = self.example.shape, self.example.dtype
             return jax.ShapeDtypeStruct(shape, dtype, weak_type=self.is_weak)
@@ -85,8 +93,9 @@ class _Leaf:
 def lower(call: Call, options: Options) -> Program:
     frozen, donated, kept = call.roles(options)
     tree, to_a_file = jax.tree.structure(call.args), options.weights == "file"
+    shapes = iter(_dynamic_shapes.of_jax_leaves(call, options.dynamic_shapes))
     leaves = [
-        _Leaf(i, (name, *key_path(path)), leaf, i in frozen, i in frozen and to_a_file)
+        _Leaf(i, (name, *key_path(path)), leaf, i in frozen, i in frozen and to_a_file, next(shapes))
         for i, name in enumerate(call.arg_names)
         for path, leaf in jax.tree.leaves_with_path(call.args[i])
     ]
@@ -94,6 +103,9 @@ def lower(call: Call, options: Options) -> Program:
         if leaf.is_frozen and leaf.is_abstract:
             name = spell(leaf.path)
             raise ValueError(f"'{name}' is frozen, so it needs a value and not only a shape")
+        if leaf.dynamic_shape and leaf.argument in frozen | kept:
+            role = "frozen" if leaf.is_frozen else "state"
+            raise ValueError(f"'{spell(leaf.path)}' is {role}, so its shape cannot be dynamic")
 
     def is_parameter(leaf: _Leaf) -> bool:
         return leaf.is_passed or (leaf.is_array and options.weights != "constants")

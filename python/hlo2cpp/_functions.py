@@ -37,8 +37,9 @@ def load_all(
         raise TypeError("a dictionary needs several functions, each with its own examples")
     examples = {name: _example(name, value) for name, value in source.items()}
     options = dataclasses.replace(options, changing_tensors=_changing_tensors(examples))
+    shapes = _dynamic_shapes_by_function(options.dynamic_shapes, list(examples))
     programs = {
-        name: load(*example, dataclasses.replace(options, function=name))
+        name: load(*example, dataclasses.replace(options, function=name, dynamic_shapes=shapes[name]))
         for name, example in examples.items()
     }
     known = dict.fromkeys(name for program in programs.values() for name in program.argument_names)
@@ -76,6 +77,16 @@ def _example(name: str, value: Any) -> _Example:
     if isinstance(value, functools.partial):
         return _Example(value.func, value.args, value.keywords)
     return _Example(value[0], value[1:], {}) if type(value) is tuple else _Example(value, (), {})
+
+
+def _dynamic_shapes_by_function(given: Any, functions: list[str]) -> dict[str, Any]:
+    if given is None:
+        return dict.fromkeys(functions)
+    if not isinstance(given, Mapping) or not given.keys() <= {*functions}:
+        raise ValueError(
+            f"dynamic_shapes must be a dictionary by the functions' names ({', '.join(functions)})"
+        )
+    return {name: given.get(name) for name in functions}
 
 
 def _changing_tensors(examples: Mapping[str, _Example]) -> dict[int, list[KeyPath]]:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager, contextmanager
+from functools import cached_property
 from typing import Any
 
 import jax
@@ -9,6 +10,7 @@ import jax.extend.mlir
 import numpy as np
 
 from hlo2cpp import _stablehlo
+from hlo2cpp._dynamic_shapes import is_symbolic
 from hlo2cpp._module import Label, Module
 from hlo2cpp._names import KeyPath, identifiers
 from hlo2cpp._program import Arrays
@@ -21,6 +23,7 @@ class FlatFunction:
 
         named.__name__ = name
         self._jitted, self._inputs = jax.jit(named, keep_unused=True), inputs
+        self._is_symbolic = any(is_symbolic(each.shape) for each in inputs)
         with _on_the_cpu():
             self.traced = self._jitted.trace(*inputs)
 
@@ -41,7 +44,7 @@ class FlatFunction:
         )
 
     def with_xla(self) -> Callable[[Sequence[Any]], Arrays]:
-        compiled = self._lower().compile()
+        compiled = self._exported.call if self._is_symbolic else self._lower().compile()
 
         def run(inputs: Sequence[Any]) -> Arrays:
             with _on_the_cpu():
@@ -49,20 +52,26 @@ class FlatFunction:
 
         return run
 
-    def _serialize(self) -> bytes:
+    @cached_property
+    def _exported(self) -> jax.export.Exported:
         # The program knows which custom calls it has code for, and the user may bind others.
         checks = [jax.export.DisabledSafetyCheck.custom_call("ALL")]
+        # Otherwise JAX would spell out ops that older readers lack, such as `fma`.
+        with _on_the_cpu(), _setting("jax_export_ignore_forward_compatibility", True):
+            export = jax.export.export(self._jitted, platforms=["cpu"], disabled_checks=checks)
+            return export(*self._inputs)
+
+    def _serialize(self) -> bytes:
         try:
-            # Otherwise JAX would spell out ops that older readers lack, such as `fma`.
-            with _on_the_cpu(), _setting("jax_export_ignore_forward_compatibility", True):
-                export = jax.export.export(self._jitted, platforms=["cpu"], disabled_checks=checks)
-                exported = export(*self._inputs)
-        except NotImplementedError:
+            exported = self._exported
+        except NotImplementedError as error:
+            if self._is_symbolic:
+                raise ValueError(f"JAX cannot export this with symbolic shapes: {error}") from error
             # JAX exports no function with a callback, which the program may yet drop. Outside an
             # export, it would turn large constants into hidden arguments.
             with _setting("jax_embedded_constants_max_bytes", 2**62):
                 return self._lower().as_text(debug_info=True).encode()
-        if not exported.uses_global_constants:
+        if self._is_symbolic or not exported.uses_global_constants:
             return exported.mlir_module_serialized
         # It calls an export with symbolic sizes, which are now known.
         text = exported.mlir_module().encode()

@@ -44,3 +44,5 @@ class Program:
     # Of the function in Python, and of the module's results. Empty if they are not known.
     argument_names: Sequence[str] = ()
     result_names: Sequence[str] = ()
+    # The greatest value that the source gives a size, by its name.
+    bounds: dict[str, int] = field(default_factory=dict)

@@ -1,5 +1,6 @@
 """Tells the kinds of source apart. JAX and PyTorch are imported only for those that need them."""
 
+import dataclasses
 import importlib.util
 import os
 import sys
@@ -29,6 +30,8 @@ def load(
         raise ValueError("a module says for itself which arguments are donated")
     if is_module and options.state:
         raise ValueError("a module says for itself what is state; or use hlo2cpp --state")
+    if is_module and options.dynamic_shapes not in (None, True):
+        raise ValueError("a module says for itself which sizes are dynamic")
     if is_module and kwargs:
         raise TypeError(f"a module takes its arguments by position, unlike {', '.join(kwargs)}")
     if is_module and Module(source).is_hlo:
@@ -49,6 +52,9 @@ def load(
         source = _artefact.deserialize(source)
     if isinstance(source, jax.export.Exported):
         call = _artefact.describe(source, args, kwargs)
+        if options.keeps_own_sizes:
+            declared = _artefact.declared_arguments(source)
+            options = dataclasses.replace(options, dynamic_shapes=declared)
     elif callable(source):
         call = describe(source, args, kwargs)
     else:

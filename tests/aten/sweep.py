@@ -2,6 +2,9 @@
 
 It fails if an operator is wrong or crashes, or is refused and not listed in refused.txt. By default
 XLA runs the translation, which is much quicker than building it as C++.
+
+With --dynamic, every size is left to run time, and each operator is compared at several. It may then
+be refused, or have its sizes fixed by torch.export, but must not be wrong or crash.
 """
 
 import argparse
@@ -18,7 +21,7 @@ import torch
 from hlo2cpp import _aten
 from torch.testing._internal.common_methods_invocations import op_db
 from torch.utils import _pytree as pytree
-from translation import assert_close, capture, run_compiled, run_on_xla
+from translation import assert_close, capture, check_dynamic, run_compiled, run_on_xla
 
 UNINITIALISED = re.compile(r"(new_)?empty.*|resize(_as)?_")
 # Which of equal elements an index names is not specified, nor is the sign of a vector.
@@ -53,11 +56,17 @@ def is_dense(sample):
     return all(leaf.layout == torch.strided for leaf in filter(torch.is_tensor, leaves))
 
 
+def has_a_long_axis(sample):
+    leaves = pytree.tree_leaves([sample.input, sample.args, sample.kwargs])
+    return any(leaf.numel() > 1 for leaf in filter(torch.is_tensor, leaves))
+
+
 def samples_of(op, options):
     for name in options.types:
         if op.supports_dtype(dtype := getattr(torch, name), "cpu"):
             torch.manual_seed(0)
             samples = [s for s in op.sample_inputs("cpu", dtype) if is_dense(s)]
+            samples = list(filter(has_a_long_axis, samples)) if options.dynamic else samples
             spread = np.linspace(0, len(samples) - 1, min(options.samples, len(samples)))
             yield from (samples[round(i)] for i in spread)
 
@@ -94,6 +103,41 @@ def judge(op, options):
     return "right", ""
 
 
+def judge_dynamic(op, options):
+    """As `judge`. The translation has its own check against PyTorch."""
+    try:
+        samples = list(samples_of(op, options))
+    except Exception as error:
+        return "skipped", repr(error)
+    verdicts = {}
+    for sample in samples:
+        module = Calls(op, [sample]).eval()
+        verdict, reason = judge_at_several_sizes(module, options)
+        verdicts.setdefault(verdict, reason)
+    order = "wrong", "crashed", "refused", "right", "fixed", "skipped"
+    return next(((v, verdicts[v]) for v in order if v in verdicts), ("skipped", "no samples"))
+
+
+def judge_at_several_sizes(module, options):
+    examples = module.examples()
+    shapes = [[torch.export.Dim.AUTO] * x.ndim for x in examples]
+    try:
+        if not module(*module.examples()) or UNINITIALISED.fullmatch(module.name):
+            return "skipped", "it gives nothing to compare"
+    except Exception as error:
+        return "skipped", repr(error)
+    try:
+        return ("right" if check_dynamic(module, examples, shapes, options.compiled) else "fixed"), ""
+    except _aten.UnsupportedError as error:
+        return "refused", str(error)
+    except Exception as error:
+        if "torch.export cannot capture" in str(error) or "must be a dense" in str(error):
+            return "skipped", str(error)
+        trace = "".join(traceback.format_tb(error.__traceback__)[-2:])
+        shown = f"{[tuple(x.shape) for x in examples]} {error!r:.400}"
+        return ("wrong", shown) if "disagrees" in str(error) else ("crashed", f"{shown}\n{trace}")
+
+
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("names", nargs="*", help="the operators to try; by default, all")
@@ -102,6 +146,7 @@ def main():
     parser.add_argument("--samples", type=int, default=4, help="of each operator and type")
     parser.add_argument("--types", type=str.split, default="float32 int64")
     parser.add_argument("--compiled", action="store_true", help="go through hlo2cpp.compile")
+    parser.add_argument("--dynamic", action="store_true", help="leave the sizes to run time")
     parser.add_argument("--verbose", action="store_true", help="say why any is skipped")
     options = parser.parse_args()
     warnings.simplefilter("ignore")
@@ -113,10 +158,10 @@ def main():
     ops = [op for op in op_db if not options.names or {op.name, op.full_name} & {*options.names}]
     counts, failures = collections.Counter(), 0
     for op in ops[options.first :: options.every]:
-        verdict, reason = judge(op, options)
+        verdict, reason = (judge_dynamic if options.dynamic else judge)(op, options)
         counts[verdict] += 1
         failed = verdict in ("wrong", "crashed") or (
-            verdict == "refused" and op.full_name not in known
+            verdict == "refused" and op.full_name not in known and not options.dynamic
         )
         failures += failed
         if failed or options.verbose:

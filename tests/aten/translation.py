@@ -1,11 +1,15 @@
 """Runs a module's translation, and compares it with eager PyTorch."""
 
+import re
+
 import hlo2cpp
 import jax
 import numpy as np
 import torch
 from hlo2cpp import _aten
+from hlo2cpp._call import Options
 from hlo2cpp._module import Module
+from hlo2cpp._torch import lowering
 from hlo2cpp._values import to_numpy
 from torch.export.graph_signature import InputKind, OutputKind
 from torch.utils import _pytree as pytree
@@ -57,6 +61,17 @@ def run_on_xla(program, inputs):
 
 def run_compiled(module, inputs):
     return hlo2cpp.compile(module.eval(), *inputs)(*inputs)
+
+
+def check_dynamic(module, inputs, dynamic_shapes, compiled=False):
+    """Has the translation checked at several sizes. Returns the names of its variables."""
+    program = lowering.lower(module, tuple(inputs), {}, Options(dynamic_shapes=dynamic_shapes))
+    program.evaluate()
+    names = sorted(set(re.findall(rb"arg\d+_\d+", program.module.source)))
+    if compiled and names:
+        bounds = {name.decode(): 64 for name in names}
+        hlo2cpp.compile(module, *inputs, dynamic_shapes=dynamic_shapes, bounds=bounds)
+    return names
 
 
 def assert_close(got, tensor):

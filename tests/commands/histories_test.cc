@@ -123,7 +123,7 @@ TEST_F(Histories, AStepMovesNoMoreThanItsBlock) {
     const int64_t history_bytes =
         library.interface().states[kernel.function / kFunctionsOfEach].shape.byte_count().value();
     for (const auto& [value, buffer] : kernel.outputs)
-      EXPECT_TRUE(is_update || value.byte_count().value() < history_bytes) << kernel.names;
+      EXPECT_TRUE(is_update || value.byte_count() < history_bytes) << kernel.names;
     EXPECT_TRUE(kernel.kind != "copy" || kernel.bytes < static_cast<double>(history_bytes))
         << kernel.names;
   }

@@ -18,7 +18,7 @@ using testing::AllOf;
 using testing::ElementsAre;
 using testing::HasSubstr;
 
-const Shape kPair(ElementType::kS32, 2);
+const Shape kPair(ElementType::kS32, {2});
 
 class Libraries : public CommandLine {
  protected:

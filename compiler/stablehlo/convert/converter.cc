@@ -246,10 +246,14 @@ const Function* Converter::FindFunction(const Operation& caller, llvm::StringRef
   return function;
 }
 
-bool Converter::IsKnownGlobal(const Function& function, Builder::Operands operands,
-                              size_t i) const {
-  return i < operands.size() && !function.GlobalConstantAt(i).empty() &&
-         IsInteger(operands[i]->type()) && arithmetic_.FindScalar(*operands[i]);
+bool Converter::IsSpecializedOn(const Function& function, Builder::Operands operands,
+                                size_t i) const {
+  if (i >= operands.size() || !IsInteger(operands[i]->type()) ||
+      !arithmetic_.FindScalar(*operands[i]))
+    return false;
+  // JAX leaves the sizes unmarked in a function that it has made of one primitive.
+  return !function.GlobalConstantAt(i).empty() ||
+         (has_dynamic_sizes_ && arithmetic_.Find(*operands[i])->is_plain);
 }
 
 Computation* Converter::ConvertCallee(const Operation& caller, llvm::StringRef name,
@@ -260,7 +264,7 @@ Computation* Converter::ConvertCallee(const Operation& caller, llvm::StringRef n
   Instructions passed;
   for (size_t i = 0; i < operands.size(); ++i) {
     std::string& key = specialization.second.emplace_back();
-    if (i < function->body().arguments.size() && IsKnownGlobal(*function, operands, i)) {
+    if (i < function->body().arguments.size() && IsSpecializedOn(*function, operands, i)) {
       key = arithmetic_.FindScalar(*operands[i])->ToString();
     } else {
       if (has_dynamic_sizes_) key = operands[i]->shape.ToString();
@@ -286,7 +290,7 @@ Computation* Converter::ConvertFunction(const Function& function, Builder::Opera
     const size_t i = arguments.size();
     scope.builder.set_origin({Numbered("Arg_" + std::to_string(i)), location, {}});
     if (!Spend(sizeof(Instruction), location)) return nullptr;
-    if (IsKnownGlobal(function, operands, i)) {
+    if (IsSpecializedOn(function, operands, i)) {
       arguments.push_back(arithmetic_.Rebuild(scope.builder, *operands[i]));
       continue;
     }

@@ -88,8 +88,7 @@ class Converter {
   // Null if there is none.
   const Function* FindFunction(const Operation& caller, llvm::StringRef name);
   // The function `name`, for a call with these operands. It is specialised on their sizes, and on
-  // any that is a global constant of JAX's, such as the platform. Those are removed from
-  // `operands`.
+  // any that is a size or a global constant of JAX's. Those are removed from `operands`.
   Computation* ConvertCallee(const Operation& caller, llvm::StringRef name, Instructions& operands);
   // Of a function's body, as Inline, but it also checks the types of the results.
   Instructions InlineFunction(Scope& scope, const Function& function, Builder::Operands arguments);
@@ -101,7 +100,7 @@ class Converter {
   bool IsCopiedIntoRegions(const Instruction& instruction) const;
   void AddCaptures(const Scope& scope, llvm::ArrayRef<Region> regions,
                    llvm::SetVector<const Value*>& captures) const;
-  bool IsKnownGlobal(const Function& function, Builder::Operands operands, size_t i) const;
+  bool IsSpecializedOn(const Function& function, Builder::Operands operands, size_t i) const;
   Computation* ConvertFunction(const Function& function, Builder::Operands operands);
 
   const Functions& functions_;

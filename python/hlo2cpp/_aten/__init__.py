@@ -5,15 +5,19 @@
 
 from hlo2cpp._aten.decompositions import decompose
 from hlo2cpp._aten.op import UnsupportedError
-from hlo2cpp._aten.origins import recording_source_lines
+from hlo2cpp._aten.origins import place_in, recording_places_of_guards, recording_source_lines
 from hlo2cpp._aten.walk import describe, evaluate, is_random, run
+from hlo2cpp._aten.stand_ins import KeepingSizes
 
 __all__ = [
+    "KeepingSizes",
     "UnsupportedError",
     "decompose",
     "describe",
     "evaluate",
     "is_random",
+    "place_in",
+    "recording_places_of_guards",
     "recording_source_lines",
     "run",
 ]

@@ -3,11 +3,11 @@
 An entry is a function of an `Op` and then of the arguments in the op's schema, with arrays for
 tensors. Its results are converted to the types that PyTorch inferred, and gain or lose dimensions
 of size 1 to match their shapes, so no entry has to act on `keepdim`. It is not called if all its
-results are empty.
+results are empty. Any size, and any number among its arguments, may be symbolic: see `sizes`.
 """
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 import jax
@@ -15,6 +15,9 @@ import jax.numpy as jnp
 import numpy as np
 import torch
 from jax import Array, lax
+
+from hlo2cpp._aten import symbols
+from hlo2cpp._aten.sizes import Size, is_fixed
 
 Entry = Callable[..., Any]
 # Each key names ATen ops, with spaces between them. A name without an overload stands for all.
@@ -37,10 +40,16 @@ class Op:
     operands: Sequence[Any]
     results: Sequence[Any]
     draw_key: Callable[[], Array]
+    symbol_values: symbols.Values = field(default_factory=dict)
 
     @property
-    def shape(self) -> tuple[int, ...]:
-        return tuple(self.results[0].shape)
+    def shape(self) -> tuple[Size, ...]:
+        return self.sizes(self.results[0].shape)
+
+    def sizes(self, traced: Sequence[Any]) -> tuple[Size, ...]:
+        """From PyTorch's. To compare one of those would give the answer for the example alone."""
+        values = self.symbol_values
+        return tuple(symbols.evaluate(symbols.expression_of(size), values) for size in traced)
 
     @property
     def dtype(self) -> np.dtype:
@@ -83,6 +92,8 @@ def is_float(x: Any) -> bool:
 def cast(value: Any, dtype: Any) -> Array:
     """Converts an array or a number as PyTorch does: integers wrap, and imaginary parts go."""
     dtype = np.dtype(dtype)
+    if not is_fixed(value):
+        value = jnp.asarray(value)
     if jnp.iscomplexobj(value) and dtype.kind not in "cb":
         value = value.real
     if isinstance(value, Number):
@@ -95,6 +106,7 @@ def cast(value: Any, dtype: Any) -> Array:
 
 def where(condition: Any, x: Any, y: Any) -> Array:
     """As `jnp.where`, whose uses share a function in the HLO, and so the first's source line."""
+    x, y = (case if is_fixed(case) else jnp.asarray(case) for case in (x, y))
     dtype = jnp.result_type(x, y)
     shape = jnp.broadcast_shapes(*map(jnp.shape, (condition, x, y)))
     cases = cast(condition, bool), cast(x, dtype), cast(y, dtype)
@@ -131,13 +143,17 @@ def on_axis(vector: Any, axis: int, rank: int) -> Array:
 
 def per_axis(values: int | Ints, rank: int) -> list[int]:
     """A single stride or size applies to every spatial axis."""
-    values = [values] if isinstance(values, int) else list(values)
+    values = list(values) if isinstance(values, Sequence) else [values]
     return values * rank if len(values) == 1 else values
 
 
 def require(condition: Any, what: str) -> None:
     if not condition:
         raise UnsupportedError(f"{what} is not supported")
+
+
+def require_fixed(sizes: Sequence[Size], what: str) -> None:
+    require(is_fixed(*sizes), f"choosing {what} at run time")
 
 
 def identity(op: Op, x: Array, *_: Any) -> Array:

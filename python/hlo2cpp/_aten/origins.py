@@ -3,6 +3,7 @@
 import contextlib
 import functools
 import re
+import traceback
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
@@ -14,6 +15,8 @@ from unittest import mock
 import jax
 import torch
 from jax.extend import source_info_util
+from torch._guards import SLoc
+from torch.fx.experimental.symbolic_shapes import ShapeEnv
 from torch.fx.proxy import TracerBase
 
 _FRAME = re.compile(r'^\s*File "(.+)", line (\d+), in (.+)$', re.M)
@@ -42,7 +45,7 @@ class Origin:
     def describe(self, target: Any) -> str:
         places = [f"{Path(self.frame.file).name}:{self.frame.line}"] if self.frame else []
         places += [f"in layer '{'.'.join(self.layer)}'"] if self.layer else []
-        name = str(target) if isinstance(target, torch._ops.OpOverload) else target.__name__
+        name = str(target) if isinstance(target, torch._ops.OpOverload) else getattr(target, "__name__", target)
         return f"{name} ({', '.join(places)})" if places else name
 
     @contextlib.contextmanager
@@ -63,6 +66,32 @@ def recording_source_lines() -> contextlib.AbstractContextManager[Any]:
         return StackSummary.from_list([frame for frame in stack if _is_users(frame.filename)][-1:])
 
     return mock.patch.object(TracerBase, "_filter_traceback_frames", keep_the_users_frame)
+
+
+def recording_places_of_guards() -> contextlib.AbstractContextManager[Any]:
+    """Within this, the `framework_loc` of each assumption about sizes names its op and its line."""
+    return mock.patch.object(ShapeEnv, "_get_sloc", lambda *_, **__: SLoc(_current_place(), None))
+
+
+def _current_place() -> str:
+    """While PyTorch traces a model, or traces its graph again."""
+    function = None
+    for frame, line in traceback.walk_stack(None):
+        code = frame.f_code
+        if code.co_name == "run_node" and isinstance(node := frame.f_locals.get("n"), torch.fx.Node):
+            return Origin().of(node).describe(node.target)
+        if code.co_name == "__torch_function__":
+            function = frame.f_locals.get("func", function)
+        if _is_users(code.co_filename):
+            place = f"{Path(code.co_filename).name}:{line}"
+            return f"{function.__name__} ({place})" if function else place
+    return "the model"
+
+
+def place_in(stack: StackSummary) -> str:
+    """The last line of the user's."""
+    lines = [f"{Path(f.filename).name}:{f.lineno}" for f in stack if _is_users(f.filename)]
+    return lines[-1] if lines else "the model"
 
 
 @functools.cache

@@ -7,6 +7,7 @@ from typing import Any
 
 import torch
 
+from hlo2cpp._aten import stand_ins
 from hlo2cpp._aten.op import Entry, Op, Table, require
 from hlo2cpp._aten.ops import (
     attention,
@@ -71,7 +72,7 @@ _RANDOM_ENTRIES = _by_name(random.OPS)
 def find(target: Any, entries: Table = ENTRIES) -> Entry | None:
     if not isinstance(target, torch._ops.OpOverload) or target._schema.is_mutable:
         return None
-    name = str(target).removeprefix("aten.")
+    name = str(target).removeprefix("aten.").removeprefix(f"{stand_ins.NAMESPACE}.")
     return entries.get(name) or entries.get(name.rpartition(".")[0])
 
 

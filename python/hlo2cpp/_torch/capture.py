@@ -11,6 +11,8 @@ from torch.export import ExportedProgram
 from torch.export.graph_signature import InputKind, OutputKind
 
 from hlo2cpp import _aten
+from hlo2cpp._torch.dimensions import Dimensions
+from hlo2cpp._torch.guards import Assumptions, Tracing
 from hlo2cpp._torch.model import Model
 from hlo2cpp._torch.rehearsal import Rehearsal
 from hlo2cpp._torch.snapshot import Snapshot
@@ -21,22 +23,31 @@ class Capture:
     exported: ExportedProgram  # In the ops that the model called.
     program: ExportedProgram  # Decomposed.
     stored: list[torch.Tensor]  # For its first placeholders. A step's inputs are for the rest.
+    assumptions: Assumptions
 
     def is_used(self) -> list[bool]:
         """For each placeholder."""
         return [bool(node.users) for node in self.program.graph.find_nodes(op="placeholder")]
 
+    def output_shape(self, position: int) -> tuple[Any, ...]:
+        """In the user's variables."""
+        output = self.program.graph.output_node().args[0][position]
+        traced = output.meta["val"] if isinstance(output, torch.fx.Node) else output
+        return tuple(map(self.assumptions.size, getattr(traced, "shape", ())))
+
 
 class _Pure(torch.nn.Module):
     """Handles state itself, since torch.export misses a buffer that a submodule replaces."""
 
-    def __init__(self, model: Model, rehearsal: Rehearsal, parts: Sequence[Any]) -> None:
+    def __init__(self, model: Model, rehearsal: Rehearsal, parts: Sequence[Any], tracing: Tracing) -> None:
         super().__init__()
         self.parts = torch.nn.ModuleList(parts)  # So that torch.export knows their weights.
         self._call = lambda tensors: _call(model, rehearsal, tensors)
+        self._start = tracing.start
 
     def forward(self, *tensors: torch.Tensor) -> list[Any]:
-        return self._call(tensors)
+        with self._start(tensors):
+            return self._call(tensors)
 
 
 class _DataAsView(torch.overrides.TorchFunctionMode):
@@ -49,33 +60,37 @@ class _DataAsView(torch.overrides.TorchFunctionMode):
         return view if function.__name__ == "__get__" else view.copy_(args[1])
 
 
-def capture(model: Model, rehearsal: Rehearsal) -> Capture:
-    modules = model.modules()
-    pure = _Pure(model, rehearsal, list(modules.values()))
-    # Copies, since torch.export would take two inputs that are one tensor to be so always.
-    inputs = tuple(tensor.clone() for tensor in rehearsal.steps[0].inputs)
+def capture(model: Model, rehearsal: Rehearsal, dimensions: Dimensions) -> Capture:
+    modules, tracing = model.modules(), Tracing(dimensions)
+    pure = _Pure(model, rehearsal, list(modules.values()), tracing)
+    inputs = tracing.examples(rehearsal.steps[0].inputs)
+    shapes = tracing.dynamic_shapes(len(inputs))
     before = Snapshot(model.roots)
     try:
-        with _aten.recording_source_lines():
-            exported = torch.export.export(pure, inputs, strict=False)
-        _rename_layers(exported, list(modules))
-        program = _aten.decompose(exported)
+        with tracing.settings():
+            with _aten.recording_source_lines():
+                exported = torch.export.export(pure, inputs, dynamic_shapes=shapes, strict=False)
+            _rename_layers(exported, list(modules))
+            program = _aten.decompose(exported)
     except Exception as error:  # PyTorch has no common class for these.
         cause = str(error).strip().partition("\n\n")[0]
         raise ValueError(f"torch.export cannot capture the model{_line(error)}: {cause}") from error
     finally:
         before.restore()  # torch.export leaves copies of lists and tuples in their places.
 
-    signature = program.graph_signature
-    for output in signature.output_specs:
+    for output in program.graph_signature.output_specs:
         if output.kind != OutputKind.USER_OUTPUT:
             name = _rename(output.target, list(modules))
             raise ValueError(f"the model writes to '{name}'; give it examples that change that")
-    tensors = program.state_dict | program.constants
-    stored = [tensors[s.target] for s in signature.input_specs if s.kind != InputKind.USER_INPUT]
+    stored = stored_tensors(program)
     if not all(map(torch.is_tensor, stored)):
         raise ValueError("the model gives an op an object, such as a Generator or packed weights")
-    return Capture(exported, program, stored)
+    return Capture(exported, program, stored, tracing.assumptions(exported))
+
+
+def stored_tensors(program: ExportedProgram) -> list[torch.Tensor]:
+    tensors, inputs = program.state_dict | program.constants, program.graph_signature.input_specs
+    return [tensors[spec.target] for spec in inputs if spec.kind != InputKind.USER_INPUT]
 
 
 def _line(error: Exception) -> str:

@@ -12,17 +12,21 @@ import numpy as np
 import torch
 
 from hlo2cpp import _aten
+from hlo2cpp._aten import symbols
 from hlo2cpp._call import Options
 from hlo2cpp._lowering import FlatFunction
 from hlo2cpp._names import KeyPath, positional_result_names, words
 from hlo2cpp._program import Arrays, Program, Run
+from hlo2cpp._torch import dimensions
 from hlo2cpp._torch.calling import CompiledModel
 from hlo2cpp._torch.capture import Capture, capture
 from hlo2cpp._torch.check import Outputs, check
 from hlo2cpp._torch.model import find
+from hlo2cpp._torch.ranges import Ranges, describe
 from hlo2cpp._torch.rehearsal import Rehearsal, rehearse
-from hlo2cpp._torch.signature import Role, Signature, lay_out, state_name
+from hlo2cpp._torch.signature import Role, Signature, lay_out, shape_of, state_name
 from hlo2cpp._torch.snapshot import Snapshot, ordinary_tensors
+from hlo2cpp._torch.trials import Trials
 from hlo2cpp._values import to_numpy
 
 
@@ -38,15 +42,24 @@ def lower(
     }
     with _for_inference(), ordinary_tensors(model.roots):
         rehearsal = rehearse(model, shared)
-        captured = capture(model, rehearsal)
+        captured = capture(model, rehearsal, dimensions.declared(source, model, options))
         signature = lay_out(model, rehearsal, captured, options, shared)
+        trials = Trials(captured, rehearsal, functools.partial(rehearse, model, shared))
+        ranges = Ranges(captured.assumptions, trials)
+        points = ranges.points(options.bounds, options.sizes)
+        cases = [(point, each) for point in points if (each := trials.rehearsal(point))]
     parameters = signature.parameters
     examples = [parameter.example for parameter in parameters]
     with jax.enable_x64(True):
         function = functools.partial(_translate, captured, rehearsal, signature)
-        flat = FlatFunction(
-            model.call.name, function, [jax.ShapeDtypeStruct(x.shape, x.dtype) for x in examples]
-        )
+        variables = ranges.variables()
+        types = [
+            jax.ShapeDtypeStruct(
+                [symbols.evaluate(size, variables) for size in shape_of(p, captured)], p.example.dtype
+            )
+            for p in parameters
+        ]
+        flat = FlatFunction(model.call.name, function, types)
         module = flat.to_module(
             _nested(signature.parameter_names, [parameter.path for parameter in parameters]),
             _nested(signature.result_names, signature.result_paths),
@@ -64,7 +77,7 @@ def lower(
 
         with jax.enable_x64(True):
             compiled = flat.with_xla()
-            results = _check(captured, rehearsal, signature, run)
+            results = _check_all(captured, cases, signature, run)[0]
         return dict(zip(_result_names(signature), results, strict=True))
 
     return Program(
@@ -73,7 +86,7 @@ def lower(
         weights,
         stored_names=_stored_names(signature),
         evaluate=evaluate,
-        check=functools.partial(_check, captured, rehearsal, signature),
+        check=functools.partial(_check_all, captured, cases, signature),
         wrap=functools.partial(
             CompiledModel, model.call, model.arguments, frozen | kept, rehearsal.results, signature
         ),
@@ -81,6 +94,7 @@ def lower(
         aliases=signature.aliases,
         argument_names=model.call.arg_names,
         result_names=_result_names(signature),
+        bounds=ranges.bounds(),
     )
 
 
@@ -132,6 +146,23 @@ def _translate(
 
 def _result_names(signature: Signature) -> list[str]:
     return signature.result_names or positional_result_names(len(signature.outputs))
+
+
+def _check_all(
+    captured: Capture,
+    cases: Sequence[tuple[dimensions.Point, Rehearsal]],
+    signature: Signature,
+    run: Run,
+) -> list[Arrays]:
+    results = []
+    for point, rehearsal in cases:
+        try:
+            results.append(_check(captured, rehearsal, signature, run))
+        except ValueError as error:
+            if point == captured.assumptions.dimensions.example:
+                raise
+            raise ValueError(f"where {describe(point)}, {error}") from None
+    return results
 
 
 def _check(captured: Capture, rehearsal: Rehearsal, signature: Signature, run: Run) -> Arrays:

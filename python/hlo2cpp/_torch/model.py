@@ -98,7 +98,7 @@ def _refuse_training(name: str) -> None:
 
 
 def _of_program(program: ExportedProgram, args: Any, kwargs: Any) -> Model:
-    """It is traced again like any module, which fixes its dynamic sizes at the examples'."""
+    """It is traced again like any module."""
     for node in program.graph.nodes:
         if _is_training(node):
             _refuse_training(list(node.meta["nn_module_stack"].values())[-1][0])

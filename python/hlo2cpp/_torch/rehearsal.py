@@ -42,10 +42,11 @@ class Rehearsal:
     also_changed: list[str]
 
 
-def rehearse(model: Model, also_state: Collection[KeyPath] = ()) -> Rehearsal:
+def rehearse(
+    model: Model, also_state: Collection[KeyPath] = (), examples: list[torch.Tensor] | None = None
+) -> Rehearsal:
     """Leaves the model, the examples and PyTorch's random generator as they were."""
-    leaves = [leaf for tree in model.arguments for leaf in tree.leaves()]
-    examples = [_to_tensor(leaf) for leaf in leaves]
+    examples = examples or [_to_tensor(leaf) for tree in model.arguments for leaf in tree.leaves()]
     with undone(model.roots) as (before, backups), torch.random.fork_rng(devices=[]):
         returned, inputs = _call(model, examples)
         results = Tree(returned, leaf_types=ARRAYS + _NUMBERS)

@@ -3,9 +3,10 @@
 import enum
 from collections.abc import Hashable, Mapping, Sequence
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
+import sympy
 import torch
 
 from hlo2cpp import _aten, _donation
@@ -72,9 +73,16 @@ def lay_out(
         roots = {model.call.arg_names[i] for i in arguments}
         return {i for i, p in enumerate(parameters) if p.role is Role.PASSED and p.path[0] in roots}
 
+    shapes = [shape_of(parameter, capture) for parameter in parameters]
+    for parameter, shape in zip(parameters, shapes, strict=True):
+        if parameter.output is not None:
+            _check_shape_stays(parameter, shape, capture.output_shape(parameter.output))
     aliases = _donation.pair(
-        [_buffer(p.path, p.example) for p in parameters],
-        list(map(_buffer, paths, rehearsal.steps[0].outputs)),
+        [_buffer(p.path, shape, p.example) for p, shape in zip(parameters, shapes, strict=True)],
+        [
+            _buffer(path, capture.output_shape(i), rehearsal.steps[0].outputs[i])
+            for i, path in enumerate(paths)
+        ],
         donated=leaves_of(donated) - set(updated),
         state=leaves_of(kept) - set(updated),
     )
@@ -85,6 +93,12 @@ def lay_out(
     state = sorted(own_state | leaves_of(kept))
     result_paths = [*paths, *(parameters[i].path for i in updated)]
     return Signature(parameters, names, results, result_paths, outputs, aliases, state)
+
+
+def shape_of(parameter: Parameter, capture: Capture) -> tuple[sympy.Expr, ...]:
+    """In the user's variables."""
+    position = parameter.placeholders[0] - len(capture.stored) if parameter.placeholders else -1
+    return capture.assumptions.dimensions.expressions(position, parameter.example.shape)
 
 
 def state_name(place: KeyPath) -> KeyPath:
@@ -103,8 +117,16 @@ def _names(parameters: Sequence[Parameter]) -> list[str]:
     )
 
 
-def _buffer(path: KeyPath, array: np.ndarray) -> _donation.Buffer:
-    return _donation.Buffer(path, (array.shape, array.dtype))
+def _buffer(path: KeyPath, shape: tuple[Any, ...], example: np.ndarray) -> _donation.Buffer:
+    return _donation.Buffer(path, (shape, example.dtype))
+
+
+def _check_shape_stays(parameter: Parameter, before: Sequence[Any], after: Sequence[Any]) -> None:
+    if parameter.role is Role.STATE and any(size.free_symbols for size in after):
+        raise ValueError(
+            f"the state '{spell(parameter.path)}' would go from the shape {list(before)} to "
+            f"{list(after)}: keep it in a buffer of fixed shape"
+        )
 
 
 def _weights(

@@ -62,6 +62,15 @@ class Tree:
             raise TypeError(f"'{spell(self.path)}' is not nested as the example was")
         return [end for key, child in self._children.items() for end in child.split(parts[key])]
 
+    def beside(self, outline: Any) -> list[tuple["Tree", Any]]:
+        """Each child, with its part of a dictionary that may lack some, or of a list of them all."""
+        if isinstance(outline, Mapping) and outline.keys() <= self._children.keys():
+            return [(child, outline.get(key)) for key, child in self._children.items()]
+        if isinstance(outline, _SEQUENCES) and len(outline) == len(self._children):
+            keys = self.example if isinstance(self.example, Mapping) else self._children
+            return [(self._children[key], part) for key, part in zip(keys, outline, strict=True)]
+        raise ValueError(f"'{spell(self.path)}' is not nested as {outline!r} is")
+
     def flatten(self, value: Any) -> list[Any]:
         """What `value` has in the place of each of the leaves."""
         return [v for v, end in zip(self.split(value), self.ends(), strict=True) if end.is_leaf]

@@ -1,14 +1,13 @@
 """Attention, as two batched dots around a softmax: a chain that the compiler runs tile by tile."""
 
-import math
-
 import jax.numpy as jnp
 import numpy as np
 from jax import Array, lax
 from jax.scipy.special import logsumexp
 
-from hlo2cpp._aten.op import Op, Table, math_dtype, require, where, widen
+from hlo2cpp._aten.op import Op, Table, cast, math_dtype, require, where, widen
 from hlo2cpp._aten.ops.norms import safe_softmax
+from hlo2cpp._aten.sizes import arrays_for, larger
 
 
 def _batched_dot(x: Array, y: Array, y_axis: int) -> Array:
@@ -27,7 +26,10 @@ def _scores(
     query: Array, key: Array, mask: Array | None, is_causal: bool, scale: float | None
 ) -> Array:
     scores = _batched_dot(query, key, -1)
-    scores *= 1 / math.sqrt(max(query.shape[-1], 1)) if scale is None else scale
+    if scale is None:
+        depth = larger(query.shape[-1], 1)
+        scale = 1 / arrays_for(depth).sqrt(depth)
+    scores *= cast(scale, scores.dtype)
     if is_causal:
         scores = where(jnp.tri(*scores.shape[-2:], dtype=bool), scores, -np.inf)
     if mask is None:

@@ -9,6 +9,7 @@ from jax import Array, lax
 from jax.scipy import special
 
 from hlo2cpp._aten.op import Entry, Op, Table, cast, is_float, plain, where
+from hlo2cpp._aten.sizes import is_fixed, larger
 
 
 def full(op: Op, value: Any) -> Array:
@@ -25,8 +26,8 @@ def linspace(op: Op, start: Any, end: Any, count: int) -> Array:
     exact = np.complex128 if op.dtype.kind == "c" else np.float64
     start, end = (cast(x if is_float(op) else cast(x, op.dtype), exact) for x in (start, end))
     i = lax.iota(np.float64, count)
-    step = (end - start) / max(count - 1, 1)
-    return where(i < max(count // 2, 1), start + step * i, end - step * (count - 1 - i))
+    step = (end - start) / larger(count - 1, 1)
+    return where(i < larger(count // 2, 1), start + step * i, end - step * (count - 1 - i))
 
 
 def _window(shape: Callable[..., Array]) -> Entry:
@@ -35,7 +36,8 @@ def _window(shape: Callable[..., Array]) -> Entry:
     def entry(op: Op, size: int, periodic: bool = True, *parameters: float) -> Array:
         if size == 1:
             return jnp.ones(1)
-        return shape(lax.iota(np.float64, size) / (size if periodic else size - 1), *parameters)
+        values = shape(lax.iota(np.float64, size) / (size if periodic else size - 1), *parameters)
+        return values if is_fixed(size) else where(cast(size, np.int64) == 1, 1, values)
 
     return entry
 

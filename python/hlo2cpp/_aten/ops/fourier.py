@@ -6,8 +6,9 @@ import jax.numpy as jnp
 import numpy as np
 from jax import Array, lax
 
-from hlo2cpp._aten.op import Ints, Op, Table, require
+from hlo2cpp._aten.op import Ints, Op, Table, require, require_fixed
 from hlo2cpp._aten.ops.shapes import windows
+from hlo2cpp._aten.sizes import cut, smaller
 
 # ATen divides by 1, the root of the size or the size, whichever way a transform goes. NumPy names
 # these by the direction that divides by the size.
@@ -15,7 +16,12 @@ _FORWARD = "backward", "ortho", "forward"
 _INVERSE = _FORWARD[::-1]
 
 
+def _require_fixed_lengths(shape: Ints, dims: Ints) -> None:
+    require_fixed([shape[dim] for dim in dims], "the length of a transform")
+
+
 def complex_to_complex(op: Op, x: Array, dims: Ints, scaling: int, forward: bool) -> Array:
+    _require_fixed_lengths(x.shape, dims)
     for first in range(0, len(dims), 3):  # HLO transforms up to three axes at once.
         some = dims[first : first + 3]
         if forward:
@@ -28,11 +34,13 @@ def complex_to_complex(op: Op, x: Array, dims: Ints, scaling: int, forward: bool
 def real_to_complex(op: Op, x: Array, dims: Ints, scaling: int, onesided: bool) -> Array:
     if not onesided:
         return complex_to_complex(op, x, dims, scaling, forward=True)
+    _require_fixed_lengths(x.shape, dims)
     x = jnp.fft.rfftn(x, axes=dims[-3:], norm=_FORWARD[scaling])
     return complex_to_complex(op, x, dims[:-3], scaling, forward=True)
 
 
 def complex_to_real(op: Op, x: Array, dims: Ints, scaling: int, last_size: int) -> Array:
+    _require_fixed_lengths(op.shape, dims)
     x = complex_to_complex(op, x, dims[:-3], scaling, forward=False)
     return jnp.fft.irfftn(x, [op.shape[dim] for dim in dims[-3:]], dims[-3:], _INVERSE[scaling])
 
@@ -91,7 +99,7 @@ def inverse_stft(
     envelope = _overlap_add(jnp.broadcast_to(window * window, frames.shape[-2:]), hop)
     signal = _overlap_add(frames * window, hop) / envelope
     start, end = size // 2 if center else 0, size + hop * (frames.shape[-2] - 1)
-    signal = signal[..., start : min(start + op.shape[-1], end)]
+    signal = cut(signal, signal.ndim - 1, start, smaller(start + op.shape[-1], end))
     missing = [(0, 0, 0)] * (signal.ndim - 1) + [(0, op.shape[-1] - signal.shape[-1], 0)]
     return lax.pad(signal, np.zeros((), signal.dtype), missing)
 

@@ -63,7 +63,7 @@ def embedding_bag(
     rows = widen(index_select(op, table, 0, index))
     rows = rows if weights is None else rows * weights[:, None]
     # Rows that are padding, or lie beyond the last offset, go to a bag that does not exist.
-    bags = where(index == padding_index, op.shape[0], _run_of_each(offsets, len(index)))
+    bags = where(index == padding_index, op.shape[0], _run_of_each(offsets, index.shape[0]))
     sizes = jnp.zeros((op.shape[0], 1), rows.dtype).at[bags].add(1)
     if mode == _MAX:
         result = where(sizes > 0, jnp.full(op.shape, -np.inf, rows.dtype).at[bags].max(rows), 0)

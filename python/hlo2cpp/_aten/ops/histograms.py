@@ -45,9 +45,9 @@ def between_edges(
     bins = []
     for i, own in enumerate(edges):
         x = points[..., i]
-        bin_of = jnp.minimum(bisect(own, x, right=True), len(own) - 1) - 1
+        bin_of = jnp.minimum(bisect(own, x, right=True), own.size - 1) - 1
         bins.append(where((own[0] <= x) & (x <= own[-1]), bin_of, -1))
-    at = jnp.zeros([len(own) - 1 for own in edges], np.float64).at[*bins]
+    at = jnp.zeros([own.size - 1 for own in edges], np.float64).at[*bins]
     weights = 1 if weight is None else weight.reshape(points.shape[:-1])
     totals = at.add(weights, mode="drop", wrap_negative_indices=False)
     volumes = math.prod(on_axis(jnp.diff(own), i, len(edges)) for i, own in enumerate(edges))

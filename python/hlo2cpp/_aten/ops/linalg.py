@@ -10,6 +10,7 @@ from jax import Array, lax
 from jax.lax import linalg
 
 from hlo2cpp._aten.op import Op, Table, cast, plain, where
+from hlo2cpp._aten.sizes import larger, smaller
 
 
 def _adjoint(a: Array) -> Array:
@@ -97,7 +98,7 @@ def _permutation(pivots: Array, size: int, dtype: np.dtype) -> Array:
 def lu_unpack(
     lu: Array, pivots: Array, with_data: bool = True, with_pivots: bool = True
 ) -> tuple[Array | None, Array, Array]:
-    rows, rank = lu.shape[-2], min(lu.shape[-2:])
+    rows, rank = lu.shape[-2], smaller(*lu.shape[-2:])
     lower = jnp.tril(lu[..., :rank], -1) + jnp.eye(rows, rank, dtype=lu.dtype)
     permutation = _permutation(pivots, rows, lu.dtype) if with_pivots else None
     return permutation, lower, jnp.triu(lu[..., :rank, :])
@@ -177,7 +178,7 @@ def pseudo_inverse(
         u, s, vh = linalg.svd(a, full_matrices=False)
     atol = jnp.zeros(()) if atol is None else atol
     if rtol is None:
-        rtol = where(atol > 0, 0.0, float(jnp.finfo(a.dtype).eps) * max(a.shape[-2:]))
+        rtol = where(atol > 0, 0.0, float(jnp.finfo(a.dtype).eps) * larger(*a.shape[-2:]))
     cutoff = jnp.maximum(atol, rtol * abs(s).max(-1))[..., None]
     return (_adjoint(vh) * where(abs(s) > cutoff, 1 / s, 0)[..., None, :]) @ _adjoint(u)
 

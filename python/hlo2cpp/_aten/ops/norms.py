@@ -5,6 +5,7 @@ import numpy as np
 from jax import Array, lax
 
 from hlo2cpp._aten.op import Ints, Op, Table, along, on_axis, where, widen
+from hlo2cpp._aten.sizes import reshape
 
 Triple = tuple[Array, Array | None, Array | None]
 
@@ -66,9 +67,9 @@ def group_norm(
     epsilon: float,
 ) -> Triple:
     y, mean, scale = _standardize(
-        x.reshape(batch, groups, channels // groups * pixels), [2], epsilon
+        reshape(x, [batch, groups, channels // groups * pixels]), [2], epsilon
     )
-    return _affine_by_channel(y.reshape(x.shape), weight, bias), mean, scale
+    return _affine_by_channel(reshape(y, x.shape), weight, bias), mean, scale
 
 
 def batch_norm_by_running_statistics(

@@ -10,6 +10,7 @@ import numpy as np
 from jax import Array, lax
 
 from hlo2cpp._aten.op import Entry, Ints, Op, Table, cast, lowest, on_axis, per_axis, where, widen
+from hlo2cpp._aten.sizes import arrays_for, is_fixed, larger, respell
 
 
 @dataclass(frozen=True)
@@ -22,14 +23,25 @@ class _Window:
     stride: int
     padding: int
     dilation: int
+    ceil_mode: bool = False
 
-    def taps(self) -> np.ndarray:
+    @property
+    def overhang(self) -> int:
+        """Padding that lets the last window fit. At some sizes it may let in one more."""
+        if not is_fixed(self.inputs):
+            return self.padding + (self.stride - 1 if self.ceil_mode else 0)
+        return max(int(self.taps().max()) + 1 - self.inputs, 0)
+
+    def taps(self) -> Any:
         """The positions that each output reads, some of which may lie outside the input."""
-        starts = self.stride * np.arange(self.outputs) - self.padding
+        starts = self.stride * arrays_for(self.outputs).arange(self.outputs) - self.padding
         return starts[:, None] + self.dilation * np.arange(self.size)
 
-    def count_within(self, margin: int) -> np.ndarray:
-        return ((-margin <= self.taps()) & (self.taps() < self.inputs + margin)).sum(1)
+    def count_within(self, margin: int) -> Any:
+        if margin == self.padding and not self.ceil_mode:
+            return np.array([self.size])
+        taps = arrays_for(self.inputs).asarray(self.taps())
+        return ((-margin <= taps) & (taps < self.inputs + margin)).sum(1)
 
 
 def _windows(op: Op, x: Array, rank: int, size: Ints, stride: Ints, *rest: Any) -> list[_Window]:
@@ -39,15 +51,16 @@ def _windows(op: Op, x: Array, rank: int, size: Ints, stride: Ints, *rest: Any) 
 
 def _slide(x: Array, initial: Any, combine: Callable[..., Array], windows: list[_Window]) -> Array:
     windows = [_Window(n, n, 1, 1, 0, 1) for n in x.shape[: -len(windows)]] + windows
-    return lax.reduce_window(
+    slid = lax.reduce_window(
         x,
         np.array(initial, x.dtype),
         combine,
         [w.size for w in windows],
         [w.stride for w in windows],
-        [(w.padding, max(int(w.taps().max()) + 1 - w.inputs, 0)) for w in windows],
+        [(w.padding, w.overhang) for w in windows],
         window_dilation=[w.dilation for w in windows],
     )
+    return respell(slid, [w.outputs for w in windows])
 
 
 def _average_pool(rank: int) -> Entry:
@@ -61,7 +74,7 @@ def _average_pool(rank: int) -> Entry:
         count_padding: bool,
         divisor: int | None,
     ) -> Array:
-        windows = _windows(op, x, rank, size, stride, padding, 1)
+        windows = _windows(op, x, rank, size, stride, padding, 1, ceil_mode)
         total = _slide(widen(x), 0, lax.add, windows)
         counts = [w.count_within(w.padding if count_padding else 0) for w in windows]
         return _divide(total, counts if divisor is None else [np.array([divisor])])
@@ -69,9 +82,9 @@ def _average_pool(rank: int) -> Entry:
     return entry
 
 
-def _divide(total: Array, counts: Sequence[np.ndarray]) -> Array:
+def _divide(total: Array, counts: Sequence[Any]) -> Array:
     """Divides by the product of a count for each position on each of the last axes."""
-    uniform = [count[:1] if (count == count[0]).all() else count for count in counts]
+    uniform = [c[:1] if isinstance(c, np.ndarray) and (c == c[0]).all() else c for c in counts]
     factors = [on_axis(cast(c, total.dtype), i, len(counts)) for i, c in enumerate(uniform)]
     return lax.div(total, jnp.broadcast_to(functools.reduce(jnp.multiply, factors), total.shape))
 
@@ -80,7 +93,7 @@ def _max_pool(rank: int) -> Entry:
     def entry(
         op: Op, x: Array, size: Ints, stride: Ints, padding: Ints, dilation: Ints, ceil_mode: bool
     ) -> Array | tuple[Array, Array]:
-        windows = _windows(op, x, rank, size, stride, padding, dilation)
+        windows = _windows(op, x, rank, size, stride, padding, dilation, ceil_mode)
         maxima = _slide(x, lowest(x.dtype), lax.max, windows)
         if len(op.results) == 1:
             return maxima
@@ -110,12 +123,14 @@ def _maxima_of_taps(x: Array, taps: Sequence[Any]) -> tuple[Array, Array]:
     return maxima, where(last_nan >= 0, last_nan, first)
 
 
-def _adaptive_taps(inputs: int, outputs: int) -> np.ndarray:
+def _adaptive_taps(inputs: int, outputs: int) -> Any:
     """Windows differ in length, so the short ones end with a tap outside the input."""
-    edges = np.arange(outputs + 1) * inputs
+    xp = arrays_for(inputs, outputs)
+    edges = xp.arange(outputs + 1) * inputs
     starts, ends = edges[:-1] // outputs, -(-edges[1:] // outputs)
-    taps = starts[:, None] + np.arange((ends - starts).max())
-    return np.where(taps < ends[:, None], taps, inputs)
+    longest = (ends - starts).max() if xp is np else (inputs + 2 * outputs - 2) // outputs
+    taps = starts[:, None] + xp.arange(longest)
+    return xp.where(taps < ends[:, None], taps, inputs)
 
 
 def adaptive_average_pool(op: Op, x: Array, sizes: Ints) -> Array:
@@ -123,7 +138,7 @@ def adaptive_average_pool(op: Op, x: Array, sizes: Ints) -> Array:
     for axis, outputs in enumerate(sizes, x.ndim - len(sizes)):
         inputs = x.shape[axis]
         taps = _adaptive_taps(inputs, outputs)
-        if inputs % outputs == 0:
+        if taps.size == inputs:
             windows = total.reshape(*total.shape[:axis], *taps.shape, *total.shape[axis + 1 :])
         else:
             windows = jnp.take(total, taps, axis, fill_value=0)
@@ -146,7 +161,7 @@ def fractional_max_pool(
         zip(x.shape[-rank:], sizes, kernel, strict=True)
     ):
         u, i = samples[..., axis], lax.iota(samples.dtype, outputs)
-        step = cast((inputs - size) / max(outputs - 1, 1), samples.dtype)
+        step = cast((inputs - size) / larger(outputs - 1, 1), samples.dtype)
         starts = cast((i + u) * step, np.int64) - cast(u * step, np.int64)
         taps.append(where(i == outputs - 1, inputs - size, starts)[..., None] + np.arange(size))
     return _maxima_of_taps(x, taps)

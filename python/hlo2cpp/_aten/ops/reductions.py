@@ -7,7 +7,7 @@ import jax.numpy as jnp
 import numpy as np
 from jax import Array, lax
 
-from hlo2cpp._aten.op import Dims, Entry, Op, Table, along, axes, cast, where, widen
+from hlo2cpp._aten.op import Dims, Entry, Op, Table, along, axes, cast, require_fixed, where, widen
 from hlo2cpp._aten.ops.sorting import bisect
 
 # JAX's method for each, and the value that it leaves alone.
@@ -46,7 +46,10 @@ def variance_and_mean(
     x, over = widen(x), axes(x, dims)
     mean = jnp.mean(x, over, keepdims=True)
     count = math.prod(x.shape[axis] for axis in over) - (1 if correction is None else correction)
-    return jnp.sum(_squared_magnitude(x - mean), over) / max(count, 0), mean
+    total = jnp.sum(_squared_magnitude(x - mean), over)
+    if isinstance(count, int | float):
+        return total / max(count, 0), mean
+    return total / jnp.maximum(cast(count, total.dtype), 0), mean
 
 
 def variance(op: Op, x: Array, dims: Dims, *, correction: float | None, keepdim: bool) -> Array:
@@ -72,6 +75,7 @@ def vector_norm(op: Op, x: Array, order: float, dims: Dims, keepdim: bool) -> Ar
 
 
 def pairwise_distances(op: Op, x: Array, order: float) -> Array:
+    require_fixed(x.shape[:1], "the number of points")
     first, second = np.triu_indices(x.shape[0], 1)
     return norm(x[first] - x[second], order, -1)
 
@@ -108,13 +112,13 @@ def by_segment(
         offsets = jnp.cumulative_sum(lengths, axis=-1, include_initial=True)
     axis, shape = offsets.ndim - 1, op.shape
     x = widen(x).reshape(math.prod(shape[:axis]), x.shape[axis], math.prod(shape[axis + 1 :]))
-    offsets = offsets.reshape(len(x), -1)
+    offsets = offsets.reshape(x.shape[0], -1)
     segments = bisect(offsets, lax.broadcasted_iota(offsets.dtype, x.shape[:2], 1), right=True) - 1
     method, neutral = _SEGMENT_REDUCTIONS[reduce]
     start = jnp.full(
-        (len(x), shape[axis], x.shape[2]), neutral if initial is None else initial, x.dtype
+        (x.shape[0], shape[axis], x.shape[2]), neutral if initial is None else initial, x.dtype
     )
-    at = start.at[jnp.arange(len(x))[:, None], segments]
+    at = start.at[jnp.arange(x.shape[0])[:, None], segments]
     result = getattr(at, method)(x, mode="drop", wrap_negative_indices=False)
     if reduce == "mean":  # That of an empty segment is `initial`, or else NaN.
         result /= jnp.maximum(jnp.diff(offsets), initial is not None)[..., None]

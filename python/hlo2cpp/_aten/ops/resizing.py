@@ -20,8 +20,10 @@ from hlo2cpp._aten.op import (
     is_float,
     on_axis,
     require,
+    require_fixed,
     widen,
 )
+from hlo2cpp._aten.sizes import arrays_for, is_at_most, larger, smaller
 
 # Positions to read, each with its weight.
 Taps = list[tuple[Any, Any]]
@@ -42,15 +44,24 @@ class _Axis:
     real: type
 
     @property
+    def xp(self) -> Any:
+        return arrays_for(self.inputs, self.outputs)
+
+    def has_ratio(self, ratio: int) -> Any:
+        return self.xp.equal(self.outputs, ratio * self.inputs)
+
+    @property
     def step(self) -> Any:
         if self.align_corners:
-            return self.real((self.inputs - 1) / (self.outputs - 1) if self.outputs > 1 else 0)
-        return self.real(1 / self.factor if self.factor else self.inputs / self.outputs)
+            step = (self.inputs - 1) / larger(self.outputs - 1, 1) * smaller(self.outputs - 1, 1)
+        else:
+            step = 1 / self.factor if self.factor else self.inputs / self.outputs
+        return self.xp.asarray(step, self.real)[()]
 
-    def positions(self, offset: float) -> np.ndarray:
-        return self.step * (np.arange(self.outputs, dtype=self.real) + offset)
+    def positions(self, offset: float) -> Any:
+        return self.step * (self.xp.arange(self.outputs, dtype=self.real) + offset)
 
-    def centres(self) -> np.ndarray:
+    def centres(self) -> Any:
         return self.positions(0) if self.align_corners else self.positions(0.5) - 0.5
 
 
@@ -63,28 +74,39 @@ def _axes(op: Op, x: Array, factors: Sequence[Any], align_corners: bool) -> Iter
         yield _Axis(axis, x.shape[axis], op.shape[axis], factors[axis - 2], align_corners, real)
 
 
-def _take(x: Array, positions: np.ndarray, axis: int) -> Array:
+def _take(x: Array, positions: Any, axis: int) -> Array:
     """Clamps the positions. If they only repeat each element, the result is a broadcast."""
     size = x.shape[axis]
-    positions = np.clip(positions, 0, size - 1).astype(np.int32)
-    if np.array_equal(positions, np.arange(size).repeat(len(positions) // size)):
+    xp = arrays_for(size) if isinstance(positions, np.ndarray) else jnp
+    positions = xp.clip(positions, 0, size - 1).astype(np.int32)
+    if xp is np and np.array_equal(positions, np.arange(size).repeat(len(positions) // size)):
         return jnp.repeat(x, len(positions) // size, axis)
     return x.at[(slice(None),) * axis + (positions,)].get(mode="promise_in_bounds")
 
 
-def _has_shortcuts(op: Op) -> bool:
+def _has_shortcuts(op: Op, xp: Any) -> Any:
     """Whether PyTorch takes the kernel that ignores the factor if a size stays or doubles."""
     x, rank = op.operands[0], len(op.shape)
-    is_channels_last = rank > 3 and x.shape[1] > 3 and x.stride(1) == 1
-    return is_channels_last or (rank == 4 and sum(op.shape[2:]) <= 128)
+    channels, stride = op.sizes([x.shape[1], x.stride(1)])
+    if rank > 3 and stride == 1 and not is_at_most(channels, 3):
+        return True
+    return rank == 4 and xp.less_equal(sum(op.shape[2:]), 128)
 
 
 def _nearest(offset: float) -> Entry:
     def entry(op: Op, x: Array, size: Ints | None, *factors: Any) -> Array:
         for axis in _axes(op, x, factors, align_corners=False):
-            if offset == 0 and axis.outputs / axis.inputs in (1, 2) and _has_shortcuts(op):
-                axis = replace(axis, factor=None)
-            x = _take(x, np.floor(axis.positions(offset)), axis.axis)
+            # Only at these factors does rounding never move a position, whatever the size.
+            exact = [k for k in (1, 2, 4, 8) if axis.outputs == k * axis.inputs]
+            if exact and axis.factor in (None, exact[0]):
+                x = jnp.repeat(x, exact[0], axis.axis)
+                continue
+            positions = axis.positions(offset)
+            if offset == 0 and axis.factor:
+                xp = arrays_for(axis.inputs, *op.shape[2:])
+                is_short = (axis.has_ratio(1) | axis.has_ratio(2)) & _has_shortcuts(op, xp)
+                positions = xp.where(is_short, replace(axis, factor=None).positions(0), positions)
+            x = _take(x, positions // 1, axis.axis)
         return x
 
     return entry
@@ -126,9 +148,11 @@ def _cubic(distance: Any, a: float, xp: Any = np) -> Any:
 
 
 def _linear(axis: _Axis) -> Taps:
+    xp = axis.xp
     if axis.inputs == axis.outputs:
-        return [(np.arange(axis.inputs), np.ones(1))]
-    return _linear_taps(np.maximum(axis.centres(), 0))
+        return [(xp.arange(axis.inputs), np.ones(1))]
+    unmoved = xp.arange(axis.outputs, dtype=axis.real)
+    return _linear_taps(xp.where(axis.has_ratio(1), unmoved, xp.maximum(axis.centres(), 0)))
 
 
 def _antialiased(radius: int, kernel: Callable[[np.ndarray], np.ndarray]) -> Entry:
@@ -136,7 +160,8 @@ def _antialiased(radius: int, kernel: Callable[[np.ndarray], np.ndarray]) -> Ent
 
     def taps_of(axis: _Axis) -> Taps:
         if axis.inputs == axis.outputs:
-            return [(np.arange(axis.inputs), np.ones(1))]
+            return [(axis.xp.arange(axis.inputs), np.ones(1))]
+        require_fixed([axis.inputs, axis.outputs], "the size of an antialiased axis")
         stretch, centres = max(axis.step, 1), axis.positions(0.5)
         first = np.maximum(np.trunc(centres - radius * stretch + 0.5), 0)
         end = np.minimum(np.trunc(centres + radius * stretch + 0.5), axis.inputs)
@@ -164,13 +189,14 @@ def _two_overlaps(axis: _Axis) -> Taps:
 
 def inter_area(op: Op, x: Array, size: Ints | None, *factors: Any) -> Array:
     """OpenCV's rule, which reads only two inputs on each axis if any axis grows."""
+    require_fixed([*x.shape[2:], *op.shape[2:]], "the size of the image")
     axes = [replace(axis, real=np.float64) for axis in _axes(op, x, factors, align_corners=False)]
     return _resample(x, axes, _overlaps if all(a.step >= 1 for a in axes) else _two_overlaps)
 
 
 def _bounded(position: Array, size: int, padding: int, align_corners: bool) -> Array:
     if padding == _REFLECTION:
-        low, span = (0, max(size - 1, 1)) if align_corners else (-0.5, size)
+        low, span = (0, larger(size - 1, 1)) if align_corners else (-0.5, size)
         position = low + span - abs(abs(position - low) % (2 * span) - span)
     return position if padding == _ZEROS else jnp.clip(position, 0, size - 1)
 
@@ -188,7 +214,7 @@ def grid_sample(op: Op, x: Array, grid: Array, *options: Any) -> Array:
     x, grid = widen(x), widen(grid)
     # The grid's coordinates start with the last axis.
     taps = [_grid_taps(grid[..., -1 - i], size, *options) for i, size in enumerate(x.shape[2:])]
-    batch, terms = on_axis(jnp.arange(len(x), dtype=np.int32), 0, grid.ndim - 1), []
+    batch, terms = on_axis(jnp.arange(x.shape[0], dtype=np.int32), 0, grid.ndim - 1), []
     for corner in itertools.product(*taps):
         at = x.at[batch, :, *(cast(position, np.int32) for position, _ in corner)]
         weight = functools.reduce(operator.mul, (weight for _, weight in corner))
@@ -201,7 +227,7 @@ OPS: Table = {
     "upsample_nearest1d upsample_nearest2d upsample_nearest3d": _nearest(0),
     "_upsample_nearest_exact1d _upsample_nearest_exact2d _upsample_nearest_exact3d": _nearest(0.5),
     "upsample_linear1d upsample_bilinear2d upsample_trilinear3d": _interpolation(_linear),
-    "upsample_bicubic2d": _interpolation(lambda axis: _cubic_taps(axis.centres())),
+    "upsample_bicubic2d": _interpolation(lambda axis: _cubic_taps(axis.centres(), axis.xp)),
     "_upsample_bilinear2d_aa": _antialiased(1, lambda d: np.maximum(1 - d, 0)),
     "_upsample_bicubic2d_aa": _antialiased(2, lambda d: _cubic(d, -0.5)),
     "_upsample_lanczos2d_aa": _antialiased(3, lambda d: np.sinc(d) * np.sinc(d / 3) * (d < 3)),

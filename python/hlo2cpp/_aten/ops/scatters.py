@@ -25,6 +25,7 @@ from hlo2cpp._aten.op import (
 )
 from hlo2cpp._aten.ops.gathers import element_subscripts, subscripts
 from hlo2cpp._aten.ops.pointwise import scaled
+from hlo2cpp._aten.sizes import is_fixed
 
 # For each of PyTorch's reductions, JAX's method and the value that it leaves alone.
 _REDUCTIONS = {
@@ -104,8 +105,11 @@ def _put_where(op: Op, x: Array, axis: int, mask: Array, values: Array, accumula
     mask = cast(mask, bool).ravel()
     if values.shape[axis] == 0:
         return x
-    if values.shape[axis] > 1:
-        values = jnp.take(values, lax.cumsum(cast(mask, np.int32)) - 1, axis)
+    if values.shape[axis] != 1:
+        positions = lax.cumsum(cast(mask, np.int32)) - 1
+        if not is_fixed(values.shape[axis]):  # There may be just one, for all.
+            positions = jnp.minimum(positions, values.shape[axis] - 1)
+        values = jnp.take(values, positions, axis)
     written = where(mask.reshape(-1, *[1] * after), rows + values if accumulate else values, rows)
     return written.reshape(x.shape)
 

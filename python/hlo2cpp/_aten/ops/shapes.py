@@ -9,6 +9,10 @@ import numpy as np
 from jax import Array, lax
 
 from hlo2cpp._aten.op import Entry, Ints, Op, Table, along, axes, cast, identity, plain, where
+from hlo2cpp._aten.sizes import Size, arrays_for, cut, is_at_most, is_fixed, is_size, larger, reshape, smaller
+
+# `x[1:]` ends at the greatest integer, which is too great to compute with.
+_PAST_ANY_END = 2**62
 
 
 def reinterpret(op: Op, x: Array, dtype: Any) -> Array:
@@ -25,19 +29,34 @@ def permute(op: Op, x: Array, dims: Ints) -> Array:
     return lax.transpose(x, [dim % x.ndim for dim in dims])
 
 
+def _edge(position: Size | None, size: Size, default: Size) -> Size:
+    """Where a slice starts or ends, as in Python."""
+    if position is None or (is_fixed(position) and position >= _PAST_ANY_END):
+        return default if position is None else size
+    if is_at_most(0, position):
+        return smaller(position, size)
+    # Whether it counts from the end may depend on the sizes, as in `x[-(n - 1):]`.
+    is_negative = smaller(larger(-position, 0), 1)
+    return smaller(larger(position + size * is_negative, 0), size)
+
+
 def slice_(op: Op, x: Array, dim: int, start: int | None, end: int | None, step: int) -> Array:
-    return lax.slice_in_dim(x, *slice(start, end, step).indices(x.shape[dim]), dim % x.ndim)
+    axis, size = dim % x.ndim, x.shape[dim]
+    start, end = _edge(start, size, 0), _edge(end, size, size)
+    return cut(x, axis, start, start + op.shape[axis] if step == 1 else larger(start, end), step)
 
 
 def select(op: Op, x: Array, dim: int, index: int | Array) -> Array:
-    if isinstance(index, int):
-        return lax.index_in_dim(x, index, dim % x.ndim)
+    if is_size(index):
+        start = index + x.shape[dim] if is_at_most(index, -1) else index
+        if is_at_most(0, start) or is_fixed(index):
+            return cut(x, dim % x.ndim, start, start + 1)
     return jnp.take(x, index, dim)
 
 
 def split(op: Op, x: Array, sizes: Ints, dim: int) -> list[Array]:
     edges = itertools.pairwise([0, *itertools.accumulate(sizes)])
-    return [lax.slice_in_dim(x, start, end, axis=dim % x.ndim) for start, end in edges]
+    return [cut(x, dim % x.ndim, start, end) for start, end in edges]
 
 
 def concatenate(op: Op, parts: Sequence[Array], dim: int) -> Array:
@@ -49,10 +68,10 @@ def slice_scatter(
     op: Op, x: Array, part: Array, dim: int, start: int | None, end: int | None, step: int
 ) -> Array:
     axis, part = dim % x.ndim, cast(part, x.dtype)
-    start = slice(start, end, step).indices(x.shape[axis])[0]
+    start = _edge(start, x.shape[axis], 0)
     if part.size == 0:
         return x
-    if step == 1:
+    if step == 1 and is_at_most(part.shape[axis], x.shape[axis]):
         return lax.dynamic_update_slice_in_dim(x, part, start, axis)
     padding = [(0, 0, 0)] * x.ndim
     padding[axis] = (start, x.shape[axis] - start - (part.shape[axis] - 1) * step - 1, step - 1)
@@ -65,7 +84,7 @@ def select_scatter(op: Op, x: Array, part: Array, dim: int, index: int | Array) 
 
 
 def diagonal_scatter(op: Op, x: Array, part: Array, offset: int, first: int, second: int) -> Array:
-    steps = np.arange(part.shape[-1])
+    steps = arrays_for(part.shape[-1]).arange(part.shape[-1])
     matrices = jnp.moveaxis(x, (first, second), (-2, -1))
     at = matrices.at[..., steps + max(-offset, 0), steps + max(offset, 0)]
     return jnp.moveaxis(at.set(cast(part, x.dtype)), (-2, -1), (first, second))
@@ -89,8 +108,9 @@ def roll(op: Op, x: Array, shifts: Ints, dims: Ints) -> Array:
     rolled = x if dims else x.ravel()
     for shift, dim in zip(shifts, dims or [0], strict=True):
         rolled, axis = along(rolled, dim)
-        cut = -shift % rolled.shape[axis]
-        rolled = lax.concatenate(jnp.split(rolled, [cut], axis)[::-1], axis)
+        size = rolled.shape[axis]
+        first = -shift % size
+        rolled = lax.concatenate([cut(rolled, axis, first, size), cut(rolled, axis, 0, first)], axis)
     return rolled.reshape(x.shape)
 
 
@@ -104,8 +124,18 @@ def pad_constant(op: Op, x: Array, padding: Ints, value: Any) -> Array:
     return lax.pad(x, cast(value, x.dtype), [(*pair, 0) for pair in _widths(x, padding)])
 
 
+def _read_beyond_edges(op: Op, x: Array, lows: Ints, mode: str) -> Array:
+    for axis, (low, size, count) in enumerate(zip(lows, x.shape, op.shape, strict=True)):
+        if (low, size) != (0, count):
+            at, last = jnp.arange(count) - low, size - 1
+            x = jnp.take(x, last - abs(last - abs(at)) if mode == "reflect" else at, axis, mode="clip")
+    return x
+
+
 def _pad_from_edges(mode: str) -> Entry:
     def entry(op: Op, x: Array, padding: Ints) -> Array:
+        if not is_fixed(*padding):
+            return _read_beyond_edges(op, x, [low for low, _ in _widths(x, padding)], mode)
         widths = np.array(_widths(x, padding))
         padded = jnp.pad(x, np.maximum(widths, 0), mode)
         return pad_constant(op, padded, [min(width, 0) for width in padding], 0)
@@ -121,7 +151,7 @@ OPS: Table = {
     "view.dtype view_copy.dtype": reinterpret,
     "view_as_real view_as_real_copy": plain(lambda z: jnp.stack([z.real, z.imag], -1)),
     "view_as_complex view_as_complex_copy": plain(lambda x: lax.complex(x[..., 0], x[..., 1])),
-    "view view_copy _unsafe_view": lambda op, x, shape: x.reshape(op.shape),
+    "view view_copy _unsafe_view": lambda op, x, shape: reshape(x, op.shape),
     "squeeze squeeze_copy unsqueeze unsqueeze_copy": identity,
     "expand expand_copy": lambda op, x, shape, *, implicit: jnp.broadcast_to(x, op.shape),
     "repeat": plain(jnp.tile),

@@ -7,6 +7,7 @@ import numpy as np
 from jax import Array, lax
 
 from hlo2cpp._aten.op import Entry, Op, Table, along, cast, is_float, where
+from hlo2cpp._aten.sizes import is_fixed
 
 Pair = tuple[Array, Array]
 
@@ -79,13 +80,21 @@ def _end_of_longest_run(rows: Array) -> Array:
 
 def bisect(rows: Array, values: Array, right: bool) -> Array:
     """Where each value belongs in the one row, or in its own. It probes where PyTorch does."""
-    low, high = jnp.zeros(values.shape, np.int32), jnp.full(values.shape, rows.shape[-1], np.int32)
-    for _ in range(rows.shape[-1].bit_length()):
+
+    def halve(_: object, bounds: Pair) -> Pair:
+        low, high = bounds
         middle = low + ((high - low) >> 1)
         probe = rows[middle] if rows.ndim == 1 else jnp.take_along_axis(rows, middle, -1)
         is_above = (low < high) & ~(probe > values if right else probe >= values)
-        low, high = where(is_above, middle + 1, low), where(is_above, high, middle)
-    return low
+        return where(is_above, middle + 1, low), where(is_above, high, middle)
+
+    size = rows.shape[-1]
+    bounds = jnp.zeros(values.shape, np.int32), jnp.full(values.shape, size, np.int32)
+    if not is_fixed(size):
+        return lax.fori_loop(0, 64 - lax.clz(cast(size, np.int64)), halve, bounds)[0]
+    for step in range(size.bit_length()):
+        bounds = halve(step, bounds)
+    return bounds[0]
 
 
 def search_sorted(
