@@ -80,6 +80,15 @@ TEST(PrepareSizes, ScalesOfGroupsArePackedWithTheirWeights) {
   EXPECT_EQ(FindAll(module, Opcode::kPack)[0]->Get<Packing>().narrow.value().group, 32);
 }
 
+TEST(PrepareSizes, AScaleOfEachFeatureIsFoldedIntoTheKernel) {
+  const Module module = Prepared("n <= 21", R"(ENTRY main {
+    x = f32[1,3,n + 2] parameter(0)  w = f32[5,3,3] constant({...})  scale = f32[5] constant({...})
+    y = convolution(x, w), dim_labels=bf0_oi0->bf0, window={size=3}
+    scales = f32[1,5,n] broadcast(scale), dimensions={1}  ROOT scaled = multiply(y, scales)
+  })");
+  EXPECT_TRUE(FindAll(module, Opcode::kMultiply).at(0)->shape.is_static());
+}
+
 TEST(PrepareSizes, ALongSumHasBlocksAndATail) {
   const Module module = Prepared("n <= 70001", R"(ENTRY main {
     x = s32[n] parameter(0)  seven = s32[] constant(7)

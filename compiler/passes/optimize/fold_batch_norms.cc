@@ -37,7 +37,7 @@ std::optional<Layer> Extended(Layer layer, const Instruction& op, size_t input,
   if (!commutes && !(input == 0 && (op.Is(Opcode::kSubtract) || op.Is(Opcode::kDivide))))
     return std::nullopt;
   const Instruction& other = *op.operand(1 - input);
-  if (!other.Is(Opcode::kBroadcast) || !constants.contains(&other) ||
+  if (!other.Is(Opcode::kBroadcast) || !constants.contains(other.operand(0)) ||
       other.dimensions() != Dims{layer.convolution->Get<ConvolutionDims>().output[1]})
     return std::nullopt;
   layer.steps.emplace_back(op.opcode, other.operand(0));
