@@ -97,6 +97,14 @@ TEST(PrepareSizes, ALongSumHasBlocksAndATail) {
   EXPECT_EQ(Count(module, Opcode::kReduce), 3U);
 }
 
+TEST(PrepareSizes, ASumOfLongRowsNeedsNoTail) {
+  const Module module = Prepared("n <= 61", R"(ENTRY main {
+    x = s32[n,1301] parameter(0)  seven = s32[] constant(7)
+    ROOT sum = reduce(x, seven), dimensions={0,1}, to_apply=add_s32
+  })");
+  EXPECT_EQ(Count(module, Opcode::kReduce), 2U);
+}
+
 TEST(PrepareSizes, ADeepProductIsCutIntoParts) {
   const Module module = Prepared("n <= 70001", R"(ENTRY main {
     x = f32[n,2] parameter(0)

@@ -26,7 +26,11 @@ std::optional<Blocks> PlanBlocks(const Shape& input, const Dims& dims) {
   if (terms < kMinSplitTerms) return std::nullopt;
   const int64_t dim = *llvm::find_if(dims, [&](int64_t each) { return sizes[each] > 1; });
   const int64_t best = std::max<int64_t>(kTermsPerBlock / (terms / sizes[dim]), 1);
-  for (int64_t size = best; 4 * size > 3 * best; --size) {
+  // A tail keeps the terms from sharing tiles with their sums. A length that is chosen at run time
+  // has
+  // few divisors, so shorter blocks are accepted to avoid one.
+  const int64_t too_short = input.dim(dim).is_static() ? 3 * best / 4 : best / 4;
+  for (int64_t size = best; size > too_short; --size) {
     if (IsMultiple(input.dim(dim), size)) return Blocks{dim, size};
   }
   return Blocks{dim, best};
