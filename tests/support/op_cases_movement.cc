@@ -19,6 +19,7 @@ out s32[3,5] pad(x, p), padding=1_0x-1_1_1 => 9 9 9 9 9 9 2 9 3 9 9 5 9 6 9
 out s32[2,3] copy(x) => 1 2 3 4 5 6
 out f32[2,3] iota(), iota_dimension=0 => 0 0 0 1 1 1
 out s32[] get-dimension-size(x), dimensions={1} => 3
+out s32[] size(), value={7} => 7
 
 case EmptyArrays 0
 def sum { a = f32[] parameter(0) b = f32[] parameter(1) r = f32[] add(a, b) }

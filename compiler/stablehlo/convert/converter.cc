@@ -60,10 +60,10 @@ bool Converter::IsIgnored(llvm::StringRef attribute) const {
 }
 
 void Converter::Blame(const Operation& op, llvm::StringRef source) {
-  if (std::exchange(has_blamed_, true)) return;
-  if (!source.empty()) {
+  const bool is_innermost = !std::exchange(has_blamed_, true);
+  if (!source.empty() && !std::exchange(has_cited_source_, true)) {
     errors_.AddNote(NoteAt(op.location, Compose(Quoted{op.name}, " comes from ", Quoted{source})));
-  } else if (op.location.line == 0) {  // There is no text to show.
+  } else if (is_innermost && op.location.line == 0) {  // There is no text to show.
     errors_.AddNote(NoteAt(op.location, Compose("in this ", Quoted{op.name})));
   }
 }

@@ -50,7 +50,7 @@ class Converter {
   FirstError& errors() { return errors_; }
   bool failed() const { return errors_.failed(); }
   bool IsIgnored(llvm::StringRef attribute) const;
-  // After an error, says which op it is about. Only the first call counts, which is the innermost.
+  // After an error, says which op it is about, and cites the innermost that has a source line.
   void Blame(const Operation& op, llvm::StringRef source);
 
   // `stem` is its name if its location gives none.
@@ -112,6 +112,7 @@ class Converter {
   SizeAssertionList assertions_;
   FirstError errors_;
   bool has_blamed_ = false;
+  bool has_cited_source_ = false;
   llvm::StringMap<int64_t> name_counts_;
   llvm::DenseMap<const Attribute*, std::shared_ptr<const Literal>> literals_;
   std::map<Specialization, Computation*> callees_;  // Null while one is being converted.

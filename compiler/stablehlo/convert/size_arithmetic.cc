@@ -72,6 +72,7 @@ std::optional<Extent> ApplyToPred(const Instruction& op, const Extents& x) {
   switch (op.opcode) {
     case Opcode::kAnd:     return LimitedProduct(x[0], x[1]);
     case Opcode::kCompare: return Indicator(op.Get<Comparison>().direction, x[0], x[1]);
+    case Opcode::kConvert: return Indicator(Direction::kNe, x[0], 0);
     case Opcode::kNot:     return 1 - x[0];
     case Opcode::kOr:      return Sum(x[0] + x[1], LimitedProduct(-x[0], x[1]));
     default:               return std::nullopt;
@@ -107,7 +108,7 @@ bool StaysPlain(const Instruction& op, const Extents& x, Extent result) {
       op.Is(Opcode::kAdd) || op.Is(Opcode::kSubtract) || op.Is(Opcode::kMultiply) ||
       op.Is(Opcode::kNegate) ||
       (op.Is(Opcode::kConvert) && BitWidth(op.type()) <= BitWidth(op.operand(0)->type()));
-  if (wraps_alike) return true;
+  if (wraps_alike) return result.is_static() || Magnitude(result) <= kLargeSize;
   for (const auto [value, operand] : llvm::zip(x, op.operands)) {
     if (!CannotOverflow(value, operand->type())) return false;
   }
@@ -209,8 +210,18 @@ std::optional<KnownArray> SizeArithmetic::OfElementwise(const Instruction& op) c
 
 bool SizeArithmetic::Compares(const Instruction& op, Direction direction, std::optional<Extent> lhs,
                               std::optional<Extent> rhs) const {
-  return op.Is(Opcode::kCompare) && op.Get<Comparison>().direction == direction && lhs && rhs &&
-         FindScalar(*op.operand(0)) == lhs && FindScalar(*op.operand(1)) == rhs;
+  const Instruction* pred = &op;
+  // JAX may write `p` as `convert(p != false)`.
+  if (pred->Is(Opcode::kConvert)) pred = pred->operand(0);
+  const auto matches = [&](Direction wanted, std::optional<Extent> a, std::optional<Extent> b) {
+    return pred->Is(Opcode::kCompare) && pred->Get<Comparison>().direction == wanted && a && b &&
+           FindScalar(*pred->operand(0)) == a && FindScalar(*pred->operand(1)) == b;
+  };
+  if (matches(direction, lhs, rhs)) return true;
+  if (!pred->Is(Opcode::kCompare) || !matches(Direction::kNe, FindScalar(*pred->operand(0)), 0))
+    return false;
+  pred = pred->operand(0);
+  return matches(direction, lhs, rhs);
 }
 
 // StableHLO's division rounds towards zero, so JAX writes `a // b` and `a % b` as
@@ -250,7 +261,7 @@ std::optional<KnownArray> SizeArithmetic::OfExtremum(const Instruction& select) 
   const Instruction& condition = *select.operand(0);
   const std::optional<Extent> a = FindScalar(*select.operand(1)),
                               b = FindScalar(*select.operand(2));
-  if (!FindScalar(condition)) return std::nullopt;
+  if (!condition.Is(Opcode::kCompare) || !FindScalar(condition)) return std::nullopt;
   const auto asks_if_less = [&](std::optional<Extent> x, std::optional<Extent> y) {
     return Compares(condition, Direction::kLt, x, y) || Compares(condition, Direction::kLe, x, y) ||
            Compares(condition, Direction::kGt, y, x) || Compares(condition, Direction::kGe, y, x);
@@ -259,9 +270,10 @@ std::optional<KnownArray> SizeArithmetic::OfExtremum(const Instruction& select) 
   const auto is_plain = [&](const Instruction* operand) {
     return Find(*operand)->is_plain && CannotOverflow(*FindScalar(*operand), operand->type());
   };
-  return KnownArray{
-      {asks_if_less(a, b) ? Min(*a, *b) : Max(*a, *b)},
-      select.type() != ElementType::kPred && llvm::all_of(condition.operands, is_plain)};
+  return KnownArray{{asks_if_less(a, b) ? Min(*a, *b) : Max(*a, *b)},
+                    select.type() != ElementType::kPred &&
+                        llvm::all_of(condition.operands, is_plain) &&
+                        llvm::all_of(llvm::drop_begin(select.operands), is_plain)};
 }
 
 Instruction* SizeArithmetic::Rebuild(Builder& builder, const Instruction& op) {
