@@ -141,7 +141,7 @@ std::vector<std::string> RowOf(const Verdict& verdict, size_t i) {
   return row;
 }
 
-void PrintText(const Verdict& verdict, const LibrarySizes& sizes) {
+void PrintErrors(const Verdict& verdict, const LibrarySizes& sizes) {
   llvm::raw_ostream& out = llvm::outs();
   const std::string inputs = verdict.inputs.empty() ? "random inputs" : Printable(verdict.inputs);
   out << (verdict.is_against_file ? "Against the results in " : "Against the interpreter, on ")
@@ -150,12 +150,18 @@ void PrintText(const Verdict& verdict, const LibrarySizes& sizes) {
       {"result", "shape", "largest error", "relative", "tolerance"}};
   for (size_t i = 0; i < verdict.results.size(); ++i) rows.push_back(RowOf(verdict, i));
   PrintTable(rows);
-  if (verdict.is_ok()) {
+}
+
+// Only the last verdict can be a failure.
+void PrintText(llvm::ArrayRef<Verdict> verdicts, const LibrarySizes& sizes) {
+  llvm::raw_ostream& out = llvm::outs();
+  for (const Verdict& verdict : verdicts) PrintErrors(verdict, sizes);
+  if (verdicts.back().is_ok()) {
     Highlighted(out, llvm::raw_ostream::GREEN) << "All results match.";
     out << '\n';
     return;
   }
-  for (const llvm::StringRef line : llvm::split(verdict.explanation, '\n'))
+  for (const llvm::StringRef line : llvm::split(verdicts.back().explanation, '\n'))
     out << Printable(line) << '\n';
 }
 
@@ -294,10 +300,9 @@ llvm::Error VerifyCommand::Execute(Library& library) const {
       if (!verdict) return verdict.takeError();
       if (!verdicts.emplace_back(std::move(*verdict)).is_ok()) break;
     }
-    const auto print_text = [&] {
-      for (const Verdict& verdict : verdicts) PrintText(verdict, function.sizes());
-    };
-    reports.Add(function.name(), print_text, [&] { return ToJson(verdicts, function.sizes()); });
+    reports.Add(
+        function.name(), [&] { PrintText(verdicts, function.sizes()); },
+        [&] { return ToJson(verdicts, function.sizes()); });
     results += verdicts.back().results.size();
     wrong += verdicts.back().wrong_results();
     unchecked += verdicts.back().unchecked_results();

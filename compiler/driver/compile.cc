@@ -55,8 +55,11 @@ llvm::Expected<Compilation> Compilation::Start(llvm::StringRef bytes, const Comp
   Input input{std::move(*module), {}, {}};
   for (const Extent variable : input.module.sizes)
     input.size_names.push_back(variable.variable_name().str());
-  if (llvm::Error error = ChooseSizes(options.sizes, input.module).moveInto(input.sizes))
-    return error;
+  if (llvm::Error error = ChooseSizes(options.sizes, input.module).moveInto(input.sizes)) {
+    Diagnostics diagnostics = DiagnosticsOf(std::move(error));
+    if (!name.empty()) diagnostics.push_back(NoteAt({}, "that is in the module '" + name + "'"));
+    return llvm::make_error<InputError>(std::move(diagnostics));
+  }
   Compilation compilation(std::make_shared<const Input>(std::move(input)), options,
                           std::move(name));
   compilation.DumpGraph("input");

@@ -217,7 +217,7 @@ class Instance:
 
     def _address(self, name: str) -> int | None:
         function = getattr(self._library, f"{self._prefix}_{name}", None)
-        return ctypes.cast(function, c_void_p).value
+        return None if function is None else ctypes.cast(function, c_void_p).value
 
     def _function(self, name: str, result: Any, *parameters: Any) -> Any:
         function = self._library[f"{self._prefix}_{name}"]

@@ -82,7 +82,8 @@ TEST_F(Sizes, VariablesOfOneNameAreOneAndShapeRulesRaiseTheirLeastValues) {
   ASSERT_EQ(Hlo2cpp("odd.hlo head.hlo -o m.cc --bound n=8,class=2"), 0) << Messages();
   EXPECT_THAT(Read("m.h"), AllOf(HasSubstr("  M_SIZE_N,\n  M_SIZE_CLASS_,\n  M_NUM_SIZES"),
                                  HasSubstr("#define M_LEAST_N 3\n"), HasSubstr("s32[2*n + 1]")));
-  EXPECT_THAT(Refusal("odd.hlo head.hlo -o m.cc --bound n=2,class=2"), HasSubstr("head.hlo"));
+  EXPECT_THAT(Refusal("odd.hlo head.hlo -o m.cc --bound n=2,class=2"),
+              AllOf(HasSubstr("breaks the assertion 3 <= n"), HasSubstr("the module 'head'")));
   Write("set_size.hlo", Read("odd.hlo"));
   EXPECT_THAT(Refusal("odd.hlo set_size.hlo -o m.cc --bound n=2"), HasSubstr("'SetSize'"));
 }

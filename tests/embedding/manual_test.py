@@ -1,4 +1,4 @@
-"""Follows the manual's pages on embedding, weights, state and sizes, in a folder with the modules."""
+"""Follows the manual on embedding, weights, state and sizes, in a folder that has the modules."""
 
 import os
 import re
