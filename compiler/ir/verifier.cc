@@ -132,9 +132,7 @@ struct Typing {
   bool operator()(const For& kind) const {
     return Has(0, 1) && (op.lanes || (kind.vectors == 1 && !kind.is_partial));
   }
-  bool operator()(const ParallelFor& kind) const {
-    return Has(0, 1) && kind.task_count.min() > 0 && kind.task_count.max() > 1;
-  }
+  bool operator()(const ParallelFor& kind) const { return Has(0, 1) && kind.task_count.max() > 1; }
   bool operator()(const While& kind) const {
     const auto breaks = [](const auto& each) { return each->template Is<BreakUnless>(); };
     return Has(0, 1) && (kind.trips || llvm::any_of(op.body(), breaks)) &&

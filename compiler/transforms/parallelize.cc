@@ -61,7 +61,7 @@ Extent CutIntoTasks(Function& kernel) {
     }
     kernel.body.push_back(std::move(op));
   }
-  return needed;
+  return needed.max() > 1 ? needed : task_count;
 }
 
 void ParallelizeIn(Function& caller, Block& block) {

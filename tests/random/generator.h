@@ -26,6 +26,9 @@ using Arrays = std::vector<Array>;
 std::string List(llvm::ArrayRef<int64_t> values);
 std::string SizeList(const Extents& sizes);
 std::string Term(Extent size);  // As it is written in a padding or a window.
+inline Extent Dilated(Extent size, int64_t step) {
+  return step == 1 ? size : Max((size - 1) * step + 1, 0);
+}
 Shape TupleOf(const Arrays& arrays);
 std::string ToApply(const std::string& opcode, const Array& x);
 

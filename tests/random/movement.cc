@@ -69,7 +69,7 @@ Array Generator::Pad(const Array& x) {
     const int64_t interior = is_padded ? Any<int64_t>({0, 0, 1, 2}) : 0;
     if (is_padded && has_variables_ && Below(3) == 0) low = Any(sizes_) - 1;
     padding.push_back(Term(low) + "_" + to_string(high) + "_" + to_string(interior));
-    size += low + high + (size - 1) * interior;
+    size = low + Dilated(size, interior + 1) + high;
   }
   return Add(x.shape.WithDims(dims), "pad", {x, Constant(x.shape.type(), 3)},
              "padding=" + llvm::join(padding, "x"));

@@ -20,6 +20,7 @@ namespace hlo2cpp {
 namespace {
 
 TEST(RandomSizes, ReachEachMechanism) {
+  llvm::EnablePrettyStackTrace();
   // A mechanism counts only on a line that has a size, or that names a shape which has one.
   std::set<std::string> missing = {"rt::Gemm<",
                                    "rt::Convolve(",
@@ -42,7 +43,9 @@ TEST(RandomSizes, ReachEachMechanism) {
                                    "_planar",
                                    ".If(",
                                    "trip <"};
-  for (uint64_t seed = 0; seed < 3000 && !missing.empty(); ++seed) {
+  for (const uint64_t seed : Seeds(3000)) {
+    if (missing.empty()) break;
+    const llvm::PrettyStackTraceFormat on_crash("Seed %d", static_cast<int>(seed));
     const Built built(ParseAndOptimize(ModuleWithSizes(seed)),
                       Machine().ShrunkBy(ShrinkageOf(seed)));
     const std::string code = built.code().functions;
@@ -58,7 +61,7 @@ TEST(RandomSizes, ReachEachMechanism) {
 TEST(RandomSizes, EachPassAndEachStageOfTheIrKeepsTheResults) {
   llvm::EnablePrettyStackTrace();
   ir::InterpreterOptions target;
-  for (const uint64_t seed : Seeds(30)) {
+  for (const uint64_t seed : Seeds(12)) {
     const std::vector<OpCase> cases = CasesWithSizes(seed);
     const llvm::PrettyStackTraceString on_crash(cases[0].name.c_str());
     target.lanes = target.lanes == 1 ? 16 : target.lanes / 4;

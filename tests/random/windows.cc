@@ -12,9 +12,8 @@ namespace {
 
 // How many times the window fits.
 Extent Places(const WindowDim& window, Extent size) {
-  const Extent padded = (size - 1) * window.base_dilation + 1 + window.pad_low + window.pad_high;
-  return Max(FloorDiv(padded - (window.size - 1) * window.window_dilation - 1, window.stride) + 1,
-             0);
+  const Extent padded = Dilated(size, window.base_dilation) + window.pad_low + window.pad_high;
+  return Max(FloorDiv(padded - Dilated(window.size, window.window_dilation), window.stride) + 1, 0);
 }
 
 std::string Attribute(llvm::ArrayRef<WindowDim> window) {
