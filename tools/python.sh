@@ -6,7 +6,8 @@
 #   oldest, newest           run the tests that belong to that environment
 #   oldest, newest ARG...    run pytest there
 #   build-smollm PRECISION   only build that example
-#   python, gpt2, smollm     as for ./dev
+#   python, gpt2, minilm,
+#   smollm                   as for ./dev
 set -euo pipefail
 cd "$(dirname "$0")/.."
 
@@ -60,6 +61,11 @@ build_example() {
   environment examples 11 "${EXAMPLES[@]}"
   [[ $2/decode.hlo -nt examples/$1/export.py ]] ||
     build/python/examples/bin/python "examples/$1/export.py" "${@:2}"
+  build_exported "$1" "$2"
+}
+
+# build_exported NAME FOLDER
+build_exported() {
   cmake -S "examples/$1" -B "$2" -G Ninja -DHLO2CPP_EXECUTABLE="$HLO2CPP_EXECUTABLE" >&2
   cmake --build "$2" >&2
 }
@@ -85,6 +91,7 @@ case $command in
       pytest_in newest tests/python tests/pytorch tests/aten
       pytest_in newest tests/jax_sweep --every 3
       build/python/newest/bin/python tests/aten/sweep.py --every 15
+      build/python/newest/bin/python tests/aten/sweep.py --every 29 --samples 1 --dynamic
     fi
     ;;
   python)
@@ -94,6 +101,13 @@ case $command in
   gpt2)
     build_example gpt2 build/gpt2
     build/gpt2/generate build/gpt2 "$@"
+    ;;
+  minilm)
+    install_newest
+    [[ build/minilm/minilm.hlo -nt examples/minilm/export.py ]] ||
+      build/python/newest/bin/python examples/minilm/export.py build/minilm
+    build_exported minilm build/minilm
+    build/minilm/embed build/minilm "$@"
     ;;
   build-smollm | smollm)
     build_example smollm "build/smollm/${1:-}" "$@"

@@ -10,7 +10,7 @@ import numpy as np
 import torch
 from torch import nn
 
-BLOCK, CHANNELS, FRAMES = 32, 6, 1024
+CHANNELS, FRAMES = 6, 1024
 HERE = Path(__file__).parent
 
 
@@ -45,7 +45,13 @@ class Amplifier(nn.Module):
 if __name__ == "__main__":
     torch.manual_seed(0)
     amplifier = Amplifier().eval()
-    hlo2cpp.export(amplifier, torch.rand(BLOCK), path=HERE / "amplifier.hlo", donate="sound")
+    hlo2cpp.export(
+        amplifier,
+        torch.rand(32),
+        dynamic_shapes={"sound": {0: torch.export.Dim("frames")}},
+        donate="sound",
+        path=HERE / "amplifier.hlo",
+    )
     (HERE / "amplifier.npz").unlink()
     chirp = torch.sin(torch.arange(FRAMES) ** 2 / 4096)
     with torch.no_grad():

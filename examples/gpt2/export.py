@@ -14,7 +14,6 @@ from safetensors.numpy import load_file
 
 MODEL = "distilbert/distilgpt2"
 CONTEXT = 256  # The most tokens of prompt and continuation together. The model allows 1024.
-CHUNK = 32  # The tokens of a prompt that are read at once.
 
 Weights = dict[str, jax.Array]
 
@@ -31,7 +30,7 @@ def layer_norm(weights: Weights, name: str, x: jax.Array) -> jax.Array:
 def attend(weights: Weights, tokens: jax.Array, position: jax.Array, cache: jax.Array) -> Any:
     """The tokens' features, and the cache: [layer, key or value, head, position, :]."""
     layers, _, heads, context, depth = cache.shape
-    positions = position + jnp.arange(len(tokens))
+    positions = position + jnp.arange(tokens.size)
     is_visible = jnp.arange(context) <= positions[:, None]
     x = weights["transformer.wte.weight"][tokens] + weights["transformer.wpe.weight"][positions]
     for layer in range(layers):
@@ -51,7 +50,7 @@ def attend(weights: Weights, tokens: jax.Array, position: jax.Array, cache: jax.
 
 
 def prefill(weights: Weights, tokens: jax.Array, position: jax.Array, cache: jax.Array) -> Any:
-    """Reads a chunk of the prompt. Whatever pads its end is overwritten before it is seen."""
+    """Reads a prompt of any length."""
     return {"cache": attend(weights, tokens, position, cache)[1]}
 
 
@@ -78,8 +77,9 @@ def export(folder: Path) -> None:
     (folder / "vocabulary.txt").write_text("\n".join(sorted(ids, key=ids.get)), "utf-8")
     weights, cache = download()
     empty = jax.ShapeDtypeStruct(cache.shape, cache.dtype)
+    length = jax.export.symbolic_shape("length", constraints=[f"length <= {CONTEXT}"])
     functions = {
-        "prefill": (prefill, weights, jnp.zeros(CHUNK, jnp.int32), 0, empty),
+        "prefill": (prefill, weights, jax.ShapeDtypeStruct(length, jnp.int32), 0, empty),
         "decode": (decode, weights, 0, 0, empty),
     }
     weights_path = folder / "gpt2.safetensors"

@@ -28,14 +28,9 @@ class Decoder {
 
   static size_t context() { return gpt2_state_info(GPT2_STATE_CACHE)->dims[3]; }
 
-  // Reads the start of a text, a chunk at a time.
+  // Reads the start of a text in one call, which takes its length from the tokens.
   void Prefill(const int32_t* tokens, size_t count) {
-    gpt2::OwnedPrefillArgs chunk;
-    for (size_t done = 0; done < count; done += chunk.tokens.size()) {
-      std::copy_n(tokens + done, std::min(count - done, chunk.tokens.size()), chunk.tokens.begin());
-      chunk.position = static_cast<int32_t>(done);
-      Check(model_.Prefill(chunk, {}));
-    }
+    if (count > 0) Check(model_.Prefill({.tokens = {tokens, count}, .position = 0}, {}));
     position_ = static_cast<int32_t>(count);
   }
 

@@ -14,7 +14,7 @@ pkg_check_modules(pcre2 REQUIRED IMPORTED_TARGET libpcre2-8)
 
 # No value is infinite or NaN, so attention need not read the part of the cache that is still empty.
 add_hlo_library(smollm ${PROJECT_BINARY_DIR}/prefill.hlo ${PROJECT_BINARY_DIR}/decode.hlo
-  BIND weights* STATE cache FAST_MATH)
+  BIND weights* STATE cache BOUNDS length=2048 FAST_MATH)
 add_library(tokenizer ../gpt2/tokenizer.cc)
 target_include_directories(tokenizer PUBLIC ../gpt2)
 target_compile_options(tokenizer PUBLIC -O2 -Wall -Wextra)

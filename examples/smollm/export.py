@@ -15,7 +15,6 @@ from safetensors.flax import load_file, save_file
 MODEL = "HuggingFaceTB/SmolLM2-135M-Instruct"
 PRECISIONS = ("bf16", "int8", "int4")
 CONTEXT = 2048  # The most tokens of a conversation. The model allows 8192.
-CHUNK = 64  # The tokens of a prompt that are read at once.
 GROUP = 32  # The neighbours in a row that share a scale.
 EMBEDDING = "model.embed_tokens"
 
@@ -24,7 +23,7 @@ Weights = dict[str, jax.Array]
 
 def to_int8(matrix: jax.Array, scale_type: Any = jnp.float16) -> tuple[jax.Array, jax.Array]:
     """With a scale for each group that takes its largest magnitude to 127."""
-    groups = matrix.reshape(len(matrix), -1, GROUP)
+    groups = matrix.reshape(matrix.shape[0], -1, GROUP)
     scales = (jnp.abs(groups).max(-1, keepdims=True) / 127).astype(scale_type)
     return jnp.round(groups / jnp.where(scales == 0, 1, scales)).astype(jnp.int8), scales[..., 0]
 
@@ -55,7 +54,7 @@ def widen(stored: jax.Array, scales: jax.Array | None) -> jax.Array:
     if stored.dtype == jnp.uint8:
         stored = jnp.concatenate([stored & 15, stored >> 4], -1).astype(jnp.int8) - 8
     wide = stored.astype(jnp.float32)
-    return wide if scales is None else (wide * scales[..., None]).reshape(len(wide), -1)
+    return wide if scales is None else (wide * scales[..., None]).reshape(wide.shape[0], -1)
 
 
 def linear(weights: Weights, name: str, x: jax.Array) -> jax.Array:
@@ -80,7 +79,8 @@ def rotate(x: jax.Array, positions: jax.Array) -> jax.Array:
 def attend(weights: Weights, tokens: jax.Array, position: jax.Array, cache: jax.Array) -> Any:
     """The tokens' features, and the cache: [layer, key or value, head, position, :]."""
     layers, _, heads, context, depth = cache.shape
-    positions = position + jnp.arange(len(tokens))
+    length = tokens.size
+    positions = position + jnp.arange(length)
     is_visible = jnp.arange(context) <= positions[:, None]
     scales = weights.get(f"{EMBEDDING}.scales")
     x = widen(weights[f"{EMBEDDING}.weight"][tokens], None if scales is None else scales[tokens])
@@ -88,13 +88,13 @@ def attend(weights: Weights, tokens: jax.Array, position: jax.Array, cache: jax.
         block = f"model.layers.{layer}"
         normal = rms_norm(weights, f"{block}.input_layernorm", x)
         q, k, v = (
-            linear(weights, f"{block}.self_attn.{each}_proj", normal).reshape(len(x), -1, depth)
+            linear(weights, f"{block}.self_attn.{each}_proj", normal).reshape(length, -1, depth)
             for each in "qkv"
         )
         rows = jnp.stack([rotate(k, positions), v]).transpose(0, 2, 1, 3).astype(cache.dtype)
         cache = jax.lax.dynamic_update_slice(cache, rows[None], (layer, 0, 0, position, 0))
         keys, values = cache[layer].astype(jnp.float32)
-        queries = rotate(q, positions).reshape(len(x), heads, -1, depth).transpose(1, 2, 0, 3)
+        queries = rotate(q, positions).reshape(length, heads, -1, depth).transpose(1, 2, 0, 3)
         scores = jnp.einsum("hgtd,hpd->hgtp", queries, keys) * depth**-0.5
         attention = jax.nn.softmax(jnp.where(is_visible, scores, -1e30))
         attended = jnp.einsum("hgtp,hpd->hgtd", attention, values).transpose(2, 0, 1, 3)
@@ -107,7 +107,7 @@ def attend(weights: Weights, tokens: jax.Array, position: jax.Array, cache: jax.
 
 
 def prefill(weights: Weights, tokens: jax.Array, position: jax.Array, cache: jax.Array) -> Any:
-    """Reads a chunk of a prompt. Whatever pads its end is overwritten before it is seen."""
+    """Reads a prompt of any length."""
     return {"cache": attend(weights, tokens, position, cache)[1]}
 
 
@@ -141,8 +141,9 @@ def export(folder: Path, precision: str) -> None:
     sizes = config["num_hidden_layers"], 2, config["num_key_value_heads"], CONTEXT, depth
     cache = jax.ShapeDtypeStruct(sizes, jnp.float16)
     shapes = {name: jax.ShapeDtypeStruct(each.shape, each.dtype) for name, each in weights.items()}
+    length = jax.export.symbolic_shape("length", constraints=[f"length <= {CONTEXT}"])
     functions = {
-        "prefill": (prefill, shapes, jnp.zeros(CHUNK, jnp.int32), 0, cache),
+        "prefill": (prefill, shapes, jax.ShapeDtypeStruct(length, jnp.int32), 0, cache),
         "decode": (decode, shapes, 0, 0, cache),
     }
     hlo2cpp.export(functions, path=folder)

@@ -2,7 +2,6 @@
 #ifndef HLO2CPP_EXAMPLES_SMOLLM_READER_H_
 #define HLO2CPP_EXAMPLES_SMOLLM_READER_H_
 
-#include <algorithm>
 #include <cstddef>
 #include <cstdint>
 #include <memory>
@@ -22,26 +21,20 @@ class Reader {
 
   void Restart() { position_ = 0; }
 
-  // Reads tokens a chunk at a time, without scoring what follows.
+  // Reads one or more tokens in one call, without scoring what follows.
   void Skim(const std::vector<int32_t>& tokens) {
-    smollm::OwnedPrefillArgs chunk;
-    for (size_t done = 0; done < tokens.size(); done += chunk.tokens.size()) {
-      const size_t count = std::min(tokens.size() - done, chunk.tokens.size());
-      std::copy_n(&tokens[done], count, chunk.tokens.begin());
-      chunk.position = Advance(count, chunk.tokens.size());
-      Check(model_.Prefill(chunk, {}));
-    }
+    Check(model_.Prefill({.tokens = tokens, .position = Advance(tokens.size())}, {}));
   }
 
   // Reads one token, and returns the logit of each that could follow.
   const auto& Read(int32_t token) {
-    Check(model_.Decode({.token = token, .position = Advance(1, 1)}, *results_));
+    Check(model_.Decode({.token = token, .position = Advance(1)}, *results_));
     return results_->logits;
   }
 
  private:
-  int32_t Advance(size_t count, size_t room) {
-    if (position_ + room > static_cast<size_t>(smollm_state_info(SMOLLM_STATE_CACHE)->dims[3]))
+  int32_t Advance(size_t count) {
+    if (position_ + count > static_cast<size_t>(smollm_state_info(SMOLLM_STATE_CACHE)->dims[3]))
       throw std::runtime_error("the text is longer than the model's context");
     position_ += count;
     return static_cast<int32_t>(position_ - count);

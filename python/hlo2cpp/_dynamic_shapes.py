@@ -31,7 +31,7 @@ def is_symbolic(shape: Shape) -> bool:
 
 
 def of_jax_leaves(call: Call, dynamic_shapes: Any) -> list[Shape | None]:
-    """For each leaf of the arguments. As in `jax.export.symbolic_args_specs`, one may serve many."""
+    """For each leaf of the arguments. As in JAX, one shape may serve a whole pytree."""
     given = []
     specs = by_argument(call, dynamic_shapes)
     for name, example, spec in zip(call.arg_names, call.args, specs, strict=True):
@@ -64,7 +64,7 @@ def _shape(name: str, example: Any, spec: Any, scope: Any) -> Shape | None:
         raise TypeError(f"dynamic_shapes has {spec!r} for '{name}', and not a shape such as 'n, _'")
     actual = tuple(getattr(example, "shape", ()))
     try:
-        shape = spec
+        shape: Any = spec
         if isinstance(spec, str):
             shape = jax.export.symbolic_shape(spec, like=actual, scope=scope)
     except (ValueError, IndexError) as error:

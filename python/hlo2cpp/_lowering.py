@@ -64,9 +64,14 @@ class FlatFunction:
     def _serialize(self) -> bytes:
         try:
             exported = self._exported
-        except NotImplementedError as error:
+        except RuntimeError as error:
             if self._is_symbolic:
-                raise ValueError(f"JAX cannot export this with symbolic shapes: {error}") from error
+                raise ValueError(
+                    "JAX cannot export this with symbolic shapes, as with any callback or print: "
+                    f"{error}"
+                ) from error
+            if not isinstance(error, NotImplementedError):
+                raise
             # JAX exports no function with a callback, which the program may yet drop. Outside an
             # export, it would turn large constants into hidden arguments.
             with _setting("jax_embedded_constants_max_bytes", 2**62):

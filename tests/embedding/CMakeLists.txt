@@ -45,7 +45,8 @@ endif()
 
 add_strict_model(routines routines.hlo 20 DISPATCH NONE HLO2CPP_OPTIONS --bind=w,filter)
 add_strict_model(threadless ../interface/wide.hlo 23 DISPATCH NONE NO_THREADS)
-add_strict_model(streaming ${PROJECT_SOURCE_DIR}/examples/amplifier/amplifier.hlo 17 DISPATCH NONE)
+add_strict_model(streaming ${PROJECT_SOURCE_DIR}/examples/amplifier/amplifier.hlo 17 DISPATCH NONE
+  BOUNDS frames=32)
 add_embedding_test(real_time_test SOURCES real_time_test.cc
   MODELS routines sized streaming threadless ${CMAKE_DL_LIBS})
 target_include_directories(real_time_test PRIVATE ${PROJECT_SOURCE_DIR})

@@ -267,8 +267,6 @@ def test_an_export_for_several_platforms_gives_that_for_the_cpu(module, platform
 def test_symbolic_shapes_take_those_of_the_examples(module: Path) -> None:
     shape = jax.ShapeDtypeStruct(jax.export.symbolic_shape("n"), np.float32)
     artefact = jax.export.export(jax.jit(lambda x: jnp.tile(x, 2) / x.size))(shape)
-    with pytest.raises(ValueError, match="symbolic shapes"):
-        hlo2cpp.export(artefact, path=module)
     hlo2cpp.export(artefact, X * 3, path=module)
     assert signature(module)[0] == "ARG_X"
     assert saved(module)["results/result"] == [0, 1, 2, 0, 1, 2]

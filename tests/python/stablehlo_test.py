@@ -60,11 +60,12 @@ def test_every_form_has_the_interface_and_the_values_of_the_function() -> None:
             np.testing.assert_allclose(got, want, rtol=1e-5, err_msg=name)
 
 
-def test_symbolic_shapes_are_refused_by_name() -> None:
+def test_symbolic_shapes_keep_their_variables_and_take_no_examples() -> None:
     shape = jax.ShapeDtypeStruct(jax.export.symbolic_shape("n"), np.float32)
     exported = jax.export.export(jax.jit(lambda samples: -samples))(shape)
-    with pytest.raises(hlo2cpp.CompileError, match=r"(?s)dynamic shapes.*argument 'samples'"):
-        Module(bytes(exported.serialize())).hlo()
+    assert "f32[n]" in Module(bytes(exported.serialize())).hlo()
+    with pytest.raises(ValueError, match="examples need a module of arrays with static shapes"):
+        hlo2cpp.compile(exported.mlir_module(), X, bounds={"n": 9})
 
 
 def test_a_function_with_a_callback_keeps_its_large_constants(tmp_path: Path) -> None:

@@ -83,23 +83,47 @@ CASES = {
     "max pool": (nn.MaxPool2d(3, 2, 1, return_indices=True, ceil_mode=True), 1, [1, 2, N, M]),
     "average pool": (nn.AvgPool2d(3, 2, 1, count_include_pad=False), 1, [1, 2, N, M]),
     "adaptive pool": (nn.AdaptiveAvgPool2d((3, 1)), 1, [1, 2, N, M]),
-    "global pools": (lambda x: (F.adaptive_avg_pool1d(x, 1), F.adaptive_max_pool1d(x, 2)), 1, [2, 3, N]),
-    "pools over all": (lambda x: (F.avg_pool2d(x, x.shape[2:]), F.max_pool1d(x[0], x.size(3))), 1, [1, 2, N, M]),
+    "global pools": (
+        lambda x: (F.adaptive_avg_pool1d(x, 1), F.adaptive_max_pool1d(x, 2)),
+        1,
+        [2, 3, N],
+    ),
+    "pools over all": (
+        lambda x: (F.avg_pool2d(x, x.shape[2:]), F.max_pool1d(x[0], x.size(3))),
+        1,
+        [1, 2, N, M],
+    ),
     "nearest": (resize("nearest", scale_factor=(2, 2.25)), 1, [1, 2, N, M]),
     "bilinear": (resize("bilinear", scale_factor=1.25), 1, [1, 2, N, M]),
     "bicubic": (resize("bicubic", size=(4, 3), align_corners=True), 1, [1, 2, N, M]),
+    "flattened features": (
+        lambda x: (F.max_pool2d(x, 3, 1).flatten(2).softmax(-1), F.unfold(x, 2)),
+        3,
+        [1, 2, N, N + 1],
+    ),
+    "diagonal": (lambda x: (x.diagonal(), x.tril().sum(0)), 1, [N, M]),
     "pixel shuffle": (nn.PixelShuffle(2), 1, [1, 4, N, M]),
     "edges": (lambda x: (F.pad(x, (2, 1), "reflect"), F.pad(x, (1, 3), "replicate")), 3, [2, N]),
     "padded to a multiple": (padded_to_a_multiple, 1, [2, N]),
     "differences": (lambda x: (x[1:] - x[:-1], x[::2], x[-3:], x[:4], x[-1]), 1, [N, 3]),
     "halves": (lambda x: (x[: x.shape[0] // 2], x[x.shape[0] // 2 :].sum(0)), 1, [N, 3]),
     "written in parts": (written_in_parts, 1, [N, 3]),
-    "joined": (lambda x, y: torch.cat([x, y, x]).roll(2, 0).flip(0).repeat(2, 1), 1, [N, 2], [M, 2]),
+    "joined": (
+        lambda x, y: torch.cat([x, y, x]).roll(2, 0).flip(0).repeat(2, 1),
+        1,
+        [N, 2],
+        [M, 2],
+    ),
     "arithmetic on sizes": (arithmetic_on_sizes, 1, [N]),
     "reductions": (lambda x: (x.mean(0), x.var(0, correction=0), x.max(1), x.cumsum(0)), 1, [N, M]),
     "ordering": (lambda x: (x.sort(0, descending=True), x.topk(2, 0), x.median(0)), 2, [N, 3]),
     "searching": (lambda x, y: torch.searchsorted(x.sort().values, y), 1, [N], [M]),
-    "indexing": (lambda x, y: (x[y.argmax(1)], x.index_add(0, y.argmin(1), y @ x)), 1, [N, 3], [M, N]),
+    "indexing": (
+        lambda x, y: (x[y.argmax(1)], x.index_add(0, y.argmin(1), y @ x)),
+        1,
+        [N, 3],
+        [M, N],
+    ),
     "distances": (lambda x, y: ((x[:, None] - y).norm(dim=-1), x @ y.T), 1, [N, 3], [M, 3]),
     "spectrogram": (spectrogram, 5, [N]),
     "batch of solves": (lambda a: torch.linalg.inv(a @ a.mT + torch.eye(3)), 1, [N, 3, 3]),
@@ -108,7 +132,10 @@ CASES = {
 
 
 def inputs_at(shapes, n, m):
-    return [torch.randn([{"n": n, "m": m}.get(getattr(s, "__name__", ""), s) for s in shape]) for shape in shapes]
+    values = {"n": n, "n + 1": n + 1, "m": m}
+    return [
+        torch.randn([values.get(getattr(s, "__name__", s), s) for s in each]) for each in shapes
+    ]
 
 
 @pytest.mark.parametrize("name", CASES)
@@ -118,11 +145,13 @@ def test_one_translation_serves_every_size(name, monkeypatch):
     runners = []
     with_xla = _lowering.FlatFunction.with_xla
     monkeypatch.setattr(
-        _lowering.FlatFunction, "with_xla", lambda self: runners.append(with_xla(self)) or runners[0]
+        _lowering.FlatFunction,
+        "with_xla",
+        lambda self: runners.append(with_xla(self)) or runners[0],
     )
     options = Options(dynamic_shapes=shapes)
     program = lower(model, tuple(inputs_at(shapes, 7, 5)), {}, options)
-    #program.module.hlo()
+    program.module.hlo()
     program.evaluate()
     for n, m in (least, 2), (least + 1, 1), (18, 11):
         inputs = inputs_at(shapes, n, m)

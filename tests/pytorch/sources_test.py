@@ -120,6 +120,7 @@ def test_methods_and_closures_bring_their_modules(export):
         assert name in load_file("m.safetensors")
 
 
+@pytest.mark.filterwarnings("ignore:the program's dynamic sizes")
 def test_an_exported_program_takes_the_sizes_of_the_examples(export):
     module = Tagger().eval()
     sizes = {"tokens": {0: torch.export.Dim("n")}, "bias": None}

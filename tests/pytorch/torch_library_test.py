@@ -87,3 +87,8 @@ def test_the_recipe_for_a_static_cache_chooses_the_tokens_of_generate():
     assert scope["tokens"] == expected and len(set(expected)) > 3
     scope["fast"].reset_state()
     assert scope["fast"].prefill(prompt).argmax() == expected[0]
+    for length in 1, 12:
+        scope["fast"].reset_state()
+        text = torch.tensor([[*prompt[0], *expected][:length]])
+        want = model(text).logits[0, -1].detach()
+        np.testing.assert_allclose(scope["fast"].prefill(text), want, rtol=1e-3, atol=1e-3)

@@ -50,7 +50,9 @@ def gpt2() -> Path:
     [
         "Once upon a time, there was a",
         "In 1969, they'd said:  \"it's 3.14159!\"\n\n\tSo we'll",
-        "A prompt of more than one chunk is read in several. " * 4,
+        "Hello",
+        "Hello there",
+        "A long prompt is read in one call, like a short one. " * 12,
         "Naïve café—Ελλάδα, 東京 and 🙂 are",
     ],
 )

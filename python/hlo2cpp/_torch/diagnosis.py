@@ -14,7 +14,7 @@ from torch.utils import _pytree as pytree
 from hlo2cpp import _aten
 from hlo2cpp._aten import table
 from hlo2cpp._torch import comparison
-from hlo2cpp._torch.capture import Capture
+from hlo2cpp._torch.capture import Capture, stored_tensors
 from hlo2cpp._values import to_numpy
 
 # The results that have several right values: the order of ties, signs, and uninitialised memory.
@@ -69,9 +69,9 @@ def run_exactly(module: GraphModule, inputs: Sequence[torch.Tensor]) -> list[np.
 
 def first_changed_op(capture: Capture, inputs: Sequence[torch.Tensor]) -> str | None:
     """The first of the model's ops for which PyTorch's own decomposition gives other results."""
-    whole, parts = _Recorder(capture.exported.module()), _Recorder(capture.program.graph_module)
+    whole, parts = _Recorder(capture.exported.graph_module), _Recorder(capture.program.graph_module)
     with torch.random.fork_rng(devices=[]):
-        whole.run(*inputs, enable_io_processing=False)
+        whole.run(*stored_tensors(capture.exported), *inputs)
     with torch.random.fork_rng(devices=[]):
         parts.run(*capture.stored, *inputs)
     last = {

@@ -63,7 +63,11 @@ def declared(source: Any, model: Model, options: Options) -> Dimensions:
     fixed = dict.fromkeys(roles.frozen, "frozen") | dict.fromkeys(roles.kept, "state")
     if isinstance(source, ExportedProgram) and options.keeps_own_sizes:
         dynamic_shapes = _of_program(source, model)
-    elif isinstance(source, ExportedProgram) and dynamic_shapes is None and _has_dynamic_sizes(source):
+    elif (
+        isinstance(source, ExportedProgram)
+        and dynamic_shapes is None
+        and _has_dynamic_sizes(source)
+    ):
         warnings.warn(
             "the program's dynamic sizes become those of the examples; to keep them, pass "
             "dynamic_shapes=True",
@@ -131,10 +135,13 @@ def _root(program: ExportedProgram, size: Any, symbol: sympy.Symbol, default: st
     sources = environment.var_to_sources.get(symbol, ())
     names = [getattr(source, "name", None) for source in sources]
     names = [environment.source_name_to_debug_name.get(n() if callable(n) else n, n) for n in names]
-    name = next((n for n in names if isinstance(n, str) and n.isidentifier() and n != str(symbol)), None)
+    name = next(
+        (n for n in names if isinstance(n, str) and n.isidentifier() and n != str(symbol)), None
+    )
     limits = program.range_constraints[symbol]
     # PyTorch puts 2 for a least size that it was not told, and runs the program at 1 all the same.
-    least = 1 if name is None and limits.lower == 2 else int(limits.lower)
+    was_told = name is not None and symbols.expression_of(size) == symbol
+    least = 1 if limits.lower == 2 and not was_told else int(limits.lower)
     most = int(limits.upper) if limits.upper < sys.maxsize - 1 else None
     return Dim(name or default, min=least, max=most)
 
@@ -148,7 +155,9 @@ def _by_leaf(model: Model, dynamic_shapes: Any) -> Iterator[tuple[Tree, Any]]:
     if isinstance(dynamic_shapes, torch.export.AdditionalInputs):
         raise TypeError("dynamic_shapes takes no AdditionalInputs: give it Dims, which have names")
     by_argument = _dynamic_shapes.by_argument(model.call, dynamic_shapes)
-    return (pair for each in zip(model.arguments, by_argument, strict=True) for pair in _spread(*each))
+    return (
+        pair for each in zip(model.arguments, by_argument, strict=True) for pair in _spread(*each)
+    )
 
 
 def _spread(tree: Tree, given: Any) -> Iterator[tuple[Tree, Any]]:
@@ -213,10 +222,14 @@ def _add(found: Dimensions, dim: Any, leaf: Tree, axis: int) -> sympy.Expr | Non
     variable = Variable(kind, max(root.min or 1, 1), most, int(value))
     if not variable.least <= value <= (most or value):
         limits = f"from {variable.least} to {most}" if most else f"from {variable.least} up"
-        raise ValueError(f"{place} is {size} in the example, but is {expression} for a whole {name} {limits}")
+        raise ValueError(
+            f"{place} is {size} in the example, but is {expression} for a whole {name} {limits}"
+        )
     known = found.variables.setdefault(symbol, variable)
     if known.example != variable.example:
-        raise ValueError(f"{place} makes {name} {value}, but another example made it {known.example}")
+        raise ValueError(
+            f"{place} makes {name} {value}, but another example made it {known.example}"
+        )
     if known != variable or (known is not variable and hint):
         raise ValueError(f"two different sizes have the name '{name}'")
     return expression

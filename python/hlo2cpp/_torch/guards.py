@@ -46,7 +46,9 @@ class Tracing:
 
     def examples(self, tensors: Sequence[torch.Tensor]) -> tuple[torch.Tensor, ...]:
         """No variable is 1 in them, or PyTorch would take the ways that suit only that."""
-        point = {s: max(v.example, min(2, v.most or 2)) for s, v in self._dimensions.variables.items()}
+        point = {
+            s: max(v.example, min(2, v.most or 2)) for s, v in self._dimensions.variables.items()
+        }
         shapes = [self._dimensions.shape(i, x.shape, point) for i, x in enumerate(tensors)]
         varying = {position for position, _ in self._dimensions.axes}
         # Copies, since torch.export would take two inputs that are one tensor to be so always.
@@ -95,7 +97,7 @@ class Tracing:
         for condition, place in found:
             if condition.free_symbols <= meanings.keys():  # The others are about the data.
                 for part in sympy.And.make_args(condition.xreplace(meanings)):
-                    guards.setdefault(part, Guard(part, place))
+                    guards.setdefault(_plain(part), Guard(_plain(part), place))
         guards.pop(sympy.true, None)
         return Assumptions(dimensions, list(guards.values()), meanings)
 
@@ -133,6 +135,16 @@ class Tracing:
         return dataclasses.replace(self._dimensions, variables=variables, axes=axes), meanings
 
 
+def _plain(condition: Any) -> Any:
+    """`min(n, 512) == n`, from a slice that had to be whole, is `n <= 512`."""
+    if isinstance(condition, sympy.Eq):
+        for extreme, other in condition.args, condition.args[::-1]:
+            relation = {"Min": sympy.Le, "Max": sympy.Ge}.get(type(extreme).__name__)
+            if relation and len(extreme.args) == 2 and other in extreme.args:
+                return relation(other, sum(extreme.args) - other)
+    return condition
+
+
 def _traced(size: Any, environment: Any) -> sympy.Expr:
     """A symbol whose range has one value is fixed too, though it is not always replaced."""
     expression = symbols.expression_of(size)
@@ -141,7 +153,9 @@ def _traced(size: Any, environment: Any) -> sympy.Expr:
 
 
 def _place_of_replacement(environment: Any, symbol: sympy.Symbol) -> str:
-    place = environment.replacements_slocs.get(symbol) or environment.var_to_range_sloc[symbol].upper
+    place = (
+        environment.replacements_slocs.get(symbol) or environment.var_to_range_sloc[symbol].upper
+    )
     return str(place.framework_loc)
 
 

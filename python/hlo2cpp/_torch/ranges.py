@@ -1,6 +1,7 @@
 """Settles which sizes a module takes, and at which of them it is checked."""
 
 import bisect
+import contextlib
 import itertools
 import warnings
 from collections.abc import Iterable, Iterator, Mapping, Sequence
@@ -9,7 +10,7 @@ from typing import Any
 import jax
 import sympy
 
-from hlo2cpp._aten import sizes, symbols
+from hlo2cpp._aten import UnsupportedError, sizes, symbols
 from hlo2cpp._torch.dimensions import Dimensions, Point
 from hlo2cpp._torch.guards import Assumptions, Guard
 from hlo2cpp._torch.trials import Trials
@@ -37,7 +38,10 @@ class Ranges:
         guards = [guard for guard in assumptions.guards if not _is_known(guard, scope)]
         floors = [guard for guard in guards if self._is_floor(guard)]
         doubts = [guard for guard in guards if _is_inequation(guard.condition)]
-        self._guards = [guard for guard in guards if guard not in floors + doubts]
+        self._guards: list[Guard] = []
+        for guard in sorted(guards, key=_complexity):
+            if guard not in floors + doubts and not _is_known(guard, self._variables(self._guards)):
+                self._guards.append(guard)
         for symbol in self._least:
             self._settle_least(symbol, [g for g in floors if symbol in g.condition.free_symbols])
         for guard in list(self._guards):
@@ -46,18 +50,29 @@ class Ranges:
             self._settle_doubt(guard)
 
     def variables(self) -> symbols.Values:
-        """As JAX's, with the constraints."""
-        return self._variables(self._guards)
+        """As JAX's, with the constraints.
+
+        JAX multiplies `(h - 2) * (w - 2)` out, and must then be told that it is not negative.
+        """
+        values, lemmas = self._variables(self._guards), []
+        for size in self._trials.sizes:
+            with contextlib.suppress(symbols.NotASizeError):  # Its op will be refused.
+                factors = [symbols.evaluate(part, values) for part in _factors(size)]
+                least = int(all(sizes.is_at_most(1, factor) for factor in factors))
+                lemmas.append(Guard(sympy.Ge(size, least, evaluate=False), ""))
+        return self._variables([*self._guards, *sorted(lemmas, key=_complexity)])
 
     def bounds(self) -> dict[str, int]:
         return {s.name: each.most for s, each in self._dimensions.variables.items() if each.most}
 
     def points(self, bounds: Mapping[str, int], fixed: Mapping[str, int]) -> list[Point]:
-        """The examples' sizes, the least, some greater ones, and those at which guards have gone."""
+        """The examples' sizes, the least, greater ones, and some at which guards have gone."""
         greater = {s: size + 3 for s, size in self._example.items()}
         targets = [self._example, self._least, greater, *self._edges[:2]]
         found = (self._nearest(target, bounds, fixed) for target in targets)
-        return list({frozenset(point.items()): point for point in found if point is not None}.values())
+        return list(
+            {frozenset(point.items()): point for point in found if point is not None}.values()
+        )
 
     def _variables(self, guards: Sequence[Guard]) -> symbols.Values:
         def within(constraints: Sequence[str]) -> symbols.Values:
@@ -67,10 +82,12 @@ class Ranges:
 
         constraints = [f"{symbol} >= {least}" for symbol, least in self._least.items() if least > 1]
         constraints += [f"{name} <= {most}" for name, most in self.bounds().items()]
+        values = within(constraints)
         for guard in guards:
-            if not _is_known(guard, values := within(constraints)):
+            if not _is_known(guard, values):
                 constraints.append(_constraint(guard.condition, values))
-        return within(constraints)
+                values = within(constraints)
+        return values
 
     def _is_floor(self, guard: Guard) -> bool:
         """Whether it holds from some value of one variable on."""
@@ -125,7 +142,9 @@ class Ranges:
             ({**self._example, **dict.fromkeys(own, n)} for n in range(1, _REACH)),
             [{**self._example, **{symbol: self._least[symbol] for symbol in own}}],
         )
-        return next((p for p in candidates if not _holds(guard, p) and self._suits(p, others)), None)
+        return next(
+            (p for p in candidates if not _holds(guard, p) and self._suits(p, others)), None
+        )
 
     def _along(self, symbol: sympy.Symbol, values: Iterable[int]) -> list[Point]:
         """Each value that some sizes can have, with the other variables at their examples."""
@@ -146,10 +165,15 @@ class Ranges:
         point: Point = self._example
         for symbol, wanted in target.items():
             most = bounds.get(symbol.name, wanted + _REACH)
-            values = sorted(range(1, most + 1)[max(min(wanted, most) - _REACH, 0) : wanted + _REACH], key=lambda n: abs(n - wanted - 0.25))
+            values = sorted(
+                range(1, most + 1)[max(min(wanted, most) - _REACH, 0) : wanted + _REACH],
+                key=lambda n: abs(n - wanted - 0.25),
+            )
             values = [fixed[symbol.name]] if symbol.name in fixed else values
             point = self._moved(point, symbol, values) or point
-        is_allowed = all(n == fixed.get(s.name, n) and n <= bounds.get(s.name, n) for s, n in point.items())
+        is_allowed = all(
+            n == fixed.get(s.name, n) and n <= bounds.get(s.name, n) for s, n in point.items()
+        )
         return point if is_allowed and self._suits(point, self._guards) else None
 
     def _suits(self, point: Point, guards: Sequence[Guard]) -> bool:
@@ -170,6 +194,20 @@ def describe(point: Point) -> str:
     return " and ".join(f"{symbol} is {value}" for symbol, value in point.items())
 
 
+def _factors(size: sympy.Expr) -> list[sympy.Expr]:
+    names = {
+        part: sympy.Dummy() for part in size.atoms(sympy.Function, sympy.core.operations.LatticeOp)
+    }
+    product = sympy.factor(size.xreplace(names)).xreplace({b: a for a, b in names.items()})
+    return [part.as_base_exp()[0] for part in sympy.Mul.make_args(product)]
+
+
+def _complexity(guard: Guard) -> tuple[bool, int, str]:
+    """Short guards, and those on remainders, often imply the others."""
+    text = str(guard.condition)
+    return "Mod(" not in text, len(text), text
+
+
 def _spell(condition: Any) -> str:
     is_relation = isinstance(condition, sympy.Rel)
     return f"{condition.lhs} {condition.rel_op} {condition.rhs}" if is_relation else str(condition)
@@ -186,7 +224,7 @@ def _is_known(guard: Guard, variables: symbols.Values) -> bool:
     try:
         return sizes.is_at_most(0, symbols.margin(guard.condition, variables))
     except symbols.NotASizeError as error:
-        raise ValueError(
+        raise UnsupportedError(
             f"cannot translate {guard.place}: computing a size with {error} is not supported"
         ) from None
 

@@ -5,14 +5,16 @@ import functools
 from collections.abc import Callable, Iterator, Sequence
 from typing import Any
 
+import numpy as np
 import sympy
 import torch
 from torch.fx import GraphModule, Interpreter, Node
 from torch.utils import _pytree as pytree
 
+from hlo2cpp import _aten
 from hlo2cpp._aten import symbols
 from hlo2cpp._torch import comparison
-from hlo2cpp._torch.capture import Capture, stored_tensors
+from hlo2cpp._torch.capture import Capture
 from hlo2cpp._torch.dimensions import Point
 from hlo2cpp._torch.rehearsal import Rehearsal
 from hlo2cpp._values import to_numpy
@@ -25,7 +27,9 @@ class Trials:
     def __init__(self, capture: Capture, first: Rehearsal, rehearse: Rehearse) -> None:
         self._capture, self._first, self._rehearse = capture, first, rehearse
         self._dimensions = capture.assumptions.dimensions
-        self._rehearsals = {frozenset(self._dimensions.example.items()): first}
+        self._rehearsals: dict[Any, Rehearsal | None] = {
+            frozenset(self._dimensions.example.items()): first
+        }
 
     def rehearsal(self, point: Point) -> Rehearsal | None:
         """None if the model does not run at these sizes."""
@@ -40,23 +44,23 @@ class Trials:
             return False
         capture, step = self._capture, rehearsal.steps[0]
         try:
-            # The model's own ops round as it does, and draw the same random numbers.
             with torch.random.fork_rng(devices=[]):
-                inputs = [*stored_tensors(capture.exported), *map(torch.clone, step.inputs)]
-                outputs = Interpreter(capture.exported.graph_module).run(*inputs)
-                _ShapeChecker(capture.program.graph_module).run(*capture.stored, *step.inputs)
+                checker = _ShapeChecker(capture.program.graph_module)
+                outputs = checker.run(*capture.stored, *step.inputs)
         except Exception:  # PyTorch has no common class for these.
             return False
+        is_random = _aten.is_random(capture.program)
         return all(
-            got.shape == want.shape and not comparison.mismatches(got, want).any()
+            got.shape == want.shape and (is_random or _are_close(got, want))
             for got, want in zip(map(to_numpy, outputs), step.outputs, strict=True)
         )
 
     def has_a_size_of_one(self, point: Point) -> bool:
-        return any(symbols.evaluate(size, point) == 1 for size in self._sizes)
+        return any(symbols.evaluate(size, point) == 1 for size in self.sizes)
 
     @functools.cached_property
-    def _sizes(self) -> set[sympy.Expr]:
+    def sizes(self) -> set[sympy.Expr]:
+        """Those of the graph's tensors that vary."""
         traced = pytree.tree_leaves([n.meta.get("val") for n in self._capture.program.graph.nodes])
         sizes = {symbols.expression_of(n) for x in filter(torch.is_tensor, traced) for n in x.shape}
         meanings = self._capture.assumptions.meanings
@@ -78,8 +82,17 @@ class Trials:
         for change in _with_noise, torch.clone, _without_indices:
             with contextlib.suppress(Exception):  # The sizes or the values may be invalid.
                 yield self._rehearse(
-                    [change(_resized(x, shapes[i])) if i in varying else x for i, x in enumerate(inputs)]
+                    [
+                        change(_resized(x, shapes[i])) if i in varying else x
+                        for i, x in enumerate(inputs)
+                    ]
                 )
+
+
+def _are_close(got: np.ndarray, want: np.ndarray) -> bool:
+    """To half the usual digits. `check` is stricter, but can tell what is only rounding."""
+    relative = comparison.tolerance(want.dtype) ** 0.5 if comparison.is_float(want) else None
+    return not comparison.mismatches(got, want, relative=relative).any()
 
 
 def _resized(example: torch.Tensor, shape: Sequence[int]) -> torch.Tensor:
@@ -91,7 +104,7 @@ def _resized(example: torch.Tensor, shape: Sequence[int]) -> torch.Tensor:
 
 
 def _with_noise(x: torch.Tensor) -> torch.Tensor:
-    """An example of zeros would hide much. Values stay positive, or within [-1, 1], if they were."""
+    """An example of zeros would hide much. Values that are positive, or in [-1, 1], stay so."""
     if not x.is_floating_point() or x.itemsize == 1:
         return x
     noise = torch.rand(x.shape, generator=torch.Generator().manual_seed(0))

@@ -9,7 +9,17 @@ import numpy as np
 from jax import Array, lax
 
 from hlo2cpp._aten.op import Entry, Ints, Op, Table, along, axes, cast, identity, plain, where
-from hlo2cpp._aten.sizes import Size, arrays_for, cut, is_at_most, is_fixed, is_size, larger, reshape, smaller
+from hlo2cpp._aten.sizes import (
+    Size,
+    arrays_for,
+    cut,
+    is_at_most,
+    is_fixed,
+    is_size,
+    larger,
+    reshape,
+    smaller,
+)
 
 # `x[1:]` ends at the greatest integer, which is too great to compute with.
 _PAST_ANY_END = 2**62
@@ -83,6 +93,15 @@ def select_scatter(op: Op, x: Array, part: Array, dim: int, index: int | Array) 
     return x.at[(slice(None),) * (dim % x.ndim) + (index,)].set(cast(part, x.dtype))
 
 
+def diagonal(op: Op, x: Array, offset: int, first: int, second: int) -> Array:
+    if is_fixed(x.shape[first], x.shape[second]):
+        return jnp.diagonal(x, offset, first, second)
+    steps = jnp.arange(op.shape[-1])
+    matrices = jnp.moveaxis(x, (first, second), (-2, -1))
+    at = matrices.at[..., steps + max(-offset, 0), steps + max(offset, 0)]
+    return at.get(mode="promise_in_bounds")
+
+
 def diagonal_scatter(op: Op, x: Array, part: Array, offset: int, first: int, second: int) -> Array:
     steps = arrays_for(part.shape[-1]).arange(part.shape[-1])
     matrices = jnp.moveaxis(x, (first, second), (-2, -1))
@@ -110,7 +129,9 @@ def roll(op: Op, x: Array, shifts: Ints, dims: Ints) -> Array:
         rolled, axis = along(rolled, dim)
         size = rolled.shape[axis]
         first = -shift % size
-        rolled = lax.concatenate([cut(rolled, axis, first, size), cut(rolled, axis, 0, first)], axis)
+        rolled = lax.concatenate(
+            [cut(rolled, axis, first, size), cut(rolled, axis, 0, first)], axis
+        )
     return rolled.reshape(x.shape)
 
 
@@ -128,7 +149,9 @@ def _read_beyond_edges(op: Op, x: Array, lows: Ints, mode: str) -> Array:
     for axis, (low, size, count) in enumerate(zip(lows, x.shape, op.shape, strict=True)):
         if (low, size) != (0, count):
             at, last = jnp.arange(count) - low, size - 1
-            x = jnp.take(x, last - abs(last - abs(at)) if mode == "reflect" else at, axis, mode="clip")
+            x = jnp.take(
+                x, last - abs(last - abs(at)) if mode == "reflect" else at, axis, mode="clip"
+            )
     return x
 
 
@@ -162,7 +185,7 @@ OPS: Table = {
     "select select_copy": select,
     "split_with_sizes split_with_sizes_copy": split,
     "unbind unbind_copy": plain(lambda x, dim: jnp.unstack(x, axis=dim)),
-    "diagonal diagonal_copy": plain(jnp.diagonal),
+    "diagonal diagonal_copy": diagonal,
     "unfold unfold_copy": lambda op, x, dim, size, step: windows(*along(x, dim), size, step),
     "cat": concatenate,
     "slice_scatter": slice_scatter,
