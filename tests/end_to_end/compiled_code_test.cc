@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "compiler/hlo/graph/sizes.h"
 #include "compiler/hlo/text/printer.h"
 #include "compiler/host/files.h"
 #include "compiler/schedule/print.h"
@@ -52,10 +53,12 @@ int64_t ShrinkageOf(llvm::StringRef hlo) {
   return rest.consumeInteger(10, factor) ? 1 : factor;
 }
 
-OpCase Interpreted(const std::string& name, const std::string& hlo) {
-  const Module module = ParseAndVerify(hlo);
+OpCase Interpreted(const std::string& name, const std::string& hlo,
+                   const SizeValues& sizes = SizeValues()) {
+  const Module module = AtSizes(ParseAndVerify(hlo), sizes);
   const std::vector<Literal> arguments = RandomArguments(module, hlo.size());
-  return {name, hlo, arguments, llvm::cantFail(Evaluate(module, arguments)), 1, ShrinkageOf(hlo)};
+  return {name, hlo, arguments, llvm::cantFail(Evaluate(module, arguments)), 1, ShrinkageOf(hlo),
+          sizes};
 }
 
 // The modules of a file in modules/, each after its own `HloModule` line. One whose next line is
@@ -108,6 +111,23 @@ TEST(CompiledCode, MatchesTheInterpreterOnEveryKindOfSchedule) {
 TEST(CompiledCode, MatchesTheInterpreterOnEveryKindOfLoopOnEveryTarget) {
   ExpectInterpretersResults({"accesses.hlo", "lanes.hlo", "reductions.hlo", "tiles.hlo"},
                             Build::kPortable);
+}
+
+TEST(CompiledCode, MatchesTheInterpreterAtSizesUpToTheBounds) {
+  const Dims values = {1, 1, 2, 17, 1, 8, 3, 34, 9, 1, 1000, 1000, 6, 1000, 4};
+  std::vector<OpCase> cases;
+  for (const auto& [name, hlo] : ReadModules("sizes.hlo")) {
+    const std::vector<Extent> variables = ParseAndVerify(hlo).sizes;
+    for (size_t first = 0; first < values.size(); ++first) {
+      SizeValues sizes;
+      for (const Extent variable : variables) {
+        const int64_t value = values[(first + sizes.size()) % values.size()];
+        sizes[variable.variable_name()] = std::min(value, variable.max());
+      }
+      cases.push_back(Interpreted(name + std::to_string(first), hlo, sizes));
+    }
+  }
+  ExpectCompiledResults(cases, Build::kNative);
 }
 
 // Blocks that the mask hides are skipped, which must lose no NaN and invent none.

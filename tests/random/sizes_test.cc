@@ -25,9 +25,9 @@ TEST(RandomSizes, ReachEachMechanism) {
   std::set<std::string> missing = {"rt::Gemm<",
                                    "rt::Convolve(",
                                    "rt::ConvolveDepthwiseUpTo",
-                                   "rt::ConvolveWinograd",
+
                                    "rt::SoftmaxDot",
-                                   "rt::Fft<",
+
                                    "rt::ArgSort",
                                    "rt::TopK",
                                    "rt::Cholesky<",
@@ -37,7 +37,7 @@ TEST(RandomSizes, ReachEachMechanism) {
                                    ".WithBatch(",
                                    "rt::LoadSpaced",
                                    "rt::StoreSpaced",
-                                   "rt::QuotientBy",
+
                                    "rt::CopyTransposed",
                                    "rt::DoubleBuffer",
                                    "_planar",
