@@ -73,12 +73,18 @@ SIZES: dict[str, Function] = {
     "size_as_data": lambda x, y: x * _size(y) + x.size,
     "floor_division": lambda x, y: jnp.asarray((x.shape[0] - 4) // 3),
     "remainder": lambda x, y: jnp.asarray((x.shape[0] - 4) % 3),
-    "division_by_a_size": lambda x, y: jnp.arange(x.shape[0] // y.shape[0] + x.shape[0] % y.shape[0]),
-    "division_of_a_negative": lambda x, y: jnp.arange((x.shape[0] - 4) // 3 + 1 + (x.shape[0] - 4) % 3),
+    "division_by_a_size": lambda x, y: jnp.arange(
+        x.shape[0] // y.shape[0] + x.shape[0] % y.shape[0]
+    ),
+    "division_of_a_negative": lambda x, y: jnp.arange(
+        (x.shape[0] - 4) // 3 + 1 + (x.shape[0] - 4) % 3
+    ),
     "negative_divisor": lambda x, y: jnp.asarray(x.shape[0] // -2),
     "truncation": lambda x, y: (lax.div(_size(x) - 4, 3), lax.rem(_size(x) - 4, 3)),
     "overflow": lambda x, y: _size(x) * 1000003 * 9973 // 7,
-    "extrema": lambda x, y: jnp.ones(jax.core.max_dim(x.shape[0], y.shape[0]) + jax.core.min_dim(x.shape[0], 3)),
+    "extrema": lambda x, y: jnp.ones(
+        jax.core.max_dim(x.shape[0], y.shape[0]) + jax.core.min_dim(x.shape[0], 3)
+    ),
     "comparison": lambda x, y: jnp.where(_size(x) > _size(y), x, -x),
     "square": lambda x, y: jnp.arange(x.shape[0] ** 2),
     "arange": lambda x, y: jnp.arange(1, 2 * x.shape[0], 3),
@@ -118,9 +124,13 @@ MOVEMENT: dict[str, Function] = {
 
 INDEXING: dict[str, Function] = {
     "dynamic_slice": lambda x, y: lax.dynamic_slice(x, (0, _index(y)), (x.shape[0], 2)),
-    "dynamic_window": lambda x, y: lax.dynamic_slice_in_dim(jnp.concatenate([x, y]), _index(y), x.shape[0]),
+    "dynamic_window": lambda x, y: lax.dynamic_slice_in_dim(
+        jnp.concatenate([x, y]), _index(y), x.shape[0]
+    ),
     "clamped_window": lambda x, y: lax.dynamic_slice_in_dim(jnp.concatenate([x, y]), 3, x.shape[0]),
-    "dynamic_update": lambda x, y: lax.dynamic_update_slice(jnp.concatenate([x, y]), -y, (_index(x), 0)),
+    "dynamic_update": lambda x, y: lax.dynamic_update_slice(
+        jnp.concatenate([x, y]), -y, (_index(x), 0)
+    ),
     "take": lambda x, y: jnp.take(x, _indices(y), axis=0, mode="fill", fill_value=7),
     "take_columns": lambda x, y: x[:, _indices(y) % 4],
     "take_along_axis": lambda x, y: jnp.take_along_axis(x, _indices(x)[:, None] % 4, axis=1),
@@ -151,15 +161,26 @@ NETWORKS: dict[str, Function] = {
     "attention_gradient": jax.grad(lambda x, y: (_attention(x, y) ** 2).sum(), argnums=(0, 1)),
     "einsum": lambda x, y: jnp.einsum("ia,ja,ib->jb", x, y, x),
     "logsumexp": lambda x, y: jax.nn.logsumexp(x, axis=0),
-    "special": lambda x, y: (lax.erf(x), lax.erf_inv(jnp.tanh(x) / 2), lax.lgamma(x * x + 1), jnp.sinh(x)),
+    "special": lambda x, y: (
+        lax.erf(x),
+        lax.erf_inv(jnp.tanh(x) / 2),
+        lax.lgamma(x * x + 1),
+        jnp.sinh(x),
+    ),
     "convolution": lambda x, y: _convolve(_image(x, y), (1, 1), "SAME"),
     "strided_convolution": lambda x, y: _convolve(_image(x, y), (2, 3), "SAME"),
     "valid_convolution": lambda x, y: _convolve(_image(x, y), (2, 1), "VALID"),
-    "dilated_convolution": lambda x, y: _convolve(_image(x, y), (1, 1), "SAME", rhs_dilation=(2, 1)),
-    "convolution_gradient": jax.grad(lambda x, y: (_convolve(_image(x, y), (1, 1), "SAME") ** 2).sum()),
+    "dilated_convolution": lambda x, y: _convolve(
+        _image(x, y), (1, 1), "SAME", rhs_dilation=(2, 1)
+    ),
+    "convolution_gradient": jax.grad(
+        lambda x, y: (_convolve(_image(x, y), (1, 1), "SAME") ** 2).sum()
+    ),
     "long_kernel": lambda x, y: lax.conv(x.T[None], y.T[None], (1,), "SAME"),
     "pool": lambda x, y: _pool(_image(x, y)),
-    "pool_gradient": jax.grad(lambda x, y: lax.reduce_window(x, -jnp.inf, lax.max, (1, 2), (1, 2), "VALID").sum()),
+    "pool_gradient": jax.grad(
+        lambda x, y: lax.reduce_window(x, -jnp.inf, lax.max, (1, 2), (1, 2), "VALID").sum()
+    ),
     "moving_sum": lambda x, y: lax.reduce_window(x, 0.0, lax.add, (3, 1), (1, 1), "VALID"),
     "resize": lambda x, y: jax.image.resize(x, (2 * x.shape[0], 4), "nearest"),
     "resize_linearly": lambda x, y: jax.image.resize(x, (y.shape[0], 4), "linear"),
@@ -170,7 +191,9 @@ CONTROL: dict[str, Function] = {
     "reverse_scan": lambda x, y: lax.scan(lambda c, row: (c / 2 + row, c), y[0], x, reverse=True),
     "scan_gradient": jax.grad(lambda x, y: _recurrence(x, y)[1].sum()),
     "fori_loop": lambda x, y: lax.fori_loop(0, x.shape[0], lambda i, y: y / 2 + x[i], y),
-    "while_loop": lambda x, y: lax.while_loop(lambda x: jnp.abs(x).max() > 0.1, lambda x: x / (_size(y) + 1), x),
+    "while_loop": lambda x, y: lax.while_loop(
+        lambda x: jnp.abs(x).max() > 0.1, lambda x: x / (_size(y) + 1), x
+    ),
     "cond": lambda x, y: lax.cond(y.sum() > 0, lambda: x[::-1], lambda: jnp.ones_like(x)),
     "cond_on_a_size": lambda x, y: lax.cond(_size(x) > 2, jnp.sin, jnp.cos, x),
     "switch": lambda x, y: lax.switch(_index(y), [jnp.sin, jnp.cos, jnp.negative], x),

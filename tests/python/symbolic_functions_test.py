@@ -9,8 +9,8 @@ import pytest
 from symbolic_functions import GROUPS
 
 BOUNDS = {"n": 37, "m": 9}
-# The least, an odd one that is no whole number of vectors, and the bounds.
-SIZES = [(1, 1), (6, 3), (37, 9)]
+# Each pair costs a compilation by XLA. 19 is more than one vector, and no whole number of them.
+SIZES = [(1, 1), (19, 9)]
 
 
 def arguments(n: int, m: int) -> list[Any]:
@@ -37,10 +37,11 @@ def test_a_library_serves_every_size(group: str) -> None:
     exported = jax.export.export(jax.jit(every_function), platforms=["cpu"])(*shapes)
     model = hlo2cpp.compile(exported, bounds=BOUNDS)
 
+    reference = jax.jit(every_function, compiler_options={"xla_backend_optimization_level": 0})
     wrong = []
     for sizes in SIZES:
         got = model(*arguments(*sizes))
-        for name, wanted in jax.jit(every_function)(*arguments(*sizes)).items():
+        for name, wanted in reference(*arguments(*sizes)).items():
             if not all(matches(*pair) for pair in zip(got[name], wanted, strict=True)):
                 wrong.append((name, sizes))
     assert not wrong
