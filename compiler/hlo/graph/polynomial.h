@@ -1,4 +1,5 @@
-// The canonical form behind an Extent. Only the files that implement extent.h include this.
+// The canonical form behind an Extent. Only the files that implement extent.h and size_limits.h
+// include this.
 #ifndef HLO2CPP_COMPILER_HLO_GRAPH_POLYNOMIAL_H_
 #define HLO2CPP_COMPILER_HLO_GRAPH_POLYNOMIAL_H_
 

@@ -58,12 +58,16 @@ void SubstituteSizes(Instruction& instruction, Extent::Substitution substitution
 }
 
 void SubstituteSizes(Module& module, Extent::Substitution substitution) {
+  // Passes take an array that is not static to have elements at some sizes.
+  const auto settled = [&](Extent variable) {
+    const Extent value = substitution(variable);
+    return value.min() == value.max() ? value.min() : value;
+  };
   for (const auto& computation : module.computations) {
     for (const auto& instruction : computation->instructions)
-      SubstituteSizes(*instruction, substitution);
+      SubstituteSizes(*instruction, settled);
   }
-  for (ElidedConstantInfo& constant : module.elided_constants)
-    Substitute(constant.shape, substitution);
+  for (ElidedConstantInfo& constant : module.elided_constants) Substitute(constant.shape, settled);
   Substitute(module.sizes, substitution);
   llvm::erase_if(module.sizes, [](Extent size) { return size.variable_name().empty(); });
   for (SizeAssertion& assertion : module.size_assertions) {
