@@ -95,7 +95,9 @@ def lower(call: Call, options: Options) -> Program:
     tree, to_a_file = jax.tree.structure(call.args), options.weights == "file"
     shapes = iter(_dynamic_shapes.of_jax_leaves(call, options.dynamic_shapes))
     leaves = [
-        _Leaf(i, (name, *key_path(path)), leaf, i in frozen, i in frozen and to_a_file, next(shapes))
+        _Leaf(
+            i, (name, *key_path(path)), leaf, i in frozen, i in frozen and to_a_file, next(shapes)
+        )
         for i, name in enumerate(call.arg_names)
         for path, leaf in jax.tree.leaves_with_path(call.args[i])
     ]
@@ -103,7 +105,8 @@ def lower(call: Call, options: Options) -> Program:
         if leaf.is_frozen and leaf.is_abstract:
             name = spell(leaf.path)
             raise ValueError(f"'{name}' is frozen, so it needs a value and not only a shape")
-        if leaf.dynamic_shape and leaf.argument in frozen | kept:
+        # Given `sizes`, only the program can tell whether they fix its shape.
+        if leaf.dynamic_shape and leaf.argument in frozen | kept and not options.sizes:
             role = "frozen" if leaf.is_frozen else "state"
             raise ValueError(f"'{spell(leaf.path)}' is {role}, so its shape cannot be dynamic")
 

@@ -52,6 +52,14 @@ class FlatFunction:
 
         return run
 
+    def export_error(self) -> Exception | None:
+        """Some of JAX's rules fail on symbolic shapes only once it has traced them."""
+        try:
+            _ = self._exported
+        except Exception as error:  # They have no common class.
+            return error
+        return None
+
     @cached_property
     def _exported(self) -> jax.export.Exported:
         # The program knows which custom calls it has code for, and the user may bind others.

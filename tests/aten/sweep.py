@@ -3,8 +3,8 @@
 It fails if an operator is wrong or crashes, or is refused and not listed in refused.txt. By default
 XLA runs the translation, which is much quicker than building it as C++.
 
-With --dynamic, every size is left to run time, and each operator is compared at several. It may then
-be refused, or have its sizes fixed by torch.export, but must not be wrong or crash.
+With --dynamic, every size is left to run time, and each operator is compared at several. It may
+then be refused, or have its sizes fixed by torch.export, but must not be wrong or crash.
 """
 
 import argparse
@@ -127,7 +127,9 @@ def judge_at_several_sizes(module, options):
     except Exception as error:
         return "skipped", repr(error)
     try:
-        return ("right" if check_dynamic(module, examples, shapes, options.compiled) else "fixed"), ""
+        return (
+            "right" if check_dynamic(module, examples, shapes, options.compiled) else "fixed"
+        ), ""
     except _aten.UnsupportedError as error:
         return "refused", str(error)
     except Exception as error:
@@ -158,7 +160,8 @@ def main():
     ops = [op for op in op_db if not options.names or {op.name, op.full_name} & {*options.names}]
     counts, failures = collections.Counter(), 0
     for op in ops[options.first :: options.every]:
-        verdict, reason = (judge_dynamic if options.dynamic else judge)(op, options)
+        is_dynamic = options.dynamic and op.full_name not in known
+        verdict, reason = (judge_dynamic if is_dynamic else judge)(op, options)
         counts[verdict] += 1
         failed = verdict in ("wrong", "crashed") or (
             verdict == "refused" and op.full_name not in known and not options.dynamic

@@ -106,6 +106,7 @@ CASES = {
     "edges": (lambda x: (F.pad(x, (2, 1), "reflect"), F.pad(x, (1, 3), "replicate")), 3, [2, N]),
     "padded to a multiple": (padded_to_a_multiple, 1, [2, N]),
     "differences": (lambda x: (x[1:] - x[:-1], x[::2], x[-3:], x[:4], x[-1]), 1, [N, 3]),
+    "sums of steps": (lambda x: x.diff(dim=0).cumsum(0), 1, [N, 3]),
     "halves": (lambda x: (x[: x.shape[0] // 2], x[x.shape[0] // 2 :].sum(0)), 1, [N, 3]),
     "written in parts": (written_in_parts, 1, [N, 3]),
     "joined": (

@@ -94,7 +94,7 @@ def checked(x):
         (lambda x: x[3], "4 <= n"),
         (lambda x: x + torch.ones(9, 3)[: x.shape[0]], "n <= 9"),
         (lambda x: x[1:].amax(0), "2 <= n"),
-        (checked, "mod(n, 7) == 0"),
+        (checked, "7*floordiv(n, 7) == n"),
     ],
 )
 def test_what_the_model_needs_becomes_a_constraint(export, function, constraint):
@@ -144,6 +144,7 @@ class Previous(nn.Module):
             lambda x: F.interpolate(x.T[None], scale_factor=1.1),
             r"upsample_nearest1d.*test\.py:\d+\): computing a size with 1\.1",
         ),
+        (lambda x: torch.linalg.qr(x.sin()), r"linalg_qr.*test\.py:\d+\): JAX cannot export it"),
         (Previous().eval(), r"the state 'last' would go from the shape \[7, 3\] to \[n, 3\]"),
     ],
 )

@@ -42,15 +42,21 @@ class _LocatedError(UnsupportedError):
 
 
 def run(
-    program: torch.export.ExportedProgram, inputs: Sequence[Any], key: Array | None = None
+    program: torch.export.ExportedProgram,
+    inputs: Sequence[Any],
+    key: Array | None = None,
+    last: Node | None = None,
 ) -> list[Any]:
-    """The graph's outputs, from a value for each placeholder. JAX's 64-bit types must be on."""
+    """The graph's outputs, from a value for each placeholder. JAX's 64-bit types must be on.
+
+    Given a `last` node, it stops there, and returns every array so far.
+    """
     assert jax.config.jax_enable_x64
     with (
         jax.numpy_dtype_promotion("standard"),
         jax.numpy_rank_promotion("allow"),
     ):
-        return list(_run_graph(program.graph_module, Origin(), {}, key, *inputs))
+        return list(_run_graph(program.graph_module, Origin(), {}, key, *inputs, last=last))
 
 
 def evaluate(node: Node, args: Any, kwargs: Any, results: Any) -> list[np.ndarray | None]:
@@ -79,7 +85,12 @@ def _draws_random_numbers(module: GraphModule) -> bool:
 
 
 def _run_graph(
-    module: GraphModule, outer: Origin, known: symbols.Values, key: Array | None, *inputs: Any
+    module: GraphModule,
+    outer: Origin,
+    known: symbols.Values,
+    key: Array | None,
+    *inputs: Any,
+    last: Node | None = None,
 ) -> Any:
     placeholders = module.graph.find_nodes(op="placeholder")
     known = {**symbols.bind([node.meta.get("val") for node in placeholders], inputs), **known}
@@ -98,6 +109,8 @@ def _run_graph(
             op = Op(operands, results, draw_key, known)
             arguments = map_arg((node.args, node.kwargs), values.__getitem__)
             values[node] = _run_node(node, outer, op, *arguments)
+        if node is last:
+            return [x for x in jax.tree.leaves(list(values.values())) if isinstance(x, Array)]
     return map_arg(module.graph.output_node().args[0], values.__getitem__)
 
 

@@ -1,8 +1,9 @@
 """Lowers a PyTorch model to a module on flat, named arrays."""
 
+import bisect
 import functools
 from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from typing import Any
 
@@ -55,11 +56,14 @@ def lower(
         variables = ranges.variables()
         types = [
             jax.ShapeDtypeStruct(
-                [symbols.evaluate(size, variables) for size in shape_of(p, captured)], p.example.dtype
+                [symbols.evaluate(size, variables) for size in shape_of(p, captured)],
+                p.example.dtype,
             )
             for p in parameters
         ]
         flat = FlatFunction(model.call.name, function, types)
+        if variables and flat.export_error():
+            _refuse_first_unexportable_op(captured, function, types)
         module = flat.to_module(
             _nested(signature.parameter_names, [parameter.path for parameter in parameters]),
             _nested(signature.result_names, signature.result_paths),
@@ -124,8 +128,27 @@ def _for_inference() -> Iterator[None]:
         yield
 
 
+def _refuse_first_unexportable_op(
+    captured: Capture, translate: Callable[..., Any], types: Sequence[Any]
+) -> None:
+    def error_by(node: torch.fx.Node) -> Exception | None:
+        return FlatFunction("part", functools.partial(translate, last=node), types).export_error()
+
+    nodes = [node for node in captured.program.graph.nodes if node.op == "call_function"]
+    for node in nodes[bisect.bisect(nodes, False, key=lambda node: bool(error_by(node))) :][:1]:
+        cause = str(error_by(node)).strip().partition("\n")[0]
+        raise _aten.UnsupportedError(
+            f"cannot translate {_aten.describe(node)}: JAX cannot export it with sizes that are "
+            f"chosen at run time ({cause})"
+        )
+
+
 def _translate(
-    captured: Capture, rehearsal: Rehearsal, signature: Signature, *arrays: jax.Array
+    captured: Capture,
+    rehearsal: Rehearsal,
+    signature: Signature,
+    *arrays: jax.Array,
+    last: torch.fx.Node | None = None,
 ) -> Any:
     step, key, next_keys = rehearsal.steps[0], None, []
     fed: dict[int, jax.Array] = {}
@@ -136,7 +159,9 @@ def _translate(
             next_keys.append(jax.random.key_data(next_key))
     tensors = [*captured.stored, *step.inputs]
     inputs = [fed[i] if i in fed else to_numpy(tensor) for i, tensor in enumerate(tensors)]
-    outputs = _aten.run(captured.program, inputs, key)
+    outputs = _aten.run(captured.program, inputs, key, last)
+    if last is not None:
+        return outputs
     for i, leaf in enumerate(rehearsal.results.leaves()):
         if not torch.is_tensor(leaf.example):  # A Python number, such as that of item().
             outputs[i] = jnp.asarray(outputs[i], step.outputs[i].dtype)

@@ -59,7 +59,7 @@ class Ranges:
             with contextlib.suppress(symbols.NotASizeError):  # Its op will be refused.
                 factors = [symbols.evaluate(part, values) for part in _factors(size)]
                 least = int(all(sizes.is_at_most(1, factor) for factor in factors))
-                lemmas.append(Guard(sympy.Ge(size, least, evaluate=False), ""))
+                lemmas.append(Guard(sympy.Ge(size, least, evaluate=False), "the model"))
         return self._variables([*self._guards, *sorted(lemmas, key=_complexity)])
 
     def bounds(self) -> dict[str, int]:
@@ -85,8 +85,10 @@ class Ranges:
         values = within(constraints)
         for guard in guards:
             if not _is_known(guard, values):
-                constraints.append(_constraint(guard.condition, values))
-                values = within(constraints)
+                with _refusing(guard):
+                    constraints.append(_constraint(guard.condition, values))
+                    values = within(constraints)
+                    _is_known(guard, values)  # JAX looks into a constraint only when it is asked.
         return values
 
     def _is_floor(self, guard: Guard) -> bool:
@@ -221,8 +223,21 @@ def _holds(guard: Guard, point: Point) -> bool:
 
 
 def _is_known(guard: Guard, variables: symbols.Values) -> bool:
+    with _refusing(guard):
+        excess = symbols.margin(guard.condition, variables)
+        return sizes.smaller(excess, 0) == 0
+
+
+@contextlib.contextmanager
+def _refusing(guard: Guard) -> Iterator[None]:
     try:
-        return sizes.is_at_most(0, symbols.margin(guard.condition, variables))
+        yield
+    except jax.errors.InconclusiveDimensionOperation as error:
+        cause = str(error).partition("\n")[0]
+        raise UnsupportedError(
+            f"cannot translate {guard.place}: JAX cannot take {_spell(guard.condition)} as a "
+            f"constraint ({cause})"
+        ) from None
     except symbols.NotASizeError as error:
         raise UnsupportedError(
             f"cannot translate {guard.place}: computing a size with {error} is not supported"
@@ -243,6 +258,7 @@ def _constraint(condition: Any, variables: symbols.Values) -> str:
                 sign = 1 if factor > 0 else -1
                 left = symbols.evaluate(sign * term, variables)
                 right = symbols.evaluate(sign * (term - difference), variables)
-                if not sizes.is_fixed(left) and len(left._sorted_terms) == 1:
-                    return f"{left} == {right}"
+                with contextlib.suppress(ValueError):  # JAX may have made several terms of it.
+                    jax.export.SymbolicScope([equation := f"{left} == {right}"])
+                    return equation
     return f"{symbols.margin(condition, variables)} >= 0"

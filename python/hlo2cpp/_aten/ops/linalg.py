@@ -65,7 +65,7 @@ def cholesky_ex(op: Op, a: Array, *, upper: bool, check_errors: bool) -> tuple[A
 def _first_minor_not_positive(a: Array, factor: Array) -> Array:
     """A factor that failed is all NaN and does not say where, so bisect on the leading blocks."""
     size = a.shape[-1]
-    block = jnp.maximum(*jnp.indices((size, size), sparse=True))
+    block = jnp.maximum(jnp.arange(size)[:, None], jnp.arange(size))
 
     def halve(bounds: tuple[Array, Array]) -> tuple[Array, Array]:
         good, bad = bounds

@@ -9,6 +9,7 @@ from jax import Array, lax
 
 from hlo2cpp._aten.op import Dims, Entry, Op, Table, along, axes, cast, require_fixed, where, widen
 from hlo2cpp._aten.ops.sorting import bisect
+from hlo2cpp._aten.sizes import cut, is_at_most
 
 # JAX's method for each, and the value that it leaves alone.
 _SEGMENT_REDUCTIONS = {
@@ -81,7 +82,15 @@ def pairwise_distances(op: Op, x: Array, order: float) -> Array:
 
 
 def _cumulative(accumulate: Callable[..., Array]) -> Entry:
-    return lambda op, x, dim: accumulate(*along(widen(cast(x, op.dtype)), dim))
+    def entry(op: Op, x: Array, dim: int) -> Array:
+        x, axis = along(widen(cast(x, op.dtype)), dim)
+        if is_at_most(1, size := x.shape[axis]):
+            return accumulate(x, axis)
+        # JAX takes no axis that is empty at some sizes.
+        longer = jnp.pad(x, [(0, int(i == axis)) for i in range(x.ndim)])
+        return cut(accumulate(longer, axis), axis, 0, size)
+
+    return entry
 
 
 def _running_extreme(accumulate: Callable[..., Array]) -> Entry:

@@ -45,8 +45,7 @@ def _edge(position: Size | None, size: Size, default: Size) -> Size:
         return default if position is None else size
     if is_at_most(0, position):
         return smaller(position, size)
-    # Whether it counts from the end may depend on the sizes, as in `x[-(n - 1):]`.
-    is_negative = smaller(larger(-position, 0), 1)
+    is_negative = smaller(larger(-position, 0), 1)  # As 1 or 0, since JAX may not know which.
     return smaller(larger(position + size * is_negative, 0), size)
 
 
