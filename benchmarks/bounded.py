@@ -124,7 +124,8 @@ def measure(program: Bounded, options: argparse.Namespace) -> list[tuple[float, 
     os.sched_setaffinity(0, [max(cores)])
     times = []
     for size, own in zip(program.sizes, fixed, strict=True):
-        calls = call_of(bounded, program.at(size), n=size), call_of(own, program.at(size))
+        sized = program.at(size)  # The calls keep only the address of its argument.
+        calls = call_of(bounded, sized, n=size), call_of(own, sized)
         np.testing.assert_allclose(calls[0](), calls[1](), rtol=1e-3, atol=1e-3)
         rounds = [[least_seconds(call) for call in calls] for _ in range(ROUNDS)]
         times.append((min(each[0] for each in rounds), min(each[1] for each in rounds)))

@@ -166,6 +166,18 @@ Routine DescribeProduct(const Instruction& dot, std::optional<RoutineTile> tile)
   }
   routine.scratch = runtime::GemmScratch(gemm.strategy, gemm.shape, ByteWidth(dot.type()),
                                          gemm.b.packing != nullptr && gemm.b.narrow == nullptr);
+  const auto is_plain = [](const Routine::Operand& operand) {
+    return operand.wrapper.empty() && operand.generated_sizes.empty();
+  };
+  const Extent rows = dot.shape.dim(1);
+  if (gemm.strategy == GemmStrategy::kBlocked && !rows.is_static() && rows.min() <= 1 &&
+      llvm::all_of(routine.operands, is_plain)) {
+    routine.header = "runtime/gemm/any_rows-inl.h";
+    routine.function = "GemmOfAnyRows";
+    const runtime::ScratchBytes of_vector = runtime::GemmScratch(
+        GemmStrategy::kMatrixVector, gemm.shape.WithRows(1), ByteWidth(dot.type()));
+    routine.scratch.per_worker = std::max(routine.scratch.per_worker, of_vector.per_worker);
+  }
   routine.flops =
       2 * static_cast<double>(dot.shape.element_count().max()) * static_cast<double>(gemm.shape.k);
   return routine;

@@ -56,6 +56,15 @@ bool ReducesRows(const Instruction& op) {
          llvm::is_contained(op.dimensions(), op.operand(0)->shape.rank() - 1);
 }
 
+// Likewise a small matrix times a vector, if its rows are contiguous.
+bool MultipliesRows(const Instruction& op) {
+  if (!op.Is(Opcode::kDot) || !HasInnerLoop(op) || ElementCount(op) <= kMaxScalarMathCalls)
+    return false;
+  const auto& dims = op.Get<DotDims>();
+  return llvm::is_contained(dims.lhs_contracting, op.operand(0)->shape.rank() - 1) &&
+         llvm::is_contained(dims.rhs_contracting, op.operand(1)->shape.rank() - 1);
+}
+
 // Whether `op` swaps the last dimension with the one before it in the result, and both are long.
 bool TransposesTiles(const Instruction& op) {
   if (!op.Is(Opcode::kTranspose)) return false;
@@ -157,7 +166,8 @@ class Placer {
         UnrolledSize(op, scalarized_elements_) > 0)
       return Decision::No();
     if (op.Is(Opcode::kMapWhile)) return Decision::No("its loop needs the registers for itself");
-    if (ReducesRows(op))
+    const auto calls_math = [&](const Use& use) { return steps_[use.step].loops().calls_math; };
+    if (ReducesRows(op) || (MultipliesRows(op) && llvm::any_of(uses, calls_math)))
       return Decision::No("it is vectorised along its rows, which would leave its users scalar");
     if (OutlivesAnUpdate(op, uses))
       return Decision::No("the array that it is part of is overwritten before it is used");
@@ -284,6 +294,7 @@ class Placer {
     if (!IsView(op) && !op.Is(Opcode::kBroadcast)) ++step.code_size;
     if (HasInnerLoop(op)) step.reduction_trips.push_back(trips);
     if (op.Is(Opcode::kMapWhile)) step.holds_while = true;
+    if (IsMathFunction(op.opcode)) step.calls_math = true;
     if (op.Is(Opcode::kIota)) step.uses_position = true;
     if (op.Is(Opcode::kGetTupleElement)) {
       Use passed = use;

@@ -51,6 +51,7 @@ struct LoopStep {
   bool is_transpose = false;     // It is done in register tiles only if nothing shares its loops.
   Extents reduction_trips = {};  // Of each reduction that is too long to unroll.
   bool holds_while = false;
+  bool calls_math = false;
   bool uses_position = false;  // As a value or in a condition, and not only to find elements.
 };
 

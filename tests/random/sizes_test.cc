@@ -23,6 +23,7 @@ TEST(RandomSizes, ReachEachMechanism) {
   llvm::EnablePrettyStackTrace();
   // A mechanism counts only on a line that has a size, or that names a shape which has one.
   std::set<std::string> missing = {"rt::Gemm<",
+                                   "rt::GemmOfAnyRows",
                                    "rt::Convolve(",
                                    "rt::ConvolveDepthwiseUpTo",
 

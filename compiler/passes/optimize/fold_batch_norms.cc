@@ -50,7 +50,7 @@ Instruction* Fold(Builder& builder, const Layer& layer) {
   const Expr any(builder, layer.steps[0].second);
   Expr scale = any.Splat(1), offset = any.Splat(-0.0);
   bool has_offset = false;
-  for (const auto [opcode, constant] : layer.steps) {
+  for (const auto& [opcode, constant] : layer.steps) {
     const bool adds = opcode == Opcode::kAdd || opcode == Opcode::kSubtract;
     has_offset |= adds;
     if (has_offset) offset = Apply(opcode, offset, Expr(builder, constant));

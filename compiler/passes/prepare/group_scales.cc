@@ -46,7 +46,7 @@ const Instruction* FindDot(const Instruction& op, const Facts& facts, Path& path
 bool SumsTheBatch(const Instruction& reduce, const Path& path, const Instruction& dot) {
   const Position term = VariablePosition(ReductionSizes(reduce), kFirstInnerVariable);
   Position at = OperandAccess(reduce, 0, VariablePosition(reduce.shape.dims()), term).position;
-  for (const auto [op, operand] : path) at = OperandAccess(*op, operand, at).position;
+  for (const auto& [op, operand] : path) at = OperandAccess(*op, operand, at).position;
   return at[0] == term[0] && ReductionSizes(reduce)[0] == dot.shape.dim(0) &&
          llvm::none_of(llvm::drop_begin(at),
                        [](const Index& index) { return index.Uses(kFirstInnerVariable); });

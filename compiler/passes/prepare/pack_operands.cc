@@ -20,8 +20,11 @@ namespace {
 
 using Instructions = llvm::DenseSet<const Instruction*>;
 
-bool IsSharedByTiles(const Instruction& product, size_t operand, const PackedForm& form) {
-  return operand == 1 &&
+bool IsSharedByTiles(const Instruction& product, size_t operand, const PackedForm& form,
+                     RoutineTile tile) {
+  // At sizes that give one tile, a pass of packing would only add to it.
+  const Extent tiled = product.shape.dim(tile.dim);
+  return operand == 1 && (tiled.is_static() || tiled.min() > tile.size) &&
          (product.Is(Opcode::kConvolution) || form.is_repeated || product.shape.dim(0) == 1);
 }
 
@@ -150,7 +153,8 @@ bool PackOperands(Module& module, const ProductCalls& calls, const WeightSet& un
     const std::optional<PackedForm> forms[] = {ChoosePacking(op, 0, tile),
                                                ChoosePacking(op, 1, tile)};
     for (const size_t i : {1, 0}) {
-      if (!forms[i] || !(outlasts_op(i) || (tile && IsSharedByTiles(op, i, *forms[i])))) continue;
+      if (!forms[i] || !(outlasts_op(i) || (tile && IsSharedByTiles(op, i, *forms[i], *tile))))
+        continue;
       if (const auto weight = WeightRead(module, op, i); weight && unpacked.contains(*weight))
         continue;
       PackOperand(builder, op, i, *forms[i]);
