@@ -8,7 +8,8 @@ find_library(HLO2CPP_LIBZIP_LIBRARY zip REQUIRED)
 mark_as_advanced(HLO2CPP_LIBZIP_INCLUDE_DIR HLO2CPP_LIBZIP_LIBRARY)
 add_library(hlo2cpp_libzip UNKNOWN IMPORTED)
 set_target_properties(hlo2cpp_libzip PROPERTIES IMPORTED_LOCATION "${HLO2CPP_LIBZIP_LIBRARY}"
-  INTERFACE_INCLUDE_DIRECTORIES "${HLO2CPP_LIBZIP_INCLUDE_DIR}")
+  INTERFACE_INCLUDE_DIRECTORIES "${HLO2CPP_LIBZIP_INCLUDE_DIR}"
+  INTERFACE_LINK_LIBRARIES ZLIB::ZLIB) # In case it is static.
 
 # Among several LLVMs, CMake's own search would take any. This prefers the system's default.
 find_program(HLO2CPP_LLVM_CONFIG llvm-config)

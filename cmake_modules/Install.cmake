@@ -16,3 +16,9 @@ install(FILES
 set(manual_folder ${CMAKE_INSTALL_DATADIR}/doc/hlo2cpp)
 install(FILES ${PROJECT_SOURCE_DIR}/README.md DESTINATION ${manual_folder})
 install(DIRECTORY ${PROJECT_SOURCE_DIR}/docs DESTINATION ${manual_folder})
+
+set(HLO2CPP_BUNDLE_DIR "" CACHE PATH "More to install, laid out as in the prefix: see tools/wheel.sh")
+mark_as_advanced(HLO2CPP_BUNDLE_DIR)
+if(HLO2CPP_BUNDLE_DIR)
+  install(DIRECTORY "${HLO2CPP_BUNDLE_DIR}/" DESTINATION .)
+endif()

@@ -1,12 +1,41 @@
 # Gives a generated library its Highway, and the instruction sets to build for.
 cmake_policy(VERSION 3.21)
 
+# Sets `variable` to the folder of the Highway that came with the program, as in the wheel, or to "".
+function(_hlo2cpp_find_bundled_highway variable)
+  set(${variable} "" PARENT_SCOPE)
+  get_target_property(is_imported hlo2cpp::hlo2cpp IMPORTED)
+  if(is_imported)
+    get_target_property(program hlo2cpp::hlo2cpp LOCATION)
+    file(REAL_PATH "${program}" program)
+    cmake_path(SET folder NORMALIZE "${program}/../../lib/hlo2cpp/highway")
+    if(IS_DIRECTORY "${folder}")
+      set(${variable} "${folder}" PARENT_SCOPE)
+    endif()
+  endif()
+endfunction()
+
+# Compiles what dispatching calls into the library itself. So it suits any processor and system, and
+# whoever links to an installed library needs no Highway.
+function(_hlo2cpp_compile_highway target folder)
+  set(sources abort.cc per_target.cc targets.cc)
+  list(TRANSFORM sources PREPEND "${folder}/source/hwy/")
+  target_sources(${target} PRIVATE ${sources})
+  target_include_directories(${target} SYSTEM PRIVATE "${folder}/include" "${folder}/source")
+  # A shared library must not offer these to code that was built for another version of Highway.
+  set_source_files_properties(${sources} PROPERTIES
+    COMPILE_OPTIONS "-w;$<$<NOT:$<PLATFORM_ID:Windows>>:-fvisibility=hidden>")
+endfunction()
+
 # Highway's headers are the same for every processor, so the host's will do in a cross build.
-function(_hlo2cpp_use_highway_headers call target)
+function(_hlo2cpp_use_highway_headers call target bundled)
   find_path(HLO2CPP_HIGHWAY_INCLUDE_DIR hwy/highway.h
     HINTS ${CMAKE_PREFIX_PATH} ENV CMAKE_PREFIX_PATH PATHS /usr/local /usr PATH_SUFFIXES include
     DOC "The folder that holds hwy/highway.h" CMAKE_FIND_ROOT_PATH_BOTH)
-  if(NOT HLO2CPP_HIGHWAY_INCLUDE_DIR)
+  if(NOT HLO2CPP_HIGHWAY_INCLUDE_DIR AND bundled)
+    target_include_directories(${target} SYSTEM PRIVATE "${bundled}/include")
+    return()
+  elseif(NOT HLO2CPP_HIGHWAY_INCLUDE_DIR)
     message(FATAL_ERROR "${call}: cannot find hwy/highway.h. Install Highway (on Debian, "
       "libhwy-dev), or set HLO2CPP_HIGHWAY_INCLUDE_DIR")
   endif()
@@ -54,6 +83,8 @@ function(_hlo2cpp_use_highway call target dispatch)
   elseif(TARGET hwy) # Highway as a subproject.
     set(highway hwy)
   endif()
+  # The last choice, since the rest of the program may use the system's.
+  _hlo2cpp_find_bundled_highway(bundled)
 
   if(dispatch STREQUAL "NONE")
     # Highway's assertions would call its library, and its AVX2 would wait for -maes.
@@ -63,10 +94,12 @@ function(_hlo2cpp_use_highway call target dispatch)
       target_include_directories(${target} SYSTEM PRIVATE
         "$<TARGET_PROPERTY:${highway},INTERFACE_INCLUDE_DIRECTORIES>")
     else()
-      _hlo2cpp_use_highway_headers("${call}" ${target})
+      _hlo2cpp_use_highway_headers("${call}" ${target} "${bundled}")
     endif()
   elseif(highway)
     target_link_libraries(${target} PRIVATE ${highway})
+  elseif(bundled)
+    _hlo2cpp_compile_highway(${target} "${bundled}")
   else()
     message(FATAL_ERROR "${call}: cannot find Highway 1.0.3 or later for "
       "${CMAKE_SYSTEM_PROCESSOR}. Install it (on Debian, libhwy-dev) or set hwy_DIR; or say "

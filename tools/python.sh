@@ -89,7 +89,7 @@ case $command in
     ;;
   python)
     install_newest "${REAL_PROGRAMS[@]}"
-    pytest_in newest tests/real_programs tests/wheel "$@"
+    pytest_in newest tests/real_programs tests/wheel/from_git_test.py "$@"
     ;;
   gpt2)
     build_example gpt2 build/gpt2

@@ -9,6 +9,7 @@
 
 #include "compiler/hlo/graph/affixes.h"
 #include "compiler/host/files.h"
+#include "compiler/host/installation.h"
 #include "compiler/host/interrupts.h"
 #include "compiler/host/terminal.h"
 #include "llvm/ADT/STLExtras.h"
@@ -62,6 +63,8 @@ llvm::Error RunCompiler(llvm::ArrayRef<llvm::StringRef> operands) {
     command.append(std::begin(kFlagsForPragma), std::end(kFlagsForPragma));
   }
   if (HasVectorTarget()) command.push_back("-DHWY_NO_LIBCXX");
+  // After $CXX's own options, so that a Highway which they name is found first.
+  for (const std::string& option : CompilerOptions()) command.push_back(saver.save(option));
   llvm::append_range(command, operands);
   std::string failure;
   const auto process = llvm::sys::ExecuteNoWait(*program, command, /*Env=*/{}, /*Redirects=*/{},
@@ -73,8 +76,10 @@ llvm::Error RunCompiler(llvm::ArrayRef<llvm::StringRef> operands) {
     failure = WIFEXITED(status) ? "exit status " + std::to_string(WEXITSTATUS(status))
                                 : strsignal(WTERMSIG(status));
   }
+  const llvm::StringRef highway =
+      CompilerOptions().empty() ? " and Highway's headers (on Debian, libhwy-dev)" : "";
   return ErrorAt({}, "the C++ compiler '" + name + "' failed: " + failure,
-                 {NoteAt({}, "it needs C++17 and Highway's headers (on Debian, libhwy-dev)")});
+                 {NoteAt({}, "it needs C++17" + highway)});
 }
 
 // Calls `use` with the path of the library, in a folder that is then removed.

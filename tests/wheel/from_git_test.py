@@ -1,20 +1,13 @@
-"""Builds a wheel from the last commit, and follows the README with it outside the checkout."""
+"""Has pip build the last commit on this system's libraries, and follows the README with it."""
 
 import os
-import re
 import subprocess
 import sys
 from pathlib import Path
 
 import pytest
 
-ROOT = Path(__file__).resolve().parents[2]
-OUTPUT = "0.381 0.482 0.498\n"
-
-
-def snippet(language: str, containing: str = "") -> str:
-    blocks = re.findall(rf"```{language}\n(.*?)```", (ROOT / "README.md").read_text(), re.S)
-    return next(block for block in blocks if containing in block)
+from tests.wheel.readme import OUTPUT, ROOT, snippet, write_example
 
 
 def shell(script: str, folder: Path, activate: bool = True) -> str:
@@ -32,8 +25,7 @@ def project(tmp_path_factory: pytest.TempPathFactory) -> Path:
     shell(f"pip wheel --quiet --no-deps 'git+{ROOT.as_uri()}'", folder)
     (wheel,) = folder.glob("hlo2cpp-*-py3-none-*.whl")
     shell(f"pip install --quiet --no-compile './{wheel.name}[jax]'", folder)
-    (folder / "policy.py").write_text(snippet("python"))
-    (folder / "app.cc").write_text(snippet("cpp"))
+    write_example(folder)
     shell("python policy.py", folder)
     return folder
 
@@ -49,8 +41,6 @@ def test_the_readme_builds_by_hand(project: Path) -> None:
 
 
 def test_cmake_finds_the_package_in_the_environment(project: Path) -> None:
-    preamble = "cmake_minimum_required(VERSION 3.21)\nproject(app CXX)\n"
-    (project / "CMakeLists.txt").write_text(preamble + snippet("cmake"))
     assert shell("cmake -B build >&2; cmake --build build >&2; build/app", project) == OUTPUT
 
 
