@@ -2,7 +2,10 @@
 #ifndef HLO2CPP_RUNTIME_CORES_H_
 #define HLO2CPP_RUNTIME_CORES_H_
 
-#ifndef HLO2CPP_NO_THREADS
+#if defined(_WIN32)
+#include <windows.h>
+#endif
+#if !defined(_WIN32) && !defined(HLO2CPP_NO_THREADS)
 #include <fcntl.h>
 #include <sched.h>
 #include <unistd.h>
@@ -14,11 +17,24 @@
 #include <cstdlib>
 #include <cstring>
 
+#include "runtime/system/compiler.h"
+
 namespace hlo2cpp::runtime {
 
-#ifdef HLO2CPP_NO_THREADS
+#if defined(HLO2CPP_NO_THREADS)
 
 inline size_t AvailableCores() { return 1; }
+
+#elif defined(_WIN32)
+
+inline size_t AvailableCores() {
+  DWORD_PTR allowed = 0, all = 0;
+  // The mask is empty if the process has threads in several groups of cores.
+  if (GetProcessAffinityMask(GetCurrentProcess(), &allowed, &all) != 0 && allowed != 0)
+    return static_cast<size_t>(CountSetBits(allowed));
+  const DWORD active = GetActiveProcessorCount(ALL_PROCESSOR_GROUPS);
+  return active > 0 ? active : 1;
+}
 
 #else
 
@@ -98,7 +114,7 @@ inline size_t AvailableCores() {
   return cores;
 }
 
-#endif  // HLO2CPP_NO_THREADS
+#endif
 
 }  // namespace hlo2cpp::runtime
 

@@ -2,6 +2,10 @@
 #ifndef HLO2CPP_RUNTIME_DENORMALS_H_
 #define HLO2CPP_RUNTIME_DENORMALS_H_
 
+#if !defined(__GNUC__) && defined(_M_X64)
+#include <xmmintrin.h>
+#endif
+
 #include <cstdint>
 
 namespace hlo2cpp::runtime {
@@ -25,17 +29,35 @@ class ScopedFloatMode {
   ScopedFloatMode& operator=(const ScopedFloatMode&) = delete;
 
  private:
-#if defined(__SSE2__)
+#if defined(__SSE2__) || defined(_M_X64)
   using Register = uint32_t;                        // MXCSR.
   static constexpr Register kFlushBits = 0x8040;    // Flush to zero; denormals are zero.
   static constexpr Register kModeBits = 0x7F80;     // Rounding; exception masks.
   static constexpr Register kDefaultMode = 0x1F80;  // Every exception masked.
+#if defined(__GNUC__)
   static Register Read() {
     Register value;
     __asm__ volatile("stmxcsr %0" : "=m"(value));
     return value;
   }
   static void Write(Register value) { __asm__ volatile("ldmxcsr %0" : : "m"(value) : "memory"); }
+#else
+  static Register Read() { return _mm_getcsr(); }
+  static void Write(Register value) { _mm_setcsr(value); }
+#endif
+#elif defined(__arm__) && defined(__ARM_FP)
+  using Register = uint32_t;                         // FPSCR.
+  static constexpr Register kFlushBits = 0x1000000;  // FZ.
+  static constexpr Register kModeBits = 0x2C09F00;   // Default NaN; rounding; trap enables.
+  static constexpr Register kDefaultMode = 0;
+  static Register Read() {
+    Register value;
+    __asm__ volatile("vmrs %0, fpscr" : "=r"(value));
+    return value;
+  }
+  static void Write(Register value) {
+    __asm__ volatile("vmsr fpscr, %0" : : "r"(value) : "memory");
+  }
 #elif defined(__aarch64__)
   using Register = uint64_t;                         // FPCR.
   static constexpr Register kFlushBits = 0x1000000;  // FZ.

@@ -55,11 +55,12 @@ inline bool KeepsIeeeArithmetic() {
   bool keeps = StaysApart(minus_zero + 0.0F, minus_zero);
   keeps &= StaysApart((tiny + 1.0F) - 1.0F, tiny + 0.0F);
   keeps &= StaysApart(five / 3.0F, five * (1.0F / 3.0F));
-  keeps &= StaysApart(bits + static_cast<uint32_t>(__builtin_isnan(nan) != 0), bits);
-  keeps &= StaysApart(bits + static_cast<uint32_t>(__builtin_isinf(infinity) != 0), bits);
-#if HWY_NATIVE_FMA || defined(__FMA__) || defined(__FMA4__) || defined(__ARM_FEATURE_FMA)
+  keeps &= StaysApart(bits + static_cast<uint32_t>(HLO2CPP_LIBC(isnan)(nan) != 0), bits);
+  keeps &= StaysApart(bits + static_cast<uint32_t>(HLO2CPP_LIBC(isinf)(infinity) != 0), bits);
+#if (defined(HWY_NATIVE_FMA) && HWY_NATIVE_FMA) || defined(__FMA__) || defined(__FMA4__) || \
+    defined(__ARM_FEATURE_FMA)
   const float x = Unknown(1 + 0x1p-12F), y = Unknown(-1);
-  keeps &= StaysApart(x * x + y, __builtin_fmaf(x, x, y));
+  keeps &= StaysApart(x * x + y, HLO2CPP_LIBC(fmaf)(x, x, y));
 #endif
   return keeps;
 }

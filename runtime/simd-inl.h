@@ -7,6 +7,7 @@
 #endif
 
 #include "hwy/highway.h"
+#include "runtime/system/compiler.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace hlo2cpp::runtime::HWY_NAMESPACE {
@@ -14,7 +15,15 @@ namespace hlo2cpp::runtime::HWY_NAMESPACE {
 namespace hn = hwy::HWY_NAMESPACE;
 
 // After the parameters of a lambda that works on its caller's registers.
-#define HLO2CPP_INLINE_LAMBDA HWY_ATTR __attribute__((always_inline))
+#define HLO2CPP_INLINE_LAMBDA HWY_ATTR HLO2CPP_ALWAYS_INLINE_LAMBDA
+
+// Whether hn::MulAdd rounds once.
+#ifdef HLO2CPP_FREESTANDING
+using hwy::kHasFma;
+#else
+template <typename T>
+inline constexpr bool kHasFma = HWY_NATIVE_FMA != 0;
+#endif
 
 // How many elements an array needs to hold a vector. For a capped part of a scalable vector,
 // Highway 1.0.3's MaxLanes is less than its Lanes.

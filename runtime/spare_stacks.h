@@ -2,7 +2,7 @@
 #ifndef HLO2CPP_RUNTIME_SPARE_STACKS_H_
 #define HLO2CPP_RUNTIME_SPARE_STACKS_H_
 
-#if defined(__clang__) && !defined(__OPTIMIZE__)
+#if defined(__clang__) && !defined(__OPTIMIZE__) && __has_include(<sys/mman.h>)
 #include <sys/mman.h>
 #endif
 
@@ -10,7 +10,8 @@
 
 namespace hlo2cpp::runtime {
 
-#if defined(__clang__) && !defined(__OPTIMIZE__)
+#if defined(__clang__) && !defined(__OPTIMIZE__) && !defined(HLO2CPP_FREESTANDING) && \
+    !defined(_WIN32)
 
 // Without optimisation Clang gives every temporary its own place in the frame, so one kernel can
 // take half a megabyte. Unlike GCC, it has no pragma that turns optimisation on.
@@ -67,9 +68,11 @@ class SpareStacks {
   size_t count_ = 0;
 };
 
+#elif defined(__clang__) && !defined(__OPTIMIZE__) && !defined(HLO2CPP_FREESTANDING)
+#error "Unoptimised, this code could overflow the stack: build it with -Og or more."
 #else
 
-// Optimised code needs none.
+// Optimised code needs none, and nor does code with one lane.
 struct SpareStacks {
   bool Reserve(size_t /*count*/) { return true; }
   void Release() const {}

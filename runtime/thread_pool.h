@@ -1,20 +1,14 @@
-// The threads of an instance whose caller lends none. It uses pthreads directly, since <thread>,
-// <mutex> and <condition_variable> are slow to compile and report failure by throwing.
+// The threads of an instance whose caller lends none.
 #ifndef HLO2CPP_RUNTIME_THREAD_POOL_H_
 #define HLO2CPP_RUNTIME_THREAD_POOL_H_
-
-#ifndef HLO2CPP_NO_THREADS
-#include <pthread.h>
-#include <sched.h>
-#include <unistd.h>
-#endif
 
 #include <atomic>
 #include <cstddef>
 #include <cstdint>
-#include <ctime>
 #include <new>
 
+#include "runtime/system/clock.h"
+#include "runtime/system/threads.h"
 #include "runtime/workers.h"
 
 namespace hlo2cpp::runtime {
@@ -37,7 +31,7 @@ class ThreadPool {
 
   // Whether this is a child of the process that made the pool: fork copies no other thread.
   static bool IsOrphaned(const void* pool) {
-    return static_cast<const ThreadPool*>(pool)->process_ != getpid();
+    return static_cast<const ThreadPool*>(pool)->process_ != ProcessId();
   }
 
   // A Workers::ParallelFor, for one caller at a time and fewer than 2^32 tasks.
@@ -58,7 +52,7 @@ class ThreadPool {
     // The tasks that nobody has claimed: the first in the low half, the limit in the high half.
     std::atomic<uint64_t> range{0};
     ThreadPool* pool = nullptr;
-    pthread_t thread{};
+    Thread thread;
   };
 
   ThreadPool() = default;
@@ -67,9 +61,8 @@ class ThreadPool {
     if (!IsOrphaned(this)) {
       stopping_.store(true, std::memory_order_relaxed);
       WakeSleepers();
-      for (size_t i = 1; i <= started_; ++i) pthread_join(workers_[i].thread, nullptr);
-      pthread_cond_destroy(&wake_);
-      pthread_mutex_destroy(&mutex_);
+      for (size_t i = 1; i <= started_; ++i) workers_[i].thread.Join();
+      monitor_.Destroy();
     }
     delete[] workers_;
   }
@@ -81,7 +74,7 @@ class ThreadPool {
     for (; started_ + 1 < count; ++started_) {
       Worker& worker = workers_[started_ + 1];
       worker.pool = this;
-      if (pthread_create(&worker.thread, nullptr, ThreadMain, &worker) != 0) return false;
+      if (!worker.thread.Start<ThreadMain>(&worker)) return false;
     }
     return true;
   }
@@ -99,10 +92,10 @@ class ThreadPool {
     Work(0);
     const auto finished = [&] { return unfinished_.load(std::memory_order_acquire) == 0; };
     if (SpinUntil(finished)) return;
-    while (!finished()) sched_yield();  // The last task's thread may need this core.
+    while (!finished()) GiveUpCore();  // The last task's thread may need this core.
   }
 
-  static void* ThreadMain(void* erased) {
+  static void ThreadMain(void* erased) {
     const Worker& worker = *static_cast<Worker*>(erased);
     ThreadPool& pool = *worker.pool;
     const auto stopping = [&] { return pool.stopping_.load(std::memory_order_relaxed); };
@@ -116,7 +109,6 @@ class ThreadPool {
         pool.SleepUnless(needed);  // Then spins even if it woke too late: more loops will follow.
       }
     }
-    return nullptr;
   }
 
   void Work(size_t self) {
@@ -147,16 +139,16 @@ class ThreadPool {
   // Both sides exchange has_sleepers_, so either the sleeper sees the work or the waker sees it.
   template <typename Condition>
   void SleepUnless(const Condition& condition) {
-    pthread_mutex_lock(&mutex_);
+    monitor_.Lock();
     has_sleepers_.exchange(true, std::memory_order_acq_rel);
-    if (!condition()) pthread_cond_wait(&wake_, &mutex_);
-    pthread_mutex_unlock(&mutex_);
+    if (!condition()) monitor_.Wait();
+    monitor_.Unlock();
   }
   void WakeSleepers() {
     if (!has_sleepers_.exchange(false, std::memory_order_acq_rel)) return;
-    pthread_mutex_lock(&mutex_);  // Waits out a thread that is on its way to sleep.
-    pthread_mutex_unlock(&mutex_);
-    pthread_cond_broadcast(&wake_);
+    monitor_.Lock();  // Waits out a thread that is on its way to sleep.
+    monitor_.Unlock();
+    monitor_.WakeAll();
   }
 
   // Returns whether the condition came to hold in time.
@@ -166,26 +158,12 @@ class ThreadPool {
     for (int64_t deadline = 0;;) {
       for (int i = 0; i < kPollsPerClockRead; ++i) {
         if (condition()) return true;
-        Pause();
+        PauseInSpin();
       }
       const int64_t now = Nanoseconds();
       if (deadline == 0) deadline = now + kSpinNanoseconds;
       if (now >= deadline) return false;
     }
-  }
-
-  static void Pause() {
-#if defined(__SSE2__)
-    __asm__ volatile("pause");
-#elif defined(__aarch64__)
-    __asm__ volatile("yield");
-#endif
-  }
-
-  static int64_t Nanoseconds() {
-    timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return int64_t{now.tv_sec} * 1'000'000'000 + now.tv_nsec;
   }
 
   static uint32_t First(uint64_t range) { return static_cast<uint32_t>(range); }
@@ -194,7 +172,7 @@ class ThreadPool {
 
   Worker* workers_ = nullptr;
   size_t count_ = 0;
-  pid_t process_ = getpid();
+  int64_t process_ = ProcessId();
   std::atomic<bool> stopping_{false};
 
   alignas(kSeparation) Workers::Task task_ = nullptr;
@@ -202,8 +180,7 @@ class ThreadPool {
   alignas(kSeparation) std::atomic<size_t> unfinished_{0};
 
   alignas(kSeparation) std::atomic<bool> has_sleepers_{false};
-  pthread_mutex_t mutex_ = PTHREAD_MUTEX_INITIALIZER;
-  pthread_cond_t wake_ = PTHREAD_COND_INITIALIZER;
+  Monitor monitor_;
   size_t started_ = 0;
 };
 

@@ -29,6 +29,17 @@ struct Machine {
   double routine_call_cycles = 256;
   // Handing a task to a waiting thread moves a few cache lines between cores.
   double handoff_cycles = 470;
+  // It has one lane and little RAM, and its weights lie in flash.
+  bool is_microcontroller = false;
+
+  // For --freestanding.
+  static constexpr Machine Microcontroller() {
+    Machine machine;
+    machine.cores = 1;
+    machine.handoff_cycles = 1e18;  // No work is worth a task.
+    machine.is_microcontroller = true;
+    return machine;
+  }
 
   // With it, small modules are planned as large ones are, which is how tests reach every plan.
   Machine ShrunkBy(int64_t factor) const {
@@ -39,7 +50,8 @@ struct Machine {
             cores,
             kernel_call_cycles / divisor,
             routine_call_cycles / divisor,
-            handoff_cycles / divisor};
+            handoff_cycles / divisor,
+            is_microcontroller};
   }
 };
 

@@ -5,6 +5,7 @@
 
 #include "compiler/hlo/verify/verifier.h"
 #include "compiler/passes/analysis/core_form.h"
+#include "compiler/passes/analysis/double_arithmetic.h"
 #include "compiler/passes/normalize/barriers.h"
 #include "compiler/passes/normalize/canonicalize_sorts.h"
 #include "compiler/passes/normalize/conditionals_to_selects.h"
@@ -87,11 +88,11 @@ void CleanUp(PassRunner& run) {
   }
 }
 
-void OptimizeLoops(PassRunner& run) {
+void OptimizeLoops(PassRunner& run, const PassOptions& options) {
   for (int round = 0; round < kMostRounds && run("unroll-loops", UnrollLoops); ++round) {
     CleanUp(run);
   }
-  if (run("lookup-products", MultiplyBeforeLookups)) CleanUp(run);
+  if (!options.for_microcontroller && run("lookup-products", MultiplyBeforeLookups)) CleanUp(run);
   // After unrolling, which makes what an inner loop read by its counter invariant in the outer.
   if (run("hoist-invariants", HoistInvariants)) CleanUp(run);
 }
@@ -101,6 +102,8 @@ void OptimizeLoops(PassRunner& run) {
 llvm::Error Optimize(Module& module, const PassOptions& options, Diagnostics& warnings) {
   if (llvm::Error error = RefuseUnsupported(module, options.drop_callbacks)) return error;
   if (!options.drop_callbacks) WarnOfDebugPrints(module, warnings);
+  const bool avoids_doubles =
+      options.for_microcontroller && FindDoubleArithmetic(module) == nullptr;
   PassRunner run(module, options);
 
   // Down to a few ops on real arrays.
@@ -116,7 +119,7 @@ llvm::Error Optimize(Module& module, const PassOptions& options, Diagnostics& wa
   run("split-complex", SplitComplex);
   run("empty-arrays", RemoveEmptyArrays);  // No later pass has to think of them.
   CleanUp(run);
-  OptimizeLoops(run);
+  OptimizeLoops(run, options);
 
   // While tangents still are as JAX wrote them.
   if (module.arithmetic == Arithmetic::kFast && run("compress-directions", CompressDirections))
@@ -140,7 +143,7 @@ llvm::Error Optimize(Module& module, const PassOptions& options, Diagnostics& wa
   changed |= run("narrow-indices", NarrowIndices);
   changed |= run("swap-convolutions", SwapConvolutionOperands);
   changed |= run("convolution-taps", SkipBetweenTaps);
-  changed |= run("fold-batch-norms", FoldBatchNorms);
+  if (!options.for_microcontroller) changed |= run("fold-batch-norms", FoldBatchNorms);
   changed |= run("features-last", MoveFeaturesLast);
   changed |= run("pointwise-convolutions", PointwiseConvolutionsToDots);
   if (changed) CleanUp(run);
@@ -157,6 +160,11 @@ llvm::Error Optimize(Module& module, const PassOptions& options, Diagnostics& wa
   run("name-state", NameState);
 
   if (llvm::Error error = run.Status()) return error;
+  if (const Instruction* wide = avoids_doubles ? FindDoubleArithmetic(module) : nullptr) {
+    warnings.push_back(WarningAt(
+        wide->origin.location,
+        "'" + wide->name() + "' is computed in f64, without which it would not be accurate"));
+  }
   if (llvm::Error error = RefuseComplicatedReducers(module)) return error;
   return options.verify_each ? CheckCoreForm(module) : llvm::Error::success();
 }

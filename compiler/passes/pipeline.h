@@ -21,6 +21,8 @@ struct PassOptions {
   bool drop_callbacks = false;
   // If not null, these results become their nonzeros, and get their patterns.
   SparseResults* sparse_results = nullptr;
+  // Derives no new weights, which would take RAM, and warns if narrower ops need f64.
+  bool for_microcontroller = false;
 };
 
 // Takes a verified module. Fails if it holds something that cannot be compiled.

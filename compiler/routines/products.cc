@@ -143,7 +143,7 @@ bool IsRuntimeProduct(const Instruction& op) {
   if (!op.Is(Opcode::kDot) || op.shape.rank() != 3 || RuntimeAccumulator(op) != op.type())
     return false;
   const auto& dims = op.Get<DotDims>();
-  return dims.lhs_batch == Dims{0} && dims.rhs_batch == Dims{0} &&
+  return !dims.stays_in_loops && dims.lhs_batch == Dims{0} && dims.rhs_batch == Dims{0} &&
          op.operand(0)->shape.rank() == 3 && op.operand(1)->shape.rank() == 3 &&
          IsWorthAGemmCall(op.shape.dim(1).max(), op.shape.dim(2).max(),
                           Product(ReductionSizes(op)).max());

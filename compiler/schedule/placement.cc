@@ -9,6 +9,7 @@
 #include "compiler/hlo/graph/sizes.h"
 #include "compiler/index/index_maps.h"
 #include "compiler/passes/analysis/graph.h"
+#include "compiler/passes/analysis/invariant_costs.h"
 #include "compiler/routines/routines.h"
 #include "compiler/schedule/op_roles.h"
 #include "llvm/ADT/DenseMap.h"
@@ -81,8 +82,8 @@ double ShareThatHolds(const Condition& condition) {
 // its turn comes.
 class Placer {
  public:
-  Placer(const Computation& computation, int64_t scalarized_elements)
-      : computation_(computation), scalarized_elements_(scalarized_elements) {}
+  Placer(const Computation& computation, int64_t scalarized_elements, const Machine& machine)
+      : computation_(computation), scalarized_elements_(scalarized_elements), machine_(machine) {}
 
   std::vector<Step> Run() {
     Survey();
@@ -106,6 +107,10 @@ class Placer {
         own_kinds_[op.get()] = *kind;
         for (const Tie& tie : TiesOf(*op)) overwritten_at_.try_emplace(tie.operand, place);
       }
+      if (machine_.is_microcontroller && IsRepeatedOnWeights(*op) &&
+          llvm::all_of(op->operands,
+                       [&](const Instruction* each) { return in_flash_.contains(each); }))
+        in_flash_.insert(op.get());
       double operands = 0;
       for (const Instruction* operand : op->operands) {
         const double cost = inline_costs_.lookup(operand);
@@ -162,6 +167,7 @@ class Placer {
     if (OutlivesAnUpdate(op, uses))
       return Decision::No("the array that it is part of is overwritten before it is used");
     if (Decision fits = Fits(op, uses); !fits) return fits;
+    if (in_flash_.contains(&op)) return Decision::Yes();
     double count = 0;
     for (const Use& use : uses) count += use.count;
     if (op.Is(Opcode::kTranspose)) {
@@ -409,6 +415,8 @@ class Placer {
 
   const Computation& computation_;
   const int64_t scalarized_elements_;
+  const Machine& machine_;
+  llvm::DenseSet<const Instruction*> in_flash_;  // Weights, and what is read straight from them.
   llvm::DenseMap<const Instruction*, Step::Kind> own_kinds_;
   llvm::DenseMap<const Instruction*, double> inline_costs_;
   llvm::DenseMap<const Instruction*, size_t> places_;  // In the computation.
@@ -421,8 +429,9 @@ class Placer {
 
 }  // namespace
 
-std::vector<Step> PlaceValues(const Computation& computation, int64_t scalarized_elements) {
-  return Placer(computation, scalarized_elements).Run();
+std::vector<Step> PlaceValues(const Computation& computation, int64_t scalarized_elements,
+                              const Machine& machine) {
+  return Placer(computation, scalarized_elements, machine).Run();
 }
 
 int64_t UnrolledSize(const Instruction& op, int64_t scalarized_elements) {

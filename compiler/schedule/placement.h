@@ -4,6 +4,7 @@
 
 #include <vector>
 
+#include "compiler/cost/machine.h"
 #include "compiler/schedule/step.h"
 
 namespace hlo2cpp {
@@ -11,7 +12,8 @@ namespace hlo2cpp {
 // One step for each value that is stored, operands first. A value is inlined, once for each
 // distinct position at which a step needs it, while recomputing it costs less than storing it and
 // the step stays small. Arrays of up to `scalarized_elements` get kUnrolled steps.
-std::vector<Step> PlaceValues(const Computation& computation, int64_t scalarized_elements);
+std::vector<Step> PlaceValues(const Computation& computation, int64_t scalarized_elements,
+                              const Machine& machine = {});
 
 // The number of scalar ops in the kUnrolled step that `op` gets; 0 if it gets none.
 int64_t UnrolledSize(const Instruction& op, int64_t scalarized_elements);

@@ -51,7 +51,7 @@ std::vector<Step> ScheduleComputation(const Computation& computation, llvm::Arra
   for (const auto [result, parameter] : aliases) {
     results.replaced[results.values[result]] = {computation.parameters[parameter]};
   }
-  std::vector<Step> steps = PlaceValues(computation, scalarized_elements);
+  std::vector<Step> steps = PlaceValues(computation, scalarized_elements, machine);
   steps = AttachScores(std::move(steps), results);
   steps = MergeKernels(std::move(steps), results);
   steps = GroupIntoTiles(std::move(steps), results, machine);

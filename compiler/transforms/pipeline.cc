@@ -65,11 +65,11 @@ void Transform(Program& program, const TransformOptions& options,
   }
   for (const auto& [stage, transform] : kLoopTransforms) run_on_kernels(stage, transform);
   run_on_kernels("find-copies", FindCopies);
-  run_on_kernels("pair-narrow-loops", PairNarrowLoops);
-  run_on_kernels("vectorize", Vectorize);
+  if (!options.one_lane) run_on_kernels("pair-narrow-loops", PairNarrowLoops);
+  run_on_kernels("vectorize", options.one_lane ? VectorizeForOneLane : Vectorize);
   RecordNotes(program);
   run_on_kernels("half-conversions", UseHalfConversions);
-  run_on_kernels("add-hints", AddHints);
+  if (!options.one_lane) run_on_kernels("add-hints", AddHints);
   run_on_kernels("hoist-invariants", HoistInvariants);
   run_on_kernels("block-long-sums", BlockLongSums);
   run("parallelize", Parallelize);         // The transforms above want constant bounds.

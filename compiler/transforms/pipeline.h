@@ -9,8 +9,9 @@
 namespace hlo2cpp::ir {
 
 struct TransformOptions {
-  bool profile = false;  // Times each kernel.
-  bool probe = false;    // Shows what each kernel writes to a runtime::ProbeReceiver.
+  bool profile = false;   // Times each kernel.
+  bool probe = false;     // Shows what each kernel writes to a runtime::ProbeReceiver.
+  bool one_lane = false;  // The code will never have real vectors.
 };
 
 using StageObserver = std::function<void(llvm::StringRef stage, const Program&)>;

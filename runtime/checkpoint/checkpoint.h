@@ -7,10 +7,11 @@
 #include <new>
 #include <string_view>
 
-#include "runtime/checkpoint/input_file.h"
-#include "runtime/checkpoint/pages.h"
 #include "runtime/checkpoint/safetensors.h"
 #include "runtime/message.h"
+#include "runtime/system/input_file.h"
+#include "runtime/system/pages.h"
+#include "runtime/system/paths.h"
 
 namespace hlo2cpp::runtime {
 
@@ -78,7 +79,8 @@ class Checkpoint {
   }
 
   bool OpenShards(std::string_view index_path) {
-    const std::string_view folder = index_path.substr(0, index_path.rfind('/') + 1);
+    const std::string_view folder =
+        index_path.substr(0, index_path.find_last_of(kPathSeparators) + 1);
     size_t most = 0;
     if (!Check(ForEachShard(first_.start, [&](std::string_view /*name*/) { ++most; })))
       return false;

@@ -8,8 +8,8 @@
 #include "runtime/checkpoint/checkpoint.h"
 #include "runtime/checkpoint/exact_conversion.h"
 #include "runtime/checkpoint/find_weights.h"
-#include "runtime/checkpoint/pages.h"
 #include "runtime/message.h"
+#include "runtime/system/pages.h"
 
 namespace hlo2cpp::runtime {
 

@@ -9,6 +9,7 @@
 #include <utility>
 
 #include "runtime/checkpoint/json_scanner.h"
+#include "runtime/system/paths.h"
 
 namespace hlo2cpp::runtime {
 
@@ -142,7 +143,8 @@ const char* ForEachShard(std::string_view index, const Visit& visit) {
     json.Object([&](std::string_view /*tensor*/) {
       const std::string_view shard = json.String();
       has_shards = true;
-      stays_in_folder &= shard.find_first_of("/\\") == std::string_view::npos;
+      stays_in_folder &= shard.find_first_of(kPathSeparators) == std::string_view::npos &&
+                         shard.find('\\') == std::string_view::npos;
       if (stays_in_folder && !json.has_failed()) visit(shard);
     });
   });

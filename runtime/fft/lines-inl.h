@@ -168,7 +168,7 @@ class Lines {
   }
 
   HWY_NOINLINE void MixMirrored() {
-    const auto scale = static_cast<T>(axis_.real_scale(inverse_));
+    const auto scale = static_cast<T>(axis_.real_scale<fft_plan::Precise<T>>(inverse_));
     const size_t points = axis_.points;
     const size_t end = points / 2 + 1;
     const size_t done =
@@ -177,7 +177,7 @@ class Lines {
   }
 
   HWY_NOINLINE void Normalize() {
-    const auto scale = static_cast<T>(1 / static_cast<double>(axis_.length));
+    const auto scale = static_cast<T>(1 / static_cast<fft_plan::Precise<T>>(axis_.length));
     const size_t done = ScaleElements<Bulk>(data(), scale, 0, axis_.length);
     ScaleElements<Single>(data(), scale, done, axis_.length);
   }

@@ -22,6 +22,15 @@ namespace fft_plan {
 inline constexpr size_t kVectorBytes = 64;  // At most.
 inline constexpr size_t kMaxRadix = 61;     // A length with a larger prime factor is padded.
 
+// What the factors of a transform of T are worked out in. A microcontroller may have no double.
+#ifdef HLO2CPP_FREESTANDING
+template <typename T>
+using Precise = T;
+#else
+template <typename T>
+using Precise = double;
+#endif
+
 // A transform that is done by butterflies alone.
 struct Radices {
   size_t length = 0;
@@ -62,7 +71,10 @@ struct Axis {
 
   bool is_halved() const { return points != length; }
   // What `real_factors` are multiplied by.
-  double real_scale(bool inverse) const { return inverse ? 1 / static_cast<double>(length) : 0.5; }
+  template <typename T>
+  T real_scale(bool inverse) const {
+    return 1 / static_cast<T>(inverse ? length : 2);
+  }
   bool is_padded() const { return padded != points; }
 };
 

@@ -6,6 +6,7 @@
 #include <cstdint>
 
 #include "runtime/gemm/blocking.h"
+#include "runtime/system/compiler.h"
 
 namespace hlo2cpp::runtime {
 
@@ -45,10 +46,9 @@ class Prefetcher {
   }
 
   // Into L2. The address is an integer because it may lie past the operand, which is harmless.
-  // Unless it is inlined at once, GCC finds that the call has no effect, and drops it.
-  __attribute__((always_inline)) static void Fetch(uintptr_t address) {
+  static HLO2CPP_ALWAYS_INLINE void Fetch(uintptr_t address) {
     // NOLINTNEXTLINE(performance-no-int-to-ptr)
-    __builtin_prefetch(reinterpret_cast<const void*>(address), /*rw=*/0, /*locality=*/2);
+    PrefetchToL2(reinterpret_cast<const void*>(address));
   }
 
  private:

@@ -26,22 +26,22 @@ namespace linalg {
 template <size_t kN, typename T>
 HWY_INLINE int32_t FactorSmallHermitian(Matrix<T> u) {
   int32_t info = 0;
-#pragma GCC unroll 8
+  HWY_UNROLL(8)
   for (size_t k = 0; k < kN; ++k) {
     const Real<T> pivot = Re(u[k][k]);
     if (HWY_UNLIKELY(!(pivot > 0)) && info == 0) info = static_cast<int32_t>(k + 1);
-#pragma GCC unroll 8
+    HWY_UNROLL(8)
     for (size_t i = 0; i < kN; ++i) {
       if (i <= k) continue;
       const T factor = -Conj(u[k][i]) / pivot;
-#pragma GCC unroll 8
+      HWY_UNROLL(8)
       for (size_t j = 0; j < kN; ++j) {
         if (j >= i) u[i][j] = MulAdd(factor, u[k][j], u[i][j]);
       }
     }
     const Real<T> root = Sqrt(Magnitude(pivot));
     const Real<T> reciprocal = 1 / root;
-#pragma GCC unroll 8
+    HWY_UNROLL(8)
     for (size_t j = 0; j < kN; ++j) {
       if (j >= k) u[k][j] = j == k ? T(root) : u[k][j] * reciprocal;
     }
@@ -77,10 +77,10 @@ int32_t FactorTriangle(Size n, const T* HWY_RESTRICT a, T* HWY_RESTRICT factor, 
     constexpr size_t kDown = kTriangle == MatrixTriangle::kUpper ? kN : 1;
     constexpr size_t kAcross = kTriangle == MatrixTriangle::kUpper ? 1 : kN;
     T elements[kN * kN];
-#pragma GCC unroll 64
+    HWY_UNROLL(64)
     for (size_t i = 0; i < kN * kN; ++i) elements[i] = a[i / kN * kDown + i % kN * kAcross];
     const int32_t info = FactorSmallHermitian<kN>(Matrix<T>{elements, kN});
-#pragma GCC unroll 64
+    HWY_UNROLL(64)
     for (size_t i = 0; i < kN * kN; ++i) factor[i / kN * kDown + i % kN * kAcross] = elements[i];
     return info;
   } else {

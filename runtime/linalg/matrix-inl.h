@@ -181,7 +181,7 @@ HWY_INLINE void ForEachElement(size_t rows, size_t cols, const Visit& visit) {
   const size_t whole = rows - rows % kStrip;
   for (size_t first = 0; first < whole; first += kStrip) {
     for (size_t col = 0; col < cols; ++col) {
-#pragma GCC unroll 8
+      HWY_UNROLL(8)
       for (size_t i = 0; i < kStrip; ++i) visit(first + i, col);
     }
   }

@@ -62,14 +62,14 @@ constexpr R kTiny = std::numeric_limits<R>::min() / (kEpsilon<R> * kEpsilon<R>);
 template <typename R>
 constexpr R kNan = std::numeric_limits<R>::quiet_NaN();
 
-HWY_INLINE float Sqrt(float x) { return __builtin_sqrtf(x); }
-HWY_INLINE double Sqrt(double x) { return __builtin_sqrt(x); }
+HWY_INLINE float Sqrt(float x) { return HLO2CPP_LIBC(sqrtf)(x); }
+HWY_INLINE double Sqrt(double x) { return HLO2CPP_LIBC(sqrt)(x); }
 template <typename T, typename = std::enable_if_t<!kIsReal<T>>>
 T Sqrt(T x) {
   return sqrt(x);
 }
-HWY_INLINE float CopySign(float x, float sign) { return __builtin_copysignf(x, sign); }
-HWY_INLINE double CopySign(double x, double sign) { return __builtin_copysign(x, sign); }
+HWY_INLINE float CopySign(float x, float sign) { return HLO2CPP_LIBC(copysignf)(x, sign); }
+HWY_INLINE double CopySign(double x, double sign) { return HLO2CPP_LIBC(copysign)(x, sign); }
 
 template <typename T>
 constexpr T Min(T a, T b) {
@@ -95,12 +95,12 @@ HWY_INLINE T MulAdd(T a, T b, T c) {
     // One addition to each part of c: GCC 12's vectoriser miscompiles sums that chain two.
     return T(MulAdd(Re(a), Re(b), -Im(a) * Im(b)) + Re(c),
              MulAdd(Re(a), Im(b), Im(a) * Re(b)) + Im(c));
-  } else if constexpr (!HWY_NATIVE_FMA) {
+  } else if constexpr (!kHasFma<T>) {
     return a * b + c;
   } else if constexpr (std::is_same_v<T, float>) {
-    return __builtin_fmaf(a, b, c);
+    return HLO2CPP_LIBC(fmaf)(a, b, c);
   } else {
-    return __builtin_fma(a, b, c);
+    return HLO2CPP_LIBC(fma)(a, b, c);
   }
 }
 

@@ -40,7 +40,7 @@ struct Substitution {
     constexpr Real<T> kLeast = std::numeric_limits<Real<T>>::min() / kEpsilon<Real<T>>;
     if (kDiagonal == MatrixDiagonal::kUnit) return true;
     Real<T> least = 1, largest = 1;
-#pragma GCC unroll 8
+    HWY_UNROLL(8)
     for (size_t i = 0; i < order; ++i) {
       least = Min(least, Magnitude(m(i, i)));
       largest = Max(largest, Magnitude(m(i, i)));
@@ -66,21 +66,21 @@ struct Substitution {
   HWY_INLINE void SolveBlock(M m, size_t done, const T* HWY_RESTRICT b, T* HWY_RESTRICT x) const {
     const size_t first = Next(done, kCount);
     T sums[kCount];
-#pragma GCC unroll 8
+    HWY_UNROLL(8)
     for (size_t i = 0; i < kCount; ++i) sums[i] = b[first + i];
     // Oldest first, so that most of this overlaps the previous block.
     for (size_t step = 0; step < done; ++step) {
       const size_t k = Next(step, 1);
       const T solved = -x[k];
-#pragma GCC unroll 8
+      HWY_UNROLL(8)
       for (size_t i = 0; i < kCount; ++i) sums[i] = MulAdd(m(first + i, k), solved, sums[i]);
     }
-#pragma GCC unroll 8
+    HWY_UNROLL(8)
     for (size_t step = 0; step < kCount; ++step) {
       const size_t k = kLower ? step : kCount - 1 - step;
       if (kDiagonal == MatrixDiagonal::kStored) sums[k] *= T(1) / m(first + k, first + k);
       x[first + k] = sums[k];
-#pragma GCC unroll 8
+      HWY_UNROLL(8)
       for (size_t i = 0; i < kCount; ++i) {
         if (kLower ? i > k : i < k) sums[i] = MulAdd(-m(first + i, first + k), sums[k], sums[i]);
       }
@@ -123,12 +123,12 @@ struct Substitution {
   template <size_t kTile, typename T, typename M>
   HWY_INLINE void SolveTile(M m, Matrix<T> x, size_t done, size_t count, size_t j) const {
     using S = Simd<T>;
-#pragma GCC unroll 8
+    HWY_UNROLL(8)
     for (size_t step = 0; step < kTile; ++step) {
       if (step >= count) continue;
       const size_t i = Next(done + step, 1);
       auto sum = S::Load(x[i] + j);
-#pragma GCC unroll 8
+      HWY_UNROLL(8)
       for (size_t earlier = 0; earlier < kTile; ++earlier) {
         const size_t k = Next(done + earlier, 1);
         if (earlier < step) sum = S::NegMulAdd(S::Set(m(i, k)), S::Load(x[k] + j), sum);

@@ -23,7 +23,6 @@ inline constexpr double kLn2 = 0.6931471805599453;
 inline constexpr double kPi = 3.141592653589793;
 inline constexpr double kInfinity = std::numeric_limits<double>::infinity();
 inline constexpr double kNaN = std::numeric_limits<double>::quiet_NaN();
-inline constexpr bool kHasFma = HWY_NATIVE_FMA != 0;
 
 template <typename T>
 inline constexpr int kMantissaBits = std::numeric_limits<T>::digits - 1;

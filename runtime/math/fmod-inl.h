@@ -13,15 +13,15 @@ namespace hlo2cpp::runtime::HWY_NAMESPACE {
 
 namespace math {
 
-inline float LibraryFmod(float x, float y) { return __builtin_fmodf(x, y); }
-inline double LibraryFmod(double x, double y) { return __builtin_fmod(x, y); }
+inline float LibraryFmod(float x, float y) { return HLO2CPP_LIBC(fmodf)(x, y); }
+inline double LibraryFmod(double x, double y) { return HLO2CPP_LIBC(fmod)(x, y); }
 
 }  // namespace math
 
 template <class D>
 HWY_INLINE hn::Vec<D> Fmod(D d, hn::Vec<D> x, hn::Vec<D> y) {
   using T = hn::TFromD<D>;
-  if constexpr (!math::kHasFma) {
+  if constexpr (!kHasFma<T>) {
     return math::EachLane<D, T>(d, math::LibraryFmod, x, y);
   } else {
     const auto dividend = hn::Abs(x);

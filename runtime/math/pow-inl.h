@@ -90,14 +90,14 @@ HWY_INLINE hn::Vec<D> ExpOfWide(D d, hn::Vec<D> x, hn::Vec<D> x_low) {
   return Scale(d, hn::Add(high, hn::MulAdd(hn::Add(high, low), r_low, low)), n);
 }
 
-inline float LibraryPow(float x, float y) { return __builtin_powf(x, y); }
-inline double LibraryPow(double x, double y) { return __builtin_pow(x, y); }
+inline float LibraryPow(float x, float y) { return HLO2CPP_LIBC(powf)(x, y); }
+inline double LibraryPow(double x, double y) { return HLO2CPP_LIBC(pow)(x, y); }
 
 }  // namespace math
 
 template <class D>
 HWY_INLINE hn::Vec<D> Pow(D d, hn::Vec<D> x, hn::Vec<D> y) {
-  if constexpr (!math::kHasFma) {
+  if constexpr (!kHasFma<hn::TFromD<D>>) {
     return math::EachLane<D, hn::TFromD<D>>(d, math::LibraryPow, x, y);
   } else {
     const auto one = math::Splat(d, 1);

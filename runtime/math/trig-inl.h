@@ -32,7 +32,7 @@ HWY_INLINE hn::Vec<D> ReduceByHalfPi(D d, hn::Vec<D> x,
 template <class D>
 HWY_INLINE hn::Vec<D> UnlessHuge(D d, hn::Vec<D> x, hn::Vec<D> reduced,
                                  hn::TFromD<D> (*library)(hn::TFromD<D>)) {
-  if constexpr (!kHasFma) return EachLane(d, library, x);
+  if constexpr (!kHasFma<hn::TFromD<D>>) return EachLane(d, library, x);
   const auto huge = hn::Gt(hn::Abs(x), Splat(d, 0x1p17, 0x1p30));
   if (HWY_LIKELY(hn::AllFalse(d, huge))) return reduced;
   return hn::IfThenElse(huge, EachLane(d, library, x), reduced);
@@ -60,12 +60,12 @@ HWY_INLINE hn::Vec<D> ShiftedSine(D d, hn::Vec<D> x) {
   return hn::Xor(hn::IfThenElse(IsOdd(d, quadrant), cosine, sine), sign);
 }
 
-inline float LibrarySin(float x) { return __builtin_sinf(x); }
-inline double LibrarySin(double x) { return __builtin_sin(x); }
-inline float LibraryCos(float x) { return __builtin_cosf(x); }
-inline double LibraryCos(double x) { return __builtin_cos(x); }
-inline float LibraryTan(float x) { return __builtin_tanf(x); }
-inline double LibraryTan(double x) { return __builtin_tan(x); }
+inline float LibrarySin(float x) { return HLO2CPP_LIBC(sinf)(x); }
+inline double LibrarySin(double x) { return HLO2CPP_LIBC(sin)(x); }
+inline float LibraryCos(float x) { return HLO2CPP_LIBC(cosf)(x); }
+inline double LibraryCos(double x) { return HLO2CPP_LIBC(cos)(x); }
+inline float LibraryTan(float x) { return HLO2CPP_LIBC(tanf)(x); }
+inline double LibraryTan(double x) { return HLO2CPP_LIBC(tan)(x); }
 
 }  // namespace math
 

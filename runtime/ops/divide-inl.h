@@ -17,7 +17,7 @@ namespace hlo2cpp::runtime::HWY_NAMESPACE {
 // The few x for which the smaller product underflows are divided after all.
 template <class D>
 HWY_INLINE hn::Vec<D> DivideByConstant(D d, hn::Vec<D> x, hn::TFromD<D> divisor) {
-  if constexpr (HWY_NATIVE_FMA != 0) {
+  if constexpr (kHasFma<hn::TFromD<D>>) {
     const auto reciprocal = ReciprocalOf(divisor);
     const auto small = hn::Mul(x, hn::Set(d, reciprocal.tail));
     const auto least = hn::Set(d, std::numeric_limits<hn::TFromD<D>>::min());
@@ -30,7 +30,7 @@ HWY_INLINE hn::Vec<D> DivideByConstant(D d, hn::Vec<D> x, hn::TFromD<D> divisor)
 
 template <typename T>
 HWY_INLINE T DivideByConstant(T x, T divisor) {
-  if constexpr (HWY_NATIVE_FMA != 0) {
+  if constexpr (kHasFma<T>) {
     const auto reciprocal = ReciprocalOf(divisor);
     const T small = x * reciprocal.tail;
     if (HWY_LIKELY(Abs(small) > std::numeric_limits<T>::min()))

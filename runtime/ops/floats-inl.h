@@ -12,12 +12,12 @@ HWY_BEFORE_NAMESPACE();
 namespace hlo2cpp::runtime::HWY_NAMESPACE {
 
 // Rounds once on every target, if need be by way of the C library.
-HWY_INLINE float Fma(float a, float b, float c) { return __builtin_fmaf(a, b, c); }
-HWY_INLINE double Fma(double a, double b, double c) { return __builtin_fma(a, b, c); }
+HWY_INLINE float Fma(float a, float b, float c) { return HLO2CPP_LIBC(fmaf)(a, b, c); }
+HWY_INLINE double Fma(double a, double b, double c) { return HLO2CPP_LIBC(fma)(a, b, c); }
 
 template <class D>
 HWY_INLINE hn::Vec<D> Fma([[maybe_unused]] D d, hn::Vec<D> a, hn::Vec<D> b, hn::Vec<D> c) {
-  if constexpr (HWY_NATIVE_FMA != 0) {
+  if constexpr (kHasFma<hn::TFromD<D>>) {
     return hn::MulAdd(a, b, c);
   } else {
     hn::TFromD<D> lanes[3][kMaxLanes<D>];
@@ -33,7 +33,7 @@ HWY_INLINE hn::Vec<D> Fma([[maybe_unused]] D d, hn::Vec<D> a, hn::Vec<D> b, hn::
 // Rounds once where the target has the instruction, as Highway's does.
 template <typename T>
 HWY_INLINE T MulAdd(T a, T b, T c) {
-  return HWY_NATIVE_FMA ? Fma(a, b, c) : a * b + c;
+  return kHasFma<T> ? Fma(a, b, c) : a * b + c;
 }
 
 template <typename T>
@@ -51,8 +51,8 @@ HWY_INLINE T NegMulSub(T a, T b, T c) {
   return MulAdd(-a, b, -c);
 }
 
-HWY_INLINE float Abs(float x) { return __builtin_fabsf(x); }
-HWY_INLINE double Abs(double x) { return __builtin_fabs(x); }
+HWY_INLINE float Abs(float x) { return HLO2CPP_LIBC(fabsf)(x); }
+HWY_INLINE double Abs(double x) { return HLO2CPP_LIBC(fabs)(x); }
 
 template <class D>
 HWY_INLINE hn::Vec<D> Abs(D d, hn::Vec<D> x) {
@@ -110,11 +110,16 @@ HWY_INLINE V KeepSignOfZero(V rounded, V x) {
   return rounded;
 }
 
+HWY_INLINE float LibraryRint(float x) { return HLO2CPP_LIBC(rintf)(x); }
+HWY_INLINE double LibraryRint(double x) { return HLO2CPP_LIBC(rint)(x); }
+HWY_INLINE float LibraryFloor(float x) { return HLO2CPP_LIBC(floorf)(x); }
+HWY_INLINE double LibraryFloor(double x) { return HLO2CPP_LIBC(floor)(x); }
+
 template <class D>
 HWY_INLINE hn::Vec<D> RoundToEven(D d, hn::Vec<D> x) {
   using T = hn::TFromD<D>;
   if constexpr (kEmulatesVectors)
-    return PerLane(d, d, x, x, [](T lane, T) { return static_cast<T>(__builtin_rint(lane)); });
+    return PerLane(d, d, x, x, [](T lane, T) HWY_ATTR { return LibraryRint(lane); });
   return KeepSignOfZero(hn::Round(x), x);
 }
 
@@ -122,7 +127,7 @@ template <class D>
 HWY_INLINE hn::Vec<D> Floor(D d, hn::Vec<D> x) {
   using T = hn::TFromD<D>;
   if constexpr (kEmulatesVectors)
-    return PerLane(d, d, x, x, [](T lane, T) { return static_cast<T>(__builtin_floor(lane)); });
+    return PerLane(d, d, x, x, [](T lane, T) HWY_ATTR { return LibraryFloor(lane); });
   return KeepSignOfZero(hn::Floor(x), x);
 }
 

@@ -54,7 +54,7 @@ HWY_INLINE hn::TFromD<D> FoldLanes([[maybe_unused]] D d, hn::Vec<D> v) {
 template <Monoid kMonoid, class D>
 HWY_INLINE hn::Vec<D> ScanLanes(D d, hn::Vec<D> v, hn::Vec<D> identity) {
   const hn::RebindToSigned<D> di;
-  constexpr int kRounds = __builtin_ctzll(kMaxLanes<D>);
+  constexpr int kRounds = CountTrailingZeros(kMaxLanes<D>);
   HWY_UNROLL(4)
   for (int round = 0; round < kRounds; ++round) {
     const size_t step = size_t{1} << round;

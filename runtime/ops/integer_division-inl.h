@@ -51,7 +51,7 @@ HWY_INLINE hn::Vec<D> MulHigh(D d, hn::Vec<D> x, hn::TFromD<D> factor) {
   }
 }
 
-#ifdef __SIZEOF_INT128__
+#if defined(__SIZEOF_INT128__) && !defined(_MSC_VER)  // MSVC's library cannot divide them.
 __extension__ using Uint128 = unsigned __int128;
 #else
 using Uint128 = void;

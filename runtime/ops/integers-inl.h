@@ -83,12 +83,12 @@ HWY_INLINE T ShiftRight(T x, T count) {
 
 template <typename T>
 HWY_INLINE T LeadingZeros(T x) {
-  return x == 0 ? 8 * sizeof(T) : __builtin_clzll(x) - (64 - 8 * sizeof(T));
+  return x == 0 ? 8 * sizeof(T) : CountLeadingZeros(x) - (64 - 8 * sizeof(T));
 }
 
 template <typename T>
 HWY_INLINE T CountOnes(T x) {
-  return __builtin_popcountll(x);
+  return CountSetBits(x);
 }
 
 template <class D>

@@ -9,6 +9,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <cstring>
+#include <limits>
 #include <type_traits>
 
 #include "runtime/simd-inl.h"
@@ -24,7 +25,7 @@ using Tag = hn::Rebind<T, hn::CappedTag<Widest, kCap>>;
 constexpr bool kEmulatesVectors = HWY_TARGET == HWY_SCALAR || HWY_TARGET == HWY_EMU128;
 
 template <typename T>
-constexpr T kInfinity = static_cast<T>(__builtin_inf());
+constexpr T kInfinity = std::numeric_limits<T>::infinity();
 
 template <typename To, typename From>
 HWY_INLINE To BitCast(From from) {

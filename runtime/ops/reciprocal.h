@@ -6,6 +6,8 @@
 
 #include <limits>
 
+#include "runtime/system/compiler.h"
+
 namespace hlo2cpp::runtime {
 
 // Both have the divisor's sign, so that zeros and infinities come out right.
@@ -15,12 +17,12 @@ struct Reciprocal {
   T tail;
 };
 
-inline float FusedMulAdd(float a, float b, float c) { return __builtin_fmaf(a, b, c); }
-inline double FusedMulAdd(double a, double b, double c) { return __builtin_fma(a, b, c); }
+inline float FusedMulAdd(float a, float b, float c) { return HLO2CPP_LIBC(fmaf)(a, b, c); }
+inline double FusedMulAdd(double a, double b, double c) { return HLO2CPP_LIBC(fma)(a, b, c); }
 
 // The divisor is a constant, so the C++ compiler works this out.
 template <typename T>
-__attribute__((always_inline)) inline Reciprocal<T> ReciprocalOf(T divisor) {
+HLO2CPP_ALWAYS_INLINE Reciprocal<T> ReciprocalOf(T divisor) {
   constexpr T kJustUnderOne = 1 - std::numeric_limits<T>::epsilon() / 2;
   const T nearest = 1 / divisor;
   const T head = FusedMulAdd(-nearest, divisor, T{1}) < 0 ? nearest * kJustUnderOne : nearest;

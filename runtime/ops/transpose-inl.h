@@ -27,7 +27,7 @@ HWY_INLINE void TransposeSquare(const From& from, const To& to) {
 #else
   constexpr size_t kLanes = kMaxLanes<D>;
   constexpr size_t kHalf = kLanes / 2;
-  constexpr int kRounds = __builtin_ctzll(kLanes);
+  constexpr int kRounds = CountTrailingZeros(kLanes);
   hn::Vec<D> rows[kRounds + 1][kLanes];
   HWY_UNROLL(16)
   for (size_t i = 0; i < kLanes; ++i) rows[0][i] = from(i);

@@ -87,7 +87,7 @@ inline Digits CoverBits(uint64_t varying, size_t width) {
   Digits digits;
   digits.values = size_t{1} << width;
   while (varying != 0) {
-    const size_t shift = hwy::Num0BitsBelowLS1Bit_Nonzero64(varying);
+    const size_t shift = CountTrailingZeros(varying);
     digits.shifts[digits.count++] = shift;
     varying &= ~(uint64_t{digits.values - 1} << shift);
   }

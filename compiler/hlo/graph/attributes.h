@@ -123,8 +123,9 @@ struct ConvolutionDims {
   Window window;
   int64_t feature_groups = 1;
   int64_t batch_groups = 1;
+  bool stays_in_loops = false;  // As for a dot.
   auto Fields() const {
-    return std::tie(input, kernel, output, window, feature_groups, batch_groups);
+    return std::tie(input, kernel, output, window, feature_groups, batch_groups, stays_in_loops);
   }
 };
 
@@ -134,7 +135,10 @@ struct DotDims {
   Dims lhs_contracting;
   Dims rhs_batch;
   Dims rhs_contracting;
-  auto Fields() const { return std::tie(lhs_batch, lhs_contracting, rhs_batch, rhs_contracting); }
+  bool stays_in_loops = false;  // However large, it is no routine's. No text can say so.
+  auto Fields() const {
+    return std::tie(lhs_batch, lhs_contracting, rhs_batch, rhs_contracting, stays_in_loops);
+  }
 };
 
 // gather and scatter, which mirror each other. The comments give gather's name, then scatter's.

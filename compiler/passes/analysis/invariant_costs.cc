@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "compiler/cost/cost_model.h"
 #include "compiler/passes/analysis/graph.h"
 
 namespace hlo2cpp {
@@ -37,6 +38,11 @@ bool IsCheap(const Instruction& op) {
 }
 
 }  // namespace
+
+bool IsRepeatedOnWeights(const Instruction& op) {
+  return IsView(op) || MovedOperandCount(op) > 0 ||
+         (IsElementwise(op.opcode) && !IsMathFunction(op.opcode));
+}
 
 bool InvariantCosts::Add(const Instruction& op, bool is_stored) {
   const int64_t size = op.shape.is_array() ? op.shape.byte_count().max() : 0;

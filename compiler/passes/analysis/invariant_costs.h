@@ -29,6 +29,10 @@ class InvariantCosts {
   llvm::DenseMap<const Instruction*, int64_t> loaded_bytes_;
 };
 
+// Whether `op` only moves its operands' elements, or does plain arithmetic on them. A
+// microcontroller does that to a weight each time that it reads it, rather than keep a copy in RAM.
+bool IsRepeatedOnWeights(const Instruction& op);
+
 }  // namespace hlo2cpp
 
 #endif  // HLO2CPP_COMPILER_PASSES_ANALYSIS_INVARIANT_COSTS_H_

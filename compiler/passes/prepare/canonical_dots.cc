@@ -98,7 +98,7 @@ Instruction* Multiply(Module& module, Builder& builder, const Shape& shape, Inst
 }  // namespace
 
 Instruction* CanonicalizeDot(Module& module, Builder& builder, const Instruction& op) {
-  if (!op.Is(Opcode::kDot)) return nullptr;
+  if (!op.Is(Opcode::kDot) || op.Get<DotDims>().stays_in_loops) return nullptr;
   const auto& dims = op.Get<DotDims>();
   const auto side = [&](size_t i, const Dims& batch, const Dims& contracting) {
     return Side{op.operand(i), batch, contracting,

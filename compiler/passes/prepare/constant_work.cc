@@ -26,8 +26,8 @@ Computation& AddComputation(Module& module, std::string name) {
 
 class Splitter {
  public:
-  explicit Splitter(llvm::ArrayRef<Module*> modules)
-      : modules_(modules), builder_(AddComputation(derivation_, "derive")) {
+  Splitter(llvm::ArrayRef<Module*> modules, const Machine& machine)
+      : modules_(modules), machine_(machine), builder_(AddComputation(derivation_, "derive")) {
     derivation_.name = modules[0]->name;
     derivation_.arithmetic = Arithmetic::kFast;
     derivation_.entry = &builder_.computation();
@@ -74,6 +74,7 @@ class Splitter {
       // A splat is quicker to write again than to copy.
       const bool is_splat = op->Is(Opcode::kBroadcast) || op->Is(Opcode::kIota);
       if (!costs.Add(*op, !is_splat && stored.contains({op.get()}))) continue;
+      if (machine_.is_microcontroller && IsRepeatedOnWeights(*op) && !IsTiny(op->shape)) continue;
       *op = {Opcode::kConstant, op->shape, {}, ElidedConstant{}, {}, op->origin};
       derived_.insert(op.get());
     }
@@ -135,6 +136,7 @@ class Splitter {
   }
 
   llvm::ArrayRef<Module*> modules_;
+  const Machine& machine_;
   const Module* module_ = nullptr;  // The one that is being split.
   Module derivation_;
   Builder builder_;
@@ -145,8 +147,9 @@ class Splitter {
 
 }  // namespace
 
-std::unique_ptr<Module> SplitOffConstantWork(llvm::ArrayRef<Module*> modules, StoredValues stored) {
-  return Splitter(modules).Run(stored);
+std::unique_ptr<Module> SplitOffConstantWork(llvm::ArrayRef<Module*> modules, StoredValues stored,
+                                             const Machine& machine) {
+  return Splitter(modules, machine).Run(stored);
 }
 
 }  // namespace hlo2cpp

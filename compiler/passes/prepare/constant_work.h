@@ -5,6 +5,7 @@
 
 #include <memory>
 
+#include "compiler/cost/machine.h"
 #include "compiler/hlo/graph/value.h"
 #include "llvm/ADT/DenseSet.h"
 
@@ -16,7 +17,8 @@ using StoredValues = llvm::function_ref<llvm::DenseSet<Value>(const Module&)>;
 // Gives the modules further weights for the values taken out, one for each that differs. Returns a
 // module in the same form whose results are those weights, in order, or null if there are none. Its
 // elided constants are the weights that the modules had before, by number.
-std::unique_ptr<Module> SplitOffConstantWork(llvm::ArrayRef<Module*> modules, StoredValues stored);
+std::unique_ptr<Module> SplitOffConstantWork(llvm::ArrayRef<Module*> modules, StoredValues stored,
+                                             const Machine& machine = {});
 
 }  // namespace hlo2cpp
 

@@ -175,7 +175,33 @@ class Planner {
   llvm::DenseMap<const Op*, std::string> reasons_;  // Why each loop is not vectorised itself.
 };
 
+// Few enough for the registers of a 32-bit core, and if possible a number that leaves no rest.
+int SumsInFlight(const Op& loop) {
+  constexpr int kMostSums = 8;
+  const For& header = loop.Get<For>();
+  const bool reduces = !Varying(loop).reduced().empty();
+  const bool holds_sums =
+      HasLoop(loop.body()) && llvm::any_of(loop.body(), [](const auto& op) {
+        return op->template Is<Variable>() && op->template Get<Variable>().monoid;
+      });
+  if (header.order == For::Order::kScan || !header.has_constant_bounds() ||
+      (!reduces && !holds_sums) || TotalCost(loop.body()) > kLookAheadOps / 2)
+    return 1;
+  if (reduces) return header.max_trips() >= 2 * kMostSums ? kMostSums / 2 : 1;
+  for (int sums = kMostSums; sums >= kMostSums / 2; --sums) {
+    if (header.max_trips() % sums == 0) return sums;
+  }
+  return static_cast<int>(std::min<int64_t>(header.max_trips(), kMostSums));
+}
+
 }  // namespace
+
+VectorPlan PlanOneLane(const Function& kernel) {
+  VectorPlan plan;
+  Planner().PlanBlock(kernel.body, plan);
+  for (auto& [loop, vectors] : plan) vectors = SumsInFlight(*loop);
+  return plan;
+}
 
 VectorPlan PlanVectors(const Function& kernel, std::vector<std::string>& notes) {
   VectorPlan plan;

@@ -18,6 +18,10 @@ using VectorPlan = llvm::DenseMap<const Op*, int>;
 // Adds to `notes` why any innermost loop that is worth a word stays scalar.
 VectorPlan PlanVectors(const Function& kernel, std::vector<std::string>& notes);
 
+// The same loops, which are those of contiguous accesses, but unrolled only to keep sums in
+// registers.
+VectorPlan PlanOneLane(const Function& kernel);
+
 // The ops that the kernel would take under that plan.
 double PlannedCost(const Function& kernel);
 

@@ -76,11 +76,12 @@ bool IsRepeatable(const Op& loop, const Varying& varying) {
 }
 
 // Every vector is whole, so the loop must have a trip for each lane.
-Block VectorizeRepeatableLoop(Function& kernel, const Op& op) {
+Block VectorizeRepeatableLoop(Function& kernel, const Op& op, int64_t max_lanes) {
   const Varying varying(op);
   const LaneTypes types(op, varying);
   For loop = op.Get<For>();
-  const Lanes lanes = CappedAt(types.lanes(), int64_t{1} << llvm::Log2_64(loop.max_trips()));
+  const Lanes lanes =
+      CappedAt(types.lanes(), std::min(max_lanes, int64_t{1} << llvm::Log2_64(loop.max_trips())));
   loop.may_repeat = loop.max_trips() % lanes.cap != 0;
   Block block;
   OpBuilder builder(kernel, block);
@@ -89,14 +90,14 @@ Block VectorizeRepeatableLoop(Function& kernel, const Op& op) {
 }
 
 // Threads may share the trips of a loop that is not `nested`.
-Block VectorizeLoop(Function& kernel, Op& op, int vectors, bool nested,
+Block VectorizeLoop(Function& kernel, Op& op, int vectors, int64_t max_lanes, bool nested,
                     llvm::ArrayRef<std::unique_ptr<Op>> before) {
-  if (op.Get<For>().may_repeat) return VectorizeRepeatableLoop(kernel, op);
+  if (op.Get<For>().may_repeat) return VectorizeRepeatableLoop(kernel, op, max_lanes);
   if (vectors > 1) OrderByReadiness(op.body());
   const Varying varying(op);
   const LaneTypes types(op, varying);
   For rest = op.Get<For>();
-  const Lanes lanes = CappedAt(types.lanes(), rest.max_trips());
+  const Lanes lanes = CappedAt(types.lanes(), std::min(max_lanes, rest.max_trips()));
   const bool is_scan = rest.order == For::Order::kScan;
   Block block;
   OpBuilder builder(kernel, block);
@@ -141,13 +142,14 @@ Block VectorizeLoop(Function& kernel, Op& op, int vectors, bool nested,
   return block;
 }
 
-void VectorizeIn(Function& kernel, Block& block, const VectorPlan& plan) {
+void VectorizeIn(Function& kernel, Block& block, const VectorPlan& plan, int64_t max_lanes) {
   for (size_t i = block.size(); i-- > 0;) {
     if (const int vectors = plan.lookup(block[i].get())) {
       Splice(block, i,
-             VectorizeLoop(kernel, *block[i], vectors, &block != &kernel.body, {block.data(), i}));
+             VectorizeLoop(kernel, *block[i], vectors, max_lanes, &block != &kernel.body,
+                           {block.data(), i}));
     } else {
-      for (Block& inner : block[i]->blocks) VectorizeIn(kernel, inner, plan);
+      for (Block& inner : block[i]->blocks) VectorizeIn(kernel, inner, plan, max_lanes);
     }
   }
 }
@@ -155,7 +157,12 @@ void VectorizeIn(Function& kernel, Block& block, const VectorPlan& plan) {
 }  // namespace
 
 void Vectorize(Function& kernel) {
-  VectorizeIn(kernel, kernel.body, PlanVectors(kernel, kernel.notes));
+  VectorizeIn(kernel, kernel.body, PlanVectors(kernel, kernel.notes), kVectorBytes);
+  RemoveDeadOps(kernel.body);
+}
+
+void VectorizeForOneLane(Function& kernel) {
+  VectorizeIn(kernel, kernel.body, PlanOneLane(kernel), 1);
   RemoveDeadOps(kernel.body);
 }
 

@@ -10,6 +10,9 @@ namespace hlo2cpp::ir {
 // accumulator for each vector in flight, and folds them at the end.
 void Vectorize(Function& kernel);
 
+// The same with vectors of one lane. What is left is that several sums share each load.
+void VectorizeForOneLane(Function& kernel);
+
 }  // namespace hlo2cpp::ir
 
 #endif  // HLO2CPP_COMPILER_TRANSFORMS_VECTOR_VECTORIZE_H_

@@ -3,7 +3,7 @@
 #ifndef HLO2CPP_RUNTIME_GEMM_NARROW_PROCESSOR_H_
 #define HLO2CPP_RUNTIME_GEMM_NARROW_PROCESSOR_H_
 
-#if defined(__x86_64__)
+#if defined(__x86_64__) && defined(__GNUC__)
 #include <cpuid.h>
 #endif
 #if defined(__aarch64__) && defined(__linux__)
@@ -13,7 +13,8 @@
 namespace hlo2cpp::runtime {
 
 // The assemblers of older compilers do not know x86's.
-#if defined(__x86_64__) && (__GNUC__ >= 11 || (defined(__clang__) && __clang_major__ >= 13))
+#if defined(__x86_64__) && defined(__GNUC__) && \
+    (__GNUC__ >= 11 || (defined(__clang__) && __clang_major__ >= 13))
 #define HLO2CPP_HAS_X86_DOTS 1
 #elif defined(__aarch64__) && (defined(__linux__) || defined(__ARM_FEATURE_DOTPROD))
 #define HLO2CPP_HAS_ARM_DOTS 1

@@ -1,4 +1,4 @@
-#include "runtime/checkpoint/input_file.h"
+#include "runtime/system/input_file.h"
 
 #include <gtest/gtest.h>
 #include <unistd.h>
