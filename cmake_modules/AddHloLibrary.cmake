@@ -5,7 +5,7 @@ add_hlo_library(<target> <module>... [STATIC | SHARED] [NAME <name>]
                 [PREFIXES <function>=<prefix>...] [SPARSE <result>...]
                 [BOUNDS <size>=<n>...] [SIZES <size>=<n>...]
                 [DISPATCH <instruction set>... | DISPATCH NONE]
-                [FAST_MATH] [KEEP_DENORMALS] [NO_THREADS] [PROFILE]
+                [FAST_MATH] [FREESTANDING] [KEEP_DENORMALS] [NO_THREADS] [PROFILE]
                 [DROP_CALLBACKS] [IGNORE_ATTRIBUTES <name>...]
                 [HLO2CPP_OPTIONS <option>...] [COMPILE_OPTIONS <option>...])
 
@@ -73,6 +73,9 @@ function(_hlo2cpp_command_line call)
   if(arg_FAST_MATH)
     list(APPEND options --fast-math)
   endif()
+  if(arg_FREESTANDING)
+    list(APPEND options --freestanding)
+  endif()
   if(arg_KEEP_DENORMALS)
     list(APPEND options --keep-denormals)
   endif()
@@ -100,6 +103,15 @@ function(_hlo2cpp_keep_arithmetic source)
   if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
     list(APPEND options -fno-tree-loop-vectorize -fno-single-precision-constant)
   endif()
+  if(MINGW AND CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
+    # GCC spills AVX's vectors as if the stack of Windows were aligned for them.
+    list(APPEND options -Wa,-muse-unaligned-vector-move)
+  endif()
+  if(MSVC)
+    set(options /fp:precise /bigobj)
+  elseif(arg_FREESTANDING) # A square root is then one instruction, and links no errno.
+    list(APPEND options -fno-math-errno)
+  endif()
   set_source_files_properties("${source}" PROPERTIES
     COMPILE_OPTIONS "${options}" COMPILE_DEFINITIONS HLO2CPP_FLAGS_ARE_SET)
 endfunction()
@@ -107,7 +119,8 @@ endfunction()
 function(add_hlo_library target)
   set(call "add_hlo_library(${target})")
   cmake_parse_arguments(PARSE_ARGV 1 arg
-    "STATIC;SHARED;DROP_CALLBACKS;FAST_MATH;KEEP_DENORMALS;NO_THREADS;PROFILE" "NAME;INITIAL"
+    "STATIC;SHARED;DROP_CALLBACKS;FAST_MATH;FREESTANDING;KEEP_DENORMALS;NO_THREADS;PROFILE"
+    "NAME;INITIAL"
     "CONSTANTS;WEIGHTS;BIND;STATE;SPARSE;PREFIXES;BOUNDS;SIZES;DISPATCH;IGNORE_ATTRIBUTES;HLO2CPP_OPTIONS;COMPILE_OPTIONS")
   list(LENGTH arg_UNPARSED_ARGUMENTS module_count)
   if(NOT target MATCHES "^[A-Za-z0-9_.+-]+$")
@@ -119,6 +132,8 @@ function(add_hlo_library target)
     message(FATAL_ERROR "${call}: ${keyword} needs a value")
   elseif(arg_STATIC AND arg_SHARED)
     message(FATAL_ERROR "${call}: choose STATIC or SHARED, not both")
+  elseif(arg_FREESTANDING AND DEFINED arg_DISPATCH)
+    message(FATAL_ERROR "${call}: FREESTANDING code has no vectors, so it takes no DISPATCH")
   elseif(NOT CMAKE_CXX_COMPILER_LOADED)
     message(FATAL_ERROR "${call}: the generated code is C++, so add CXX to project()'s languages")
   endif()
@@ -176,17 +191,35 @@ function(add_hlo_library target)
   target_include_directories(${target} PUBLIC "$<BUILD_INTERFACE:${folder}>")
   target_compile_features(${target} PUBLIC cxx_std_17)
   set_target_properties(${target} PROPERTIES PUBLIC_HEADER "${stem}.h"
-    POSITION_INDEPENDENT_CODE ON CXX_VISIBILITY_PRESET default UNITY_BUILD OFF)
-  # In every configuration, since Highway relies on inlining.
-  target_compile_options(${target} PRIVATE -O2 ${arg_COMPILE_OPTIONS})
+    CXX_VISIBILITY_PRESET default UNITY_BUILD OFF)
+  if(NOT CMAKE_SYSTEM_NAME MATCHES "^Generic") # Bare metal has no loader.
+    set_target_properties(${target} PROPERTIES POSITION_INDEPENDENT_CODE ON)
+  endif()
+  get_target_property(type ${target} TYPE)
+  if(WIN32 AND type STREQUAL "STATIC_LIBRARY") # Whatever links it should not export it.
+    target_compile_definitions(${target} PRIVATE HLO2CPP_STATIC)
+  endif()
+  if(MSVC) # It refuses to optimise beside a debug build's checks.
+    target_compile_options(${target} PRIVATE $<$<NOT:$<CONFIG:Debug>>:/O2> ${arg_COMPILE_OPTIONS})
+  else()
+    # In every configuration, since Highway relies on inlining.
+    target_compile_options(${target} PRIVATE -O2 ${arg_COMPILE_OPTIONS})
+    # Or else a shared library would make each program that loads it flush denormals.
+    target_link_options(${target} PRIVATE -O2 -fno-fast-math -fno-unsafe-math-optimizations)
+  endif()
   _hlo2cpp_keep_arithmetic("${stem}.cc")
-  # Or else a shared library would make each program that loads it flush denormals.
-  target_link_options(${target} PRIVATE -O2 -fno-fast-math -fno-unsafe-math-optimizations)
+  if(arg_FREESTANDING)
+    if(NOT MSVC)
+      target_compile_options(${target} PRIVATE
+        -fno-exceptions -fno-rtti -ffunction-sections -fdata-sections)
+    endif()
+    return()
+  endif()
   _hlo2cpp_use_highway("${call}" ${target} "${arg_DISPATCH}")
 
   if(arg_NO_THREADS)
     target_compile_definitions(${target} PRIVATE HLO2CPP_NO_THREADS)
-  elseif(NOT EMSCRIPTEN) # There -pthread is a choice for the whole program, and for its server.
+  elseif(NOT EMSCRIPTEN AND NOT WIN32) # On the web, -pthread is a choice for the whole program.
     find_package(Threads REQUIRED)
     target_link_libraries(${target} PRIVATE Threads::Threads)
   endif()

@@ -2,21 +2,17 @@
 #ifndef HLO2CPP_RUNTIME_INSTANCE_H_
 #define HLO2CPP_RUNTIME_INSTANCE_H_
 
-#if defined(__linux__)
-#include <sys/mman.h>
-#endif
-
-#include <atomic>
 #include <cstddef>
 #include <cstdint>
-#include <cstdlib>
 #include <cstring>
 #include <new>
 
 #include "runtime/context.h"
-#include "runtime/denormals.h"
 #include "runtime/overlap_check.h"
-#include "runtime/spare_stacks.h"
+#include "runtime/system/claim.h"
+#include "runtime/system/denormals.h"
+#include "runtime/system/heap.h"
+#include "runtime/system/spare_stacks.h"
 #include "runtime/workers.h"
 
 namespace hlo2cpp::runtime {
@@ -53,11 +49,18 @@ struct Threads {
   }
 };
 
+inline constexpr size_t kHostedOverheadBytes = 512;
+inline constexpr size_t kFreestandingOverheadBytes = 320;
+
 // Lives at the start of one block of memory, before the arena and each worker's scratch.
 class Instance {
  public:
-  // What the block needs beside the arena and the scratch, however it is aligned.
-  static constexpr size_t kOverheadBytes = 512;
+// What the block needs beside the arena and the scratch, however it is aligned.
+#ifdef HLO2CPP_FREESTANDING
+  static constexpr size_t kOverheadBytes = kFreestandingOverheadBytes;
+#else
+  static constexpr size_t kOverheadBytes = kHostedOverheadBytes;
+#endif
 
   // Allocates the block unless `memory` is one, and takes over `threads`. Null on failure.
   static Instance* Create(const Executable& executable, const Threads& threads, void* memory,
@@ -65,13 +68,13 @@ class Instance {
     static_assert(sizeof(Instance) <= kArenaOffset);
     void* allocation = nullptr;
     if (memory == nullptr) {
-      memory = allocation = Allocate(kOverheadBytes + executable.arena_bytes +
-                                     threads.count * executable.worker_scratch_bytes);
+      memory = allocation = AllocateOnHeap(kOverheadBytes + executable.arena_bytes +
+                                           threads.count * executable.worker_scratch_bytes);
     }
     SpareStacks stacks;
     if (memory == nullptr || !stacks.Reserve(threads.count + 1)) {
       stacks.Release();
-      std::free(allocation);
+      FreeOnHeap(allocation);
       threads.Release();
       return nullptr;
     }
@@ -85,7 +88,7 @@ class Instance {
     if (instance == nullptr) return;
     instance->threads_.Release();
     instance->stacks_.Release();
-    std::free(instance->allocation_);
+    FreeOnHeap(instance->allocation_);
   }
 
   // Whether the instance had threads of its own, which a fork has left behind.
@@ -94,8 +97,8 @@ class Instance {
   }
 
   // Claims the instance for one call, unless another has it. Never waits.
-  bool TryClaim() { return !is_claimed_.exchange(true, std::memory_order_acquire); }
-  void EndClaim() { is_claimed_.store(false, std::memory_order_release); }
+  bool TryClaim() { return claim_.Try(); }
+  void EndClaim() { claim_.End(); }
 
   // False if a function of the user's failed.
   bool Run(size_t function, const void* const* args, void* const* results) {
@@ -156,20 +159,6 @@ class Instance {
     self.threads_.parallel_for(self.threads_.pool, tasks, task_in_mode, &loop);
   }
 
-  static void* Allocate(size_t bytes) {
-#if defined(__linux__)
-    // Huge pages spare the TLB, and keep packed blocks from colliding in physically indexed caches.
-    constexpr size_t kHugePage = size_t{2} << 20;
-    if (bytes >= kHugePage / 4) {
-      const size_t rounded = (bytes + kHugePage - 1) / kHugePage * kHugePage;
-      void* memory = std::aligned_alloc(kHugePage, rounded);
-      if (memory != nullptr) madvise(memory, rounded, MADV_HUGEPAGE);  // Advice, which may fail.
-      return memory;
-    }
-#endif
-    return std::malloc(bytes);
-  }
-
   Executable executable_;
   Context context_;
   Threads threads_;
@@ -177,7 +166,7 @@ class Instance {
   void* allocation_;    // Null if the caller owns the block.
   uint64_t random_state_[2];
   UserCalls user_calls_;
-  std::atomic<bool> is_claimed_{false};
+  Claim claim_;
 };
 
 }  // namespace hlo2cpp::runtime

@@ -6,9 +6,12 @@
 #include <cstdint>
 #include <string_view>
 
+#include "runtime/system/compiler.h"
+
 namespace hlo2cpp::runtime {
 
-// Always leaves a C string of printable ASCII, and drops what does not fit.
+// Always leaves a C string of printable ASCII, and drops what does not fit. Inlined, its loops
+// would outweigh a small model.
 class Message {
  public:
   // A null buffer takes nothing.
@@ -25,24 +28,28 @@ class Message {
 
   bool empty() const { return size_ == 0; }
 
-  Message& operator<<(std::string_view text) {
+  HLO2CPP_NOINLINE Message& operator<<(std::string_view text) {
     for (const char c : text) Append(c >= ' ' && c <= '~' ? c : '?');
     return *this;
   }
 
-  Message& operator<<(uint64_t number) {
-    if (number >= 10) *this << number / 10;
-    Append(static_cast<char>('0' + number % 10));
-    return *this;
+  HLO2CPP_NOINLINE Message& operator<<(uint64_t number) {
+    char digits[20];
+    size_t first = sizeof(digits);
+    do {
+      digits[--first] = static_cast<char>('0' + number % 10);
+      number /= 10;
+    } while (number != 0);
+    return *this << std::string_view(digits + first, sizeof(digits) - first);
   }
 
-  Message& Signed(int64_t number) {
+  HLO2CPP_NOINLINE Message& Signed(int64_t number) {
     const auto bits = static_cast<uint64_t>(number);
     return number < 0 ? *this << "-" << 0 - bits : *this << bits;
   }
 
   // "2 weights".
-  Message& Count(size_t count, std::string_view noun) {
+  HLO2CPP_NOINLINE Message& Count(size_t count, std::string_view noun) {
     return *this << count << " " << noun << (count == 1 ? "" : "s");
   }
 

@@ -8,6 +8,7 @@
 
 #include "runtime/message.h"
 #include "runtime/size_rules.h"
+#include "runtime/system/compiler.h"
 
 namespace hlo2cpp::runtime {
 
@@ -90,7 +91,7 @@ class SizeFinder {
   SizeSet UnknownsOf(Equation equation) const {
     return rules_.formulas[equation.formula].uses & ~settled_;
   }
-  static size_t FirstOf(SizeSet sizes) { return static_cast<size_t>(__builtin_ctzll(sizes)); }
+  static size_t FirstOf(SizeSet sizes) { return static_cast<size_t>(CountTrailingZeros(sizes)); }
 
   // Stops at the first for which it does not, and leaves that in `last_`.
   template <typename Test>

@@ -17,6 +17,27 @@ if [[ ! -d highway-arm64 ]]; then
   rm -r apt
 fi
 
+if [[ ! -d highway-windows ]]; then
+  echo "Building Debian's Highway 1.2 for Windows"
+  rm -rf apt
+  mkdir -p apt/lists/partial apt/cache
+  echo "deb-src [signed-by=/usr/share/keyrings/debian-archive-keyring.gpg]" \
+    "http://deb.debian.org/debian trixie main" >apt/list
+  sources=(-qq -o "Dir::Etc::SourceList=$PWD/apt/list" -o Dir::Etc::SourceParts=/dev/null
+    -o "Dir::State::Lists=$PWD/apt/lists" -o "Dir::Cache=$PWD/apt/cache")
+  apt-get "${sources[@]}" update
+  (
+    cd apt
+    apt-get "${sources[@]}" source highway >/dev/null
+    mkdir -p root/include root/lib
+    mv highway-*/hwy root/include
+    x86_64-w64-mingw32-g++-posix -O2 -Iroot/include -c root/include/hwy/{abort,per_target,targets}.cc
+    x86_64-w64-mingw32-ar rcs root/lib/libhwy.a ./*.o
+  )
+  mv apt/root highway-windows
+  rm -r apt
+fi
+
 from_conda_forge() {
   [[ -d $1 ]] && return
   echo "Fetching conda-forge's $2"

@@ -86,6 +86,7 @@ llvm::Expected<CompileOptions> OptionsOf(const CompileFlags& flags,
   options.state = flags.state;
   options.sparse_names = flags.sparse_names;
   options.model.keep_denormals = flags.keep_denormals;
+  options.model.freestanding = flags.freestanding;
   options.wanted_module = flags.wanted_module;
   options.ignored_attributes = flags.ignored_attributes;
   options.drop_callbacks = flags.drop_callbacks;

@@ -25,6 +25,7 @@ struct CompileFlags {
   bool drop_callbacks = false;
   bool fast_math = false;
   bool keep_denormals = false;
+  bool freestanding = false;
   bool verify_each_pass = false;
 };
 

@@ -2,6 +2,7 @@
 
 #include <utility>
 
+#include "compiler/commands/footprint.h"
 #include "compiler/commands/graph_drawing.h"
 #include "compiler/commands/report_format.h"
 #include "compiler/commands/reporter.h"
@@ -40,6 +41,7 @@ struct Subject {
   const ModelCode& code;
   // Only if --fast-math is not given, and would remove most of the arithmetic.
   std::optional<double> fast_math_flops;
+  std::optional<Footprint> footprint;  // Only with --freestanding.
   SizeValues sizes;
   std::optional<RunCost> cost_at_sizes;  // Only if --size has chosen any.
 };
@@ -104,14 +106,16 @@ void PrintText(const Subject& subject) {
                        ? ":\n"
                        : ", counting every branch, and one trip of each loop "
                          "whose trips are unknown:\n");
-  PrintTable({{"arithmetic", WithUnit(cost.flops, "FLOP")},
-              {"moved", WithUnit(cost.unfused_bytes, "B") + " before fusion, " +
-                            WithUnit(cost.bytes, "B") + " after"},
-              {"time", WithUnit(cost.cycles / kCyclesPerSecond, "s") + " on one nominal core"},
-              {"arena", WithUnit(static_cast<double>(code.arena_bytes), "B") + ", and " +
-                            WithUnit(static_cast<double>(code.worker_scratch_bytes), "B") +
-                            " for each thread"},
-              {"threads", code.is_parallel ? "can use several" : "uses one"}});
+  PrintTable(
+      {{"arithmetic", WithUnit(cost.flops, "FLOP")},
+       {"moved", WithUnit(cost.unfused_bytes, "B") + " before fusion, " +
+                     WithUnit(cost.bytes, "B") + " after"},
+       {"time", WithUnit(cost.cycles / kCyclesPerSecond, "s") + " on one nominal core"},
+       {"arena", WithUnit(static_cast<double>(code.arena_bytes), "B") + ", and " +
+                     WithUnit(static_cast<double>(code.worker_scratch_bytes), "B") +
+                     " for each thread"},
+       {"threads", code.is_parallel && !subject.footprint ? "can use several" : "uses one"}});
+  if (subject.footprint) Print(*subject.footprint);
   if (subject.fast_math_flops) {
     llvm::outs() << "\nHint: most of this arithmetic is on zeros. With --fast-math, a run would do "
                  << WithUnit(*subject.fast_math_flops, "FLOP") << ".\n";
@@ -202,8 +206,9 @@ llvm::json::Object ToJson(const Subject& subject) {
       {"counts_are_exact", subject.program.kernel_calls_are_exact},
       {"arena_bytes", code.arena_bytes},
       {"thread_bytes", code.worker_scratch_bytes},
-      {"parallel", code.is_parallel},
+      {"parallel", code.is_parallel && !subject.footprint},
       {"kernels", std::move(kernels)}};
+  if (subject.footprint) AddTo(report, *subject.footprint);
   if (!sizes.empty()) AddSizes(subject, report);
   return report;
 }
@@ -242,6 +247,7 @@ llvm::Error InspectCommand::Execute(Library& library) const {
     const Compilation& function = library.functions()[i];
     Subject subject(library, i, program, code);
     subject.sizes = *sizes;
+    if (flags.freestanding) subject.footprint = FootprintOf(library, i, program, code);
     if (!costs->empty()) subject.cost_at_sizes = (*costs)[i];
     if (!fast_flops.empty() && 2 * fast_flops[i] < subject.cost.flops)
       subject.fast_math_flops = fast_flops[i];

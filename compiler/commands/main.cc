@@ -5,13 +5,12 @@
 #include <type_traits>
 #include <vector>
 
-#include "CLI/App.hpp"
-#include "CLI/Config.hpp"
-#include "CLI/Formatter.hpp"
+#include "CLI/CLI.hpp"
 #include "compiler/commands/bench_command.h"
 #include "compiler/commands/compile_command.h"
 #include "compiler/commands/convert_command.h"
 #include "compiler/commands/inspect_command.h"
+#include "compiler/commands/paths_command.h"
 #include "compiler/commands/run_command.h"
 #include "compiler/commands/verify_command.h"
 #include "compiler/emit/embedded_files.h"
@@ -34,9 +33,14 @@ constexpr char kFooter[] = R"(Other commands, each with its own --help:
   hlo2cpp inspect MODULE    show its signature, costs and kernels
   hlo2cpp convert MODULE    write it as HLO text
 
+For your own build:
+  hlo2cpp --cflags          print the options that compile generated code
+  hlo2cpp --libs            print the options that link it
+  hlo2cpp --cmake-dir       print the folder of the CMake package, for hlo2cpp_DIR
+
 Examples:
   hlo2cpp policy.hlo -o policy.cc
-  c++ -std=c++17 -O2 -I. policy.cc app.cc -lhwy -pthread
+  c++ -std=c++17 -O2 -I. policy.cc app.cc $(hlo2cpp --cflags --libs)
 
   hlo2cpp policy.hlo --name policy --emit=shared -o libpolicy.so
   hlo2cpp prefill.hlo decode.hlo -o lm.cc --bind 'weights*' --state 'cache*'
@@ -101,6 +105,8 @@ void AddCommonOptions(CLI::App& app, Command& command) {
                "Promise that NaN, infinity, the sign of zero and the last bit never matter");
   app.add_flag("--keep-denormals", flags.keep_denormals,
                "Compute with denormals, which can be far slower than flushing them");
+  app.add_flag("--freestanding", flags.freestanding,
+               "Write plain C++ for a microcontroller: no Highway, system or heap");
   app.add_flag("--verify-each", flags.verify_each_pass,
                "Verify the graph after each pass, to locate a fault of hlo2cpp's");
 }
@@ -202,6 +208,15 @@ void AddOptions(CLI::App& app, ConvertCommand& command) {
   AddReadingOptions(app, command.wanted_module, command.ignored_attributes);
 }
 
+void AddOptions(CLI::App& app, PathsCommand& command) {
+  app.description("Prints what your own build needs to know of this installation.\n");
+  CLI::Option* cflags =
+      app.add_flag("--cflags", command.compiler_options, "The options that compile generated code");
+  CLI::Option* libs = app.add_flag("--libs", command.linker_options, "The options that link it");
+  app.add_flag("--cmake-dir", command.cmake_folder, "The folder of the CMake package")
+      ->excludes(cflags, libs);
+}
+
 // It skips argv[0].
 template <typename SomeCommand>
 int ParseAndRun(const std::string& name, int argc, char** argv) {
@@ -229,6 +244,9 @@ int Main(int argc, char** argv) {
   if (word == "bench") return ParseAndRun<BenchCommand>(name, argc - 1, argv + 1);
   if (word == "inspect") return ParseAndRun<InspectCommand>(name, argc - 1, argv + 1);
   if (word == "convert") return ParseAndRun<ConvertCommand>(name, argc - 1, argv + 1);
+  if (word == "--cflags" || word == "--libs" || word == "--cmake-dir") {
+    return ParseAndRun<PathsCommand>("hlo2cpp", argc, argv);
+  }
   return ParseAndRun<CompileCommand>("hlo2cpp", argc, argv);
 }
 

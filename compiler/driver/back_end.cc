@@ -13,6 +13,7 @@
 #include "compiler/passes/prepare/merge_products.h"
 #include "compiler/passes/prepare/online_softmax.h"
 #include "compiler/passes/prepare/pack_operands.h"
+#include "compiler/passes/prepare/products_in_loops.h"
 #include "compiler/passes/prepare/runtime_forms.h"
 #include "compiler/passes/prepare/sink_loops.h"
 #include "compiler/passes/prepare/sliding_histories.h"
@@ -55,6 +56,7 @@ std::unique_ptr<Module> PrepareGraphs(llvm::ArrayRef<Module*> modules,
     run(module, "dead-code", RemoveDeadCode);
     if (has_sunk) run(module, "dead-state", RemoveDeadState);
     run(module, "scalarize", Scalarize);  // It would hide what the passes above look for.
+    if (machine.is_microcontroller) run(module, "products-in-loops", KeepProductsInLoops);
     run(module, "runtime-forms", ChooseRuntimeForms);
     run(module, "online-softmax", [&](Module& each) { return MakeSoftmaxOnline(each, machine); });
     run(module, "dead-code", RemoveDeadCode);
@@ -71,7 +73,7 @@ std::unique_ptr<Module> PrepareGraphs(llvm::ArrayRef<Module*> modules,
   }
   MergeProducts(modules);
   for (Module* module : modules) run(*module, "merge-products", RemoveDeadCode);
-  return SplitOffConstantWork(modules, PredictStoredValues);
+  return SplitOffConstantWork(modules, PredictStoredValues, machine);
 }
 
 ir::Program ScheduleAndLower(llvm::ArrayRef<LibraryFunction> functions, Module* constant_work,
@@ -110,7 +112,9 @@ ir::Program RunBackEnd(std::vector<LibraryFunction> functions, const ir::Transfo
   program.constant_work = std::move(constant_work);
   program.rings = std::move(rings);
   after_stage("lower", program);
-  ir::Transform(program, options, after_stage);
+  ir::TransformOptions transforms = options;
+  transforms.one_lane |= machine.is_microcontroller;
+  ir::Transform(program, transforms, after_stage);
   return program;
 }
 

@@ -96,6 +96,7 @@ llvm::Error Compilation::Optimize(Diagnostics& warnings, PassOptions passes) {
   WarnOfElidedConstants(module_, interface_, warnings);
   if (llvm::Error error = BindUserCalls(options_->user_functions, module_)) return error;
   passes.drop_callbacks = options_->drop_callbacks;
+  passes.for_microcontroller = options_->model.freestanding;
   passes.verify_each |= options_->verify_each_pass;
   if (!passes.after_pass) {
     passes.after_pass = [this](llvm::StringRef pass, const Module&) { DumpGraph(pass); };

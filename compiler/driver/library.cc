@@ -169,7 +169,8 @@ ir::Program Library::BuildProgram(const ir::TransformOptions& transforms,
   std::vector<LibraryFunction> functions;
   for (auto [function, uses] : llvm::zip(functions_, uses_))
     functions.push_back({&function.module(), function.name(), uses});
-  return RunBackEnd(std::move(functions), transforms, observer);
+  return RunBackEnd(std::move(functions), transforms, observer,
+                    options().model.freestanding ? Machine::Microcontroller() : Machine());
 }
 
 }  // namespace hlo2cpp

@@ -45,6 +45,7 @@ bool IsWrittenAsNumbers(const Literal& literal) {
 
 void DefineData(const std::string& identifier, const std::string& name, const Literal& literal,
                 ModelCode& code) {
+  code.constant_bytes += static_cast<int64_t>(literal.bytes().size());
   std::string comment = literal.shape().ToString() + " " + name;
   if (IsWrittenAsNumbers(literal)) {
     std::vector<std::string> numbers;

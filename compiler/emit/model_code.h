@@ -29,6 +29,7 @@ struct ModelCode {
   std::string constants;
   std::string bulk_data;
   bool omits_bulk_data = false;
+  int64_t constant_bytes = 0;  // Of both.
   // Functions, compiled for each target. They include
   //   void Prepare(const rt::Context& context);  // Only if `has_prepare`; once, before any run.
   //   void Run(const rt::Context& context, const void* const* args, void* const* results);

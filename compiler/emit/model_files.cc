@@ -12,13 +12,21 @@
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/MD5.h"
+#include "runtime/instance.h"
 #include "runtime/overlap_check.h"
 
 namespace hlo2cpp {
 namespace {
 
 constexpr size_t kLoadedWeightsBytes = 64;  // On any target, as the template asserts.
-constexpr size_t kErrorBytes = 384;
+
+// Of the text that says what went wrong, in an instance and in the C++ class.
+size_t ErrorBytes(const ModelOptions& options) { return options.freestanding ? 128 : 384; }
+size_t TextBytes(const ModelOptions& options) { return options.freestanding ? 128 : 512; }
+
+size_t OverheadBytes(const ModelOptions& options) {
+  return options.freestanding ? runtime::kFreestandingOverheadBytes : runtime::kHostedOverheadBytes;
+}
 
 // The likeliest names for a model that a namespace cannot have, as C has taken them.
 constexpr llvm::StringLiteral kGlobalNames =
@@ -42,14 +50,19 @@ std::string Declarations(const std::set<std::string>& user_functions) {
   return text;
 }
 
-void AddRuntime(const LibraryInterface& interface, const ModelCode& code, TemplateValues& values) {
+void AddRuntime(const LibraryInterface& interface, const ModelCode& code, bool freestanding,
+                TemplateValues& values) {
   std::set<std::string> headers = code.runtime_headers;
   headers.insert({"runtime/ieee_check-inl.h", "runtime/instance.h", "runtime/signature.h"});
-  if (code.is_parallel) headers.insert({"runtime/cores.h", "runtime/thread_pool.h"});
-  if (!interface.weights.empty()) headers.insert("runtime/checkpoint/load_weights.h");
-  if (!interface.states.empty()) headers.insert("runtime/checkpoint/state_file.h");
+  if (!values["parallel"].empty())
+    headers.insert({"runtime/system/cores.h", "runtime/thread_pool.h"});
+  if (!values["weights_file"].empty()) headers.insert("runtime/checkpoint/load_weights.h");
+  if (!interface.states.empty()) {
+    headers.insert({"runtime/array_names.h",
+                    freestanding ? "runtime/state.h" : "runtime/checkpoint/state_file.h"});
+  }
   if (!interface.sizes.empty()) headers.insert("runtime/sized_arrays.h");
-  RuntimeBundle bundle = BundleRuntime(headers);
+  RuntimeBundle bundle = BundleRuntime(headers, freestanding);
   values["plain_includes"] = std::move(bundle.plain.includes);
   values["plain_code"] = std::move(bundle.plain.code);
   values["per_target_includes"] = std::move(bundle.per_target.includes);
@@ -110,6 +123,57 @@ std::string ListModules(const LibraryInterface& interface) {
          CommentSafe("'" + llvm::join(names, "', '") + "'");
 }
 
+// All but the code itself. It adds what an instance needs to the arena.
+TemplateValues DescribeInstance(const LibraryInterface& interface, const ModelOptions& options,
+                                ModelCode& code, TemplateLists& lists) {
+  const std::vector<std::string> names = GeneratedFileNames(options);
+  const bool loads_weights = !interface.weights.empty() && !options.freestanding;
+  TemplateValues values = {
+      {"name", options.name},
+      {"NAME", llvm::StringRef(options.name).upper()},
+      {"modules", ListModules(interface)},
+      {"version", std::string(Version())},
+      {"source_file", names[0]},
+      {"header_file", names[1]},
+      {"runtime_file", names[2]},
+      {"prepare", code.has_prepare ? "Prepare" : "/*prepare=*/nullptr"},
+      {"runs", llvm::join(code.runs, ", ")},
+      {"scratch_bytes", std::to_string(code.worker_scratch_bytes)},
+      {"freestanding", options.freestanding ? "yes" : ""},
+      {"overhead_bytes", std::to_string(OverheadBytes(options))},
+      {"parallel", code.is_parallel && !options.freestanding ? "yes" : ""},
+      {"weights", interface.weights.empty() ? "" : "yes"},
+      {"weights_file", loads_weights ? "yes" : ""},
+      {"weights_offset", std::to_string(code.weights_offset)},
+      {"file_offset", std::to_string(code.Reserve(loads_weights ? kLoadedWeightsBytes : 0))},
+      {"error_bytes", std::to_string(ErrorBytes(options))},
+      {"text_bytes", std::to_string(TextBytes(options))},
+      {"error_offset", std::to_string(code.Reserve(ErrorBytes(options)))},
+      {"state", interface.states.empty() ? "" : "yes"},
+      {"user_functions", Declarations(code.user_functions)},
+      {"profile", code.is_profiled ? "yes" : ""},
+      {"profiler_offset", std::to_string(code.profiler_offset)},
+      {"num_kernels", std::to_string(code.kernel_count)},
+      {"profile_rows", code.profile_rows},
+      {"denormals", options.keep_denormals ? "kKeep" : "kFlush"},
+  };
+  ArrayTables tables;
+  std::vector<TemplateValues>& functions = lists["functions"] =
+      DescribeArrays(interface, tables, values);
+  PlaceFunctions(interface, code, functions);
+  values["sparse"] = "";
+  for (auto [function, of_function] : llvm::zip(interface.functions, functions)) {
+    DescribePatterns(function.signature, options.name + of_function["fn"],
+                     values["NAME"] + "_SPARSE_INDEX", of_function);
+    if (!of_function["patterns"].empty()) values["sparse"] = "yes";
+  }
+  DescribeState(interface, tables, code, values);
+  DescribeSizes(interface, code, values, lists);
+  values["dims"] = tables.dims();
+  values["arena_bytes"] = std::to_string(code.arena_bytes);
+  return values;
+}
+
 }  // namespace
 
 llvm::Error CheckModelOptions(const ModelOptions& options) {
@@ -145,55 +209,24 @@ std::vector<std::string> GeneratedFileNames(const ModelOptions& options) {
   return {options.source_file, stem + ".h", stem + "_runtime.h"};
 }
 
+int64_t InstanceBytes(const LibraryInterface& interface, ModelCode code,
+                      const ModelOptions& options) {
+  TemplateLists lists;
+  DescribeInstance(interface, options, code, lists);
+  return static_cast<int64_t>(OverheadBytes(options)) + code.arena_bytes +
+         code.worker_scratch_bytes;
+}
+
 std::vector<GeneratedFile> GenerateFiles(const LibraryInterface& interface, ModelCode code,
                                          const ModelOptions& options) {
   const std::vector<std::string> names = GeneratedFileNames(options);
-  TemplateValues values = {
-      {"name", options.name},
-      {"NAME", llvm::StringRef(options.name).upper()},
-      {"modules", ListModules(interface)},
-      {"version", std::string(Version())},
-      {"source_file", names[0]},
-      {"header_file", names[1]},
-      {"runtime_file", names[2]},
-      {"prepare", code.has_prepare ? "Prepare" : "/*prepare=*/nullptr"},
-      {"runs", llvm::join(code.runs, ", ")},
-      {"scratch_bytes", std::to_string(code.worker_scratch_bytes)},
-      {"parallel", code.is_parallel ? "yes" : ""},
-      {"weights", interface.weights.empty() ? "" : "yes"},
-      {"weights_offset", std::to_string(code.weights_offset)},
-      {"file_offset",
-       std::to_string(code.Reserve(interface.weights.empty() ? 0 : kLoadedWeightsBytes))},
-      {"error_bytes", std::to_string(kErrorBytes)},
-      {"error_offset", std::to_string(code.Reserve(kErrorBytes))},
-      {"state", interface.states.empty() ? "" : "yes"},
-      {"user_functions", Declarations(code.user_functions)},
-      {"profile", code.is_profiled ? "yes" : ""},
-      {"profiler_offset", std::to_string(code.profiler_offset)},
-      {"num_kernels", std::to_string(code.kernel_count)},
-      {"profile_rows", code.profile_rows},
-      {"denormals", options.keep_denormals ? "kKeep" : "kFlush"},
-  };
-  ArrayTables tables;
   TemplateLists lists;
-  std::vector<TemplateValues>& functions = lists["functions"] =
-      DescribeArrays(interface, tables, values);
-  PlaceFunctions(interface, code, functions);
-  values["sparse"] = "";
-  for (auto [function, of_function] : llvm::zip(interface.functions, functions)) {
-    DescribePatterns(function.signature, options.name + of_function["fn"],
-                     values["NAME"] + "_SPARSE_INDEX", of_function);
-    if (!of_function["patterns"].empty()) values["sparse"] = "yes";
-  }
-  DescribeState(interface, tables, code, values);
-  DescribeSizes(interface, code, values, lists);
-  values["dims"] = tables.dims();
-  values["arena_bytes"] = std::to_string(code.arena_bytes);
+  TemplateValues values = DescribeInstance(interface, options, code, lists);
   values["constants"] = std::move(code.constants);
   values["bulk_data"] = std::move(code.bulk_data);
   values["code"] = std::move(code.functions);
-  AddRuntime(interface, code, values);
-  values["fingerprint"] = InterfaceFingerprint(code, values, functions);
+  AddRuntime(interface, code, options.freestanding, values);
+  values["fingerprint"] = InterfaceFingerprint(code, values, lists["functions"]);
 
   const auto fill = [&](const char* path) {
     return FillTemplate(EmbeddedFile(path), values, lists);

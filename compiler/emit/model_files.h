@@ -15,6 +15,7 @@ struct ModelOptions {
   std::string name = "model";            // The prefix of every symbol, and the C++ namespace.
   std::string source_file = "model.cc";  // Without a folder. The headers are named after it.
   bool keep_denormals = false;
+  bool freestanding = false;
 };
 
 struct GeneratedFile {
@@ -27,6 +28,10 @@ llvm::Error CheckModelOptions(const ModelOptions& options);
 
 // Of the source, its header and its runtime, in that order. They belong in one folder.
 std::vector<std::string> GeneratedFileNames(const ModelOptions& options);
+
+// The memory of an instance with one thread: NAME_ARENA_SIZE(1).
+int64_t InstanceBytes(const LibraryInterface& interface, ModelCode code,
+                      const ModelOptions& options);
 
 // Those three files.
 std::vector<GeneratedFile> GenerateFiles(const LibraryInterface& interface, ModelCode code,

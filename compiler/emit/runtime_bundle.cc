@@ -13,6 +13,10 @@ namespace {
 
 class Bundler {
  public:
+  explicit Bundler(bool freestanding) : is_freestanding_(freestanding) {
+    if (freestanding) Add("runtime/freestanding/highway.h");  // First, since it redefines types.
+  }
+
   void Add(llvm::StringRef path) {
     if (!added_.insert(path).second) return;
     const bool is_per_target = EndsWith(path, "-inl.h");
@@ -60,6 +64,8 @@ class Bundler {
       const llvm::StringRef quoted = line.split('"').second.split('"').first;
       if (StartsWith(quoted, "runtime/")) {
         Add(quoted);
+      } else if (is_freestanding_ && StartsWith(quoted, "hwy/")) {
+        continue;
       } else if (!condition.empty()) {
         section.includes.insert((condition + "\n" + line + "\n#endif").str());
       } else {
@@ -68,6 +74,7 @@ class Bundler {
     }
   }
 
+  bool is_freestanding_;
   llvm::StringSet<> added_;
   Section plain_;
   Section per_target_;
@@ -75,8 +82,8 @@ class Bundler {
 
 }  // namespace
 
-RuntimeBundle BundleRuntime(const std::set<std::string>& headers) {
-  Bundler bundler;
+RuntimeBundle BundleRuntime(const std::set<std::string>& headers, bool freestanding) {
+  Bundler bundler(freestanding);
   for (const std::string& path : headers) bundler.Add(path);
   return std::move(bundler).Finish();
 }

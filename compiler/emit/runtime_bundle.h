@@ -19,8 +19,9 @@ struct RuntimeBundle {
   Section per_target;
 };
 
-// The given headers, such as "runtime/workers.h", and all that they include.
-RuntimeBundle BundleRuntime(const std::set<std::string>& headers);
+// The given headers, such as "runtime/workers.h", and all that they include. If it is
+// `freestanding`, runtime/freestanding/ takes the place of Highway.
+RuntimeBundle BundleRuntime(const std::set<std::string>& headers, bool freestanding = false);
 
 }  // namespace hlo2cpp
 

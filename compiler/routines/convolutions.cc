@@ -100,8 +100,8 @@ StridedView InputOf(const Instruction& convolution) {
 bool IsDepthwise(const Instruction& op) {
   if (!op.Is(Opcode::kConvolution)) return false;
   const auto& dims = op.Get<ConvolutionDims>();
-  return !dims.stays_in_loops && dims.batch_groups == 1 &&
-         dims.window.dims.size() <= runtime::ConvShape::kRank && op.operand(1)->shape.is_static() &&
+  return dims.batch_groups == 1 && dims.window.dims.size() <= runtime::ConvShape::kRank &&
+         op.operand(1)->shape.is_static() &&
          runtime::IsDepthwise(
              ShapeOf(op, DenseViewOf(*op.operand(0)), DenseViewOf(*op.operand(1))));
 }
@@ -112,7 +112,8 @@ bool IsRuntimeConvolution(const Instruction& op) {
   const Shape& kernel = op.operand(1)->shape;
   const int64_t features =
       kernel.dim(dims.kernel[0]).max() / dims.feature_groups * kernel.dim(dims.kernel[1]).max();
-  return dims.batch_groups == 1 && dims.window.dims.size() <= runtime::ConvShape::kRank &&
+  return !dims.stays_in_loops && dims.batch_groups == 1 &&
+         dims.window.dims.size() <= runtime::ConvShape::kRank &&
          IsWorthAConvolutionCall(IsDepthwise(op) ? dims.feature_groups : features,
                                  MultiplyAdds(op));
 }

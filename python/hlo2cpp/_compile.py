@@ -24,6 +24,7 @@ def compile(
     sizes: Mapping[str, int] | None = None,
     threads: int = 1,
     fast_math: bool = False,
+    freestanding: bool = False,
     sparse: bool | str | Iterable[str] = (),
     drop_callbacks: bool = False,
     ignore_attributes: str | Iterable[str] = (),
@@ -49,6 +50,7 @@ def compile(
         threads: How many threads work on a call. 0 is one per core.
         fast_math: Promises that no value is NaN or infinite, and that neither the sign of zero nor
             the last bit matters.
+        freestanding: Runs the code that a microcontroller would, which has no vectors or threads.
         sparse: The names of results to return as SciPy's `csc_array`s. A name may end in `*`, and
             `True` is every matrix.
         drop_callbacks: Leaves out the Python callbacks that return nothing, though they could act.
@@ -81,6 +83,7 @@ def compile(
     for flag, values in ("--bound", _bounds(programs.values(), options)), ("--size", options.sizes):
         flags += [f"{flag}={name}={value}" for name, value in values.items()]
     flags += ["--fast-math"] * bool(fast_math) + ["--drop-callbacks"] * bool(drop_callbacks)
+    flags += ["--freestanding"] * bool(freestanding)
     reading = [f"--ignore-attribute={name}" for name in listed(ignore_attributes)]
     modules = {name: program.module.hlo(reading) for name, program in programs.items()}
     library = build(modules, flags + reading)

@@ -33,8 +33,8 @@ Complex<R> Root(size_t k, size_t n) {
   return turned[quarters % 4];
 }
 
-template <typename T>
-void Put(Complex<Precise<T>> value, Precise<T> scale, bool conjugate, T* factors, Planes planes,
+template <typename R, typename T>
+void Put(Complex<R> value, decltype(value.re) scale, bool conjugate, T* factors, Planes planes,
          size_t k) {
   factors[planes.re + k] = static_cast<T>(value.re * scale);
   factors[planes.im + k] = static_cast<T>(value.im * (conjugate ? -scale : scale));
@@ -117,9 +117,9 @@ void FillAxis(const Axis& axis, bool inverse, T* factors, Complex<Precise<T>>* w
   if (axis.is_halved()) {
     for (size_t k = 0; k <= axis.points / 2; ++k) {
       const auto root = Root<Precise<T>>(k, axis.length);
-      Put({root.im, -root.re}, axis.real_scale<Precise<T>>(inverse), inverse, factors,
-          axis.real_factors,
-          k);  // Times -i.
+      Put<Precise<T>>({root.im, -root.re}, axis.real_scale<Precise<T>>(inverse), inverse, factors,
+                      axis.real_factors,
+                      k);  // Times -i.
     }
   }
   if (axis.is_padded()) FillChirp(axis, inverse, factors, workspace);

@@ -14,6 +14,7 @@
 #include <optional>
 #include "compiler/emit/model_files.h"
 #include "compiler/emit/size_text.h"
+#include "compiler/hlo/graph/affixes.h"
 #include "compiler/host/files.h"
 #include "compiler/host/host_compiler.h"
 #include "hwy/targets.h"
@@ -46,7 +47,11 @@ void Run(const rt::Context&, const void* const* args, void* const* results) {
   instance->set_sizes(kSizes[member]);
   instance->Run(0, static_cast<const void* const*>(args[2]), static_cast<void* const*>(results[1]));
   rt::Instance::Destroy(instance);
+#ifdef HLO2CPP_FREESTANDING
+  *static_cast<const char**>(results[2]) = "ONE_LANE";
+#else
   *static_cast<const char**>(results[2]) = hwy::TargetName(HWY_TARGET);
+#endif
 }
 )";
 
@@ -58,8 +63,9 @@ struct Member {
   size_t worker_scratch_bytes;
 };
 
-std::vector<GeneratedFile> GenerateBatch(const std::vector<OpCase>& cases,
+std::vector<GeneratedFile> GenerateBatch(const std::vector<OpCase>& cases, bool freestanding,
                                          std::vector<Member>& members) {
+  const Machine machine = freestanding ? Machine::Microcontroller() : Machine();
   ModelCode batch;
   batch.is_parallel = true;
   std::string table, sizes;
@@ -71,7 +77,7 @@ std::vector<GeneratedFile> GenerateBatch(const std::vector<OpCase>& cases,
     const llvm::PrettyStackTraceString on_crash(test.hlo.c_str());
     // One build serves a module at all its sizes.
     if (test.sizes.empty() || &test == cases.data() || test.hlo != (&test - 1)->hlo) {
-      built.emplace(ParseAndOptimize(test.hlo), Machine().ShrunkBy(test.shrinkage));
+      built.emplace(ParseAndOptimize(test.hlo), machine.ShrunkBy(test.shrinkage));
       code = built->code();
       batch.runtime_headers.insert(code.runtime_headers.begin(), code.runtime_headers.end());
       scope = "Case" + test.name;
@@ -102,7 +108,8 @@ std::vector<GeneratedFile> GenerateBatch(const std::vector<OpCase>& cases,
     "batch", {pointer("member"), pointer("threads"), pointer("arguments")},
         {pointer("memory"), pointer("results"), pointer("target")}, {}
   };
-  return GenerateFiles({{{"", interface}}}, batch, {"batch", "batch.cc"});
+  return GenerateFiles({{{"", interface}}}, batch,
+                       {"batch", "batch.cc", /*keep_denormals=*/false, freestanding});
 }
 
 testing::AssertionResult Succeeds(llvm::Error error) {
@@ -126,7 +133,9 @@ llvm::Error BuildLibrary(const std::string& folder, llvm::ArrayRef<GeneratedFile
     llvm::Expected<std::string> library = BuildSharedLibrary(sources);
     return library ? ReplaceFiles(folder, {{"batch.so", *library}}) : library.takeError();
   }
-  return RunIn(folder, std::string(kCompile) + "-fPIC -shared -o batch.so -lhwy -pthread");
+  return RunIn(folder, std::string(kCompile) + "-fPIC -shared -o batch.so " +
+                           (build == Build::kFreestanding ? "-fno-exceptions -fno-rtti -Wl,-z,defs"
+                                                          : "-lhwy -pthread"));
 }
 
 // Performs calls on some processor, which should choose one of `targets` if there are any.
@@ -215,7 +224,7 @@ void RunHere(const std::string& folder, const std::vector<Member>& members, Buil
     return reinterpret_cast<Run*>(dlsym(library, "batch_run"))(instance, args, 3, results, 3);
   };
   const auto perform = [&](BatchCall& call) { Perform(call, run_batch); };
-  if (build == Build::kNative) return RunAll({perform, {}}, members, faults);
+  if (build != Build::kPortable) return RunAll({perform, {}}, members, faults);
   const int64_t supported = hwy::SupportedTargets();
   for (const int64_t targets : {HWY_AVX3, HWY_AVX2, HWY_EMU128 | HWY_SCALAR}) {
     if ((supported & targets) == 0) continue;
@@ -235,13 +244,33 @@ void RunElsewhere(const std::string& folder, const std::vector<Member>& members,
                                          "/tests/batch/remote_main.cc' -o remote $LDLIBS")));
   for (const llvm::StringRef launcher : llvm::split(launchers, ';')) {
     SCOPED_TRACE(launcher.str());
+    const auto launch = [&](llvm::MutableArrayRef<BatchCall> calls) -> llvm::Error {
+      std::ofstream given(PathIn(folder, "given"), std::ios::binary);
+      for (const BatchCall& call : calls) given << call << ' ';
+      given.close();
+      if (llvm::Error error =
+              RunIn(folder, launcher.split(':').second.str() + " ./remote given done"))
+        return error;
+      std::ifstream done(PathIn(folder, "done"), std::ios::binary);
+      for (BatchCall& call : calls) done >> call;
+      return done ? llvm::Error::success() : ErrorAt({}, "the calls did not all come back");
+    };
+    // An emulator is slow to start, so it gets all the calls at once. If it crashes, it gets them
+    // again one by one, which shows whose fault that is.
+    std::vector<BatchCall> all;
+    for (const Member& member : members)
+      Faults({[&](BatchCall& call) { all.push_back(call); }, {}}, member);
+    if (llvm::errorToBool(launch(all))) all.clear();
     const auto perform = [&](BatchCall& call) {
-      const std::string file = PathIn(folder, "call");
-      std::ofstream(file, std::ios::binary) << call;
-      if (llvm::Error error = RunIn(folder, launcher.split(':').second.str() + " ./remote call")) {
+      const auto done = llvm::find_if(all, [&](const BatchCall& each) {
+        return each.member == call.member && each.threads == call.threads &&
+               each.guards_after == call.guards_after;
+      });
+      if (done != all.end()) {
+        call = *done;
+      } else if (llvm::Error error = launch(call)) {
         llvm::report_fatal_error(std::move(error), /*gen_crash_diag=*/false);
       }
-      std::ifstream(file, std::ios::binary) >> call;
     };
     const Processor processor = {perform, {launcher.split(':').first.str()}};
     RunAll(processor, members, faults);
@@ -252,7 +281,10 @@ void BuildAndRun(const std::vector<OpCase>& cases, Build build, std::vector<std:
   ASSERT_FALSE(cases.empty());
   llvm::EnablePrettyStackTrace();
   std::vector<Member> members;
-  const std::vector<GeneratedFile> sources = GenerateBatch(cases, members);
+  const char* launchers = std::getenv("HLO2CPP_LAUNCHERS");
+  const bool freestanding =
+      launchers != nullptr ? StartsWith(launchers, "ONE_LANE:") : build == Build::kFreestanding;
+  const std::vector<GeneratedFile> sources = GenerateBatch(cases, freestanding, members);
 
   llvm::SmallString<128> path;
   ASSERT_FALSE(llvm::sys::fs::createUniqueDirectory("hlo2cpp-batch", path));
@@ -268,7 +300,7 @@ void BuildAndRun(const std::vector<OpCase>& cases, Build build, std::vector<std:
   std::vector<GeneratedFile> files = sources;
   for (const OpCase& test : cases) files.push_back({test.name + ".hlo", test.hlo});
   ASSERT_TRUE(Succeeds(ReplaceFiles(folder, files)));
-  if (const char* launchers = std::getenv("HLO2CPP_LAUNCHERS")) {
+  if (launchers != nullptr) {
     RunElsewhere(folder, members, launchers, faults);
   } else {
     ASSERT_TRUE(Succeeds(BuildLibrary(folder, sources, build)));

@@ -10,8 +10,9 @@
 namespace hlo2cpp {
 
 enum class Build : uint8_t {
-  kNative,    // As --emit=shared does it.
-  kPortable,  // As the README does it, with warnings as errors. It runs on each target in turn.
+  kNative,        // As --emit=shared does it.
+  kPortable,      // As the README does it, with warnings as errors. It runs on each target in turn.
+  kFreestanding,  // Likewise, but for a microcontroller, and so without Highway.
 };
 
 // Fails the current test unless each case's compiled code gives its results. Each runs with one
@@ -20,6 +21,7 @@ enum class Build : uint8_t {
 //
 // If HLO2CPP_LAUNCHERS is set, as to "NEON:qemu-aarch64 -cpu cortex-a72;SVE:qemu-aarch64", `build`
 // is ignored. $CXX and $LDLIBS then build a program, which each command runs on the target named.
+// If that is ONE_LANE, the code is freestanding.
 void ExpectCompiledResults(const std::vector<OpCase>& cases, Build build);
 
 // The same, but returns what is wrong with each case, if anything. Only a failed build fails the

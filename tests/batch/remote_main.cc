@@ -1,4 +1,5 @@
-// Performs the BatchCall in a file, and writes it back. Built with a batch, for another processor.
+// Performs the BatchCalls in one file, and writes them to another. Built with a batch, for another
+// processor.
 #include <fstream>
 
 #include "tests/batch/batch_call.h"
@@ -11,13 +12,16 @@ extern "C" void batch_destroy(batch_instance*);
 
 // NOLINTNEXTLINE(bugprone-exception-escape): a crash fails the test, as it should.
 int main(int argc, char** argv) {
-  hlo2cpp::BatchCall call;
-  if (argc != 2 || !(std::ifstream(argv[1], std::ios::binary) >> call)) return 2;
-  Perform(call, [](const void* const* args, void* const* results) {
-    batch_instance* batch = batch_create(1);
-    const int status = batch_run(batch, args, 3, results, 3);
-    batch_destroy(batch);
-    return status;
-  });
-  return (std::ofstream(argv[1], std::ios::binary) << call).flush() ? 0 : 2;
+  if (argc != 3) return 2;
+  std::ifstream given(argv[1], std::ios::binary);
+  std::ofstream done(argv[2], std::ios::binary);
+  for (hlo2cpp::BatchCall call; given >> call; done << call << ' ') {
+    Perform(call, [](const void* const* args, void* const* results) {
+      batch_instance* batch = batch_create(1);
+      const int status = batch_run(batch, args, 3, results, 3);
+      batch_destroy(batch);
+      return status;
+    });
+  }
+  return given.eof() && done.flush() ? 0 : 2;
 }

@@ -17,7 +17,7 @@
 
 #include "routines.h"
 #include "routines_data.h"
-#include "runtime/cores.h"
+#include "runtime/system/cores.h"
 #include "sized.h"
 #include "streaming.h"
 #include "threadless.h"

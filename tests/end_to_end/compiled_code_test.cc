@@ -159,6 +159,11 @@ TEST(CompiledCode, MatchesTheInterpreterOnEveryKindOfLayerOnEveryTarget) {
   ExpectInterpretersResults({"networks.hlo"}, Build::kPortable);
 }
 
+// Only a sample: tests/platforms has all of the tests above on a microcontroller.
+TEST(FreestandingCode, MatchesTheInterpreterOnEveryKindOfLayer) {
+  ExpectInterpretersResults({"networks.hlo"}, Build::kFreestanding);
+}
+
 // Otherwise a change of some limit could leave a mechanism untested.
 TEST(WrittenModules, ReachEveryMechanism) {
   std::string all;

@@ -15,7 +15,7 @@
 #include <vector>
 
 #include "awkward.h"
-#include "runtime/cores.h"
+#include "runtime/system/cores.h"
 #include "wide.h"
 
 extern "C" int HalveFromC(float x, float* y);

@@ -5,6 +5,11 @@ foreach(model gpt2 smollm)
 endforeach()
 add_hlo_library(lint_policy ../cmake/policy.hlo NAME policy DISPATCH NONE)
 set(examples ${PROJECT_SOURCE_DIR}/examples)
+add_hlo_library(lint_network ${examples}/cortex_m4/network.hlo NAME network FREESTANDING
+  WEIGHTS ${examples}/cortex_m4/network.safetensors)
+add_hlo_library(lint_kalman ${examples}/cortex_m4/kalman.hlo NAME kalman FREESTANDING)
+add_library(lint_firmware OBJECT EXCLUDE_FROM_ALL ${examples}/cortex_m4/app.cc)
+target_link_libraries(lint_firmware PRIVATE lint_kalman lint_network)
 add_library(other_projects OBJECT EXCLUDE_FROM_ALL ../batch/remote_main.cc ../cmake/app.cc
   ${PROJECT_SOURCE_DIR}/python/hlo2cpp/_binding.cc
   ${examples}/gpt2/generate.cc ${examples}/gpt2/tokenizer.cc ${examples}/mandelbrot_web/draw.cc

@@ -1,6 +1,7 @@
 """The end-to-end tests, with other processors, compilers and versions of Highway."""
 
 import os
+import shlex
 import shutil
 import subprocess
 import tempfile
@@ -10,8 +11,13 @@ from pathlib import Path
 from tests.cmake.project import BUILD
 from tests.platforms.toolchains import (
     ARM64_HIGHWAY,
+    FOR_M4,
+    MINGW,
     NEWEST_HIGHWAY,
     QEMU_AARCH64,
+    QEMU_M4,
+    WINDOWS_HIGHWAY,
+    fresh_wine,
     needs_conda_forge,
     newer_emscripten,
     newest_llvm,
@@ -36,10 +42,11 @@ def library_in(folder: Path) -> str:
 
 
 class GeneratedCode(unittest.TestCase):
-    def check(self, cxx: str, highway: Path, libraries: str, *launchers: str) -> None:
+    def check(self, cxx: str, highway: Path | None, libraries: str, *launchers: str) -> None:
         """Each launcher is the target that Highway should choose, a colon, and a command."""
         with tempfile.TemporaryDirectory() as headers:
-            shutil.copytree(highway / "include/hwy", f"{headers}/hwy")
+            if highway:
+                shutil.copytree(highway / "include/hwy", f"{headers}/hwy")
             settings = {
                 "CXX": f"{cxx} -isystem {headers}",
                 "LDLIBS": libraries,
@@ -65,6 +72,26 @@ class GeneratedCode(unittest.TestCase):
     def test_aarch64_sve_newest_clang_and_highway(self) -> None:
         cxx = f"clang++-{newest_llvm()} --target=aarch64-linux-gnu -march=armv8.2-a+sve"
         self.check(f"{cxx} {dispatch('SVE')} {HEADERS_ONLY}", NEWEST_HIGHWAY, "-pthread", *ON_SVE)
+
+    def test_cortex_m4(self) -> None:
+        """The tests' own program has a heap and files, through the emulator."""
+        cxx = f"arm-none-eabi-g++ {FOR_M4} -fno-exceptions -fno-rtti -Wno-psabi -DHLO2CPP_USE_HEAP"
+        start = shlex.quote(str(Path(__file__).with_name("cortex_m4_start.c")))
+        places = "-Ttext-segment=0x21000000,--section-start=.vectors=0"
+        linking = f"--specs=rdimon.specs -Wl,{places},--gc-sections,--undefined=vectors"
+        launch = f"""sh -c '{QEMU_M4} -kernel "$0" -append "$*"'"""
+        self.check(cxx, None, f"{start} {linking}", f"ONE_LANE:{launch}")
+
+    def test_windows_mingw(self) -> None:
+        flags = Path("/proc/cpuinfo").read_text().split()
+        best = "AVX3" if "avx512vl" in flags else "AVX2" if "avx2" in flags else "SCALAR"
+        libraries = f"-static -L{WINDOWS_HIGHWAY}/lib -lhwy"
+        launch = """sh -c 'wine "$0.exe" "$@"'"""
+        with fresh_wine():
+            for target in sorted({best, "AVX2"} if best == "AVX3" else {best}):
+                with self.subTest(target):
+                    cxx = f"{MINGW} -Wa,-muse-unaligned-vector-move {dispatch(target)}"
+                    self.check(cxx, WINDOWS_HIGHWAY, libraries, f"{target}:{launch}")
 
     def test_webassembly(self) -> None:
         self.check(EMSCRIPTEN, Path("/usr"), FOR_NODE, "EMU128:node")

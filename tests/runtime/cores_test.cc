@@ -1,5 +1,5 @@
 // Reads quotas from folders that are laid out as Linux's control groups are.
-#include "runtime/cores.h"
+#include "runtime/system/cores.h"
 
 #include <gtest/gtest.h>
 #include <unistd.h>

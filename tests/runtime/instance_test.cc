@@ -10,7 +10,7 @@
 #include <thread>
 #include <vector>
 
-#include "runtime/denormals.h"
+#include "runtime/system/denormals.h"
 #include "runtime/thread_pool.h"
 
 namespace hlo2cpp::runtime {

@@ -187,7 +187,8 @@ int SumsInFlight(const Op& loop) {
   if (header.order == For::Order::kScan || !header.has_constant_bounds() ||
       (!reduces && !holds_sums) || TotalCost(loop.body()) > kLookAheadOps / 2)
     return 1;
-  if (reduces) return header.max_trips() >= 2 * kMostSums ? kMostSums / 2 : 1;
+  // A short reduction does not repay the code for its rest and its fold.
+  if (reduces) return header.max_trips() >= 4 * kMostSums ? kMostSums / 2 : 1;
   for (int sums = kMostSums; sums >= kMostSums / 2; --sums) {
     if (header.max_trips() % sums == 0) return sums;
   }

@@ -8,8 +8,8 @@
 #include <type_traits>
 
 #include "gtest/gtest.h"
-#include "runtime/denormals.h"
 #include "runtime/linalg/workspace.h"
+#include "runtime/system/denormals.h"
 #include "tests/runtime/linalg/routines.h"
 
 namespace hlo2cpp::runtime {

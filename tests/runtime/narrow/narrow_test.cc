@@ -111,7 +111,7 @@ HWY_AFTER_NAMESPACE();
 #if HWY_ONCE
 #include <limits>
 
-#include "runtime/denormals.h"
+#include "runtime/system/denormals.h"
 
 namespace hlo2cpp::runtime {
 

@@ -1,6 +1,6 @@
 // Keeps a run off its callers' stacks in the one kind of build whose frames have no bound.
-#ifndef HLO2CPP_RUNTIME_SPARE_STACKS_H_
-#define HLO2CPP_RUNTIME_SPARE_STACKS_H_
+#ifndef HLO2CPP_RUNTIME_SYSTEM_SPARE_STACKS_H_
+#define HLO2CPP_RUNTIME_SYSTEM_SPARE_STACKS_H_
 
 #if defined(__clang__) && !defined(__OPTIMIZE__) && __has_include(<sys/mman.h>)
 #include <sys/mman.h>
@@ -86,4 +86,4 @@ struct SpareStacks {
 
 }  // namespace hlo2cpp::runtime
 
-#endif  // HLO2CPP_RUNTIME_SPARE_STACKS_H_
+#endif  // HLO2CPP_RUNTIME_SYSTEM_SPARE_STACKS_H_

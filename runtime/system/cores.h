@@ -1,6 +1,6 @@
 // How many threads can make progress at once.
-#ifndef HLO2CPP_RUNTIME_CORES_H_
-#define HLO2CPP_RUNTIME_CORES_H_
+#ifndef HLO2CPP_RUNTIME_SYSTEM_CORES_H_
+#define HLO2CPP_RUNTIME_SYSTEM_CORES_H_
 
 #if defined(_WIN32)
 #include <windows.h>
@@ -118,4 +118,4 @@ inline size_t AvailableCores() {
 
 }  // namespace hlo2cpp::runtime
 
-#endif  // HLO2CPP_RUNTIME_CORES_H_
+#endif  // HLO2CPP_RUNTIME_SYSTEM_CORES_H_

@@ -1,6 +1,6 @@
 // The floating-point mode in which a model runs.
-#ifndef HLO2CPP_RUNTIME_DENORMALS_H_
-#define HLO2CPP_RUNTIME_DENORMALS_H_
+#ifndef HLO2CPP_RUNTIME_SYSTEM_DENORMALS_H_
+#define HLO2CPP_RUNTIME_SYSTEM_DENORMALS_H_
 
 #if !defined(__GNUC__) && defined(_M_X64)
 #include <xmmintrin.h>
@@ -83,4 +83,4 @@ class ScopedFloatMode {
 
 }  // namespace hlo2cpp::runtime
 
-#endif  // HLO2CPP_RUNTIME_DENORMALS_H_
+#endif  // HLO2CPP_RUNTIME_SYSTEM_DENORMALS_H_
