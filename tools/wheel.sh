@@ -84,9 +84,10 @@ build_libzip() {
   keep_licence libzip "$WORK/sources/libzip/LICENSE"
 }
 
-# compiler/host/installation.cc and cmake_modules/UseHighway.cmake read this layout.
+# compiler/host/installation.cc and cmake_modules/UseHighway.cmake read this layout. It is not under
+# lib, which `pip install --target` would drop.
 build_highway() {
-  local source=$WORK/sources/highway folder=$BUNDLE/lib/hlo2cpp/highway
+  local source=$WORK/sources/highway folder=$BUNDLE/share/hlo2cpp/highway
   build_library highway -DHWY_ENABLE_{CONTRIB,EXAMPLES,TESTS}=OFF -DBUILD_TESTING=OFF
   install -D --mode=644 --target-directory="$folder/lib" "$WORK/highway/lib/libhwy.a"
   cp -r "$WORK/highway/include" "$folder"
@@ -128,8 +129,8 @@ check_wheel() {
 
 [[ $(uname -sm) == 'Linux x86_64' ]] || fail "The wheel is built on x86-64 Linux, and for it."
 command -v micromamba >/dev/null || fail "This needs micromamba, to fetch conda-forge's compilers."
-# Other packages make everything that was built with the earlier ones stale.
-recipe="${CONDA_PACKAGES[*]} ${PYTHON_PACKAGES[*]} $DEBIAN_SOURCES"
+# What another version of this script fetched and built may be stale.
+recipe=$(sha256sum <tools/wheel.sh)
 [[ $(cat "$WORK/recipe" 2>/dev/null) == "$recipe" ]] || rm -rf "$WORK"
 mkdir -p "$WORK"
 echo "$recipe" >"$WORK/recipe"

@@ -8,8 +8,8 @@
 namespace hlo2cpp {
 namespace {
 
-constexpr llvm::StringLiteral kHighwayHeaders = "lib/hlo2cpp/highway/include";
-constexpr llvm::StringLiteral kHighwayLibrary = "lib/hlo2cpp/highway/lib/libhwy.a";
+constexpr llvm::StringLiteral kHighwayHeaders = "share/hlo2cpp/highway/include";
+constexpr llvm::StringLiteral kHighwayLibrary = "share/hlo2cpp/highway/lib/libhwy.a";
 constexpr llvm::StringLiteral kCMakePackage = "share/cmake/hlo2cpp";
 
 // The program is PREFIX/bin/hlo2cpp, whatever link it was started through.

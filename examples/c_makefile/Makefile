@@ -6,13 +6,13 @@ GENERATED = fit_line.cc fit_line.h fit_line_runtime.h
 
 # The model is C++ inside, so the C++ compiler links.
 app: app.o fit_line.o
-	$(CXX) $(LDFLAGS) $^ -lhwy -pthread -o $@
+	$(CXX) $(LDFLAGS) $^ $(shell "$(HLO2CPP)" --libs) -o $@
 
 app.o: app.c fit_line.h
 	$(CC) -std=c99 $(CFLAGS) -I. -c $< -o $@
 
 fit_line.o: $(GENERATED)
-	$(CXX) -std=c++17 $(CXXFLAGS) -I. -c $< -o $@
+	$(CXX) -std=c++17 $(CXXFLAGS) $(shell "$(HLO2CPP)" --cflags) -I. -c $< -o $@
 
 # One run of a pattern rule makes all of its targets.
 %.cc %.h %_runtime.h: %.hlo
