@@ -7,13 +7,28 @@
 #endif
 
 #include "runtime/ops/lanes-inl.h"
+#include "runtime/ops/soft_fma.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace hlo2cpp::runtime::HWY_NAMESPACE {
 
+#if defined(HLO2CPP_FREESTANDING) || defined(__MINGW32__)
+constexpr bool kTrustsLibraryFma = false;
+#else
+constexpr bool kTrustsLibraryFma = true;
+#endif
+
 // Rounds once on every target, if need be by way of the C library.
-HWY_INLINE float Fma(float a, float b, float c) { return HLO2CPP_LIBC(fmaf)(a, b, c); }
-HWY_INLINE double Fma(double a, double b, double c) { return HLO2CPP_LIBC(fma)(a, b, c); }
+template <typename T>
+HWY_INLINE T Fma(T a, T b, T c) {
+  if constexpr (!kHasFma<T> && !kTrustsLibraryFma) {
+    return SoftFma(a, b, c);
+  } else if constexpr (std::is_same_v<T, float>) {
+    return HLO2CPP_LIBC(fmaf)(a, b, c);
+  } else {
+    return HLO2CPP_LIBC(fma)(a, b, c);
+  }
+}
 
 template <class D>
 HWY_INLINE hn::Vec<D> Fma([[maybe_unused]] D d, hn::Vec<D> a, hn::Vec<D> b, hn::Vec<D> c) {

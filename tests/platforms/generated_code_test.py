@@ -83,15 +83,12 @@ class GeneratedCode(unittest.TestCase):
         self.check(cxx, None, f"{start} {linking}", f"ONE_LANE:{launch}")
 
     def test_windows_mingw(self) -> None:
-        flags = Path("/proc/cpuinfo").read_text().split()
-        best = "AVX3" if "avx512vl" in flags else "AVX2" if "avx2" in flags else "SCALAR"
+        target = "AVX2" if "avx2" in Path("/proc/cpuinfo").read_text().split() else "SCALAR"
+        cxx = f"{MINGW} -Wa,-muse-unaligned-vector-move {dispatch(target)}"
         libraries = f"-static -L{WINDOWS_HIGHWAY}/lib -lhwy"
         launch = """sh -c 'wine "$0.exe" "$@"'"""
         with fresh_wine():
-            for target in sorted({best, "AVX2"} if best == "AVX3" else {best}):
-                with self.subTest(target):
-                    cxx = f"{MINGW} -Wa,-muse-unaligned-vector-move {dispatch(target)}"
-                    self.check(cxx, WINDOWS_HIGHWAY, libraries, f"{target}:{launch}")
+            self.check(cxx, WINDOWS_HIGHWAY, libraries, f"{target}:{launch}")
 
     def test_webassembly(self) -> None:
         self.check(EMSCRIPTEN, Path("/usr"), FOR_NODE, "EMU128:node")

@@ -65,7 +65,7 @@ class Windows(ProjectTest):
         lines = [
             f"#if __has_include(<{each}>)\n#include <{each}>\n#endif" for each in sorted(headers)
         ]
-        first.write_text("\n".join([*BEFORE_MINGWS_HEADERS, *lines,  "#undef __GNUC__\n"]))
+        first.write_text("\n".join([*BEFORE_MINGWS_HEADERS, *lines, "#undef __GNUC__\n"]))
         search = run(MINGW, "-E", "-v", "-xc++", "/dev/null").split("<...> search starts here:")[1]
         folders = [each for each in search.split("End of")[0].split() if "c++" in each]
         folders += ["/usr/x86_64-w64-mingw32/include", str(WINDOWS_HIGHWAY / "include")]
