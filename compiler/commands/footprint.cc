@@ -9,9 +9,9 @@
 namespace hlo2cpp {
 namespace {
 
-// The first four are the most that GCC 12 takes on a Cortex-M4, rounded up.
+// Allowances, from the frames that GCC 12 makes for a Cortex-M4.
 constexpr int64_t kInterfaceBytes = 384;    // From the C++ class down to a run.
-constexpr int64_t kRoutineBytes = 1536;     // Such as an FFT, a sort or a factorisation.
+constexpr int64_t kRoutineBytes = 4096;     // Such as an FFT, a sort or a factorisation.
 constexpr int64_t kMathLibraryBytes = 768;  // The sine of a huge angle takes the most.
 constexpr int64_t kSavedRegisterBytes = 104;
 constexpr int64_t kPointerBytes = 4, kIndexBytes = 8;

@@ -40,8 +40,9 @@ struct Substitution {
     constexpr Real<T> kLeast = std::numeric_limits<Real<T>>::min() / kEpsilon<Real<T>>;
     if (kDiagonal == MatrixDiagonal::kUnit) return true;
     Real<T> least = 1, largest = 1;
+    const size_t count = order;  // GCC drops the pragma of a loop that calls a conversion.
     HWY_UNROLL(8)
-    for (size_t i = 0; i < order; ++i) {
+    for (size_t i = 0; i < count; ++i) {
       least = Min(least, Magnitude(m(i, i)));
       largest = Max(largest, Magnitude(m(i, i)));
     }

@@ -9,7 +9,7 @@ from tests.platforms.library.values import BIAS, HERE, MODULES, W, write_tensor
 from tests.platforms.toolchains import EXAMPLE_FOR_M4, FOR_M4, QEMU_M4
 
 HOSTED = r"\b_*(malloc|sbrk|cxa_\w+|aeabi_d\w+|aeabi_\w+2d)\b"  # Or arithmetic on doubles.
-MEMORY_AND_MATH = r"mem(cpy|set|move|cmp|chr)|strlen|__aeabi_u?l\w+|__\w+[sd]i2|__\w+sc3|[a-z0-9]+f"
+MEMORY_AND_MATH = r"mem(cpy|set|move|cmp|chr)|strlen|__aeabi_u?l\w+|__\w+[sd]i2|[a-z0-9]+f"
 
 
 class BareMetal(ProjectTest):
