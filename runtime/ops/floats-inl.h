@@ -7,17 +7,32 @@
 #endif
 
 #include "runtime/ops/lanes-inl.h"
+#include "runtime/ops/soft_fma.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace hlo2cpp::runtime::HWY_NAMESPACE {
 
+#if defined(HLO2CPP_FREESTANDING) || defined(__MINGW32__)
+constexpr bool kTrustsLibraryFma = false;
+#else
+constexpr bool kTrustsLibraryFma = true;
+#endif
+
 // Rounds once on every target, if need be by way of the C library.
-HWY_INLINE float Fma(float a, float b, float c) { return __builtin_fmaf(a, b, c); }
-HWY_INLINE double Fma(double a, double b, double c) { return __builtin_fma(a, b, c); }
+template <typename T>
+HWY_INLINE T Fma(T a, T b, T c) {
+  if constexpr (!kHasFma<T> && !kTrustsLibraryFma) {
+    return SoftFma(a, b, c);
+  } else if constexpr (std::is_same_v<T, float>) {
+    return HLO2CPP_LIBC(fmaf)(a, b, c);
+  } else {
+    return HLO2CPP_LIBC(fma)(a, b, c);
+  }
+}
 
 template <class D>
 HWY_INLINE hn::Vec<D> Fma([[maybe_unused]] D d, hn::Vec<D> a, hn::Vec<D> b, hn::Vec<D> c) {
-  if constexpr (HWY_NATIVE_FMA != 0) {
+  if constexpr (kHasFma<hn::TFromD<D>>) {
     return hn::MulAdd(a, b, c);
   } else {
     hn::TFromD<D> lanes[3][kMaxLanes<D>];
@@ -33,7 +48,7 @@ HWY_INLINE hn::Vec<D> Fma([[maybe_unused]] D d, hn::Vec<D> a, hn::Vec<D> b, hn::
 // Rounds once where the target has the instruction, as Highway's does.
 template <typename T>
 HWY_INLINE T MulAdd(T a, T b, T c) {
-  return HWY_NATIVE_FMA ? Fma(a, b, c) : a * b + c;
+  return kHasFma<T> ? Fma(a, b, c) : a * b + c;
 }
 
 template <typename T>
@@ -51,8 +66,8 @@ HWY_INLINE T NegMulSub(T a, T b, T c) {
   return MulAdd(-a, b, -c);
 }
 
-HWY_INLINE float Abs(float x) { return __builtin_fabsf(x); }
-HWY_INLINE double Abs(double x) { return __builtin_fabs(x); }
+HWY_INLINE float Abs(float x) { return HLO2CPP_LIBC(fabsf)(x); }
+HWY_INLINE double Abs(double x) { return HLO2CPP_LIBC(fabs)(x); }
 
 template <class D>
 HWY_INLINE hn::Vec<D> Abs(D d, hn::Vec<D> x) {
@@ -110,11 +125,16 @@ HWY_INLINE V KeepSignOfZero(V rounded, V x) {
   return rounded;
 }
 
+HWY_INLINE float LibraryRint(float x) { return HLO2CPP_LIBC(rintf)(x); }
+HWY_INLINE double LibraryRint(double x) { return HLO2CPP_LIBC(rint)(x); }
+HWY_INLINE float LibraryFloor(float x) { return HLO2CPP_LIBC(floorf)(x); }
+HWY_INLINE double LibraryFloor(double x) { return HLO2CPP_LIBC(floor)(x); }
+
 template <class D>
 HWY_INLINE hn::Vec<D> RoundToEven(D d, hn::Vec<D> x) {
   using T = hn::TFromD<D>;
   if constexpr (kEmulatesVectors)
-    return PerLane(d, d, x, x, [](T lane, T) { return static_cast<T>(__builtin_rint(lane)); });
+    return PerLane(d, d, x, x, [](T lane, T) HWY_ATTR { return LibraryRint(lane); });
   return KeepSignOfZero(hn::Round(x), x);
 }
 
@@ -122,7 +142,7 @@ template <class D>
 HWY_INLINE hn::Vec<D> Floor(D d, hn::Vec<D> x) {
   using T = hn::TFromD<D>;
   if constexpr (kEmulatesVectors)
-    return PerLane(d, d, x, x, [](T lane, T) { return static_cast<T>(__builtin_floor(lane)); });
+    return PerLane(d, d, x, x, [](T lane, T) HWY_ATTR { return LibraryFloor(lane); });
   return KeepSignOfZero(hn::Floor(x), x);
 }
 
