@@ -5,7 +5,7 @@ add_hlo_library(<target> <module>... [STATIC | SHARED] [NAME <name>]
                 [PREFIXES <function>=<prefix>...] [SPARSE <result>...]
                 [BOUNDS <size>=<n>...] [SIZES <size>=<n>...]
                 [DISPATCH <instruction set>... | DISPATCH NONE]
-                [FAST_MATH] [KEEP_DENORMALS] [NO_THREADS] [PROFILE]
+                [FAST_MATH] [KEEP_DENORMALS] [NO_THREADS] [PROFILE] [MPI]
                 [DROP_CALLBACKS] [IGNORE_ATTRIBUTES <name>...]
                 [HLO2CPP_OPTIONS <option>...] [COMPILE_OPTIONS <option>...])
 
@@ -104,10 +104,30 @@ function(_hlo2cpp_keep_arithmetic source)
     COMPILE_OPTIONS "${options}" COMPILE_DEFINITIONS HLO2CPP_FLAGS_ARE_SET)
 endfunction()
 
+# Links MPI if the caller has asked for it, or if a module that exists already is partitioned.
+function(_hlo2cpp_use_mpi target)
+  set(sign "hlo2cpp_shardings=|(all-(gather|reduce|to-all)|collective-(broadcast|permute)|reduce-scatter|(partition|replica)-id)(-start)?[(]")
+  foreach(module IN LISTS modules)
+    if(EXISTS "${module}" AND NOT IS_DIRECTORY "${module}")
+      file(STRINGS "${module}" header LIMIT_COUNT 1 LIMIT_INPUT 4000000 REGEX "HloModule")
+      if(header MATCHES "num_partitions=([2-9]|1[0-9])")
+        file(STRINGS "${module}" line LIMIT_COUNT 1 REGEX "${sign}")
+        if(NOT line STREQUAL "")
+          set(arg_MPI TRUE)
+        endif()
+      endif()
+    endif()
+  endforeach()
+  if(arg_MPI)
+    find_package(MPI REQUIRED COMPONENTS CXX)
+    target_link_libraries(${target} PUBLIC MPI::MPI_CXX)
+  endif()
+endfunction()
+
 function(add_hlo_library target)
   set(call "add_hlo_library(${target})")
   cmake_parse_arguments(PARSE_ARGV 1 arg
-    "STATIC;SHARED;DROP_CALLBACKS;FAST_MATH;KEEP_DENORMALS;NO_THREADS;PROFILE" "NAME;INITIAL"
+    "STATIC;SHARED;DROP_CALLBACKS;FAST_MATH;KEEP_DENORMALS;NO_THREADS;PROFILE;MPI" "NAME;INITIAL"
     "CONSTANTS;WEIGHTS;BIND;STATE;SPARSE;PREFIXES;BOUNDS;SIZES;DISPATCH;IGNORE_ATTRIBUTES;HLO2CPP_OPTIONS;COMPILE_OPTIONS")
   list(LENGTH arg_UNPARSED_ARGUMENTS module_count)
   if(NOT target MATCHES "^[A-Za-z0-9_.+-]+$")
@@ -183,6 +203,7 @@ function(add_hlo_library target)
   # Or else a shared library would make each program that loads it flush denormals.
   target_link_options(${target} PRIVATE -O2 -fno-fast-math -fno-unsafe-math-optimizations)
   _hlo2cpp_use_highway("${call}" ${target} "${arg_DISPATCH}")
+  _hlo2cpp_use_mpi(${target})
 
   if(arg_NO_THREADS)
     target_compile_definitions(${target} PRIVATE HLO2CPP_NO_THREADS)

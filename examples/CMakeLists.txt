@@ -3,4 +3,5 @@ foreach(example IN ITEMS amplifier control_loop linear_recurrence llama_block ma
   add_test(NAME example_${example} COMMAND ${example}_app)
 endforeach()
 add_subdirectory(c_makefile)
+add_subdirectory(heat)
 add_subdirectory(swing_up)

@@ -70,6 +70,7 @@ add_subdirectory(embedding)
 add_subdirectory(fuzz)
 add_subdirectory(interface)
 add_subdirectory(lint)
+add_subdirectory(ranks)
 add_subdirectory(released)
 if(HLO2CPP_INSTALL AND PROJECT_IS_TOP_LEVEL)
   add_test(NAME cmake_test COMMAND python3 -BS -m unittest tests.cmake.cmake_test

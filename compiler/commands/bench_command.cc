@@ -11,6 +11,7 @@
 #include "compiler/commands/model_inputs.h"
 #include "compiler/commands/report_format.h"
 #include "compiler/commands/reporter.h"
+#include "compiler/host/mpi_world.h"
 #include "runtime/profile_report.h"
 
 namespace hlo2cpp {
@@ -29,7 +30,9 @@ llvm::Expected<Seconds> Time(LoadedModel& model, size_t fewest, size_t most, dou
     const Clock::time_point start = Clock::now();
     if (llvm::Error error = model.Run()) return error;
     const std::chrono::duration<double> time = Clock::now() - start;
-    seconds -= times.emplace_back(time.count());
+    // The slowest rank's, so that all stop together.
+    const MpiWorld* world = MpiWorld::Get();
+    seconds -= times.emplace_back(world != nullptr ? world->Largest(time.count()) : time.count());
   }
   return times;
 }
@@ -83,6 +86,9 @@ struct Measurements {
 
 void PrintText(const Measurements& measured, const std::string& module_name) {
   const std::string& path = measured.inputs.path;
+  if (const MpiWorld* world = MpiWorld::Get())
+    llvm::outs() << "Each run's time is the slowest of " << world->size()
+                 << " ranks'. The kernels are rank 0's.\n";
   llvm::outs() << "Latency of " << measured.times.size() << " runs with --threads "
                << measured.threads << ", on " << (path.empty() ? "random inputs" : Printable(path))
                << AtClause(measured.inputs.sizes, measured.sizes) << ":\n";
@@ -118,6 +124,7 @@ llvm::json::Object ToJson(const Measurements& measured) {
       {"runs", runs},
       {"seconds", std::move(latency)},
       {"kernels", std::move(kernels)}};
+  if (const MpiWorld* world = MpiWorld::Get()) report["ranks"] = world->size();
   if (!measured.sizes.empty())
     report["sizes"] = hlo2cpp::ToJson(measured.inputs.sizes, measured.sizes);
   return report;
@@ -148,6 +155,7 @@ llvm::Error BenchCommand::Execute(Library& library) const {
     if (llvm::Error error = WarmUp(*model, i, (*given)[i])) return error;
     model->ResetProfile();
     if (llvm::Error error = Time(*model, count, count, 0).takeError()) return error;
+    if (MpiWorld::Get() != nullptr && MpiWorld::Get()->rank() != 0) continue;
     const std::vector<KernelProfile> profile = model->Profile();
     for (const ir::KernelRecord& kernel : program.kernels) {
       if (kernel.function == i) measured.profile.push_back(profile[kernel.number]);
@@ -157,7 +165,7 @@ llvm::Error BenchCommand::Execute(Library& library) const {
         function.name(), [&] { PrintText(measured, function.interface().module_name); },
         [&] { return ToJson(measured); });
   }
-  reports.Finish();
+  if (MpiWorld::Get() == nullptr || MpiWorld::Get()->rank() == 0) reports.Finish();
   return llvm::Error::success();
 }
 

@@ -14,6 +14,7 @@ struct BenchCommand : Command {
   bool json = false;
 
  private:
+  bool RunsModel() const override { return true; }
   llvm::Error Execute(Library& library) const override;
 };
 

@@ -8,6 +8,7 @@
 #include "compiler/commands/reporter.h"
 #include "compiler/driver/checkpoint.h"
 #include "compiler/host/files.h"
+#include "compiler/host/mpi_world.h"
 #include "llvm/ADT/STLExtras.h"
 
 namespace hlo2cpp {
@@ -97,8 +98,19 @@ ExitStatus Command::Run() const {
   if (!options) return fail(options.takeError(), kExitBadUsage);
   llvm::Expected<Library> library = front_end.Run(*options);
   if (!library) return fail(library.takeError());
+  if (const int64_t ranks = library->interface().ranks(); ranks > 1 && RunsModel()) {
+    if (llvm::is_contained(modules, "-") || llvm::is_contained(inputs, "-"))
+      return fail(ErrorAt({}, "ranks cannot share the standard input; name a file"), kExitBadUsage);
+    if (!IsLaunchedByMpi()) {
+      llvm::Expected<bool> succeeded = LaunchRanks(ranks, words);
+      if (!succeeded) return fail(succeeded.takeError());
+      return *succeeded ? kExitSuccess : kExitFailure;
+    }
+    if (llvm::Error error = MpiWorld::Join(ranks)) return fail(std::move(error));
+  }
   if (llvm::Error error = Execute(*library)) return fail(std::move(error));
   if (llvm::Error error = FlushReport()) return fail(std::move(error));
+  MpiWorld::Leave();
   return kExitSuccess;
 }
 

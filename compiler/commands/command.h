@@ -24,6 +24,7 @@ struct Command {
   CompileFlags flags;
   // For a command that runs the model: none, or a file of arguments for each module.
   std::vector<std::string> inputs;
+  std::vector<std::string> words;  // From the command's name on, to run again under mpirun.
 
  protected:
   // The files that the code is made from: the modules, and those of arrays.
@@ -35,6 +36,7 @@ struct Command {
   }
   // The paths that it writes, none of which may be an input.
   virtual std::vector<std::string> Outputs(const CompileOptions& /*options*/) const { return {}; }
+  virtual bool RunsModel() const { return false; }
   // Takes a library whose functions have been optimised.
   virtual llvm::Error Execute(Library& library) const = 0;
 

@@ -87,7 +87,8 @@ llvm::Error CompileCommand::Execute(Library& library) const {
   std::vector<GeneratedFile> files = GenerateFiles(
       library.interface(), PrintProgram(library.BuildProgram({options.profile})), options.model);
   if (emit_shared) {
-    llvm::Expected<std::string> bytes = BuildSharedLibrary(files);
+    llvm::Expected<std::string> bytes =
+        BuildSharedLibrary(files, UsesMpi{library.interface().ranks() > 1});
     if (!bytes) return bytes.takeError();
     files = {{path::filename(output).str(), std::move(*bytes)}};
   }

@@ -1,8 +1,10 @@
 #include "compiler/commands/convert_command.h"
 
 #include <memory>
+#include <optional>
 #include <utility>
 
+#include "compiler/commands/hlo_labels.h"
 #include "compiler/commands/outputs.h"
 #include "compiler/commands/reporter.h"
 #include "compiler/driver/module_file.h"
@@ -52,13 +54,10 @@ std::string PrintSignature(const AnySignature& signature) {
   return llvm::formatv("{0:2}\n", both);
 }
 
-llvm::Error Relabel(const ModuleFile& file, const std::string& path) {
-  if (file.stablehlo() == nullptr) return ErrorAt({}, "--labels is for StableHLO, and this is HLO");
+llvm::Expected<stablehlo::Labels> ReadLabels(const std::string& path) {
   llvm::Expected<std::unique_ptr<llvm::MemoryBuffer>> text = ReadFile(path);
   if (!text) return text.takeError();
-  llvm::Expected<stablehlo::Labels> labels = stablehlo::ParseLabels((*text)->getBuffer());
-  if (!labels) return labels.takeError();
-  return stablehlo::Relabel(file.stablehlo()->signature(), *labels);
+  return stablehlo::ParseLabels((*text)->getBuffer());
 }
 
 void StripSources(Module& module) {
@@ -75,14 +74,22 @@ llvm::Expected<std::string> Convert(const ConvertCommand& command, std::string& 
   if (!bytes) return bytes;
   llvm::Expected<ModuleFile> file = ModuleFile::Read(*bytes, command.wanted_module, source);
   if (!file) return file.takeError();
+  std::optional<stablehlo::Labels> labels;
   if (!command.labels_file.empty()) {
-    if (llvm::Error error = Relabel(*file, command.labels_file)) return error;
+    if (llvm::Error error = ReadLabels(command.labels_file).moveInto(labels)) return error;
+  }
+  if (labels && file->stablehlo() != nullptr) {
+    if (llvm::Error error = stablehlo::Relabel(file->stablehlo()->signature(), *labels))
+      return error;
   }
   if (command.signature_only && file->stablehlo() != nullptr) {
     return PrintSignature(file->stablehlo()->signature());
   }
   llvm::Expected<Module> module = file->ToModule(command.ignored_attributes);
   if (!module) return module.takeError();
+  if (labels && file->stablehlo() == nullptr) {
+    if (llvm::Error error = ApplyLabels(*labels, *module)) return error;
+  }
   if (command.signature_only) return PrintSignature(DescribeInterface(*module));
   if (command.strip_sources) StripSources(*module);
   return Print(*module);

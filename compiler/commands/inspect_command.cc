@@ -7,9 +7,11 @@
 #include "compiler/commands/reporter.h"
 #include "compiler/commands/run_cost.h"
 #include "compiler/commands/sparse_reports.h"
+#include "compiler/commands/traffic.h"
 #include "compiler/commands/trial_sizes.h"
 #include "compiler/cost/machine.h"
 #include "compiler/emit/program_printer.h"
+#include "compiler/emit/rank_text.h"
 #include "compiler/hlo/graph/sizes.h"
 #include "llvm/Support/FormatVariadic.h"
 
@@ -52,6 +54,7 @@ void PrintSignature(const Subject& subject) {
     for (const InterfaceArray& array : arrays) {
       std::string shape = sizes.Describe(array.shape);
       if (!array.shape.is_static()) shape += " = " + AtSizes(array.shape, subject.sizes).ToString();
+      if (interface.ranks > 1) shape += ", " + DescribeShard(array);
       rows.push_back({role, array.name, std::move(shape)});
     }
   };
@@ -116,6 +119,7 @@ void PrintText(const Subject& subject) {
     llvm::outs() << "\nHint: most of this arithmetic is on zeros. With --fast-math, a run would do "
                  << WithUnit(*subject.fast_math_flops, "FLOP") << ".\n";
   }
+  if (subject.interface.ranks > 1) PrintTraffic(subject.kernels, subject.interface.ranks);
   Rows rows = {{"calls", "each", "moves", "takes", "kernel"}};
   for (const ir::KernelRecord& kernel : subject.kernels) {
     rows.push_back({llvm::formatv("{0:f0}", kernel.calls), WithUnit(kernel.flops, "FLOP"),
@@ -204,6 +208,7 @@ llvm::json::Object ToJson(const Subject& subject) {
       {"thread_bytes", code.worker_scratch_bytes},
       {"parallel", code.is_parallel},
       {"kernels", std::move(kernels)}};
+  if (interface.ranks > 1) report["traffic"] = TrafficToJson(subject.kernels, interface.ranks);
   if (!sizes.empty()) AddSizes(subject, report);
   return report;
 }

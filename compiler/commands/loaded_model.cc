@@ -17,7 +17,7 @@ namespace {
 
 // The C interface's NAME_options.
 struct InstanceOptions {
-  size_t size = sizeof(InstanceOptions);
+  size_t size = offsetof(InstanceOptions, communicator);
   int threads = 1;
   void* arena = nullptr;
   size_t arena_size = 0;
@@ -31,6 +31,7 @@ struct InstanceOptions {
   char* error = nullptr;
   size_t error_size = 0;
   int map_weights = 0;
+  void* communicator = nullptr;  // Room for it, in a partitioned model. Only MPI knows its type.
 };
 
 }  // namespace
@@ -50,7 +51,8 @@ llvm::Expected<LoadedModel> LoadedModel::Build(const Library& library, const ir:
                                                llvm::ArrayRef<ModelInputs> inputs, int threads,
                                                void* user_data) {
   llvm::Expected<void*> handle = LoadSharedLibrary(
-      GenerateFiles(library.interface(), PrintProgram(program), library.options().model));
+      GenerateFiles(library.interface(), PrintProgram(program), library.options().model),
+      UsesMpi{library.interface().ranks() > 1});
   if (!handle) return handle.takeError();
   LoadedModel model(library, Handle(*handle, dlclose));
   if (model.instance_.get_deleter() == nullptr) {
@@ -77,6 +79,7 @@ llvm::Error LoadedModel::CreateInstance(llvm::ArrayRef<const Literal*> weights, 
   std::vector<void*> buffers;
   for (const Literal* weight : weights) buffers.push_back(CopyOf(*weight));
   InstanceOptions options;
+  if (library_->interface().ranks() > 1) Find<void(InstanceOptions*)>("_init_options")(&options);
   options.threads = threads;
   options.weights = buffers.data();
   options.num_weights = buffers.size();

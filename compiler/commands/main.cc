@@ -209,7 +209,10 @@ int ParseAndRun(const std::string& name, int argc, char** argv) {
   app.get_formatter()->column_width(36);
   SomeCommand command;
   AddOptions(app, command);
-  if constexpr (std::is_base_of_v<Command, SomeCommand>) AddCommonOptions(app, command);
+  if constexpr (std::is_base_of_v<Command, SomeCommand>) {
+    AddCommonOptions(app, command);
+    command.words.assign(argv, argv + argc);
+  }
   try {
     app.parse(argc, argv);
   } catch (const CLI::Success& request) {

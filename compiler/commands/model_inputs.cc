@@ -13,6 +13,7 @@
 #include "compiler/hlo/graph/random_literal.h"
 #include "compiler/hlo/graph/sizes.h"
 #include "compiler/host/files.h"
+#include "compiler/host/mpi_world.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/SmallString.h"
 #include "llvm/ADT/StringMap.h"
@@ -195,6 +196,16 @@ llvm::Error ReadResults(const Arrays& arrays, const Interface& interface, ModelI
   return llvm::Error::success();
 }
 
+// Ranks that hold one part of an array get the same values.
+uint64_t SeedOf(const InterfaceArray& array, size_t position, const MpiWorld& world) {
+  int64_t part = world.rank();
+  if (const std::optional<Tiling>& tiling = array.tiling) {
+    part = (llvm::find(tiling->ranks, world.rank()) - tiling->ranks.begin()) /
+           (world.size() / Product(tiling->counts));
+  }
+  return position * world.size() + part;
+}
+
 // Only the weights keep their defaults, since any state is a fair test.
 llvm::Expected<ModelInputs> RandomInputs(const Compilation& compilation, const Defaults& defaults,
                                          const SizeValues& pinned) {
@@ -206,6 +217,7 @@ llvm::Expected<ModelInputs> RandomInputs(const Compilation& compilation, const D
   for (const InterfaceArray& array : Needed(interface)) {
     const size_t position = inputs.values.size();
     const bool is_known = position >= interface.arguments.size() && defaults.count(position) != 0;
+    if (MpiWorld::Get() != nullptr) random.seed(SeedOf(array, position, *MpiWorld::Get()));
     inputs.values.push_back(is_known ? defaults.at(position)
                                      : RandomLiteral(AtSizes(array.shape, inputs.sizes), random));
   }
@@ -218,6 +230,8 @@ llvm::Expected<ModelInputs> ReadInputs(const Compilation& compilation, const Def
   ModelInputs inputs;
   inputs.sizes = pinned;
   inputs.path = path.empty() ? ExportedPath(module_path) : path;
+  if (const std::string own = PathOfRank(inputs.path); path.empty() || llvm::sys::fs::exists(own))
+    inputs.path = own;
   if (path.empty() && !llvm::sys::fs::exists(inputs.path))
     return RandomInputs(compilation, defaults, pinned);
   const auto refuse = [&](llvm::Error error) {

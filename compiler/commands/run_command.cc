@@ -7,6 +7,8 @@
 #include "compiler/commands/loaded_model.h"
 #include "compiler/commands/model_inputs.h"
 #include "compiler/commands/outputs.h"
+#include "compiler/host/files.h"
+#include "compiler/host/mpi_world.h"
 #include "llvm/ADT/STLExtras.h"
 
 namespace hlo2cpp {
@@ -61,7 +63,10 @@ llvm::Error RunCommand::Execute(Library& library) const {
       if (result.pattern) AddPattern(folder + result.name, *result.pattern, members);
     }
   }
-  return WriteOutputs(GeneratedFile{output, MakeZip(members)});
+  for (const ModelInputs& values : *given) {
+    if (llvm::Error error = CheckInputsSurvive(values.path, PathOfRank(output))) return error;
+  }
+  return WriteOutputs(GeneratedFile{PathOfRank(output), MakeZip(members)});
 }
 
 }  // namespace hlo2cpp

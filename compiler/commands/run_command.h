@@ -18,6 +18,7 @@ struct RunCommand : Command {
   std::vector<std::string> Outputs(const CompileOptions& /*options*/) const override {
     return {output};
   }
+  bool RunsModel() const override { return true; }
   llvm::Error Execute(Library& library) const override;
 };
 

@@ -13,6 +13,7 @@
 #include "compiler/commands/trial_sizes.h"
 #include "compiler/eval/evaluator.h"
 #include "compiler/hlo/graph/sizes.h"
+#include "compiler/host/mpi_world.h"
 #include "compiler/host/terminal.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/Format.h"
@@ -44,7 +45,10 @@ struct Verdict {
 
 llvm::Expected<Literals> Interpret(const Module& module, const Literals& inputs) {
   const Progress progress("interpreting");
-  return Evaluate(module, inputs);
+  const MpiWorld* world = MpiWorld::Get();
+  if (world == nullptr) return Evaluate(module, inputs);
+  const Peers peers{world->rank(), [&](auto... arguments) { world->Exchange(arguments...); }};
+  return Evaluate(module, inputs, nullptr, &peers);
 }
 
 void Judge(const Literals& got, const Literals& expected, Verdict& verdict) {
@@ -104,6 +108,8 @@ std::string Describe(const Divergence& divergence) {
 llvm::Expected<std::string> Explain(const VerifyCommand& command, const Compilation& original,
                                     const ModelInputs& inputs, const Literals& got,
                                     Literals reference, Verdict& verdict) {
+  if (original.interface().ranks > 1)
+    return "The search for the cause needs a module that runs alone, so it was not made.";
   if (verdict.is_against_file) {
     llvm::Expected<Literals> interpreted =
         Interpret(AtSizes(original.module(), inputs.sizes), inputs.values);
@@ -155,6 +161,9 @@ void PrintErrors(const Verdict& verdict, const LibrarySizes& sizes) {
 // Only the last verdict can be a failure.
 void PrintText(llvm::ArrayRef<Verdict> verdicts, const LibrarySizes& sizes) {
   llvm::raw_ostream& out = llvm::outs();
+  if (const MpiWorld* world = MpiWorld::Get())
+    out << "All " << world->size() << " ranks were checked. This is rank " << world->rank()
+        << ".\n";
   for (const Verdict& verdict : verdicts) PrintErrors(verdict, sizes);
   if (verdicts.back().is_ok()) {
     Highlighted(out, llvm::raw_ostream::GREEN) << "All results match.";
@@ -194,6 +203,10 @@ llvm::json::Object ToJson(const Verdict& verdict) {
                             {"reference", verdict.is_against_file ? "file" : "interpreter"},
                             {"tolerance", JsonNumber(largest_tolerance)},
                             {"results", std::move(results)}};
+  if (const MpiWorld* world = MpiWorld::Get()) {
+    report["rank"] = world->rank();
+    report["ranks"] = world->size();
+  }
   if (!verdict.is_ok()) report["explanation"] = JsonText(verdict.explanation);
   if (!verdict.divergence.pass.empty()) report["pass"] = verdict.divergence.pass;
   if (!verdict.divergence.stage.empty()) report["stage"] = verdict.divergence.stage;
@@ -226,6 +239,9 @@ llvm::Expected<Verdict> Verify(const VerifyCommand& command, const Compilation& 
   verdict.inputs = given.path;
   verdict.sizes = given.sizes;
   verdict.is_against_file = given.results && !command.use_interpreter;
+  // The interpreter needs every rank or none.
+  if (const MpiWorld* world = MpiWorld::Get())
+    verdict.is_against_file = world->Largest(verdict.is_against_file ? 0 : 1) == 0;
   // Whole arrays are compared, which checks a sparse result's pattern too.
   Compilation original = compilation.Restart();
   original.MakeSparse({});
@@ -280,6 +296,14 @@ std::vector<ModelInputs> TrialsOf(const Library& library, const Compilation& fun
   return trials;
 }
 
+// Whether this process speaks for all: the first rank that has failed, or else rank 0.
+bool IsReporter(bool has_failed) {
+  const MpiWorld* world = MpiWorld::Get();
+  if (world == nullptr) return true;
+  const double first = -world->Largest(-(has_failed ? world->rank() : world->size()));
+  return world->rank() == static_cast<int>(first) % world->size();
+}
+
 }  // namespace
 
 llvm::Error VerifyCommand::Execute(Library& library) const {
@@ -288,11 +312,11 @@ llvm::Error VerifyCommand::Execute(Library& library) const {
   llvm::Expected<LoadedModel> model =
       LoadedModel::Build(library, library.BuildProgram(), *given, threads);
   if (!model) return model.takeError();
-  FunctionReports reports(json);
+  std::vector<std::vector<Verdict>> all;
   size_t results = 0, wrong = 0, unchecked = 0;
   for (size_t i = 0; i < given->size(); ++i) {
     const Compilation& function = library.functions()[i];
-    std::vector<Verdict> verdicts;
+    std::vector<Verdict>& verdicts = all.emplace_back();
     for (const ModelInputs& trial : TrialsOf(library, function, (*given)[i])) {
       llvm::Expected<Literals> got = model->Call(i, trial);
       if (!got) return got.takeError();
@@ -300,12 +324,17 @@ llvm::Error VerifyCommand::Execute(Library& library) const {
       if (!verdict) return verdict.takeError();
       if (!verdicts.emplace_back(std::move(*verdict)).is_ok()) break;
     }
-    reports.Add(
-        function.name(), [&] { PrintText(verdicts, function.sizes()); },
-        [&] { return ToJson(verdicts, function.sizes()); });
     results += verdicts.back().results.size();
     wrong += verdicts.back().wrong_results();
     unchecked += verdicts.back().unchecked_results();
+  }
+  if (!IsReporter(wrong + unchecked > 0)) return llvm::Error::success();
+  FunctionReports reports(json);
+  for (size_t i = 0; i < all.size(); ++i) {
+    const Compilation& function = library.functions()[i];
+    reports.Add(
+        function.name(), [&] { PrintText(all[i], function.sizes()); },
+        [&] { return ToJson(all[i], function.sizes()); });
   }
   reports.Finish();
   if (wrong + unchecked == 0) return llvm::Error::success();

@@ -15,6 +15,7 @@ struct VerifyCommand : Command {
   bool json = false;
 
  private:
+  bool RunsModel() const override { return true; }
   llvm::Error Execute(Library& library) const override;
 };
 

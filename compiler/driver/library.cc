@@ -75,11 +75,31 @@ llvm::Error ShareSizes(llvm::MutableArrayRef<Compilation> functions) {
   return llvm::Error::success();
 }
 
+llvm::Error CheckRanks(llvm::ArrayRef<Compilation> functions) {
+  const Compilation* first = nullptr;
+  for (const Compilation& function : functions) {
+    const int64_t ranks = function.interface().ranks;
+    if (ranks == 1) continue;
+    if (!function.sizes().empty()) {
+      return ErrorAt({},
+                     "a partitioned module cannot have sizes that are chosen at run time; fix "
+                     "them with --size, in place of --bound");
+    }
+    if (first == nullptr) first = &function;
+    if (first->interface().ranks == ranks) continue;
+    return ErrorAt({}, "the module '" + first->name() + "' is for " +
+                           llvm::Twine(first->interface().ranks) + " ranks, but '" +
+                           function.name() + "' is for " + llvm::Twine(ranks));
+  }
+  return llvm::Error::success();
+}
+
 }  // namespace
 
 llvm::Expected<Library> Library::Link(std::vector<Compilation> functions) {
   const CompileOptions& options = functions.front().options();
   if (llvm::Error error = ShareSizes(functions)) return error;
+  if (llvm::Error error = CheckRanks(functions)) return error;
   std::vector<NamedModule> named;
   std::vector<const Module*> modules;
   for (const Compilation& function : functions) {

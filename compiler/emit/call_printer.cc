@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include "compiler/emit/rank_text.h"
 #include "compiler/hlo/graph/sizes.h"
 #include "compiler/routines/runtime_shapes.h"
 #include "llvm/ADT/StringExtras.h"
@@ -49,6 +50,8 @@ std::vector<Argument> ArgumentsOf(const ir::CallRoutine& call, const FunctionTex
         CallText(routine.tile->dim == RoutineTile::kRows ? ".WithRows" : ".WithBatch",
                  text.expressions.Text(call.tile_size));
   }
+  if (routine.takes_ranks)
+    arguments.push_back({RanksArgument(*routine.op, text.definitions.code())});
   for (const std::string& setting : routine.settings) arguments.push_back({setting});
   if (routine.takes_comparator) arguments.push_back({"", FindCallback(call, Role::kComparator)});
   if (routine.takes_random_state) arguments.push_back({"context.random_state"});

@@ -2,6 +2,7 @@
 
 #include <array>
 
+#include "compiler/hlo/graph/device_groups.h"
 #include "compiler/hlo/graph/origins.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"
@@ -89,8 +90,17 @@ std::vector<InterfaceArray> ChooseNames(const std::vector<Leaf>& leaves) {
 }  // namespace
 
 Interface DescribeInterface(const Module& module) {
-  return {module.name, ChooseNames(ArgumentLeaves(module)),
-          ChooseNames(ResultLeaves(*module.entry)), module.aliases};
+  Interface interface {
+    module.name, ChooseNames(ArgumentLeaves(module)),
+        ChooseNames(ResultLeaves(*module.entry)), module.aliases
+  };
+  interface.ranks = RankCount(module);
+  if (interface.ranks == 1) return interface;
+  for (auto [array, tiling] : llvm::zip(interface.arguments, module.tilings.arguments))
+    array.tiling = tiling;
+  for (auto [array, tiling] : llvm::zip(interface.results, module.tilings.results))
+    array.tiling = tiling;
+  return interface;
 }
 
 }  // namespace hlo2cpp

@@ -2,6 +2,7 @@
 #ifndef HLO2CPP_COMPILER_EMIT_INTERFACE_H_
 #define HLO2CPP_COMPILER_EMIT_INTERFACE_H_
 
+#include <algorithm>
 #include <memory>
 #include <string>
 #include <vector>
@@ -24,6 +25,7 @@ struct InterfaceArray {
   std::vector<std::string> path = {};
   // Of a sparse result, which is a vector of these nonzeros.
   std::shared_ptr<const CompressedColumns> pattern = nullptr;
+  std::optional<Tiling> tiling = {};  // If it is known to be one rank's part of a global array.
 };
 
 // Of one module.
@@ -34,6 +36,7 @@ struct Interface {
   std::vector<InterfaceArray> results;
   std::vector<Alias> aliases;
   std::vector<InterfaceArray> weights = {};  // The former arguments that an instance takes once.
+  int64_t ranks = 1;                         // Above 1, each MPI rank runs an instance.
 };
 
 // What the callers of a library see.
@@ -49,6 +52,13 @@ struct LibraryInterface {
   std::vector<InterfaceArray> states = {};
   std::vector<std::shared_ptr<const Literal>> initial_states = {};  // Null for zeros.
   LibrarySizes sizes = {};
+
+  // A function that is not partitioned may stand beside those that are.
+  int64_t ranks() const {
+    int64_t most = 1;
+    for (const Function& function : functions) most = std::max(most, function.signature.ranks);
+    return most;
+  }
 };
 
 // Call it before Optimize, which keeps the order of the buffers but not their names.

@@ -86,7 +86,7 @@ class Describer {
     const std::vector<std::string> fields = PublicNames(names);
     std::string positions, members, rows;
     for (size_t i = 0; i < arrays.size(); ++i) {
-      const auto& [name, qualified_name, shape, path, pattern] = arrays[i];
+      const auto& [name, qualified_name, shape, path, pattern, tiling] = arrays[i];
       const std::string comment = (fields[i] == name ? "" : CommentSafe(name) + " = ") +
                                   CommentSafeShape(shape) + (pattern ? ", the nonzeros" : "") +
                                   (remarks.empty() ? "" : remarks[i]);

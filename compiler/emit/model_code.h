@@ -52,6 +52,8 @@ struct ModelCode {
   int64_t profiler_offset = 0;
   std::string profile_rows;  // An initializer of NAME_kernel_profile for each kernel.
   size_t kernel_count = 0;
+  // The functions know these by their numbers, and call RanksOf(context) to use them.
+  std::vector<std::shared_ptr<const Route>> routes;
 
   // Grows the arena, and returns the offset of the new part.
   int64_t Reserve(size_t bytes) {

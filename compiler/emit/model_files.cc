@@ -4,6 +4,7 @@
 #include "compiler/emit/identifiers.h"
 #include "compiler/emit/interface_text.h"
 #include "compiler/emit/pattern_text.h"
+#include "compiler/emit/rank_text.h"
 #include "compiler/emit/runtime_bundle.h"
 #include "compiler/emit/size_text.h"
 #include "compiler/emit/state_text.h"
@@ -49,6 +50,7 @@ void AddRuntime(const LibraryInterface& interface, const ModelCode& code, Templa
   if (!interface.weights.empty()) headers.insert("runtime/checkpoint/load_weights.h");
   if (!interface.states.empty()) headers.insert("runtime/checkpoint/state_file.h");
   if (!interface.sizes.empty()) headers.insert("runtime/sized_arrays.h");
+  if (interface.ranks() > 1) headers.insert({"runtime/mpi/ranks.h", "runtime/mpi/shards.h"});
   RuntimeBundle bundle = BundleRuntime(headers);
   values["plain_includes"] = std::move(bundle.plain.includes);
   values["plain_code"] = std::move(bundle.plain.code);
@@ -84,6 +86,7 @@ std::string InterfaceFingerprint(const ModelCode& code, TemplateValues& values,
                             "patterns", "sized_shape_rows"})
       texts.emplace_back(function[key]);
   }
+  if (!values["ranks"].empty()) texts.insert(texts.end(), {values["ranks"], values["shard_notes"]});
   if (code.is_profiled) texts.emplace_back(values["num_kernels"]);
   return Fingerprint(texts);
 }
@@ -187,6 +190,7 @@ std::vector<GeneratedFile> GenerateFiles(const LibraryInterface& interface, Mode
   }
   DescribeState(interface, tables, code, values);
   DescribeSizes(interface, code, values, lists);
+  DescribeRanks(interface, code, values, functions);
   values["dims"] = tables.dims();
   values["arena_bytes"] = std::to_string(code.arena_bytes);
   values["constants"] = std::move(code.constants);
@@ -194,6 +198,12 @@ std::vector<GeneratedFile> GenerateFiles(const LibraryInterface& interface, Mode
   values["code"] = std::move(code.functions);
   AddRuntime(interface, code, values);
   values["fingerprint"] = InterfaceFingerprint(code, values, functions);
+
+  if (interface.ranks() > 1) {
+    values["ranks_fingerprint"] =
+        Fingerprint({values["fingerprint"], values["code"], values["constants"],
+                     values["bulk_data"], values["route_rows"], values["rank_lists"]});
+  }
 
   const auto fill = [&](const char* path) {
     return FillTemplate(EmbeddedFile(path), values, lists);

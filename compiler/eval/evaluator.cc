@@ -6,6 +6,7 @@
 #include "compiler/eval/ops.h"
 #include "compiler/hlo/calls/cublas_config.h"
 #include "compiler/hlo/calls/elementwise_calls.h"
+#include "compiler/hlo/graph/device_groups.h"
 #include "compiler/hlo/graph/sizes.h"
 #include "llvm/ADT/DenseMap.h"
 
@@ -46,8 +47,8 @@ llvm::Error CheckCustomCall(const Instruction& call) {
 // Finds anything that the interpreter cannot run, in an instruction or whatever it calls.
 class EvaluabilityCheck {
  public:
-  explicit EvaluabilityCheck(bool has_elided_constants)
-      : has_elided_constants_(has_elided_constants) {}
+  explicit EvaluabilityCheck(bool has_elided_constants, bool has_peers = false)
+      : has_elided_constants_(has_elided_constants), has_peers_(has_peers) {}
 
   llvm::Error Check(const Computation& computation, int depth) {
     int& deepest = deepest_call_[&computation];
@@ -71,7 +72,7 @@ class EvaluabilityCheck {
       return Refuse(instruction, "its value was elided");
     }
     if (const auto* collective = instruction.GetIf<Collective>();
-        collective != nullptr && collective->devices > 1) {
+        collective != nullptr && collective->devices > 1 && !has_peers_) {
       return Refuse(instruction, "it spans several devices");
     }
     if (instruction.Is(Opcode::kBitcast) &&
@@ -83,6 +84,7 @@ class EvaluabilityCheck {
 
  private:
   bool has_elided_constants_;
+  bool has_peers_;
   llvm::DenseMap<const Computation*, int> deepest_call_;
 };
 
@@ -114,8 +116,10 @@ std::vector<Literal> CopyOut(const eval::Value& value) {
 
 llvm::Expected<std::vector<Literal>> Evaluate(const Module& module,
                                               llvm::ArrayRef<Literal> arguments,
-                                              const Observer& observer) {
-  EvaluabilityCheck check(/*has_elided_constants=*/true);
+                                              const Observer& observer, const Peers* peers) {
+  if (peers == nullptr && RankCount(module) > 1)
+    return ErrorAt(module.entry->location, "cannot evaluate one of several partitions alone");
+  EvaluabilityCheck check(/*has_elided_constants=*/true, peers != nullptr);
   if (llvm::Error error = check.Check(*module.entry, 1)) return error;
   std::vector<const Literal*> pointers;
   for (const Literal& argument : arguments) pointers.push_back(&argument);
@@ -124,6 +128,7 @@ llvm::Expected<std::vector<Literal>> Evaluate(const Module& module,
   if (!arrays) return arrays.takeError();
   eval::Interpreter interpreter({arrays->end() - module.elided_constants.size(), arrays->end()},
                                 observer);
+  if (peers != nullptr) interpreter.Join(module, *peers);
   return CopyOut(interpreter.Call(*module.entry, *arrays));
 }
 

@@ -38,10 +38,21 @@ using ReplaceableArrays = llvm::MutableArrayRef<std::shared_ptr<const Literal>>;
 using Observer =
     std::function<void(const Instruction&, SharedArrays operands, ReplaceableArrays result)>;
 
+// One rank's view of the others that interpret a partitioned module.
+struct Peers {
+  static constexpr int64_t kNobody = -1;
+
+  int64_t rank;
+  std::function<void(llvm::ArrayRef<uint8_t> sent, int64_t target,
+                     llvm::MutableArrayRef<uint8_t> received, int64_t source)>
+      exchange;
+};
+
 // The arrays of a verified module's result, depth first.
 llvm::Expected<std::vector<Literal>> Evaluate(const Module& module,
                                               llvm::ArrayRef<Literal> arguments,
-                                              const Observer& observer = nullptr);
+                                              const Observer& observer = nullptr,
+                                              const Peers* peers = nullptr);
 
 // The arrays of one verified instruction's result, given the arrays of its operands.
 llvm::Expected<std::vector<Literal>> EvaluateInstruction(const Instruction& instruction,

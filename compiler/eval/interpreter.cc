@@ -2,10 +2,12 @@
 
 #include <algorithm>
 
+#include "compiler/eval/collectives.h"
 #include "compiler/eval/ops.h"
 #include "compiler/eval/scalar_function.h"
 #include "compiler/hlo/calls/cublas_config.h"
 #include "compiler/hlo/calls/elementwise_calls.h"
+#include "compiler/hlo/graph/device_groups.h"
 #include "llvm/ADT/DenseMap.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/Support/ErrorHandling.h"
@@ -135,6 +137,11 @@ Value Interpreter::Call(const Computation& computation, llvm::ArrayRef<Array> ar
 
 Value Interpreter::Run(const Instruction& instruction, llvm::ArrayRef<Array> operands) {
   if (!HasElements(instruction.shape)) return Own(ZeroResults(instruction));
+  if (peers_ != nullptr && InvolvesRanks(*module_, instruction)) {
+    llvm::SmallVector<const Literal*, 4> literals;
+    for (const Array& operand : operands) literals.push_back(operand.get());
+    return Own(CollectiveResults(*module_, instruction, literals, *peers_, *this));
+  }
   switch (instruction.opcode) {
     case Opcode::kAddDependency:
     case Opcode::kAllGather:

@@ -24,6 +24,12 @@ class Interpreter {
   explicit Interpreter(Value elided_constants, Observer observer = nullptr)
       : elided_constants_(std::move(elided_constants)), observer_(std::move(observer)) {}
 
+  // Lets it run the module's collectives.
+  void Join(const Module& module, const Peers& peers) {
+    module_ = &module;
+    peers_ = &peers;
+  }
+
   // Each takes the arrays of all parameters or operands, in one list.
   Value Call(const Computation& computation, llvm::ArrayRef<Array> arguments);
   Value Run(const Instruction& instruction, llvm::ArrayRef<Array> operands);
@@ -48,6 +54,8 @@ class Interpreter {
 
   Value elided_constants_;
   Observer observer_;
+  const Module* module_ = nullptr;
+  const Peers* peers_ = nullptr;
   std::unordered_map<const Computation*, Plan> plans_;
 };
 

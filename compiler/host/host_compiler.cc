@@ -44,17 +44,19 @@ bool HasVectorTarget() {
 #endif
 }
 
-llvm::Error RunCompiler(llvm::ArrayRef<llvm::StringRef> operands) {
+llvm::Error RunCompiler(llvm::ArrayRef<llvm::StringRef> operands, UsesMpi mpi) {
+  const char* variable = mpi == UsesMpi::kYes ? "MPICXX" : "CXX";
   llvm::BumpPtrAllocator allocator;
   llvm::StringSaver saver(allocator);
   llvm::SmallVector<const char*> words;
-  if (const char* cxx = std::getenv("CXX")) llvm::cl::TokenizeGNUCommandLine(cxx, saver, words);
-  if (words.empty()) words.push_back("c++");
+  if (const char* cxx = std::getenv(variable)) llvm::cl::TokenizeGNUCommandLine(cxx, saver, words);
+  if (words.empty()) words.push_back(mpi == UsesMpi::kYes ? "mpicxx" : "c++");
 
   const llvm::StringRef name = words.front();
   const llvm::ErrorOr<std::string> program = llvm::sys::findProgramByName(name);
   if (!program || !llvm::sys::fs::can_execute(*program)) {
-    return ErrorAt({}, "cannot find the C++ compiler '" + name + "'; install one, or set CXX");
+    return ErrorAt({},
+                   "cannot find the C++ compiler '" + name + "'; install one, or set " + variable);
   }
   llvm::SmallVector<llvm::StringRef> command(words.begin(), words.end());
   command.append(std::begin(kFlags), std::end(kFlags));
@@ -79,7 +81,7 @@ llvm::Error RunCompiler(llvm::ArrayRef<llvm::StringRef> operands) {
 
 // Calls `use` with the path of the library, in a folder that is then removed.
 template <typename Result>
-llvm::Expected<Result> WithSharedLibrary(llvm::ArrayRef<GeneratedFile> files,
+llvm::Expected<Result> WithSharedLibrary(llvm::ArrayRef<GeneratedFile> files, UsesMpi mpi,
                                          llvm::Expected<Result> (*use)(const std::string&)) {
   // The source may hold weights, and so may the compiler's own temporary files.
   const mode_t earlier_mask = umask(S_IRWXG | S_IRWXO);
@@ -93,7 +95,7 @@ llvm::Expected<Result> WithSharedLibrary(llvm::ArrayRef<GeneratedFile> files,
       llvm::make_scope_exit([&] { std::ignore = llvm::sys::fs::remove_directories(folder); });
   const std::string library = PathIn(folder, "library.so");
   if (llvm::Error error = ReplaceFiles(folder, files)) return error;
-  if (llvm::Error error = RunCompiler({PathIn(folder, files.front().name), "-o", library}))
+  if (llvm::Error error = RunCompiler({PathIn(folder, files.front().name), "-o", library}, mpi))
     return error;
   return use(library);
 }
@@ -111,12 +113,12 @@ llvm::Expected<void*> OpenLibrary(const std::string& path) {
 
 }  // namespace
 
-llvm::Expected<std::string> BuildSharedLibrary(llvm::ArrayRef<GeneratedFile> files) {
-  return WithSharedLibrary(files, ReadLibrary);
+llvm::Expected<std::string> BuildSharedLibrary(llvm::ArrayRef<GeneratedFile> files, UsesMpi mpi) {
+  return WithSharedLibrary(files, mpi, ReadLibrary);
 }
 
-llvm::Expected<void*> LoadSharedLibrary(llvm::ArrayRef<GeneratedFile> files) {
-  return WithSharedLibrary(files, OpenLibrary);
+llvm::Expected<void*> LoadSharedLibrary(llvm::ArrayRef<GeneratedFile> files, UsesMpi mpi) {
+  return WithSharedLibrary(files, mpi, OpenLibrary);
 }
 
 }  // namespace hlo2cpp

@@ -7,6 +7,7 @@
 
 #include "compiler/hlo/graph/scalar_graph.h"
 #include "compiler/passes/analysis/graph.h"
+#include "compiler/routines/transfers.h"
 #include "compiler/schedule/op_roles.h"
 #include "compiler/schedule/step_summary.h"
 #include "llvm/ADT/DenseSet.h"
@@ -87,6 +88,7 @@ llvm::StringRef KindOf(const Step& step) {
   if (step.Is(LoopStep::Form::kUnrolled)) return "scalars";
   if (step.GetIf<ScalarGraphStep>() != nullptr) return "nonzeros";
   if (step.op().Is(Opcode::kPack)) return "packing";
+  if (RouteOf(step.op()) != nullptr) return step.op().Get<CustomCall>().target;
   const bool is_one_op = step.GetIf<RoutineStep>() != nullptr || step.Is(LoopStep::Form::kScatter);
   return is_one_op ? Name(step.op().opcode) : "loops";
 }

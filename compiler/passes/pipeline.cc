@@ -11,6 +11,7 @@
 #include "compiler/passes/normalize/drop_callbacks.h"
 #include "compiler/passes/normalize/empty_arrays.h"
 #include "compiler/passes/normalize/expand_bitcasts.h"
+#include "compiler/passes/normalize/expand_collectives.h"
 #include "compiler/passes/normalize/expand_ops.h"
 #include "compiler/passes/normalize/flatten_tuples.h"
 #include "compiler/passes/normalize/inline_calls.h"
@@ -36,6 +37,7 @@
 #include "compiler/passes/optimize/multiply_by_reciprocals.h"
 #include "compiler/passes/optimize/narrow_indices.h"
 #include "compiler/passes/optimize/one_hot_products.h"
+#include "compiler/passes/optimize/overlap_transfers.h"
 #include "compiler/passes/optimize/simplify.h"
 #include "compiler/passes/optimize/sink_arguments.h"
 #include "compiler/passes/optimize/swap_convolutions.h"
@@ -106,6 +108,7 @@ llvm::Error Optimize(Module& module, const PassOptions& options, Diagnostics& wa
   // Down to a few ops on real arrays.
   run("expand-bitcasts", ExpandBitcasts);  // Reads layouts, which the other passes lose.
   run("drop-callbacks", DropCallbacks);
+  run("expand-collectives", ExpandCollectives);
   run("order-effects", OrderEffects);  // Before anything removes dead code.
   run("inline-calls", InlineCalls);
   run("conditionals-to-selects", ConditionalsToSelects);  // A map expands only without them.
@@ -154,6 +157,7 @@ llvm::Error Optimize(Module& module, const PassOptions& options, Diagnostics& wa
   }
   run("remove-barriers", RemoveBarriers);
   run("dead-code", RemoveDeadCode);
+  run("overlap-transfers", OverlapTransfers);
   run("name-state", NameState);
 
   if (llvm::Error error = run.Status()) return error;

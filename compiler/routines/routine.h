@@ -73,6 +73,8 @@ struct Routine {
   bool lists_operands = false;  // Whether it takes them as one argument, in braces.
   // The routine takes the instance's `uint64_t*` of two words: its seed and a counter.
   bool takes_random_state = false;
+  // Before its settings it takes the instance's link for the op's route, or else its rank.
+  bool takes_ranks = false;
 };
 
 inline Routine::Routine(const Instruction& described) : op(&described) {

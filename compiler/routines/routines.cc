@@ -9,6 +9,7 @@
 #include "compiler/routines/random.h"
 #include "compiler/routines/softmax_dot.h"
 #include "compiler/routines/sort.h"
+#include "compiler/routines/transfers.h"
 #include "compiler/routines/user_call.h"
 
 namespace hlo2cpp {
@@ -29,7 +30,7 @@ bool IsRoutine(const Instruction& op) {
                                 Opcode::kTopK};
   return llvm::is_contained(kAlways, op.opcode) || IsRuntimeProduct(op) ||
          IsRuntimeConvolution(op) || IsRandomRoutine(op) || IsLinalgRoutine(op) ||
-         IsLongConcatenation(op) || IsUserCall(op);
+         IsLongConcatenation(op) || IsUserCall(op) || RouteOf(op) != nullptr;
 }
 
 Routine DescribeRoutine(const Instruction& op, std::optional<RoutineTile> tile) {
@@ -52,6 +53,7 @@ Routine DescribeRoutine(const Instruction& op, std::optional<RoutineTile> tile) 
       return DescribeSort(op);
     default:
       if (IsUserCall(op)) return Routine(op);  // Its calling convention is in runtime/user_call.h.
+      if (RouteOf(op) != nullptr) return DescribeTransferCall(op);
       // RefuseUnsupported has reported any fault.
       return IsRandomRoutine(op) ? DescribeRandom(op) : llvm::cantFail(DescribeLinalg(op));
   }

@@ -6,6 +6,7 @@
 
 #include "compiler/hlo/graph/names.h"
 #include "compiler/ir/equality.h"
+#include "compiler/routines/transfers.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringMap.h"
 
@@ -96,6 +97,8 @@ std::string TextOf(const Routine& routine) {
   std::vector<std::string> parts = routine.settings;
   parts.push_back(routine.function);
   if (routine.shape) parts.push_back(routine.shape->initializer);
+  if (routine.takes_ranks)  // A module has one copy of each route.
+    parts.push_back(std::to_string(reinterpret_cast<uintptr_t>(RouteOf(*routine.op))));
   if (routine.tile) parts.push_back(std::to_string(routine.tile->dim));
   for (const Routine::Operand& operand : routine.operands)
     parts.push_back(operand.wrapper + Shape(operand.view.type(), operand.view.sizes).ToString());

@@ -30,6 +30,8 @@ class Options:
     dynamic_shapes: Any = None
     bounds: Mapping[str, int] = field(default_factory=dict)
     sizes: Mapping[str, int] = field(default_factory=dict)
+    # Whether a function on several devices becomes what each of them runs.
+    partitions: bool = False
 
     @property
     def keeps_own_sizes(self) -> bool:

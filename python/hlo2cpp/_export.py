@@ -1,7 +1,8 @@
 """Writes a module, and the files that go with it."""
 
+import itertools
 import os
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from contextlib import ExitStack
 from pathlib import Path
 from typing import Any
@@ -28,6 +29,9 @@ def export(
     """Writes `fn` as an HLO module, for the hlo2cpp program to compile.
 
     Beside it goes a `.npz` of the examples and the framework's results, if there are values.
+
+    A JAX function that is sharded over several devices becomes the module that each MPI rank runs,
+    and each rank gets a `.npz` of its own parts.
 
     Args:
         fn: A JAX function, a `jax.export` artefact, StableHLO, or a PyTorch module, function or
@@ -67,6 +71,7 @@ def export(
         donate=listed(donate),
         state=listed(state),
         dynamic_shapes=dynamic_shapes,
+        partitions=True,
     )
     programs = load_all(fn, example_args, merged(example_kwargs, kwargs), options)
     weights = weights_of(programs, as_stored=True)
@@ -84,9 +89,13 @@ def export(
             arguments = zip(program.module.parameter_names(), program.examples, strict=True)
             arrays = {f"args/{key}": array for key, array in arguments}
             arrays |= {f"results/{key}": array for key, array in program.evaluate().items()}
-            writers[module_file.with_suffix(".npz")] = _outputs.write_examples, arrays
-        else:
-            stale.append(module_file.with_suffix(".npz"))
+            for suffix, own in _by_rank(arrays, program.shards).items():
+                writers[module_file.with_suffix(suffix)] = _outputs.write_examples, own
+        stale.append(module_file.with_suffix(".npz"))
+        for rank in itertools.count():
+            if not (file := module_file.with_suffix(f".{rank}.npz")).exists():
+                break
+            stale.append(file)
     if weights_path is not None:
         writers[Path(weights_path)] = _outputs.write_weights, weights
     _outputs.refuse_to_replace_others(list(writers))
@@ -95,5 +104,15 @@ def export(
     with ExitStack() as files:
         for file, (write, contents) in writers.items():
             write(files.enter_context(replacing(file)), contents)
-    for file in filter(_outputs.is_from_an_export, stale):
+    for file in filter(_outputs.is_from_an_export, set(stale) - writers.keys()):
         file.unlink()  # It describes a module that was just replaced.
+
+
+def _by_rank(
+    arrays: dict[str, Any], shards: Sequence[Sequence[tuple[slice, ...]]]
+) -> dict[str, dict[str, Any]]:
+    """By the suffixes of their files."""
+    return {
+        f".{rank}.npz": {key: arrays[key][index] for key, index in zip(arrays, own, strict=True)}
+        for rank, own in enumerate(shards)
+    } or {".npz": arrays}

@@ -8,7 +8,7 @@ from typing import Any
 import jax
 import numpy as np
 
-from hlo2cpp import _donation, _dynamic_shapes, _jaxprs, _mutation
+from hlo2cpp import _donation, _dynamic_shapes, _jaxprs, _mutation, _partitions
 from hlo2cpp._call import Call, Options
 from hlo2cpp._lowering import FlatFunction
 from hlo2cpp._names import KeyPath, key_path, positional_result_names, result_names, spell
@@ -120,7 +120,10 @@ def lower(call: Call, options: Options) -> Program:
         return jax.tree.map(lambda x: jax.random.key_data(x) if is_random_key(x) else x, results)
 
     parameters = list(filter(is_parameter, leaves))
-    flat = FlatFunction(call.name, flat_function, [leaf.type() for leaf in parameters])
+    types = [leaf.type() for leaf in parameters]
+    if options.partitions:
+        types = [_partitions.sharded_like(t, p.value) for t, p in zip(types, parameters, strict=True)]
+    flat = FlatFunction(call.name, flat_function, types)
     _mutation.refuse_refs(flat.traced)
     results = [
         _donation.Buffer(key_path(path), (array.shape, array.dtype))
@@ -130,16 +133,27 @@ def lower(call: Call, options: Options) -> Program:
     names = result_names(paths)
     state = [i for i, leaf in enumerate(parameters) if leaf.argument in kept]
     aliases = _aliases(flat.traced.jaxpr.jaxpr, parameters, results, donated, state)
+    parts = None
+    if options.partitions and flat.device_count() > 1:
+        parts = _partitions.Partitioned(flat, types)
+        aliases = {i: result for i, result in aliases.items() if parts.are_alike(i, result) or i in state}
+        for i, leaf in enumerate(parameters):
+            if leaf.is_frozen:
+                parts.check_weight(i, spell(leaf.path))
+            elif i in state:
+                value = None if leaf.is_abstract else leaf.example
+                parts.check_state(i, spell(leaf.path), value, aliases.get(i))
     module = flat.to_module(
         [(spell(p.path), p.path) for p in parameters],
         list(zip(names, paths, strict=False)),
         aliases,
         options.source_lines,
+        parts.source if parts else None,
     )
     names = names or positional_result_names(len(results))
 
     def evaluate() -> dict[str, np.ndarray]:
-        arrays = flat.with_xla()([leaf.example for leaf in parameters])
+        arrays = (parts.run if parts else flat.with_xla())([leaf.example for leaf in parameters])
         return dict(zip(names, arrays, strict=True))
 
     absent = frozen | kept
@@ -160,6 +174,7 @@ def lower(call: Call, options: Options) -> Program:
         state=state,
         argument_names=call.arg_names,
         result_names=names,
+        shards=parts.shards if parts else (),
     )
 
 

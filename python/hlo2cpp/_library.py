@@ -93,6 +93,8 @@ class Instance:
 
     def __init__(self, file: Path, weights: Mapping[str, np.ndarray], threads: int) -> None:
         self._library, self._prefix = ctypes.CDLL(str(file)), file.stem
+        if hasattr(self._library, f"{self._prefix}_init_options"):
+            raise ValueError("the module is partitioned, so only a program on MPI ranks can run it")
         self._lock = threading.Lock()
         self.state = {buffer.name: (i, buffer) for i, buffer in enumerate(self._buffers("state"))}
         # The instance reads these for as long as it lasts, and the caller may change the originals.

@@ -33,11 +33,15 @@ class FlatFunction:
         results: Sequence[tuple[str, KeyPath]],
         aliases: Mapping[int, int],
         source_lines: bool,
+        source: bytes | None = None,
     ) -> Module:
-        """Each array has a name and a place. `results` may be empty, to leave them unnamed."""
+        """Each array has a name and a place. `results` may be empty, to leave them unnamed.
+
+        A `source` stands in for the function's own StableHLO.
+        """
         names = identifiers(name for name, _ in arguments)
         return Module(
-            self._serialize(),
+            source or self._serialize(),
             source_lines,
             [Label(names[i], path, aliases.get(i)) for i, (_, path) in enumerate(arguments)],
             [Label(name, ("result", *path)) for name, path in results],
@@ -51,6 +55,21 @@ class FlatFunction:
                 return [np.asarray(result) for result in jax.tree.leaves(compiled(*inputs))]
 
         return run
+
+    def device_count(self) -> int:
+        """How many devices its shardings span."""
+        if self._is_symbolic or len(jax.devices("cpu")) == 1:
+            return 1
+        attributes = self._lower().compiler_ir().operation.attributes
+        return int(attributes["mhlo.num_partitions"].value)
+
+    def compile_with(self, options: Mapping[str, Any]) -> jax.stages.Compiled:
+        """XLA really runs, whatever JAX has cached, and every constant stays in the module."""
+        with (
+            _setting("jax_embedded_constants_max_bytes", 2**62),
+            _setting("jax_enable_compilation_cache", False),
+        ):
+            return self._lower().compile(dict(options))
 
     @cached_property
     def _exported(self) -> jax.export.Exported:

@@ -47,7 +47,7 @@ class Module:
 
     def hlo(self, options: Sequence[str] = ()) -> str:
         """`options` are the program's, for reading the source."""
-        if self.is_hlo:
+        if self.is_hlo and self.arguments is None:
             return self.source.decode()
         options = [*options, *["--strip"] * (not self.source_lines)]
         if self.arguments is None:

@@ -46,3 +46,5 @@ class Program:
     result_names: Sequence[str] = ()
     # The greatest value that the source gives a size, by its name.
     bounds: dict[str, int] = field(default_factory=dict)
+    # Of a partitioned module: for each rank, its index into each global argument and then result.
+    shards: Sequence[Sequence[tuple[slice, ...]]] = ()

@@ -73,7 +73,7 @@ constexpr const char* kInferable[] = {
     "(f32[3]) while(v), flat=true, condition=never, body=wrap",
     "f32[3] conditional(i, v), branch_computations={flip}",
     "(f32[3]) conditional(p, v), flat=true, true_computation=wrap, false_computation=wrap",
-    "f32[3] all-reduce(v), replica_groups=[1,1]<=[1], to_apply=sum",
+    "f32[3] all-reduce(v), replica_groups={{0}}, to_apply=sum",
     "f32[3] collective-permute(v), source_target_pairs={}",
     "token[] after-all()",
 };
@@ -206,7 +206,9 @@ TEST(Parser, CountsTheDevicesOfACollective) {
         WithRoot("f32[3] all-reduce(v), replica_groups=" + groups + ", to_apply=sum"));
     return module.entry->root->Get<Collective>().devices;
   };
-  EXPECT_EQ(devices("{}"), 6);
+  EXPECT_EQ(devices("{}"), 2);
+  EXPECT_EQ(devices("{}, channel_id=1, use_global_device_ids=true"), 6);
+  EXPECT_EQ(devices("{{0},{1}}, channel_id=1"), 3);
   EXPECT_EQ(devices("{{0},{1}}"), 1);
   EXPECT_EQ(devices("[3,2]<=[2,3]T(1,0)"), 2);
   EXPECT_EQ(devices("mesh['x'=2,'y'=3] {'y'}"), 3);

@@ -83,10 +83,18 @@ struct FieldLister {
   }
   Fields operator()(Collective& a) const {
     if (opcode == Opcode::kAllGatherDone || opcode == Opcode::kAllReduceDone) return {};
+    Fields fields = {{"channel_id", &a.channel, kOptional}};
     if (opcode == Opcode::kCollectivePermute) {
-      return {{"source_target_pairs", SourceTargetPairs{&a}}};
+      fields.push_back({"source_target_pairs", SourceTargetPairs{&a}});
+      return fields;
     }
-    return {{"replica_groups", ReplicaGroups{&a}, kOptional}};
+    fields.push_back({"replica_groups", ReplicaGroups{&a}, kOptional});
+    fields.push_back({"use_global_device_ids", &a.uses_global_ids, kOptional});
+    if (opcode != Opcode::kAllReduce && opcode != Opcode::kAllReduceStart &&
+        opcode != Opcode::kCollectiveBroadcast) {
+      fields.push_back({"dimensions", &a.dims, kOptional});
+    }
+    return fields;
   }
   Fields operator()(CustomCall& a) const {
     return {{"custom_call_target", Verbatim{&a.target}},
@@ -109,7 +117,8 @@ constexpr llvm::StringLiteral kIrrelevantAttributes[] = {
     "output_to_operand_aliasing", "schedule",
     // Of collectives, copies and domains.
     "all_reduce_id", "barrier", "channel_id", "constrain_layout", "cross_program_prefetch_index",
-    "domain", "is_cross_program_prefetch", "use_global_device_ids",
+    "async_execution_thread", "async_group_id", "domain", "is_cross_program_prefetch",
+    "use_global_device_ids",
 };
 // clang-format on
 

@@ -249,11 +249,32 @@ struct Rng {
   auto Fields() const { return std::tie(distribution); }
 };
 
-// The collectives.
+using DeviceGroups = std::vector<std::vector<int64_t>>;
+
+// The collectives. device_groups.h says what their numbers mean.
 struct Collective {
-  int64_t devices = 1;   // How many take part in the largest group.
-  bool receives = true;  // False for a collective-permute that sends this device nothing.
-  auto Fields() const { return std::tie(devices, receives); }
+  int64_t devices = 1;       // How many take part in the largest group.
+  bool receives = true;      // False for a collective-permute that sends device 0 nothing.
+  DeviceGroups groups = {};  // As written. Those of collective-permute are a source and a target.
+  int64_t channel = -1;      // Negative if there is none.
+  bool uses_global_ids = false;
+  Dims dims = {};  // The one that is gathered, scattered or split, if there is any.
+  auto Fields() const {
+    return std::tie(devices, receives, groups, channel, uses_global_ids, dims);
+  }
+};
+
+// Who sends to whom in a transfer between ranks (routines/transfers.h).
+struct Route {
+  enum class Kind : uint8_t {
+    kGather,    // Each member of a group sends one array to all.
+    kAllToAll,  // Each sends its row i to member i.
+    kPermute,   // Each group is a source and a target.
+  };
+
+  Kind kind = Kind::kGather;
+  DeviceGroups groups;  // Of ranks.
+  auto Fields() const { return std::tie(kind, groups); }
 };
 
 // custom-call.
@@ -262,7 +283,8 @@ struct CustomCall {
   std::string config;  // `backend_config`, without its quotes and escapes if it was a string.
   bool has_side_effect = false;
   std::string symbol = {};  // The C function that the user has bound. No text can give it.
-  auto Fields() const { return std::tie(target, config, has_side_effect, symbol); }
+  std::shared_ptr<const Route> route = {};  // Of a transfer. Likewise.
+  auto Fields() const { return std::tie(target, config, has_side_effect, symbol, route); }
 };
 
 template <typename T, typename = decltype(std::declval<T>().Fields())>

@@ -9,7 +9,8 @@ namespace hlo2cpp {
 Module Clone(const Module& module) {
   // Naming every field makes a new one fail to compile here.
   const auto& [name, computations, entry, aliases, sizes, size_assertions, elided_constants,
-               kept_parameters, device_count, arithmetic, returns_effect_token] = module;
+               kept_parameters, device_count, arithmetic, returns_effect_token, partition_count,
+               is_partitioned, tilings] = module;
   Module clone{name,
                {},
                nullptr,
@@ -20,7 +21,10 @@ Module Clone(const Module& module) {
                kept_parameters,
                device_count,
                arithmetic,
-               returns_effect_token};
+               returns_effect_token,
+               partition_count,
+               is_partitioned,
+               tilings};
   llvm::DenseMap<const Computation*, Computation*> callees;
   llvm::DenseMap<const Instruction*, Instruction*> values;
   for (const auto& original : computations) {

@@ -104,6 +104,19 @@ struct SizeAssertion {
   std::string reason = {};   // For the user, as in "for the slice at model.py:12". Untrusted text.
 };
 
+// How a global array is cut into equal tiles, of which each rank holds one.
+struct Tiling {
+  Dims counts;  // Of tiles along each dimension.
+  // In row-major order of the tiles, with the ranks that hold the same one together.
+  std::vector<int64_t> ranks;
+};
+
+// Of the entry's arrays, by position. Each list is empty, or has a place for every leaf.
+struct Tilings {
+  std::vector<std::optional<Tiling>> arguments;
+  std::vector<std::optional<Tiling>> results;
+};
+
 struct Module {
   std::string name;
   std::vector<std::unique_ptr<Computation>> computations;
@@ -120,6 +133,10 @@ struct Module {
   // Whether the entry's last result is the token of passes/normalize/order_effects.h, which no
   // caller sees.
   bool returns_effect_token = false;
+  int64_t partition_count = 1;
+  // Whether its header says that it is what each device runs, which collectives also show.
+  bool is_partitioned = false;
+  Tilings tilings = {};
 };
 
 }  // namespace hlo2cpp

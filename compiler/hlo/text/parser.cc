@@ -5,6 +5,7 @@
 
 #include "compiler/hlo/graph/attribute_fields.h"
 #include "compiler/hlo/graph/input_limits.h"
+#include "compiler/hlo/text/device_lists.h"
 #include "compiler/hlo/text/parser_attributes.h"
 #include "compiler/hlo/text/parser_state.h"
 #include "compiler/hlo/text/parser_values.h"
@@ -30,6 +31,7 @@ llvm::Expected<Module> Parser::ReadModule() && {
     if (module_.entry == nullptr) module_.entry = module_.computations.back().get();
     if (module_.name.empty()) module_.name = module_.entry->name;
     module_.aliases = ResolveAliases(in_, aliases_, *module_.entry);
+    ResolveTilings();
   }
   if (llvm::Error error = in_.TakeError()) return error;
   return std::move(module_);
@@ -54,6 +56,10 @@ void Parser::ReadHeaderOption(const Token& name) {
       return in_.FailAt(name.location, name.text, " of ", count, " is out of range");
     }
     module_.device_count *= count;
+    if (name.Is("num_partitions")) module_.partition_count = count;
+  } else if (name.Is(kShardingsOption)) {
+    module_.is_partitioned = true;
+    shardings_option_ = in_.SkipValue();
   } else if (name.Is(kSizesOption)) {
     module_.sizes = ReadSizeVariables(in_);
   } else if (name.Is(kSizeAssertionsOption)) {
@@ -128,7 +134,9 @@ void Parser::ReadStatement(Scope& scope) {
   Draft draft = ReadOperation(scope, {name.text.str(), name.location, {}}, std::move(shape));
   ReadAttributes(draft);
   const std::optional<KeptParameter> kept = draft.kept;
+  const llvm::StringRef sharding = draft.sharding;
   Instruction* instruction = Finish(scope, std::move(draft));
+  if (!sharding.empty()) shardings_[instruction] = sharding;
   if (kept) module_.kept_parameters.push_back({instruction, kept->initial});
   scope.names[name.text] = instruction;
   if (is_root) scope.computation.root = instruction;

@@ -4,7 +4,9 @@
 #include <vector>
 
 #include "llvm/ADT/StringExtras.h"
-#include "llvm/ADT/StringMap.h"
+
+#include "compiler/hlo/graph/input_limits.h"
+#include "compiler/hlo/text/device_lists.h"
 
 namespace hlo2cpp::syntax {
 namespace {
@@ -82,32 +84,17 @@ class ValueReader {
     labels.dims->output = LabelledDims(result.location, result.text, "bf");
   }
 
-  void operator()(ReplicaGroups groups) {
-    int64_t largest = 0;
-    if (in_.current().Is('[')) {  // [groups,size]<=[...]
-      const Dims counts = in_.ReadIntegers('[', ']');
-      in_.SkipValue();
-      if (!counts.empty()) largest = counts.back();
-    } else if (in_.TakeIf("mesh")) {
-      largest = ReadMeshGroupSize();
-    } else {
-      in_.ReadList('{', '}', [&] {
-        largest = std::max(largest, static_cast<int64_t>(in_.ReadIntegers().size()));
-      });
-    }
-    if (largest > 0) groups.collective->devices = largest;  // No groups means every device.
-  }
+  void operator()(ReplicaGroups groups) { groups.collective->groups = ReadReplicaGroups(in_); }
 
   void operator()(SourceTargetPairs pairs) {
-    Collective& collective = *pairs.collective = {1, false};
     in_.ReadList('{', '}', [&] {
       const Location location = in_.location();
       const Dims pair = in_.ReadIntegers();
-      if (pair.size() != 2 || pair[0] < 0 || pair[1] < 0) {
+      if (pair.size() != 2 || std::min(pair[0], pair[1]) < 0 ||
+          std::max(pair[0], pair[1]) > kMaxElements) {
         return in_.FailAt(location, "expected a source and a target device, found ", pair);
       }
-      collective.devices = std::max({collective.devices, pair[0] + 1, pair[1] + 1});
-      collective.receives |= pair[1] == 0;
+      pairs.collective->groups.push_back({pair[0], pair[1]});
     });
   }
 
@@ -210,30 +197,6 @@ class ValueReader {
                  Quoted{letters}, " once, and digits that count from 0");
     }
     return dims;
-  }
-
-  // `['x'=2,'y'=4] {'y'}`: a group spans the axes in braces, or a part of one, `'y':(1)2`.
-  int64_t ReadMeshGroupSize() {
-    llvm::StringMap<int64_t> axis_sizes;
-    in_.ReadList('[', ']', [&] {
-      const llvm::StringRef axis = in_.Take().text;
-      in_.Expect('=');
-      axis_sizes[axis] = in_.ReadInteger();
-    });
-    while (!in_.AtEnd() && !in_.current().Is('{')) in_.SkipGroup();  // The order of the devices.
-    int64_t devices = 1;
-    in_.ReadList('{', '}', [&] {
-      const Token axis = in_.Take();
-      int64_t size = axis_sizes.lookup(axis.text);
-      if (in_.TakeIf(':')) {
-        in_.SkipGroup();
-        size = in_.ReadInteger();
-      }
-      if (size < 1 || llvm::MulOverflow(devices, size, devices) != 0) {
-        in_.FailAt(axis.location, "the mesh gives no usable size for axis ", Quoted{axis.text});
-      }
-    });
-    return devices;
   }
 
   TokenStream& in_;

@@ -2,6 +2,7 @@
 #include <utility>
 
 #include "compiler/hlo/graph/attribute_fields.h"
+#include "compiler/hlo/graph/device_groups.h"
 #include "compiler/hlo/graph/input_limits.h"
 #include "compiler/hlo/text/parser_attributes.h"
 #include "compiler/hlo/text/parser_state.h"
@@ -44,8 +45,8 @@ Parser::Draft Parser::ReadOperation(Scope& scope, Origin origin, std::optional<S
   instruction.origin = std::move(origin);
   draft.has_shape = shape.has_value();
   if (shape) instruction.shape = std::move(*shape);
-  draft.is_old_comparison = llvm::is_contained(kOldComparisons, in_.current().text);
-  ReadOpcode(instruction);
+  draft.opcode_gave_attributes = llvm::is_contained(kOldComparisons, in_.current().text);
+  if (!ReadAsynchronousOpcode(draft)) ReadOpcode(instruction);
   if (in_.refused()) {
     in_.SkipGroup();
     return draft;
@@ -72,9 +73,7 @@ void Parser::ReadOpcode(Instruction& instruction) {
   if (const auto opcode = OpcodeNamed(name.text)) {
     instruction.opcode = *opcode;
     instruction.attributes = DefaultAttributes(*opcode);
-    if (auto* collective = std::get_if<Collective>(&instruction.attributes)) {
-      collective->devices = module_.device_count;
-    }
+
   } else if (const auto* old = llvm::find(kOldComparisons, name.text);
              old != std::end(kOldComparisons)) {
     instruction.opcode = Opcode::kCompare;
@@ -172,7 +171,7 @@ void Parser::ReadConstant(Scope& scope, Instruction& constant, bool elided) {
 void Parser::ReadAttributes(Draft& draft) {
   Instruction& instruction = draft.instruction;
   Fields unread;
-  if (!draft.is_old_comparison) unread = FieldsOf(instruction.opcode, instruction.attributes);
+  if (!draft.opcode_gave_attributes) unread = FieldsOf(instruction.opcode, instruction.attributes);
   instruction.callees.resize(CalleeAttributes(instruction.opcode).size());
   ReadAttributeList([&](const Token& name) {
     if (name.Is("metadata")) {
@@ -187,6 +186,10 @@ void Parser::ReadAttributes(Draft& draft) {
     }
     if (name.Is("frontend_attributes") && instruction.Is(Opcode::kParameter)) {
       draft.kept = ReadStateMark(in_, instruction.shape);
+      return true;
+    }
+    if (name.Is("sharding") && instruction.Is(Opcode::kParameter)) {
+      draft.sharding = in_.SkipValue();
       return true;
     }
     if (in_.refused()) {
@@ -250,7 +253,8 @@ bool Parser::ReadSpecialAttribute(Draft& draft, llvm::StringRef name) {
     if (flat) instruction.attributes = FlatOperands();
     return true;
   }
-  // A map covers every dimension, a collective has one device, and a target implies the rest.
+  // A map covers every dimension, a collective's mode repeats its other attributes, and a target
+  // implies the rest.
   const bool is_redundant = instruction.Is(Opcode::kCustomCall)
                                 ? llvm::is_contained(kImpliedByTarget, name)
                             : instruction.GetIf<Collective>() != nullptr
@@ -321,7 +325,10 @@ Instruction* Parser::Finish(Scope& scope, Draft draft) {
     if (const auto* start = instruction.operand(0)->GetIf<Collective>()) {
       instruction.attributes = *start;
     }
+  } else if (auto* collective = std::get_if<Collective>(&instruction.attributes)) {
+    CountDevices(module_, instruction.opcode, *collective);
   }
+  if (draft.is_start) return FinishStart(scope, std::move(instruction));
   if (draft.has_shape) {
     CheckSizes(draft);
   } else {

@@ -11,6 +11,7 @@
 #include "compiler/hlo/text/aliases.h"
 #include "compiler/hlo/text/parser_metadata.h"
 #include "compiler/hlo/text/token_stream.h"
+#include "llvm/ADT/DenseMap.h"
 #include "llvm/ADT/StringMap.h"
 
 namespace hlo2cpp::syntax {
@@ -34,7 +35,9 @@ class Parser {
   struct Draft {
     Instruction instruction;
     bool has_shape = false;
-    bool is_old_comparison = false;  // Its opcode gave the direction.
+    bool opcode_gave_attributes = false;  // As an old comparison gives its direction.
+    bool is_start = false;                // Of an asynchronous op that has no opcode of its own.
+    llvm::StringRef sharding;
     std::optional<KeptParameter> kept;
     std::optional<Extents> sizes;  // dynamic_slice_sizes, or k.
   };
@@ -64,6 +67,11 @@ class Parser {
   void CheckInferredShape(Location location, const Shape& shape, int64_t depth);
   Instruction* Finish(Scope& scope, Draft draft);
 
+  // parser_partitions.cc
+  bool ReadAsynchronousOpcode(Draft& draft);
+  Instruction* FinishStart(Scope& scope, Instruction start);
+  void ResolveTilings();
+
   template <typename... Parts>
   void FailIn(const Instruction& instruction, const Parts&... parts) {
     in_.FailAt(instruction.origin.location, Name(instruction.opcode), " ",
@@ -77,6 +85,8 @@ class Parser {
   SourceTables sources_;
   std::vector<WrittenAlias> aliases_;
   llvm::StringMap<Computation*> computations_;
+  llvm::DenseMap<const Instruction*, llvm::StringRef> shardings_;  // Of parameters.
+  llvm::StringRef shardings_option_;
   int64_t nesting_ = 0;
   int64_t inferred_tuple_elements_ = 0;
 };

@@ -5,7 +5,9 @@
 #include <limits>
 
 #include "compiler/hlo/graph/attribute_fields.h"
+#include "compiler/hlo/graph/device_groups.h"
 #include "compiler/hlo/text/aliases.h"
+#include "compiler/hlo/text/device_lists.h"
 #include "compiler/hlo/text/printer_metadata.h"
 #include "compiler/hlo/text/size_declarations.h"
 #include "compiler/hlo/text/state_marks.h"
@@ -187,18 +189,8 @@ class ValuePrinter {
     print(labels.dims->output, "bf");
   }
 
-  // Only the number of devices is kept, so these two print the simplest value that gives it.
-  void operator()(ReplicaGroups groups) {
-    out_ << "[1," << groups.collective->devices << "]<=[" << groups.collective->devices << ']';
-  }
-  void operator()(SourceTargetPairs pairs) {
-    const int64_t last = pairs.collective->devices - 1;
-    out_ << '{';
-    if (pairs.collective->receives || last > 0) {
-      PrintDims(out_, {last, pairs.collective->receives ? 0 : last});
-    }
-    out_ << '}';
-  }
+  void operator()(ReplicaGroups groups) { out_ << PrintGroups(groups.collective->groups); }
+  void operator()(SourceTargetPairs pairs) { out_ << PrintGroups(pairs.collective->groups); }
 
  private:
   llvm::raw_ostream& out_;
@@ -237,7 +229,11 @@ class Printer {
   void PrintModule(const Module& module) {
     out_ << "HloModule " << UniqueNames().Claim(module.name);
     if (!module.aliases.empty()) out_ << ", input_output_alias=" << PrintAliases(module);
-    if (module.device_count != 1) out_ << ", replica_count=" << module.device_count;
+    if (module.device_count != module.partition_count)
+      out_ << ", replica_count=" << module.device_count / module.partition_count;
+    if (module.partition_count != 1) out_ << ", num_partitions=" << module.partition_count;
+    if (RankCount(module) > 1)
+      out_ << ", " << kShardingsOption << '=' << PrintShardingsOption(module.tilings);
     if (module.arithmetic == Arithmetic::kFast) out_ << ", " << kFastMathOption << "=true";
     PrintSizeOptions(out_, module);
     out_ << '\n';
@@ -298,7 +294,7 @@ class Printer {
     for (const auto [field, absent] : llvm::zip(FieldsOf(instruction.opcode, attributes),
                                                 FieldsOf(instruction.opcode, defaults))) {
       const std::string text = ValueText(field);
-      // Absent replica groups depend on the module, and XLA always prints `dimensions`.
+      // XLA always prints these two.
       const bool may_omit = field.presence == Field::kOptional && field.name != "replica_groups" &&
                             field.name != "dimensions";
       if (!may_omit || text != ValueText(absent)) out_ << ", " << field.name << '=' << text;

@@ -23,8 +23,10 @@ constexpr Refusal kOpcodes[] = {
      "generated code has no other device or host to talk to; export for one device, and pass the "
      "data as an argument or a result"},
     {"set-dimension-size dynamic-reshape", kStaticSizes},
-    {"ragged-all-to-all collective-permute-start collective-permute-done",
-     "it moves data between devices; export for one device, before XLA's optimisations"},
+    {"ragged-all-to-all", "its parts' sizes vary at run time; use all-to-all on padded parts"},
+    {"collective-permute-start collective-permute-done",
+     "it moves data between devices, and the module has one partition; export for one device, "
+     "before XLA's optimisations"},
     {"ragged-dot", "its groups' sizes vary at run time; use a dot on padded or masked groups"},
     {"scaled-dot dot-general",
      "block-scaled operands are not implemented; apply the scales, then use a dot"},

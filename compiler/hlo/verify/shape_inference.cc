@@ -109,7 +109,7 @@ Inferred InferConditional(Checker& c) {
   return result;
 }
 
-// On one device a collective returns its operands. A pass refuses any other, whatever its shape.
+// On one device a collective returns its operands. CheckCollective sees to any other.
 Inferred InferCollective(Checker& c) {
   const Instruction& instruction = c.instruction();
   if (!c.HasOperandsAtLeast(1)) return {};

@@ -4,10 +4,12 @@
 #include <limits>
 #include <utility>
 
+#include "compiler/hlo/graph/device_groups.h"
 #include "compiler/passes/analysis/graph.h"
 #include "compiler/passes/normalize/drop_callbacks.h"
 #include "compiler/passes/normalize/expand/expansions.h"
 #include "compiler/passes/normalize/expand_bitcasts.h"
+#include "compiler/passes/normalize/expand_collectives.h"
 #include "compiler/passes/rewriting/lift.h"
 #include "compiler/routines/fft.h"
 #include "compiler/routines/linalg.h"
@@ -58,24 +60,21 @@ llvm::Error CheckCustomCall(const Instruction& call) {
 }
 
 llvm::Error CheckOp(const Module& module, const Instruction& op) {
-  constexpr llvm::StringLiteral kUseOneDevice =
-      "export the function for a single device, without pmap or a mesh of several";
-  if (const auto* collective = op.GetIf<Collective>(); collective && collective->devices > 1) {
-    return Refuse(op,
-                  "is a collective over " + llvm::Twine(collective->devices) +
-                      " devices, and compiled code runs on one",
-                  kUseOneDevice);
+  if (InvolvesRanks(module, op)) {
+    if (module.partition_count > 1) return CheckCollective(module, op);
+    const auto* collective = op.GetIf<Collective>();
+    return Refuse(
+        op,
+        "involves " +
+            llvm::Twine(collective != nullptr ? collective->devices : module.device_count) +
+            " devices, but the module is not partitioned",
+        "only a module whose num_partitions is above 1 runs on several; shard a jit or a "
+        "shard_map and give it to hlo2cpp.export, or export for a single device");
   }
   switch (op.opcode) {
     case Opcode::kCustomCall:
       return CheckCustomCall(op);
-    case Opcode::kPartitionId:
-    case Opcode::kReplicaId:
-      if (module.device_count == 1) break;
-      return Refuse(op,
-                    "tells " + llvm::Twine(module.device_count) +
-                        " devices apart, and compiled code runs on one",
-                    kUseOneDevice);
+
     case Opcode::kBitcast:
       if (TilesKeepElementOrder(op)) break;
       return Refuse(op, "reorders elements through a tiled layout, which is not supported",
@@ -98,7 +97,9 @@ llvm::Error CheckOp(const Module& module, const Instruction& op) {
 
 // Whether ExpandOps lifts the op's computations, which is before they are simplified.
 bool LiftsCallees(const Instruction& op) {
-  return op.Is(Opcode::kMap) || op.Is(Opcode::kSelectAndScatter);
+  const auto* collective = op.GetIf<Collective>();
+  return op.Is(Opcode::kMap) || op.Is(Opcode::kSelectAndScatter) ||
+         (collective != nullptr && collective->devices > 1);
 }
 
 // `applier` applies the computation that holds `op` to elements.
@@ -114,8 +115,8 @@ llvm::Error CheckScalarOp(const Instruction& op, const Instruction& applier) {
 }
 
 // `op` is in a reducer or the like.
-llvm::Error CheckHasNoEffect(const Instruction& op) {
-  if (!IsUserCallWithEffects(op)) return llvm::Error::success();
+llvm::Error CheckHasNoEffect(const Module& module, const Instruction& op) {
+  if (!IsUserCallWithEffects(op) && !InvolvesRanks(module, op)) return llvm::Error::success();
   return Refuse(op, "has side effects, but is in a computation that is applied to each element",
                 "call it once, on the whole array");
 }
@@ -142,7 +143,7 @@ llvm::Error RefuseUnsupported(const Module& module, bool may_drop_callbacks) {
     for (const auto& op : computation->instructions) {
       if (may_drop_callbacks && IsDroppableCallback(*op)) continue;
       llvm::Error error = CheckOp(module, *op);
-      if (!error && applied.contains(computation.get())) error = CheckHasNoEffect(*op);
+      if (!error && applied.contains(computation.get())) error = CheckHasNoEffect(module, *op);
       if (!error && applier != nullptr) error = CheckScalarOp(*op, *applier);
       if (error) return CiteSource(std::move(error), op->origin);
     }

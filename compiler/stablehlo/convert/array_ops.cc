@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "compiler/eval/evaluator.h"
+#include "compiler/hlo/graph/device_groups.h"
 #include "compiler/hlo/verify/shape_inference.h"
 #include "compiler/stablehlo/convert/declared_shapes.h"
 #include "compiler/stablehlo/tree/elements.h"
@@ -202,11 +203,10 @@ Instructions ConvertPermute(Op& op) {
       !op.converter().Spend(pairs->size_in_bytes(), op.operation().location)) {
     return {};
   }
-  Collective collective{1, false};
-  for (size_t i = 0; i < pairs->size(); ++i) {
-    collective.devices = std::max(collective.devices, (*pairs)[i] + 1);
-    collective.receives |= i % 2 == 1 && (*pairs)[i] == 0;
-  }
+  Collective collective;
+  for (size_t i = 0; i < pairs->size(); i += 2)
+    collective.groups.push_back({(*pairs)[i], (*pairs)[i + 1]});
+  CountDevices(op.converter().module(), Opcode::kCollectivePermute, collective);
   return op.Emit(collective);
 }
 

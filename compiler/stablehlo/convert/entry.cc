@@ -84,6 +84,7 @@ class EntryConverter {
         return Fail("the module's ", kind, " of ", count, " is out of range");
       }
       module_.device_count *= count;
+      if (llvm::StringRef(kind) == "mhlo.num_partitions") module_.partition_count = count;
     }
   }
 

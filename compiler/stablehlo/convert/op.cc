@@ -7,6 +7,7 @@
 #include "compiler/hlo/graph/origins.h"
 #include "compiler/hlo/text/unsupported.h"
 
+#include "compiler/hlo/graph/device_groups.h"
 #include "compiler/hlo/graph/size_limits.h"
 #include "compiler/hlo/verify/shape_inference.h"
 #include "compiler/stablehlo/convert/declared_shapes.h"
@@ -259,6 +260,10 @@ Instructions Op::Emit(Attributes attributes, llvm::ArrayRef<Computation*> callee
   Instruction draft{
       opcode(), ResultShape(), operands_, std::move(attributes), {callees.begin(), callees.end()},
       origin_};
+  const Module& module = converter_.module();
+  Require(module.partition_count == 1 || !InvolvesRanks(module, draft),
+          "involves several devices, and StableHLO is from before XLA's partitioner; give the JAX "
+          "function to hlo2cpp.export");
   if (converter_.has_dynamic_sizes() && !failed()) InferSizes(draft);
   if (failed()) return {};
   return Split(builder().Add(opcode(), std::move(draft.shape), draft.operands,

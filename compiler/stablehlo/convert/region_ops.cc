@@ -87,6 +87,7 @@ Instructions ConvertCollective(Op& op) {
     const Dims& sizes = groups->type->dims;
     if (sizes.size() == 2 && sizes[0] > 0 && sizes[1] > 0) collective.devices = sizes[1];
   }
+  if (collective.devices == 1) collective.groups = {{0}};
   return op.Emit(collective, ConvertRegions(op, syntax::CalleeAttributes(op.opcode()).size()));
 }
 
