@@ -79,7 +79,10 @@ class Ranks {
     }
     if (route.kind == Route::kPermute) return;
     size_t first = 0;
-    while (routes[first].kind == Route::kPermute || routes[first].ranks != route.ranks) ++first;
+    while (routes[first].kind == Route::kPermute || routes[first].ranks != route.ranks ||
+           routes[first].width != route.width) {
+      ++first;
+    }
     link.communicator = links_[first].communicator;
     link.owns_communicator = first == number;
     if (link.owns_communicator) MPI_Comm_split(all_, group, link.position, &link.communicator);

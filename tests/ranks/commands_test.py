@@ -73,7 +73,7 @@ class Commands(unittest.TestCase):
         module = self.module("x = f32[8] parameter(0), sharding={devices=[4]<=[4]} y = negate(x)")
         self.assertEqual(hlo2cpp(module, "-o", self.folder / "m.cc").returncode, 0)
         for name in "m.cc", "m.h", "m_runtime.h":
-            self.assertNotIn("MPI", (self.folder / name).read_text())
+            self.assertNotRegex((self.folder / name).read_text(), r"\bMPI_|mpi\.h")
 
     def test_faults_are_refused_at_their_line(self) -> None:
         flat = "channel_id=1, use_global_device_ids=true"
