@@ -1,4 +1,4 @@
-"""Times two MPI ranks beside JAX with two CPU processes, each on one core.
+"""Times two MPI ranks beside JAX with two CPU processes, on two cores.
 
 Run it from the project's root as `python -m benchmarks.ranks`, with JAX and Open MPI installed. It
 prints the table of docs/ranks.md. Both sides are called from Python, and must agree.
@@ -21,10 +21,11 @@ import numpy as np
 
 MPIRUN = "mpirun --allow-run-as-root --bind-to none -n 2 --mca pml ob1 --mca oob_tcp_if_include lo"
 TRANSPORTS = "--mca btl self,vader", "--mca btl self,tcp --mca btl_tcp_if_include lo"
-ROUNDS = 3
+ROUNDS = 2
 CASES = {
     "heat_256": "Heat, 50 steps, 256 by 256 on each rank",
     "heat_1024": "Heat, 50 steps, 1024 by 1024 on each rank",
+    "joined_1024": "The same, with halos joined to the tile",
     "train_128": "Data-parallel step, 4 layers of 128, 64 rows on each rank",
     "train_512": "Data-parallel step, 4 layers of 512, 64 rows on each rank",
     "train_1024": "Data-parallel step, 4 layers of 1024, 256 rows on each rank",
@@ -36,7 +37,7 @@ def program(case: str) -> tuple[Callable[..., Any], list[Any]]:
     import jax
     import jax.numpy as jnp
 
-    from examples.heat.export import solver
+    from examples.heat.export import from_neighbour, solver
 
     kind, size = case.split("_")[0], int(case.split("_")[1])
     mesh = jax.sharding.Mesh(np.array(jax.devices("cpu")).reshape(2, 1), ("y", "x"))
@@ -49,6 +50,18 @@ def program(case: str) -> tuple[Callable[..., Any], list[Any]]:
     if kind == "heat":
         return solver(mesh), [placed(jax.P("y", "x"), 2 * size, size)]
 
+    @jax.shard_map(mesh=mesh, in_specs=jax.P("y"), out_specs=jax.P("y"))
+    def joined(u: jax.Array) -> dict[str, jax.Array]:
+        def step(_: int, u: jax.Array) -> jax.Array:
+            rows = [from_neighbour(u[-1:], "y", -1), u, from_neighbour(u[:1], "y", 1)]
+            p = jnp.pad(jnp.concatenate(rows), ((0, 0), (1, 1)))
+            return u + 0.2 * (p[:-2, 1:-1] + p[2:, 1:-1] + p[1:-1, :-2] + p[1:-1, 2:] - 4 * u)
+
+        return {"u": jax.lax.fori_loop(0, 50, step, u)}
+
+    if kind == "joined":
+        return joined, [placed(jax.P("y"), 2 * size, size)]
+
     def loss_of(layers: Any, x: jax.Array, y: jax.Array) -> jax.Array:
         for w, b in layers:
             x = jnp.tanh(x @ w + b)
@@ -58,7 +71,9 @@ def program(case: str) -> tuple[Callable[..., Any], list[Any]]:
         loss, gradients = jax.value_and_grad(loss_of)(u, x, y)
         return {"loss": loss, "u": jax.tree.map(lambda p, g: p - 0.1 * g, u, gradients)}
 
-    layers = [(placed(jax.P(), size, size, scale=size**-0.5), placed(jax.P(), size)) for _ in range(4)]
+    layers = [
+        (placed(jax.P(), size, size, scale=size**-0.5), placed(jax.P(), size)) for _ in range(4)
+    ]
     rows = 2 * (256 if size > 512 else 64)
     return train, [layers, placed(jax.P("y"), rows, size), placed(jax.P("y"), rows, size)]
 
@@ -74,7 +89,7 @@ def median_seconds(call: Callable[[], Any], count: int) -> float:
 
 def calls_for(case: str) -> int:
     """Every process must make the same number."""
-    return 9 if case.endswith("1024") else 60
+    return 5 if case.endswith("1024") else 20
 
 
 def export(folder: Path) -> None:
@@ -83,9 +98,14 @@ def export(folder: Path) -> None:
 
     jax.config.update("jax_num_cpu_devices", 2)
     for case in CASES:
+        if (folder / f"{case}.so").exists():
+            continue
         function, arguments = program(case)
         hlo2cpp.export(function, *arguments, donate=0, path=folder / f"{case}.hlo")
-        command = [os.environ.get("HLO2CPP_EXECUTABLE", "build/bin/hlo2cpp"), folder / f"{case}.hlo"]
+        command = [
+            os.environ.get("HLO2CPP_EXECUTABLE", "build/bin/hlo2cpp"),
+            folder / f"{case}.hlo",
+        ]
         subprocess.run([*command, "--emit=shared", "-o", folder / f"{case}.so"], check=True)
 
 
@@ -93,8 +113,9 @@ def pin(rank: int) -> None:
     os.sched_setaffinity(0, {sorted(os.sched_getaffinity(0))[rank]})
 
 
-def time_jax(rank: int, port: int) -> dict[str, float]:
-    pin(rank)
+def time_jax(rank: int, port: int, is_pinned: bool) -> dict[str, float]:
+    if is_pinned:
+        pin(rank)
     import jax
 
     jax.distributed.initialize(
@@ -145,25 +166,27 @@ def time_ours(rank: int, folder: Path) -> dict[str, float]:
 def race(folder: Path) -> None:
     worker = [sys.executable, "-m", "benchmarks.ranks", "--folder", str(folder)]
 
-    def jax_side() -> Any:
+    def jax_side(*flags: str) -> Any:
         with socket.create_server(("127.0.0.1", 0)) as free:
             port = free.getsockname()[1]
-        command = [*worker, "--port", str(port), "--jax"]
+        command = [*worker, "--port", str(port), *flags, "--jax"]
         with subprocess.Popen([*command, "1"], stdout=subprocess.DEVNULL):
             return subprocess.check_output([*command, "0"])
 
     def our_side(transport: str) -> Any:
         return subprocess.check_output([*f"{MPIRUN} {transport}".split(), *worker, "--ours"])
 
-    rounds = [
-        [json.loads(out.splitlines()[-1]) for out in (jax_side(), *map(our_side, TRANSPORTS))]
-        for _ in range(ROUNDS)
-    ]
-    print("| Program | JAX, Gloo | Shared memory | TCP |\n|---|---|---|---|")
+    def one_round() -> list[Any]:
+        outputs = jax_side("--pin"), jax_side(), *map(our_side, TRANSPORTS)
+        return [json.loads(each.splitlines()[-1]) for each in outputs]
+
+    rounds = [one_round() for _ in range(ROUNDS)]
+    print("| Program | JAX, pinned | JAX, free | Shared memory | TCP |\n|---|---|---|---|---|")
     for case, title in CASES.items():
-        theirs, *ours = (min(times[case] for times in side) for side in zip(*rounds, strict=True))
-        cells = [f"{1e3 * each:.3g} ms ({theirs / each:.1f})" for each in ours]
-        print(f"| {title} | {1e3 * theirs:.3g} ms | {' | '.join(cells)} |")
+        best = [min(times[case] for times in side) for side in zip(*rounds, strict=True)]
+        cells = [f"{1e3 * each:.3g} ms" for each in best[:2]]
+        cells += [f"{1e3 * each:.3g} ms ({min(best[:2]) / each:.1f})" for each in best[2:]]
+        print(f"| {title} | {' | '.join(cells)} |")
 
 
 def main() -> None:
@@ -172,10 +195,11 @@ def main() -> None:
     parser.add_argument("--build", action="store_true", help="only builds them")
     parser.add_argument("--ours", action="store_true", help=argparse.SUPPRESS)
     parser.add_argument("--jax", type=int, help=argparse.SUPPRESS)
+    parser.add_argument("--pin", action="store_true", help=argparse.SUPPRESS)
     parser.add_argument("--port", type=int, help=argparse.SUPPRESS)
     options = parser.parse_args()
     if options.jax is not None:
-        print(json.dumps(time_jax(options.jax, options.port)))
+        print(json.dumps(time_jax(options.jax, options.port, options.pin)))
     elif options.ours:
         rank = int(os.environ["OMPI_COMM_WORLD_RANK"])
         times = time_ours(rank, options.folder)
@@ -185,8 +209,7 @@ def main() -> None:
         with tempfile.TemporaryDirectory() as temporary:
             folder = options.folder or Path(temporary)
             folder.mkdir(exist_ok=True)
-            if options.build or not all((folder / f"{case}.so").exists() for case in CASES):
-                export(folder)
+            export(folder)
             if not options.build:
                 race(folder)
 

@@ -41,7 +41,11 @@ def solver(mesh: jax.sharding.Mesh) -> Callable[..., Any]:
     )
     def diffuse(u: jax.Array) -> dict[str, jax.Array]:
         u = lax.fori_loop(0, STEPS, lambda _, u: step(u), u)
-        return {"u": u, "heat": lax.psum(u.sum(), ("y", "x")), "peak": lax.pmax(u.max(), ("y", "x"))}
+        return {
+            "u": u,
+            "heat": lax.psum(u.sum(), ("y", "x")),
+            "peak": lax.pmax(u.max(), ("y", "x")),
+        }
 
     return diffuse
 

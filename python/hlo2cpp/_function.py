@@ -125,7 +125,9 @@ def lower(call: Call, options: Options) -> Program:
     parameters = list(filter(is_parameter, leaves))
     types = [leaf.type() for leaf in parameters]
     if options.partitions:
-        types = [_partitions.sharded_like(t, p.value) for t, p in zip(types, parameters, strict=True)]
+        types = [
+            _partitions.sharded_like(t, p.value) for t, p in zip(types, parameters, strict=True)
+        ]
     flat = FlatFunction(call.name, flat_function, types)
     _mutation.refuse_refs(flat.traced)
     results = [
@@ -139,7 +141,9 @@ def lower(call: Call, options: Options) -> Program:
     parts = None
     if options.partitions and flat.device_count() > 1:
         parts = _partitions.Partitioned(flat, types)
-        aliases = {i: result for i, result in aliases.items() if parts.are_alike(i, result) or i in state}
+        aliases = {
+            i: result for i, result in aliases.items() if parts.are_alike(i, result) or i in state
+        }
         for i, leaf in enumerate(parameters):
             if leaf.is_frozen:
                 parts.check_weight(i, spell(leaf.path))

@@ -89,7 +89,9 @@ def _indices(sharding: Any, shape: tuple[int, ...], devices: Sequence[Any]) -> l
     """For each rank, with every bound stated."""
     by_device = sharding.devices_indices_map(shape)
     return [
-        tuple(slice(*part.indices(size)[:2]) for part, size in zip(by_device[d], shape, strict=True))
+        tuple(
+            slice(*part.indices(size)[:2]) for part, size in zip(by_device[d], shape, strict=True)
+        )
         for d in devices
     ]
 

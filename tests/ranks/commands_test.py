@@ -52,7 +52,7 @@ class Commands(unittest.TestCase):
             "inspect",
             self.module(f"""
                 x = f32[3] parameter(0)  y = f32[5] parameter(1)  w = f32[99,99] parameter(2)
-                square = f32[99,99] dot(w, w), lhs_contracting_dims={{1}}, rhs_contracting_dims={{0}}
+                square = dot(w, w), lhs_contracting_dims={{1}}, rhs_contracting_dims={{0}}
                 a = f32[3] all-reduce(x), {ALL}, to_apply=sum
                 b = f32[20] all-gather(y), {ALL}, dimensions={{0}}
                 later = f32[3] all-reduce(a), {ALL}, to_apply=sum
@@ -78,6 +78,7 @@ class Commands(unittest.TestCase):
     def test_faults_are_refused_at_their_line(self) -> None:
         flat = "channel_id=1, use_global_device_ids=true"
         gather = f"f32[12] all-gather(x), {flat}, dimensions={{0}}, replica_groups="
+        permute = "f32[6] collective-permute(x), channel_id=1, source_target_pairs="
         for op, cause in {
             gather + "{{0,1},{2,4}}": "names device 4, but the module has only 4",
             gather + "{{0,1},{1,2}}": "names device 1 twice",
@@ -90,7 +91,7 @@ class Commands(unittest.TestCase):
             gather + "mesh['x'=4] {'x','x':(1)2}": "overlaps",
             gather + "mesh['x'=4] {'x':(1)3}": "no usable size",
             "f32[6] all-to-all(x), channel_id=1, dimensions={0}": "cannot split",
-            "f32[6] collective-permute(x), channel_id=1, source_target_pairs={{0,1},{2,1}}": "twice",
+            permute + "{{0,1},{2,1}}": "names partition 1 twice",
             "f32[6] collective-permute-start(x), source_target_pairs={{0,0}}": "(operands, result",
         }.items():
             with self.subTest(op):
