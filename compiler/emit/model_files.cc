@@ -4,6 +4,7 @@
 #include "compiler/emit/identifiers.h"
 #include "compiler/emit/interface_text.h"
 #include "compiler/emit/pattern_text.h"
+#include "compiler/emit/rank_text.h"
 #include "compiler/emit/runtime_bundle.h"
 #include "compiler/emit/size_text.h"
 #include "compiler/emit/state_text.h"
@@ -62,6 +63,7 @@ void AddRuntime(const LibraryInterface& interface, const ModelCode& code, bool f
                     freestanding ? "runtime/state.h" : "runtime/checkpoint/state_file.h"});
   }
   if (!interface.sizes.empty()) headers.insert("runtime/sized_arrays.h");
+  if (interface.ranks() > 1) headers.insert({"runtime/mpi/ranks.h", "runtime/mpi/shards.h"});
   RuntimeBundle bundle = BundleRuntime(headers, freestanding);
   values["plain_includes"] = std::move(bundle.plain.includes);
   values["plain_code"] = std::move(bundle.plain.code);
@@ -97,6 +99,7 @@ std::string InterfaceFingerprint(const ModelCode& code, TemplateValues& values,
                             "patterns", "sized_shape_rows"})
       texts.emplace_back(function[key]);
   }
+  if (!values["ranks"].empty()) texts.insert(texts.end(), {values["ranks"], values["shard_notes"]});
   if (code.is_profiled) texts.emplace_back(values["num_kernels"]);
   return Fingerprint(texts);
 }
@@ -169,6 +172,7 @@ TemplateValues DescribeInstance(const LibraryInterface& interface, const ModelOp
   }
   DescribeState(interface, tables, code, values);
   DescribeSizes(interface, code, values, lists);
+  DescribeRanks(interface, code, values, functions);
   values["dims"] = tables.dims();
   values["arena_bytes"] = std::to_string(code.arena_bytes);
   return values;
@@ -227,6 +231,12 @@ std::vector<GeneratedFile> GenerateFiles(const LibraryInterface& interface, Mode
   values["code"] = std::move(code.functions);
   AddRuntime(interface, code, options.freestanding, values);
   values["fingerprint"] = InterfaceFingerprint(code, values, lists["functions"]);
+
+  if (interface.ranks() > 1) {
+    values["ranks_fingerprint"] =
+        Fingerprint({values["fingerprint"], values["code"], values["constants"],
+                     values["bulk_data"], values["route_rows"], values["rank_lists"]});
+  }
 
   const auto fill = [&](const char* path) {
     return FillTemplate(EmbeddedFile(path), values, lists);
