@@ -80,6 +80,8 @@ llvm::Error CheckRanks(llvm::ArrayRef<Compilation> functions) {
   for (const Compilation& function : functions) {
     const int64_t ranks = function.interface().ranks;
     if (ranks == 1) continue;
+    if (function.options().model.freestanding)
+      return ErrorAt({}, "a partitioned module needs MPI, which --freestanding code lacks");
     if (!function.sizes().empty()) {
       return ErrorAt({},
                      "a partitioned module cannot have sizes that are chosen at run time; fix "

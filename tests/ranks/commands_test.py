@@ -104,6 +104,11 @@ class Commands(unittest.TestCase):
         run = hlo2cpp("inspect", HERE / "rotate.hlo", self.module("id = u32[] partition-id()"))
         self.assertIn("'rotate' is for 2 ranks, but 'm' is for 4", run.stderr)
 
+    def test_freestanding_code_has_no_ranks(self) -> None:
+        body = f"x = f32[6] parameter(0) y = f32[6] all-reduce(x), {ALL}, to_apply=sum"
+        module = self.module(body, "num_partitions=4")
+        self.assertIn("needs MPI", hlo2cpp("inspect", module, "--freestanding").stderr)
+
     def test_sizes_must_be_fixed(self) -> None:
         body = f"x = f32[n] parameter(0) y = f32[n] all-reduce(x), {ALL}, to_apply=sum"
         module = self.module(body, "num_partitions=4, hlo2cpp_sizes={n}")
