@@ -8,6 +8,7 @@ namespace {
 
 using testing::ContainsRegex;
 using testing::HasSubstr;
+using testing::MatchesRegex;
 using testing::Not;
 
 // A product that would be the runtime's, of a megabyte of weights once they are widened.
@@ -40,7 +41,7 @@ TEST_F(Freestanding, TheFilesNameNoLibraryAndNoSystem) {
                   "-fno-stack-protector -U_FORTIFY_SOURCE -U__unix__ -MD -c m.cc && nm -u m.o"),
             0)
       << Messages();
-  EXPECT_THAT(Messages(), Not(ContainsRegex("U ([^m]|m[^e])")));  // Only memcpy and the like.
+  EXPECT_THAT(Messages(), MatchesRegex("( *U (mem[a-z]+|strlen)\n)*"));
   EXPECT_THAT(Read("m.d"), Not(ContainsRegex("/hwy/|mman")));
 }
 

@@ -69,7 +69,7 @@ TEST(BundleRuntime, PutsEachHeaderOnceAndAfterThoseItIncludes) {
   const llvm::StringRef code = bundle.plain.code;
   EXPECT_EQ(code.count("class Workers {"), 1U);
   EXPECT_LT(code.find("class Workers {"), code.find("struct Context {"));
-  EXPECT_THAT(bundle.plain.includes, HasSubstr("(__linux__)\n#include <sys/mman.h>\n#endif"));
+  EXPECT_THAT(bundle.plain.includes, HasSubstr("FREESTANDING)\n#include <sys/mman.h>\n#endif"));
   EXPECT_EQ(bundle.per_target.code, "");
 }
 
