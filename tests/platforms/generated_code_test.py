@@ -73,7 +73,7 @@ class GeneratedCode(unittest.TestCase):
         cxx = f"clang++-{newest_llvm()} --target=aarch64-linux-gnu -march=armv8.2-a+sve"
         self.check(f"{cxx} {dispatch('SVE')} {HEADERS_ONLY}", NEWEST_HIGHWAY, "-pthread", *ON_SVE)
 
-    def test_cortex_m4(self) -> None:
+    def test_bare_metal_cortex_m4(self) -> None:
         """The tests' own program has a heap and files, through the emulator."""
         cxx = f"arm-none-eabi-g++ {FOR_M4} -fno-exceptions -fno-rtti -Wno-psabi -DHLO2CPP_USE_HEAP"
         start = shlex.quote(str(Path(__file__).with_name("cortex_m4_start.c")))

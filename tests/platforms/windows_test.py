@@ -2,6 +2,7 @@
 
 import json
 import re
+from collections.abc import Sequence
 from pathlib import Path
 
 from tests.cmake.project import ROOT, Project, ProjectTest, run
@@ -74,7 +75,7 @@ class Windows(ProjectTest):
             *("--target=x86_64-pc-windows-msvc", "-std=c++17", "-O2", *FOR_MINGWS_HEADERS),
             *("-DHWY_COMPILE_ONLY_STATIC", "-DHWY_DISABLE_PCLMUL_AES", "-march=haswell"),
             *(f"-isystem{folder}" for folder in folders),
-            *("-include", str(first), f"-I{source.parent}", *options, source),
+            *("-include", str(first), f"-I{source.parent}", *options, str(source)),
         )
 
     def preprocessed_as_by_msvc(self, source: Path) -> str:
@@ -91,7 +92,8 @@ class Windows(ProjectTest):
         bias = write_tensor(self.folder / "bias.safetensors", "bias", [300], BIAS)
         library = (*MODULES, "--bound=n=512", "--bind=w", "--state=calls", f"--weights={bias}")
         routines = ROOT / "tests/embedding/routines.hlo"
-        for number, words in enumerate([library, [routines], [routines, "--freestanding"]]):
+        commands: list[Sequence[str | Path]] = [library, [routines], [routines, "--freestanding"]]
+        for number, words in enumerate(commands):
             with self.subTest(number):
                 source = self.folder / str(number) / "model.cc"
                 source.parent.mkdir()

@@ -185,7 +185,7 @@ int SumsInFlight(const Op& loop) {
         return op->template Is<Variable>() && op->template Get<Variable>().monoid;
       });
   if (header.order == For::Order::kScan || !header.has_constant_bounds() ||
-      (!reduces && !holds_sums) || TotalCost(loop.body()) > kLookAheadOps / 2)
+      (!reduces && !holds_sums) || 2 * TotalCost(loop.body()) > kLookAheadOps)
     return 1;
   // A short reduction does not repay the code for its rest and its fold.
   if (reduces) return header.max_trips() >= 4 * kMostSums ? kMostSums / 2 : 1;
