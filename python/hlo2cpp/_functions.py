@@ -39,7 +39,9 @@ def load_all(
     options = dataclasses.replace(options, changing_tensors=_changing_tensors(examples))
     shapes = _dynamic_shapes_by_function(options.dynamic_shapes, list(examples))
     programs = {
-        name: load(*example, dataclasses.replace(options, function=name, dynamic_shapes=shapes[name]))
+        name: load(
+            *example, dataclasses.replace(options, function=name, dynamic_shapes=shapes[name])
+        )
         for name, example in examples.items()
     }
     known = dict.fromkeys(name for program in programs.values() for name in program.argument_names)

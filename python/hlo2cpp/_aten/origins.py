@@ -45,7 +45,11 @@ class Origin:
     def describe(self, target: Any) -> str:
         places = [f"{Path(self.frame.file).name}:{self.frame.line}"] if self.frame else []
         places += [f"in layer '{'.'.join(self.layer)}'"] if self.layer else []
-        name = str(target) if isinstance(target, torch._ops.OpOverload) else getattr(target, "__name__", target)
+        name = (
+            str(target)
+            if isinstance(target, torch._ops.OpOverload)
+            else getattr(target, "__name__", target)
+        )
         return f"{name} ({', '.join(places)})" if places else name
 
     @contextlib.contextmanager
@@ -78,7 +82,9 @@ def _current_place() -> str:
     function = None
     for frame, line in traceback.walk_stack(None):
         code = frame.f_code
-        if code.co_name == "run_node" and isinstance(node := frame.f_locals.get("n"), torch.fx.Node):
+        if code.co_name == "run_node" and isinstance(
+            node := frame.f_locals.get("n"), torch.fx.Node
+        ):
             return Origin().of(node).describe(node.target)
         if code.co_name == "__torch_function__":
             function = frame.f_locals.get("func", function)

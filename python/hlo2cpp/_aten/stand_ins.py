@@ -1,7 +1,7 @@
 """Stands in for the common ops whose sizes torch.export would fix, with ones that compute the same.
 
-It runs a recurrent layer step by step, for example, only to learn the shapes of its results. So that
-becomes an op of our own, which has a rule for them.
+It runs a recurrent layer step by step, for example, only to learn the shapes of its results. So
+that becomes an op of our own, which has a rule for them.
 """
 
 from collections.abc import Callable
@@ -62,9 +62,13 @@ def _pool(rank: int, reduce: Callable[..., Any], otherwise: Callable[..., Any]) 
 
     def pool(input: Any, kernel_size: Any, *args: Any, **kwargs: Any) -> Any:
         window = kernel_size if isinstance(kernel_size, list | tuple) else [kernel_size] * rank
-        sizes, covered = ([expression_of(n) for n in each] for each in (window, input.shape[-rank:]))
+        sizes, covered = (
+            [expression_of(n) for n in each] for each in (window, input.shape[-rank:])
+        )
         options = dict(zip(("stride", "padding"), args, strict=False)) | kwargs
-        is_plain = options.get("padding", 0) == 0 and not options.get("divisor_override") and not args[4:]
+        is_plain = (
+            options.get("padding", 0) == 0 and not options.get("divisor_override") and not args[4:]
+        )
         if sizes == covered and is_plain and not all(size.is_number for size in sizes):
             return reduce(input, list(range(-rank, 0)), keepdim=True)
         return otherwise(input, kernel_size, *args, **kwargs)

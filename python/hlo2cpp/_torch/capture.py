@@ -39,7 +39,9 @@ class Capture:
 class _Pure(torch.nn.Module):
     """Handles state itself, since torch.export misses a buffer that a submodule replaces."""
 
-    def __init__(self, model: Model, rehearsal: Rehearsal, parts: Sequence[Any], tracing: Tracing) -> None:
+    def __init__(
+        self, model: Model, rehearsal: Rehearsal, parts: Sequence[Any], tracing: Tracing
+    ) -> None:
         super().__init__()
         self.parts = torch.nn.ModuleList(parts)  # So that torch.export knows their weights.
         self._call = lambda tensors: _call(model, rehearsal, tensors)

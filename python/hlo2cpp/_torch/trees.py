@@ -63,7 +63,7 @@ class Tree:
         return [end for key, child in self._children.items() for end in child.split(parts[key])]
 
     def beside(self, outline: Any) -> list[tuple["Tree", Any]]:
-        """Each child, with its part of a dictionary that may lack some, or of a list of them all."""
+        """Each child, with its part of a dictionary that may lack some, or of a full list."""
         if isinstance(outline, Mapping) and outline.keys() <= self._children.keys():
             return [(child, outline.get(key)) for key, child in self._children.items()]
         if isinstance(outline, _SEQUENCES) and len(outline) == len(self._children):
