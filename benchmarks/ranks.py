@@ -102,11 +102,11 @@ def export(folder: Path) -> None:
             continue
         function, arguments = program(case)
         hlo2cpp.export(function, *arguments, donate=0, path=folder / f"{case}.hlo")
-        command = [
-            os.environ.get("HLO2CPP_EXECUTABLE", "build/bin/hlo2cpp"),
-            folder / f"{case}.hlo",
-        ]
-        subprocess.run([*command, "--emit=shared", "-o", folder / f"{case}.so"], check=True)
+        hlo2cpp_program = os.environ.get("HLO2CPP_EXECUTABLE", "build/bin/hlo2cpp")
+        stem = f"{folder}/{case}"
+        subprocess.run(
+            [hlo2cpp_program, f"{stem}.hlo", "--emit=shared", "-o", f"{stem}.so"], check=True
+        )
 
 
 def pin(rank: int) -> None:

@@ -27,7 +27,7 @@ def folder(tmp_path_factory: pytest.TempPathFactory) -> Path:
 
 
 def report(command: str, module: Path) -> Any:
-    words = [os.environ["HLO2CPP_EXECUTABLE"], command, module, "--json"]
+    words = [os.environ["HLO2CPP_EXECUTABLE"], command, str(module), "--json"]
     run = subprocess.run(
         words, env={"MPIRUN": MPIRUN, **os.environ}, capture_output=True, text=True, check=False
     )
