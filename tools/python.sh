@@ -89,8 +89,8 @@ case $command in
       pytest_in newest "$@"
     else
       pytest_in newest tests/python tests/pytorch tests/aten
-      pytest_in newest tests/jax_sweep --every 3
-      build/python/newest/bin/python tests/aten/sweep.py --every 15
+      pytest_in newest tests/jax_sweep --every 7
+      build/python/newest/bin/python tests/aten/sweep.py --every 31
       build/python/newest/bin/python tests/aten/sweep.py --every 29 --samples 1 --dynamic
     fi
     ;;

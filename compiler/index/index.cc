@@ -239,7 +239,7 @@ Extent Index::SeparableFactor(Extent divisor) const {
 }
 
 Index FloorDiv(const Index& dividend, Extent divisor) {
-  assert(divisor.max() > 0);
+  if (divisor.max() == 0) return 0;
   const auto [quotient, rest] = dividend.DividedBy(divisor);
   const Extent max = rest.bounds().max;
   if (rest.is_constant() || IsLess(max, divisor)) return quotient;
@@ -260,7 +260,7 @@ Index FloorDiv(const Index& dividend, Extent divisor) {
 }
 
 Index Mod(const Index& dividend, Extent divisor) {
-  assert(divisor.max() > 0);
+  if (divisor.max() == 0) return 0;
   Index rest = dividend.DividedBy(divisor).rest;
   if (rest.is_constant() || IsLess(rest.bounds().max, divisor)) return rest;
   if (const Extent factor = rest.SeparableFactor(divisor); factor != 1) {

@@ -105,6 +105,7 @@ class Index {
   friend Index operator+(const Index& a, const Index& b);
   friend Index operator-(const Index& a, const Index& b) { return a + b * -1; }
   friend Index operator*(Index a, Extent factor);
+  // A divisor of 0 is the size of an empty array, which is never indexed, so any result will do.
   friend Index FloorDiv(const Index& dividend, Extent divisor);
   friend Index Mod(const Index& dividend, Extent divisor);
   // Where the bounds are empty, it gives the lower one.

@@ -104,6 +104,16 @@ class ScatterLowering {
     }
   }
 
+  // A dimension of the target that no window spans may be empty at some sizes. No update lands
+  // then.
+  void Lower() {
+    llvm::SmallVector<Condition> has_elements;
+    for (Extent size : op_.operand(0)->shape.dims())
+      if (size.min() == 0) has_elements.push_back({size, {1, size.max()}});
+    elements_.If(elements_.Holds(has_elements), [&] { LowerFrom(0); });
+  }
+
+ private:
   void LowerFrom(size_t depth) {
     if (depth != starts_known_at_) return LowerLoop(depth);
     elements_.IfStartsFit(op_, position_, [&](Position starts) {
@@ -112,7 +122,6 @@ class ScatterLowering {
     });
   }
 
- private:
   void LowerLoop(size_t depth) {
     if (depth == loops_.size()) return Combine();
     const int64_t dim = loops_[depth];
@@ -294,7 +303,7 @@ ir::Call LowerLoops(const LoweringContext& context, const Step& step,
       LowerUpdate(elements, step);
       break;
     case Form::kScatter:
-      ScatterLowering(elements, step.op()).LowerFrom(0);
+      ScatterLowering(elements, step.op()).Lower();
       break;
     case Form::kScan:
       LowerScan(elements, step.op(), iterations);

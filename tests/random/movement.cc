@@ -117,6 +117,14 @@ Array Generator::ThroughSometimesEmpty(const Array& x) {
     rest = (this->*Any<Step>({&G::Reverse, &G::Remainder, &G::AddIota, &G::Map, &G::Retype}))(rest);
   rest = Convert(rest, x.shape.type());
   const Dims kept = OtherDims(x.shape.rank(), {dim});
+  if (Below(3) == 0) {
+    const Array updates = Like(x.shape.WithDims(Pick(x.shape.dims(), kept)));
+    const std::string along = List({dim});
+    rest = Add(rest.shape, "scatter", {rest, Like(Shape(Type::kS32, {1})), updates},
+               "update_window_dims=" + List(AllDims(updates.shape.rank())) +
+                   ", inserted_window_dims=" + along + ", scatter_dims_to_operand_dims=" + along +
+                   ", index_vector_dim=0" + ToApply("maximum", x));
+  }
   switch (Below(4)) {
     case 0: {
       std::vector<std::string> padding(x.shape.rank(), "0_0");

@@ -5,6 +5,8 @@ if(NOT MPI_FOUND)
   message(STATUS "The tests of ranks are left out, since they need MPI")
   return()
 endif()
+# Linters and editors read runtime/mpi with the rest of the runtime.
+target_include_directories(hlo2cpp_runtime SYSTEM INTERFACE ${MPI_CXX_INCLUDE_DIRS})
 
 add_hlo_library(ledger deposit.hlo rotate.hlo STATE balance BIND rates DISPATCH NONE)
 file(READ deposit.hlo module)
