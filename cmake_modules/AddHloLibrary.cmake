@@ -6,7 +6,7 @@ add_hlo_library(<target> <module>... [STATIC | SHARED] [NAME <name>]
                 [BOUNDS <size>=<n>...] [SIZES <size>=<n>...]
                 [DISPATCH <instruction set>... | DISPATCH NONE]
                 [FAST_MATH] [FREESTANDING] [KEEP_DENORMALS] [NO_THREADS] [PROFILE] [MPI]
-                [DROP_CALLBACKS] [IGNORE_ATTRIBUTES <name>...]
+                [CUSTOM_CALLS <target>=<symbol>...] [DROP_CALLBACKS] [IGNORE_ATTRIBUTES <name>...]
                 [HLO2CPP_OPTIONS <option>...] [COMPILE_OPTIONS <option>...])
 
 Makes a library from modules of HLO or StableHLO. Its users include "<name>.h", where <name> is by
@@ -59,29 +59,17 @@ function(_hlo2cpp_command_line call)
     list(APPEND inputs "${arg_INITIAL}")
     list(APPEND options "--initial=${arg_INITIAL}")
   endif()
-  set(keywords BIND STATE SPARSE PREFIXES BOUNDS SIZES IGNORE_ATTRIBUTES)
-  set(flags --bind --state --sparse --prefix --bound --size --ignore-attribute)
-  foreach(keyword flag IN ZIP_LISTS keywords flags)
-    foreach(name IN LISTS arg_${keyword})
-      _hlo2cpp_check_word("${call}" "${name}")
-      list(APPEND options "${flag}=${name}")
+  foreach(keyword flag IN ZIP_LISTS list_keywords list_flags)
+    foreach(value IN LISTS arg_${keyword})
+      _hlo2cpp_check_word("${call}" "${value}")
+      list(APPEND options "${flag}=${value}")
     endforeach()
   endforeach()
-  if(arg_DROP_CALLBACKS)
-    list(APPEND options --drop-callbacks)
-  endif()
-  if(arg_FAST_MATH)
-    list(APPEND options --fast-math)
-  endif()
-  if(arg_FREESTANDING)
-    list(APPEND options --freestanding)
-  endif()
-  if(arg_KEEP_DENORMALS)
-    list(APPEND options --keep-denormals)
-  endif()
-  if(arg_PROFILE)
-    list(APPEND options --profile)
-  endif()
+  foreach(keyword flag IN ZIP_LISTS switch_keywords switch_flags)
+    if(arg_${keyword})
+      list(APPEND options ${flag})
+    endif()
+  endforeach()
   foreach(option IN LISTS arg_HLO2CPP_OPTIONS)
     _hlo2cpp_check_word("${call}" "${option}")
     if(option MATCHES "^(-o|--(output|name|emit|depfile)(=|$))")
@@ -138,10 +126,13 @@ endfunction()
 
 function(add_hlo_library target)
   set(call "add_hlo_library(${target})")
-  cmake_parse_arguments(PARSE_ARGV 1 arg
-    "STATIC;SHARED;DROP_CALLBACKS;FAST_MATH;FREESTANDING;KEEP_DENORMALS;NO_THREADS;PROFILE;MPI"
-    "NAME;INITIAL"
-    "CONSTANTS;WEIGHTS;BIND;STATE;SPARSE;PREFIXES;BOUNDS;SIZES;DISPATCH;IGNORE_ATTRIBUTES;HLO2CPP_OPTIONS;COMPILE_OPTIONS")
+  # The keywords that only stand for a flag of hlo2cpp's.
+  set(switch_keywords DROP_CALLBACKS FAST_MATH FREESTANDING KEEP_DENORMALS PROFILE)
+  set(switch_flags --drop-callbacks --fast-math --freestanding --keep-denormals --profile)
+  set(list_keywords BIND STATE SPARSE PREFIXES BOUNDS SIZES CUSTOM_CALLS IGNORE_ATTRIBUTES)
+  set(list_flags --bind --state --sparse --prefix --bound --size --custom-call --ignore-attribute)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "STATIC;SHARED;NO_THREADS;MPI;${switch_keywords}"
+    "NAME;INITIAL" "CONSTANTS;WEIGHTS;DISPATCH;HLO2CPP_OPTIONS;COMPILE_OPTIONS;${list_keywords}")
   list(LENGTH arg_UNPARSED_ARGUMENTS module_count)
   if(NOT target MATCHES "^[A-Za-z0-9_.+-]+$")
     message(FATAL_ERROR "${call}: a target's name has only letters, digits and _ . + -")

@@ -16,8 +16,8 @@ endfunction()
 add_strict_model(net_bound net.hlo 17 PROFILE HLO2CPP_OPTIONS --bind=params*)
 add_strict_model(net_fixed net.hlo 20 WEIGHTS net.npz DISPATCH NONE)
 add_strict_model(calls calls.hlo 23 DISPATCH NONE
-  HLO2CPP_OPTIONS --custom-call=count=CountDown --custom-call=TopK=Describe)
-add_strict_model(effects effects.hlo 17 DISPATCH NONE HLO2CPP_OPTIONS --custom-call=note=Note)
+  CUSTOM_CALLS count=CountDown TopK=Describe)
+add_strict_model(effects effects.hlo 17 DISPATCH NONE CUSTOM_CALLS note=Note)
 add_embedding_test(embedding_test SOURCES weights_test.cc custom_call_test.cc effects_test.cc
   MODELS net_bound net_fixed calls effects)
 set_target_properties(embedding_test PROPERTIES CXX_STANDARD 20)
