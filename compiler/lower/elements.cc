@@ -123,6 +123,9 @@ Scalars ElementBuilder::Element(const Instruction& op, Indices position) {
 }
 
 Scalars ElementBuilder::ElementAt(const Instruction& operand, const Access& access) {
+  // Nothing has room for an element of an array whose variables leave it empty at all sizes.
+  if (operand.shape.element_count().max() == 0)
+    return {builder_.Constant(ir::RegisterType(operand.type()), 0)};
   // An empty array has no position to clamp to, so each load beneath it must be clamped instead.
   const bool is_empty_at_times =
       !access.conditions.empty() && operand.shape.element_count().min() <= 0;

@@ -104,12 +104,11 @@ class ScatterLowering {
     }
   }
 
-  // A dimension of the target that no window spans may be empty at some sizes. No update lands
-  // then.
+  // A dimension of the target that no window spans may be empty at some sizes, and takes nothing.
   void Lower() {
     llvm::SmallVector<Condition> has_elements;
     for (Extent size : op_.operand(0)->shape.dims())
-      if (size.min() == 0) has_elements.push_back({size, {1, size.max()}});
+      if (size.min() <= 0) has_elements.push_back({size, {1, size.max()}});
     elements_.If(elements_.Holds(has_elements), [&] { LowerFrom(0); });
   }
 

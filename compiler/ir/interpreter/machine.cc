@@ -32,8 +32,9 @@ int64_t Machine::OffsetOf(const Access& access) {
   int64_t offset = 0;
   for (const auto [index, extent] : llvm::zip(access.position, access.buffer->extents)) {
     const int64_t value = Evaluate(index);
-    // An empty buffer has no element, but still a start.
-    if (value < 0 || value >= std::max<int64_t>(Evaluate(extent), 1)) {
+    // An empty buffer still has a start. Whether it has room for more is for Elements to judge.
+    const int64_t size = Evaluate(extent);
+    if (value < 0 || (size > 0 && value >= size)) {
       Fail("the index " + llvm::Twine(value) + " is outside its dimension of '" +
            access.buffer->name + "'");
     }
