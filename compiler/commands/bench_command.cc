@@ -7,10 +7,10 @@
 #include <numeric>
 #include <utility>
 
-#include "compiler/commands/loaded_model.h"
-#include "compiler/commands/model_inputs.h"
 #include "compiler/commands/report_format.h"
 #include "compiler/commands/reporter.h"
+#include "compiler/commands/running/loaded_model.h"
+#include "compiler/commands/running/model_inputs.h"
 #include "compiler/host/mpi_world.h"
 #include "runtime/profile_report.h"
 
@@ -139,13 +139,10 @@ llvm::Error BenchCommand::Execute(Library& library) const {
   if (!times) return times.takeError();
 
   // A second build, since reading the clock after each kernel would add to the latency.
-  Library profiled = library.Restart();
-  Diagnostics warnings;
-  for (size_t i = 0; i < profiled.functions().size(); ++i) {
-    if (llvm::Error error = profiled.Optimize(i, warnings)) return error;
-  }
-  const ir::Program program = profiled.BuildProgram({/*profile=*/true});
-  llvm::Expected<LoadedModel> model = LoadedModel::Build(profiled, program, *given, threads);
+  llvm::Expected<Library> profiled = library.Recompile();
+  if (!profiled) return profiled.takeError();
+  const ir::Program program = profiled->BuildProgram({/*profile=*/true});
+  llvm::Expected<LoadedModel> model = LoadedModel::Build(*profiled, program, *given, threads);
   if (!model) return model.takeError();
   FunctionReports reports(json);
   for (size_t i = 0; i < given->size(); ++i) {

@@ -10,7 +10,6 @@ namespace hlo2cpp {
 
 struct BenchCommand : Command {
   size_t runs = 0;  // 0 for as many as take a second.
-  int threads = 1;
   bool json = false;
 
  private:

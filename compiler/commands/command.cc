@@ -3,9 +3,9 @@
 #include <deque>
 #include <utility>
 
-#include "compiler/commands/model_inputs.h"
 #include "compiler/commands/outputs.h"
 #include "compiler/commands/reporter.h"
+#include "compiler/commands/running/model_inputs.h"
 #include "compiler/driver/checkpoint.h"
 #include "compiler/host/files.h"
 #include "compiler/host/mpi_world.h"

@@ -22,8 +22,9 @@ struct Command {
 
   std::vector<std::string> modules;
   CompileFlags flags;
-  // For a command that runs the model: none, or a file of arguments for each module.
-  std::vector<std::string> inputs;
+  // These are for a command that runs the model.
+  std::vector<std::string> inputs;  // None, or a file of arguments for each module.
+  int threads = 1;
   std::vector<std::string> words;  // From the command's name on, to run again under mpirun.
 
  protected:

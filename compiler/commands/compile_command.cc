@@ -67,11 +67,10 @@ llvm::Error CompileCommand::Configure(CompileOptions& options) const {
                            "' has both --bound and --size; a library's size is either chosen at "
                            "run time or fixed");
   }
-  if (profile && options.model.freestanding)
+  if (options.profile && options.model.freestanding)
     return ErrorAt({}, "--profile needs a clock and a console, which --freestanding code lacks");
   options.model.name = name.empty() ? DefaultName(output) : name;
   if (!emit_shared) options.model.source_file = path::filename(output).str();
-  options.profile = profile;
   if (!dump_dir.empty()) options.dump = DumpWriter(dump_dir, modules);
   return CheckModelOptions(options.model);
 }

@@ -13,7 +13,7 @@ struct CompileCommand : Command {
   std::string output;
   std::string name;  // Empty for the output's stem.
   bool emit_shared = false;
-  bool profile = false;
+
   std::string dump_dir;
   std::string depfile;
 

@@ -77,22 +77,13 @@ std::string FunctionNameOf(llvm::StringRef module_path) {
 
 llvm::Expected<CompileOptions> OptionsOf(const CompileFlags& flags,
                                          llvm::ArrayRef<std::string> modules) {
-  CompileOptions options;
+  CompileOptions options = flags.options;
   llvm::Expected<std::vector<std::string>> functions = NameFunctions(modules);
   if (!functions) return functions.takeError();
   if (llvm::Error error = AddNamesOfFunctions(flags, *functions, options)) return error;
   if (llvm::Error error = ParseSizes("--bound", flags.bounds, options.sizes.bounds)) return error;
   if (llvm::Error error = ParseSizes("--size", flags.sizes, options.sizes.values)) return error;
-  options.state = flags.state;
-  options.sparse_names = flags.sparse_names;
-  options.model.keep_denormals = flags.keep_denormals;
-  options.model.freestanding = flags.freestanding;
-  options.wanted_module = flags.wanted_module;
-  options.ignored_attributes = flags.ignored_attributes;
-  options.drop_callbacks = flags.drop_callbacks;
-  options.fast_math = flags.fast_math;
-  options.verify_each_pass = flags.verify_each_pass;
-  options.arguments.bound_names = flags.bound_names;
+
   for (const llvm::StringRef constant : flags.constants) {
     const auto [name, file] = constant.split('=');
     if (name.empty() || file.empty()) {

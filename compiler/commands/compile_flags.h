@@ -11,22 +11,13 @@
 namespace hlo2cpp {
 
 struct CompileFlags {
-  std::string wanted_module;
+  CompileOptions options;  // As far as flags set them directly. Those below need parsing.
   std::vector<std::string> constants;      // Each is NAME=FILE.
   std::vector<std::string> weights_files;  // Each is FILE, or FUNCTION=FILE.
-  std::vector<std::string> bound_names;
-  StateSources state;
-  std::vector<std::string> bounds;  // Each is NAME=N.
-  std::vector<std::string> sizes;   // Likewise.
-  std::vector<std::string> sparse_names;
-  std::vector<std::string> prefixes;      // Each is FUNCTION=PREFIX.
-  std::vector<std::string> custom_calls;  // Each is TARGET=SYMBOL.
-  std::vector<std::string> ignored_attributes;
-  bool drop_callbacks = false;
-  bool fast_math = false;
-  bool keep_denormals = false;
-  bool freestanding = false;
-  bool verify_each_pass = false;
+  std::vector<std::string> bounds;         // Each is NAME=N.
+  std::vector<std::string> sizes;          // Likewise.
+  std::vector<std::string> prefixes;       // Each is FUNCTION=PREFIX.
+  std::vector<std::string> custom_calls;   // Each is TARGET=SYMBOL.
 };
 
 // "decode" for "models/decode.hlo.gz".

@@ -9,10 +9,10 @@
 #include "compiler/commands/bench_command.h"
 #include "compiler/commands/compile_command.h"
 #include "compiler/commands/convert_command.h"
-#include "compiler/commands/inspect_command.h"
+#include "compiler/commands/inspect/inspect_command.h"
 #include "compiler/commands/paths_command.h"
 #include "compiler/commands/run_command.h"
-#include "compiler/commands/verify_command.h"
+#include "compiler/commands/verify/verify_command.h"
 #include "compiler/emit/embedded_files.h"
 #include "compiler/host/interrupts.h"
 #include "llvm/Support/ErrorHandling.h"
@@ -24,24 +24,28 @@ namespace {
 
 constexpr int kMostThreads = 1024, kMostRuns = 100'000'000;
 
-constexpr char kDescription[] = "Compiles XLA's HLO and StableHLO to standalone, vectorised C++.\n";
+constexpr char kDescription[] = R"(Compiles XLA's HLO and StableHLO to standalone, vectorised C++.
 
-constexpr char kFooter[] = R"(Other commands, each with its own --help:
-  hlo2cpp run MODULE        run it once, from one .npz file to another
+  hlo2cpp policy.hlo -o policy.cc
+  c++ -std=c++17 -O2 -I. policy.cc app.cc $(hlo2cpp --cflags --libs)
+
+To try a module without writing C++ (each has its own --help):
+  hlo2cpp inspect MODULE    show its signature, costs and kernels
   hlo2cpp verify MODULE     check it against exported results or the interpreter
   hlo2cpp bench MODULE      time it and each of its kernels
-  hlo2cpp inspect MODULE    show its signature, costs and kernels
+  hlo2cpp run MODULE        run it once, from one .npz file to another
   hlo2cpp convert MODULE    write it as HLO text
 
 For your own build:
   hlo2cpp --cflags          print the options that compile generated code
   hlo2cpp --libs            print the options that link it
   hlo2cpp --cmake-dir       print the folder of the CMake package, for hlo2cpp_DIR
+)";
 
-Examples:
-  hlo2cpp policy.hlo -o policy.cc
-  c++ -std=c++17 -O2 -I. policy.cc app.cc $(hlo2cpp --cflags --libs)
+constexpr char kFooter[] =
+    R"(An option with ... may be repeated. A NAME of arguments or results may end in *.
 
+More examples:
   hlo2cpp policy.hlo --name policy --emit=shared -o libpolicy.so
   hlo2cpp prefill.hlo decode.hlo -o lm.cc --bind 'weights*' --state 'cache*'
   hlo2cpp encoder.mlir -o encoder.cc --bound n=512
@@ -49,98 +53,105 @@ Examples:
 A file that hlo2cpp did not write is never replaced.
 Exit status: 0 done; 1 bad or unsupported input, or a failed write or build; 2 bad usage.)";
 
+// The options that are added next appear under this heading in --help.
+void StartGroup(CLI::App& app, const char* heading) { app.option_defaults()->group(heading); }
+
+CLI::Option* AddRepeatable(CLI::App& app, const char* flag, const char* operand,
+                           std::vector<std::string>& values, const char* help) {
+  return app.add_option(flag, values, help)->allow_extra_args(false)->type_name(operand);
+}
+
 void AddReadingOptions(CLI::App& app, std::string& wanted_module,
                        std::vector<std::string>& ignored_attributes) {
+  StartGroup(app, "Reading a module");
   app.add_option("--module", wanted_module, "Pick one of several in the file, by name or from 1")
       ->type_name("NAME|N");
-  app.add_option("--ignore-attribute", ignored_attributes,
-                 "Skip an unknown attribute, which you know changes no value; repeatable")
-      ->allow_extra_args(false)
-      ->type_name("NAME");
+  AddRepeatable(app, "--ignore-attribute", "NAME", ignored_attributes,
+                "Skip an unknown attribute that changes no value");
 }
 
 void AddCommonOptions(CLI::App& app, Command& command) {
   CompileFlags& flags = command.flags;
+  CompileOptions& options = flags.options;
   app.add_option("MODULE", command.modules,
-                 "HLO text, StableHLO, or a serialized jax.export; - for standard input. Several "
-                 "make one library, with a function named after each file")
+                 "HLO, StableHLO or a serialized jax.export; - for stdin.\n"
+                 "Several make one library, with a function for each")
       ->required()
       ->type_name("");
-  AddReadingOptions(app, flags.wanted_module, flags.ignored_attributes);
-  const auto add_repeatable = [&](const char* flag, const char* operand,
-                                  std::vector<std::string>& values, const std::string& help) {
-    return app.add_option(flag, values, help + "; repeatable")
-        ->allow_extra_args(false)
-        ->type_name(operand);
-  };
-  add_repeatable("--constant", "NAME=FILE.npy", flags.constants,
-                 "Fix a parameter or an elided constant at compile time");
-  add_repeatable("--weights", "FILE", flags.weights_files,
-                 "Likewise for each array of a .npz or .safetensors file");
-  add_repeatable("--bind", "NAME[,NAME]", flags.bound_names,
-                 "Take an argument once, when an instance is created; NAME may end in *")
+  app.add_flag("--freestanding", options.model.freestanding,
+               "For a microcontroller: no Highway, system or heap");
+
+  StartGroup(app, "Weights");
+  AddRepeatable(app, "--weights", "FILE", flags.weights_files,
+                "Fix arguments at compile time, from .npz or .safetensors");
+  AddRepeatable(app, "--constant", "NAME=FILE.npy", flags.constants, "Likewise for one argument");
+  AddRepeatable(app, "--bind", "NAME[,NAME]", options.arguments.bound_names,
+                "Take an argument once, when an instance is created")
       ->delimiter(',');
-  add_repeatable(
-      "--state", "NAME[,NAME]", flags.state.names,
-      "Keep an argument in the instance, with its result for its next value; NAME may end in *")
+  AddRepeatable(app, "--prefix", "FUNCTION=PREFIX", flags.prefixes,
+                "Keep one module's weights and state apart from others'");
+
+  StartGroup(app, "State");
+  AddRepeatable(app, "--state", "NAME[,NAME]", options.state.names,
+                "Keep an argument in the instance; its result updates it")
       ->delimiter(',');
-  app.add_option("--initial", flags.state.initial_file,
-                 "The state's first value, as .npz or .safetensors (default: zeros)")
+  app.add_option("--initial", options.state.initial_file,
+                 "Its first value, as .npz or .safetensors (default: zeros)")
       ->type_name("FILE");
-  add_repeatable("--bound", "NAME=N", flags.bounds, "Let a size be chosen at run time, up to N")
+
+  StartGroup(app, "Sizes");
+  AddRepeatable(app, "--bound", "NAME=N", flags.bounds, "Let a size be chosen at run time, up to N")
       ->delimiter(',');
-  add_repeatable("--size", "NAME=N", flags.sizes,
-                 "Fix a size; or, for a command that tries the module, choose one that has a bound")
+  AddRepeatable(app, "--size", "NAME=N", flags.sizes,
+                "Fix a size; beside --bound, try the module at that size")
       ->delimiter(',');
-  add_repeatable("--sparse", "NAME[,NAME]", flags.sparse_names,
-                 "Give a result as its nonzeros, in compressed columns; NAME may end in *")
+
+  StartGroup(app, "Arithmetic");
+  app.add_flag("--fast-math", options.fast_math,
+               "Promise that NaN, infinity, -0 and the last bit never matter");
+  AddRepeatable(app, "--sparse", "NAME[,NAME]", options.sparse_names,
+                "Give a result as its nonzeros, in compressed columns")
       ->delimiter(',');
-  add_repeatable("--prefix", "FUNCTION=PREFIX", flags.prefixes,
-                 "Keep one module's weights and state apart from others of their names");
-  add_repeatable("--custom-call", "TARGET=SYMBOL", flags.custom_calls,
-                 "Call your C function for each custom call with that target");
-  app.add_flag("--drop-callbacks", flags.drop_callbacks,
-               "Leave out Python callbacks that return nothing, whatever they check or do");
-  app.add_flag("--fast-math", flags.fast_math,
-               "Promise that NaN, infinity, the sign of zero and the last bit never matter");
-  app.add_flag("--keep-denormals", flags.keep_denormals,
-               "Compute with denormals, which can be far slower than flushing them");
-  app.add_flag("--freestanding", flags.freestanding,
-               "Write plain C++ for a microcontroller: no Highway, system or heap");
-  app.add_flag("--verify-each", flags.verify_each_pass,
-               "Verify the graph after each pass, to locate a fault of hlo2cpp's");
+  app.add_flag("--keep-denormals", options.model.keep_denormals,
+               "Compute with denormals, which can be far slower");
+
+  AddReadingOptions(app, options.wanted_module, options.ignored_attributes);
+  AddRepeatable(app, "--custom-call", "TARGET=SYMBOL", flags.custom_calls,
+                "Call your C function for each custom call with that target");
+  app.add_flag("--drop-callbacks", options.drop_callbacks,
+               "Leave out Python callbacks that return nothing, checks too");
+
+  StartGroup(app, "Finding a fault of hlo2cpp's");
+  app.add_flag("--verify-each", options.verify_each_pass, "Verify the graph after each pass");
 }
 
 void AddOptions(CLI::App& app, CompileCommand& command) {
   app.description(kDescription)->footer(kFooter);
   app.set_version_flag("--version", "hlo2cpp " + std::string(Version()));
   app.add_option("-o,--output", command.output,
-                 "X.cc, with X.h and X_runtime.h beside it; or the shared library")
+                 "X.cc, with X.h and X_runtime.h beside it; or a shared library")
       ->required()
       ->type_name("FILE");
   app.add_option("--name", command.name, "The prefix of every symbol (default: the output's stem)")
       ->type_name("NAME");
   app.add_option_function<std::string>(
          "--emit", [&command](const std::string& kind) { command.emit_shared = kind == "shared"; },
-         "Portable source (default), or a library built by $CXX for this machine")
+         "Portable source (default), or a library for this machine")
       ->check(CLI::IsMember({"source", "shared"}).description(""))
       ->type_name("source|shared");
-  app.add_flag("--profile", command.profile, "Time each kernel, for NAME_profile_print to report");
+  app.add_flag("--profile", command.flags.options.profile,
+               "Time each kernel, for NAME_profile_print to report");
   app.add_option("--depfile", command.depfile,
-                 "Also write a rule for Make or Ninja that names each file that was read")
+                 "Also write a Make rule that names each file that was read")
       ->type_name("FILE");
-  app.add_option("--dump-dir", command.dump_dir,
-                 "Write the graph after each pass, the schedule and the loops there")
+  app.add_option("--dump-dir", command.dump_dir, "Also write the module there after each stage")
       ->type_name("DIR");
 }
 
-template <typename Runner>
-void AddOptionsOfRuns(CLI::App& app, Runner& command) {
-  app.add_option(
-         "--inputs", command.inputs,
-         "Each module's arguments, as .npz or .safetensors (default: the exported MODULE.npz)")
-      ->allow_extra_args(false)
-      ->type_name("FILE");
+void AddOptionsOfRuns(CLI::App& app, Command& command) {
+  AddRepeatable(app, "--inputs", "FILE", command.inputs,
+                "Each module's arguments, as .npz or .safetensors\n"
+                "(default: the exported MODULE.npz)");
   app.add_option("--threads", command.threads, "How many to use (default: 1); 0 is one per core")
       ->check(CLI::Range(0, kMostThreads).description(""))
       ->type_name("N");
@@ -170,7 +181,7 @@ void AddOptions(CLI::App& app, VerifyCommand& command) {
            if (!(tolerance >= 0)) throw CLI::ValidationError("--tolerance must be 0 or more");
            command.tolerance = tolerance;
          },
-         "The relative error allowed in floats (default: by each result's types, 1e-4 for f32)")
+         "The relative error allowed in floats\n(default: by each result's types, 1e-4 for f32)")
       ->type_name("X");
   AddJsonFlag(app, command.json);
 }
@@ -203,7 +214,7 @@ void AddOptions(CLI::App& app, ConvertCommand& command) {
       ->excludes(output);
   app.add_flag("--strip", command.strip_sources, "Leave out source lines, functions and scopes");
   app.add_option("--labels", command.labels_file,
-                 "Name StableHLO's arguments and results as the Python package says in this JSON")
+                 "Name its arguments and results, as the Python package does")
       ->type_name("FILE");
   AddReadingOptions(app, command.wanted_module, command.ignored_attributes);
 }

@@ -4,9 +4,9 @@
 
 #include "compiler/arrays/npy.h"
 #include "compiler/arrays/zip.h"
-#include "compiler/commands/loaded_model.h"
-#include "compiler/commands/model_inputs.h"
 #include "compiler/commands/outputs.h"
+#include "compiler/commands/running/loaded_model.h"
+#include "compiler/commands/running/model_inputs.h"
 #include "compiler/host/files.h"
 #include "compiler/host/mpi_world.h"
 #include "llvm/ADT/STLExtras.h"
@@ -48,7 +48,8 @@ llvm::Error RunCommand::Execute(Library& library) const {
   if (!model) return model.takeError();
 
   // A state takes its value from the first function's inputs that use it, and then carries on.
-  std::vector<bool> has_value(library.interface().states.size(), !flags.state.initial_file.empty());
+  std::vector<bool> has_value(library.interface().states.size(),
+                              !library.options().state.initial_file.empty());
   std::vector<ZipInput> members;
   for (size_t i = 0; i < given->size(); ++i) {
     const ModelInputs& values = (*given)[i];

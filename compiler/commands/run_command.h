@@ -11,7 +11,6 @@ namespace hlo2cpp {
 
 struct RunCommand : Command {
   std::string output;
-  int threads = 1;
 
  private:
   llvm::Error Configure(CompileOptions& options) const override;

@@ -177,6 +177,16 @@ Library Library::Restart() const {
   return again;
 }
 
+llvm::Expected<Library> Library::Recompile(llvm::function_ref<void(Module&)> change) const {
+  Library again = Restart();
+  Diagnostics warnings;  // They have been reported once.
+  for (size_t i = 0; i < functions_.size(); ++i) {
+    if (change) change(again.functions_[i].module());
+    if (llvm::Error error = again.Optimize(i, warnings)) return error;
+  }
+  return again;
+}
+
 llvm::Error Library::Optimize(size_t function, Diagnostics& warnings) {
   if (llvm::Error error = functions_[function].Optimize(warnings)) return error;
   interface_.functions[function].signature =

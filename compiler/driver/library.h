@@ -20,6 +20,8 @@ class Library {
 
   // The library as it was before its functions were optimised.
   Library Restart() const;
+  // The same, optimised anew after any `change` has been made to each module.
+  llvm::Expected<Library> Recompile(llvm::function_ref<void(Module&)> change = nullptr) const;
   // Optimises one function, which settles its signature.
   llvm::Error Optimize(size_t function, Diagnostics& warnings);
   // Call it once, when all have been optimised. The program refers to their modules.

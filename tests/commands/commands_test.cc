@@ -6,7 +6,7 @@
 #include "compiler/arrays/array_files.h"
 #include "compiler/arrays/npy.h"
 #include "compiler/arrays/zip.h"
-#include "compiler/commands/comparison.h"
+#include "compiler/commands/verify/comparison.h"
 #include "llvm/Support/Compiler.h"
 #include "llvm/Support/JSON.h"
 #include "tests/commands/command_line.h"

@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "compiler/commands/loaded_model.h"
+#include "compiler/commands/running/loaded_model.h"
 #include "compiler/eval/evaluator.h"
 #include "compiler/hlo/graph/random_literal.h"
 #include "llvm/Support/FormatVariadic.h"

@@ -7,7 +7,7 @@
 #include "compiler/arrays/array_files.h"
 #include "compiler/arrays/npy.h"
 #include "compiler/arrays/zip.h"
-#include "compiler/commands/trial_sizes.h"
+#include "compiler/commands/running/trial_sizes.h"
 #include "llvm/Support/JSON.h"
 #include "tests/commands/command_line.h"
 

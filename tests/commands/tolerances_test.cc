@@ -1,11 +1,11 @@
 // What verify allows a result: its tolerance, and its rounding noise.
-#include "compiler/commands/tolerances.h"
+#include "compiler/commands/verify/tolerances.h"
 
 #include <gmock/gmock.h>
 
 #include <algorithm>
 
-#include "compiler/commands/rounding_noise.h"
+#include "compiler/commands/verify/rounding_noise.h"
 #include "tests/support/parse.h"
 
 namespace hlo2cpp {

@@ -1,6 +1,6 @@
 // `hlo2cpp inspect`: describes what a module compiles to, without building it.
-#ifndef HLO2CPP_COMPILER_COMMANDS_INSPECT_COMMAND_H_
-#define HLO2CPP_COMPILER_COMMANDS_INSPECT_COMMAND_H_
+#ifndef HLO2CPP_COMPILER_COMMANDS_INSPECT_INSPECT_COMMAND_H_
+#define HLO2CPP_COMPILER_COMMANDS_INSPECT_INSPECT_COMMAND_H_
 
 #include "compiler/commands/command.h"
 
@@ -16,4 +16,4 @@ struct InspectCommand : Command {
 
 }  // namespace hlo2cpp
 
-#endif  // HLO2CPP_COMPILER_COMMANDS_INSPECT_COMMAND_H_
+#endif  // HLO2CPP_COMPILER_COMMANDS_INSPECT_INSPECT_COMMAND_H_

@@ -1,4 +1,4 @@
-#include "compiler/commands/graph_drawing.h"
+#include "compiler/commands/inspect/graph_drawing.h"
 
 #include <string>
 #include <utility>

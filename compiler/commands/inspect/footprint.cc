@@ -1,4 +1,4 @@
-#include "compiler/commands/footprint.h"
+#include "compiler/commands/inspect/footprint.h"
 
 #include <algorithm>
 #include <string>

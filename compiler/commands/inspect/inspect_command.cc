@@ -1,15 +1,15 @@
-#include "compiler/commands/inspect_command.h"
+#include "compiler/commands/inspect/inspect_command.h"
 
 #include <utility>
 
-#include "compiler/commands/footprint.h"
-#include "compiler/commands/graph_drawing.h"
+#include "compiler/commands/inspect/footprint.h"
+#include "compiler/commands/inspect/graph_drawing.h"
+#include "compiler/commands/inspect/pattern_drawing.h"
+#include "compiler/commands/inspect/run_cost.h"
+#include "compiler/commands/inspect/traffic.h"
 #include "compiler/commands/report_format.h"
 #include "compiler/commands/reporter.h"
-#include "compiler/commands/run_cost.h"
-#include "compiler/commands/sparse_reports.h"
-#include "compiler/commands/traffic.h"
-#include "compiler/commands/trial_sizes.h"
+#include "compiler/commands/running/trial_sizes.h"
 #include "compiler/cost/machine.h"
 #include "compiler/emit/program_printer.h"
 #include "compiler/emit/rank_text.h"
@@ -218,44 +218,35 @@ llvm::json::Object ToJson(const Subject& subject) {
   return report;
 }
 
-// Of each function. Kernels count their work for the bounds, so this builds for the sizes instead.
-llvm::Expected<std::vector<RunCost>> CostsAt(const Library& library, const SizeValues& sizes) {
-  Library fixed = library.Restart();
-  Diagnostics warnings;
-  for (size_t i = 0; i < fixed.functions().size(); ++i) {
-    Module& module = fixed.functions()[i].module();
-    module = AtSizes(module, sizes);
-    if (llvm::Error error = fixed.Optimize(i, warnings)) return error;
-  }
-  const ir::Program program = fixed.BuildProgram();
-  std::vector<RunCost> costs;
-  for (size_t i = 0; i < fixed.functions().size(); ++i)
-    costs.push_back(CostOfRun(program.KernelsOf(i)));
-  return costs;
-}
-
 }  // namespace
 
 llvm::Error InspectCommand::Execute(Library& library) const {
+  const CompileOptions& options = library.options();
   const SizeValues pinned = PinnedSizes(library);
   llvm::Expected<SizeValues> sizes = PinnedOrBounds(library.interface().sizes, pinned);
   if (!sizes) return sizes.takeError();
-  llvm::Expected<std::vector<RunCost>> costs =
-      pinned.empty() || dot ? std::vector<RunCost>() : CostsAt(library, *sizes);
-  if (!costs) return costs.takeError();
+  std::vector<RunCost> at_sizes, under_fast_math;
+  if (!pinned.empty() && !dot) {
+    // Kernels count their work for the bounds, so this builds for the sizes instead.
+    const auto fix_sizes = [&](Module& module) { module = AtSizes(module, *sizes); };
+    if (llvm::Error error = CostsAfter(library, fix_sizes).moveInto(at_sizes)) return error;
+  }
+  if (!options.fast_math && !dot) {  // It is only for a hint, so it may fail.
+    const auto make_fast = [](Module& module) { module.arithmetic = Arithmetic::kFast; };
+    llvm::consumeError(CostsAfter(library, make_fast).moveInto(under_fast_math));
+  }
   const ir::Program program = library.BuildProgram();
   const ModelCode code = PrintProgram(program, BulkData::kOmitted);
-  const std::vector<double> fast_flops =
-      flags.fast_math || dot ? std::vector<double>() : FlopsUnderFastMath(library);
+
   FunctionReports reports(json);
   for (size_t i = 0; i < library.functions().size(); ++i) {
     const Compilation& function = library.functions()[i];
     Subject subject(library, i, program, code);
     subject.sizes = *sizes;
-    if (flags.freestanding) subject.footprint = FootprintOf(library, i, program, code);
-    if (!costs->empty()) subject.cost_at_sizes = (*costs)[i];
-    if (!fast_flops.empty() && 2 * fast_flops[i] < subject.cost.flops)
-      subject.fast_math_flops = fast_flops[i];
+    if (options.model.freestanding) subject.footprint = FootprintOf(library, i, program, code);
+    if (!at_sizes.empty()) subject.cost_at_sizes = at_sizes[i];
+    if (!under_fast_math.empty() && 2 * under_fast_math[i].flops < subject.cost.flops)
+      subject.fast_math_flops = under_fast_math[i].flops;
     if (dot) {
       DrawGraph(function.module(), function.interface(), subject.kernels, llvm::outs());
     } else {

@@ -1,6 +1,6 @@
 // The relative error that each array of a module may have, by the types that it is computed in.
-#ifndef HLO2CPP_COMPILER_COMMANDS_TOLERANCES_H_
-#define HLO2CPP_COMPILER_COMMANDS_TOLERANCES_H_
+#ifndef HLO2CPP_COMPILER_COMMANDS_VERIFY_TOLERANCES_H_
+#define HLO2CPP_COMPILER_COMMANDS_VERIFY_TOLERANCES_H_
 
 #include <map>
 #include <optional>
@@ -45,4 +45,4 @@ class Tolerances {
 
 }  // namespace hlo2cpp
 
-#endif  // HLO2CPP_COMPILER_COMMANDS_TOLERANCES_H_
+#endif  // HLO2CPP_COMPILER_COMMANDS_VERIFY_TOLERANCES_H_

@@ -1,6 +1,6 @@
 // Measures how far an array is from the one that was expected.
-#ifndef HLO2CPP_COMPILER_COMMANDS_COMPARISON_H_
-#define HLO2CPP_COMPILER_COMMANDS_COMPARISON_H_
+#ifndef HLO2CPP_COMPILER_COMMANDS_VERIFY_COMPARISON_H_
+#define HLO2CPP_COMPILER_COMMANDS_VERIFY_COMPARISON_H_
 
 #include <cstdint>
 #include <string>
@@ -49,4 +49,4 @@ double MedianOfPositive(std::vector<double> values);
 
 }  // namespace hlo2cpp
 
-#endif  // HLO2CPP_COMPILER_COMMANDS_COMPARISON_H_
+#endif  // HLO2CPP_COMPILER_COMMANDS_VERIFY_COMPARISON_H_

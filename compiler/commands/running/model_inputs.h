@@ -1,6 +1,6 @@
 // The values on which a command runs a model.
-#ifndef HLO2CPP_COMPILER_COMMANDS_MODEL_INPUTS_H_
-#define HLO2CPP_COMPILER_COMMANDS_MODEL_INPUTS_H_
+#ifndef HLO2CPP_COMPILER_COMMANDS_RUNNING_MODEL_INPUTS_H_
+#define HLO2CPP_COMPILER_COMMANDS_RUNNING_MODEL_INPUTS_H_
 
 #include <optional>
 #include <string>
@@ -44,4 +44,4 @@ std::vector<const Literal*> WeightsIn(const Library& library, llvm::ArrayRef<Mod
 
 }  // namespace hlo2cpp
 
-#endif  // HLO2CPP_COMPILER_COMMANDS_MODEL_INPUTS_H_
+#endif  // HLO2CPP_COMPILER_COMMANDS_RUNNING_MODEL_INPUTS_H_

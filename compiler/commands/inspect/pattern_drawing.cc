@@ -1,8 +1,6 @@
-#include "compiler/commands/sparse_reports.h"
+#include "compiler/commands/inspect/pattern_drawing.h"
 
 #include <algorithm>
-
-#include "compiler/commands/run_cost.h"
 
 namespace hlo2cpp {
 
@@ -18,20 +16,6 @@ std::vector<std::string> DrawPattern(const CompressedColumns& matrix) {
     lines.push_back("(a character is " + std::to_string(side) + " by " + std::to_string(side) +
                     " elements)");
   return lines;
-}
-
-std::vector<double> FlopsUnderFastMath(const Library& library) {
-  Library fast = library.Restart();
-  for (size_t i = 0; i < fast.functions().size(); ++i) {
-    fast.functions()[i].module().arithmetic = Arithmetic::kFast;
-    Diagnostics warnings;
-    if (llvm::errorToBool(fast.Optimize(i, warnings))) return {};
-  }
-  const ir::Program program = fast.BuildProgram();
-  std::vector<double> flops;
-  for (size_t i = 0; i < fast.functions().size(); ++i)
-    flops.push_back(CostOfRun(program.KernelsOf(i)).flops);
-  return flops;
 }
 
 }  // namespace hlo2cpp

@@ -1,4 +1,4 @@
-#include "compiler/commands/trial_sizes.h"
+#include "compiler/commands/running/trial_sizes.h"
 
 #include <algorithm>
 #include <optional>

@@ -1,4 +1,4 @@
-#include "compiler/commands/comparison.h"
+#include "compiler/commands/verify/comparison.h"
 
 #include <algorithm>
 #include <cmath>

@@ -2,8 +2,8 @@
 // again with a random error, of the size that rounding makes, in each op. What cancels to nothing,
 // such as the gradient of a bias before a normalisation, is all noise, and no relative tolerance
 // can judge it.
-#ifndef HLO2CPP_COMPILER_COMMANDS_ROUNDING_NOISE_H_
-#define HLO2CPP_COMPILER_COMMANDS_ROUNDING_NOISE_H_
+#ifndef HLO2CPP_COMPILER_COMMANDS_VERIFY_ROUNDING_NOISE_H_
+#define HLO2CPP_COMPILER_COMMANDS_VERIFY_ROUNDING_NOISE_H_
 
 #include <vector>
 
@@ -33,4 +33,4 @@ std::vector<double> ErrorsExplained(const RoundingNoise& noise, size_t result, d
 
 }  // namespace hlo2cpp
 
-#endif  // HLO2CPP_COMPILER_COMMANDS_ROUNDING_NOISE_H_
+#endif  // HLO2CPP_COMPILER_COMMANDS_VERIFY_ROUNDING_NOISE_H_

@@ -1,6 +1,6 @@
 // Draws a module for Graphviz, with its kernels as clusters.
-#ifndef HLO2CPP_COMPILER_COMMANDS_GRAPH_DRAWING_H_
-#define HLO2CPP_COMPILER_COMMANDS_GRAPH_DRAWING_H_
+#ifndef HLO2CPP_COMPILER_COMMANDS_INSPECT_GRAPH_DRAWING_H_
+#define HLO2CPP_COMPILER_COMMANDS_INSPECT_GRAPH_DRAWING_H_
 
 #include <deque>
 
@@ -16,4 +16,4 @@ void DrawGraph(const Module& module, const Interface& interface,
 
 }  // namespace hlo2cpp
 
-#endif  // HLO2CPP_COMPILER_COMMANDS_GRAPH_DRAWING_H_
+#endif  // HLO2CPP_COMPILER_COMMANDS_INSPECT_GRAPH_DRAWING_H_

@@ -1,6 +1,6 @@
 // `hlo2cpp verify`: compares compiled code with exported results, or with the interpreter.
-#ifndef HLO2CPP_COMPILER_COMMANDS_VERIFY_COMMAND_H_
-#define HLO2CPP_COMPILER_COMMANDS_VERIFY_COMMAND_H_
+#ifndef HLO2CPP_COMPILER_COMMANDS_VERIFY_VERIFY_COMMAND_H_
+#define HLO2CPP_COMPILER_COMMANDS_VERIFY_VERIFY_COMMAND_H_
 
 #include <optional>
 
@@ -11,7 +11,6 @@ namespace hlo2cpp {
 struct VerifyCommand : Command {
   bool use_interpreter = false;  // Even if the inputs come with results.
   std::optional<double> tolerance;
-  int threads = 1;
   bool json = false;
 
  private:
@@ -21,4 +20,4 @@ struct VerifyCommand : Command {
 
 }  // namespace hlo2cpp
 
-#endif  // HLO2CPP_COMPILER_COMMANDS_VERIFY_COMMAND_H_
+#endif  // HLO2CPP_COMPILER_COMMANDS_VERIFY_VERIFY_COMMAND_H_

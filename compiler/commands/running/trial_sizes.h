@@ -1,6 +1,6 @@
 // The sizes at which a command runs a library, and arrays to go with them.
-#ifndef HLO2CPP_COMPILER_COMMANDS_TRIAL_SIZES_H_
-#define HLO2CPP_COMPILER_COMMANDS_TRIAL_SIZES_H_
+#ifndef HLO2CPP_COMPILER_COMMANDS_RUNNING_TRIAL_SIZES_H_
+#define HLO2CPP_COMPILER_COMMANDS_RUNNING_TRIAL_SIZES_H_
 
 #include <utility>
 #include <vector>
@@ -30,4 +30,4 @@ Literal Resized(const Literal& array, const Shape& shape);
 
 }  // namespace hlo2cpp
 
-#endif  // HLO2CPP_COMPILER_COMMANDS_TRIAL_SIZES_H_
+#endif  // HLO2CPP_COMPILER_COMMANDS_RUNNING_TRIAL_SIZES_H_

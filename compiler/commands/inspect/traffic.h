@@ -1,6 +1,6 @@
 // What a run of a partitioned module sends, for `hlo2cpp inspect`.
-#ifndef HLO2CPP_COMPILER_COMMANDS_TRAFFIC_H_
-#define HLO2CPP_COMPILER_COMMANDS_TRAFFIC_H_
+#ifndef HLO2CPP_COMPILER_COMMANDS_INSPECT_TRAFFIC_H_
+#define HLO2CPP_COMPILER_COMMANDS_INSPECT_TRAFFIC_H_
 
 #include <cstdint>
 #include <deque>
@@ -17,4 +17,4 @@ llvm::json::Object TrafficToJson(const std::deque<ir::KernelRecord>& kernels, in
 
 }  // namespace hlo2cpp
 
-#endif  // HLO2CPP_COMPILER_COMMANDS_TRAFFIC_H_
+#endif  // HLO2CPP_COMPILER_COMMANDS_INSPECT_TRAFFIC_H_

@@ -1,4 +1,4 @@
-#include "compiler/commands/traffic.h"
+#include "compiler/commands/inspect/traffic.h"
 
 #include <string>
 #include <utility>

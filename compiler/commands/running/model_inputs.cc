@@ -1,11 +1,11 @@
-#include "compiler/commands/model_inputs.h"
+#include "compiler/commands/running/model_inputs.h"
 
 #include <map>
 #include <numeric>
 #include <utility>
 
 #include "compiler/arrays/array_files.h"
-#include "compiler/commands/trial_sizes.h"
+#include "compiler/commands/running/trial_sizes.h"
 #include "compiler/driver/argument_names.h"
 #include "compiler/hlo/graph/diagnostic.h"
 #include "compiler/hlo/graph/input_limits.h"

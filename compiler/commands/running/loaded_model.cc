@@ -1,4 +1,4 @@
-#include "compiler/commands/loaded_model.h"
+#include "compiler/commands/running/loaded_model.h"
 
 #include <dlfcn.h>
 

@@ -1,4 +1,4 @@
-#include "compiler/commands/tolerances.h"
+#include "compiler/commands/verify/tolerances.h"
 
 #include <algorithm>
 #include <cmath>

@@ -1,6 +1,6 @@
 // A model that has been built and loaded into this process, with its buffers.
-#ifndef HLO2CPP_COMPILER_COMMANDS_LOADED_MODEL_H_
-#define HLO2CPP_COMPILER_COMMANDS_LOADED_MODEL_H_
+#ifndef HLO2CPP_COMPILER_COMMANDS_RUNNING_LOADED_MODEL_H_
+#define HLO2CPP_COMPILER_COMMANDS_RUNNING_LOADED_MODEL_H_
 
 #include <cstddef>
 #include <cstdint>
@@ -8,7 +8,7 @@
 #include <string>
 #include <vector>
 
-#include "compiler/commands/model_inputs.h"
+#include "compiler/commands/running/model_inputs.h"
 #include "compiler/hlo/graph/literal.h"
 
 namespace hlo2cpp {
@@ -79,4 +79,4 @@ class LoadedModel {
 
 }  // namespace hlo2cpp
 
-#endif  // HLO2CPP_COMPILER_COMMANDS_LOADED_MODEL_H_
+#endif  // HLO2CPP_COMPILER_COMMANDS_RUNNING_LOADED_MODEL_H_

@@ -1,12 +1,12 @@
-#include "compiler/commands/divergence.h"
+#include "compiler/commands/verify/divergence.h"
 
 #include <algorithm>
 #include <memory>
 #include <utility>
 #include <vector>
 
-#include "compiler/commands/loaded_model.h"
-#include "compiler/commands/tolerances.h"
+#include "compiler/commands/running/loaded_model.h"
+#include "compiler/commands/verify/tolerances.h"
 #include "compiler/eval/evaluator.h"
 #include "compiler/hlo/graph/sizes.h"
 #include "compiler/host/terminal.h"

@@ -1,4 +1,4 @@
-#include "compiler/commands/run_cost.h"
+#include "compiler/commands/inspect/run_cost.h"
 
 #include "compiler/schedule/step_summary.h"
 #include "llvm/ADT/DenseSet.h"
@@ -22,6 +22,16 @@ RunCost CostOfRun(const std::deque<ir::KernelRecord>& kernels) {
     }
   }
   return cost;
+}
+
+llvm::Expected<std::vector<RunCost>> CostsAfter(const Library& library,
+                                                llvm::function_ref<void(Module&)> change) {
+  llvm::Expected<Library> changed = library.Recompile(change);
+  if (!changed) return changed.takeError();
+  const ir::Program program = changed->BuildProgram();
+  std::vector<RunCost> costs(library.functions().size());
+  for (size_t i = 0; i < costs.size(); ++i) costs[i] = CostOfRun(program.KernelsOf(i));
+  return costs;
 }
 
 }  // namespace hlo2cpp

@@ -1,6 +1,6 @@
 // The memory that a freestanding library needs, which `inspect` reports.
-#ifndef HLO2CPP_COMPILER_COMMANDS_FOOTPRINT_H_
-#define HLO2CPP_COMPILER_COMMANDS_FOOTPRINT_H_
+#ifndef HLO2CPP_COMPILER_COMMANDS_INSPECT_FOOTPRINT_H_
+#define HLO2CPP_COMPILER_COMMANDS_INSPECT_FOOTPRINT_H_
 
 #include <cstdint>
 
@@ -25,4 +25,4 @@ void AddTo(llvm::json::Object& report, const Footprint& footprint);
 
 }  // namespace hlo2cpp
 
-#endif  // HLO2CPP_COMPILER_COMMANDS_FOOTPRINT_H_
+#endif  // HLO2CPP_COMPILER_COMMANDS_INSPECT_FOOTPRINT_H_

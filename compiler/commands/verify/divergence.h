@@ -1,12 +1,12 @@
 // Finds where compiled code first departs from the interpreter.
-#ifndef HLO2CPP_COMPILER_COMMANDS_DIVERGENCE_H_
-#define HLO2CPP_COMPILER_COMMANDS_DIVERGENCE_H_
+#ifndef HLO2CPP_COMPILER_COMMANDS_VERIFY_DIVERGENCE_H_
+#define HLO2CPP_COMPILER_COMMANDS_VERIFY_DIVERGENCE_H_
 
 #include <optional>
 #include <string>
 
-#include "compiler/commands/comparison.h"
-#include "compiler/commands/model_inputs.h"
+#include "compiler/commands/running/model_inputs.h"
+#include "compiler/commands/verify/comparison.h"
 #include "compiler/driver/library.h"
 
 namespace hlo2cpp {
@@ -37,4 +37,4 @@ llvm::Expected<Divergence> FindDivergence(const Compilation& compilation, const 
 
 }  // namespace hlo2cpp
 
-#endif  // HLO2CPP_COMPILER_COMMANDS_DIVERGENCE_H_
+#endif  // HLO2CPP_COMPILER_COMMANDS_VERIFY_DIVERGENCE_H_

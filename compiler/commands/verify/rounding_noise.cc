@@ -1,4 +1,4 @@
-#include "compiler/commands/rounding_noise.h"
+#include "compiler/commands/verify/rounding_noise.h"
 
 #include <algorithm>
 #include <cmath>
@@ -6,8 +6,8 @@
 #include <random>
 #include <utility>
 
-#include "compiler/commands/comparison.h"
-#include "compiler/commands/tolerances.h"
+#include "compiler/commands/verify/comparison.h"
+#include "compiler/commands/verify/tolerances.h"
 #include "compiler/eval/element.h"
 #include "compiler/eval/evaluator.h"
 #include "llvm/ADT/DenseMap.h"
