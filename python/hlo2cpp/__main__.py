@@ -4,7 +4,7 @@ import argparse
 import sys
 from pathlib import Path
 
-from hlo2cpp._build import CompileError
+from hlo2cpp._executable import CompileError
 from hlo2cpp._export import export
 from hlo2cpp._stablehlo import to_module
 

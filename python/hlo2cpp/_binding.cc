@@ -71,7 +71,7 @@ struct ArrayInfo {
   const int64_t* dims;
 };
 
-// _library.py has these two as well.
+// _instance.py has these two as well.
 struct Argument {
   PyObject* dtype;
   size_t rank;

@@ -1,21 +1,16 @@
-"""Runs the hlo2cpp program, and keeps the libraries that it builds."""
+"""Builds shared libraries for this machine, and keeps them in a cache."""
 
 import hashlib
-import importlib.metadata
 import os
 import shlex
 import shutil
-import subprocess
 import sys
 import warnings
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
+from hlo2cpp._executable import CompileError, find_program, run
 from hlo2cpp._files import replacing
-
-
-class CompileError(RuntimeError):
-    """The hlo2cpp program or the C++ compiler failed. The message is what it printed."""
 
 
 def build(modules: Mapping[str, str], options: Sequence[str]) -> Path:
@@ -42,15 +37,10 @@ def build(modules: Mapping[str, str], options: Sequence[str]) -> Path:
             *options,
         ]
         with replacing(log, private=True) as said, replacing(library, private=True) as draft:
-            said.write_bytes(_run([*command, "-o", str(draft)]).stderr)
+            said.write_bytes(run([*command, "-o", str(draft)]).stderr)
     if diagnostics := log.read_text(errors="replace").strip():
         warnings.warn(diagnostics, stacklevel=3)
     return library
-
-
-def convert(module: bytes, options: Sequence[str]) -> str:
-    """What `hlo2cpp convert` prints."""
-    return _run([str(find_program()), "convert", "-", *options], module).stdout.decode()
 
 
 def build_binding() -> Path:
@@ -62,7 +52,7 @@ def build_binding() -> Path:
         if sys.platform == "darwin":
             flags += ["-undefined", "dynamic_lookup"]
         with replacing(library, private=True) as draft:
-            _run([*_compiler(), *flags, str(source), "-o", str(draft)])
+            run([*_compiler(), *flags, str(source), "-o", str(draft)])
     return library
 
 
@@ -75,32 +65,6 @@ def _cached(kind: str, sources: Sequence[bytes]) -> Path:
     return _cache_folder() / f"{kind}_{key.hexdigest()[:32]}.so"
 
 
-def _run(command: list[str], given: bytes = b"") -> subprocess.CompletedProcess[bytes]:
-    try:
-        done = subprocess.run(command, input=given, capture_output=True)
-    except OSError as error:
-        raise CompileError(f"cannot run '{command[0]}': {error.strerror}") from None
-    if done.returncode != 0:
-        said = done.stderr.decode(errors="replace").strip()
-        raise CompileError(said or f"'{command[0]}' ended with status {done.returncode}")
-    return done
-
-
-def find_program() -> Path:
-    """The wheel's own comes before the PATH's, since its environment need not be activated."""
-    if chosen := os.environ.get("HLO2CPP_EXECUTABLE"):
-        if found := shutil.which(chosen):
-            return Path(found).absolute()
-        raise CompileError(f"HLO2CPP_EXECUTABLE is '{chosen}', which is not a program")
-    for distribution in importlib.metadata.distributions(name="hlo2cpp"):
-        for file in distribution.files or ():
-            if file.parts[-2:] == ("bin", "hlo2cpp") and Path(file.locate()).is_file():
-                return Path(file.locate())
-    if found := shutil.which("hlo2cpp"):
-        return Path(found).absolute()
-    raise CompileError("cannot find the hlo2cpp program; install it, or set HLO2CPP_EXECUTABLE")
-
-
 def _compiler() -> list[str]:
     compiler = shlex.split(os.environ.get("CXX", "")) or ["c++"]
     if not shutil.which(compiler[0]):
@@ -111,7 +75,7 @@ def _compiler() -> list[str]:
 def _toolchain() -> bytes:
     """The compiler's macros tell its version and this processor's features."""
     compiler = _compiler()
-    macros = _run([*compiler, "-march=native", "-dM", "-E", "-x", "c++", os.devnull]).stdout
+    macros = run([*compiler, "-march=native", "-dM", "-E", "-x", "c++", os.devnull]).stdout
     return b"\n".join([shlex.join(compiler).encode(), *sorted(macros.splitlines())])
 
 

@@ -1,43 +1,15 @@
-"""A function with its example arguments, and what the caller asks to be done with them."""
+"""A function with its example arguments."""
 
 import functools
 import inspect
-from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
-from typing import Any, Literal, NamedTuple
+from collections.abc import Callable, Collection, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any, NamedTuple
 
-from hlo2cpp._names import KeyPath
+from hlo2cpp._options import Options
 
-# Arguments, by name or position.
-Selection = str | int | Iterable[str | int]
 # From a caller's positional and keyword arguments to a list of values.
 Flatten = Callable[[Sequence[Any], Mapping[str, Any]], Sequence[Any]]
-
-
-@dataclass(frozen=True)
-class Options:
-    # Where frozen arrays go. Unless they become constants, they remain arguments of the module.
-    weights: Literal["constants", "file", "memory"] = "constants"
-    source_lines: bool = True
-    freeze: Sequence[str | int] = ()
-    donate: Sequence[str | int] = ()
-    state: Sequence[str | int] = ()
-    # Its name, if it is one of a library's several. Only some of those need have each argument.
-    function: str = ""
-    # The names that the tensors of PyTorch's have, by their `id`, which some function changes.
-    changing_tensors: Mapping[int, Sequence[KeyPath]] = field(default_factory=dict)
-    # As the user gave them. Only `compile` has bounds and sizes.
-    dynamic_shapes: Any = None
-    bounds: Mapping[str, int] = field(default_factory=dict)
-    sizes: Mapping[str, int] = field(default_factory=dict)
-    # Whether a function on several devices becomes what each of them runs.
-    partitions: bool = False
-
-    @property
-    def keeps_own_sizes(self) -> bool:
-        """Whether the variables of a source that has some outlast its examples."""
-        is_implied = self.dynamic_shapes is None and bool(self.bounds or self.sizes)
-        return is_implied or self.dynamic_shapes is True
 
 
 class Roles(NamedTuple):
@@ -74,6 +46,20 @@ class Call:
                 raise ValueError(f"'{self.arg_names[min(both)]}' cannot be both frozen and {role}")
         # One of several functions may only read a state, and return something else of its shape.
         return Roles(frozen, donated if options.function else donated | kept, kept)
+
+    def by_argument(self, dynamic_shapes: Any) -> list[Any]:
+        """It goes by name, and may then leave some out, or by position."""
+        names = self.arg_names
+        if dynamic_shapes is None or dynamic_shapes is False:
+            return [None] * len(names)
+        if isinstance(dynamic_shapes, Mapping) and dynamic_shapes.keys() <= {*names}:
+            return list(map(dynamic_shapes.get, names))
+        if isinstance(dynamic_shapes, tuple | list) and len(dynamic_shapes) == len(names):
+            return list(dynamic_shapes)
+        raise ValueError(
+            f"dynamic_shapes must be a dictionary by the arguments' names ({', '.join(names)}), "
+            f"or a tuple with an item for each, unlike {dynamic_shapes!r}"
+        )
 
     def binder(self, absent: Collection[int]) -> Flatten:
         """Puts a caller's arguments in the order of the examples, without those that are absent."""
@@ -122,12 +108,3 @@ def in_order(
     if set(rest) != set(kwargs):
         raise TypeError(f"expected the keyword arguments {list(rest)}, not {list(kwargs)}")
     return (*args, *(kwargs[name] for name in rest))
-
-
-def listed(selection: Selection) -> list[str | int]:
-    return [selection] if isinstance(selection, str | int) else list(selection)
-
-
-def merged(keywords: Mapping[str, Any], kwargs: Mapping[str, Any] | None) -> dict[str, Any]:
-    """The examples that were given as keywords, and those whose names are taken by options."""
-    return dict(**keywords, **(kwargs or {}))

@@ -5,10 +5,10 @@ from typing import Any
 
 from hlo2cpp import _sparse
 from hlo2cpp._build import build
-from hlo2cpp._call import Options, Selection, listed, merged
-from hlo2cpp._functions import load_all, weights_of
-from hlo2cpp._library import Instance
+from hlo2cpp._instance import Instance
+from hlo2cpp._library import load_all, weights_of
 from hlo2cpp._model import Model
+from hlo2cpp._options import Options, Selection, listed, merged
 from hlo2cpp._program import Arrays, Program, Run
 
 

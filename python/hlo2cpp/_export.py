@@ -8,9 +8,9 @@ from pathlib import Path
 from typing import Any
 
 from hlo2cpp import _outputs
-from hlo2cpp._call import Options, Selection, listed, merged
 from hlo2cpp._files import replacing
-from hlo2cpp._functions import has_several, load_all, weights_of
+from hlo2cpp._library import has_several, load_all, weights_of
+from hlo2cpp._options import Options, Selection, listed, merged
 
 
 def export(

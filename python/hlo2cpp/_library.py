@@ -1,249 +1,146 @@
-"""Calls the C interface of a generated library."""
+"""Lowers the functions of one library, so that they agree on its weights and its state."""
 
-import ctypes
-import itertools
-import os
-import threading
-import weakref
-from collections.abc import Callable, Mapping, Sequence
-from ctypes import POINTER, byref, c_char_p, c_int, c_int64, c_size_t, c_uint64, c_void_p, py_object
-from pathlib import Path
+import dataclasses
+import functools
+import re
+from collections.abc import Mapping
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from hlo2cpp._build import build_binding
-from hlo2cpp._program import Arrays
-from hlo2cpp._sparse import Pattern
-from hlo2cpp._values import dtype_of, is_jax_array, to_buffer
+from hlo2cpp._names import KeyPath, spell
+from hlo2cpp._options import Options
+from hlo2cpp._program import Program
+from hlo2cpp._sources import is_pytorch, load
 
-_BUSY = 11  # The one status that leaves no error of its own.
-_MISFITS = (3, 21, 22, 23)  # The statuses of shapes that no valid sizes give.
-
-
-class _ArrayInfo(ctypes.Structure):
-    _fields_ = (
-        ("name", c_char_p),
-        ("type", c_char_p),
-        ("rank", c_size_t),
-        ("dims", POINTER(c_int64)),
-    )
+# As the hlo2cpp program makes of a file's stem, and no attribute of a compiled model.
+_NAME = re.compile(r"(?!(|reset_|save_|load_)state$)[a-z][a-z0-9]*(_[a-z0-9]+)*")
 
 
-class _Pattern(ctypes.Structure):
-    _fields_ = (
-        ("rows", c_size_t),
-        ("columns", c_size_t),
-        ("column_starts", POINTER(c_int)),
-        ("row_indices", POINTER(c_int)),
-    )
+class _Example(NamedTuple):
+    source: Any
+    args: tuple[Any, ...]
+    kwargs: Mapping[str, Any]
 
 
-class _Options(ctypes.Structure):
-    _fields_ = (
-        ("size", c_size_t),
-        ("threads", c_int),
-        ("arena", c_void_p),
-        ("arena_size", c_size_t),
-        ("parallel_for", c_void_p),
-        ("pool", c_void_p),
-        ("seed", c_uint64),
-        ("weights", POINTER(c_void_p)),
-        ("num_weights", c_size_t),
-        ("weights_file", c_char_p),
-        ("user_data", c_void_p),
-        ("error", c_char_p),
-        ("error_size", c_size_t),
-        ("map_weights", c_int),
-    )
+def has_several(source: Any) -> bool:
+    return isinstance(source, Mapping) and not callable(source)
 
 
-class _Argument(ctypes.Structure):
-    _fields_ = (("dtype", py_object), ("rank", c_size_t), ("dims", POINTER(c_int64)))
-
-
-class _Plan(ctypes.Structure):
-    """As _binding.cc has it."""
-
-    _fields_ = (
-        ("run", c_void_p),
-        ("instance", c_void_p),
-        ("args", POINTER(_Argument)),
-        ("num_args", c_size_t),
-        ("results", py_object),
-        ("num_results", c_size_t),
-        ("empty", py_object),
-        ("plain_types", py_object),
-        ("dtype_name", py_object),
-        ("convert", py_object),
-        ("fail", py_object),
-        ("fit_sizes", c_void_p),
-        ("result_info_of", c_void_p),
-    )
-
-
-class _Buffer(NamedTuple):
-    name: str
-    dtype: np.dtype
-    shape: tuple[int, ...]
-
-
-class Instance:
-    """One instance of a library's model. Calls from several threads take turns."""
-
-    def __init__(self, file: Path, weights: Mapping[str, np.ndarray], threads: int) -> None:
-        self._library, self._prefix = ctypes.CDLL(str(file)), file.stem
-        if hasattr(self._library, f"{self._prefix}_init_options"):
-            raise ValueError("the module is partitioned, so only a program on MPI ranks can run it")
-        self._lock = threading.Lock()
-        self.state = {buffer.name: (i, buffer) for i, buffer in enumerate(self._buffers("state"))}
-        # The instance reads these for as long as it lasts, and the caller may change the originals.
-        self._weights = [
-            to_buffer(weights[buffer.name], *buffer).copy() for buffer in self._buffers("weight")
-        ]
-        options = _Options(ctypes.sizeof(_Options), threads, num_weights=len(self._weights))
-        if self._weights:
-            addresses = [array.ctypes.data for array in self._weights]
-            options.weights = (c_void_p * len(addresses))(*addresses)
-        self._handle = c_void_p()
-        create = self._function("create_with", c_int, c_void_p, c_void_p)
-        if status := create(byref(options), byref(self._handle)):
-            raise RuntimeError(self._function("status_message", c_char_p, c_int)(status).decode())
-        destroy = self._function("destroy", None, c_void_p)
-        finalizer: Any = weakref.finalize(self, destroy, self._handle)
-        finalizer.atexit = False  # A daemon thread could still be running it then.
-        _instances.add(self)
-
-    def result_names(self, function: str) -> list[str]:
-        return [buffer.name for buffer in self._buffers(f"{function}_result".lstrip("_"))]
-
-    def patterns(self, function: str) -> dict[int, Pattern]:
-        """Of the sparse results, by position."""
-        name = f"{function}_result_pattern".lstrip("_")
-        if not hasattr(self._library, f"{self._prefix}_{name}"):
-            return {}
-        describe, patterns = self._function(name, POINTER(_Pattern), c_size_t), {}
-        for position in range(len(self.result_names(function))):
-            if pointer := describe(position):
-                found = pointer.contents
-                starts = np.array(found.column_starts[: found.columns + 1], np.intc)
-                rows = np.array(found.row_indices[: starts[-1]], np.intc)
-                patterns[position] = Pattern((found.rows, found.columns), rows, starts)
-        return patterns
-
-    def runner(self, function: str) -> Callable[[list[Any]], Arrays]:
-        """From a value for each argument to an array for each result. The only function is ""."""
-        args, results = (self._buffers(f"{function}_{r}".lstrip("_")) for r in ("arg", "result"))
-        plain_types = {np.ndarray}
-        fit_sizes = self._address(f"fit_sizes_{function}".rstrip("_"))
-
-        def convert(value: Any, position: int) -> np.ndarray:
-            if is_jax_array(value):
-                plain_types.add(type(value))
-            name, dtype, shape = args[position]
-            return to_buffer(value, name, dtype, len(shape) if fit_sizes else shape)
-
-        wanted = [
-            _Argument(dtype, len(shape), None if fit_sizes else (c_int64 * len(shape))(*shape))
-            for _, dtype, shape in args
-        ]
-        plan = _Plan(
-            self._address(f"run_{function}".rstrip("_")),
-            self._handle,
-            (_Argument * len(args))(*wanted),
-            len(args),
-            [(result.shape, result.dtype) for result in results],
-            len(results),
-            np.empty,
-            plain_types,
-            "dtype",
-            convert,
-            self._failer(RuntimeError),
-            fit_sizes,
-            self._address(f"{function}_result_info_of".lstrip("_")),
+def load_all(
+    source: Any, args: tuple[Any, ...], kwargs: Mapping[str, Any], options: Options
+) -> dict[str, Program]:
+    """By function. The name of an only one is empty."""
+    if not has_several(source):
+        return _with_state_marked({"": load(source, args, kwargs, options)})
+    if args or kwargs or len(source) < 2:
+        raise TypeError("a dictionary needs several functions, each with its own examples")
+    examples = {name: _example(name, value) for name, value in source.items()}
+    options = dataclasses.replace(options, changing_tensors=_changing_tensors(examples))
+    shapes = _dynamic_shapes_by_function(options.dynamic_shapes, list(examples))
+    programs = {
+        name: load(
+            *example, dataclasses.replace(options, function=name, dynamic_shapes=shapes[name])
         )
-        make_caller = ctypes.PyDLL(str(build_binding())).MakeCaller
-        make_caller.restype, make_caller.argtypes = py_object, [py_object]
-        call, count = make_caller((ctypes.addressof(plan), plan)), len(args)
+        for name, example in examples.items()
+    }
+    known = dict.fromkeys(name for program in programs.values() for name in program.argument_names)
+    for which in (*options.freeze, *options.donate, *options.state):
+        if which not in known:
+            raise ValueError(f"no function takes {which!r}: the arguments are {', '.join(known)}")
+    _check_state_is_not_passed(programs)
+    return _with_state_marked(programs)
 
-        def run(values: list[Any]) -> Arrays:
-            if len(values) != count:
-                raise TypeError(f"expected {count} arguments, not {len(values)}")
-            with self._lock:
-                return call(values)
 
-        return run
+def weights_of(
+    programs: Mapping[str, Program], *, as_stored: bool = False
+) -> dict[str, np.ndarray]:
+    """By their names in the modules, or in a file."""
+    found: dict[str, tuple[str, np.ndarray]] = {}
+    # A file's names leave out their first word in every module or in none.
+    as_stored &= all(program.stored_names for program in programs.values() if program.weights)
+    for function, program in programs.items():
+        names = program.module.parameter_names() if program.weights else []
+        for position, array in program.weights.items():
+            name = program.stored_names[position] if as_stored else names[position]
+            first, known = found.setdefault(name, (function, array))
+            if not _are_equal(known, array):
+                raise _clash(name, first, function)
+    return {name: array for name, (_, array) in found.items()}
 
-    def read(self, name: str) -> np.ndarray:
-        position, buffer = self.state[name]
-        array = np.empty(buffer.shape, buffer.dtype)
-        self._copy("read_state", position, array)
-        return array
 
-    def write(self, values: Mapping[str, Any]) -> None:
-        """Changes nothing unless they all fit."""
-        arrays = {
-            self.state[name][0]: to_buffer(value, *self.state[name][1], role="state")
-            for name, value in values.items()
-        }
-        for position, array in arrays.items():
-            self._copy("write_state", position, array)
+def _are_equal(a: np.ndarray, b: np.ndarray) -> bool:
+    return a is b or ((a.shape, a.dtype) == (b.shape, b.dtype) and a.tobytes() == b.tobytes())
 
-    def on_state(self, verb: str, text: str | os.PathLike[str], error: type[Exception]) -> None:
-        """Resets what a name matches, or saves or loads a file."""
-        if not self.state:
-            raise error("the model has no state")
-        if b"\0" in os.fsencode(text):
-            raise ValueError(f"{text!r} has a null character")
-        self._call(f"{verb}_state", [c_char_p(os.fsencode(text))], error)
 
-    def _copy(self, name: str, position: int, array: np.ndarray) -> None:
-        operands = [c_size_t(position), c_void_p(array.ctypes.data), c_size_t(array.nbytes)]
-        self._call(name, operands, RuntimeError)
+def _example(name: str, value: Any) -> _Example:
+    if not isinstance(name, str) or not _NAME.fullmatch(name):
+        raise ValueError(f"{name!r} cannot name a function: use another, in snake_case")
+    if isinstance(value, functools.partial):
+        return _Example(value.func, value.args, value.keywords)
+    return _Example(value[0], value[1:], {}) if type(value) is tuple else _Example(value, (), {})
 
-    def _call(self, name: str, operands: Sequence[Any], error: type[Exception]) -> None:
-        function = self._function(name, c_int, c_void_p, *map(type, operands))
-        with self._lock:
-            if status := function(self._handle, *operands):
-                self._failer(error)(status)
 
-    def _failer(self, error: type[Exception]) -> Callable[[int], None]:
-        handle, explain = self._handle, self._function("error", c_char_p, c_void_p)
-        describe = self._function("status_message", c_char_p, c_int)
-
-        def fail(status: int) -> None:
-            text = (describe(status) if status == _BUSY else explain(handle)).decode()
-            raise ValueError(text) if status in _MISFITS else error(text)
-
-        return fail
-
-    def _address(self, name: str) -> int | None:
-        function = getattr(self._library, f"{self._prefix}_{name}", None)
-        return None if function is None else ctypes.cast(function, c_void_p).value
-
-    def _function(self, name: str, result: Any, *parameters: Any) -> Any:
-        function = self._library[f"{self._prefix}_{name}"]
-        function.restype, function.argtypes = result, parameters
-        return function
-
-    def _buffers(self, role: str) -> list[_Buffer]:
-        if not hasattr(self._library, f"{self._prefix}_{role}_info"):
-            return []
-        describe = self._function(f"{role}_info", POINTER(_ArrayInfo), c_size_t)
-        infos = (
-            found.contents for found in itertools.takewhile(bool, map(describe, itertools.count()))
+def _dynamic_shapes_by_function(given: Any, functions: list[str]) -> dict[str, Any]:
+    if given is None:
+        return dict.fromkeys(functions)
+    if not isinstance(given, Mapping) or not given.keys() <= {*functions}:
+        raise ValueError(
+            f"dynamic_shapes must be a dictionary by the functions' names ({', '.join(functions)})"
         )
-        return [
-            _Buffer(info.name.decode(), dtype_of(info.type.decode()), tuple(info.dims[: info.rank]))
-            for info in infos
-        ]
+    return {name: given.get(name) for name in functions}
 
 
-def _renew_locks() -> None:
-    """A fork can copy a lock that is held."""
-    for instance in _instances:
-        instance._lock = threading.Lock()
+def _changing_tensors(examples: Mapping[str, _Example]) -> dict[int, list[KeyPath]]:
+    """A buffer that one method changes is state for all, even those that only read it."""
+    found: dict[int, list[KeyPath]] = {}
+    owners: dict[KeyPath, tuple[str, int]] = {}
+    for function, example in examples.items():
+        if is_pytorch(*example):
+            from hlo2cpp._torch.lowering import changing_tensors
+
+            for tensor, names in changing_tensors(*example).items():
+                for name in found.setdefault(tensor, names):
+                    first, owner = owners.setdefault(name, (function, tensor))
+                    if owner != tensor:
+                        raise _clash(spell(name), first, function)
+    return found
 
 
-_instances: weakref.WeakSet[Instance] = weakref.WeakSet()
-os.register_at_fork(after_in_child=_renew_locks)
+def _clash(name: str, first: str, second: str) -> ValueError:
+    return ValueError(
+        f"'{name}' is one array in '{first}' and another in '{second}'; rename one's argument, or "
+        "make PyTorch modules parts of one and give its methods"
+    )
+
+
+def _check_state_is_not_passed(programs: Mapping[str, Program]) -> None:
+    """The hlo2cpp program takes every parameter of a state's name for that state."""
+    names = {function: program.module.parameter_names() for function, program in programs.items()}
+    keepers = {names[f][i]: f for f, program in programs.items() for i in program.state}
+    for function, program in programs.items():
+        for i, name in enumerate(names[function]):
+            if name in keepers and i not in program.state:
+                raise _clash(name, keepers[name], function)
+
+
+def _with_state_marked(programs: dict[str, Program]) -> dict[str, Program]:
+    """Each state starts as the first example of it."""
+    initial: dict[str, np.ndarray | None] = {}
+    marked = dict(programs)
+    for function, program in programs.items():
+        if program.state:
+            names = program.module.parameter_names()
+            values = {i: initial.setdefault(names[i], program.examples[i]) for i in program.state}
+            # The program refuses one name with two shapes, and says which.
+            values = {
+                i: value if value is None or _fits(value, program.examples[i]) else None
+                for i, value in values.items()
+            }
+            module = program.module.with_state(values)
+            marked[function] = dataclasses.replace(program, module=module)
+    return marked
+
+
+def _fits(value: np.ndarray, example: np.ndarray | None) -> bool:
+    return example is None or value.nbytes == example.nbytes

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from hlo2cpp._library import Instance
+from hlo2cpp._instance import Instance
 
 
 class State(Mapping[str, np.ndarray]):

@@ -9,7 +9,7 @@ from typing import Any
 
 import numpy as np
 
-from hlo2cpp._build import convert
+from hlo2cpp._executable import convert
 from hlo2cpp._names import KeyPath, words
 
 

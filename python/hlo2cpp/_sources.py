@@ -9,8 +9,9 @@ from pathlib import Path
 from typing import Any
 
 from hlo2cpp import _stablehlo
-from hlo2cpp._call import Options, describe
+from hlo2cpp._call import describe
 from hlo2cpp._module import Module
+from hlo2cpp._options import Options
 from hlo2cpp._program import Program
 
 
@@ -42,18 +43,18 @@ def load(
     _require("jax", extra="jax")
     import jax
 
-    from hlo2cpp import _artefact, _function
+    from hlo2cpp._jax import artefact, lowering
 
     if is_pytorch(source, args, kwargs):
         from hlo2cpp._torch.lowering import lower
 
         return lower(source, args, kwargs, options)
     if is_serialized:
-        source = _artefact.deserialize(source)
+        source = artefact.deserialize(source)
     if isinstance(source, jax.export.Exported):
-        call = _artefact.describe(source, args, kwargs)
+        call = artefact.describe(source, args, kwargs)
         if options.keeps_own_sizes:
-            declared = _artefact.declared_arguments(source)
+            declared = artefact.declared_arguments(source)
             options = dataclasses.replace(options, dynamic_shapes=declared)
     elif callable(source):
         call = describe(source, args, kwargs)
@@ -62,7 +63,7 @@ def load(
             "expected a JAX function, a PyTorch model, a jax.export artefact or StableHLO, "
             f"not {type(source).__name__}"
         )
-    return _function.lower(call, options)
+    return lowering.lower(call, options)
 
 
 def is_pytorch(source: Any, args: tuple[Any, ...], kwargs: Mapping[str, Any]) -> bool:

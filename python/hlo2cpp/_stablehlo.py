@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from hlo2cpp._build import CompileError, find_program
+from hlo2cpp._executable import CompileError, find_program
 from hlo2cpp._module import Module
 from hlo2cpp._names import positional_result_names
 from hlo2cpp._program import Program

@@ -7,8 +7,8 @@ import jax
 import numpy as np
 import torch
 from hlo2cpp import _aten
-from hlo2cpp._call import Options
 from hlo2cpp._module import Module
+from hlo2cpp._options import Options
 from hlo2cpp._torch import lowering
 from hlo2cpp._values import to_numpy
 from torch.export.graph_signature import InputKind, OutputKind

@@ -9,8 +9,8 @@ import jax
 import numpy as np
 import pytest
 import torch
-from hlo2cpp import _lowering
-from hlo2cpp._call import Options
+from hlo2cpp._jax.flat_function import FlatFunction
+from hlo2cpp._options import Options
 from hlo2cpp._torch.lowering import lower
 from torch import nn
 from torch.nn import functional as F  # noqa: N812
@@ -144,9 +144,9 @@ def test_one_translation_serves_every_size(name, monkeypatch):
     model, least, *shapes = CASES[name]
     model = model.eval() if isinstance(model, nn.Module) else model
     runners = []
-    with_xla = _lowering.FlatFunction.with_xla
+    with_xla = FlatFunction.with_xla
     monkeypatch.setattr(
-        _lowering.FlatFunction,
+        FlatFunction,
         "with_xla",
         lambda self: runners.append(with_xla(self)) or runners[0],
     )

@@ -5,16 +5,59 @@ from collections.abc import Callable, Mapping, Sequence
 import numpy as np
 import torch
 
-from hlo2cpp._program import Arrays
+from hlo2cpp._program import Arrays, Run
 from hlo2cpp._torch import comparison, diagnosis
 from hlo2cpp._torch.capture import Capture
+from hlo2cpp._torch.dimensions import Point
+from hlo2cpp._torch.ranges import describe
 from hlo2cpp._torch.rehearsal import Rehearsal, Step
+from hlo2cpp._torch.signature import Role, Signature
+from hlo2cpp._values import to_numpy
 
 # For each output of a step, ours. None for one that the module leaves out.
 Outputs = Sequence[np.ndarray | None]
 
 
 def check(
+    capture: Capture,
+    cases: Sequence[tuple[Point, Rehearsal]],
+    signature: Signature,
+    run: Run,
+) -> list[Arrays]:
+    """Returns the results to expect of each case."""
+    results = []
+    for point, rehearsal in cases:
+        try:
+            results.append(_check_case(capture, rehearsal, signature, run))
+        except ValueError as error:
+            if point == capture.assumptions.dimensions.example:
+                raise
+            raise ValueError(f"where {describe(point)}, {error}") from None
+    return results
+
+
+def _check_case(capture: Capture, rehearsal: Rehearsal, signature: Signature, run: Run) -> Arrays:
+    first = len(capture.stored)
+    passed = [p for p in signature.parameters if p.role is not Role.WEIGHT]
+    count = len(rehearsal.steps[0].outputs)
+    next_keys: Arrays = []
+
+    def run_step(inputs: Sequence[torch.Tensor]) -> Outputs:
+        results = run(
+            [
+                to_numpy(inputs[p.placeholders[0] - first]) if p.placeholders else p.example
+                for p in passed
+            ]
+        )
+        next_keys[:] = results[len(signature.outputs) :]
+        return list(map(dict(zip(signature.outputs, results, strict=False)).get, range(count)))
+
+    names = dict(zip(signature.outputs, signature.all_result_names, strict=False))
+    expected = _check_steps(capture, rehearsal, names, run_step)
+    return [expected[i] for i in signature.outputs] + next_keys
+
+
+def _check_steps(
     capture: Capture,
     rehearsal: Rehearsal,
     names: Mapping[int, str],

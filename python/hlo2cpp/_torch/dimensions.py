@@ -14,10 +14,9 @@ from torch.export import Dim, ExportedProgram
 from torch.export.graph_signature import InputKind
 from torch.utils import _pytree as pytree
 
-from hlo2cpp import _dynamic_shapes
 from hlo2cpp._aten import symbols
-from hlo2cpp._call import Options
 from hlo2cpp._names import identifiers, spell
+from hlo2cpp._options import Options
 from hlo2cpp._torch.model import Model
 from hlo2cpp._torch.trees import Tree
 
@@ -154,7 +153,7 @@ def _by_leaf(model: Model, dynamic_shapes: Any) -> Iterator[tuple[Tree, Any]]:
         return ((leaf, dynamic_shapes[leaf.example]) for leaf in leaves)
     if isinstance(dynamic_shapes, torch.export.AdditionalInputs):
         raise TypeError("dynamic_shapes takes no AdditionalInputs: give it Dims, which have names")
-    by_argument = _dynamic_shapes.by_argument(model.call, dynamic_shapes)
+    by_argument = model.call.by_argument(dynamic_shapes)
     return (
         pair for each in zip(model.arguments, by_argument, strict=True) for pair in _spread(*each)
     )

@@ -14,18 +14,18 @@ import torch
 
 from hlo2cpp import _aten
 from hlo2cpp._aten import symbols
-from hlo2cpp._call import Options
-from hlo2cpp._lowering import FlatFunction
-from hlo2cpp._names import KeyPath, positional_result_names, words
+from hlo2cpp._jax.flat_function import FlatFunction
+from hlo2cpp._names import KeyPath
+from hlo2cpp._options import Options
 from hlo2cpp._program import Arrays, Program, Run
 from hlo2cpp._torch import dimensions
 from hlo2cpp._torch.calling import CompiledModel
 from hlo2cpp._torch.capture import Capture, capture
-from hlo2cpp._torch.check import Outputs, check
+from hlo2cpp._torch.check import check
 from hlo2cpp._torch.model import find
-from hlo2cpp._torch.ranges import Ranges, describe
+from hlo2cpp._torch.ranges import Ranges
 from hlo2cpp._torch.rehearsal import Rehearsal, rehearse
-from hlo2cpp._torch.signature import Role, Signature, lay_out, shape_of, state_name
+from hlo2cpp._torch.signature import Role, Signature, lay_out, shape_of, state_name, stored_names
 from hlo2cpp._torch.snapshot import Snapshot, ordinary_tensors
 from hlo2cpp._torch.trials import Trials
 from hlo2cpp._values import to_numpy
@@ -72,6 +72,10 @@ def lower(
         )
     weights = {i: p.example for i, p in enumerate(parameters) if p.role is Role.WEIGHT}
 
+    @_for_inference()
+    def check_module(run: Run) -> list[Arrays]:
+        return check(captured, cases, signature, run)
+
     def evaluate() -> dict[str, np.ndarray]:
         def run(values: Sequence[Any]) -> Arrays:
             given = iter(values)
@@ -81,23 +85,23 @@ def lower(
 
         with jax.enable_x64(True):
             compiled = flat.with_xla()
-            results = _check_all(captured, cases, signature, run)[0]
-        return dict(zip(_result_names(signature), results, strict=True))
+            results = check_module(run)[0]
+        return dict(zip(signature.all_result_names, results, strict=True))
 
     return Program(
         module,
         examples,
         weights,
-        stored_names=_stored_names(signature),
+        stored_names=stored_names(signature),
         evaluate=evaluate,
-        check=functools.partial(_check_all, captured, cases, signature),
+        check=check_module,
         wrap=functools.partial(
             CompiledModel, model.call, model.arguments, frozen | kept, rehearsal.results, signature
         ),
         state=signature.state,
         aliases=signature.aliases,
         argument_names=model.call.arg_names,
-        result_names=_result_names(signature),
+        result_names=signature.all_result_names,
         bounds=ranges.bounds(),
     )
 
@@ -167,68 +171,3 @@ def _translate(
             outputs[i] = jnp.asarray(outputs[i], step.outputs[i].dtype)
     results = [outputs[i] for i in signature.outputs] + next_keys
     return results[0] if len(results) == 1 else results
-
-
-def _result_names(signature: Signature) -> list[str]:
-    return signature.result_names or positional_result_names(len(signature.outputs))
-
-
-def _check_all(
-    captured: Capture,
-    cases: Sequence[tuple[dimensions.Point, Rehearsal]],
-    signature: Signature,
-    run: Run,
-) -> list[Arrays]:
-    results = []
-    for point, rehearsal in cases:
-        try:
-            results.append(_check(captured, rehearsal, signature, run))
-        except ValueError as error:
-            if point == captured.assumptions.dimensions.example:
-                raise
-            raise ValueError(f"where {describe(point)}, {error}") from None
-    return results
-
-
-def _check(captured: Capture, rehearsal: Rehearsal, signature: Signature, run: Run) -> Arrays:
-    """Returns the results to expect for the examples."""
-    first = len(captured.stored)
-    passed = [p for p in signature.parameters if p.role is not Role.WEIGHT]
-    count = len(rehearsal.steps[0].outputs)
-    next_keys: Arrays = []
-
-    def run_step(inputs: Sequence[torch.Tensor]) -> Outputs:
-        results = run(
-            [
-                to_numpy(inputs[p.placeholders[0] - first]) if p.placeholders else p.example
-                for p in passed
-            ]
-        )
-        next_keys[:] = results[len(signature.outputs) :]
-        return list(map(dict(zip(signature.outputs, results, strict=False)).get, range(count)))
-
-    names = dict(zip(signature.outputs, _result_names(signature), strict=False))
-    with _for_inference():
-        expected = check(captured, rehearsal, names, run_step)
-    return [expected[i] for i in signature.outputs] + next_keys
-
-
-def _stored_names(signature: Signature) -> dict[int, str]:
-    """Those of the `state_dict`, unless the hlo2cpp program might match one to another argument."""
-    stored = {
-        i: str(parameter.path[1])
-        for i, parameter in enumerate(signature.parameters)
-        if parameter.role is Role.WEIGHT
-        and parameter.path[:1] == ("weights",)
-        and parameter.path[1:]
-    }
-    names = [tuple(words(name)) for name in signature.parameter_names]
-    endings = {
-        name[i:] for j, name in enumerate(names) if j not in stored for i in range(len(name))
-    }
-    are_plain = all(
-        names[i] == ("weights", *words(name)) and names[i][1:] not in endings
-        for i, name in stored.items()
-    )
-    weight_count = sum(parameter.role is Role.WEIGHT for parameter in signature.parameters)
-    return stored if are_plain and len(stored) == weight_count else {}

@@ -10,8 +10,8 @@ import sympy
 import torch
 
 from hlo2cpp import _aten, _donation
-from hlo2cpp._call import Options
-from hlo2cpp._names import KeyPath, identifiers, result_names, spell, words
+from hlo2cpp._names import KeyPath, identifiers, positional_result_names, result_names, spell, words
+from hlo2cpp._options import Options
 from hlo2cpp._torch.capture import Capture
 from hlo2cpp._torch.model import Model
 from hlo2cpp._torch.rehearsal import Rehearsal
@@ -45,6 +45,10 @@ class Signature:
     outputs: list[int]  # The graph's output for each result but the key.
     aliases: dict[int, int]
     state: list[int]  # The parameters that an instance keeps.
+
+    @property
+    def all_result_names(self) -> list[str]:
+        return self.result_names or positional_result_names(len(self.outputs))
 
 
 def lay_out(
@@ -191,3 +195,24 @@ def _state(
                 Parameter(Role.STATE, path, to_numpy(state.initial), [placeholder], output)
             )
     return parameters
+
+
+def stored_names(signature: Signature) -> dict[int, str]:
+    """Those of the `state_dict`, unless the hlo2cpp program might match one to another argument."""
+    stored = {
+        i: str(parameter.path[1])
+        for i, parameter in enumerate(signature.parameters)
+        if parameter.role is Role.WEIGHT
+        and parameter.path[:1] == ("weights",)
+        and parameter.path[1:]
+    }
+    names = [tuple(words(name)) for name in signature.parameter_names]
+    endings = {
+        name[i:] for j, name in enumerate(names) if j not in stored for i in range(len(name))
+    }
+    are_plain = all(
+        names[i] == ("weights", *words(name)) and names[i][1:] not in endings
+        for i, name in stored.items()
+    )
+    weight_count = sum(parameter.role is Role.WEIGHT for parameter in signature.parameters)
+    return stored if are_plain and len(stored) == weight_count else {}

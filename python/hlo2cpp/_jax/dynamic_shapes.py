@@ -1,6 +1,5 @@
 """Reads `dynamic_shapes`, which says of the examples which sizes are chosen at run time."""
 
-from collections.abc import Mapping
 from typing import Any
 
 import jax
@@ -11,21 +10,6 @@ from hlo2cpp._names import key_path, spell
 Shape = tuple[Any, ...]  # Of numbers and JAX's symbolic dimensions.
 
 
-def by_argument(call: Call, dynamic_shapes: Any) -> list[Any]:
-    """It goes by name, and may then leave some out, or by position."""
-    names = call.arg_names
-    if dynamic_shapes is None or dynamic_shapes is False:
-        return [None] * len(names)
-    if isinstance(dynamic_shapes, Mapping) and dynamic_shapes.keys() <= {*names}:
-        return list(map(dynamic_shapes.get, names))
-    if isinstance(dynamic_shapes, tuple | list) and len(dynamic_shapes) == len(names):
-        return list(dynamic_shapes)
-    raise ValueError(
-        f"dynamic_shapes must be a dictionary by the arguments' names ({', '.join(names)}), or a "
-        f"tuple with an item for each, unlike {dynamic_shapes!r}"
-    )
-
-
 def is_symbolic(shape: Shape) -> bool:
     return any(map(jax.export.is_symbolic_dim, shape))
 
@@ -33,7 +17,7 @@ def is_symbolic(shape: Shape) -> bool:
 def of_jax_leaves(call: Call, dynamic_shapes: Any) -> list[Shape | None]:
     """For each leaf of the arguments. As in JAX, one shape may serve a whole pytree."""
     given = []
-    specs = by_argument(call, dynamic_shapes)
+    specs = call.by_argument(dynamic_shapes)
     for name, example, spec in zip(call.arg_names, call.args, specs, strict=True):
         parts, tree = jax.tree.flatten(spec, _is_one_spec)
         try:

@@ -7,8 +7,8 @@ from typing import Any
 
 import jax
 
-from hlo2cpp import _jaxprs
 from hlo2cpp._call import Call
+from hlo2cpp._jax import jaxprs
 from hlo2cpp._names import key_path, spell
 
 _WITHOUT_REFS = """Pass its value, and return the new one:
@@ -94,7 +94,7 @@ def _writes(nnx: Any, call: Call, arguments: dict[str, Any]) -> list[str]:
     before = arrays(arguments, nnx.State)
     closed, after = jax.make_jaxpr(probe, return_shape=True)(before)
     inputs = sorted(before)
-    outputs = zip(sorted(after), _jaxprs.forwarded_inputs(closed.jaxpr), strict=True)
+    outputs = zip(sorted(after), jaxprs.forwarded_inputs(closed.jaxpr), strict=True)
     return [name for name, i in outputs if i is None or inputs[i] != name] + written
 
 

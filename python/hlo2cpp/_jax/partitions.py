@@ -9,7 +9,7 @@ from typing import Any
 import jax
 import numpy as np
 
-from hlo2cpp._lowering import FlatFunction
+from hlo2cpp._jax.flat_function import FlatFunction
 from hlo2cpp._program import Arrays
 
 _Index = tuple[slice, ...]

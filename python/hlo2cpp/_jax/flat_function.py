@@ -10,7 +10,7 @@ import jax.extend.mlir
 import numpy as np
 
 from hlo2cpp import _stablehlo
-from hlo2cpp._dynamic_shapes import is_symbolic
+from hlo2cpp._jax.dynamic_shapes import is_symbolic
 from hlo2cpp._module import Label, Module
 from hlo2cpp._names import KeyPath, identifiers
 from hlo2cpp._program import Arrays

@@ -8,10 +8,12 @@ from typing import Any
 import jax
 import numpy as np
 
-from hlo2cpp import _donation, _dynamic_shapes, _jaxprs, _mutation, _partitions
-from hlo2cpp._call import Call, Options
-from hlo2cpp._lowering import FlatFunction
+from hlo2cpp import _donation
+from hlo2cpp._call import Call
+from hlo2cpp._jax import dynamic_shapes, jaxprs, mutation, partitions
+from hlo2cpp._jax.flat_function import FlatFunction
 from hlo2cpp._names import KeyPath, key_path, positional_result_names, result_names, spell
+from hlo2cpp._options import Options
 from hlo2cpp._outputs import storable
 from hlo2cpp._program import Program, Run
 from hlo2cpp._results import without_state
@@ -29,7 +31,7 @@ class _Leaf:
     value: Any
     is_frozen: bool
     is_in_a_file: bool
-    dynamic_shape: _dynamic_shapes.Shape | None
+    dynamic_shape: dynamic_shapes.Shape | None
 
     @property
     def is_array(self) -> bool:
@@ -93,7 +95,7 @@ class _Leaf:
 def lower(call: Call, options: Options) -> Program:
     frozen, donated, kept = call.roles(options)
     tree, to_a_file = jax.tree.structure(call.args), options.weights == "file"
-    shapes = iter(_dynamic_shapes.of_jax_leaves(call, options.dynamic_shapes))
+    shapes = iter(dynamic_shapes.of_jax_leaves(call, options.dynamic_shapes))
     leaves = [
         _Leaf(
             i, (name, *key_path(path)), leaf, i in frozen, i in frozen and to_a_file, next(shapes)
@@ -119,17 +121,17 @@ def lower(call: Call, options: Options) -> Program:
             leaf.restore(next(remaining)) if is_parameter(leaf) else leaf.constant()
             for leaf in leaves
         ]
-        results = _mutation.call_purely(call, tree.unflatten(values))
+        results = mutation.call_purely(call, tree.unflatten(values))
         return jax.tree.map(lambda x: jax.random.key_data(x) if is_random_key(x) else x, results)
 
     parameters = list(filter(is_parameter, leaves))
     types = [leaf.type() for leaf in parameters]
     if options.partitions:
         types = [
-            _partitions.sharded_like(t, p.value) for t, p in zip(types, parameters, strict=True)
+            partitions.sharded_like(t, p.value) for t, p in zip(types, parameters, strict=True)
         ]
     flat = FlatFunction(call.name, flat_function, types)
-    _mutation.refuse_refs(flat.traced)
+    mutation.refuse_refs(flat.traced)
     results = [
         _donation.Buffer(key_path(path), (array.shape, array.dtype))
         for path, array in jax.tree.leaves_with_path(flat.traced.out_info)
@@ -140,7 +142,7 @@ def lower(call: Call, options: Options) -> Program:
     aliases = _aliases(flat.traced.jaxpr.jaxpr, parameters, results, donated, state)
     parts = None
     if options.partitions and flat.device_count() > 1:
-        parts = _partitions.Partitioned(flat, types)
+        parts = partitions.Partitioned(flat, types)
         aliases = {
             i: result for i, result in aliases.items() if parts.are_alike(i, result) or i in state
         }
@@ -192,7 +194,7 @@ def _aliases(
     donated: set[int],
     state: list[int],
 ) -> dict[int, int]:
-    by_jit = _jaxprs.donated_inputs(jaxpr)
+    by_jit = jaxprs.donated_inputs(jaxpr)
     positions = [
         i
         for i, leaf in enumerate(parameters)
