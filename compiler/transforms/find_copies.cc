@@ -41,7 +41,8 @@ bool IsTransposition(const Op& outer) {
   const auto advances = [](std::optional<Extent> stride) {
     return stride && *stride != 0 && stride->min() >= 0;
   };
-  return outer.Get<For>().has_constant_bounds() &&
+  return outer.Get<For>().order == For::Order::kParallel &&
+         outer.Get<For>().has_constant_bounds() &&
          outer.Get<For>().max_trips() >= kMinTransposedSide &&
          inner.Get<For>().max_trips() >= kMinTransposedSide && StrideIn(outer, load) == 1 &&
          advances(StrideIn(inner, load)) && advances(StrideIn(outer, *inner.body()[1]));

@@ -136,6 +136,8 @@ class Splitter {
     const int64_t growth = CountOps(pieces) - CountOps(op.body());
     if (growth > budget_) return false;
     budget_ -= growth;
+    // Pieces of one trip leave their inner loops side by side, where they would look independent.
+    if (&block == &kernel_.body && loop.order != For::Order::kParallel) kernel_.wanted_tasks = 1;
     Splice(block, position, std::move(pieces));
     return true;
   }

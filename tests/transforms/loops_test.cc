@@ -39,8 +39,8 @@ std::string After(const std::vector<KernelTransform>& transforms, const std::str
   Program program = Lower(ScheduledFunction{{&built.module}, built.schedule}, std::nullopt, {});
   Function& kernel = *program.functions.end()[-2];
   RemoveDeadOps(kernel.body);
-  for (const KernelTransform transform : transforms) transform(kernel);
   kernel.wanted_tasks = tasks;
+  for (const KernelTransform transform : transforms) transform(kernel);
   Parallelize(program);
   RemoveUnusedParameters(program);
   return Print(kernel);
@@ -236,6 +236,22 @@ TEST(Parallelize, TasksShareParallelLoopsButNoReduction) {
     y = reduce(x, zero), dimensions={0}, to_apply=add_f32)",
                     /*tasks=*/4),
               Not(HasSubstr("first_task")));
+}
+
+TEST(Parallelize, ThePiecesOfASequentialLoopAreNotShared) {
+  const std::string kernel = After({SplitLoops}, R"(
+    x = f32[4001] parameter(0)
+    numbers = s32[2,1] parameter(1)
+    first = f32[1,2003] parameter(2)
+    second = f32[1,2003] parameter(3)
+    bound = s32[] constant(1023)
+    bounds = s32[2,1] broadcast(bound), dimensions={}
+    starts = and(numbers, bounds)
+    windows = concatenate(first, second), dimensions={0}
+    y = scatter(x, starts, windows), update_window_dims={1}, inserted_window_dims={},
+        scatter_dims_to_operand_dims={0}, index_vector_dim=1, to_apply=add_f32)",
+                                   /*tasks=*/4);
+  EXPECT_THAT(Loops(kernel), ElementsAre("[0, 2003) parallel", "[0, 2003) parallel"));
 }
 
 }  // namespace
