@@ -100,7 +100,8 @@ struct LoadMember {
 // (offsets) They are s32, or in lanes of bytes u8.
 struct Gather {
   const Buffer* buffer;
-  auto Fields() const { return std::tie(buffer); }
+  int64_t table_size = 0;  // If not 0, the buffer's size, which is small enough for shuffles.
+  auto Fields() const { return std::tie(buffer, table_size); }
 };
 
 // (offsets) The 32 bits from each narrow element on, as far as the first `element_count` reach.

@@ -72,7 +72,10 @@ class Printer {
   void operator()(const LoadMember& op) {
     out_ << "load " << Text(op.access) << " member " << op.member << " of " << op.group_size;
   }
-  void operator()(const Gather& op) { out_ << "gather " << NameOf(op.buffer); }
+  void operator()(const Gather& op) {
+    out_ << "gather " << NameOf(op.buffer);
+    if (op.table_size != 0) out_ << " table=" << op.table_size;
+  }
   void operator()(const GatherWords& op) { out_ << "gather-words " << NameOf(op.buffer); }
   void operator()(const Compute& op) {
     out_ << Name(op.opcode) << Flag(op.arithmetic == Arithmetic::kFast, " fast");

@@ -61,7 +61,11 @@ struct Typing {
   bool operator()(const LoadMember& kind) const {
     return Has(0) && Loads() && op.lanes && kind.member < kind.group_size;
   }
-  bool operator()(const Gather& /*kind*/) const { return Gathers() && Loads(); }
+  bool operator()(const Gather& kind) const {
+    return Gathers() && Loads() &&
+           (kind.table_size == 0 ? !op.lanes.is_narrow()
+                                 : kind.buffer->element_count() == kind.table_size);
+  }
   bool operator()(const GatherWords& kind) const {
     return Gathers() && op.type == Type::kU32 &&
            IsAtMost(kind.element_count, kind.buffer->element_count());

@@ -9,7 +9,8 @@ namespace {
 
 // Whether it is safe to read even if the loop round it makes no trip.
 bool IsSurelyInBounds(const Op& op) {
-  return op.buffer() == nullptr ||
+  if (op.buffer() == nullptr) return true;
+  return op.access() != nullptr &&
          Bounds{0, op.buffer()->element_count() - 1}.Contains(op.index().bounds());
 }
 

@@ -65,7 +65,7 @@ void Merge(Function& kept, const Function& other) {
   kept.name = CommonName(kept.name, other.name);
   for (const auto [parameter, twin] : llvm::zip(kept.parameters, other.parameters)) {
     parameter->name = CommonName(parameter->name, twin->name);
-    // The two make the same accesses, so those lie within the smaller.
+    // Each call passes at least this much.
     parameter->extents = {Min(parameter->element_count(), twin->element_count())};
   }
 }

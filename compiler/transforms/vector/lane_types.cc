@@ -120,7 +120,10 @@ class Narrower {
       return std::nullopt;
     const VariableId id = index.terms()[0].atom->variable;
     if (index != Index::Variable(id, index.bounds())) return std::nullopt;
-    return NarrowOp{Gather{&buffer}, TypeFor(op), {binds_.lookup(id)->operands[0]}, Type::kU8};
+    return NarrowOp{Gather{&buffer, buffer.element_count().value()},
+                    TypeFor(op),
+                    {binds_.lookup(id)->operands[0]},
+                    Type::kU8};
   }
 
   std::optional<NarrowOp> NarrowComputed(const Op& op, Opcode opcode) const {

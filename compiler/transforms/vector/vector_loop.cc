@@ -4,6 +4,7 @@
 #include <utility>
 #include <vector>
 
+#include "compiler/cost/cost_model.h"
 #include "compiler/ir/clone.h"
 #include "llvm/Support/MathExtras.h"
 
@@ -196,7 +197,8 @@ class VectorLoopBuilder {
       copy.kind = member ? Kind(LoadMember{first, stride->value(), *member}) : Load{first, *stride};
     } else if (!lanes_.is_narrow()) {
       if (CanGatherWords(*load.buffer())) return GatherFromWords(load, part);
-      copy.kind = Gather{load.buffer()};
+      const Extent size = load.buffer()->element_count();
+      copy.kind = Gather{load.buffer(), IsStaticAtMost(size, kMaxShuffledTable) ? size.value() : 0};
       copy.operands = {Offsets(load.index(), part)};
     }
     return builder_.Add(std::move(copy));
