@@ -26,6 +26,7 @@ bool Writes(const Op& op, const Access* access) {
   if (const auto* call = op.GetIf<CallRoutine>())
     return llvm::none_of(call->operands, [&](const Access& each) { return &each == access; });
   if (const auto* copy = op.GetIf<Copy>()) return access == &copy->target;
+  if (const auto* copy = op.GetIf<CopyTransposed>()) return access == &copy->target;
   return !op.IsValue();
 }
 

@@ -105,6 +105,33 @@ TEST(Outline, CopyingACacheDoesNotSetTheFirstLayerApart) {
   EXPECT_EQ(Count(code.substr(code.find("void Run(")), "  Run"), 4U) << code;
 }
 
+TEST(Outline, TheSourceOfATransposedCopyIsOnlyRead) {
+  std::string text = R"(
+    more {
+      state = (s32[], f32[1001,5]) parameter(0)
+      i = get-tuple-element(state), index=0  n = s32[] constant(100)
+      ROOT c = compare(i, n), direction=LT }
+    turn {
+      state = (s32[], f32[1001,5]) parameter(0)
+      i = get-tuple-element(state), index=0  one = s32[] constant(1)  j = add(i, one)
+      x = get-tuple-element(state), index=1  zero = f32[] constant(0)
+      sums = reduce(x, zero), dimensions={1}, to_apply=add_f32
+      spread = f32[1001,5] broadcast(sums), dimensions={0}
+      others = reverse(x), dimensions={0}
+      y = multiply(others, spread)  ROOT t = tuple(j, y) }
+    ENTRY main { zero = s32[] constant(0))";
+  for (int i = 0; i < 4; ++i) {
+    text += llvm::formatv(R"(
+      x{0} = f32[1001,5] parameter({0})  start{0} = tuple(zero, x{0})
+      end{0} = while(start{0}), condition=more, body=turn
+      y{0} = get-tuple-element(end{0}), index=1  z{0} = negate(y{0}))",
+                          i);
+  }
+  const std::string code = Built(text + " ROOT r = tuple(z0, z1, z2, z3) }").code().functions;
+  EXPECT_EQ(Count(code, "rt::CopyTransposed("), 1U);
+  EXPECT_EQ(Count(code, "  RunLayer("), 4U) << code;
+}
+
 TEST(PrintedCode, AKernelWithNoValuesStillGetsTheHeaderOfItsBounds) {
   const ModelCode code = Built(R"(ENTRY main {
     x = f32[1021,1031] parameter(0)
