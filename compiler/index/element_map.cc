@@ -20,17 +20,6 @@ int64_t OffsetAt(llvm::ArrayRef<int64_t> position, llvm::ArrayRef<int64_t> sizes
   return offset;
 }
 
-llvm::ArrayRef<Instruction*> StartOperands(const Instruction& op) {
-  const llvm::ArrayRef<Instruction*> operands = op.operands;
-  if (op.GetIf<IndexingDims>() != nullptr) return operands.slice(IndicesOperand(op), 1);
-  return operands.take_back(StartLimits(op).size());
-}
-
-int64_t StartValue(ElementType type, uint64_t bits) {
-  return IsSigned(type) ? llvm::SignExtend64(bits, BitWidth(type))
-                        : static_cast<int64_t>(std::min<uint64_t>(bits, INT64_MAX));
-}
-
 void AppendStarts(const Literal& values, std::vector<int64_t>& starts) {
   for (int64_t i = 0; i < values.size(); ++i)
     starts.push_back(StartValue(values.type(), values.GetBits(i)));

@@ -15,12 +15,7 @@ namespace hlo2cpp {
 Dims PositionAt(int64_t offset, llvm::ArrayRef<int64_t> sizes);
 int64_t OffsetAt(llvm::ArrayRef<int64_t> position, llvm::ArrayRef<int64_t> sizes);
 
-// The operands that hold the starts of a dynamic-slice, dynamic-update-slice, gather or scatter.
-// None for other ops.
-llvm::ArrayRef<Instruction*> StartOperands(const Instruction& op);
-// An element of one of those. An unsigned start is never negative, however large.
-int64_t StartValue(ElementType type, uint64_t bits);
-
+// Appends the StartValue of each element.
 void AppendStarts(const Literal& values, std::vector<int64_t>& starts);
 
 class ElementMap {

@@ -1,6 +1,7 @@
 #include "compiler/index/index_maps.h"
 
 #include <algorithm>
+#include "llvm/Support/MathExtras.h"
 
 namespace hlo2cpp {
 namespace {
@@ -188,20 +189,33 @@ Extents StartLimits(const Instruction& instruction) {
   return limits;
 }
 
+llvm::ArrayRef<Instruction*> StartOperands(const Instruction& op) {
+  const llvm::ArrayRef<Instruction*> operands = op.operands;
+  if (op.GetIf<IndexingDims>() != nullptr) return operands.slice(IndicesOperand(op), 1);
+  return operands.take_back(StartLimits(op).size());
+}
+
+int64_t StartValue(ElementType type, uint64_t bits) {
+  return IsSigned(type) ? llvm::SignExtend64(bits, BitWidth(type))
+                        : static_cast<int64_t>(std::min<uint64_t>(bits, INT64_MAX));
+}
+
+Extent ClampStart(int64_t start, Extent limit) {
+  return Min(std::max<int64_t>(std::min(start, limit.max()), 0), limit);
+}
+
 std::optional<Extents> ConstantStarts(const Instruction& instruction) {
-  Extents starts = StartLimits(instruction);
-  const auto operands = llvm::ArrayRef<Instruction*>(instruction.operands).take_back(starts.size());
-  for (size_t dim = 0; dim < starts.size(); ++dim) {
-    if (starts[dim] == 0) continue;
-    if (const auto* size = operands[dim]->GetIf<SizeValue>()) {
-      starts[dim] = Max(Min(size->extent, starts[dim]), 0);
-      continue;
-    }
-    const Literal* literal = operands[dim]->literal();
-    if (literal == nullptr) return std::nullopt;
-    const int64_t start = literal->GetInteger(0);
-    if (start >= 0 || IsSigned(literal->type())) {
-      starts[dim] = Min(std::clamp<int64_t>(start, 0, starts[dim].max()), starts[dim]);
+  Extents starts;
+  for (const auto [operand, limit] :
+       llvm::zip(StartOperands(instruction), StartLimits(instruction))) {
+    if (limit == 0) {
+      starts.push_back(0);
+    } else if (const auto* size = operand->GetIf<SizeValue>()) {
+      starts.push_back(Max(Min(size->extent, limit), 0));
+    } else if (const Literal* literal = operand->literal()) {
+      starts.push_back(ClampStart(StartValue(literal->type(), literal->GetBits(0)), limit));
+    } else {
+      return std::nullopt;
     }
   }
   return starts;

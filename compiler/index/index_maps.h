@@ -33,6 +33,13 @@ Extents ReductionSizes(const Instruction& instruction);
 // dynamic-update-slice, gather or scatter. Empty for other ops.
 Extents StartLimits(const Instruction& instruction);
 
+// The operands that hold the starts of a dynamic-slice, dynamic-update-slice, gather or scatter.
+// None for other ops.
+llvm::ArrayRef<Instruction*> StartOperands(const Instruction& op);
+// An element of one of those. An unsigned start is never negative, however large.
+int64_t StartValue(ElementType type, uint64_t bits);
+Extent ClampStart(int64_t start, Extent limit);
+
 // The clamped starts of a dynamic-slice or dynamic-update-slice, if all are constants or sizes.
 std::optional<Extents> ConstantStarts(const Instruction& instruction);
 

@@ -7,35 +7,13 @@
 #include "compiler/hlo/graph/names.h"
 #include "compiler/lower/reductions.h"
 #include "compiler/lower/scalar_bodies.h"
+#include "compiler/lower/starts.h"
 #include "llvm/Support/SaveAndRestore.h"
 
 namespace hlo2cpp {
 namespace {
 
 using Indices = llvm::ArrayRef<Index>;
-
-constexpr int kMaxIndexDepth = 6;
-
-// An integer that depends only on loop variables, and does not wrap, as an index.
-std::optional<Index> AsIndex(const Op& op, int depth = 0) {
-  if (!IsInteger(op.type) || depth > kMaxIndexDepth) return std::nullopt;
-  std::optional<Index> index;
-  if (op.Is<ir::IndexValue>()) index = op.index();
-  if (op.Is<ir::Constant>())
-    index = Literal::ScalarFromBits(op.type, op.AsConstant()->bits).GetInteger(0);
-  if (op.Computes(Opcode::kConvert)) index = AsIndex(*op.operands[0], depth + 1);
-  if (op.Computes(Opcode::kAdd) || op.Computes(Opcode::kSubtract) ||
-      op.Computes(Opcode::kMultiply)) {
-    const std::optional<Index> lhs = AsIndex(*op.operands[0], depth + 1);
-    const std::optional<Index> rhs = AsIndex(*op.operands[1], depth + 1);
-    if (!lhs || !rhs) return std::nullopt;
-    if (op.Computes(Opcode::kAdd)) index = *lhs + *rhs;
-    if (op.Computes(Opcode::kSubtract)) index = *lhs - *rhs;
-    if (op.Computes(Opcode::kMultiply) && rhs->is_constant()) index = *lhs * rhs->constant();
-  }
-  const Range safe{IsSigned(op.type) ? INT32_MIN : 0, INT32_MAX};
-  return index && safe.Contains(index->range()) ? index : std::nullopt;
-}
 
 }  // namespace
 
@@ -164,11 +142,11 @@ Scalars ElementBuilder::Compute(const Instruction& op, Indices position) {
       return Element(*op.operand(0), OperandAccess(op, 0, position).position);
     case Opcode::kDynamicSlice:
     case Opcode::kGather:
-      return {Operand(op, 0, position, Starts(op, position))};
+      return {Operand(op, 0, position, ClampedStarts(*this, op, position))};
     case Opcode::kPad:
       return {Choose(op, {0, 1}, position)};
     case Opcode::kDynamicUpdateSlice:
-      return {Choose(op, {1, 0}, position, Starts(op, position))};
+      return {Choose(op, {1, 0}, position, ClampedStarts(*this, op, position))};
     case Opcode::kConcatenate: {
       llvm::SmallVector<size_t> all;
       for (size_t i = 0; i < op.operands.size(); ++i) all.push_back(i);
@@ -243,80 +221,6 @@ Op* ElementBuilder::Choose(const Instruction& op, llvm::ArrayRef<size_t> candida
   for (const auto& [holds, value] : llvm::reverse(choices))
     chosen = builder_.Select(holds, value, chosen);
   return chosen;
-}
-
-llvm::SmallVector<ElementBuilder::Start> ElementBuilder::LoadStarts(const Instruction& op,
-                                                                    Indices position) {
-  const Extents limits = StartLimits(op);
-  llvm::SmallVector<Start> starts;
-  const auto add = [&](size_t dim, const Instruction& source, Op* value) {
-    const bool is_long = BitWidth(value->type) == 64;
-    Start& start = starts.emplace_back(
-        Start{dim, is_long ? limits[dim] : Min(limits[dim], INT32_MAX), value, value});
-    const auto constant_of = [&](Extent number) {
-      return builder_.IndexValue(value->type, number);
-    };
-    if (const auto index = AsIndex(*value);
-        index && Bounds{0, start.limit}.Contains(index->bounds())) {
-      start.index = index;
-    } else if (const ir::Constant* constant = value->AsConstant()) {
-      const int64_t number = Literal::ScalarFromBits(value->type, constant->bits).GetInteger(0);
-      const bool is_huge = number < 0 && IsUnsigned(value->type);
-      start.index = is_huge ? start.limit
-                            : Min(std::clamp<int64_t>(number, 0, start.limit.max()), start.limit);
-      start.clamped = constant_of(start.index->constant());
-    } else {
-      // Junk may have any value.
-      const std::optional<Bounds> known =
-          may_be_outside_ ? std::nullopt : context_.ranges.BoundsOf(source);
-      if (known ? known->min.min() < 0 : IsSigned(value->type))
-        start.clamped = builder_.Compute(Opcode::kMaximum, {start.clamped, constant_of(0)});
-      if (!known || !StaysBelow(*known, {start.limit, start.limit}, /*may_meet=*/true))
-        start.clamped =
-            builder_.Compute(Opcode::kMinimum, {start.clamped, constant_of(start.limit)});
-    }
-  };
-  if (const auto* dims = op.GetIf<IndexingDims>()) {
-    const Instruction& indices = *op.operand(IndicesOperand(op));
-    for (int64_t component = 0; component < static_cast<int64_t>(dims->index_map.size());
-         ++component) {
-      add(dims->index_map[component], indices,
-          Element(indices, StartPosition(op, position, component))[0]);
-    }
-  } else {
-    const size_t first = op.operands.size() - limits.size();
-    for (size_t dim = 0; dim < limits.size(); ++dim)
-      add(dim, *op.operand(first + dim), Operand(op, first + dim));
-  }
-  return starts;
-}
-
-Position ElementBuilder::BindStarts(const Instruction& op, llvm::ArrayRef<Start> starts) {
-  Position position(StartLimits(op).size());
-  for (const Start& start : starts) {
-    position[start.dim] =
-        start.index ? *start.index : builder_.Bind(start.clamped, {0, start.limit}, "start");
-  }
-  return position;
-}
-
-Position ElementBuilder::Starts(const Instruction& op, Indices position) {
-  return BindStarts(op, LoadStarts(op, position));
-}
-
-void ElementBuilder::IfStartsFit(const Instruction& op, Indices position,
-                                 llvm::function_ref<void(Position)> body) {
-  llvm::SmallVector<Start> starts = LoadStarts(op, position);
-  Op* fit = builder_.Constant(ElementType::kPred, 1);
-  for (Start& start : starts) {
-    if (std::exchange(start.clamped, start.value) == start.value) continue;
-    const ElementType bits = UnsignedType(BitWidth(start.value->type));  // Negatives are then huge.
-    Op* value = builder_.Compute(Opcode::kBitcastConvert, bits, {start.value});
-    fit = builder_.Compute(
-        Opcode::kAnd,
-        {fit, builder_.Compare(Direction::kLe, value, builder_.IndexValue(bits, start.limit))});
-  }
-  If(fit, [&] { body(BindStarts(op, starts)); });
 }
 
 Scalars ElementBuilder::Apply(const Computation& callee, llvm::ArrayRef<Op*> arguments) {

@@ -49,11 +49,10 @@ class ElementBuilder {
   Scalars Load(Value value, const Extents& sizes, llvm::ArrayRef<Index> position);
   void Store(Value value, llvm::ArrayRef<Index> position, llvm::ArrayRef<Op*> parts);
 
-  // The clamped starts of a dynamic-slice, dynamic-update-slice or gather.
-  Position Starts(const Instruction& op, llvm::ArrayRef<Index> position);
-  // A scatter skips a window that would need clamping.
-  void IfStartsFit(const Instruction& op, llvm::ArrayRef<Index> position,
-                   llvm::function_ref<void(Position)> body);
+  // Of the integers that an element of `op` can be. Junk may have any value.
+  std::optional<Bounds> BoundsOf(const Instruction& op) const {
+    return may_be_outside_ ? std::nullopt : context_.ranges.BoundsOf(op);
+  }
 
   // Applies a reducer, a comparator or the like.
   Scalars Apply(const Computation& callee, llvm::ArrayRef<Op*> arguments);
@@ -75,18 +74,6 @@ class ElementBuilder {
   OpBuilder& builder() const { return builder_; }
 
  private:
-  // Where a window starts along one dimension.
-  struct Start {
-    size_t dim;
-    Extent limit;
-    Op* value;
-    Op* clamped;
-    std::optional<Index> index = std::nullopt;  // If it need not be loaded.
-  };
-
-  llvm::SmallVector<Start> LoadStarts(const Instruction& op, llvm::ArrayRef<Index> position);
-  Position BindStarts(const Instruction& op, llvm::ArrayRef<Start> starts);
-
   using Key = std::pair<const Instruction*, Index>;
   struct KeyHash {
     size_t operator()(const Key& key) const { return llvm::hash_combine(key.first, key.second); }

@@ -11,6 +11,7 @@
 #include "compiler/lower/elements.h"
 #include "compiler/lower/kernel_records.h"
 #include "compiler/lower/reductions.h"
+#include "compiler/lower/starts.h"
 #include "compiler/passes/analysis/reducers.h"
 
 namespace hlo2cpp {
@@ -65,7 +66,7 @@ void LowerUnrolled(ElementBuilder& elements, const Step& step) {
   PendingStores stores(elements, step);
   for (const Instruction* op : step.ops) {
     if (llvm::any_of(step.ties, [&](const Tie& tie) { return tie.result.op == op; })) {
-      const Position starts = elements.Starts(*op, {});
+      const Position starts = ClampedStarts(elements, *op, {});
       ForEachConstantPosition(op->operand(1)->shape.dims(),
                               [&](Indices position) { stores.AddUpdate(*op, starts, position); });
     } else {
@@ -78,7 +79,7 @@ void LowerUnrolled(ElementBuilder& elements, const Step& step) {
 
 void LowerUpdate(ElementBuilder& elements, const Step& step) {
   const Instruction& op = step.op();
-  const Position starts = elements.Starts(op, {});
+  const Position starts = ClampedStarts(elements, op, {});
   elements.ForEach(op.operand(1)->shape.dims(), Order::kParallel, [&](Indices position) {
     PendingStores stores(elements, step);
     stores.AddUpdate(op, starts, position);
@@ -115,7 +116,7 @@ class ScatterLowering {
  private:
   void LowerFrom(size_t depth) {
     if (depth != starts_known_at_) return LowerLoop(depth);
-    elements_.IfStartsFit(op_, position_, [&](Position starts) {
+    IfStartsFit(elements_, op_, position_, [&](Position starts) {
       starts_ = std::move(starts);
       LowerLoop(depth);
     });
