@@ -19,12 +19,12 @@ Op* RoundToOdd(OpBuilder& b, Op* wide) {
   Op* back = b.Compute(Opcode::kConvert, Type::kF64, {nearest});
   Op* bits = b.Compute(Opcode::kBitcastConvert, Type::kU32, {nearest});
   Op* one = b.Constant(Type::kU32, 1);
-  Op* grew =
-      b.Compare(Direction::kGt, b.Compute(Opcode::kAbs, {back}), b.Compute(Opcode::kAbs, {wide}));
+  Op* magnitude = b.Compute(Opcode::kAbs, {wide});
+  Op* grew = b.Compare(Direction::kGt, b.Compute(Opcode::kAbs, {back}), magnitude);
   Op* truncated = b.Select(grew, b.Compute(Opcode::kSubtract, {bits, one}), bits);
-  Op* odd = b.Select(b.Compare(Direction::kNe, back, wide),
-                     b.Compute(Opcode::kOr, {truncated, one}), bits);
-  return b.Compute(Opcode::kBitcastConvert, Type::kF32, {odd});
+  Op* odd = b.Compute(Opcode::kOr, {truncated, one});
+  Op* is_inexact = b.Compare(Direction::kNe, back, wide);
+  return b.Compute(Opcode::kBitcastConvert, Type::kF32, {b.Select(is_inexact, odd, bits)});
 }
 
 // Likewise from an integer to f64.
@@ -35,8 +35,8 @@ Op* IntegerToOddF64(OpBuilder& b, Op* value) {
   Op* carry = b.Compute(Opcode::kAdd, {b.Compute(Opcode::kAnd, {value, dropped}), dropped});
   Op* odd = b.Compute(Opcode::kAnd, {b.Compute(Opcode::kOr, {value, carry}),
                                      b.Constant(value->type, ~uint64_t{0x7ff})});
-  Op* is_exact =
-      b.Compare(Direction::kLt, b.Compute(Opcode::kAbs, {nearest}), b.Number(Type::kF64, 0x1p53));
+  Op* exact_below = b.Number(Type::kF64, 0x1p53);
+  Op* is_exact = b.Compare(Direction::kLt, b.Compute(Opcode::kAbs, {nearest}), exact_below);
   return b.Select(is_exact, nearest, b.Compute(Opcode::kConvert, Type::kF64, {odd}));
 }
 
@@ -72,11 +72,11 @@ Op* LowerReducePrecision(OpBuilder& b, Op* value, Precision precision) {
         b.Compare(Direction::kGt, exponent, constant((bias + reduced_bias) << mantissa_bits));
     Op* underflows =
         b.Compare(Direction::kLe, exponent, constant((bias - reduced_bias) << mantissa_bits));
-    bits = b.Select(overflows, b.Compute(Opcode::kOr, {zero, infinity}),
-                    b.Select(underflows, zero, bits));
+    bits = b.Select(underflows, zero, bits);
+    bits = b.Select(overflows, b.Compute(Opcode::kOr, {zero, infinity}), bits);
   }
-  return b.Select(b.Compare(Direction::kNe, value, value), value,
-                  b.Compute(Opcode::kBitcastConvert, type, {bits}));
+  Op* reduced = b.Compute(Opcode::kBitcastConvert, type, {bits});
+  return b.Select(b.Compare(Direction::kNe, value, value), value, reduced);
 }
 
 Op* LowerOnPreds(OpBuilder& b, Opcode opcode, llvm::ArrayRef<Op*> operands) {
@@ -157,7 +157,8 @@ Op* LowerConvert(OpBuilder& builder, Op* value, Type type) {
   if (type == Type::kPred)
     return builder.Compare(Direction::kNe, value, builder.Number(value->type, 0));
   if (value->type == Type::kPred) {
-    return builder.Select(value, builder.Number(wide, 1), builder.Number(wide, 0));
+    Op* zero = builder.Number(wide, 0);
+    return builder.Select(value, builder.Number(wide, 1), zero);
   }
   if (IsNarrowFloat(type) && value->type == Type::kF64) value = RoundToOdd(builder, value);
   Op* converted = builder.Compute(Opcode::kConvert, wide, {value});
@@ -189,17 +190,19 @@ Op* LowerElementwise(OpBuilder& builder, const Instruction& op, llvm::ArrayRef<O
       return Narrow(builder, LowerReducePrecision(builder, first, op.Get<Precision>()), type);
     case Opcode::kCompare: {
       const Type compared = first->type == Type::kPred ? Type::kS32 : first->type;
-      return builder.Compare(op.Get<Comparison>().direction, LowerConvert(builder, first, compared),
-                             LowerConvert(builder, operands[1], compared));
+      Op* rhs = LowerConvert(builder, operands[1], compared);
+      Op* lhs = LowerConvert(builder, first, compared);
+      return builder.Compare(op.Get<Comparison>().direction, lhs, rhs);
     }
     case Opcode::kMultiplyAdd: {
       const ir::MultiplyAdd fma{/*must_fuse=*/arithmetic == Arithmetic::kExact};
       return Narrow(builder, builder.Add({fma, first->type, {operands.begin(), operands.end()}}),
                     type);
     }
-    case Opcode::kIsFinite:
-      return builder.Compare(Direction::kLt, builder.Compute(Opcode::kAbs, {first}),
-                             builder.Number(first->type, INFINITY));
+    case Opcode::kIsFinite: {
+      Op* infinity = builder.Number(first->type, INFINITY);
+      return builder.Compare(Direction::kLt, builder.Compute(Opcode::kAbs, {first}), infinity);
+    }
     case Opcode::kShiftRightArithmetic:
     case Opcode::kShiftRightLogical:
     case Opcode::kCountLeadingZeros:

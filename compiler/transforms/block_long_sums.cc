@@ -74,7 +74,8 @@ void EndBlock(OpBuilder& b, Op* total, Op* before, Op* partial) {
   Op* taken = minus(sum, before);
   Op* lost = b.Compute(Opcode::kAdd, {minus(before, minus(sum, taken)), minus(term, taken)});
   // It is NaN if the sum is infinite. Only -0 leaves every sum as it is.
-  Op* counts = b.Compare(Direction::kGt, b.Compute(Opcode::kAbs, {lost}), NumberLike(b, *total, 0));
+  Op* zero = NumberLike(b, *total, 0);
+  Op* counts = b.Compare(Direction::kGt, b.Compute(Opcode::kAbs, {lost}), zero);
   b.Assign(partial, b.Select(counts, lost, NumberLike(b, *total, -0.0)));
   b.Assign(total, sum);
 }
