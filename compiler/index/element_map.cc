@@ -29,10 +29,8 @@ ElementMap::ElementMap(const Instruction& op, size_t operand, std::vector<int64_
     : op_(op), starts_(std::move(starts)), limits_(StartLimits(op).values()) {
   const Position position =
       VariablePosition(SizesOf(op.Is(Opcode::kScatter) ? *op.operands.back() : op));
-  Extents inner = ReductionSizes(op);
-  for (const int64_t limit : limits_) inner.push_back(limit + 1);
   Access access =
-      OperandAccess(op, operand, position, VariablePosition(inner, kFirstInnerVariable));
+      OperandAccess(op, operand, position, VariablePosition(InnerSizes(op), kFirstInnerVariable));
   offset_ = Flatten(access.position, SizesOf(*op.operand(operand)));
   conditions_ = std::move(access.conditions);
 

@@ -69,13 +69,6 @@ Access ConvolutionAccess(const Instruction& convolution, size_t operand, Indices
   return access;
 }
 
-// The dimensions of the operand that a gather's or scatter's window spans.
-Dims WindowedDims(const Instruction& instruction) {
-  const auto& dims = instruction.Get<IndexingDims>();
-  return OtherDims(instruction.operand(0)->shape.rank(), dims.collapsed_dims,
-                   dims.operand_batching_dims);
-}
-
 Position IndexedPosition(const Instruction& instruction, Indices position, Indices starts) {
   const auto& dims = instruction.Get<IndexingDims>();
   Position result(starts.begin(), starts.end());
@@ -157,6 +150,12 @@ Extents ReductionSizes(const Instruction& instruction) {
   }
 }
 
+Dims WindowedDims(const Instruction& instruction) {
+  const auto& dims = instruction.Get<IndexingDims>();
+  return OtherDims(instruction.operand(0)->shape.rank(), dims.collapsed_dims,
+                   dims.operand_batching_dims);
+}
+
 Extents StartLimits(const Instruction& instruction) {
   Extents window;
   switch (instruction.opcode) {
@@ -187,6 +186,12 @@ Extents StartLimits(const Instruction& instruction) {
   Extents limits = instruction.operand(0)->shape.dims();
   for (size_t dim = 0; dim < limits.size(); ++dim) limits[dim] -= window[dim];
   return limits;
+}
+
+Extents InnerSizes(const Instruction& instruction) {
+  Extents sizes = ReductionSizes(instruction);
+  for (const Extent limit : StartLimits(instruction)) sizes.push_back(limit + 1);
+  return sizes;
 }
 
 llvm::ArrayRef<Instruction*> StartOperands(const Instruction& op) {

@@ -33,6 +33,9 @@ Extents ReductionSizes(const Instruction& instruction);
 // dynamic-update-slice, gather or scatter. Empty for other ops.
 Extents StartLimits(const Instruction& instruction);
 
+// Of the op's inner variables: its ReductionSizes, or how many starts each dimension has.
+Extents InnerSizes(const Instruction& instruction);
+
 // The operands that hold the starts of a dynamic-slice, dynamic-update-slice, gather or scatter.
 // None for other ops.
 llvm::ArrayRef<Instruction*> StartOperands(const Instruction& op);
@@ -44,7 +47,7 @@ Extent ClampStart(int64_t start, Extent limit);
 std::optional<Extents> ConstantStarts(const Instruction& instruction);
 
 // What `instruction` reads of one operand for its element at `position`. `inner` is a position in
-// ReductionSizes, or the starts. For a scatter, `position` is in the updates, and the first operand
+// InnerSizes. For a scatter, `position` is in the updates, and the first operand
 // is read where the update lands. The indices of a gather or scatter give their first component.
 Access OperandAccess(const Instruction& instruction, size_t operand, llvm::ArrayRef<Index> position,
                      llvm::ArrayRef<Index> inner = {});
@@ -52,6 +55,9 @@ Access OperandAccess(const Instruction& instruction, size_t operand, llvm::Array
 // Where the indices of a gather or scatter hold one component of the start for `position`.
 Position StartPosition(const Instruction& instruction, llvm::ArrayRef<Index> position,
                        const Index& component);
+// The dimensions of the operand that a gather's or scatter's window spans.
+Dims WindowedDims(const Instruction& instruction);
+
 // The operand that holds the indices of a gather or scatter.
 inline size_t IndicesOperand(const Instruction& instruction) {
   return instruction.operands.size() / 2;

@@ -23,4 +23,16 @@ Position VariablePosition(const Extents& sizes, VariableId first) {
   return position;
 }
 
+Index AtPosition(const Index& index, llvm::ArrayRef<Index> position) {
+  return index.Substitute([&](VariableId id) {
+    return id < kFirstInnerVariable ? std::optional(position[id]) : std::nullopt;
+  });
+}
+
+Index WithInnerVariablesAtZero(const Index& index) {
+  return index.Substitute([](VariableId id) {
+    return id < kFirstInnerVariable ? std::nullopt : std::optional<Index>(0);
+  });
+}
+
 }  // namespace hlo2cpp

@@ -19,6 +19,10 @@ Position VariablePosition(const Extents& sizes, VariableId first = 0);
 // Variables from here up belong to a reduction's loops, and to starts that are loaded.
 inline constexpr VariableId kFirstInnerVariable = 1000;
 
+// These take an index in the variables of a VariablePosition, and in inner ones.
+Index AtPosition(const Index& index, llvm::ArrayRef<Index> position);
+Index WithInnerVariablesAtZero(const Index& index);
+
 }  // namespace hlo2cpp
 
 #endif  // HLO2CPP_COMPILER_INDEX_POSITION_H_

@@ -66,7 +66,7 @@ void ReachOfIndexing(const Instruction& op, size_t operand, Reaches& reaches) {
   const bool gathers = op.Is(Opcode::kGather);
   const int64_t rank = op.operand(0)->shape.rank();
   const Extents limits = StartLimits(op);
-  const Dims windowed = OtherDims(rank, dims.collapsed_dims, dims.operand_batching_dims);
+  const Dims windowed = WindowedDims(op);
   const Dims of_indices =
       OtherDims(op.operand(IndicesOperand(op))->shape.rank(), dims.index_vector_dim);
   const Dims batch_of_windows =

@@ -87,9 +87,7 @@ Index RegionRead::OffsetByRow(const TileGrid& grid) const {
   const Index row = Index::Variable(kRow, {0, loops.rows - 1});
   const Position position = Unflatten(
       loops.OffsetOfRow(SlabVariable(grid), row) + Flatten(VariablePosition(inner), inner), sizes);
-  return offset.Substitute([&](VariableId id) {
-    return id < kFirstInnerVariable ? std::optional(position[id]) : std::nullopt;
-  });
+  return AtPosition(offset, position);
 }
 
 std::optional<Region> RegionNeeded(const TileGrid& grid, llvm::ArrayRef<RegionRead> reads,

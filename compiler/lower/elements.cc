@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "compiler/hlo/graph/names.h"
+#include "compiler/index/element_map.h"
 #include "compiler/lower/reductions.h"
 #include "compiler/lower/scalar_bodies.h"
 #include "compiler/lower/starts.h"
@@ -270,15 +271,8 @@ void ElementBuilder::ForEach(llvm::ArrayRef<Extent> sizes, ir::For::Order order,
   });
 }
 
-void ForEachConstantPosition(const Extents& extents, llvm::function_ref<void(Indices)> visit) {
-  const Dims sizes = extents.values();
-  const Dims strides = RowMajorStrides(sizes);
-  Position position(sizes.size());
-  for (int64_t offset = 0; offset < Product(sizes); ++offset) {
-    for (size_t dim = 0; dim < sizes.size(); ++dim)
-      position[dim] = offset / strides[dim] % sizes[dim];
-    visit(position);
-  }
+void ForEachConstantPosition(const Extents& sizes, llvm::function_ref<void(Indices)> visit) {
+  ForEachPosition(sizes.values(), [&](const Dims& at) { visit(Position(at.begin(), at.end())); });
 }
 
 }  // namespace hlo2cpp

@@ -129,11 +129,9 @@ class RoutineLowering {
           block);
       return call_.operands.push_back(ir::AccessAt(*block, 0));
     }
-    const Position corner = Unflatten(first_, step_.sizes);
     const Index first =
-        operand.element.value_or(operand.view.offset).Substitute([&](VariableId id) {
-          return id < kFirstInnerVariable ? corner[id] : Index(0);
-        });
+        AtPosition(WithInnerVariablesAtZero(operand.element.value_or(operand.view.offset)),
+                   Unflatten(first_, step_.sizes));
     call_.operands.push_back(Locate(value, first + ShiftOf(operand.view)));
   }
 

@@ -19,8 +19,9 @@ bool CanRunOnBlocks(const Step& loop, const Extents& sizes) {
   }
   const Position position = Unflatten(Flatten(VariablePosition(sizes), sizes), loop.sizes);
   const auto column = static_cast<VariableId>(sizes.size() - 1);
-  return llvm::all_of(loop.reads,
-                      [&](const Read& read) { return read.OffsetAt(position).Stride(column); });
+  return llvm::all_of(loop.reads, [&](const Read& read) {
+    return AtPosition(read.offset, position).Stride(column);
+  });
 }
 
 // One step for all of `members`, which is the call of `routine` as seen from outside.

@@ -18,10 +18,7 @@ int64_t CodeSize(const Step& step) {
 
 // Alike for two reads that start at the same element in each iteration.
 std::pair<Value, size_t> ElementsOf(const Read& read) {
-  const Index start = read.offset.Substitute([](VariableId id) {
-    return id < kFirstInnerVariable ? std::nullopt : std::optional<Index>(0);
-  });
-  return {read.value, hash_value(start)};
+  return {read.value, hash_value(WithInnerVariablesAtZero(read.offset))};
 }
 
 class KernelBuilder : public ClusterBuilder {

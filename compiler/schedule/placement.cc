@@ -271,11 +271,10 @@ class Placer {
   }
 
   Position InnerPosition(const Instruction& op) {
-    Extents sizes = ReductionSizes(op);
-    for (Extent limit : StartLimits(op)) sizes.push_back(limit + 1);
     if (op.Is(Opcode::kDynamicUpdateSlice)) {
       if (const auto starts = ConstantStarts(op)) return {starts->begin(), starts->end()};
     }
+    const Extents sizes = InnerSizes(op);
     next_variable_ += static_cast<VariableId>(sizes.size());
     return VariablePosition(sizes, next_variable_ - static_cast<VariableId>(sizes.size()));
   }

@@ -18,13 +18,6 @@ struct Read {
   // The element read, in terms of VariablePosition(step.sizes) and of inner variables.
   Index offset;
   bool depends_on_data = false;
-
-  // The offset when the step is at `position`.
-  Index OffsetAt(llvm::ArrayRef<Index> position) const {
-    return offset.Substitute([&](VariableId id) {
-      return id < kFirstInnerVariable ? std::optional(position[id]) : std::nullopt;
-    });
-  }
 };
 
 // `result` starts as `operand` and is updated in place.

@@ -30,10 +30,8 @@ Module WithRoot(const std::string& root) {
 std::string Reads(const std::string& root, size_t operand = 0) {
   const Module module = WithRoot(root);
   const Instruction& op = *module.entry->root;
-  Extents inner = ReductionSizes(op);
-  for (Extent limit : StartLimits(op)) inner.push_back(limit + 1);
-  const Access access =
-      OperandAccess(op, operand, VariablePosition(SizesOf(op)), VariablePosition(inner, 3));
+  const Access access = OperandAccess(op, operand, VariablePosition(SizesOf(op)),
+                                      VariablePosition(InnerSizes(op), 3));
   const auto name = [](VariableId id) { return std::string(1, "ijkpq"[id]); };
   std::vector<std::string> indices;
   for (const Index& index : access.position) indices.push_back(index.ToString(name));

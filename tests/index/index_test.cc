@@ -14,8 +14,6 @@
 namespace hlo2cpp {
 namespace {
 
-using testing::ElementsAre;
-
 std::string Text(const Index& index) {
   return index.ToString([](VariableId id) { return std::string(1, "ijk"[id]); });
 }
