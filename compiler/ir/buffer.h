@@ -38,6 +38,8 @@ struct Buffer {
   Extent element_count() const { return Product(bounds()); }
   int64_t byte_count() const { return element_count().max() * ByteWidth(type); }  // At the most.
   bool is_allocated() const { return storage >= Storage::kStack; }
+  // Whether a store in the same function can change what a load from it gives.
+  bool may_change() const { return is_written || may_overlap; }
 
   Storage storage;
   std::string name;

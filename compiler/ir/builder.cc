@@ -88,16 +88,12 @@ uint64_t IdentityBits(Opcode monoid, ElementType type) {
   return IdentityOf(monoid, type).GetBits(0);
 }
 
-Op* OpBuilder::Append(Op op) {
-  return scopes_.back().block->emplace_back(std::make_unique<Op>(std::move(op))).get();
-}
-
 Op* OpBuilder::Add(Op op) {
   Canonicalize(op);
   if (Op* folded = Fold(op)) return folded;
   if (op.Is<ir::Assign>()) assigned_[op.operands[0]] = op.operands[1];
   if (!op.IsValue() || (op.buffer() != nullptr && op.buffer()->is_written)) {
-    Op* added = Append(std::move(op));
+    Op* added = Append(*scopes_.back().block, std::move(op));
     if (added->Is<ir::Variable>()) assigned_[added] = added->operands[0];
     return added;
   }
@@ -107,7 +103,7 @@ Op* OpBuilder::Add(Op op) {
       if (HaveOneValue(*other, op)) return other;
     }
   }
-  return scopes_.back().values.emplace(hash, Append(std::move(op)))->second;
+  return scopes_.back().values.emplace(hash, Append(*scopes_.back().block, std::move(op)))->second;
 }
 
 void OpBuilder::AddBlock(Op* op, llvm::function_ref<void()> build) {

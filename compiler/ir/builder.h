@@ -58,7 +58,6 @@ class OpBuilder {
 
   Op* Fold(const Op& op);
   Op* FoldCompute(const Op& op, Opcode opcode);
-  Op* Append(Op op);
 
   Function& function_;
   std::vector<Scope> scopes_;

@@ -128,6 +128,11 @@ void Walk(const Block& block, llvm::function_ref<void(Op&)> visit) {
   }
 }
 
+void Walk(const Op& op, llvm::function_ref<void(const Op&)> visit) {
+  visit(op);
+  for (const Block& inner : op.blocks) Walk(inner, visit);
+}
+
 int64_t CountOps(const Block& block) {
   int64_t count = 0;
   Walk(block, [&](const Op& op) { count += op.AsConstant() == nullptr ? 1 : 0; });
@@ -138,6 +143,10 @@ bool HasLoop(const Block& block) {
   return llvm::any_of(block, [](const auto& op) {
     return op->template Is<For, While>() || llvm::any_of(op->blocks, HasLoop);
   });
+}
+
+Op* Append(Block& block, Op op) {
+  return block.emplace_back(std::make_unique<Op>(std::move(op))).get();
 }
 
 void Splice(Block& block, size_t position, Block replacement) {

@@ -268,6 +268,8 @@ struct For {
 
   // They may still depend on the sizes. The loop then makes length() trips, which may be 0.
   bool has_constant_bounds() const { return begin.is_constant() && end.is_constant(); }
+  // Whether `end` is known never to come before `begin`.
+  bool goes_forward() const { return has_constant_bounds() || length().range().min >= 0; }
   std::optional<int64_t> trips() const;  // If both bounds are numbers.
   Index length() const { return end - begin; }
   Bounds bounds() const;  // Of the variable.
@@ -469,8 +471,12 @@ void ForEachVariable(const Op& op, llvm::function_ref<void(VariableId)> visit);
 
 // Visits every op, each before those in its blocks. Only the ops themselves may be changed.
 void Walk(const Block& block, llvm::function_ref<void(Op&)> visit);
-int64_t CountOps(const Block& block);  // Constants count for nothing.
+void Walk(const Op& op, llvm::function_ref<void(const Op&)> visit);  // Itself first.
+int64_t CountOps(const Block& block);                                // Constants count for nothing.
 bool HasLoop(const Block& block);
+
+// Unlike an OpBuilder, it folds and shares nothing.
+Op* Append(Block& block, Op op);
 
 // Puts `replacement` in the place of block[position], a statement.
 void Splice(Block& block, size_t position, Block replacement);

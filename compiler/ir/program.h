@@ -65,6 +65,17 @@ struct ProbedValue {
 // It refers to the modules that it was lowered from.
 struct Program {
   Buffer* Add(Buffer buffer) { return &buffers.emplace_back(std::move(buffer)); }
+  Buffer* AddWritable(Buffer::Storage storage, std::string name, const Shape& shape) {
+    Buffer* buffer = Add(Buffer::Of(storage, std::move(name), shape));
+    buffer->is_written = true;
+    return buffer;
+  }
+  Function& AddKernel(std::string verb, std::string name) {
+    Function& kernel = *functions.emplace_back(std::make_unique<Function>());
+    kernel.verb = std::move(verb);
+    kernel.name = std::move(name);
+    return kernel;
+  }
   // One for each of the library's functions, in order.
   llvm::SmallVector<Function*, 1> runs() const {
     llvm::SmallVector<Function*, 1> found;

@@ -40,11 +40,7 @@ class BufferPool {
   BufferPool(ir::Program& program, llvm::ArrayRef<Buffer*> elided_constants)
       : program_(program), elided_constants_(elided_constants) {}
 
-  Buffer* AddWritable(Storage storage, std::string name, const Shape& shape) {
-    Buffer* buffer = program_.Add(Buffer::Of(storage, std::move(name), shape));
-    buffer->is_written = true;
-    return buffer;
-  }
+  ir::Program& program() const { return program_; }
 
   // On the stack if it is static, small and needs no alignment, or else in the arena.
   Buffer* AddTemporary(std::string name, const Shape& shape, bool needs_alignment = false) {
@@ -54,7 +50,8 @@ class BufferPool {
     const bool is_local =
         !needs_alignment && bytes > 0 && bytes <= kTinyBytes && stack_bytes <= kStackBudgetBytes;
     if (is_local) stack_bytes_ = stack_bytes;
-    return AddWritable(is_local ? Storage::kStack : Storage::kArena, std::move(name), shape);
+    return program_.AddWritable(is_local ? Storage::kStack : Storage::kArena, std::move(name),
+                                shape);
   }
 
   Buffer* OfConstant(const Instruction& constant) {
@@ -227,7 +224,7 @@ class Assigner {
         Region& region = assignment_.regions[value] = *part.region;
         const ElementType type = value.shape().type();
         if (IsComplex(type)) region.row_elements *= 2;
-        buffer_of_[value] = pool_.AddWritable(
+        buffer_of_[value] = pool_.program().AddWritable(
             Storage::kWorker, ReadableName(value),
             Shape(RealType(type), {region.SpannedRows(tiled.grid), region.row_elements}));
       }
@@ -244,7 +241,8 @@ class Assigner {
       state.push_back(
           buffer_of_.lookup(IsPassedThrough(loop, i) ? ValueOf(loop.operand(i)) : Value{&loop, i}));
     }
-    Buffer* answer = pool_.AddWritable(Storage::kStack, "go_on", Shape(ElementType::kPred));
+    Buffer* answer =
+        pool_.program().AddWritable(Storage::kStack, "go_on", Shape(ElementType::kPred));
     Nested(*loop.callees[0], {state, {answer}}).Run();
     Nested(*loop.callees[1], {state, state}).Run(/*is_loop_body=*/true);
   }
@@ -310,7 +308,7 @@ class Assigner {
   size_t now_ = 0;
 };
 
-Frame SubroutineFrame(const Computation& computation, ir::Program& program, BufferPool& pool) {
+Frame SubroutineFrame(const Computation& computation, ir::Program& program) {
   Frame frame;
   for (const Instruction* parameter : computation.parameters) {
     frame.parameters.push_back(
@@ -318,7 +316,7 @@ Frame SubroutineFrame(const Computation& computation, ir::Program& program, Buff
   }
   for (const Instruction* result : ResultsOf(computation)) {
     frame.results.push_back(
-        pool.AddWritable(Storage::kParameter, ReadableName(*result), result->shape));
+        program.AddWritable(Storage::kParameter, ReadableName(*result), result->shape));
   }
   return frame;
 }
@@ -330,8 +328,7 @@ BufferAssignment AssignBuffers(const Module& module, const Schedule& schedule, F
   BufferAssignment assignment;
   BufferPool pool(program, elided_constants);
   for (const Computation* subroutine : Subroutines(module)) {
-    Assigner(schedule, pool, assignment, *subroutine, SubroutineFrame(*subroutine, program, pool))
-        .Run();
+    Assigner(schedule, pool, assignment, *subroutine, SubroutineFrame(*subroutine, program)).Run();
   }
   Assigner(schedule, pool, assignment, *module.entry, std::move(entry)).Run();
   return assignment;

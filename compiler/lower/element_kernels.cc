@@ -13,9 +13,7 @@ void ElementKernels::Reserve(int64_t ops) {
   if (builder_ && size_ + ops > kMaxLoopCodeSize) Finish();
   size_ += ops;
   if (builder_) return;
-  ir::Function& kernel = *context_.program.functions.emplace_back(std::make_unique<ir::Function>());
-  kernel.verb = "Nonzeros";
-  kernel.name = name_;
+  ir::Function& kernel = context_.program.AddKernel("Nonzeros", name_);
   builder_.emplace(kernel, kernel.body);
   parameters_.emplace(context_, no_step_, *builder_);
 }

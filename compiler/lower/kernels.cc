@@ -233,13 +233,6 @@ void LowerScan(ElementBuilder& elements, const Instruction& op, const Iterations
   });
 }
 
-ir::Function& AddKernel(const LoweringContext& context, const char* verb, const Instruction& op) {
-  ir::Function& kernel = *context.program.functions.emplace_back(std::make_unique<ir::Function>());
-  kernel.verb = verb;
-  kernel.name = ReadableName(op);
-  return kernel;
-}
-
 // Gives the kernel that `elements` has built its formula, and returns a call of it.
 ir::Call Finish(const ElementBuilder& elements, ir::Formula formula) {
   ir::Function& kernel = elements.builder().function();
@@ -286,8 +279,8 @@ class BlockLoops {
 ir::Call LowerLoops(const LoweringContext& context, const Step& step,
                     const std::optional<TileOfGrid>& where) {
   constexpr const char* kVerbs[] = {"Fused", "Fused", "Update", "Scatter", "Scan"};
-  ir::Function& kernel =
-      AddKernel(context, kVerbs[static_cast<size_t>(step.loops().form)], step.op());
+  ir::Function& kernel = context.program.AddKernel(kVerbs[static_cast<size_t>(step.loops().form)],
+                                                   ReadableName(step.op()));
   const Iterations iterations(kernel, step, where);
   OpBuilder builder(kernel, kernel.body);
   ElementBuilder elements(context, step, builder, iterations.tile());
@@ -316,7 +309,7 @@ ir::Call LowerLoops(const LoweringContext& context, const Step& step,
 
 ir::Call LowerPrologue(const LoweringContext& context, const Step& map, const Instruction& operand,
                        const Instruction* product, const Extents& sizes, const Buffer& block) {
-  ir::Function& kernel = AddKernel(context, "Fused", operand);
+  ir::Function& kernel = context.program.AddKernel("Fused", ReadableName(operand));
   BlockLoops loops(kernel, sizes);
   if (map.op().Is(Opcode::kSoftmaxDot)) loops.AlignColumns();
   OpBuilder builder(kernel, kernel.body);
@@ -332,7 +325,7 @@ ir::Call LowerPrologue(const LoweringContext& context, const Step& map, const In
 }
 
 ir::Call LowerEpilogue(const LoweringContext& context, const Step& map, const Extents& sizes) {
-  ir::Function& kernel = AddKernel(context, "Fused", map.op());
+  ir::Function& kernel = context.program.AddKernel("Fused", ReadableName(map.op()));
   BlockLoops loops(kernel, sizes);
   loops.AlignColumns();
   OpBuilder builder(kernel, kernel.body);
@@ -346,7 +339,7 @@ ir::Call LowerEpilogue(const LoweringContext& context, const Step& map, const Ex
 ir::Call LowerComparator(const LoweringContext& context, const Instruction& sort) {
   Step step;  // It writes nothing.
   step.ops = {&sort};
-  ir::Function& kernel = AddKernel(context, "Precedes", sort);
+  ir::Function& kernel = context.program.AddKernel("Precedes", ReadableName(sort));
   const Extent count = Product(SizesOf(sort));
   const Bounds offsets{0, count};  // One too many, so that they stay variables.
   const Index sides[] = {kernel.AddIndexParameter("first", offsets),

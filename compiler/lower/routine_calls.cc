@@ -120,9 +120,7 @@ class RoutineLowering {
           step_.op().Is(Opcode::kSoftmaxDot) ? *step_.op().operand(0) : *value.op;
       const Shape shape = value.shape().WithDims(
           Dims{runtime::GemmPrologue::kRows, runtime::GemmPrologue::kColumns});
-      Buffer* block =
-          context_.program.Add(Buffer::Of(Storage::kParameter, ReadableName(value), shape));
-      block->is_written = true;
+      Buffer* block = context_.program.AddWritable(Storage::kParameter, ReadableName(value), shape);
       AddCallback(
           Role::kPrologue,
           LowerPrologue(context_, prologue, op, routine_.product, operand.generated_sizes, *block),
@@ -161,9 +159,8 @@ class RoutineLowering {
 
   const Buffer* AddScratch(Storage storage, size_t bytes) {
     if (bytes == 0) return nullptr;
-    Buffer* scratch = context_.program.Add(
-        Buffer::Of(storage, "scratch", Shape(ElementType::kU8, {static_cast<int64_t>(bytes)})));
-    scratch->is_written = true;
+    Buffer* scratch = context_.program.AddWritable(
+        storage, "scratch", Shape(ElementType::kU8, {static_cast<int64_t>(bytes)}));
     builder_.Add({ir::Allocate{scratch}});
     return scratch;
   }

@@ -60,8 +60,7 @@ class GraphLowering {
     llvm::DenseSet<const Buffer*> written;
     for (const auto& [type, size] : plan_.scratch_sizes) {
       Buffer* scratch =
-          context_.program.Add(Buffer::Of(Buffer::Storage::kArena, "work", Shape(type, {size})));
-      scratch->is_written = true;
+          context_.program.AddWritable(Buffer::Storage::kArena, "work", Shape(type, {size}));
       caller.Add({ir::Allocate{scratch}});
       written.insert(scratch_[type] = scratch);
     }

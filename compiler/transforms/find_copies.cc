@@ -23,8 +23,7 @@ bool MovesElements(const Op& loop) {
   const Op& store = *loop.body()[1];
   if (!load.Is<Load>() || !store.Is<Store>() || store.operands[0] != &load) return false;
   const Buffer& source = *load.buffer();
-  return source.type == store.buffer()->type && !source.is_written && !source.may_overlap &&
-         StrideIn(loop, store) == 1;
+  return source.type == store.buffer()->type && !source.may_change() && StrideIn(loop, store) == 1;
 }
 
 bool IsLongCopy(const Op& loop) {
@@ -57,7 +56,7 @@ Kind AsCopy(const Op& outer) {
     first.Set(loop->Get<For>().variable.id, loop->Get<For>().begin);
   const Access source = *first.MapHeader(load).access();
   const Access target = *first.MapHeader(store).access();
-  const auto trips = [](const Op& loop) { return loop.Get<For>().end - loop.Get<For>().begin; };
+  const auto trips = [](const Op& loop) { return loop.Get<For>().length(); };
   if (&inner == &outer) return Copy{source, target, trips(outer)};
   return CopyTransposed{
       source, target, trips(inner), trips(outer), *StrideIn(inner, load), *StrideIn(outer, store)};

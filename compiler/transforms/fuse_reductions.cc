@@ -30,25 +30,22 @@ class Dependents {
  private:
   bool Depends(const Op& op) const {
     bool depends = false;
-    const auto check = [&](const Op& each) {
+    Walk(op, [&](const Op& each) {
       depends |=
           written_.contains(each.buffer()) ||
           llvm::any_of(each.operands, [&](const Op* operand) { return ops_.contains(operand); });
       ForEachVariable(each, [&](VariableId id) { depends |= llvm::is_contained(variables_, id); });
-    };
-    check(op);
-    for (const Block& block : op.blocks) Walk(block, check);
+    });
     return depends;
   }
 
   void Add(const Op& op) {
-    ops_.insert(op.Is<Assign>() ? op.operands[0] : &op);
-    if (op.Is<Assign>()) ops_.insert(&op);
-    if (op.Is<Bind>()) variables_.push_back(op.Get<Bind>().variable.id);
-    if (op.Is<Store>()) written_.insert(op.buffer());
-    for (const Block& block : op.blocks) {
-      for (const auto& inner : block) Add(*inner);
-    }
+    Walk(op, [&](const Op& each) {
+      ops_.insert(&each);
+      if (each.Is<Assign>()) ops_.insert(each.operands[0]);
+      if (each.Is<Bind>()) variables_.push_back(each.Get<Bind>().variable.id);
+      if (each.Is<Store>()) written_.insert(each.buffer());
+    });
   }
 
   llvm::DenseSet<const Op*> ops_;

@@ -26,7 +26,7 @@ void HoistFrom(Op& loop, Block& outside) {
         loop.lanes && (op->Is<ActiveLanes>() || (op->lanes && buffer != nullptr));
     bool moves =
         op->IsValue() && !needs_active_lanes && (surely_runs || IsSurelyInBounds(*op)) &&
-        (buffer == nullptr || !(buffer->is_written || buffer->may_overlap)) &&
+        (buffer == nullptr || !buffer->may_change()) &&
         llvm::none_of(op->operands, [&](const Op* operand) { return staying.contains(operand); });
     ForEachVariable(*op, [&](VariableId id) { moves &= !llvm::is_contained(variables, id); });
     if (!moves) staying.insert(op.get());

@@ -11,8 +11,6 @@ using Kernels = std::vector<const KernelRecord*>;
 // Appends to `block` what is to follow `op`, which runs one kernel, or several tile by tile.
 using Instrument = llvm::function_ref<void(Op& op, const Kernels& kernels, Block& block)>;
 
-void Append(Block& block, Kind kind) { block.push_back(std::make_unique<Op>(Op{std::move(kind)})); }
-
 void InstrumentIn(Block& block, Instrument instrument) {
   for (auto& each : std::exchange(block, {})) {
     Op& op = *block.emplace_back(std::move(each));
@@ -40,7 +38,7 @@ void TimeEachTile(Block& block) {
   for (auto& each : std::exchange(block, {})) {
     Op& op = *block.emplace_back(std::move(each));
     llvm::for_each(op.blocks, TimeEachTile);
-    if (op.record != nullptr) Append(block, Lap{Lap::Event::kEndOfTile, op.record->number});
+    if (op.record != nullptr) Append(block, {Lap{Lap::Event::kEndOfTile, op.record->number}});
   }
 }
 
@@ -49,7 +47,7 @@ void TimeEachTile(Block& block) {
 void AddProfiling(Program& program) {
   InstrumentRuns(program, [](Op& op, const Kernels& kernels, Block& block) {
     llvm::for_each(op.blocks, TimeEachTile);
-    Append(block, Lap{Lap::Event::kEndOfCall, kernels.front()->number, kernels.size()});
+    Append(block, {Lap{Lap::Event::kEndOfCall, kernels.front()->number, kernels.size()}});
   });
   for (Function* run : program.runs())
     run->body.insert(run->body.begin(), std::make_unique<Op>(Op{Lap{Lap::Event::kStartOfRun}}));
@@ -59,7 +57,7 @@ void AddProbes(Program& program) {
   InstrumentRuns(program, [&](Op& /*op*/, const Kernels& kernels, Block& block) {
     for (const KernelRecord* kernel : kernels) {
       for (const auto& [value, buffer] : kernel->outputs) {
-        Append(block, Probe{program.probes.size(), buffer});
+        Append(block, {Probe{program.probes.size(), buffer}});
         program.probes.push_back({value, kernel->number, kernels.front()->number});
       }
     }

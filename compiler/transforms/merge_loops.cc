@@ -28,8 +28,7 @@ void MergeIn(Function& kernel, Block& block) {
     const Op& nested = *op.body()[0];
     const For& outer = op.Get<For>();
     const For& inner = nested.Get<For>();
-    const bool goes_forward = outer.has_constant_bounds() || outer.length().range().min > 0;
-    if (!goes_forward || !inner.has_constant_bounds() || outer.order != inner.order ||
+    if (!outer.goes_forward() || !inner.has_constant_bounds() || outer.order != inner.order ||
         !AdvanceTogether(outer, inner, nested.body()))
       continue;
     const Extent trips = inner.length().constant();

@@ -25,17 +25,12 @@ using Functions = std::vector<std::unique_ptr<Function>>;
 // Calls of one round's functions may be repeated in turn, as where two kinds of layer alternate.
 constexpr int kMaxRounds = 3;
 
-void ForEachOp(const Op& statement, llvm::function_ref<void(const Op&)> visit) {
-  visit(statement);
-  for (const Block& block : statement.blocks) Walk(block, visit);
-}
-
 // Whether a statement means the same in another function.
 bool CanMove(const Op& statement) {
   llvm::DenseSet<const Op*> own;
   llvm::DenseSet<VariableId> bound;
   bool can = statement.type == ElementType::kToken && !statement.Is<BreakUnless>();
-  ForEachOp(statement, [&](const Op& op) {
+  Walk(statement, [&](const Op& op) {
     own.insert(&op);
     ForEachField<Binding>(op, [&](const Binding& binding) { bound.insert(binding.id); });
     ForEachVariable(op, [&](VariableId id) { can &= bound.contains(id); });
@@ -54,7 +49,7 @@ std::vector<int> Classify(const Statements& statements) {
     symbols.push_back(static_cast<int>(symbols.size()));
     if (!CanMove(*statement)) continue;
     size_t hash = 0;
-    ForEachOp(*statement, [&](const Op& op) {
+    Walk(*statement, [&](const Op& op) {
       hash =
           llvm::hash_combine(hash, op.kind.index(), op.Is<Call>() ? op.Get<Call>().callee : nullptr,
                              op.Is<CallRoutine>() ? op.Get<CallRoutine>().routine : nullptr);
@@ -104,7 +99,7 @@ std::string NameFor(Origin first, const Origin& second) {
 bool AreAllInline(const Statements& statements) {
   bool are = true;
   for (const Op* statement : statements) {
-    ForEachOp(*statement, [&](const Op& op) {
+    Walk(*statement, [&](const Op& op) {
       are &= !op.Is<CallRoutine>() && (!op.Is<Call>() || op.Get<Call>().callee->is_inline);
     });
   }
@@ -113,7 +108,7 @@ bool AreAllInline(const Statements& statements) {
 
 // Moves to the front what happens just once and need not wait, such as the copying of a cache. In
 // the middle of the first layer, it would make that one unlike the rest.
-void HoistOneOffs(Block& block) {
+void HoistUnrepeated(Block& block) {
   Statements statements;
   for (const auto& op : block) {
     if (op->Is<Allocate, Constant>()) continue;
@@ -128,7 +123,7 @@ void HoistOneOffs(Block& block) {
   llvm::DenseSet<const Op*> hoisted;
   for (const auto [statement, symbol] : llvm::zip(statements, symbols)) {
     llvm::SmallVector<const Buffer*> used;
-    ForEachOp(*statement, [&](const Op& op) {
+    Walk(*statement, [&](const Op& op) {
       ForEachField<const Buffer*>(op, [&](const Buffer* buffer) {
         if (buffer == nullptr) return;
         if (buffer->alias != nullptr) used.push_back(buffer->alias);
@@ -151,8 +146,6 @@ void HoistOneOffs(Block& block) {
   });
 }
 
-void Append(Block& block, Op op) { block.push_back(std::make_unique<Op>(std::move(op))); }
-
 // One round, on one block.
 class BlockOutliner {
  public:
@@ -161,7 +154,7 @@ class BlockOutliner {
     for (const auto& op : block) {
       if (op->Is<Allocate>()) spans_[op->Get<Allocate>().buffer] = {statements_.size(), 0};
       if (op->Is<Allocate, Constant>()) continue;
-      ForEachOp(*op, [&](const Op& inner) {
+      Walk(*op, [&](const Op& inner) {
         ForEachField<const Buffer*>(inner, [&](const Buffer* buffer) {
           if (spans_.count(buffer) != 0) spans_[buffer].second = statements_.size();
         });
@@ -313,7 +306,7 @@ void OutlineIn(Program& program, const Function& function, Block& block, Functio
 }  // namespace
 
 void OutlineRepeats(Program& program) {
-  for (Function* run : program.runs()) HoistOneOffs(run->body);
+  for (Function* run : program.runs()) HoistUnrepeated(run->body);
   for (auto& function : std::exchange(program.functions, {})) {
     if (!function->is_kernel()) OutlineIn(program, *function, function->body, program.functions);
     program.functions.push_back(std::move(function));

@@ -24,7 +24,7 @@ Extent TripsInPairs(const Op& loop) {
     if (!op->blocks.empty()) return 0;
     if (op->buffer() == nullptr || !varying.Varies(op->index())) continue;
     const Buffer& array = *op->buffer();
-    const bool is_overwritten = op->Is<Load>() && (array.is_written || array.may_overlap);
+    const bool is_overwritten = op->Is<Load>() && array.may_change();
     const Index first = op->index().Substitute(loop.Get<For>().variable.id, loop.Get<For>().begin);
     if (array.type != ElementType::kBF16 || is_overwritten || varying.Stride(op->index()) != 1 ||
         !IsMultiple(first.constant(), 2)) {

@@ -26,8 +26,7 @@ int64_t PieceCount(const Op& op) {
 bool IsIndependent(const Op& op) {
   if (op.Is<For>())
     return op.Get<For>().order == For::Order::kParallel && op.Get<For>().has_constant_bounds();
-  if (op.IsValue() && op.buffer() != nullptr)
-    return !op.buffer()->is_written && !op.buffer()->may_overlap;
+  if (op.IsValue() && op.buffer() != nullptr) return !op.buffer()->may_change();
   return op.IsValue() || op.Is<Store>();
 }
 

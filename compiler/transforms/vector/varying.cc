@@ -41,7 +41,7 @@ std::optional<int64_t> Varying::MemberOfGroups(const Op& load) const {
   const Bounds in_row = (load.access()->position.back() - member).bounds();
   const bool is_within = Bounds{0, array.element_count() - size}.Contains(firsts) ||
                          Bounds{0, array.bounds().back() - size}.Contains(in_row);
-  if (array.is_written || array.may_overlap || !is_within) return std::nullopt;
+  if (array.may_change() || !is_within) return std::nullopt;
   return member;
 }
 

@@ -14,8 +14,8 @@ namespace {
 constexpr ElementType kOffsetType = ElementType::kS32;
 
 bool CanGatherWords(const Buffer& buffer) {
-  return BitWidth(buffer.type) < 32 && buffer.bounds().is_static() && !buffer.is_written &&
-         !buffer.may_overlap && buffer.byte_count() >= 4 && buffer.byte_count() <= INT32_MAX;
+  return BitWidth(buffer.type) < 32 && buffer.bounds().is_static() && !buffer.may_change() &&
+         buffer.byte_count() >= 4 && buffer.byte_count() <= INT32_MAX;
 }
 
 // Each op is copied once for each vector in flight, and the builder shares the copies that are the

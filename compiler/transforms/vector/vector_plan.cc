@@ -164,8 +164,7 @@ class Planner {
       wanted = latency > 2 * cost ? 8 : 4 * latency > 3 * cost ? 4 : 3 * latency > cost ? 2 : 1;
     }
     const For& bounds = loop.Get<For>();
-    const bool goes_forward = bounds.has_constant_bounds() || bounds.length().range().min > 0;
-    const int64_t vectors = (goes_forward ? bounds.max_trips() : bounds.multiple) / cap;
+    const int64_t vectors = (bounds.goes_forward() ? bounds.max_trips() : bounds.multiple) / cap;
     // More accumulators of one sum repay their combining only over several iterations.
     const int64_t most = varying.reduced().empty() ? vectors : vectors / 2;
     while (wanted > 1 && (wanted > most || wanted * cost > kMaxUnrolledCost)) wanted /= 2;

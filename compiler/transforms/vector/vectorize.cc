@@ -68,8 +68,7 @@ Op* FoldAccumulators(OpBuilder& builder, Opcode monoid, Accumulators parts) {
 bool IsRepeatable(const Op& loop, const Varying& varying) {
   bool reads_own_stores = false;
   Walk(loop.body(), [&](const Op& op) {
-    reads_own_stores |= op.IsValue() && op.buffer() != nullptr &&
-                        (op.buffer()->is_written || op.buffer()->may_overlap);
+    reads_own_stores |= op.IsValue() && op.buffer() != nullptr && op.buffer()->may_change();
   });
   return loop.Get<For>().order == For::Order::kParallel && varying.reduced().empty() &&
          !reads_own_stores;
@@ -111,8 +110,8 @@ Block VectorizeLoop(Function& kernel, Op& op, int vectors, int64_t max_lanes, bo
   const int64_t step = int64_t{vectors} * lanes.cap;
   if (known_multiple % step == 0) {
     rest.vectors = vectors;
-  } else if ((rest.has_constant_bounds() || rest.length().range().min >= 0) &&
-             rest.max_trips() >= step && (vectors > 1 || CountOps(op.body()) <= kMaxPeeledOps)) {
+  } else if (rest.goes_forward() && rest.max_trips() >= step &&
+             (vectors > 1 || CountOps(op.body()) <= kMaxPeeledOps)) {
     For main = rest;
     main.vectors = vectors;
     main.end = rest.begin = rest.end - Mod(rest.length(), step);
