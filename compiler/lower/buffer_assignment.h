@@ -25,8 +25,8 @@ struct Frame {
   Buffers parameters;
   Buffers results;
   std::vector<BufferCopy> last_copies = {};  // Of the results that its steps left elsewhere.
-  std::vector<ir::DoubleBuffer> double_buffers =
-      {};  // Which a loop's body uses in place of copies.
+  // A loop's body uses these in place of copies.
+  std::vector<ir::DoubleBuffer> double_buffers = {};
 };
 
 struct BufferAssignment {

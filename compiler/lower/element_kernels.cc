@@ -15,13 +15,12 @@ void ElementKernels::Reserve(int64_t ops) {
   if (builder_) return;
   ir::Function& kernel = context_.program.AddKernel("Nonzeros", name_);
   builder_.emplace(kernel, kernel.body);
-  parameters_.emplace(context_, no_step_, *builder_);
+  parameters_.emplace(context_.program, kernel);
 }
 
 Op* ElementKernels::Finish() {
-  ir::Function& kernel = builder_->function();
-  kernel.formula.provenance = BriefProvenance(std::exchange(origins_, {}));
-  Op* call = caller_.Add({ir::Call{&kernel, {}, parameters_->arguments()}});
+  builder_->function().formula.provenance = BriefProvenance(std::exchange(origins_, {}));
+  Op* call = caller_.Add({parameters_->MakeCall()});
   parameters_.reset();
   builder_.reset();
   size_ = 0;
@@ -31,7 +30,7 @@ Op* ElementKernels::Finish() {
 ir::Access ElementKernels::Locate(const Buffer& array, const Index& offset) {
   const Shape flat =
       array.extents.empty() ? Shape(array.type) : Shape(array.type, {array.element_count()});
-  Buffer* parameter = parameters_->ParameterFor(array, array.name, flat);
+  Buffer* parameter = parameters_->For(array, array.name, flat);
   parameter->is_written = written_.contains(&array);
   return ir::AccessAt(*parameter, offset);
 }

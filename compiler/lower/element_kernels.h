@@ -8,7 +8,9 @@
 #include <string>
 #include <vector>
 
-#include "compiler/lower/elements.h"
+#include "compiler/lower/context.h"
+#include "compiler/lower/kernel_parameters.h"
+#include "llvm/ADT/DenseSet.h"
 
 namespace hlo2cpp {
 
@@ -53,10 +55,10 @@ class ElementKernels {
   OpBuilder& caller_;
   const std::string name_;
   const llvm::DenseSet<const Buffer*> written_;
-  const Step no_step_ = {};
+
   // Of the present kernel.
   std::optional<OpBuilder> builder_;
-  std::optional<ElementBuilder> parameters_;
+  std::optional<KernelParameters> parameters_;
   std::vector<const Origin*> origins_;
   int64_t size_ = 0;
 };

@@ -9,6 +9,7 @@
 #include "compiler/lower/reductions.h"
 #include "compiler/lower/scalar_bodies.h"
 #include "compiler/lower/starts.h"
+#include "llvm/ADT/Sequence.h"
 #include "llvm/Support/SaveAndRestore.h"
 
 namespace hlo2cpp {
@@ -25,31 +26,20 @@ ElementBuilder::ElementBuilder(const LoweringContext& context, const Step& step,
       builder_(builder),
       tile_(std::move(tile)),
       members_(step.ops.begin(), step.ops.end()),
+      parameters_(context.program, builder.function()),
       scopes_(1) {
   // Before any load, since loads of what is written are never shared.
   for (Value value : step.writes) {
     if (const Buffer* buffer = context.BufferOf(value))
-      ParameterFor(*buffer, ReadableName(value), value.shape())->is_written = true;
+      parameters_.For(*buffer, ReadableName(value), value.shape())->is_written = true;
   }
-}
-
-Buffer* ElementBuilder::ParameterFor(const Buffer& buffer, const std::string& name,
-                                     const Shape& shape) {
-  if (Buffer* known = parameters_.lookup(&buffer)) return known;
-  Buffer* parameter = context_.program.Add(Buffer::Of(Buffer::Storage::kParameter, name, shape));
-  if (buffer.storage == Buffer::Storage::kWorker) parameter->extents = buffer.extents;
-  if (Buffer* alias = parameters_.lookup(buffer.alias))
-    parameter->may_overlap = alias->may_overlap = true;
-  builder_.function().parameters.push_back(parameter);
-  arguments_.push_back(ir::AccessAt(buffer, 0));
-  return parameters_[&buffer] = parameter;
 }
 
 ir::Access ElementBuilder::Locate(Value value, const Extents& sizes, Indices position,
                                   size_t part) {
   if (placed_.count(value) != 0) return placed_[value];
   const Buffer& buffer = *context_.BufferOf(value);
-  ir::Access access{ParameterFor(buffer, ReadableName(value), value.shape().WithDims(sizes)),
+  ir::Access access{parameters_.For(buffer, ReadableName(value), value.shape().WithDims(sizes)),
                     {position.begin(), position.end()}};
   Extents bounds = sizes;
   for (size_t dim = 0; may_be_outside_ && dim < sizes.size(); ++dim)
@@ -149,8 +139,7 @@ Scalars ElementBuilder::Compute(const Instruction& op, Indices position) {
     case Opcode::kDynamicUpdateSlice:
       return {Choose(op, {1, 0}, position, ClampedStarts(*this, op, position))};
     case Opcode::kConcatenate: {
-      llvm::SmallVector<size_t> all;
-      for (size_t i = 0; i < op.operands.size(); ++i) all.push_back(i);
+      const auto all = llvm::to_vector<8>(llvm::seq<size_t>(0, op.operands.size()));
       return {Choose(op, all, position)};
     }
     case Opcode::kReduce:

@@ -8,6 +8,7 @@
 
 #include "compiler/index/index_maps.h"
 #include "compiler/lower/context.h"
+#include "compiler/lower/kernel_parameters.h"
 #include "llvm/ADT/DenseSet.h"
 
 namespace hlo2cpp {
@@ -22,17 +23,13 @@ class ElementBuilder {
   ElementBuilder(const LoweringContext& context, const Step& step, OpBuilder& builder,
                  Tile tile = {});
 
-  // What a call of the kernel must pass.
-  const std::vector<ir::Access>& arguments() const { return arguments_; }
+  KernelParameters& parameters() { return parameters_; }
   // The parameter through which the kernel has reached a value, or null.
   const Buffer* ParameterOf(Value value) const {
     const auto place = placed_.find(value);
     return place != placed_.end() ? place->second.buffer
-                                  : parameters_.lookup(context_.BufferOf(value));
+                                  : parameters_.Find(context_.BufferOf(value));
   }
-  // The parameter that stands for a buffer. It is made on first use, with `shape`.
-  Buffer* ParameterFor(const Buffer& buffer, const std::string& name, const Shape& shape);
-
   // Says where the one element of `value` lies that is needed.
   void Place(Value value, ir::Access access) { placed_[value] = std::move(access); }
 
@@ -91,9 +88,8 @@ class ElementBuilder {
   const Tile tile_;
   llvm::SmallDenseMap<Value, ir::Access, 1> placed_;
   llvm::DenseSet<const Instruction*> members_;
-  llvm::DenseMap<const Buffer*, Buffer*> parameters_;
+  KernelParameters parameters_;
   bool may_be_outside_ = false;  // Whether the element being built may not exist.
-  std::vector<ir::Access> arguments_;
   std::vector<std::unordered_map<Key, Scalars, KeyHash>> scopes_;
 };
 

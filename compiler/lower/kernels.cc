@@ -234,11 +234,11 @@ void LowerScan(ElementBuilder& elements, const Instruction& op, const Iterations
 }
 
 // Gives the kernel that `elements` has built its formula, and returns a call of it.
-ir::Call Finish(const ElementBuilder& elements, ir::Formula formula) {
+ir::Call Finish(ElementBuilder& elements, ir::Formula formula) {
   ir::Function& kernel = elements.builder().function();
   for (auto& [value, parameter] : formula.stored) parameter = elements.ParameterOf(value);
   kernel.formula = std::move(formula);
-  return {&kernel, {}, elements.arguments()};
+  return elements.parameters().MakeCall();
 }
 
 // The loops over one block of a batch of matrices, whose bounds are the kernel's indices.
@@ -314,7 +314,7 @@ ir::Call LowerPrologue(const LoweringContext& context, const Step& map, const In
   if (map.op().Is(Opcode::kSoftmaxDot)) loops.AlignColumns();
   OpBuilder builder(kernel, kernel.body);
   ElementBuilder elements(context, map, builder);
-  Buffer* target = elements.ParameterFor(block, block.name, Shape(block.type, block.bounds()));
+  Buffer* target = elements.parameters().For(block, block.name, Shape(block.type, block.bounds()));
   target->is_written = true;
   loops.Build(elements, [&](const Index& offset, const Position& within) {
     if (product != nullptr) elements.Place({product}, {target, within});
@@ -352,7 +352,7 @@ ir::Call LowerComparator(const LoweringContext& context, const Instruction& sort
       arguments.push_back(elements.Load(ValueOf(operand), {count}, side)[0]);
   }
   builder.Add({ir::Yield(), ElementType::kToken, {elements.Apply(*sort.callees[0], arguments)[0]}});
-  return {&kernel, {}, elements.arguments()};
+  return elements.parameters().MakeCall();
 }
 
 }  // namespace hlo2cpp

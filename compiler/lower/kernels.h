@@ -1,5 +1,5 @@
 // Turns steps into kernels of plain scalar loops. Each function here adds a kernel to the program,
-// and returns a call of it that lacks only its indices.
+// and returns a call of it.
 #ifndef HLO2CPP_COMPILER_LOWER_KERNELS_H_
 #define HLO2CPP_COMPILER_LOWER_KERNELS_H_
 
@@ -7,7 +7,7 @@
 
 namespace hlo2cpp {
 
-// Each adds a kernel to the program, and returns its call.
+// For all of a LoopStep, or its part of one tile.
 
 ir::Call LowerLoops(const LoweringContext& context, const Step& step,
                     const std::optional<TileOfGrid>& where);

@@ -6,7 +6,7 @@
 
 namespace hlo2cpp {
 
-// The call is for `tile`, one of `tile_count`. The step's buffers must be allocated already.
+// For the whole step, or its part of one tile. The step's buffers must be allocated already.
 Op* LowerRoutine(const LoweringContext& context, OpBuilder& builder, const Step& step,
                  const std::optional<TileOfGrid>& where);
 

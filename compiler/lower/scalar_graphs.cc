@@ -35,11 +35,11 @@ class GraphLowering {
 
   Op* Run() {
     kernels_.Reserve(0);
-    for (int i = 0; i < ResultCount(op_); ++i) Open(ResultPlace(i), graph_.results[i]);
+    for (int i = 0; i < ResultCount(op_); ++i) StartResult(ResultPlace(i), graph_.results[i]);
     PlaceConstantPacks();
     for (Id id = 0; id < static_cast<Id>(graph_.nodes.size()); ++id) {
       if (graph_.IsAssembled(graph_.nodes[id]))
-        NoteScalars(PlaceOf({id}), graph_.nodes[id].operands);
+        NoteScalarTargets(PlaceOf({id}), graph_.nodes[id].operands);
     }
     for (const ScalarGraphPlan::Piece& piece : plan_.pieces) {
       if (graph_.nodes[piece[0]].kind == Kind::kCompute) {
@@ -47,10 +47,10 @@ class GraphLowering {
         continue;
       }
       for (const Id pack : piece)
-        MoveTheRest(PlaceOf({pack}), graph_.nodes[pack].operands, /*has_zeros=*/false);
+        FinishArray(PlaceOf({pack}), graph_.nodes[pack].operands, /*has_zeros=*/false);
     }
     for (int i = 0; i < ResultCount(op_); ++i)
-      MoveTheRest(ResultPlace(i), graph_.results[i], IsMostlyZeros(graph_.results[i]));
+      FinishArray(ResultPlace(i), graph_.results[i], IsMostlyZeros(graph_.results[i]));
     return kernels_.Finish();
   }
 
@@ -105,20 +105,20 @@ class GraphLowering {
            static_cast<int64_t>(elements.size());
   }
 
-  void Open(Place target, llvm::ArrayRef<Element> elements) {
+  void StartResult(Place target, llvm::ArrayRef<Element> elements) {
     if (IsMostlyZeros(elements)) kernels_.FillWithZeros(*target.array);
-    NoteScalars(target, elements);
+    NoteScalarTargets(target, elements);
   }
 
   // An array is put together from scalars, as each is computed, and at the end from all the rest.
-  void NoteScalars(Place target, llvm::ArrayRef<Element> elements) {
+  void NoteScalarTargets(Place target, llvm::ArrayRef<Element> elements) {
     for (const Element element : elements) {
       if (graph_.IsComputedScalar(element)) targets_[element.node].push_back(target);
       ++target.offset;
     }
   }
 
-  void MoveTheRest(Place target, llvm::ArrayRef<Element> elements, bool has_zeros) {
+  void FinishArray(Place target, llvm::ArrayRef<Element> elements, bool has_zeros) {
     llvm::MapVector<const Buffer*, std::vector<ElementMove>> moves;
     std::vector<uint64_t> constants;
     std::vector<int64_t> offsets;
