@@ -8,7 +8,7 @@
 #include "compiler/hlo/graph/scalar_graph.h"
 #include "compiler/passes/analysis/graph.h"
 #include "compiler/routines/transfers.h"
-#include "compiler/schedule/op_roles.h"
+#include "compiler/schedule/step_cost.h"
 #include "compiler/schedule/step_summary.h"
 #include "llvm/ADT/DenseSet.h"
 #include "llvm/ADT/SetVector.h"

@@ -14,7 +14,7 @@
 #include "compiler/lower/scalar_graphs.h"
 #include "compiler/passes/analysis/counted_loop.h"
 #include "compiler/passes/analysis/graph.h"
-#include "compiler/schedule/op_roles.h"
+#include "compiler/schedule/step_cost.h"
 #include "llvm/ADT/DenseSet.h"
 
 namespace hlo2cpp {

@@ -5,7 +5,6 @@
 #include <optional>
 #include <vector>
 
-#include "compiler/cost/machine.h"
 #include "compiler/schedule/step.h"
 
 namespace hlo2cpp {
@@ -18,15 +17,6 @@ std::optional<Step::Kind> OwnStepKind(const Instruction& op, int64_t scalarized_
 
 // For an op that has a step to itself, the operands that it updates in place.
 std::vector<Tie> TiesOf(const Instruction& op);
-
-// For a map-while, or a guess if they are not known.
-int64_t ExpectedTrips(const Instruction& op);
-
-// Of one element, without its operands, in the units of the cost model.
-double CostOf(const Instruction& op);
-
-// What the cost model expects one execution to take, on one thread.
-double CyclesOf(const Step& step, const Machine& machine);
 
 }  // namespace hlo2cpp
 

@@ -12,6 +12,7 @@
 #include "compiler/passes/analysis/invariant_costs.h"
 #include "compiler/routines/routines.h"
 #include "compiler/schedule/op_roles.h"
+#include "compiler/schedule/step_cost.h"
 #include "llvm/ADT/DenseMap.h"
 #include "llvm/ADT/DenseSet.h"
 

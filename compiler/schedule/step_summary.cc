@@ -6,7 +6,7 @@
 #include "compiler/index/index_maps.h"
 #include "compiler/passes/analysis/reducers.h"
 #include "compiler/routines/routines.h"
-#include "compiler/schedule/op_roles.h"
+#include "compiler/schedule/step_cost.h"
 #include "llvm/ADT/DenseSet.h"
 #include "llvm/ADT/MapVector.h"
 #include "llvm/ADT/SetVector.h"

@@ -5,7 +5,7 @@
 #include "compiler/cost/cost_model.h"
 #include "compiler/index/index_maps.h"
 #include "compiler/passes/analysis/reducers.h"
-#include "compiler/schedule/op_roles.h"
+#include "compiler/schedule/step_cost.h"
 
 namespace hlo2cpp {
 namespace {

@@ -6,7 +6,7 @@
 
 #include "compiler/cost/cost_model.h"
 #include "compiler/schedule/fuse_into_routines.h"
-#include "compiler/schedule/op_roles.h"
+#include "compiler/schedule/step_cost.h"
 #include "compiler/schedule/tile_plan.h"
 #include "llvm/ADT/SetVector.h"
 

@@ -4,13 +4,13 @@
 #include <vector>
 
 #include "compiler/transforms/block_long_sums.h"
-#include "compiler/transforms/calls.h"
 #include "compiler/transforms/choose_layouts.h"
 #include "compiler/transforms/clean_up.h"
 #include "compiler/transforms/find_copies.h"
 #include "compiler/transforms/flatten_accesses.h"
 #include "compiler/transforms/fuse_reductions.h"
 #include "compiler/transforms/hoist_invariants.h"
+#include "compiler/transforms/inline_kernels.h"
 #include "compiler/transforms/instrument.h"
 #include "compiler/transforms/merge_loops.h"
 #include "compiler/transforms/outline.h"
@@ -18,8 +18,10 @@
 #include "compiler/transforms/parallelize.h"
 #include "compiler/transforms/plan_memory.h"
 #include "compiler/transforms/share_kernels.h"
+#include "compiler/transforms/spill_arguments.h"
 #include "compiler/transforms/split_loops.h"
 #include "compiler/transforms/unroll_loops.h"
+#include "compiler/transforms/unused_parameters.h"
 #include "compiler/transforms/vector/half_precision.h"
 #include "compiler/transforms/vector/hints.h"
 #include "compiler/transforms/vector/vectorize.h"
@@ -37,6 +39,19 @@ constexpr std::pair<llvm::StringLiteral, void (*)(Function&)> kLoopTransforms[] 
     {"simplify", Simplify},
     {"hoist-invariants", HoistInvariants},  // Merging wants nothing between the loops.
 };
+
+// Adds the notes that transforms have left on each kernel to its record, for reports.
+void RecordNotes(Program& program) {
+  for (const auto& function : program.functions) {
+    Walk(function->body, [&](const Op& statement) {
+      if (statement.record == nullptr) return;
+      std::vector<std::string>& notes = program.kernels[statement.record->number].notes;
+      Walk(statement, [&](const Op& op) {
+        if (const auto* call = op.GetIf<Call>()) llvm::append_range(notes, call->callee->notes);
+      });
+    });
+  }
+}
 
 }  // namespace
 

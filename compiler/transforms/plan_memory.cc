@@ -22,7 +22,7 @@ struct Frame {
   int64_t bytes = 0;
   int64_t offset = 0;
 };
-using Guest = std::pair<const Function*, Frame*>;
+using NestedFrame = std::pair<const Function*, Frame*>;
 using Offsets = llvm::DenseMap<const Buffer*, int64_t>;
 
 // Finds when the buffers of one function are live: from their Allocate until the end of the last
@@ -31,22 +31,22 @@ class Liveness {
  public:
   explicit Liveness(const Block& body) { Trace(body); }
 
-  // Sets the offsets of the buffers of one storage, and of the frames that are `hosted`. Returns
+  // Sets the offsets of the buffers of one storage, and of the frames that are `nested`. Returns
   // their total size.
-  int64_t Pack(Storage storage, Offsets& offsets, llvm::ArrayRef<Guest> hosted = {}) const {
+  int64_t Pack(Storage storage, Offsets& offsets, llvm::ArrayRef<NestedFrame> nested = {}) const {
     const auto lives = llvm::make_filter_range(
         lives_, [&](const Life& life) { return life.buffer->storage == storage; });
     std::vector<LiveBlock> blocks;
     for (const Life& life : lives)
       blocks.push_back({life.buffer->byte_count(), life.first, ends_[life.last_statement]});
-    for (const auto& [callee, frame] : hosted) {
+    for (const auto& [callee, frame] : nested) {
       const auto [first, last] = calls_.lookup(callee);
       blocks.push_back({frame->bytes, first, last});
     }
     const int64_t bytes = PackBlocks(blocks, kAlignment);
     const LiveBlock* block = blocks.data();
     for (const Life& life : lives) offsets[life.buffer] = block++->offset;
-    for (const auto& [callee, frame] : hosted) frame->offset = block++->offset;
+    for (const auto& [callee, frame] : nested) frame->offset = block++->offset;
     return bytes;
   }
 
@@ -105,15 +105,15 @@ void PlanMemory(Program& program) {
   }
 
   Offsets offsets;
-  std::unordered_map<const Function*, std::vector<Guest>> guests;
+  std::unordered_map<const Function*, std::vector<NestedFrame>> nested_frames;
   int64_t used = 0;  // By the frames that no other holds. Run reuses what Prepare had.
   for (const Function* function : functions) {
     const Liveness liveness(function->body);
     program.worker_bytes = std::max(program.worker_bytes, liveness.Pack(Storage::kWorker, offsets));
     Frame& frame = frames[function];
-    frame.bytes = liveness.Pack(Storage::kArena, offsets, guests[function]);
+    frame.bytes = liveness.Pack(Storage::kArena, offsets, nested_frames[function]);
     if (frame.callers.size() == 1) {
-      guests[*frame.callers.begin()].emplace_back(function, &frame);
+      nested_frames[*frame.callers.begin()].emplace_back(function, &frame);
       continue;
     }
     frame.offset = used;
@@ -122,7 +122,7 @@ void PlanMemory(Program& program) {
   }
   for (const Function* function : llvm::reverse(functions)) {
     const int64_t start = frames[function].offset;
-    for (const auto& [callee, frame] : guests[function]) frame->offset += start;
+    for (const auto& [callee, frame] : nested_frames[function]) frame->offset += start;
     Walk(function->body, [&](const Op& op) {
       if (op.Is<Allocate>() && op.Get<Allocate>().buffer->storage == Storage::kArena)
         offsets[op.Get<Allocate>().buffer] += start;

@@ -15,7 +15,7 @@ namespace {
 
 using Offsets = llvm::DenseMap<const Buffer*, int64_t>;  // For each parameter.
 
-void Lower(Offsets& offsets, const Buffer* parameter, int64_t offset) {
+void KeepLeast(Offsets& offsets, const Buffer* parameter, int64_t offset) {
   int64_t& least = offsets.try_emplace(parameter, offset).first->second;
   least = std::min(least, offset);
 }
@@ -34,7 +34,7 @@ Offsets FirstElementsUsed(const Function& kernel) {
       // The buffer may end sooner, at sizes where the access is not made.
       const int64_t first =
           std::min(access.Offset().range().min, access.buffer->element_count().min());
-      Lower(firsts, access.buffer, std::max<int64_t>(first, 0));
+      KeepLeast(firsts, access.buffer, std::max<int64_t>(first, 0));
     });
     if (ReachesBack(op))
       ForEachField<const Buffer*>(op, [&](const Buffer* buffer) { firsts[buffer] = 0; });
@@ -132,7 +132,7 @@ void ShareKernels(Program& program) {
   shifts.clear();
   ForEachCall(program, [&](const Call& call) {
     for (const auto [parameter, start] : llvm::zip(call.callee->parameters, call.arguments))
-      Lower(shifts, parameter, start.Offset().constant().value());
+      KeepLeast(shifts, parameter, start.Offset().constant().value());
   });
   for (auto& [parameter, shift] : shifts) shift = -shift;
   Shift(program, shifts);

@@ -1,10 +1,8 @@
-#include "compiler/transforms/calls.h"
+#include "compiler/transforms/inline_kernels.h"
 
 #include <algorithm>
 #include <iterator>
 #include <utility>
-#include <vector>
-
 #include "compiler/cost/limits.h"
 #include "compiler/ir/clone.h"
 #include "llvm/ADT/DenseSet.h"
@@ -14,32 +12,6 @@ namespace {
 
 // A call would take as many instructions to pass its parameters.
 bool IsTrivial(const Function& kernel) { return CountOps(kernel.body) <= kMaxParameters; }
-
-void RemoveUnusedParameters(Call& call) {
-  Function& kernel = *call.callee;
-  if (!kernel.is_kernel()) return;
-  llvm::DenseSet<VariableId> variables;
-  llvm::DenseSet<const Buffer*> buffers;
-  Walk(kernel.body, [&](const Op& op) {
-    ForEachVariable(op, [&](VariableId id) { variables.insert(id); });
-    ForEachField<const Buffer*>(op, [&](const Buffer* buffer) { buffers.insert(buffer); });
-  });
-  const Call old = std::exchange(call, {&kernel, {}, {}});
-  const std::vector<Binding> old_indices = std::exchange(kernel.index_parameters, {});
-  const std::vector<Buffer*> old_buffers = std::exchange(kernel.parameters, {});
-  for (const auto [parameter, index] : llvm::zip(old_indices, old.indices)) {
-    if (!variables.contains(parameter.id)) continue;
-    kernel.index_parameters.push_back(parameter);
-    call.indices.push_back(index);
-  }
-  for (const bool is_output : {false, true}) {
-    for (const auto [parameter, start] : llvm::zip(old_buffers, old.arguments)) {
-      if (!buffers.contains(parameter) || parameter->is_written != is_output) continue;
-      kernel.parameters.push_back(parameter);
-      call.arguments.push_back(start);
-    }
-  }
-}
 
 void ChooseInliningIn(const Block& block, bool is_in_while) {
   for (const auto& op : block) {
@@ -85,28 +57,9 @@ void ExpandIn(Block& block, Function& caller, const llvm::DenseSet<const Functio
 
 }  // namespace
 
-void RemoveUnusedParameters(Program& program) {
-  ForEachCall(program, [](Call& call) { RemoveUnusedParameters(call); });
-}
-
 void ChooseInlining(Program& program) {
   for (const auto& function : program.functions)
     ChooseInliningIn(function->body, /*is_in_while=*/false);
-}
-
-void RecordNotes(Program& program) {
-  for (const auto& function : program.functions) {
-    Walk(function->body, [&](const Op& recorded) {
-      if (recorded.record == nullptr) return;
-      const auto add = [&](const Op& op) {
-        if (op.Is<Call>())
-          llvm::append_range(program.kernels[recorded.record->number].notes,
-                             op.Get<Call>().callee->notes);
-      };
-      add(recorded);
-      for (const Block& callback : recorded.blocks) Walk(callback, add);
-    });
-  }
 }
 
 void ExpandSmallKernels(Program& program) {
@@ -121,20 +74,6 @@ void ExpandSmallKernels(Program& program) {
   }
   llvm::erase_if(program.functions,
                  [&](const auto& each) { return expanded.contains(each.get()); });
-}
-
-void SpillArguments(Program& program) {
-  llvm::DenseSet<const Buffer*> spilled;
-  ForEachCall(program, [&](const Call& call) {
-    std::vector<const Buffer*> on_stack;
-    for (const Access& start : call.arguments) {
-      if (start.buffer->storage == Buffer::Storage::kStack) on_stack.push_back(start.buffer);
-    }
-    if (on_stack.size() > kMaxParameters) spilled.insert(on_stack.begin(), on_stack.end());
-  });
-  for (Buffer& buffer : program.buffers) {
-    if (spilled.contains(&buffer)) buffer.storage = Buffer::Storage::kArena;
-  }
 }
 
 }  // namespace hlo2cpp::ir
