@@ -46,6 +46,9 @@ inline constexpr int64_t kMaxUnrolledTrips = 9;
 // Writing out a `while` makes its indices constants, so that small arrays can stay in registers.
 // With more trips than this, the arrays that it indexes would not fit them anyway.
 inline constexpr int64_t kMaxUnrolledWhileTrips = kVectorRegisters;
+// For a `while` whose trips depend on the data. Most shorter ones are counted, and written out.
+inline constexpr int64_t kGuessedTrips = kMaxUnrolledWhileTrips;
+
 // Peeling the last, partial vector off a loop spares the rest their masks, but repeats the body. In
 // a body of more ops than this, the masks are under a tenth of the work.
 inline constexpr auto kMaxPeeledOps = static_cast<int64_t>(10 * (kPartialCost + kLoadCost));

@@ -131,7 +131,7 @@ class Assigner {
     }
     llvm::DenseSet<Value> of_routines;
     for (const Step& step : steps) {
-      if (step.GetIf<RoutineStep>() != nullptr && step.sizes.empty())
+      if (step.GetIf<RoutineStep>() != nullptr && !step.is_product())
         of_routines.insert(step.writes.begin(), step.writes.end());
     }
     for (size_t i = steps.size(); i-- > 0;) {

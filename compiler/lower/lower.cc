@@ -117,7 +117,7 @@ class FunctionLowering {
       if (auto* call = op->GetIf<ir::CallRoutine>(); call != nullptr && tasks > 1) {
         call->uses_threads = !IsOpaque({&step.op()});
         // Products weigh their own work, of which their sizes alone say little.
-        if (step.sizes.empty()) call->threshold = ThresholdFor(step);
+        if (!step.is_product()) call->threshold = ThresholdFor(step);
       }
     } else if (step.GetIf<ScalarGraphStep>() != nullptr) {
       op = LowerScalarGraph(context_, builder_, step.op());

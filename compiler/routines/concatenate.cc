@@ -9,10 +9,13 @@
 
 namespace hlo2cpp {
 
+// Each part takes a loop and its rest, some eight ops in all, and the loops must fit one kernel.
+constexpr int64_t kMaxPartsInLoops = kMaxLoopCodeSize / 8;
+
 bool IsLongConcatenation(const Instruction& op) {
   // Parts shorter than a vector are better computed in place, as scalars.
   const auto parts = static_cast<int64_t>(op.operands.size());
-  return op.Is(Opcode::kConcatenate) && parts > kMaxCandidates &&
+  return op.Is(Opcode::kConcatenate) && parts > kMaxPartsInLoops &&
          op.operands.size() <= kMaxConcatenatedParts &&
          op.shape.element_count().max() >= parts * kVectorLanes;
 }

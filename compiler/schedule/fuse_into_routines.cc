@@ -104,7 +104,7 @@ class PrologueBuilder : public ClusterBuilder {
 }  // namespace
 
 Decision CanBeEpilogue(const Step& loop, const Step& routine) {
-  if (routine.GetIf<RoutineStep>() == nullptr || routine.sizes.empty()) return Decision::No();
+  if (!routine.is_product()) return Decision::No();
   bool reads_result = false;
   for (const Read& read : loop.reads) {
     if (read.value != routine.writes[0]) continue;

@@ -96,7 +96,7 @@ class Placer {
       : computation_(computation), scalarized_elements_(scalarized_elements), machine_(machine) {}
 
   std::vector<Step> Run() {
-    Survey();
+    FindCostsAndUpdates();
     for (const Instruction* result : ResultsOf(computation_)) required_.insert(ValueOf(result).op);
     for (const auto& op : llvm::reverse(computation_.instructions)) Place(*op);
     std::reverse(steps_.begin(), steps_.end());
@@ -105,7 +105,7 @@ class Placer {
 
  private:
   // Finds what is updated in place, and what each value costs with all that is inlined into it.
-  void Survey() {
+  void FindCostsAndUpdates() {
     llvm::DenseMap<const Instruction*, int> user_counts;
     for (const auto& op : computation_.instructions) {
       for (const Instruction* operand : op->operands) ++user_counts[operand];
@@ -390,7 +390,7 @@ class Placer {
     int64_t elements = 0;
     for (Value value : step.writes) elements += value.shape().element_count().max();
     for (const Read& read : step.reads) elements += read.value.shape().element_count().max();
-    const bool multiplies = !routine.sizes.empty() || routine.op->Is(Opcode::kSoftmaxDot);
+    const bool multiplies = step.is_product() || routine.op->Is(Opcode::kSoftmaxDot);
     step.work = multiplies ? routine.flops / 2 : kRoutineCost * static_cast<double>(elements);
   }
 

@@ -94,6 +94,8 @@ struct Step {  // NOLINT(bugprone-exception-escape): moving its variant throws n
     return GetIf<LoopStep>() != nullptr && loops().form == form;
   }
 
+  // Whether it is a routine whose result is a batch of matrices: a dot or a convolution.
+  bool is_product() const { return GetIf<RoutineStep>() != nullptr && !sizes.empty(); }
   // Whether each iteration reads just the element at its own position.
   bool IsAtOwnPosition(const Read& read) const {
     return read.value.shape().element_count() == Product(sizes) &&

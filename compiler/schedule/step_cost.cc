@@ -21,9 +21,8 @@ bool KeepsRowsWhole(const Instruction& op) {
 }  // namespace
 
 int64_t ExpectedTrips(const Instruction& op) {
-  constexpr int64_t kGuess = 32;  // Shorter loops that are counted have been unrolled.
   const Extent trips = op.Get<TripLimit>().trips;
-  return trips != TripLimit::kNone ? trips.max() : kGuess;
+  return trips != TripLimit::kNone ? trips.max() : kGuessedTrips;
 }
 
 double CostOf(const Instruction& op) {

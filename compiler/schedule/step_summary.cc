@@ -158,7 +158,7 @@ StepSummary Summarize(const Step& step) {
     for (Value value : step.writes) summary.bytes += static_cast<double>(value.byte_count());
     return summary;
   }
-  const bool is_on_whole_arrays = step.GetIf<RoutineStep>() != nullptr && step.sizes.empty() &&
+  const bool is_on_whole_arrays = step.GetIf<RoutineStep>() != nullptr && !step.is_product() &&
                                   !step.op().Is(Opcode::kSoftmaxDot);
   return is_on_whole_arrays ? SummarizeRoutine(step) : Summarizer(step).Run();
 }

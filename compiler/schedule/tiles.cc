@@ -1,7 +1,6 @@
 #include "compiler/schedule/tiles.h"
 
 #include <algorithm>
-#include <cmath>
 #include <utility>
 
 #include "compiler/cost/cost_model.h"
@@ -18,15 +17,14 @@ namespace {
 constexpr double kNegligibleShare = 0.05;
 
 bool CanTile(const Step& step) {
-  if (step.GetIf<RoutineStep>() != nullptr) return !step.sizes.empty();
-  return step.Is(LoopStep::Form::kScan) ||
+  return step.is_product() || step.Is(LoopStep::Form::kScan) ||
          (step.Is(LoopStep::Form::kMap) && !step.loops().is_transpose);
 }
 
-double BestGain(llvm::ArrayRef<TilePlan> plans) {
-  double best = -HUGE_VAL;
-  for (const TilePlan& plan : plans) best = std::max(best, plan.Choose().gain);
-  return best;
+const TilePlan& BestOf(llvm::ArrayRef<TilePlan> plans) {
+  llvm::SmallVector<double> gains;
+  for (const TilePlan& plan : plans) gains.push_back(plan.Choose().gain);
+  return plans[std::max_element(gains.begin(), gains.end()) - gains.begin()];
 }
 
 class TileBuilder : public ClusterBuilder {
@@ -76,7 +74,7 @@ class TileBuilder : public ClusterBuilder {
       return is_worth_a_note ? Decision::No("a tile there needs more of it than some nearby rows")
                              : Decision::No();
     }
-    const double gain = BestGain(plans);
+    const double gain = BestOf(plans).Choose().gain;
     const bool is_negligible = IsProducer(step) && !IsLarge(step.writes[0]) &&
                                CyclesOf(step, machine_) < kNegligibleShare * plans[0].cycles();
     if (gain <= gain_ && !(is_negligible && (gain_ == 0 || gain > gain_ / 2))) {
@@ -91,9 +89,7 @@ class TileBuilder : public ClusterBuilder {
   }
 
   std::vector<Step> Finish(std::vector<Step> members, llvm::ArrayRef<Value> unshared) override {
-    const TilePlan& plan = *std::max_element(
-        plans_.begin(), plans_.end(),
-        [](const TilePlan& a, const TilePlan& b) { return a.Choose().gain < b.Choose().gain; });
+    const TilePlan& plan = BestOf(plans_);
     if (plan.Choose().gain <= 0 || IsProductAndEpilogue(members)) return members;
     for (const auto [member, region] : llvm::zip(members, llvm::reverse(plan.regions())))
       member.region = region;

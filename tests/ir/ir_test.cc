@@ -19,8 +19,8 @@ using Storage = Buffer::Storage;
 constexpr ElementType kF32 = ElementType::kF32;
 
 // Run, from an f32[9] `x` to an f32[9] `y`.
-struct Sketch {
-  Sketch() {
+struct TinyProgram {
+  TinyProgram() {
     run.role = Function::Role::kRun;
     run.verb = "Run";
     y->is_written = true;
@@ -44,7 +44,7 @@ struct Sketch {
 };
 
 TEST(OpBuilder, SharesValuesButNotLoadsOfWhatIsWritten) {
-  Sketch s;
+  TinyProgram s;
   Op* x = s.builder.Load({s.x, {3}});
   EXPECT_EQ(s.builder.Load({s.x, {3}}), x);
   EXPECT_NE(s.builder.Load({s.y, {3}}), s.builder.Load({s.y, {3}}));
@@ -57,8 +57,8 @@ TEST(OpBuilder, SharesValuesButNotLoadsOfWhatIsWritten) {
   EXPECT_EQ(CountOps(s.run.body), 2);
 }
 
-std::string FaultOf(const std::function<void(Sketch&)>& build) {
-  Sketch s;
+std::string FaultOf(const std::function<void(TinyProgram&)>& build) {
+  TinyProgram s;
   build(s);
   return s.Fault();
 }
@@ -67,7 +67,7 @@ TEST(Verify, RefusesWhatIsUsedOutsideItsScope) {
   Op* value = nullptr;
   Index index;
   Buffer* local = nullptr;
-  const auto loop = [&](Sketch& s) {
+  const auto loop = [&](TinyProgram& s) {
     local = s.program.Add(Buffer::Of(Storage::kStack, "local", Shape(kF32, {9})));
     s.builder.For({0, 9}, [&](const Index& i) {
       s.builder.Add({Allocate{local}});
@@ -75,17 +75,17 @@ TEST(Verify, RefusesWhatIsUsedOutsideItsScope) {
     });
   };
   EXPECT_EQ(FaultOf(loop), "");
-  EXPECT_THAT(FaultOf([&](Sketch& s) {
+  EXPECT_THAT(FaultOf([&](TinyProgram& s) {
                 loop(s);
                 s.builder.Store({s.y, {0}}, value);
               }),
               HasSubstr("in Run '', op 4 uses a value out of scope"));
-  EXPECT_THAT(FaultOf([&](Sketch& s) {
+  EXPECT_THAT(FaultOf([&](TinyProgram& s) {
                 loop(s);
                 s.builder.Load({s.x, {index}});
               }),
               HasSubstr("index variable out of scope"));
-  EXPECT_THAT(FaultOf([&](Sketch& s) {
+  EXPECT_THAT(FaultOf([&](TinyProgram& s) {
                 loop(s);
                 s.builder.Load({local, {0}});
               }),
@@ -93,23 +93,23 @@ TEST(Verify, RefusesWhatIsUsedOutsideItsScope) {
 }
 
 TEST(Verify, RefusesWrongTypesRanksAndWrites) {
-  EXPECT_THAT(FaultOf([](Sketch& s) {
+  EXPECT_THAT(FaultOf([](TinyProgram& s) {
                 s.builder.Store({s.y, {0}}, s.builder.Constant(ElementType::kS32, 1));
               }),
               HasSubstr("wrong operands"));
-  EXPECT_THAT(FaultOf([](Sketch& s) {
+  EXPECT_THAT(FaultOf([](TinyProgram& s) {
                 s.builder.Store({s.x, {0}}, s.builder.Number(kF32, 1));
               }),
               HasSubstr("wrong operands"));
-  EXPECT_THAT(FaultOf([](Sketch& s) {
+  EXPECT_THAT(FaultOf([](TinyProgram& s) {
                 s.builder.Load({s.x, {0}})->Get<Load>().access.position = {};
               }),
               HasSubstr("wrong rank"));
-  EXPECT_THAT(FaultOf([](Sketch& s) {
+  EXPECT_THAT(FaultOf([](TinyProgram& s) {
                 s.builder.Add({Load{{s.x, {0}}, /*stride=*/1}, kF32, {}, Lanes{8}});
               }),
               HasSubstr("outside a vector loop"));
-  EXPECT_THAT(FaultOf([](Sketch& s) {
+  EXPECT_THAT(FaultOf([](TinyProgram& s) {
                 s.builder.ParallelFor(2, {}, [&](const Index&, const Index&) {
                   s.builder.ParallelFor(2, {}, [](const Index&, const Index&) {});
                 });
@@ -118,7 +118,7 @@ TEST(Verify, RefusesWrongTypesRanksAndWrites) {
 }
 
 // Reverses the first x[5] elements, by way of a buffer of that extent.
-void BuildReversal(Sketch& s) {
+void BuildReversal(TinyProgram& s) {
   OpBuilder& b = s.builder;
   const Index n =
       b.Bind(b.Compute(Opcode::kConvert, ElementType::kS32, {b.Load({s.x, {5}})}), {1, 9}, "n");
@@ -131,7 +131,7 @@ void BuildReversal(Sketch& s) {
 }
 
 TEST(Extents, MayBeExpressionsWhoseBoundsSizeTheMemory) {
-  Sketch s;
+  TinyProgram s;
   BuildReversal(s);
   EXPECT_EQ(s.Fault(), "");
   EXPECT_EQ(s.program.buffers.back().byte_count(), 36);
@@ -153,7 +153,7 @@ TEST(Extents, MayBeExpressionsWhoseBoundsSizeTheMemory) {
 }
 
 TEST(Interpret, FailsAtAnAccessOutsideABuffer) {
-  Sketch s;
+  TinyProgram s;
   s.builder.For({0, 9}, [&](const Index& i) {
     s.builder.Store({s.y, {i}}, s.builder.Load({s.x, {i + 1}}));
   });

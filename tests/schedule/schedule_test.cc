@@ -61,7 +61,7 @@ TEST(Placement, SlicesOfAParameterGoStraightToTheResults) {
   EXPECT_EQ(slices.program.arena_bytes, 0);
 }
 
-TEST(Placement, ADearValueIsStoredBeforeItIsBroadcast) {
+TEST(Placement, AnExpensiveValueIsStoredBeforeItIsBroadcast) {
   const Built scaled(R"(ENTRY main {
     x = f32[71,301] parameter(0)
     scale = f32[301] parameter(1)

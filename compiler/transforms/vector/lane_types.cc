@@ -115,8 +115,9 @@ class Narrower {
 
     // Shuffles look bytes up in a table.
     const Index index = op.index();
-    if (stride || bits_ != 8 || buffer.is_written || !IsStaticAtMost(buffer.element_count(), 256) ||
-        !index.is_affine() || index.terms().size() != 1)
+    if (stride || bits_ != 8 || buffer.is_written ||
+        !IsStaticAtMost(buffer.element_count(), UINT8_MAX + 1) || !index.is_affine() ||
+        index.terms().size() != 1)
       return std::nullopt;
     const VariableId id = index.terms()[0].atom->variable;
     if (index != Index::Variable(id, index.bounds())) return std::nullopt;

@@ -17,6 +17,8 @@ constexpr int64_t kMaxUnrolledCost = 4 * kMaxCodeGrowth;
 constexpr int64_t kRegistersForState = 12;
 constexpr int64_t kMaxPermutedStride = 4;  // Of rt::LoadStrided.
 constexpr double kScanLatency = kLatencyCycles;
+// So many independent chains of multiply-adds keep every pipe busy.
+constexpr int64_t kChainsToFillPipes = kOpsPerCycle * kLatencyCycles;
 
 double ScalarCost(const Op& op) {
   if (const std::optional<Opcode> opcode = op.opcode()) return Info(*opcode).cost;
@@ -106,7 +108,9 @@ class Planner {
   double VectorCost(const Block& block, const Varying& varying, int64_t lanes) const {
     double cost = kLoopCost;
     for (const auto& run : InterleavedStores(block, varying)) {
-      cost -= static_cast<double>(run.size()) * (kLaneAccessCost * static_cast<double>(lanes) - 4);
+      // Below, each is charged for every lane. Interleaved, a whole vector costs what one lane
+      // does.
+      cost -= static_cast<double>(run.size()) * kLaneAccessCost * static_cast<double>(lanes - 1);
     }
     for (const auto& op : block) {
       if (!op->blocks.empty()) {
@@ -156,7 +160,9 @@ class Planner {
       if (count(BreakUnless()) != 0) wanted /= 2;
       wanted = std::max<int64_t>(wanted, 1);
     } else if (accumulators > 0 && cost <= kLookAheadOps / 2) {
-      wanted = (varying.reduced().empty() ? 8 : 4) / (accumulators > 2 ? 2 : 1);
+      // Half as many where they must be folded at the end, and again where each has several sums.
+      wanted =
+          kChainsToFillPipes / (varying.reduced().empty() ? 1 : 2) / (accumulators > 2 ? 2 : 1);
     } else if (accumulators > 0 && HasLoop(loop.body())) {
       wanted = cost <= 4 * kLookAheadOps ? 2 : 1;
     } else if (cost > kLookAheadOps / 2) {
@@ -218,7 +224,7 @@ double PlannedCost(const Function& kernel) {
 
 double ExpectedTrips(const Op& op) {
   if (op.Is<For>()) return static_cast<double>(op.Get<For>().max_trips());
-  return op.Is<While>() ? static_cast<double>(op.Get<While>().trips.value_or(kLookAheadOps).max())
+  return op.Is<While>() ? static_cast<double>(op.Get<While>().trips.value_or(kGuessedTrips).max())
                         : 1;
 }
 
