@@ -1,5 +1,5 @@
-// Convolutions that go to the runtime's implicit GEMM. Depthwise and single-channel filters have no
-// sum over features to block, and are loops like any other op.
+// Convolutions that go to the runtime: as an implicit GEMM, by Winograd's method, or depthwise. The
+// rest, such as filters of one channel, are loops like any other op.
 #ifndef HLO2CPP_COMPILER_ROUTINES_CONVOLUTIONS_H_
 #define HLO2CPP_COMPILER_ROUTINES_CONVOLUTIONS_H_
 
@@ -11,8 +11,8 @@ namespace hlo2cpp {
 
 // Whether this is a convolution that is worth it. Its types and layout may need rewriting first.
 bool IsRuntimeConvolution(const Instruction& op);
-// Whether it has the layouts of the runtime's own routine for such. That reads its kernel with the
-// taps first, in the type of the sums.
+// Whether it is depthwise, in the layouts of the runtime's routine for that. The routine reads its
+// kernel with the taps first, in the type of the sums.
 bool IsDepthwise(const Instruction& op);
 
 // Renumbers the kernel as [taps..., input features, output features], and returns the permutation

@@ -6,6 +6,7 @@
 #include <string>
 
 #include "compiler/routines/runtime_shapes.h"
+#include "compiler/routines/storage_types.h"
 #include "llvm/ADT/STLExtras.h"
 #include "runtime/fft/plan.h"
 
@@ -67,8 +68,8 @@ Routine DescribeFft(const Instruction& op) {
   const auto shape = ShapeOf(table);
   Routine routine(op);
   routine.header = "runtime/fft/fft-inl.h";
-  routine.function = std::string(is_table ? "FillFftTable" : "Fft") +
-                     (RealType(table.signal.type()) == ElementType::kF32 ? "<float>" : "<double>");
+  routine.function =
+      (is_table ? "FillFftTable<" : "Fft<") + StorageTypeName(table.signal.type()) + ">";
   routine.shape = ConstantOf(shape);
   if (is_table) return routine;
   routine.scratch = PlanOf(table).scratch;

@@ -25,7 +25,7 @@ std::string OpName(Transposition op) {
 bool ReadsLower(LinalgCall& call) { return call.Choice("uplo", "LU") == 0; }
 
 void AddVectorsFlag(LinalgCall& call, llvm::StringRef name, llvm::StringRef key) {
-  call.AddSetting("/*" + name + "=*/" + (call.Choice(key, "VN") == 0 ? "true" : "false"));
+  call.AddSetting(FlagSetting(name.str(), call.Choice(key, "VN") == 0));
 }
 
 void AddRowsAndColumns(LinalgCall& call) {
@@ -111,7 +111,7 @@ void DescribeSvd(LinalgCall& call) {
   call.Require(call.Size('v') == vt_rows, vt_rows.ToString() + " rows in Vt for its mode");
   AddRowsAndColumns(call);
   call.AddSetting(full ? "rt::SingularVectors::kFull" : "rt::SingularVectors::kThin");
-  call.AddSetting(with_vectors ? "/*with_vectors=*/true" : "/*with_vectors=*/false");
+  call.AddSetting(FlagSetting("with_vectors", with_vectors));
   call.SetWorkspace(call.workspace().Svd(rows.max(), cols.max(), full && with_vectors));
 }
 

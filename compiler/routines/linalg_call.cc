@@ -5,6 +5,7 @@
 #include "compiler/cost/machine.h"
 #include "compiler/hlo/calls/ffi_config.h"
 #include "compiler/hlo/graph/diagnostic.h"
+#include "compiler/routines/storage_types.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringSwitch.h"
 
@@ -21,7 +22,7 @@ std::string SizeLetters(llvm::StringRef pattern) {
 }
 
 std::string CppType(ElementType type) {
-  const std::string real = RealType(type) == ElementType::kF32 ? "float" : "double";
+  const std::string real = StorageTypeName(type);
   return IsComplex(type) ? "std::complex<" + real + ">" : real;
 }
 
@@ -153,7 +154,7 @@ llvm::Expected<Routine> LinalgCall::Finish(llvm::StringRef header, llvm::StringR
   for (const std::string& argument : template_arguments_) routine.function += ", " + argument;
   routine.function += ">";
   routine.settings = {Setting("batch", Product(batch_))};
-  routine.settings.insert(routine.settings.end(), settings_.begin(), settings_.end());
+  llvm::append_range(routine.settings, settings_);
   routine.scratch.per_worker = workspace_bytes_;
   return routine;
 }

@@ -4,15 +4,14 @@
 #include <string>
 
 #include "compiler/routines/runtime_shapes.h"
+#include "compiler/routines/storage_types.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"
 
 namespace hlo2cpp {
 namespace {
 
-std::string WordType(const Shape& bits) {
-  return bits.type() == ElementType::kU64 ? "<uint64_t>" : "<uint32_t>";
-}
+std::string WordType(const Shape& bits) { return "<" + StorageTypeName(bits.type()) + ">"; }
 
 }  // namespace
 

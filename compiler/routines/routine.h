@@ -40,7 +40,7 @@ struct Routine {
     // The offset of an element that goes into the result's at VariablePosition(sizes), in which an
     // inner variable may be summed over. Nothing if any element may.
     std::optional<Index> element = {};
-    std::string wrapper = {};  // A type, such as "rt::Packed<float>", that takes the pointer.
+    std::string wrapper = {};  // A type, such as "rt::Packed", that takes the pointer.
     // If not empty, a prologue may compute the operand block by block in place of an array in
     // memory. These are its sizes as a dense batch of matrices.
     Extents generated_sizes = {};
@@ -51,7 +51,7 @@ struct Routine {
   explicit Routine(const Instruction& described);
 
   const Instruction* op;
-  std::string header;    // "runtime/linalg/lu.h"
+  std::string header;    // "runtime/linalg/lu-inl.h"
   std::string function;  // "Getrf<float>"
   std::optional<NamedConstant> shape;
   std::vector<std::string> settings;  // C++ constant expressions: "/*rows=*/3", "rt::Side::kLeft".
@@ -92,6 +92,9 @@ struct PackedForm {
 // A number as a setting: "/*rows=*/3".
 inline std::string Setting(const std::string& name, Extent value) {
   return "/*" + name + "=*/" + value.ToCpp();
+}
+inline std::string FlagSetting(const std::string& name, bool value) {
+  return "/*" + name + "=*/" + (value ? "true" : "false");
 }
 
 }  // namespace hlo2cpp

@@ -22,8 +22,6 @@ void SetAll(RuntimeShape<Struct>& shape, llvm::ArrayRef<size_t*> fields, const E
   for (const auto [field, value] : llvm::zip(fields, values)) shape.Set(*field, value);
 }
 
-const char* BoolText(bool value) { return value ? "true" : "false"; }
-
 }  // namespace
 
 RuntimeShape<runtime::GemmShape> GemmShapeOf(const Extents& sizes, const Extents& a,
@@ -67,8 +65,7 @@ Routine::NamedConstant ConstantOf(const RuntimeShape<runtime::PackingShape>& sha
 
 Routine::NamedConstant ConstantOf(const RuntimeShape<runtime::FftShape>& shape) {
   return {"rt::FftShape",
-          std::string("{/*real=*/") + BoolText(shape.real) + ", /*inverse=*/" +
-              BoolText(shape.inverse) +
+          "{" + FlagSetting("real", shape.real) + ", " + FlagSetting("inverse", shape.inverse) +
               Format(shape, ", /*batch=*/{0}, /*lengths=*/{{{1}, {2}, {3}}}", shape.batch,
                      shape.lengths[0], shape.lengths[1], shape.lengths[2]),
           !shape.is_static()};
@@ -90,7 +87,7 @@ Routine::NamedConstant ConstantOf(const RuntimeShape<runtime::ConvShape>& shape)
             Format(shape, "{{{0}, {1}, {2}, {3}, {4}, {5}, {6}, {7}, {8}, ", dim.input, dim.window,
                    dim.output, dim.input_stride, dim.kernel_stride, dim.window_stride,
                    dim.padding_low, dim.window_dilation, dim.base_dilation) +
-            BoolText(dim.reversed) + "}";
+            (dim.reversed ? "true}" : "false}");
     separator = ", ";
   }
   return {"rt::ConvShape", text + (shape.kernel_is_packed ? "}, /*kernel_is_packed=*/true}" : "}}"),

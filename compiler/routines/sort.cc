@@ -2,6 +2,7 @@
 
 #include <string>
 
+#include "compiler/routines/storage_types.h"
 #include "runtime/sort/sort_plan.h"
 
 namespace hlo2cpp {
@@ -20,7 +21,7 @@ Routine DescribeSort(const Instruction& instruction) {
   const Extent length = keys.dims().back();
   const Extent rows = Product(llvm::ArrayRef<Extent>(keys.dims()).drop_back());
   const bool is_wide = keys.type() == ElementType::kU64;
-  const std::string key_type = is_wide ? "<uint64_t>" : "<uint32_t>";
+  const std::string key_type = "<" + StorageTypeName(keys.type()) + ">";
 
   Routine routine(instruction);
   routine.settings = {Setting("rows", rows), Setting("length", length)};

@@ -59,7 +59,7 @@ Routine DescribeTransferCall(const Instruction& op) {
   routine.settings = {"/*bytes=*/{" + llvm::join(bytes, ", ") + "}"};
   if (is_start) {
     const bool is_overlapped = op.Get<CustomCall>().config == kOverlapped;
-    routine.settings.push_back(std::string("/*overlapped=*/") + (is_overlapped ? "true" : "false"));
+    routine.settings.push_back(FlagSetting("overlapped", is_overlapped));
     routine.lists_operands = true;
   }
   return routine;
