@@ -1,13 +1,6 @@
-"""Times programs with and without --fast-math, on one core: what rounding as written costs.
-
-Run it from the project's root as `python -m benchmarks.arithmetic`, with JAX installed. It rewrites
-its part of docs/performance.md.
-"""
+"""Times programs with and without --fast-math, on one core: what rounding as written costs."""
 
 import argparse
-import math
-import os
-from pathlib import Path
 
 import jax
 import jax.numpy as jnp
@@ -16,10 +9,8 @@ from jax import Array
 
 from benchmarks import report, small_programs
 from benchmarks.compiled import generated
-from benchmarks.race import least_seconds, processor
-from benchmarks.small_programs import Program
+from benchmarks.harness import Program, best_of, pinned
 
-ROOT = Path(__file__).resolve().parent.parent
 ROUNDS = 20
 
 
@@ -68,30 +59,21 @@ def programs() -> list[Program]:
     ]
 
 
-def row(program: Program, options: argparse.Namespace) -> list[str]:
-    calls = generated(program, options), generated(program, options, "--fast-math")
+def row(program: Program) -> list[str]:
+    calls = generated(program), generated(program, "--fast-math")
     # A few points of a chaotic program may go another way.
     if np.isclose(calls[0](), calls[1](), rtol=1e-3, atol=1e-3).mean() < 0.99:
         raise SystemExit(f"error: the two modes disagree on {program.label}")
-    exact = fast = math.inf
-    for _ in range(ROUNDS):
-        exact, fast = min(exact, least_seconds(calls[0])), min(fast, least_seconds(calls[1]))
+    exact, fast = best_of(ROUNDS, calls)
     return [program.label, f"{exact * 1e6:.1f}", f"{fast * 1e6:.1f}", f"{exact / fast:.2f}"]
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--hlo2cpp", type=Path, default=ROOT / "build/bin/hlo2cpp")
-    parser.add_argument("--folder", type=Path, default=ROOT / "build/arithmetic")
-    options = parser.parse_args()
-    options.folder.mkdir(parents=True, exist_ok=True)
-    os.sched_setaffinity(0, [max(os.sched_getaffinity(0))])
-
-    rows = [row(program, options) for program in programs()]
+    argparse.ArgumentParser(description=__doc__).parse_args()
+    with pinned():
+        rows = [row(program) for program in programs()]
     head = ["Program", "Default, µs", "`--fast-math`, µs", "Ratio"]
-    table = f"{processor()}.\n\n{report.markdown(head, rows)}"
-    print(table)
-    report.replace_part(ROOT / "docs/performance.md", "arithmetic", table)
+    report.publish("arithmetic", report.setting(), report.table(head, rows))
 
 
 if __name__ == "__main__":

@@ -1,8 +1,4 @@
-"""Times one build with `--bound` beside a build for each size alone, on one core.
-
-Run it from the project's root as `python -m benchmarks.bounded`, with JAX installed. It rewrites
-its part of docs/performance.md.
-"""
+"""Times one build with `--bound` beside a build for each size alone, on one core."""
 
 import argparse
 import math
@@ -10,18 +6,15 @@ import os
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
-from pathlib import Path
 
 import jax
 import jax.numpy as jnp
 import numpy as np
 
 from benchmarks import report
-from benchmarks.compiled import built, call_of
-from benchmarks.race import aligned, least_seconds, processor
-from benchmarks.small_programs import Program
+from benchmarks.compiled import built, call_on, empty_result
+from benchmarks.harness import Program, aligned, best_of, build_folder, pinned
 
-ROOT = Path(__file__).resolve().parent.parent
 ROUNDS = 7
 
 
@@ -94,7 +87,7 @@ class Bounded:
 
     def at(self, size: int) -> Program:
         shape = [size if each == "n" else int(each) for each in self.shape.split(",")]
-        argument = aligned(1, math.prod(shape), np.dtype(np.float32)).reshape(shape)
+        argument = aligned(shape)
         argument[...] = np.random.default_rng(size).normal(size=shape)
         return Program(self.title, self.function, [argument])
 
@@ -111,47 +104,44 @@ PROGRAMS = [
 ]
 
 
-def measure(program: Bounded, options: argparse.Namespace) -> list[tuple[float, float]]:
+def measure(program: Bounded) -> list[list[float]]:
     """At each size, the seconds of the bounded build and of that size's own."""
     argument = jax.ShapeDtypeStruct(jax.export.symbolic_shape(program.shape), np.float32)
-    module = options.folder / f"{program.function.__name__}.mlir"
+    module = build_folder("bounded") / f"{program.function.__name__}.mlir"
     module.write_text(jax.export.export(jax.jit(program.function))(argument).mlir_module())
     flags = [f"--bound=n={program.bound}", *(f"--size=n={size}" for size in program.sizes)]
     with ThreadPoolExecutor(os.cpu_count()) as pool:
-        bounded, *fixed = pool.map(lambda flag: built(module, options, flag), flags)
+        bounded, *fixed = pool.map(lambda flag: built(module, flag), flags)
 
-    cores = os.sched_getaffinity(0)
-    os.sched_setaffinity(0, [max(cores)])
     times = []
     for size, own in zip(program.sizes, fixed, strict=True):
-        sized = program.at(size)  # The calls keep only the address of its argument.
-        calls = call_of(bounded, sized, n=size), call_of(own, sized)
+        sized = program.at(size)
+        calls = (
+            call_on(bounded, sized.arguments, empty_result(sized), n=size),
+            call_on(own, sized.arguments, empty_result(sized)),
+        )
         np.testing.assert_allclose(calls[0](), calls[1](), rtol=1e-3, atol=1e-3)
-        rounds = [[least_seconds(call) for call in calls] for _ in range(ROUNDS)]
-        times.append((min(each[0] for each in rounds), min(each[1] for each in rounds)))
-    os.sched_setaffinity(0, cores)
+        with pinned():
+            times.append(best_of(ROUNDS, calls))
     return times
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--hlo2cpp", type=Path, default=ROOT / "build/bin/hlo2cpp")
-    parser.add_argument("--folder", type=Path, default=ROOT / "build/bounded")
     parser.add_argument("words", nargs="*", help="only print the programs whose titles have one")
     options = parser.parse_args()
-    options.folder.mkdir(parents=True, exist_ok=True)
 
     rows = []
     for program in PROGRAMS:
         if options.words and not any(word in program.title for word in options.words):
             continue
-        times = measure(program, options)
+        times = measure(program)
         cells = [f"{ours * 1e6:,.1f} ({ours / fixed:.2f})" for ours, fixed in times]
         rows.append([program.title, f"{program.bound:,}", *cells])
         print(*rows[-1], sep=" | ", flush=True)
-    table = report.markdown(["Program", "Bound", "A tenth", "A third", "The bound"], rows)
+    table = report.table(["Program", "Bound", "A tenth", "A third", "The bound"], rows)
     if not options.words:
-        report.replace_part(ROOT / "docs/performance.md", "bounded", f"{processor()}.\n\n{table}")
+        report.publish("bounded", report.setting(), table)
 
 
 if __name__ == "__main__":

@@ -1,8 +1,6 @@
 """Builds a benchmark's program with hlo2cpp, and calls it through its C interface."""
 
-import argparse
 import ctypes
-import math
 import subprocess
 from ctypes import c_int64, c_size_t, c_void_p
 from pathlib import Path
@@ -10,9 +8,7 @@ from pathlib import Path
 import jax
 import numpy as np
 
-from benchmarks.contenders import Call, address, writing
-from benchmarks.race import aligned
-from benchmarks.small_programs import Program
+from benchmarks.harness import HLO2CPP, Call, Program, address, aligned, build_folder, writing
 
 
 def lowered(program: Program) -> jax.stages.Lowered:
@@ -20,30 +16,36 @@ def lowered(program: Program) -> jax.stages.Lowered:
 
 
 def empty_result(program: Program) -> np.ndarray:
-    shape = jax.eval_shape(program.function, *program.arguments).shape
-    return aligned(1, math.prod(shape), np.dtype(np.float32)).reshape(shape)
+    return aligned(jax.eval_shape(program.function, *program.arguments).shape)
 
 
-def built(module: Path, options: argparse.Namespace, *flags: str) -> ctypes.CDLL:
+def built(module: Path, *flags: str) -> ctypes.CDLL:
     path = module.with_name(f"{module.stem}{''.join(flags)}.so")
-    command = [options.hlo2cpp, module, *flags, "--name", "model", "--emit=shared", "-o", path]
-    subprocess.run(command, check=True)
+    subprocess.run(
+        [HLO2CPP, module, *flags, "--name=model", "--emit=shared", "-o", path], check=True
+    )
     return ctypes.CDLL(str(path))
 
 
-def call_of(library: ctypes.CDLL, program: Program, **sizes: int) -> Call:
+def call_on(
+    library: ctypes.CDLL, arguments: list[np.ndarray], result: np.ndarray, **sizes: int
+) -> Call:
+    """The call keeps only the addresses of the arguments."""
     library.model_create.restype = c_void_p
-    result, count = empty_result(program), len(program.arguments)
-    arguments = (c_void_p * count)(*map(address, program.arguments)), c_size_t(count)
-    results = (c_void_p * 1)(address(result)), c_size_t(1)
     instance = c_void_p(library.model_create(1))
     for name, value in sizes.items():
         if library.model_set_size(instance, name.encode(), c_int64(value)) != 0:
-            raise ValueError(f"{program.name} does not take {name} = {value}")
-    return writing(result, library.model_run, instance, *arguments, *results)
+            raise ValueError(f"the model does not take {name} = {value}")
+    given = (c_void_p * len(arguments))(*map(address, arguments)), c_size_t(len(arguments))
+    wanted = (c_void_p * 1)(address(result)), c_size_t(1)
+    return writing(result, library.model_run, instance, *given, *wanted)
 
 
-def generated(program: Program, options: argparse.Namespace, *flags: str) -> Call:
-    module = options.folder / f"{program.name}.hlo"
+def written(program: Program) -> Path:
+    module = build_folder("programs") / f"{program.name}.hlo"
     module.write_text(lowered(program).as_text("hlo"))
-    return call_of(built(module, options, *flags), program)
+    return module
+
+
+def generated(program: Program, *flags: str) -> Call:
+    return call_on(built(written(program), *flags), program.arguments, empty_result(program))

@@ -1,8 +1,4 @@
-"""Times Jacobians and Hessians beside the C that CasADi generates from SX, on one core.
-
-Run it from the project's root as `python -m benchmarks.derivatives`. It rewrites its part of
-docs/performance.md, which also says what must be installed.
-"""
+"""Times Jacobians and Hessians beside the C that CasADi generates from SX, on one core."""
 
 import argparse
 import ctypes
@@ -12,7 +8,6 @@ import os
 import shlex
 import statistics
 import subprocess
-import textwrap
 import time
 from collections.abc import Callable
 from ctypes import c_double, c_int64, c_void_p
@@ -26,12 +21,10 @@ import jax
 import numpy as np
 
 from benchmarks import report
-from benchmarks.contenders import address
 from benchmarks.control_models import HORIZONS, MODELS, Model
-from benchmarks.race import aligned, processor
+from benchmarks.harness import CXX, HLO2CPP, address, aligned, build_folder, pinned
 
-ROOT = Path(__file__).resolve().parent.parent
-CC, CXX = (shlex.split(os.environ.get(*each)) for each in (("CC", "cc"), ("CXX", "c++")))
+CC = shlex.split(os.environ.get("CC", "cc"))
 FLAGS = ["-O2", "-march=native", "-shared", "-fPIC"]
 ROUNDS, TURN_SECONDS = 30, 0.003
 # The C compiler takes minutes for CasADi's code beyond this.
@@ -73,29 +66,27 @@ class Contender:
 
 
 class Builder:
-    def __init__(self, options: argparse.Namespace) -> None:
-        self._options = options
-        harness = options.folder / "repeat_calls.so"
-        subprocess.run(
-            [*CXX, *FLAGS, ROOT / "benchmarks/repeat_calls.cc", "-o", harness], check=True
-        )
+    def __init__(self) -> None:
+        self._folder = build_folder("derivatives")
+        source, harness = Path(__file__).with_name("repeat_calls.cc"), self._folder / "repeat.so"
+        subprocess.run([*CXX, *FLAGS, source, "-o", harness], check=True)
         self._harness = ctypes.CDLL(str(harness))
         self._harness.TimeGenerated.restype = self._harness.TimeCasadi.restype = c_double
 
     def ours(self, name: str, model: Model, x: np.ndarray, is_sparse: bool) -> Contender:
         differentiate = jax.jacfwd if model.order == 1 else jax.hessian
         lowered = jax.jit(differentiate(partial(model.function, jax.numpy))).lower(x)
-        module = self._options.folder / f"{name}.hlo"
+        module = self._folder / f"{name}.hlo"
         module.write_text(lowered.as_text("hlo"))
         path = module.with_suffix(".so")
         flags = ["--fast-math", *["--sparse=result"] * is_sparse, "--name=model", "--emit=shared"]
         start = time.perf_counter()
-        subprocess.run([self._options.hlo2cpp, module, *flags, "-o", path], check=True)
+        subprocess.run([HLO2CPP, module, *flags, "-o", path], check=True)
         seconds = time.perf_counter() - start
         library = ctypes.CDLL(str(path))
         library.model_create.restype = c_void_p
         library.model_result_info.restype = ctypes.POINTER(c_int64)
-        result = aligned(1, library.model_result_info(c_int64(0))[4] // 8, x.dtype)[0]
+        result = aligned([library.model_result_info(c_int64(0))[4] // 8], x.dtype)
         function = library.model_run, c_void_p(library.model_create(1))
         timer = partial(repeat, self._harness.TimeGenerated, x, result, function)
         return Contender(timer, result, seconds, code_bytes(path))
@@ -114,11 +105,11 @@ class Builder:
         matrix = matrix if is_sparse else casadi.densify(matrix.T)
         generator = casadi.CodeGenerator(f"{name}_casadi.c")
         generator.add(casadi.Function("model", [variables], [matrix], {"cse": True}))
-        source = Path(generator.generate(f"{self._options.folder}/"))
+        source = Path(generator.generate(f"{self._folder}/"))
         path = source.with_suffix(".so")
         subprocess.run([*CC, *FLAGS, source, "-o", path, "-lm"], check=True)
         seconds = time.perf_counter() - start
-        result = aligned(1, matrix.nnz(), x.dtype)[0]
+        result = aligned([matrix.nnz()], x.dtype)
         timer = partial(repeat, self._harness.TimeCasadi, x, result, [ctypes.CDLL(str(path)).model])
         return Contender(timer, result, seconds, code_bytes(path))
 
@@ -173,41 +164,33 @@ def costs(pair: list[Contender]) -> list[str]:
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--hlo2cpp", type=Path, default=ROOT / "build/bin/hlo2cpp")
-    parser.add_argument("--folder", type=Path, default=ROOT / "build/derivatives")
-    options = parser.parse_args()
-    options.folder.mkdir(parents=True, exist_ok=True)
+    argparse.ArgumentParser(description=__doc__).parse_args()
     jax.config.update("jax_enable_x64", True)
-    builder = Builder(options)
+    builder = Builder()
     dense, sparse, horizons = (
         [entrants(builder, name, model, is_sparse) for name, model in models.items()]
         for models, is_sparse in ((MODELS, False), (MODELS, True), (HORIZONS, True))
     )
-    os.sched_setaffinity(0, [max(os.sched_getaffinity(0))])
-    race([each for pair in dense + sparse + horizons for each in pair])
+    with pinned():
+        race([each for pair in dense + sparse + horizons for each in pair])
 
     rows = [
         [f"{model.label}, {model.variables}", *times(whole), *times(nonzeros), *costs(whole)]
         for model, whole, nonzeros in zip(MODELS.values(), dense, sparse, strict=True)
     ]
-    means = [f"**{statistics.geometric_mean(map(speedup, each)):.2f}**" for each in (dense, sparse)]
-    rows.append(["Mean", "", means[0], "", means[1], "", ""])
-    head = ["Dense, ns", "Speedup", "Sparse, ns", "Speedup", "Build, s", "Code, kB"]
+    means = [f"{statistics.geometric_mean(map(speedup, each)):.2f}" for each in (dense, sparse)]
+    rows.append(["Geometric mean", "", means[0], "", means[1], "", ""])
+    head = ["Dense, ns", "Speedup, dense", "Sparse, ns", "Speedup, sparse", "Build, s", "Code, kB"]
     longer = [
         [m.label, *times(p), *costs(p)] for m, p in zip(HORIZONS.values(), horizons, strict=True)
     ]
-    parts = [
-        textwrap.fill(f"{processor()}; JAX {jax.__version__}; CasADi {casadi.__version__}.", 100),
-        report.markdown(["Derivative, variables", *head], rows),
-        report.markdown(["Collocation", *head[2:]], longer),
-    ]
-    print("\n\n".join(parts))
-    report.replace_part(ROOT / "docs/performance.md", "derivatives", "\n\n".join(parts))
+    report.publish(
+        "derivatives",
+        report.setting(f"JAX {jax.__version__}", f"CasADi {casadi.__version__}"),
+        report.table(["Derivative, variables", *head], rows),
+        report.table(["Collocation", *head[2:]], longer),
+    )
 
 
 if __name__ == "__main__":
-    try:
-        main()
-    except (OSError, subprocess.CalledProcessError) as error:
-        raise SystemExit(f"error: {error}") from None
+    main()

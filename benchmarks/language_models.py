@@ -1,8 +1,7 @@
-"""Races the SmolLM2 example against llama.cpp on one core, and rewrites that table."""
+"""Races the SmolLM2 example against llama.cpp on one core."""
 
 import argparse
 import json
-import os
 import re
 import subprocess
 from pathlib import Path
@@ -14,30 +13,17 @@ from huggingface_hub import hf_hub_download
 from safetensors.flax import load_file
 
 from benchmarks import report
-from benchmarks.race import processor
+from benchmarks.harness import build_folder, pinned, run
 from examples.smollm import export
 
-ROOT = Path(__file__).parents[1]
 THEIR_TYPES = {"bf16": "BF16", "int8": "Q8_0", "int4": "Q4_0"}
 TEXT_BYTES = 11_000  # Four prompts of 512 tokens.
-
-
-class Run(NamedTuple):
-    output: str
-    peak_bytes: int
 
 
 class Turn(NamedTuple):
     prefill: float
     decoding: float
     peak_bytes: int
-
-
-def run(*command: str | Path) -> Run:
-    done = subprocess.run(["time", "--format=%M", *command], capture_output=True, text=True)
-    if done.returncode != 0:
-        raise SystemExit(f"error: {command[0]} failed:\n{done.stderr}")
-    return Run(done.stdout + done.stderr, 1024 * int(done.stderr.split()[-1]))
 
 
 def write_gguf(path: Path) -> None:
@@ -76,11 +62,11 @@ def write_gguf(path: Path) -> None:
 
 class Ours:
     def __init__(self, precision: str) -> None:
-        subprocess.run([ROOT / "tools/python.sh", "build-smollm", precision], check=True)
-        self._folder = ROOT / "build/smollm" / precision
+        subprocess.run([report.ROOT / "tools/python.sh", "build-smollm", precision], check=True)
+        self._folder = report.ROOT / "build/smollm" / precision
 
     def take_turn(self) -> Turn:
-        output, peak_bytes = run(self._folder / "measure", self._folder)
+        _, peak_bytes, output = run(self._folder / "measure", self._folder)
         prefill, decoding = map(float, output.split()[:2])
         return Turn(prefill, decoding, peak_bytes)
 
@@ -95,7 +81,9 @@ class LlamaCpp:
 
     def take_turn(self) -> Turn:
         options = "-t", "1", "-p", "512", "-n", "128", "--repetitions", "1", "--output", "jsonl"
-        output, peak_bytes = run(self._programs / "llama-bench", "--model", self._model, *options)
+        _, peak_bytes, output = run(
+            self._programs / "llama-bench", "--model", self._model, *options
+        )
         prefill, decoding = (json.loads(line) for line in output.splitlines()[:2])
         return Turn(prefill["avg_ts"], decoding["avg_ts"], peak_bytes)
 
@@ -127,8 +115,7 @@ def main() -> None:
     parser.add_argument("--text", type=Path, default=Path("/usr/share/common-licenses/GPL-3"))
     parser.add_argument("--rounds", type=int, default=2)
     options = parser.parse_args()
-    folder = ROOT / "build/smollm/llama.cpp"
-    folder.mkdir(parents=True, exist_ok=True)
+    folder = build_folder("llama.cpp")
     write_gguf(wide := folder / "f32.gguf")
     (text := folder / "text.txt").write_bytes(options.text.read_bytes()[:TEXT_BYTES])
     fields: list[dict[str, Ours | LlamaCpp]] = []
@@ -137,12 +124,10 @@ def main() -> None:
         for name, programs in (build.split("=", 1) for build in options.builds):
             fields[-1][f"llama.cpp ({name}), {theirs}"] = LlamaCpp(precision, Path(programs), wide)
 
-    os.sched_setaffinity(0, [min(os.sched_getaffinity(0))])
-    rows = [row for sides in fields for row in race(sides, text, options.rounds)]
+    with pinned():
+        rows = [row for sides in fields for row in race(sides, text, options.rounds)]
     head = ["Contender", "Decoding, tokens/s", "Prefill, tokens/s", "Peak, MiB", "Perplexity"]
-    table = f"{processor()}.\n\n{report.markdown(head, rows)}"
-    print(table)
-    report.replace_part(ROOT / "docs/performance.md", "language_models", table)
+    report.publish("language_models", report.setting(), report.table(head, rows))
 
 
 if __name__ == "__main__":

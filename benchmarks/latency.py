@@ -1,16 +1,10 @@
-"""Times each call of some small programs beside XLA:CPU, IREE and Eigen, on one core.
-
-Run it from the project's root as `python -m benchmarks.latency`. It rewrites its part of
-docs/performance.md, which also says what must be installed.
-"""
+"""Times each call of some small programs beside XLA:CPU, IREE and Eigen, on one core."""
 
 import argparse
 import ctypes
 import gc
-import os
 import shlex
 import subprocess
-import textwrap
 import time
 from collections.abc import Callable
 from importlib.metadata import version
@@ -23,21 +17,18 @@ import numpy as np
 
 from benchmarks import report
 from benchmarks.compiled import empty_result, generated, lowered
-from benchmarks.contenders import Call, address, writing
-from benchmarks.race import processor
-from benchmarks.small_programs import Program, kalman_filter, programs
+from benchmarks.harness import CXX, Call, Program, address, build_folder, pinned, writing
+from benchmarks.small_programs import kalman_filter, programs
 
-ROOT = Path(__file__).resolve().parent.parent
-CXX = shlex.split(os.environ.get("CXX", "c++"))
 ROUNDS, CALLS_PER_ROUND = 10, 1000
 
 
-def xla(program: Program, _: argparse.Namespace) -> Call:
+def xla(program: Program) -> Call:
     compiled, arguments = lowered(program).compile(), jax.device_put(program.arguments)
     return lambda: compiled(*arguments).block_until_ready()
 
 
-def compiled_by_iree(program: Program, _: argparse.Namespace) -> Call | None:
+def compiled_by_iree(program: Program) -> Call | None:
     try:
         binary = iree.compiler.compile_str(
             lowered(program).as_text(),
@@ -55,18 +46,19 @@ def compiled_by_iree(program: Program, _: argparse.Namespace) -> Call | None:
     return lambda: main(*arguments)
 
 
-def eigen(program: Program, options: argparse.Namespace) -> Call | None:
+def eigen(program: Program) -> Call | None:
     if program.function is not kalman_filter:
         return None
-    path = options.folder / "kalman_eigen.so"
+    path = build_folder("latency") / "kalman_eigen.so"
     flags = shlex.split("-std=c++17 -O3 -march=native -DNDEBUG -shared -fPIC")
-    subprocess.run([*CXX, *flags, ROOT / "benchmarks/kalman_eigen.cc", "-o", path], check=True)
+    source = Path(__file__).with_name("kalman_eigen.cc")
+    subprocess.run([*CXX, *flags, source, "-o", path], check=True)
     result = empty_result(program)
     function = ctypes.CDLL(str(path)).KalmanFilter
     return writing(result, function, *map(address, [*program.arguments, result]))
 
 
-CONTENDERS: dict[str, Callable[[Program, argparse.Namespace], Call | None]] = {
+CONTENDERS: dict[str, Callable[[Program], Call | None]] = {
     "hlo2cpp": generated,
     "XLA:CPU": xla,
     "IREE": compiled_by_iree,
@@ -74,9 +66,9 @@ CONTENDERS: dict[str, Callable[[Program, argparse.Namespace], Call | None]] = {
 }
 
 
-def checked_calls(program: Program, options: argparse.Namespace) -> dict[str, Call]:
+def checked_calls(program: Program) -> dict[str, Call]:
     expected = np.asarray(program.function(*jax.device_put(program.arguments)))
-    calls = {name: call for name, make in CONTENDERS.items() if (call := make(program, options))}
+    calls = {name: call for name, make in CONTENDERS.items() if (call := make(program))}
     for name, call in calls.items():
         if not np.allclose(np.asarray(call()), expected, rtol=1e-3, atol=1e-3):
             raise SystemExit(f"error: {name} is wrong on {program.label}")
@@ -103,26 +95,17 @@ def row(program: Program, times: dict[str, list[float]]) -> list[str]:
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--hlo2cpp", type=Path, default=ROOT / "build/bin/hlo2cpp")
-    parser.add_argument("--folder", type=Path, default=ROOT / "build/latency")
-    options = parser.parse_args()
-    options.folder.mkdir(parents=True, exist_ok=True)
-    os.sched_setaffinity(0, [max(os.sched_getaffinity(0))])
+    argparse.ArgumentParser(description=__doc__).parse_args()
     jax.config.update("jax_platforms", "cpu")
     jax.config.update("jax_cpu_enable_async_dispatch", False)
 
-    field = [(program, checked_calls(program, options)) for program in programs()]
-    gc.disable()
-    rows = [row(program, microseconds(calls)) for program, calls in field]
-    setting = f"{processor()}; jaxlib {version('jaxlib')}; IREE {version('iree-base-compiler')}."
-    table = f"{textwrap.fill(setting, 100)}\n\n{report.markdown(['Program', *CONTENDERS], rows)}"
-    print(table)
-    report.replace_part(ROOT / "docs/performance.md", "latency", table)
+    with pinned():
+        field = [(program, checked_calls(program)) for program in programs()]
+        gc.disable()
+        rows = [row(program, microseconds(calls)) for program, calls in field]
+    setting = report.setting(f"jaxlib {version('jaxlib')}", f"IREE {version('iree-base-compiler')}")
+    report.publish("latency", setting, report.table(["Program", *CONTENDERS], rows))
 
 
 if __name__ == "__main__":
-    try:
-        main()
-    except (OSError, subprocess.CalledProcessError) as error:
-        raise SystemExit(f"error: {error}") from None
+    main()

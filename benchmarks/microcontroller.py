@@ -1,15 +1,8 @@
-"""Sets the network of examples/cortex_m4 beside emx-onnx-cgen's C for it, on an emulated Cortex-M4.
-
-Run it from the project's root as `python -m benchmarks.microcontroller`, with emx-onnx-cgen and
-safetensors installed, and the example's tools. It rewrites its part of docs/platforms.md.
-"""
+"""Sets the network of examples/cortex_m4 beside emx-onnx-cgen's C for it, under QEMU."""
 
 import argparse
 import importlib.metadata
-import os
-import subprocess
 import sys
-import tempfile
 from dataclasses import astuple, dataclass
 from pathlib import Path
 
@@ -18,10 +11,9 @@ import onnx
 from safetensors.numpy import load_file
 
 from benchmarks import report
+from benchmarks.harness import HLO2CPP, build_folder, run
 
-ROOT = Path(__file__).resolve().parent.parent
-EXAMPLE = ROOT / "examples/cortex_m4"
-PROGRAM = os.environ.get("HLO2CPP_EXECUTABLE", str(ROOT / "build/bin/hlo2cpp"))
+EXAMPLE = report.ROOT / "examples/cortex_m4"
 PROCESSOR = "-mcpu=cortex-m4 -mfpu=fpv4-sp-d16 -mfloat-abi=hard"
 SECTIONS = "-ffunction-sections -fdata-sections -fno-math-errno"
 QEMU = "qemu-system-arm -M mps2-an386 -display none -nic none -semihosting"
@@ -71,13 +63,6 @@ class Cost:
     instructions: int
 
 
-def run(folder: Path, *command: str | Path) -> str:
-    done = subprocess.run(command, cwd=folder, capture_output=True, text=True)
-    if done.returncode != 0:
-        raise SystemExit(f"error: {command[0]} failed:\n{done.stdout}{done.stderr}")
-    return done.stdout + done.stderr
-
-
 def read_layers() -> Layers:
     arrays = [array for _, array in sorted(load_file(EXAMPLE / "network.safetensors").items())]
     return list(zip(arrays[1::2], arrays[::2], strict=True))
@@ -115,12 +100,12 @@ def measure(
     (folder / "main.c").write_text(FIRMWARE.format(sound=numbers, **calls))
     link = f"-T{EXAMPLE}/board.ld", "-nostartfiles", "--specs=nano.specs", "-Wl,--gc-sections"
     flags = *f"{PROCESSOR} {SECTIONS} {level} -fno-exceptions".split(), f"-I{EXAMPLE}"
-    run(folder, "arm-none-eabi-gcc", *flags, "main.c", EXAMPLE / "board.c", *sources, *link, "-lm")
-    text, data, bss = map(int, run(folder, "arm-none-eabi-size", "a.out").split()[6:9])
+    files = "main.c", f"{EXAMPLE}/board.c", *sources
+    run("arm-none-eabi-gcc", *flags, *files, *link, "-lm", folder=folder)
+    text, data, bss = map(int, run("arm-none-eabi-size", folder / "a.out").output.split()[6:9])
     tracing = "-singlestep", "-d", "exec,nochain", "-D", "trace"
-    stack, *chances = map(
-        int, run(folder, *QEMU.split(), *tracing, "-kernel", "a.out").split()[-26:]
-    )
+    printed = run(*QEMU.split(), *tracing, "-kernel", "a.out", folder=folder).output
+    stack, *chances = map(int, printed.split()[-26:])
     trace = (folder / "trace").read_text().splitlines()
     first, last = (i for i, line in enumerate(trace) if line.endswith(" Mark"))
     return Cost(text + data, data + bss, stack, last - first), np.array(chances) / 1e7
@@ -133,28 +118,25 @@ def main() -> None:
     sound = np.sin(np.arange(50)) + np.random.default_rng(0).normal(size=50)
     rival = f"emx-onnx-cgen {importlib.metadata.version('emx-onnx-cgen')}"
     rows = []
-    with tempfile.TemporaryDirectory() as name:
-        folder = Path(name)
-        words = EXAMPLE / "network.hlo", f"--weights={EXAMPLE}/network.safetensors"
-        run(folder, PROGRAM, *words, "--freestanding", "-o", "network.cc")
-        write_onnx(layers, folder / "rival.onnx")
-        run(folder, Path(sys.executable).with_name("emx-onnx-cgen"), "compile", "rival.onnx")
-        for level in "-O2", "-Os":
-            empty, _ = measure(folder, level, NOTHING, [], sound)
-            for title, calls, source in ("hlo2cpp", OURS, "network.cc"), (rival, THEIRS, "rival.c"):
-                cost, chances = measure(folder, level, calls, [source], sound)
-                np.testing.assert_allclose(chances, reference(layers, sound), atol=1e-5)
-                flash, static_ram, stack, instructions = np.subtract(astuple(cost), astuple(empty))
-                stack = cost.stack  # The empty firmware's deepest frames do not lie beneath a run.
-                code, ram = flash - weight_bytes, static_ram + stack
-                if calls is OURS and (code >= MOST_CODE or ram >= MOST_RAM):
-                    raise SystemExit(f"error: {code} bytes of code and {ram} of RAM are too many")
-                figures = code, static_ram, stack, ram, instructions
-                rows.append([f"{title}, `{level}`", *(f"{each:,}" for each in figures)])
+    folder = build_folder("microcontroller")
+    words = EXAMPLE / "network.hlo", f"--weights={EXAMPLE}/network.safetensors"
+    run(HLO2CPP, *words, "--freestanding", "-o", folder / "network.cc")
+    write_onnx(layers, folder / "rival.onnx")
+    run(Path(sys.executable).with_name("emx-onnx-cgen"), "compile", "rival.onnx", folder=folder)
+    for level in "-O2", "-Os":
+        empty, _ = measure(folder, level, NOTHING, [], sound)
+        for title, calls, source in ("hlo2cpp", OURS, "network.cc"), (rival, THEIRS, "rival.c"):
+            cost, chances = measure(folder, level, calls, [source], sound)
+            np.testing.assert_allclose(chances, reference(layers, sound), atol=1e-5)
+            flash, static_ram, stack, instructions = np.subtract(astuple(cost), astuple(empty))
+            stack = cost.stack  # The empty firmware's deepest frames do not lie beneath a run.
+            code, ram = flash - weight_bytes, static_ram + stack
+            if calls is OURS and (code >= MOST_CODE or ram >= MOST_RAM):
+                raise SystemExit(f"error: {code} bytes of code and {ram} of RAM are too many")
+            figures = code, static_ram, stack, ram, instructions
+            rows.append([f"{title}, `{level}`", *(f"{each:,}" for each in figures)])
     head = ["Generator", "Code", "Static RAM", "Stack", "All RAM", "Instructions in a run"]
-    table = report.markdown(head, rows)
-    report.replace_part(ROOT / "docs/platforms.md", "microcontroller", table)
-    print(table)
+    report.publish("microcontroller", report.table(head, rows))
 
 
 if __name__ == "__main__":

@@ -1,11 +1,7 @@
-"""Races ONNX Runtime and OpenVINO on PyTorch's networks, and rewrites that table."""
+"""Races ONNX Runtime and OpenVINO on PyTorch's networks."""
 
 import argparse
-import math
-import os
 import statistics
-import time
-from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
@@ -18,9 +14,8 @@ import torch
 import transformers
 
 from benchmarks import report
-from benchmarks.race import least_seconds, processor
+from benchmarks.harness import Call, best_of, build_folder, least_seconds_rested, pinned
 
-ROOT = Path(__file__).parents[1]
 IMAGE_MODELS = {
     "ResNet-18": "resnet18",
     "ResNet-50": "resnet50",
@@ -35,9 +30,6 @@ CASES = [(name, "f32") for name in (*IMAGE_MODELS, "MiniLM")] + [
 ]
 # Of the root mean square of the difference from PyTorch in f32, over that of its result.
 TOLERANCES = {"f32": 1e-3, "bf16": 0.1}
-REST_SECONDS = 0.05  # For the last contender's threads to stop spinning.
-
-Call = Callable[[], Any]
 
 
 class Encoder(torch.nn.Module):
@@ -58,9 +50,8 @@ def load(name: str) -> tuple[torch.nn.Module, torch.Tensor]:
     # Random weights take as long as trained ones, once the batch norms have seen some images.
     model = timm.create_model(IMAGE_MODELS[name])
     for module in model.modules():
-        if isinstance(
-            module, torch.nn.BatchNorm2d
-        ):  # Some start at 0, and would hide their layers.
+        if isinstance(module, torch.nn.BatchNorm2d):
+            # Some start at 0, and would hide their layers.
             torch.nn.init.uniform_(module.weight, 0.1, 0.3 if module.weight[0] == 0 else 1)
     torch.optim.swa_utils.update_bn([torch.randn(4, 3, 224, 224)], model)
     return model.eval(), torch.randn(1, 3, 224, 224)
@@ -96,34 +87,24 @@ def with_openvino(path: Path, x: torch.Tensor, precision: str, threads: int) -> 
 def race(name: str, precision: str, rounds: int) -> dict[int, list[float]]:
     """The seconds of each contender, by the number of threads."""
     model, x = load(name)
-    path = ROOT / "build/benchmarks" / f"{name}.onnx"
-    path.parent.mkdir(parents=True, exist_ok=True)
+    path = build_folder("networks") / f"{name}.onnx"
     with torch.no_grad():
         expected = model(x).numpy()
         torch.onnx.export(model, (x,), path, input_names=["x"], dynamo=False)
-    cores, times = sorted(os.sched_getaffinity(0)), {}
+    times = {}
     for threads in (2, 1):  # OpenVINO counts the cores only once.
-        os.sched_setaffinity(0, cores[:threads])
-        calls = [
-            with_hlo2cpp(model, x, precision, threads),
-            with_onnx_runtime(path, x, threads),
-            with_openvino(path, x, precision, threads),
-        ]
-        for call in calls:
-            result = np.asarray(call(), np.float32)
-            error = np.linalg.norm(result - expected) / np.linalg.norm(expected)
-            if not error < TOLERANCES[precision]:
-                raise SystemExit(
-                    f"error: contender {calls.index(call)} is off by {error} on {name}"
-                )
-        best = [math.inf] * len(calls)
-        for _ in range(rounds):
-            for i, call in enumerate(calls):
-                time.sleep(REST_SECONDS)
-                call()  # The others have had the caches.
-                best[i] = min(best[i], least_seconds(call))
-        times[threads] = best
-    os.sched_setaffinity(0, cores)
+        with pinned(threads):
+            calls = {
+                "hlo2cpp": with_hlo2cpp(model, x, precision, threads),
+                "ONNX Runtime": with_onnx_runtime(path, x, threads),
+                "OpenVINO": with_openvino(path, x, precision, threads),
+            }
+            for contender, call in calls.items():
+                result = np.asarray(call(), np.float32)
+                error = np.linalg.norm(result - expected) / np.linalg.norm(expected)
+                if not error < TOLERANCES[precision]:
+                    raise SystemExit(f"error: {contender} is off by {error} on {name}")
+            times[threads] = best_of(rounds, list(calls.values()), least_seconds_rested)
     return times
 
 
@@ -151,10 +132,15 @@ def main() -> None:
     rows.append(["Geometric mean", "", f"{means[0]:.2f}", "", f"{means[1]:.2f}"])
     print(*rows[-1], sep="  ")
     if not options.only:
-        head = ["Network", "1 thread, ms", "Speedup", "2 threads, ms", "Speedup"]
-        versions = f"ONNX Runtime {onnxruntime.__version__}; OpenVINO {openvino.__version__[:8]}"
-        table = f"{processor()}; {versions}.\n\n{report.markdown(head, rows)}"
-        report.replace_part(ROOT / "docs/performance.md", "networks", table)
+        head = [
+            "Network",
+            "1 thread, ms",
+            "Speedup, 1 thread",
+            "2 threads, ms",
+            "Speedup, 2 threads",
+        ]
+        versions = f"ONNX Runtime {onnxruntime.__version__}", f"OpenVINO {openvino.__version__[:8]}"
+        report.publish("networks", report.setting(*versions), report.table(head, rows))
 
 
 if __name__ == "__main__":

@@ -1,24 +1,20 @@
-"""Times hlo2cpp's matrix products beside OpenBLAS, oneDNN and XLA:CPU, on one core.
-
-Run it from the project's root as `python -m benchmarks.products`. It rewrites its part of
-docs/performance.md, which also says what must be installed.
-"""
+"""Times hlo2cpp's matrix products beside OpenBLAS, oneDNN and XLA:CPU, on one core."""
 
 import argparse
 import json
-import multiprocessing
 import os
 import platform
 import shlex
 import subprocess
-from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import asdict
 from pathlib import Path
 
-from benchmarks import report
-from benchmarks.suite import PRODUCTS, TARGETS, Results
+from benchmarks.gemm import tables
+from benchmarks.gemm.race import race
+from benchmarks.gemm.suite import PRODUCTS, TARGETS, Results
+from benchmarks.harness import CXX, HLO2CPP, build_folder, in_new_process
 
-ROOT = Path(__file__).resolve().parent.parent
 STEPS = ("build", "time", "report")
 # Those of `hlo2cpp --emit=shared`, which cannot be given another target.
 FLAGS = shlex.split(
@@ -36,70 +32,56 @@ HANDICAPS = (
 )
 
 
-def build(hlo2cpp: Path, folder: Path, targets: list[str]) -> None:
+def build(folder: Path, targets: list[str]) -> None:
     generated = folder / "generated"
     generated.mkdir(parents=True, exist_ok=True)
-    sources = [ROOT / "benchmarks/peak.cc"]
+    sources = [Path(__file__).with_name("peak.cc")]
     for product in PRODUCTS:
         module = generated / f"{product.name}.hlo"
         module.write_text(product.module())
         sources.append(module.with_suffix(".cc"))
-        subprocess.run([hlo2cpp, module, "--name", "model", "-o", sources[-1]], check=True)
+        subprocess.run([HLO2CPP, module, "--name", "model", "-o", sources[-1]], check=True)
 
-    cxx = shlex.split(os.environ.get("CXX", "c++"))
-    version = subprocess.check_output([*cxx, "--version"], text=True).splitlines()[0]
+    version = subprocess.check_output([*CXX, "--version"], text=True).splitlines()[0]
     commands = []
     for target in targets:
         (folder / target).mkdir(exist_ok=True)
         (folder / target / "compiler.txt").write_text(version)
-        command = [*cxx, *FLAGS, *TARGETS[target].flags, f"-I{generated}"]
+        command = [*CXX, *FLAGS, *TARGETS[target].flags, f"-I{generated}"]
         commands += [[*command, s, "-o", folder / target / f"{s.stem}.so"] for s in sources]
     with ThreadPoolExecutor(os.cpu_count()) as pool:
         list(pool.map(subprocess.check_call, commands))
 
 
-def time_in_this_process(target: str, folder: Path, rounds: int) -> Results:
-    os.sched_setaffinity(0, [max(os.sched_getaffinity(0))])
+def time_target(target: str, folder: Path, rounds: int) -> None:
     for name in HANDICAPS:
         os.environ.pop(name, None)
     os.environ.update(TARGETS[target].environment, OMP_NUM_THREADS="1", OPENBLAS_NUM_THREADS="1")
-    from benchmarks.race import race  # Libraries choose their kernels and threads as they load.
-
-    return race(TARGETS[target], folder, rounds)
-
-
-def time_target(target: str, folder: Path, rounds: int) -> None:
-    with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as process:
-        results = process.submit(time_in_this_process, target, folder, rounds).result()
+    results = in_new_process(1, race, TARGETS[target], folder, rounds)
     (folder / "results.json").write_text(json.dumps(asdict(results), indent=2))
-    print(report.table(TARGETS[target].title, results), end="\n\n", flush=True)
+    print(tables.table(TARGETS[target].title, results), end="\n\n", flush=True)
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--steps", nargs="+", choices=STEPS, default=STEPS)
-    parser.add_argument("--hlo2cpp", type=Path, default=ROOT / "build/bin/hlo2cpp")
-    parser.add_argument("--folder", type=Path, default=ROOT / "build/products")
     parser.add_argument("--rounds", type=int, default=7)
     options = parser.parse_args()
     if options.rounds < 1:
         parser.error("--rounds must be at least 1")
     targets = list(TARGETS) if platform.machine() == "x86_64" else ["native"]
-    folder = options.folder.resolve()
+    folder = build_folder("products")
 
     if "build" in options.steps:
-        build(options.hlo2cpp, folder, targets)
+        build(folder, targets)
     if "time" in options.steps:
         for target in targets:
             time_target(target, folder / target, options.rounds)
     if "report" in options.steps:
         saved = {target: (folder / target / "results.json").read_text() for target in targets}
         results = {target: Results(**json.loads(text)) for target, text in saved.items()}
-        report.rewrite(ROOT / "docs/performance.md", results)
+        tables.publish(results)
 
 
 if __name__ == "__main__":
-    try:
-        main()
-    except (OSError, subprocess.CalledProcessError) as error:
-        raise SystemExit(f"error: {error}") from None
+    main()

@@ -1,9 +1,7 @@
-"""Times a call from Python that does next to nothing, beside `jax.jit`, and rewrites that table."""
+"""Times a call from Python that does next to nothing, beside `jax.jit`."""
 
-import math
 import time
 from collections.abc import Callable
-from pathlib import Path
 from typing import Any
 
 import hlo2cpp
@@ -11,7 +9,7 @@ import jax
 import numpy as np
 
 from benchmarks import report
-from benchmarks.race import processor
+from benchmarks.harness import best_of
 
 ROUNDS, CALLS = 30, 200
 
@@ -37,9 +35,7 @@ def row(count: int) -> list[str]:
         for given in (state, jax.device_put(state))
         for function in (hlo2cpp.compile(step, state), jax.jit(step))
     ]
-    best = [math.inf] * len(contenders)
-    for _ in range(ROUNDS):
-        best = [min(least, seconds(*each)) for least, each in zip(best, contenders, strict=True)]
+    best = best_of(ROUNDS, contenders, lambda each: seconds(*each))
     return [str(count), *(f"{1e6 * least:.1f}" for least in best)]
 
 
@@ -50,9 +46,8 @@ def main() -> None:
         for who in ("hlo2cpp", "`jax.jit`")
     ]
     rows = [row(count) for count in (1, 90)]
-    table = f"{processor()}; JAX {jax.__version__}.\n\n{report.markdown(headings, rows)}"
-    print(table)
-    report.replace_part(Path(__file__).parents[1] / "docs/performance.md", "python_calls", table)
+    setting = report.setting(f"JAX {jax.__version__}")
+    report.publish("python_calls", setting, report.table(headings, rows))
 
 
 if __name__ == "__main__":

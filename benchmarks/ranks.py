@@ -1,27 +1,32 @@
 """Times two MPI ranks beside JAX with two CPU processes, on two cores.
 
-Run it from the project's root as `python -m benchmarks.ranks`, with JAX and Open MPI installed. It
-prints the table of docs/ranks.md. Both sides are called from Python, and must agree.
+Both sides are called from Python, and must agree.
 """
 
 import argparse
 import ctypes
 import json
+import math
 import os
 import socket
 import subprocess
 import sys
-import tempfile
 import time
 from collections.abc import Callable
+from importlib.metadata import version
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
+from benchmarks import report
+from benchmarks.harness import HLO2CPP, build_folder
+
 MPIRUN = "mpirun --allow-run-as-root --bind-to none -n 2 --mca pml ob1 --mca oob_tcp_if_include lo"
 TRANSPORTS = "--mca btl self,vader", "--mca btl self,tcp --mca btl_tcp_if_include lo"
 ROUNDS = 2
+STEPS = 50  # Of the heat equation, in a run.
+NETWORKS = {"fast": (2e-6, 10e9), "slow": (30e-6, 1e9)}  # Assumed seconds, and bytes a second.
 CASES = {
     "heat_256": "Heat, 50 steps, 256 by 256 on each rank",
     "heat_1024": "Heat, 50 steps, 1024 by 1024 on each rank",
@@ -57,7 +62,7 @@ def program(case: str) -> tuple[Callable[..., Any], list[Any]]:
             p = jnp.pad(jnp.concatenate(rows), ((0, 0), (1, 1)))
             return u + 0.2 * (p[:-2, 1:-1] + p[2:, 1:-1] + p[1:-1, :-2] + p[1:-1, 2:] - 4 * u)
 
-        return {"u": jax.lax.fori_loop(0, 50, step, u)}
+        return {"u": jax.lax.fori_loop(0, STEPS, step, u)}
 
     if kind == "joined":
         return joined, [placed(jax.P("y"), 2 * size, size)]
@@ -98,15 +103,10 @@ def export(folder: Path) -> None:
 
     jax.config.update("jax_num_cpu_devices", 2)
     for case in CASES:
-        if (folder / f"{case}.so").exists():
-            continue
         function, arguments = program(case)
         hlo2cpp.export(function, *arguments, donate=0, path=folder / f"{case}.hlo")
-        hlo2cpp_program = os.environ.get("HLO2CPP_EXECUTABLE", "build/bin/hlo2cpp")
         stem = f"{folder}/{case}"
-        subprocess.run(
-            [hlo2cpp_program, f"{stem}.hlo", "--emit=shared", "-o", f"{stem}.so"], check=True
-        )
+        subprocess.run([HLO2CPP, f"{stem}.hlo", "--emit=shared", "-o", f"{stem}.so"], check=True)
 
 
 def pin(rank: int) -> None:
@@ -163,8 +163,9 @@ def time_ours(rank: int, folder: Path) -> dict[str, float]:
     return times
 
 
-def race(folder: Path) -> None:
-    worker = [sys.executable, "-m", "benchmarks.ranks", "--folder", str(folder)]
+def race() -> dict[str, list[float]]:
+    """The seconds of JAX, pinned and free, and then ours on each transport."""
+    worker = [sys.executable, "-m", "benchmarks.ranks"]
 
     def jax_side(*flags: str) -> Any:
         with socket.create_server(("127.0.0.1", 0)) as free:
@@ -181,18 +182,36 @@ def race(folder: Path) -> None:
         return [json.loads(each.splitlines()[-1]) for each in outputs]
 
     rounds = [one_round() for _ in range(ROUNDS)]
-    print("| Program | JAX, pinned | JAX, free | Shared memory | TCP |\n|---|---|---|---|---|")
-    for case, title in CASES.items():
-        best = [min(times[case] for times in side) for side in zip(*rounds, strict=True)]
-        cells = [f"{1e3 * each:.3g} ms" for each in best[:2]]
-        cells += [f"{1e3 * each:.3g} ms ({min(best[:2]) / each:.1f})" for each in best[2:]]
-        print(f"| {title} | {' | '.join(cells)} |")
+    sides = list(zip(*rounds, strict=True))
+    return {case: [min(times[case] for times in side) for side in sides] for case in CASES}
+
+
+def measured_table(best: dict[str, list[float]]) -> str:
+    rows = []
+    for case, seconds in best.items():
+        theirs, ours = seconds[:2], seconds[2:]
+        speedups = (f"{report.duration(each)} ({min(theirs) / each:.1f})" for each in ours)
+        rows.append([CASES[case], *map(report.duration, theirs), *speedups])
+    return report.table(["Program", "JAX, pinned", "JAX, free", "Shared memory", "TCP"], rows)
+
+
+def modelled_table(best: dict[str, list[float]]) -> str:
+    """A step of the heat equation on many ranks, by the formula in docs/performance.md."""
+    columns = [(side, network) for side in (256, 1024) for network in NETWORKS]
+
+    def cell(ranks: int, side: int, network: str) -> str:
+        (latency, bandwidth), work = NETWORKS[network], best[f"heat_{side}"][2] / STEPS
+        gather = latency * math.ceil(math.log2(ranks)) + 8 * (ranks - 1) / bandwidth
+        step = work + 4 * (latency + 4 * side / bandwidth) + gather / STEPS
+        return f"{report.duration(step)} ({work / step:.0%})"
+
+    head = ["Ranks, modelled", *(f"T = {side}, {network}" for side, network in columns)]
+    rows = [[f"{n:,}", *(cell(n, *column) for column in columns)] for n in (4, 16, 100, 1000)]
+    return report.table(head, rows)
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--folder", type=Path, help="keeps the libraries, for another run")
-    parser.add_argument("--build", action="store_true", help="only builds them")
     parser.add_argument("--ours", action="store_true", help=argparse.SUPPRESS)
     parser.add_argument("--jax", type=int, help=argparse.SUPPRESS)
     parser.add_argument("--pin", action="store_true", help=argparse.SUPPRESS)
@@ -202,16 +221,13 @@ def main() -> None:
         print(json.dumps(time_jax(options.jax, options.port, options.pin)))
     elif options.ours:
         rank = int(os.environ["OMPI_COMM_WORLD_RANK"])
-        times = time_ours(rank, options.folder)
+        times = time_ours(rank, build_folder("ranks"))
         if rank == 0:
             print(json.dumps(times))
     else:
-        with tempfile.TemporaryDirectory() as temporary:
-            folder = options.folder or Path(temporary)
-            folder.mkdir(exist_ok=True)
-            export(folder)
-            if not options.build:
-                race(folder)
+        export(build_folder("ranks"))
+        best, setting = race(), report.setting(f"JAX {version('jax')}")
+        report.publish("ranks", setting, measured_table(best), modelled_table(best))
 
 
 if __name__ == "__main__":

@@ -1,43 +1,45 @@
-"""Times a program from another project beside its own framework. See docs/performance.md."""
+"""Times programs from other projects beside their own frameworks."""
 
 import argparse
-import os
+import operator
+import subprocess
 import time
 from collections.abc import Callable
 from functools import partial
-from pathlib import Path
+from importlib.metadata import version
 from typing import Any
 
 import hlo2cpp
 import jax
 import numpy as np
 
+from benchmarks import modules, report
+from benchmarks.harness import (
+    Call,
+    Program,
+    best_of,
+    build_folder,
+    in_new_process,
+    least_seconds_rested,
+)
 from tests.real_programs import programs
 
 ROUNDS = 5
-ROUND_SECONDS = 0.15
 PROMPT, NEW_TOKENS = "Once upon a time, there was a", 16
+
+RIVALS = {"JAX": "jax", "PyTorch": "torch", "ONNX Runtime": "onnxruntime"}  # And their packages.
 
 # Each call does a round's work, and returns the seconds that one unit of it took.
 Contenders = dict[str, Callable[[], float]]
 
 
-def median_call(function: Callable[..., Any], *args: Any) -> float:
-    times: list[float] = []
-    deadline = time.perf_counter() + ROUND_SECONDS
-    while (start := time.perf_counter()) < deadline or len(times) < 3:
-        function(*args)
-        times.append(time.perf_counter() - start)
-    return float(np.median(times))
+def timing(call: Call) -> Callable[[], float]:
+    return partial(least_seconds_rested, call)
 
 
 def beside_jax(function: Callable[..., Any], args: tuple[Any, ...], threads: int) -> Contenders:
-    compiled = hlo2cpp.compile(function, *args, threads=threads)
-    jitted, on_device = jax.jit(function), jax.device_put(args)
-    return {
-        "hlo2cpp": partial(median_call, compiled, *args),
-        "JAX": partial(median_call, lambda: jax.block_until_ready(jitted(*on_device))),
-    }
+    ours, theirs = modules.beside_xla(Program(function.__name__, function, list(args)), threads)
+    return {"hlo2cpp": timing(ours), "JAX": timing(theirs)}
 
 
 def diffrax(threads: int) -> Contenders:
@@ -56,8 +58,8 @@ def resnet(threads: int) -> Contenders:
     model, (image,) = programs.resnet()
     compiled = hlo2cpp.compile(model, image, threads=threads)
     return {
-        "hlo2cpp": partial(median_call, compiled, image.numpy()),
-        "PyTorch": partial(median_call, torch.inference_mode()(model), image),
+        "hlo2cpp": timing(partial(compiled, image.numpy())),
+        "PyTorch": timing(partial(torch.inference_mode()(model), image)),
     }
 
 
@@ -78,7 +80,7 @@ def onnx_decoder(model: Any, threads: int) -> Callable[[int, int], int]:
             result = self.model(token, position_ids=position, attention_mask=unmasked, cache=cache)
             return result.logits, *(x for each in cache.layers for x in (each.keys, each.values))
 
-    config, path = model.config, "build/gpt2/gpt2.onnx"
+    config, path = model.config, build_folder("real_programs") / "gpt2.onnx"
     names = [f"past_{i}" for i in range(2 * config.n_layer)]
     row = torch.zeros(1, config.n_head, 1, config.n_embd // config.n_head)
     torch.onnx.export(
@@ -109,8 +111,11 @@ def gpt2(threads: int) -> Contenders:
 
     from examples.gpt2 import export
 
+    subprocess.run([report.ROOT / "tools/python.sh", "gpt2", PROMPT], check=True)  # Builds it.
     torch.set_num_threads(threads)
-    in_cpp = partial(programs.generate_in_cpp, Path("build/gpt2"), PROMPT, NEW_TOKENS, threads)
+    in_cpp = partial(
+        programs.generate_in_cpp, report.ROOT / "build/gpt2", PROMPT, NEW_TOKENS, threads
+    )
     tokens = in_cpp().tokens
     weights, cache = jax.device_put(export.download())
     model = transformers.AutoModelForCausalLM.from_pretrained(export.MODEL)
@@ -143,26 +148,46 @@ def gpt2(threads: int) -> Contenders:
         "hlo2cpp": lambda: 1 / in_cpp().tokens_per_second,
         "JAX": partial(seconds_per_token, jax_step),
         "PyTorch": partial(seconds_per_token, torch_step),
-        "ONNX": partial(seconds_per_token, lambda i: onnx_step(tokens[i], i)),
+        "ONNX Runtime": partial(seconds_per_token, lambda i: onnx_step(tokens[i], i)),
     }
 
 
-def main() -> None:
-    known = {program.__name__: program for program in (diffrax, gpt2, mjx, resnet)}
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("program", choices=known)
-    parser.add_argument("--threads", type=int, default=1)
-    parser.add_argument("--rounds", type=int, default=ROUNDS)
-    options = parser.parse_args()
-    # XLA starts a thread for each core that it may use.
-    os.sched_setaffinity(0, sorted(os.sched_getaffinity(0))[: options.threads])
-    jax.config.update("jax_cpu_enable_async_dispatch", False)
+CASES = [
+    ("DistilGPT2, a token", gpt2, 1),
+    ("DistilGPT2, a token", gpt2, 2),
+    ("ResNet-18, one image", resnet, 1),
+    ("MuJoCo MJX, a step of the humanoid with contacts", mjx, 1),
+    ("Diffrax, adaptive Tsit5 on three bodies in f64", diffrax, 1),
+]
 
-    contenders = known[options.program](options.threads)
-    rounds = [[measure() for measure in contenders.values()] for _ in range(options.rounds)]
-    best = np.min(rounds, axis=0)
-    for name, seconds in zip(contenders, best, strict=True):
-        print(f"{name:8} {seconds * 1e3:9.3f} ms  {seconds / best[0]:5.2f} times hlo2cpp's")
+
+def race(program: Callable[[int], Contenders], threads: int) -> dict[str, float]:
+    jax.config.update("jax_cpu_enable_async_dispatch", False)
+    contenders = program(threads)
+    best = best_of(ROUNDS, list(contenders.values()), operator.call)
+    return dict(zip(contenders, best, strict=True))
+
+
+def row(title: str, program: Callable[[int], Contenders], threads: int) -> list[str]:
+    seconds = in_new_process(threads, race, program, threads)
+    ours = seconds.pop("hlo2cpp")
+    cells = {name: f"{report.duration(each)} ({each / ours:.1f})" for name, each in seconds.items()}
+    return [title, str(threads), report.duration(ours), *(cells.get(name, "") for name in RIVALS)]
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    names = sorted({program.__name__ for _, program, _ in CASES})
+    parser.add_argument("only", nargs="?", choices=names, help="only print this program's rows")
+    only = parser.parse_args().only
+
+    rows = [row(*case) for case in CASES if only in (None, case[1].__name__)]
+    table = report.table(["Program", "Threads", "hlo2cpp", *RIVALS], rows)
+    if only:
+        print(table)
+    else:
+        versions = (f"{name} {version(package)}" for name, package in RIVALS.items())
+        report.publish("real_programs", report.setting(*versions), table)
 
 
 if __name__ == "__main__":

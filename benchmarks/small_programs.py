@@ -1,12 +1,11 @@
 """Programs of the kind that people embed: loops of many ops on arrays of a few elements."""
 
-from collections.abc import Callable
-from dataclasses import dataclass
-
 import jax
 import jax.numpy as jnp
 import numpy as np
 from jax import Array
+
+from benchmarks.harness import Program
 
 TIME_STEP = 0.01
 
@@ -65,17 +64,6 @@ def recurrent_policy(recurrence: Array, readout: Array, state: Array) -> Array:
         return hidden, hidden @ readout
 
     return jax.lax.scan(step, state, length=20)[1]
-
-
-@dataclass(frozen=True)
-class Program:
-    label: str
-    function: Callable[..., Array]
-    arguments: list[np.ndarray]
-
-    @property
-    def name(self) -> str:
-        return self.function.__name__
 
 
 def negation(x: Array) -> Array:

@@ -1,7 +1,6 @@
 """Families of programs that differ in one size: powers of two, the primes below, and one more."""
 
 import functools
-import math
 from collections.abc import Callable
 from dataclasses import dataclass
 
@@ -10,8 +9,7 @@ import jax.numpy as jnp
 import numpy as np
 from jax import Array
 
-from benchmarks.race import aligned
-from benchmarks.small_programs import Program
+from benchmarks.harness import Program, aligned
 
 ELEMENTS = 1 << 17  # Of the arrays whose total size stays the same.
 
@@ -38,7 +36,7 @@ class Sweep:
 # Sizes share an operand that they have in common, since where it lies changes how it fits a cache.
 @functools.cache
 def uniform(shape: tuple[int, ...], seed: int) -> np.ndarray:
-    array = aligned(1, math.prod(shape), np.dtype(np.float32)).reshape(shape)
+    array = aligned(shape)
     array[...] = np.random.default_rng(seed).uniform(-1, 1, shape)
     return array
 

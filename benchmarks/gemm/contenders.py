@@ -2,7 +2,6 @@
 
 import ctypes
 import sys
-from collections.abc import Callable
 from ctypes import byref, c_char, c_char_p, c_int, c_int64, c_size_t, c_void_p
 from functools import partial
 from pathlib import Path
@@ -12,10 +11,9 @@ import jax
 import jaxlib
 import numpy as np
 
-from benchmarks.suite import Product
-
-# Multiplies, and returns the result.
-Call = Callable[[], np.ndarray | jax.Array]
+from benchmarks.compiled import call_on
+from benchmarks.gemm.suite import Product
+from benchmarks.harness import Call, address, writing
 
 
 class Contender(Protocol):
@@ -31,18 +29,6 @@ def load(name: str) -> ctypes.CDLL:
     return ctypes.CDLL(str(beside_python) if beside_python.exists() else name)
 
 
-def address(array: np.ndarray) -> c_void_p:
-    return c_void_p(array.ctypes.data)
-
-
-def writing(c: np.ndarray, function: Callable[..., object], *arguments: object) -> Call:
-    def call() -> np.ndarray:
-        function(*arguments)
-        return c
-
-    return call
-
-
 class Generated:
     """The libraries that were built from hlo2cpp's output into `folder`."""
 
@@ -51,12 +37,7 @@ class Generated:
         self.version = version
 
     def calls(self, product: Product, a: np.ndarray, b: np.ndarray, c: np.ndarray) -> list[Call]:
-        library = ctypes.CDLL(str(self._folder / f"{product.name}.so"))
-        library.model_create.restype = c_void_p
-        instance = c_void_p(library.model_create(1))
-        arguments, results = (c_void_p * 2)(address(a), address(b)), (c_void_p * 1)(address(c))
-        run = library.model_run
-        return [writing(c, run, instance, arguments, c_size_t(2), results, c_size_t(1))]
+        return [call_on(ctypes.CDLL(str(self._folder / f"{product.name}.so")), [a, b], c)]
 
 
 class OpenBlas:

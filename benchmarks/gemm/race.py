@@ -2,25 +2,14 @@
 
 import ctypes
 import math
-import platform
-import re
-import time
-from collections.abc import Callable
 from pathlib import Path
 
 import numpy as np
 
-from benchmarks import contenders
-from benchmarks.suite import ONEDNN, OPENBLAS, OURS, PRODUCTS, XLA, Product, Results, Target
-
-TURN_SECONDS = 0.03
-ALIGNMENT = 64
-
-
-def aligned(rows: int, columns: int, dtype: np.dtype) -> np.ndarray:
-    size = rows * columns * dtype.itemsize
-    raw = np.zeros(size + ALIGNMENT, np.uint8)
-    return raw[-raw.ctypes.data % ALIGNMENT :][:size].view(dtype).reshape(rows, columns)
+from benchmarks.gemm import contenders
+from benchmarks.gemm.suite import ONEDNN, OPENBLAS, OURS, PRODUCTS, XLA, Product, Results, Target
+from benchmarks.harness import aligned, least_seconds
+from benchmarks.report import processor
 
 
 class Heat:
@@ -30,7 +19,7 @@ class Heat:
         dtype = np.dtype(np.float32 if product.element == "f32" else np.float64)
         self.product = product
         self._a, self._b, self._c = (
-            aligned(rows, product.side, dtype)
+            aligned((rows, product.side), dtype)
             for rows in (product.rows, product.side, product.rows)
         )
         random = np.random.default_rng(0)
@@ -58,21 +47,6 @@ class Heat:
     def run_round(self) -> None:
         for name, call in self._calls:
             self.seconds[name] = min(self.seconds[name], least_seconds(call))
-
-
-def least_seconds(call: Callable[[], object]) -> float:
-    least, end = math.inf, time.perf_counter() + TURN_SECONDS
-    while (start := time.perf_counter()) < end:
-        call()
-        least = min(least, time.perf_counter() - start)
-    return least
-
-
-def processor() -> str:
-    fields = dict(re.findall(r"^(.+?)\s*: (.*)$", Path("/proc/cpuinfo").read_text(), re.MULTILINE))
-    if "model name" not in fields:
-        return platform.machine()
-    return f"{fields['model name']} (family {fields['cpu family']}, model {fields['model']})"
 
 
 def race(target: Target, folder: Path, rounds: int) -> Results:
