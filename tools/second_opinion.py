@@ -1,6 +1,6 @@
 """Checks the reference interpreter against XLA:CPU, on the random modules saved in a folder.
 
-docs/testing.md says how to save them. Exits with 1 if the two disagree on any.
+docs/development.md says how to save them. Exits with 1 if the two disagree on any.
 """
 
 import argparse

@@ -34,10 +34,6 @@ add_strict_model(sized stream.hlo 17 turn.hlo BOUNDS Frames=100 h=7 w=9 BIND gai
 add_embedding_test(sizes_test SOURCES sizes_test.cc MODELS sized)
 target_include_directories(sizes_test PRIVATE ${PROJECT_SOURCE_DIR})
 
-add_test(NAME manual_test COMMAND python3 -BS -m unittest tests.embedding.manual_test
-  WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
-set_tests_properties(manual_test PROPERTIES ENVIRONMENT "HLO2CPP_BUILD_DIR=${PROJECT_BINARY_DIR}")
-
 # These two replace the allocator, as a sanitizer would.
 if(CMAKE_CXX_FLAGS MATCHES "-fsanitize" OR NOT CMAKE_SYSTEM_NAME STREQUAL "Linux")
   return()

@@ -3,6 +3,8 @@
 import re
 from pathlib import Path
 
+from tests.cmake.project import snippets
+
 ROOT = Path(__file__).resolve().parents[2]
 OUTPUT = "0.381 0.482 0.498\n"
 
@@ -13,7 +15,6 @@ def snippet(language: str, containing: str = "") -> str:
 
 
 def write_example(folder: Path) -> None:
-    preamble = "cmake_minimum_required(VERSION 3.21)\nproject(app CXX)\n"
-    (folder / "CMakeLists.txt").write_text(preamble + snippet("cmake"))
+    (folder / "CMakeLists.txt").write_text(snippets("A first project")[0])
     (folder / "policy.py").write_text(snippet("python"))
     (folder / "app.cc").write_text(snippet("cpp"))
