@@ -77,6 +77,7 @@ class ValueReader {
   llvm::Error Add(size_t shared, llvm::function_ref<llvm::Expected<Literal>(const Shape&)> read,
                   const std::string& source) {
     if (llvm::Error error = arguments_.CheckShapes(shared, "given a value")) return error;
+    if (llvm::Error error = arguments_.CheckIsWhole(shared, source)) return error;
     const std::string& name = arguments_[shared].name;
     llvm::Expected<Literal> value = read(arguments_[shared].shape);
     if (!value) {

@@ -245,6 +245,8 @@ class StateFinder {
       }
       if (initial && llvm::all_of(initial->bytes(), [](uint8_t byte) { return byte == 0; }))
         initial = nullptr;
+      if (initial == nullptr) continue;
+      if (llvm::Error error = arguments_.CheckIsWhole(shared, "its first value")) return error;
     }
     return llvm::Error::success();
   }

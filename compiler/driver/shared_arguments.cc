@@ -1,11 +1,27 @@
 #include "compiler/driver/shared_arguments.h"
 
+#include <algorithm>
+
 #include <utility>
 
 #include "compiler/driver/choose_sizes.h"
 #include "llvm/ADT/StringMap.h"
 
 namespace hlo2cpp {
+namespace {
+
+// The ranks that hold one tile may be listed in any order.
+bool AreAlike(const Tiling& a, const Tiling& b) {
+  if (a.counts != b.counts || a.ranks.size() != b.ranks.size()) return false;
+  const int64_t copies = static_cast<int64_t>(a.ranks.size()) / Product(a.counts);
+  for (auto x = a.ranks.begin(), y = b.ranks.begin(); x != a.ranks.end();
+       x += copies, y += copies) {
+    if (!std::is_permutation(x, x + copies, y)) return false;
+  }
+  return true;
+}
+
+}  // namespace
 
 SharedArguments::SharedArguments(llvm::ArrayRef<NamedModule> modules)
     : modules_(modules), numbers_(modules.size()) {
@@ -37,14 +53,35 @@ std::vector<size_t> SharedArguments::ModulesTaking(size_t shared) const {
 
 llvm::Error SharedArguments::CheckShapes(size_t shared, const char* role) const {
   const Shape& first = all_.arguments[shared].shape;
-  for (const auto [module, position] : places_[shared]) {
-    const InterfaceArray& argument = modules_[module].interface.arguments[position];
-    if (llvm::Error error = CheckShapeIsFixed(argument, modules_[module].sizes, role)) return error;
-    const Shape& shape = argument.shape;
-    if (shape != first) {
-      return Clash(shared, places_[shared][0].module, "is " + first.ToString(), module,
-                   shape.ToString());
+  std::optional<Place> first_tiled;
+  for (const Place place : places_[shared]) {
+    const InterfaceArray& argument = ArgumentAt(place);
+    if (llvm::Error error = CheckShapeIsFixed(argument, modules_[place.module].sizes, role))
+      return error;
+    if (argument.shape != first) {
+      return Clash(shared, places_[shared][0].module, "is " + first.ToString(), place.module,
+                   argument.shape.ToString());
     }
+    if (!argument.tiling) continue;
+    if (!first_tiled) first_tiled = place;
+    if (!AreAlike(*ArgumentAt(*first_tiled).tiling, *argument.tiling)) {
+      return Clash(shared, first_tiled->module, "is shared out among the ranks in one way",
+                   place.module, "in another");
+    }
+  }
+  return llvm::Error::success();
+}
+
+llvm::Error SharedArguments::CheckIsWhole(size_t shared, const llvm::Twine& source) const {
+  for (const Place place : places_[shared]) {
+    const std::optional<Tiling>& tiling = ArgumentAt(place).tiling;
+    if (!tiling || Product(tiling->counts) == 1) continue;
+    return ErrorAt({},
+                   "'" + all_.arguments[shared].name + "' is split among the ranks, but " + source +
+                       " would give all of them one part",
+                   {NoteAt({},
+                           "give each rank its own at run time: a weight with --bind, and a state "
+                           "by writing or loading it")});
   }
   return llvm::Error::success();
 }

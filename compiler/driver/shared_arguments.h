@@ -35,9 +35,11 @@ class SharedArguments {
 
   std::vector<size_t> ModulesTaking(size_t shared) const;
 
-  // Fails unless every module that takes it has one fixed shape for it, which it needs in order to
-  // be `role`. Others may differ.
+  // Fails unless every module that takes it has one fixed shape for it, and gives each rank the
+  // same part of it, as it must in order to be `role`. Others may differ.
   llvm::Error CheckShapes(size_t shared, const char* role) const;
+  // Fails if it is split among ranks, which all run one program and so would all get one value.
+  llvm::Error CheckIsWhole(size_t shared, const llvm::Twine& source) const;
   // That two modules disagree about an argument, and how to keep theirs apart.
   llvm::Error Clash(size_t shared, size_t first, const llvm::Twine& in_first, size_t second,
                     const llvm::Twine& in_second) const;
@@ -47,6 +49,10 @@ class SharedArguments {
     size_t module;
     size_t position;
   };
+
+  const InterfaceArray& ArgumentAt(Place place) const {
+    return modules_[place.module].interface.arguments[place.position];
+  }
 
   llvm::ArrayRef<NamedModule> modules_;
   Interface all_;

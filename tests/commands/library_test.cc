@@ -239,5 +239,27 @@ TEST_F(Libraries, TheFirstStateMustBeWholeAndUnambiguous) {
   EXPECT_THAT(Refusal("a.hlo"), HasSubstr("version '2'"));
 }
 
+TEST_F(Libraries, AnArrayThatIsSplitAmongRanksTakesNoValueAtCompileTime) {
+  const auto write = [&](const std::string& file, const std::string& sharding) {
+    WriteModule(file, "total.1 = s32[2] parameter(0)  ROOT total = negate(total.1)",
+                ", num_partitions=2, hlo2cpp_shardings={{" + sharding + "}, {" + sharding + "}}");
+  };
+  write("split.hlo", "{devices=[2]0,1}");
+  write("swapped.hlo", "{devices=[2]1,0}");
+  write("whole.hlo", "{replicated}");
+  write("copies.hlo", "{devices=[1,2]1,0 last_tile_dim_replicate}");
+  WritePairs("ones.npz", {{"total", 1}});
+  WritePairs("zeros.npz", {{"total", 0}});
+  for (const std::string flags : {" --weights ones.npz", " --state total --initial ones.npz"}) {
+    EXPECT_THAT(Refusal("split.hlo" + flags), HasSubstr("'total' is split among the ranks"));
+    EXPECT_EQ(Hlo2cpp("inspect whole.hlo copies.hlo" + flags), 0) << Messages();
+  }
+  EXPECT_EQ(Hlo2cpp("inspect split.hlo --state total --initial zeros.npz"), 0) << Messages();
+  for (const std::string other : {"swapped.hlo", "whole.hlo"}) {
+    EXPECT_THAT(Refusal("split.hlo " + other + " --state total"),
+                HasSubstr("is shared out among the ranks in one way in the module 'split'"));
+  }
+}
+
 }  // namespace
 }  // namespace hlo2cpp
