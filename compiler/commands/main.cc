@@ -100,9 +100,10 @@ void AddCommonOptions(CLI::App& app, Command& command) {
       ->type_name("FILE");
 
   StartGroup(app, "Sizes");
-  AddRepeatable(app, "--bound", "NAME=N", flags.bounds, "Let a size be chosen at run time, up to N")
+  AddRepeatable(app, "--bound", "NAME=N[,NAME=N]", flags.bounds,
+                "Let a size be chosen at run time, up to N")
       ->delimiter(',');
-  AddRepeatable(app, "--size", "NAME=N", flags.sizes,
+  AddRepeatable(app, "--size", "NAME=N[,NAME=N]", flags.sizes,
                 "Fix a size; beside --bound, try the module at that size")
       ->delimiter(',');
 

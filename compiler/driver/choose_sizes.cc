@@ -64,11 +64,13 @@ llvm::Expected<SizeValues> LargestValues(const SizeOptions& options, const Libra
   }
   if (missing.empty()) return largest;
   const std::string& first = missing.front();
+  const int64_t most = sizes.Find(first)->extent.max();
   return ErrorAt(
       {},
       Compose(missing.size() == 1 ? "the size " : "the sizes ", ListNames(missing),
               missing.size() == 1 ? " has" : " have", " neither a bound nor a value; pass --bound ",
-              first, "=N to choose it at run time, up to N, or --size ", first, "=N to fix it"));
+              first, "=N to choose it at run time, up to N, or --size ", first, "=N to fix it",
+              most == Extent::kUnbounded ? "" : Compose(" (the module allows up to ", most, ")")));
 }
 
 llvm::Error CheckAssertions(const SizeOptions& options, const LibrarySizes& sizes,
