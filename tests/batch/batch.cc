@@ -272,7 +272,9 @@ void RunElsewhere(const std::string& folder, const std::vector<Member>& members,
         llvm::report_fatal_error(std::move(error), /*gen_crash_diag=*/false);
       }
     };
-    const Processor processor = {perform, {launcher.split(':').first.str()}};
+    Processor processor = {perform, {}};
+    if (const llvm::StringRef target = launcher.split(':').first; !target.empty())
+      processor.targets = {target.str()};
     RunAll(processor, members, faults);
   }
 }
