@@ -51,6 +51,8 @@ def main() -> None:
     (HERE / "modules/step.jax").write_bytes(exported.serialize())
     exported = jax.export.export(jax.jit(policy))(VECTOR, np.float32(0))
     (HERE.parent / "cmake/policy.jax").write_bytes(exported.serialize())
+    exported = jax.export.export(jax.jit(jnp.negative))(VECTOR)
+    (HERE / "modules/derivatives.jax").write_bytes(exported.serialize(vjp_order=2))
 
 
 if __name__ == "__main__":

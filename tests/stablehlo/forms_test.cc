@@ -159,6 +159,23 @@ TEST(Forms, DataMayBeHexadecimalOrAResource) {
       "{1, -1}");
 }
 
+// MLIR prints an alias for any tuple of more than 16.
+TEST(Forms, ATypeMayHaveAnAlias) {
+  const Module module = Read(
+      "![plot](https://example.com/?a=1)\n!vector = tensor<2xf32>\n!tuple = tuple<!vector, "
+      "!vector>\n" +
+      Function(R"(
+    %negated = stablehlo.negate %x : !vector
+    %pair = stablehlo.tuple %x, %negated : !tuple
+    %y = stablehlo.get_tuple_element %pair[1] : (!tuple) -> tensor<2xf32>)"));
+  EXPECT_THAT(Results(module, Vector({1, 2})), ElementsAre("{-1, -2}"));
+}
+
+TEST(Forms, AnExportMayHoldItsDerivatives) {
+  EXPECT_THAT(Results(Read(Sample("derivatives.jax")), Vector({1, 2, 3})),
+              ElementsAre("{-1, -2, -3}"));
+}
+
 TEST(Forms, AConstantWithoutItsDataBecomesAnArgument) {
   const Module module =
       Read(Function("%y = stablehlo.constant dense_resource<__elided__> : tensor<2xf32>"));
@@ -203,6 +220,34 @@ TEST(Ops, AReducerMayBeWiderThanItsOperands) {
       })",
                                       "tensor<i32>"));
   EXPECT_THAT(Results(module, Vector({0, 0})), ElementsAre("300"));
+}
+
+TEST(Ops, TheReducerOfACollectiveMayBeWiderThanItsOperands) {
+  const Module module = Read(Function(R"(
+    %y = "stablehlo.all_reduce"(%x) ({
+      ^bb0(%a: tensor<f64>, %b: tensor<f64>):
+        %sum = stablehlo.add %a, %b : tensor<f64>
+        stablehlo.return %sum : tensor<f64>
+    }) {replica_groups = dense<0> : tensor<1x1xi64>} : (tensor<2xf32>) -> tensor<2xf64>)",
+                                      "tensor<2xf64>"));
+  EXPECT_THAT(Results(module, Vector({1, 2})), ElementsAre("{1, 2}"));
+}
+
+TEST(Ops, ABarrierMayHaveAttributesOrNoOperand) {
+  const Module module = Read(Function(R"(
+    stablehlo.optimization_barrier()
+    %0 = stablehlo.negate %x : tensor<2xf32>
+    stablehlo.optimization_barrier {my.note}()
+    %1, %y = stablehlo.optimization_barrier {my.note} %x, %0 : tensor<2xf32>, tensor<2xf32>)"));
+  EXPECT_THAT(Results(module, Vector({1, 2})), ElementsAre("{-1, -2}"));
+}
+
+TEST(Ops, AConversionToBooleansIgnoresImaginaryParts) {
+  const Module module = Read(Function(R"(
+    %z = stablehlo.constant dense<[(0.0, 1.0), (1.0, 0.0)]> : tensor<2xcomplex<f32>>
+    %y = stablehlo.convert %z : (tensor<2xcomplex<f32>>) -> tensor<2xi1>)",
+                                      "tensor<2xi1>"));
+  EXPECT_THAT(Results(module, Vector({0, 0})), ElementsAre("{false, true}"));
 }
 
 TEST(Ops, SizesMayBeConstantOperands) {

@@ -59,12 +59,11 @@ class FlatBuffer {
 
   size_t Follow(size_t at) { return at + Load<uint32_t>(at); }
   size_t Root() { return Follow(0); }
-  // The table of a table's offsets, which starts with its own size in bytes.
-  size_t Vtable(size_t table) { return table - Load<int32_t>(table); }
 
   size_t Field(size_t table, size_t slot) {
     if (table == 0) return 0;
-    const size_t vtable = Vtable(table), entry = 2 * (2 + slot);
+    // The vtable has its own size in bytes, the table's, and then the offset of each field.
+    const size_t vtable = table - Load<int32_t>(table), entry = 2 * (2 + slot);
     const size_t offset = entry < Load<uint16_t>(vtable) ? Load<uint16_t>(vtable + entry) : 0;
     return offset == 0 ? 0 : table + offset;
   }
@@ -193,14 +192,12 @@ std::vector<ExportedArgument> ReadArguments(FlatBuffer& in, size_t root) {
 
 }  // namespace
 
-// A builder writes backwards, so the root table and its vtable come first.
+// A builder writes backwards, so the root table comes first. Its vtable may be anywhere, since the
+// export of a derivative can share it.
 bool IsExported(llvm::StringRef bytes) {
   constexpr size_t kLatestRoot = 1024;
   FlatBuffer in(bytes);
-  const size_t root = in.Root(), vtable = in.Vtable(root);
-  const bool is_exported = root <= kLatestRoot && vtable >= sizeof(uint32_t) && vtable < root &&
-                           vtable + in.Load<uint16_t>(vtable) == root &&
-                           in.Field(root, kBytecode) != 0;
+  const bool is_exported = in.Root() <= kLatestRoot && in.Field(in.Root(), kBytecode) != 0;
   llvm::consumeError(in.TakeError());
   return is_exported;
 }

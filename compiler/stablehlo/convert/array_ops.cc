@@ -36,6 +36,17 @@ Instructions ConvertElementwise(Op& op, Attributes attributes) {
 
 Instructions ConvertArithmetic(Op& op) { return ConvertElementwise(op, {}); }
 
+// HLO's would make a boolean of both parts of a complex number, and StableHLO's ignores one.
+Instructions ConvertElementType(Op& op) {
+  if (!op.MapsArrays(1)) return {};
+  const Shape& shape = op.OperandShape(0);
+  if (IsComplex(shape.type()) && op.ResultShape().type() == ElementType::kPred) {
+    op.operands() = {
+        op.builder().Add(Opcode::kReal, shape.WithType(RealType(shape.type())), op.operands())};
+  }
+  return ConvertArithmetic(op);
+}
+
 Instructions ConvertCompare(Op& op) {
   constexpr llvm::StringLiteral kTypes[] = {"TOTALORDER", "NOTYPE", "FLOAT", "SIGNED", "UNSIGNED"};
   const auto direction = op.Enumerator<Direction>("comparison_direction");
@@ -242,7 +253,7 @@ constexpr Row kArrayOps[] = {
     {"stablehlo.complex", Opcode::kComplex},
     {"stablehlo.concatenate", Opcode::kConcatenate, ConvertAlongDimension},
     {"stablehlo.constant", Opcode::kConstant, ConvertConstant},
-    {"stablehlo.convert", Opcode::kConvert, ConvertArithmetic},
+    {"stablehlo.convert", Opcode::kConvert, ConvertElementType},
     {"stablehlo.convolution", Opcode::kConvolution, ConvertConvolution},
     {"stablehlo.cosine", Opcode::kCos},
     {"stablehlo.count_leading_zeros", Opcode::kCountLeadingZeros},

@@ -88,7 +88,12 @@ Instructions ConvertCollective(Op& op) {
     if (sizes.size() == 2 && sizes[0] > 0 && sizes[1] > 0) collective.devices = sizes[1];
   }
   if (collective.devices == 1) collective.groups = {{0}};
-  return op.Emit(collective, ConvertRegions(op, syntax::CalleeAttributes(op.opcode()).size()));
+  const auto reducers = ConvertRegions(op, syntax::CalleeAttributes(op.opcode()).size());
+  if (op.failed()) return {};
+  for (const Computation* reducer : reducers) {
+    for (Instruction*& operand : op.operands()) Promote(op, operand, *reducer);
+  }
+  return op.Emit(collective, reducers);
 }
 
 Instruction* TupleOf(Op& op, Instructions leading, Values captures) {

@@ -17,10 +17,10 @@ using message::Quoted;
 constexpr llvm::StringLiteral kGroupedAttributes[] = {"dimension_numbers", "dot_dimension_numbers",
                                                       "scatter_dimension_numbers"};
 
-// Whether `#name =` comes next, unlike in a heading of Markdown's.
+// Whether `#name =` or `!name =` comes next, unlike in a heading or an image of Markdown's.
 bool AtAliasDefinition(llvm::StringRef text) {
-  if (!text.consume_front("#")) return false;
-  const llvm::StringRef name = text.take_until([](char c) { return llvm::isSpace(c) || c == '='; });
+  if (!text.consume_front("#") && !text.consume_front("!")) return false;
+  const llvm::StringRef name = text.take_while(IsInName);
   return !name.empty() && text.drop_front(name.size()).ltrim(' ').consume_front("=");
 }
 

@@ -51,6 +51,7 @@ class Parser {
   void ReadModule(Draft& draft);
   void ReadFunction(Draft& draft);
   void ReadReturn(Draft& draft);
+  void ReadBarrier(Draft& draft);
   void ReadConstant(Draft& draft);
   void ReadCall(Draft& draft);
   void ReadComposite(Draft& draft);

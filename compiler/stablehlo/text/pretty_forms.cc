@@ -71,6 +71,7 @@ void Parser::ReadPrettyForm(Draft& draft) {
       {"stablehlo.constant", &Parser::ReadConstant},
       {"stablehlo.custom_call", &Parser::ReadCall},
       {"stablehlo.get_tuple_element", &Parser::ReadTupleElement},
+      {"stablehlo.optimization_barrier", &Parser::ReadBarrier},
       {"stablehlo.reduce", &Parser::ReadReduce},
       {"stablehlo.return", &Parser::ReadReturn},
       {"stablehlo.slice", &Parser::ReadSlice},
@@ -100,10 +101,7 @@ void Parser::ReadCommonForm(Draft& draft) {
     in_.Expect(")");
   }
   ReadItems(op);
-  // On nothing, a barrier is printed as `()`.
-  if (op.name == "stablehlo.optimization_barrier" && op.operands.empty() && !in_.At(":")) return;
   ReadOptionalAttributes(op);
-  ReadItems(op);  // The attributes of a barrier come first.
   ReadSignature(draft);
 }
 
@@ -203,6 +201,13 @@ void Parser::ReadFunction(Draft& draft) {
 void Parser::ReadReturn(Draft& draft) {
   ReadOptionalAttributes(draft.op);
   if (in_.At("%")) ReadCommonForm(draft);
+}
+
+// `stablehlo.optimization_barrier {...} %x, %y : types`, or with `()` for no operand and no type.
+void Parser::ReadBarrier(Draft& draft) {
+  ReadOptionalAttributes(draft.op);
+  if (in_.TakeIf("(")) return in_.Expect(")");
+  ReadCommonForm(draft);
 }
 
 // `stablehlo.constant {...} dense<...> : type`

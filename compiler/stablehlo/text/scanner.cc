@@ -13,6 +13,8 @@ bool IsInWord(char c) { return llvm::isAlnum(c) || c == '_' || c == '$' || c == 
 
 }  // namespace
 
+bool IsInName(char c) { return IsInWord(c) || c == '-'; }
+
 Scanner::Scanner(llvm::StringRef text, FirstError& errors)
     : rest_(text), line_start_(text.data()), errors_(&errors) {
   SkipSpace();
@@ -66,8 +68,7 @@ llvm::StringRef Scanner::ReadWord(llvm::StringRef what) {
 }
 
 llvm::StringRef Scanner::ReadName(llvm::StringRef sigil, llvm::StringRef what) {
-  const llvm::StringRef name =
-      rest().substr(1).take_while([](char c) { return IsInWord(c) || c == '-'; });
+  const llvm::StringRef name = rest().substr(1).take_while(IsInName);
   if (!At(sigil) || name.empty()) FailExpecting(what);
   return Take(1 + name.size()).substr(1);
 }

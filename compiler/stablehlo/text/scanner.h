@@ -12,6 +12,9 @@
 
 namespace hlo2cpp::stablehlo {
 
+// Whether it may be in the name after a `%`, `^`, `#` or `!`.
+bool IsInName(char c);
+
 // A copy goes on from the same place.
 class Scanner {
  public:

@@ -56,8 +56,10 @@ const Type* ValueReader::ReadType() {
     type = ComplexOf(*ReadType());
     in_.Expect(">");
   } else {
-    type = TypeNamed(in_.At("!") ? "!" + in_.ReadName("!", "a type").str()
-                                 : in_.ReadWord("a type").str());
+    const std::string name =
+        in_.At("!") ? "!" + in_.ReadName("!", "a type").str() : in_.ReadWord("a type").str();
+    if (const Type* aliased = type_aliases_.lookup(name)) return aliased;
+    type = TypeNamed(name);
     if (type.kind == Type::Kind::kUnsupported) in_.SkipGroupIf("<");
   }
   return tree_.Add(std::move(type));
@@ -313,6 +315,13 @@ const Attribute* ValueReader::ReadAliasOfPlace() {
 }
 
 void ValueReader::ReadAliasDefinition() {
+  if (in_.At("!")) {
+    const std::string name = "!" + in_.ReadName("!", "an alias").str();
+    in_.Expect("=");
+    const Type* type = ReadType();
+    type_aliases_[name] = type;
+    return;
+  }
   const llvm::StringRef name = in_.ReadName("#", "an alias");
   in_.Expect("=");
   // The printouts of several modules number their aliases alike.

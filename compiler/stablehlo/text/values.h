@@ -37,7 +37,7 @@ class ValueReader {
   // Null unless `loc(...)` comes next.
   const Attribute* ReadOptionalPlace();
 
-  // `#name = ...`
+  // `#name = attribute` or `!name = type`.
   void ReadAliasDefinition();
   // `{-# ... #-}`, which has the data of the `dense_resource`s before it.
   void ReadResources();
@@ -56,6 +56,7 @@ class ValueReader {
   Scanner& in_;
   Tree& tree_;
   const Attribute* opaque_;
+  llvm::StringMap<const Type*> type_aliases_;
   llvm::StringMap<const Attribute*> aliases_;
   // Those of locations may be used before they are defined, and are opaque until then.
   llvm::StringMap<Attribute*> awaited_aliases_;
