@@ -5,6 +5,7 @@
 #include <cstddef>
 #include <cstdint>
 
+#include "runtime/arithmetic.h"  // For kernels.
 #include "runtime/workers.h"
 
 namespace hlo2cpp::runtime {
@@ -29,11 +30,6 @@ struct Context {
 template <typename T>
 T* At(std::byte* memory, size_t offset) {
   return reinterpret_cast<T*>(memory + offset);
-}
-
-// Rounds towards minus infinity. The divisor is positive.
-constexpr int64_t FloorDivide(int64_t dividend, int64_t divisor) {
-  return dividend / divisor - (dividend % divisor < 0 ? 1 : 0);
 }
 
 }  // namespace hlo2cpp::runtime

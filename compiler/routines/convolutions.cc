@@ -16,6 +16,7 @@ namespace {
 using runtime::ConvLayout;
 using ConvShape = RuntimeShape<runtime::ConvShape>;
 
+constexpr char kConvHeader[] = "runtime/conv/conv-inl.h";
 constexpr char kWinogradHeader[] = "runtime/conv/winograd-inl.h";
 
 Dims OutputDims(int64_t rank, int64_t feature_dim) {
@@ -146,7 +147,7 @@ Routine DescribeConvolution(const Instruction& convolution, std::optional<Routin
   if (tile) shape.Set(shape.batch, tile->size);
 
   Routine routine(convolution);
-  routine.header = runtime::kConvHeader;
+  routine.header = kConvHeader;
   routine.function = "Convolve";
   routine.shape = ConstantOf(shape);
   routine.operands = {{input, ElementOfImage(input, dims.input[0])}, {kernel}};
@@ -237,7 +238,7 @@ Routine DescribeKernelPacking(const Instruction& pack) {
   shape.kernel_is_packed = true;
   Routine routine(pack);
   const bool is_winograd = packing.role == Packing::Role::kWinogradKernel;
-  routine.header = is_winograd ? kWinogradHeader : runtime::kConvHeader;
+  routine.header = is_winograd ? kWinogradHeader : kConvHeader;
   routine.function = is_winograd ? "PackWinogradKernel" : "PackConvKernel";
   routine.shape = ConstantOf(shape);
   routine.operands = {{kernel}};

@@ -14,6 +14,13 @@ namespace {
 
 using runtime::GemmStrategy;
 
+// The header and the function of each strategy, in the order of GemmStrategy.
+constexpr std::pair<const char*, const char*> kGemmRoutines[] = {
+    {"runtime/gemm/blocked-inl.h", "Gemm<rt::GemmStrategy::kBlocked>"},
+    {"runtime/gemm/dot_products-inl.h", "Gemm<rt::GemmStrategy::kDotProducts>"},
+    {"runtime/gemm/matrix_vector-inl.h", "Gemm<rt::GemmStrategy::kMatrixVector>"},
+    {"runtime/gemm/narrow/vectors-inl.h", "Gemm<rt::GemmStrategy::kNarrowVectors>"}};
+
 size_t Size(int64_t value) { return static_cast<size_t>(value); }
 
 // The runtime's PackedLhsStride and PackedRhsStride, of an extent.
@@ -152,9 +159,9 @@ bool IsRuntimeProduct(const Instruction& op) {
 Routine DescribeProduct(const Instruction& dot, std::optional<RoutineTile> tile) {
   const Gemm gemm(dot, tile);
   Routine routine(dot);
-  routine.header = runtime::GemmHeader(gemm.strategy);
-  routine.function =
-      std::string("Gemm<rt::GemmStrategy::") + runtime::GemmStrategyName(gemm.strategy) + ">";
+  const auto [header, function] = kGemmRoutines[static_cast<size_t>(gemm.strategy)];
+  routine.header = header;
+  routine.function = function;
   routine.shape = ConstantOf(gemm.shape);
   routine.operands = {DescribeFactor(dot, gemm, gemm.a, 1), DescribeFactor(dot, gemm, gemm.b, 2)};
   routine.sizes = routine.blocks = dot.shape.dims();

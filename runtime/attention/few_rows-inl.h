@@ -10,6 +10,7 @@
 #include <cstddef>
 #include <cstring>
 
+#include "runtime/arithmetic.h"
 #include "runtime/attention/plan.h"
 #include "runtime/gemm/blocked-inl.h"
 
@@ -28,7 +29,7 @@ HWY_NOINLINE void DotRows(const GemmShape& shape, const A* a, const B* b, T* c) 
   using V = hn::Vec<decltype(d)>;
   const size_t n = shape.n, depth = shape.k, a_row = shape.a.row, c_row = shape.c.row;
   for (size_t j = 0; j < n; j += 4) {
-    const auto column = [&](size_t i) { return b + tiling::Min(j + i, n - 1) * shape.b.column; };
+    const auto column = [&](size_t i) { return b + Min(j + i, n - 1) * shape.b.column; };
     const B *b0 = column(0), *b1 = column(1), *b2 = column(2), *b3 = column(3);
     V s00 = hn::Zero(d), s01 = s00, s02 = s00, s03 = s00, s10 = s00, s11 = s00, s12 = s00;
     V s13 = s00, s20 = s00, s21 = s00, s22 = s00, s23 = s00;
@@ -107,8 +108,8 @@ void Multiply(const Workers& workers, const GemmShape& shape, const A* a, const 
     return Gemm<GemmStrategy::kBlocked>(workers, shape, a, b, c, nullptr);
   const size_t rows = tiling::EvenBlock(shape.m, kRowsAtOnce, 1);
   for (size_t row = 0; row < shape.m; row += rows) {
-    (as_dots ? kDots : kScales)[tiling::Min(rows, shape.m - row) - 1](shape, a + row * shape.a.row,
-                                                                      b, c + row * shape.c.row);
+    (as_dots ? kDots : kScales)[Min(rows, shape.m - row) - 1](shape, a + row * shape.a.row, b,
+                                                              c + row * shape.c.row);
   }
 }
 

@@ -4,6 +4,7 @@
 
 #include <cstddef>
 
+#include "runtime/arithmetic.h"
 #include "runtime/gemm/plan.h"
 
 namespace hlo2cpp::runtime {
@@ -28,9 +29,9 @@ struct SoftmaxDotLayout {
       : rows(tiling::EvenBlock(shape.values.m, kMostRows, tiling::kTileRows)),
         sums(rows * kColumns * lane_bytes),
         skipped(sums + rows * tiling::kLineBytes),
-        products(skipped + tiling::RoundUp(shape.values.n * lane_bytes, tiling::kLineBytes)),
-        end(products + tiling::Max(ScratchFor(shape.values.n, kColumns, lane_bytes),
-                                   ScratchFor(kColumns, shape.scores.k, lane_bytes))) {}
+        products(skipped + RoundUp(shape.values.n * lane_bytes, tiling::kLineBytes)),
+        end(products + Max(ScratchFor(shape.values.n, kColumns, lane_bytes),
+                           ScratchFor(kColumns, shape.scores.k, lane_bytes))) {}
 
   size_t rows;  // Of the block of scores, which comes first.
   size_t sums, skipped, products, end;

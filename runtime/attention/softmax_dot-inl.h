@@ -12,6 +12,7 @@
 #include <cstring>
 #include <limits>
 
+#include "runtime/arithmetic.h"
 #include "runtime/attention/few_rows-inl.h"
 #include "runtime/attention/plan.h"
 #include "runtime/math/exp-inl.h"
@@ -176,8 +177,8 @@ void Attend(const Workers& workers, const SoftmaxDotShape& shape, GemmPrologue p
   constexpr size_t kColumns = SoftmaxDotLayout::kColumns;
   const SoftmaxDotLayout layout(shape, sizeof(T));
   const GemmShape& whole = shape.values;
-  const size_t row_blocks = tiling::DivideUp(whole.m, layout.rows);
-  const size_t column_blocks = tiling::DivideUp(whole.k, kColumns);
+  const size_t row_blocks = DivideUp(whole.m, layout.rows);
+  const size_t column_blocks = DivideUp(whole.k, kColumns);
   workers.Run(whole.batch * row_blocks, [&](size_t task, std::byte* scratch) HWY_ATTR {
     // Under a causal mask the last rows take longest, so they start first.
     const size_t batch = task / row_blocks,

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cstddef>
 
+#include "runtime/arithmetic.h"
 #include "runtime/checkpoint/checkpoint.h"
 #include "runtime/checkpoint/exact_conversion.h"
 #include "runtime/checkpoint/find_weights.h"
@@ -36,24 +37,23 @@ class WeightLoader {
     const auto maps = [&](size_t i) {
       return may_map && found[i]->type == weights[i].type && IsAligned(*found[i]);
     };
+    const auto copied_bytes = [&](size_t i) {
+      return maps(i) ? 0 : RoundUp(weights[i].bytes, Pages::kAlignment);
+    };
     size_t bytes = 0;
-    for (size_t i = 0; i < count; ++i) bytes += maps(i) ? 0 : Padded(weights[i].bytes);
+    for (size_t i = 0; i < count; ++i) bytes += copied_bytes(i);
     char* next = memory_.Allocate(bytes);
     if (next == nullptr) return checkpoint_.Check(kNoMemoryToLoad);
     for (size_t i = 0; i < count; ++i) {
       pointers[i] = maps(i) ? Map(*found[i]) : Copy(*found[i], weights[i].type, next);
       if (pointers[i] == nullptr) return false;
-      next += maps(i) ? 0 : Padded(weights[i].bytes);
+      next += copied_bytes(i);
     }
     return checkpoint_.CheckUnchanged();
   }
 
  private:
   static constexpr size_t kChunkBytes = 1 << 16;  // Of what is converted at a time.
-
-  static size_t Padded(size_t bytes) {
-    return (bytes + Pages::kAlignment - 1) / Pages::kAlignment * Pages::kAlignment;
-  }
 
   // Early writers did not pad the header.
   static bool IsAligned(const Tensor& tensor) {

@@ -11,6 +11,7 @@
 #include <type_traits>
 #include <utility>
 
+#include "runtime/arithmetic.h"
 #include "runtime/conv/plan.h"
 #include "runtime/conv/shape.h"
 #include "runtime/gemm/lanes-inl.h"
@@ -113,8 +114,8 @@ void ConvolveRows(const Workers& workers, const ConvShape& shape, const TInput* 
   const size_t features = shape.groups, taps = shape.spatial[0].window * shape.spatial[1].window;
   // A row is cut into pieces that stay in L1 for the epilogue. The last takes in a short remainder.
   const size_t piece =
-      kPixels * tiling::DivideUp(tiling::kLeastL1Bytes / 8, kPixels * features * sizeof(T));
-  const size_t pieces = tiling::Max(width / piece, 1);
+      kPixels * DivideUp(tiling::kLeastL1Bytes / 8, kPixels * features * sizeof(T));
+  const size_t pieces = Max(width / piece, 1);
   const auto run = [&](const tiling::Region& region, std::byte* /*scratch*/) HWY_ATTR {
     for (size_t task = region.batches.begin; task < region.batches.end; ++task) {
       const size_t line = task / pieces, begin = task % pieces * piece;

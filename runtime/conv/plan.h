@@ -5,15 +5,13 @@
 #include <cstddef>
 
 #include <initializer_list>
+#include "runtime/arithmetic.h"
 #include "runtime/conv/geometry.h"
 #include "runtime/conv/shape.h"
 #include "runtime/gemm/plan.h"
 #include "runtime/workers.h"
 
 namespace hlo2cpp::runtime {
-
-// The header that defines Convolve.
-inline constexpr const char* kConvHeader = "runtime/conv/conv-inl.h";
 
 // Of one phase's weights, once they are packed.
 constexpr size_t PackedPhaseElements(const GemmShape& product, size_t output_bytes) {
@@ -81,8 +79,8 @@ constexpr ScratchBytes ConvScratch(const ConvShape& shape, size_t input_bytes, s
     const ScratchBytes product =
         GemmScratch(conv_geometry::StrategyFor(shape, sizes), sizes, output_bytes,
                     shape.kernel_is_packed && !kernel_is_narrow);
-    bytes.shared = tiling::Max(bytes.shared, LayOutScratch(geometry, phase, output_bytes).end);
-    bytes.per_worker = tiling::Max(bytes.per_worker, product.per_worker);
+    bytes.shared = Max(bytes.shared, LayOutScratch(geometry, phase, output_bytes).end);
+    bytes.per_worker = Max(bytes.per_worker, product.per_worker);
   }
   return bytes;
 }
@@ -94,8 +92,8 @@ constexpr ScratchBytes ConvScratchUpTo(const ConvShape& shape, size_t output_byt
   size_t pixels = shape.batch, copied_pixels = shape.batch, depth = shape.input_features;
   bool has_phases = false;
   for (const ConvDimension& dim : shape.spatial) {
-    const size_t span = (tiling::Max(dim.output, 1) - 1) * dim.window_stride +
-                        (tiling::Max(dim.window, 1) - 1) * dim.window_dilation;
+    const size_t span = (Max(dim.output, 1) - 1) * dim.window_stride +
+                        (Max(dim.window, 1) - 1) * dim.window_dilation;
     copied_pixels *= span / dim.base_dilation + 1;
     pixels *= dim.output;
     depth *= dim.window;
@@ -109,7 +107,7 @@ constexpr ScratchBytes ConvScratchUpTo(const ConvShape& shape, size_t output_byt
        {copied_pixels * shape.groups * shape.input_features * output_bytes,
         has_phases ? kernel_bytes : 0, pixels * sizeof(size_t), depth * sizeof(size_t),
         kernel_bytes, is_staged ? pixels * row_bytes : 0})
-    bytes.shared += tiling::RoundUp(part, tiling::kLineBytes);
+    bytes.shared += RoundUp(part, tiling::kLineBytes);
 
   const GemmShape product{shape.groups, pixels, shape.output_features, depth, {}, {}, {}};
   bytes.per_worker = GemmScratch(GemmStrategy::kBlocked, product, output_bytes,
@@ -117,10 +115,9 @@ constexpr ScratchBytes ConvScratchUpTo(const ConvShape& shape, size_t output_byt
                          .per_worker;
   if (shape.kernel_is_packed) return bytes;
   const GemmShape dots{
-      1,  pixels, tiling::Min(shape.output_features, conv_geometry::kMostDotFeatures), depth, {},
-      {}, {}};
-  bytes.per_worker = tiling::Max(
-      bytes.per_worker, GemmScratch(GemmStrategy::kDotProducts, dots, output_bytes).per_worker);
+      1, pixels, Min(shape.output_features, conv_geometry::kMostDotFeatures), depth, {}, {}, {}};
+  bytes.per_worker =
+      Max(bytes.per_worker, GemmScratch(GemmStrategy::kDotProducts, dots, output_bytes).per_worker);
   return bytes;
 }
 

@@ -16,6 +16,7 @@
 #include <cstddef>
 #include <cstring>
 
+#include "runtime/arithmetic.h"
 #include "runtime/conv/conv-inl.h"
 #include "runtime/conv/winograd_plan.h"
 #include "runtime/gemm/blocked-inl.h"
@@ -254,8 +255,8 @@ void ConvolveWinograd(const Workers& workers, const ConvShape& shape, const TInp
   const WinogradLayout layout(shape);
   if (packed[layout.verdict] == 0 || !winograd::IsModerate(shape, input))
     return Convolve(workers, shape, input, packed, output, shared_scratch, epilogue);
-  const size_t patches = shape.batch * tiling::DivideUp(shape.spatial[0].output, 2) *
-                         tiling::DivideUp(shape.spatial[1].output, 2);
+  const size_t patches =
+      shape.batch * DivideUp(shape.spatial[0].output, 2) * DivideUp(shape.spatial[1].output, 2);
   tiling::ForEachRegion(
       workers, 1, {patches, tiling::kTileRows}, {shape.output_features, winograd::kColumns},
       winograd::kTerms * shape.input_features,

@@ -5,6 +5,7 @@
 #include <cstddef>
 #include <initializer_list>
 
+#include "runtime/arithmetic.h"
 #include "runtime/conv/plan.h"
 
 namespace hlo2cpp::runtime {
@@ -70,7 +71,7 @@ constexpr ScratchBytes WinogradScratch(const ConvShape& shape, size_t input_byte
       layout.products * sizeof(float) +
       GemmScratch(GemmStrategy::kBlocked, product, sizeof(float), /*b_is_packed=*/true).per_worker;
   const ScratchBytes direct = ConvScratch(shape, input_bytes, sizeof(float));
-  return {direct.shared, tiling::Max(direct.per_worker, own)};
+  return {direct.shared, Max(direct.per_worker, own)};
 }
 
 }  // namespace hlo2cpp::runtime

@@ -11,6 +11,7 @@
 #include <cstdint>
 #include <cstring>
 
+#include "runtime/arithmetic.h"
 #include "runtime/fft/lines-inl.h"
 #include "runtime/fft/plan.h"
 #include "runtime/fft/table.h"
@@ -41,7 +42,7 @@ struct Sweep {
 
   // A group is the lines that are transformed together: rows, or columns of one matrix.
   size_t group_lines() const { return axis.folded ? 1 : hn::Lanes(Tag<T>()); }
-  size_t GroupsIn(size_t lines) const { return (lines + group_lines() - 1) / group_lines(); }
+  size_t GroupsIn(size_t lines) const { return DivideUp(lines, group_lines()); }
 
   void TransformRows(size_t group, T* scratch) const {
     const size_t first = group * group_lines();
@@ -53,7 +54,7 @@ struct Sweep {
       line.Transform();
       Folded<T>::Write(line.data(), out_size(), to);
     } else {
-      const size_t count = Smaller(group_lines(), axis.outer - first);
+      const size_t count = Min(group_lines(), axis.outer - first);
       Lines<T, Tiled<T>> lines(axis, factors, inverse, scratch);
       GatherRows(from, count, in_size(), lines.buffer());
       lines.Transform();
@@ -72,7 +73,7 @@ struct Sweep {
       line.Transform();
       for (size_t i = 0; i < out_size(); ++i) out[position(i)] = *line.data().Part(i);
     } else {
-      const size_t count = Smaller(group_lines(), axis.inner - first);
+      const size_t count = Min(group_lines(), axis.inner - first);
       Lines<T, Tiled<T>> lines(axis, factors, inverse, scratch);
       GatherColumns(in + offset, count, axis.length, axis.inner, lines.buffer());
       lines.Transform();
@@ -85,9 +86,9 @@ struct Sweep {
     const bool rows = axis.inner == 1;
     const size_t groups = rows ? GroupsIn(axis.outer) : axis.outer * GroupsIn(axis.inner);
     const size_t groups_in_task = kPointsInTask / (axis.padded * group_lines()) + 1;
-    const size_t tasks = (groups + groups_in_task - 1) / groups_in_task;
+    const size_t tasks = DivideUp(groups, groups_in_task);
     workers.Run(tasks, [&](size_t task, std::byte* scratch) HWY_ATTR {
-      const size_t end = Smaller((task + 1) * groups_in_task, groups);
+      const size_t end = Min((task + 1) * groups_in_task, groups);
       T* buffers = reinterpret_cast<T*>(scratch);
       for (size_t group = task * groups_in_task; group < end; ++group) {
         rows ? TransformRows(group, buffers) : TransformColumns(group, buffers);

@@ -9,6 +9,7 @@
 
 #include <cstddef>
 
+#include "runtime/arithmetic.h"
 #include "runtime/fft/butterflies-inl.h"
 #include "runtime/fft/plan.h"
 #include "runtime/fft/tile-inl.h"
@@ -76,10 +77,10 @@ struct Folded {
     const size_t width = axis.second.length;
     const auto tile = Elements<T>::OfTile(column_buffer);
     for (size_t next = 0; next < width; next += lanes) {
-      const size_t column = Smaller(next, width - lanes);
+      const size_t column = Min(next, width - lanes);
       TransformElements(axis.first, factors, data.Pick(column, width), tile);
       for (size_t next_row = 0; next_row < height; next_row += lanes) {
-        const size_t row = Smaller(next_row, height - lanes);
+        const size_t row = Min(next_row, height - lanes);
         const T* roots = factors + row * width + column;
         MultiplyAndTranspose(column_buffer + 2 * row * lanes, roots + axis.fold_factors.re,
                              roots + axis.fold_factors.im, width,
@@ -87,7 +88,7 @@ struct Folded {
       }
     }
     for (size_t next = 0; next < height; next += lanes) {
-      const size_t row = Smaller(next, height - lanes);
+      const size_t row = Min(next, height - lanes);
       const Elements<T> out = data.Pick(row, height);
       // Rows that are far apart would evict each other between passes.
       const bool in_place = height <= 64;

@@ -6,6 +6,7 @@
 #include <cstddef>
 #include <cstdint>
 
+#include "runtime/arithmetic.h"
 #include "runtime/workers.h"
 
 namespace hlo2cpp::runtime {
@@ -86,8 +87,6 @@ struct alignas(kVectorBytes) Plan {
   size_t table_bytes = 0;
   ScratchBytes scratch;
 };
-
-inline size_t RoundUp(size_t size, size_t unit) { return (size + unit - 1) / unit * unit; }
 
 inline bool HasOnlySmallFactors(size_t length) {
   for (size_t factor = 2; factor <= kMaxRadix; ++factor) {
@@ -179,7 +178,7 @@ class Planner {
       axis.padded = QuickLength(2 * axis.points - 1);
       axis.chirp = ReservePlanes(axis.points);
       axis.chirp_spectrum = ReservePlanes(axis.padded);
-      Raise(workspace_bytes_, 2 * axis.padded * sizeof(double));
+      workspace_bytes_ = Max(workspace_bytes_, 2 * axis.padded * sizeof(double));
     }
 
     axis.folded = ShouldFold(axis);
@@ -193,10 +192,9 @@ class Planner {
       axis.first = Factorize(axis.padded);
       axis.buffer_size = 2 * (axis.padded + 1) * lanes_;
     }
-    Raise(plan_.scratch.per_worker, (2 * axis.buffer_size + axis.column_buffer_size) * real_bytes_);
+    const size_t buffer_bytes = (2 * axis.buffer_size + axis.column_buffer_size) * real_bytes_;
+    plan_.scratch.per_worker = Max(plan_.scratch.per_worker, buffer_bytes);
   }
-
-  static void Raise(size_t& size, size_t least) { size = size < least ? least : size; }
 
   size_t batch_;
   size_t real_bytes_;

@@ -9,6 +9,7 @@
 
 #include <cstddef>
 
+#include "runtime/arithmetic.h"
 #include "runtime/fft/plan.h"
 #include "runtime/ops/transpose-inl.h"
 #include "runtime/simd-inl.h"
@@ -22,8 +23,6 @@ template <typename T>
 using Tag = hn::CappedTag<T, fft_plan::kVectorBytes / sizeof(T)>;
 template <typename T>
 using Vector = hn::Vec<Tag<T>>;
-
-inline size_t Smaller(size_t a, size_t b) { return a < b ? a : b; }
 
 // Evenly spaced complex vectors. With `re` and `im` exchanged, a transform is its own inverse.
 template <typename T>
@@ -69,7 +68,7 @@ HWY_INLINE void Multiply(V& re, V& im, V by_re, V by_im) {
 template <typename T>
 HWY_NOINLINE void GatherRows(const T* rows, size_t count, size_t size, T* tile) {
   const size_t lanes = hn::Lanes(Tag<T>());
-  const auto row = [&](size_t i) { return rows + Smaller(i, count - 1) * size; };
+  const auto row = [&](size_t i) { return rows + Min(i, count - 1) * size; };
   size_t k = 0;
   for (; k + lanes <= size; k += lanes) {
     TransposeSquare<Tag<T>>([&](size_t i) HWY_ATTR { return hn::LoadU(Tag<T>(), row(i) + k); },

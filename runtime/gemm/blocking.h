@@ -5,16 +5,12 @@
 
 #include <cstddef>
 
+#include "runtime/arithmetic.h"
 #include "runtime/gemm/shape.h"
 
 namespace hlo2cpp::runtime {
 
 namespace tiling {
-
-constexpr size_t Min(size_t a, size_t b) { return a < b ? a : b; }
-constexpr size_t Max(size_t a, size_t b) { return a < b ? b : a; }
-constexpr size_t DivideUp(size_t a, size_t b) { return (a + b - 1) / b; }
-constexpr size_t RoundUp(size_t a, size_t unit) { return DivideUp(a, unit) * unit; }
 
 // The size, in whole units, of the fewest equal blocks of about `limit` or less that cover `total`.
 constexpr size_t EvenBlock(size_t total, size_t limit, size_t unit) {

@@ -26,7 +26,7 @@ struct Strategy;
 // The product of `a` and `b`, summed in TC. Each operand is a pointer, or one of the stand-ins of
 // shape.h. For float, its elements are float, BF16, F16 or integers of up to 16 bits; for double,
 // double; for int32_t, which wraps, int32_t or narrower integers. GemmScratch gives the scratch
-// that is needed; no strategy uses any that is shared at present.
+// that is needed, none of which is shared.
 template <GemmStrategy kStrategy, typename A, typename B, typename TC>
 void Gemm(const Workers& workers, const GemmShape& shape, A a, B b, TC* c,
           std::byte* /*shared_scratch*/, GemmEpilogue epilogue = {}) {

@@ -12,6 +12,7 @@
 
 #include "runtime/element_types.h"
 #include "runtime/gemm/blocking.h"
+#include "runtime/ops/narrow-inl.h"
 #include "runtime/simd-inl.h"
 
 HWY_BEFORE_NAMESPACE();
@@ -40,25 +41,6 @@ using NarrowTag = hn::CappedTag<T, 16 / sizeof(T)>;
 template <typename T>
 using SingleTag = hn::CappedTag<T, 1>;
 
-template <typename D>
-HWY_INLINE hn::Vec<D> LoadF16(D d, const F16* from) {
-#if HWY_ARCH_X86 && HWY_TARGET <= HWY_AVX2 && !defined(HWY_DISABLE_F16C)
-  const hn::Rebind<hwy::float16_t, D> d16;
-  return hn::PromoteTo(d, hn::LoadU(d16, reinterpret_cast<const hwy::float16_t*>(from)));
-#else  // Highway's emulation loses infinities and NaNs.
-  const hn::RebindToSigned<D> di;
-  const hn::Rebind<uint16_t, D> d16;
-  const auto bits = hn::PromoteTo(di, hn::LoadU(d16, reinterpret_cast<const uint16_t*>(from)));
-  const auto magnitude = hn::And(bits, hn::Set(di, 0x7FFF));
-  const auto rebias = hn::IfThenElse(hn::Gt(magnitude, hn::Set(di, 0x7BFF)),
-                                     hn::Set(di, (255 - 31) << 23), hn::Set(di, (127 - 15) << 23));
-  const auto normal = hn::Add(hn::ShiftLeft<13>(magnitude), rebias);
-  const auto tiny = hn::BitCast(di, hn::Mul(hn::ConvertTo(d, magnitude), hn::Set(d, 0x1p-24F)));
-  const auto value = hn::IfThenElse(hn::Lt(magnitude, hn::Set(di, 0x400)), tiny, normal);
-  return hn::BitCast(d, hn::Or(value, hn::ShiftLeft<16>(hn::Xor(bits, magnitude))));
-#endif
-}
-
 // Loads Lanes(d) elements, each converted exactly to the type of the lanes.
 template <typename D, typename From>
 HWY_INLINE hn::Vec<D> LoadWidened(D d, const From* from) {
@@ -66,7 +48,8 @@ HWY_INLINE hn::Vec<D> LoadWidened(D d, const From* from) {
   if constexpr (std::is_same_v<From, T>) {
     return hn::LoadU(d, from);
   } else if constexpr (std::is_same_v<From, F16>) {
-    return LoadF16(d, from);
+    return DecodeF16Quietly(
+        d, hn::LoadU(hn::Rebind<uint16_t, D>(), reinterpret_cast<const uint16_t*>(from)));
   } else if constexpr (std::is_same_v<From, BF16>) {
     const auto bits = LoadWidened(hn::RebindToSigned<D>(), reinterpret_cast<const uint16_t*>(from));
     return hn::BitCast(d, hn::ShiftLeft<16>(bits));

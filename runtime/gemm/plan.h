@@ -5,6 +5,7 @@
 
 #include <cstddef>
 
+#include "runtime/arithmetic.h"
 #include "runtime/gemm/blocking.h"
 #include "runtime/gemm/shape.h"
 #include "runtime/workers.h"
@@ -19,7 +20,7 @@ constexpr GemmStrategy ChooseGemmStrategy(const GemmShape& shape, size_t a_bytes
   const bool deep = shape.k >= 128 && !has_bytes;
   const bool few_rows = shape.m <= tiling::kFewRows && 2 * shape.m <= shape.n &&
                         (deep || (shape.k >= 16 * shape.m && !has_bytes));
-  const bool idle_lanes = shape.n <= shape.m && 5 * shape.n <= 4 * tiling::RoundUp(shape.n, 16);
+  const bool idle_lanes = shape.n <= shape.m && 5 * shape.n <= 4 * RoundUp(shape.n, 16);
   const bool few_columns =
       (shape.n <= 8 && shape.k >= 4 * shape.n && shape.k >= 16) || (idle_lanes && deep);
   return (few_rows && shape.b.depth == 1) || (few_columns && shape.a.depth == 1)
@@ -32,25 +33,11 @@ constexpr GemmStrategy ChooseNarrowStrategy(const GemmShape& shape) {
   return shape.m <= 3 ? GemmStrategy::kNarrowVectors : GemmStrategy::kBlocked;
 }
 
-// The header that defines Gemm<strategy>.
-constexpr const char* GemmHeader(GemmStrategy strategy) {
-  constexpr const char* kHeaders[] = {
-      "runtime/gemm/blocked-inl.h", "runtime/gemm/dot_products-inl.h",
-      "runtime/gemm/matrix_vector-inl.h", "runtime/gemm/narrow/vectors-inl.h"};
-  return kHeaders[static_cast<size_t>(strategy)];
-}
-
-// The enumerator's name.
-constexpr const char* GemmStrategyName(GemmStrategy strategy) {
-  constexpr const char* kNames[] = {"kBlocked", "kDotProducts", "kMatrixVector", "kNarrowVectors"};
-  return kNames[static_cast<size_t>(strategy)];
-}
-
 // Enough for this shape, and for any that is no larger in m, n and k. It is always under 1 MiB.
 // A narrow `b` does not count as packed, since its blocks may have to be widened.
 constexpr ScratchBytes GemmScratch(GemmStrategy strategy, const GemmShape& shape, size_t c_bytes,
                                    bool b_is_packed = false) {
-  using tiling::LargestBlock, tiling::Max, tiling::Min;
+  using tiling::LargestBlock;
   if (strategy == GemmStrategy::kMatrixVector || strategy == GemmStrategy::kNarrowVectors) {
     const tiling::VectorBlocking blocking = tiling::ChooseVectorBlocking(shape, LargestBlock);
     return {0, (blocking.depth + blocking.outputs + 16) * c_bytes};  // With a last, short unit.
@@ -60,7 +47,7 @@ constexpr ScratchBytes GemmScratch(GemmStrategy strategy, const GemmShape& shape
     if (strategy == GemmStrategy::kBlocked) {
       const size_t depth = LargestBlock(shape.k, tuning.depth_bytes / c_bytes, tiling::kDepthUnit);
       const size_t unit_bytes = depth * tiling::kColumnUnit * c_bytes;
-      const size_t panel_bytes = Min(unit_bytes * tiling::DivideUp(shape.n, tiling::kColumnUnit),
+      const size_t panel_bytes = Min(unit_bytes * DivideUp(shape.n, tiling::kColumnUnit),
                                      Max(tuning.block_bytes, unit_bytes));
       most = Max(most, tiling::Blocking{depth, 0, false}.ChunkBytes(shape.m, c_bytes) +
                            (b_is_packed ? 0 : panel_bytes));

@@ -10,6 +10,7 @@
 #include <cstddef>
 #include <cstdint>
 
+#include "runtime/arithmetic.h"
 #include "runtime/linalg/matrix-inl.h"
 #include "runtime/linalg/options.h"
 #include "runtime/ops/memory-inl.h"
@@ -71,7 +72,7 @@ template <typename T, typename Body>
 HWY_INLINE void ForEachGroup(const Workers& workers, size_t batch, size_t operations,
                              const Body& body) {
   const size_t lanes = Simd<T>::Lanes();
-  ForEachMatrix(workers, (batch + lanes - 1) / lanes, operations * lanes,
+  ForEachMatrix(workers, DivideUp(batch, lanes), operations * lanes,
                 [&](size_t group, Scratch scratch)
                     HWY_ATTR { body(group * lanes, Min(lanes, batch - group * lanes), scratch); });
 }
@@ -209,10 +210,9 @@ void TrsmInLanes(const Workers& workers, size_t batch, const T* a, const T* b, T
                  std::byte* /*shared*/) {
   using namespace linalg;
   using S = Simd<T>;
-  // A system on the right is transposed as a whole.
   constexpr bool kLeft = kSide == MatrixSide::kLeft;
-  constexpr bool kTransposed = (kOp != MatrixOp::kNone) == kLeft;
-  constexpr bool kRunsDown = (kTriangle == MatrixTriangle::kLower) != kTransposed;
+  constexpr bool kTransposed = ActsTransposed(kSide, kOp);
+  constexpr bool kRunsDown = ActsAsLower(kSide, kOp, kTriangle);
   constexpr size_t kOrder = kLeft ? kRows : kCols;
   constexpr size_t kSize = kRows * kCols;
   ForEachGroup<T>(workers, batch, kSize * kOrder / 2,

@@ -12,6 +12,7 @@
 #include <cstddef>
 
 #include <type_traits>
+#include "runtime/arithmetic.h"
 #include "runtime/linalg/scalar-inl.h"
 #include "runtime/linalg/workspace.h"
 #include "runtime/simd-inl.h"
@@ -116,7 +117,7 @@ HWY_INLINE void ForEachMatrix(const Workers& workers, size_t batch, size_t opera
   constexpr size_t kOverheadPerMatrix = 64;
   if (batch == 1) return body(0, Scratch(workers.scratch()));
   const size_t per_task = 1 + kOperationsPerTask / (operations + kOverheadPerMatrix);
-  workers.Run((batch + per_task - 1) / per_task, [&](size_t task, std::byte* memory) HWY_ATTR {
+  workers.Run(DivideUp(batch, per_task), [&](size_t task, std::byte* memory) HWY_ATTR {
     const size_t end = Min(batch, (task + 1) * per_task);
     for (size_t index = task * per_task; index < end; ++index) body(index, Scratch(memory));
   });

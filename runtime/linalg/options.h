@@ -12,6 +12,15 @@ enum class MatrixOp : uint8_t { kNone, kTranspose, kAdjoint };
 enum class MatrixDiagonal : uint8_t { kStored, kUnit };
 enum class SingularVectors : uint8_t { kThin, kFull };
 
+// X op(A) is the transpose of op(A)' X', so routines take a matrix on either side as one on the
+// left. These say whether A is then transposed, and whether its triangle is then the lower one.
+constexpr bool ActsTransposed(MatrixSide side, MatrixOp op) {
+  return (op != MatrixOp::kNone) == (side == MatrixSide::kLeft);
+}
+constexpr bool ActsAsLower(MatrixSide side, MatrixOp op, MatrixTriangle triangle) {
+  return (triangle == MatrixTriangle::kLower) != ActsTransposed(side, op);
+}
+
 // The `info` of an SVD or a general eigenproblem whose matrix holds a NaN or an infinity.
 inline constexpr int32_t kInfoNotFinite = -4;
 

@@ -113,9 +113,8 @@ void Ormqr(const Workers& workers, size_t batch, size_t rows, size_t cols, size_
            const T* c, T* product, std::byte* /*shared*/) {
   using namespace linalg;
   const size_t size = rows * cols;
-  // A product on the right is the adjoint of one on the left.
   const bool left = side == MatrixSide::kLeft;
-  const bool adjoint = (op != MatrixOp::kNone) == left;
+  const bool adjoint = ActsTransposed(side, op);
   const size_t order = left ? rows : cols;
   const size_t count = left ? cols : rows;
   ForEachMatrix(workers, batch, size * reflectors, [&](size_t b, Scratch scratch) HWY_ATTR {

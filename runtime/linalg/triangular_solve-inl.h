@@ -151,11 +151,10 @@ void Trsm(const Workers& workers, size_t batch, Rows height, Cols width, const T
   constexpr bool kLeft = kSide == MatrixSide::kLeft;
   const auto rows = AsSize(height);
   const auto cols = AsSize(width);
-  const auto order = std::get < kLeft ? 0 : 1 > (std::pair(rows, cols));
-  const auto systems = std::get < kLeft ? 1 : 0 > (std::pair(rows, cols));
-  // A system on the right is transposed as a whole.
-  constexpr bool kTransposed = (kOp != MatrixOp::kNone) == kLeft;
-  constexpr bool kLower = (kTriangle == MatrixTriangle::kLower) != kTransposed;
+  const auto order = std::get<(kLeft ? 0 : 1)>(std::pair(rows, cols));
+  const auto systems = std::get<(kLeft ? 1 : 0)>(std::pair(rows, cols));
+  constexpr bool kTransposed = ActsTransposed(kSide, kOp);
+  constexpr bool kLower = ActsAsLower(kSide, kOp, kTriangle);
   const Substitution<std::remove_const_t<decltype(order)>, kLower, kDiagonal> solver{order};
   constexpr size_t kSystems = kFixedSize<decltype(systems)>;
   if (rows * cols == 0) return;

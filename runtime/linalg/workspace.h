@@ -4,6 +4,8 @@
 
 #include <cstddef>
 
+#include "runtime/arithmetic.h"
+
 namespace hlo2cpp::runtime {
 
 // Sizes in bytes, for an m by n matrix.
@@ -24,7 +26,7 @@ class LinalgWorkspace {
   explicit constexpr LinalgWorkspace(size_t element_bytes) : element_bytes_(element_bytes) {}
 
   constexpr size_t Row(size_t length) const {
-    const size_t lines = (length * element_bytes_ + kLineBytes - 1) / kLineBytes;
+    const size_t lines = DivideUp(length * element_bytes_, kLineBytes);
     // A multiple of eight lines would put a whole column in a few sets of the cache.
     return (lines % 8 == 0 ? lines + 1 : lines) * kLineBytes;
   }
@@ -32,8 +34,7 @@ class LinalgWorkspace {
 
   // For an array of so many elements, with a line for each, in squares that can be transposed.
   constexpr size_t InLanes(size_t elements) const {
-    const size_t lanes = kLineBytes / element_bytes_;
-    return (elements + lanes - 1) / lanes * lanes * kLineBytes;
+    return RoundUp(elements, kLineBytes / element_bytes_) * kLineBytes;
   }
   constexpr size_t Cholesky(size_t n) const { return Rows(n, n); }
   constexpr size_t Lu(size_t m, size_t n) const { return Rows(m, n); }
@@ -47,8 +48,7 @@ class LinalgWorkspace {
   constexpr size_t Reduction(size_t n) const { return Rows(n + 2, n); }
   constexpr size_t HermitianEigen(size_t n) const { return Rows(3, n) + FormQ(n, n); }
   constexpr size_t Svd(size_t m, size_t n, bool full) const {
-    const size_t small = m < n ? m : n;
-    const size_t large = m < n ? n : m;
+    const size_t small = Min(m, n), large = Max(m, n);
     return Rows(small + (full ? large : small) + 2, large) + Rows(2 * small + 3, small) +
            ReflectorBlock(large, small);
   }
@@ -61,7 +61,7 @@ class LinalgWorkspace {
 
  private:
   constexpr size_t ReflectorBlock(size_t m, size_t count) const {
-    if (BlockedReflectors(m < count ? m : count) == 0) return 0;
+    if (BlockedReflectors(Min(m, count)) == 0) return 0;
     return Rows(2 * kReflectorsInBlock, m) + Rows(m + kReflectorsInBlock, kReflectorsInBlock);
   }
 

@@ -35,7 +35,7 @@ HWY_INLINE hn::Vec<DU> WordsAt(DU du, const uint8_t* bytes,
 
 }  // namespace memory
 
-// Lane i comes from from[offsets[i]].
+// Lane i comes from from[offsets[i]]. Highway allows no negative offset.
 template <class D, typename T, typename Count = AllLanes>
 HWY_INLINE hn::Vec<D> Gather(D d, const T* from, hn::Vec<hn::Rebind<int32_t, D>> offsets,
                              Count count = {}) {

@@ -64,7 +64,7 @@ HWY_INLINE hn::Vec<D> ToValues(D d, hn::Vec<BitsTag<T, D>> bits) {
         d, hn::PromoteTo(narrow::SignedLike<T, D>(), hn::BitCast(hn::Rebind<T, D>(), bits)));
   } else if constexpr (std::is_same_v<T, F16> && narrow::kConvertsF16) {
     // The instruction makes a NaN quiet, and a copy must not.
-    const auto values = hn::PromoteTo(d, hn::BitCast(hn::Rebind<hwy::float16_t, D>(), bits));
+    const auto values = DecodeF16Quietly(d, bits);
     const auto kept =
         hn::Or(hn::ShiftLeft<13>(hn::PromoteTo(du, bits)), hn::Set(du, ~narrow::kQuietBit));
     return hn::IfThenElse(hn::Eq(values, values), values, hn::And(values, hn::BitCast(d, kept)));
@@ -254,12 +254,8 @@ HWY_INLINE void Store(D d, hn::Vec<D> values, T* to, Count count = {}) {
 // A Load after which a signalling NaN may be a quiet one.
 template <class D, typename Count = AllLanes>
 HWY_INLINE hn::Vec<D> LoadQuietly(D d, const F16* from, Count count = {}) {
-  if constexpr (narrow::kConvertsF16) {
-    const auto bits = memory::LoadSome(memory::BitsTag<F16, D>(), memory::AsBits(from), count);
-    return hn::PromoteTo(d, hn::BitCast(hn::Rebind<hwy::float16_t, D>(), bits));
-  } else {
-    return HWY_NAMESPACE::Load(d, from, count);
-  }
+  return DecodeF16Quietly(d,
+                          memory::LoadSome(memory::BitsTag<F16, D>(), memory::AsBits(from), count));
 }
 
 template <class D, typename Count = AllLanes>

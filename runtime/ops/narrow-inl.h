@@ -171,6 +171,16 @@ HWY_INLINE hn::Vec<D> Decode(D d, hn::Vec<hn::RebindToUnsigned<D>> bits) {
   }
 }
 
+// By an instruction where there is one, which makes a signalling NaN quiet.
+template <class D>
+HWY_INLINE hn::Vec<D> DecodeF16Quietly(D d, hn::Vec<hn::Rebind<uint16_t, D>> bits) {
+  if constexpr (narrow::kConvertsF16) {
+    return hn::PromoteTo(d, hn::BitCast(hn::Rebind<hwy::float16_t, D>(), bits));
+  } else {
+    return Decode<F16>(d, hn::PromoteTo(hn::RebindToUnsigned<D>(), bits));
+  }
+}
+
 // Not for a NaN with anything in its low half, which arithmetic on bf16 values never gives.
 template <class D>
 HWY_INLINE hn::Vec<D> RoundToBF16(D d, hn::Vec<D> x) {

@@ -5,6 +5,7 @@
 
 #include <cstddef>
 
+#include "runtime/arithmetic.h"
 #include "runtime/workers.h"
 
 namespace hlo2cpp::runtime {
@@ -16,10 +17,10 @@ constexpr size_t kBatchBlocks = 128;
 template <typename Body>
 void ForEachBatch(const Workers& workers, size_t blocks, const Body& body) {
   constexpr size_t kTaskBlocks = 64 * kBatchBlocks;
-  workers.Run((blocks + kTaskBlocks - 1) / kTaskBlocks, [&](size_t task, std::byte* /*scratch*/) {
+  workers.Run(DivideUp(blocks, kTaskBlocks), [&](size_t task, std::byte* /*scratch*/) {
     const size_t end = (task + 1) * kTaskBlocks;
     for (size_t first = task * kTaskBlocks; first < blocks && first < end; first += kBatchBlocks) {
-      body(first, blocks - first < kBatchBlocks ? blocks - first : kBatchBlocks);
+      body(first, Min(blocks - first, kBatchBlocks));
     }
   });
 }

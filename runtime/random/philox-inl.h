@@ -10,7 +10,7 @@
 #include <cstdint>
 #include <cstring>
 
-#include "hwy/highway.h"
+#include "runtime/arithmetic.h"
 #include "runtime/random/batches.h"
 #include "runtime/simd-inl.h"
 #include "runtime/workers.h"
@@ -63,7 +63,7 @@ inline void Generate(uint64_t key, Counter counter, size_t blocks, uint64_t* wor
 inline Counter Fill(const Workers& workers, uint64_t key, Counter counter, size_t bytes,
                     void* out) {
   constexpr size_t kBlockBytes = 16;
-  const size_t blocks = (bytes + kBlockBytes - 1) / kBlockBytes;
+  const size_t blocks = DivideUp(bytes, kBlockBytes);
   random_bits::ForEachBatch(workers, blocks, [&](size_t first, size_t count) HWY_ATTR {
     uint64_t words[2 * kBatchBlocks];
     Generate(key, counter.Plus(first), count, words);

@@ -7,13 +7,12 @@
 #define HLO2CPP_RUNTIME_RANDOM_THREEFRY_INL_H_
 #endif
 
+#include <algorithm>
 #include <cstddef>
 #include <cstdint>
 #include <cstring>
-
-#include <algorithm>
 #include <initializer_list>
-#include "hwy/highway.h"
+
 #include "runtime/random/batches.h"
 #include "runtime/simd-inl.h"
 #include "runtime/workers.h"

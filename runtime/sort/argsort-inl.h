@@ -10,7 +10,7 @@
 #include <cstdint>
 #include <cstring>
 
-#include "hwy/highway.h"
+#include "runtime/arithmetic.h"
 #include "runtime/simd-inl.h"
 #include "runtime/sort/sort_plan.h"
 #include "runtime/workers.h"
@@ -28,7 +28,7 @@ void CountRanks(size_t length, const Key* keys, int32_t* order, std::byte* scrat
   using Signed = hwy::MakeSigned<Key>;  // Not every target compares unsigned lanes.
   const hn::CappedTag<Signed, 16> d;
   const size_t lanes = hn::Lanes(d);
-  const size_t padded = (length + lanes - 1) / lanes * lanes;
+  const size_t padded = RoundUp(length, lanes);
   Signed* values = reinterpret_cast<Signed*>(scratch);
   Signed* ranks = values + padded;
   for (size_t i = 0; i < padded; ++i) {

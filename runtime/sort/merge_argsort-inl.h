@@ -10,7 +10,6 @@
 #include <cstdint>
 #include <cstring>
 
-#include "hwy/highway.h"
 #include "runtime/simd-inl.h"
 #include "runtime/sort/sort_plan.h"
 #include "runtime/workers.h"

@@ -5,6 +5,7 @@
 #include <cstddef>
 #include <cstdint>
 
+#include "runtime/arithmetic.h"
 #include "runtime/workers.h"
 
 namespace hlo2cpp::runtime {
@@ -31,8 +32,8 @@ void ForEachRow(const Workers& workers, size_t rows, size_t length, std::byte* s
                 const Body& body) {
   if (length == 0) return;
   constexpr size_t kKeysPerTask = 8192;
-  const size_t rows_per_task = (kKeysPerTask + length - 1) / length;
-  workers.Run((rows + rows_per_task - 1) / rows_per_task, [&](size_t task, std::byte* scratch) {
+  const size_t rows_per_task = DivideUp(kKeysPerTask, length);
+  workers.Run(DivideUp(rows, rows_per_task), [&](size_t task, std::byte* scratch) {
     const size_t first = task * rows_per_task;
     for (size_t row = first; row < rows && row < first + rows_per_task; ++row) {
       body(row, rows == 1 ? shared : scratch);

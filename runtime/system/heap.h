@@ -9,6 +9,8 @@
 #include <cstddef>
 #include <cstdlib>
 
+#include "runtime/arithmetic.h"
+
 namespace hlo2cpp::runtime {
 
 // On bare metal, merely naming malloc would link it.
@@ -23,7 +25,7 @@ inline void* AllocateOnHeap(size_t bytes) {
   // Huge pages spare the TLB, and keep packed blocks from colliding in physically indexed caches.
   constexpr size_t kHugePage = size_t{2} << 20;
   if (bytes >= kHugePage / 4) {
-    const size_t rounded = (bytes + kHugePage - 1) / kHugePage * kHugePage;
+    const size_t rounded = RoundUp(bytes, kHugePage);
     void* memory = std::aligned_alloc(kHugePage, rounded);
     if (memory != nullptr) madvise(memory, rounded, MADV_HUGEPAGE);  // Advice, which may fail.
     return memory;

@@ -11,6 +11,7 @@
 #include <cstring>
 #include <type_traits>
 
+#include "runtime/arithmetic.h"
 #include "runtime/gemm/narrow/matrix-inl.h"
 #include "runtime/gemm/narrow/words-inl.h"
 
@@ -66,7 +67,7 @@ void PackNarrow(const Workers& /*workers*/, const PackingShape& shape, const Fro
   for (size_t column = 0; column < shape.width; column += stride) {
     const From* from = b + column * shape.strides.width;
     const gemm::Axis depth{shape.depth, shape.strides.depth, stride};
-    const gemm::Axis width{tiling::Min(stride, shape.width - column), shape.strides.width, 1};
+    const gemm::Axis width{Min(stride, shape.width - column), shape.strides.width, 1};
     std::byte* panel = writable(matrix.WordsAt(column, 0));
     if constexpr (Matrix::kBits == 4) {
       gemm::PackNibbles(reinterpret_cast<const int8_t*>(from), depth, width, panel);

@@ -10,6 +10,7 @@
 
 #include "gtest/gtest.h"
 #include "runtime/fft/table.h"
+#include "tests/runtime/backwards_pool.h"
 #include "tests/runtime/fft/targets.h"
 
 namespace hlo2cpp::runtime {
@@ -104,10 +105,6 @@ class Block {
   std::vector<std::byte> bytes_;
 };
 
-void BackwardsOnTwoWorkers(void* /*pool*/, size_t tasks, Workers::Task task, void* closure) {
-  while (tasks-- > 0) task(closure, tasks, tasks % 2);
-}
-
 template <typename T>
 void ExpectMatches(const FftShape& shape, const Values& operand, const Values& expected) {
   static const std::vector<FftTarget> kTargets = FftTargets();
@@ -116,8 +113,7 @@ void ExpectMatches(const FftShape& shape, const Values& operand, const Values& e
   const fft_plan::Plan plan = fft_plan::Planner(shape, sizeof(T)).plan();
   Block table(plan.table_bytes);
   auto* table_bytes = reinterpret_cast<uint8_t*>(table.data());
-  FillFftTable<T>(Workers(BackwardsOnTwoWorkers, nullptr, 1, nullptr, 0), shape, table_bytes,
-                  nullptr);
+  FillFftTable<T>(Workers(RunBackwards, nullptr, 1, nullptr, 0), shape, table_bytes, nullptr);
 
   for (const FftTarget& target : kTargets) {
     const auto run = [&](size_t workers, size_t misalignment) {
@@ -126,8 +122,8 @@ void ExpectMatches(const FftShape& shape, const Values& operand, const Values& e
       Block result((misalignment + want.size()) * sizeof(T));
       T* out = reinterpret_cast<T*>(result.data()) + misalignment;
       const auto fft = sizeof(T) == sizeof(float) ? target.for_float : target.for_double;
-      fft(Workers(BackwardsOnTwoWorkers, nullptr, workers, scratch.data(), plan.scratch.per_worker),
-          shape, in.data(), table_bytes, out, shared.data());
+      fft(Workers(RunBackwards, nullptr, workers, scratch.data(), plan.scratch.per_worker), shape,
+          in.data(), table_bytes, out, shared.data());
       return std::vector<T>(out, out + want.size());
     };
     const std::vector<T> got = run(1, 0);

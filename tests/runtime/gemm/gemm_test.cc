@@ -161,7 +161,7 @@ testing::AssertionResult IsExact(GemmStrategy strategy, const GemmShape& shape, 
     return testing::AssertionSuccess();
   }
   return testing::AssertionFailure() << shape.batch << " of " << shape.m << "x" << shape.n << "x"
-                                     << shape.k << " by " << GemmStrategyName(strategy);
+                                     << shape.k << " by strategy " << static_cast<int>(strategy);
 }
 
 void ExpectExact(GemmStrategy strategy, const std::vector<Sizes>& all_sizes,

@@ -1,4 +1,4 @@
-// What the tests of products and convolutions share: guarded memory, workers, and targets.
+// What the tests of products and convolutions share: guarded memory, workers and values.
 #ifndef HLO2CPP_TESTS_RUNTIME_GEMM_HARNESS_H_
 #define HLO2CPP_TESTS_RUNTIME_GEMM_HARNESS_H_
 
@@ -9,15 +9,14 @@
 #include <cstdint>
 #include <cstring>
 #include <random>
-#include <string>
 #include <type_traits>
 #include <vector>
 
-#include "gtest/gtest.h"
-#include "hwy/targets.h"
+#include "runtime/arithmetic.h"
 #include "runtime/element_types.h"
-#include "runtime/gemm/blocking.h"
 #include "runtime/workers.h"
+#include "tests/runtime/backwards_pool.h"
+#include "tests/runtime/every_target.h"
 
 namespace hlo2cpp::runtime {
 
@@ -27,7 +26,7 @@ class Guarded {
  public:
   explicit Guarded(size_t size) : size_(size) {
     const auto page = static_cast<size_t>(sysconf(_SC_PAGESIZE));
-    const size_t usable = tiling::RoundUp(size * sizeof(T), page);
+    const size_t usable = RoundUp(size * sizeof(T), page);
     mapped_bytes_ = usable + page;
     mapping_ = static_cast<char*>(
         mmap(nullptr, mapped_bytes_, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0));
@@ -53,18 +52,18 @@ class Guarded {
 class FakeWorkers {
  public:
   FakeWorkers(size_t count, ScratchBytes bytes)
-      : shared_(tiling::RoundUp(bytes.shared, 64)),
-        private_(tiling::RoundUp(bytes.per_worker, 64)),
-        workers_(&RunBackwards, this, count, private_.data(), 0) {}
+      : shared_(RoundUp(bytes.shared, 64)),
+        private_(RoundUp(bytes.per_worker, 64)),
+        workers_(&ParallelFor, this, count, private_.data(), 0) {}
 
   const Workers& get() const { return workers_; }
   std::byte* shared() const { return shared_.data(); }
   bool shared_out_work() const { return shared_out_work_; }
 
  private:
-  static void RunBackwards(void* self, size_t tasks, Workers::Task task, void* closure) {
+  static void ParallelFor(void* self, size_t tasks, Workers::Task task, void* closure) {
     static_cast<FakeWorkers*>(self)->shared_out_work_ = true;
-    while (tasks > 0) task(closure, --tasks, 0);
+    RunBackwards(nullptr, tasks, task, closure);
   }
 
   Guarded<std::byte> shared_, private_;
@@ -106,17 +105,6 @@ inline void FillWithFractions(const Guarded<float>& array, unsigned seed) {
   std::minstd_rand random(seed);
   for (size_t i = 0; i < array.size(); ++i)
     array[i] = static_cast<float>(random() % 1999) / 997 - 1;
-}
-
-// Runs each test on each of the given targets.
-class OnEveryTarget : public testing::TestWithParam<int64_t> {
- protected:
-  void SetUp() override { hwy::SetSupportedTargetsForTest(GetParam()); }
-  void TearDown() override { hwy::SetSupportedTargetsForTest(0); }
-};
-
-inline std::string NameOfTarget(const testing::TestParamInfo<int64_t>& info) {
-  return hwy::TargetName(info.param);
 }
 
 }  // namespace hlo2cpp::runtime

@@ -1,4 +1,5 @@
 #include "tests/runtime/linalg/library.h"
+#include "tests/runtime/backwards_pool.h"
 
 #include <algorithm>
 #include <cmath>
@@ -52,11 +53,6 @@ Buffer In(const Dense& a) {
     }
   }
   return buffer;
-}
-
-// Stands in for a pool, whose tasks may run in any order.
-void RunBackwards(void* /*pool*/, size_t tasks, Workers::Task task, void* closure) {
-  while (tasks-- > 0) task(closure, tasks, 0);
 }
 
 Results Call(Denormals denormals, size_t scratch_bytes, Buffers operands, Buffers results,

@@ -73,7 +73,7 @@ void ExpectExactProducts(NarrowMultiplier multiply) {
                                   {5, 67, 1037}, {7, 1101, 21}, {1, 8263, 67}, {3, 19, 4102}};
   const bool may_be_plain = Weights::kGroup == 0 && !std::is_same_v<typename Weights::Element, S4>;
   for (const auto& [m, n, depth] : kSizes) {
-    const size_t k = tiling::RoundUp(depth, std::max<size_t>(Weights::kGroup, 1));
+    const size_t k = RoundUp(depth, std::max<size_t>(Weights::kGroup, 1));
     for (const bool is_turned : {false, true}) {
       GemmShape shape{1, m, n, k, {0, k, 1}, {0, n, 1}, {0, n}, /*accumulates=*/is_turned};
       if (is_turned) shape.a = {0, 1, m}, shape.b = {0, 1, k};

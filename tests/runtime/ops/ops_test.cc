@@ -57,8 +57,9 @@ template <typename T, int64_t kStride, class D>
 HWY_NOINLINE bool AccessesOnlyItsLanes(D d, size_t count, Guard guard) {
   const Spanned<T> array(count, kStride, guard);
   T* const first = array.first();
-  const auto offsets = Steps(hn::Rebind<int32_t, D>(), 0, kStride);
-  bool is_right = CountsBy(d, Gather(d, first, offsets, count), count, kStride);
+  const auto start = static_cast<int64_t>(kStride < 0 ? array.size() - 1 : 0);
+  const auto offsets = Steps(hn::Rebind<int32_t, D>(), start, kStride);
+  bool is_right = CountsBy(d, Gather(d, first - start, offsets, count), count, kStride);
   if constexpr (kStride == 1) {
     is_right &= CountsBy(d, Load(d, first, count), count, 1);
     Store(d, hn::Set(d, 101), first, count);
@@ -155,6 +156,8 @@ void CheckFolds() {
 HWY_AFTER_NAMESPACE();
 
 #if HWY_ONCE
+#include "tests/runtime/every_target.h"
+
 namespace hlo2cpp::runtime {
 namespace {
 
@@ -163,13 +166,9 @@ HWY_EXPORT(CheckInterleavedStores);
 HWY_EXPORT(CheckFloats);
 HWY_EXPORT(CheckFolds);
 
-class Ops : public testing::TestWithParam<int64_t> {
-  void SetUp() override { hwy::SetSupportedTargetsForTest(GetParam()); }
-  void TearDown() override { hwy::SetSupportedTargetsForTest(0); }
-};
-
+using Ops = OnEveryTarget;
 INSTANTIATE_TEST_SUITE_P(Targets, Ops, testing::ValuesIn(hwy::SupportedAndGeneratedTargets()),
-                         [](const auto& test) { return hwy::TargetName(test.param); });
+                         NameOfTarget);
 
 TEST_P(Ops, LoadsAndStoresTouchOnlyTheirLanes) { HWY_DYNAMIC_DISPATCH(CheckAllAccesses)(); }
 TEST_P(Ops, InterleavedStoresFillMemoryInOrder) { HWY_DYNAMIC_DISPATCH(CheckInterleavedStores)(); }

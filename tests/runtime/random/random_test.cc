@@ -7,6 +7,7 @@
 
 #include "gmock/gmock.h"
 #include "gtest/gtest.h"
+#include "tests/runtime/backwards_pool.h"
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "tests/runtime/random/random_test.cc"
@@ -26,6 +27,8 @@ auto Routines() {
 }  // namespace hlo2cpp::runtime::HWY_NAMESPACE
 
 #if HWY_ONCE
+#include "tests/runtime/every_target.h"
+
 namespace hlo2cpp::runtime {
 namespace {
 
@@ -38,13 +41,7 @@ HWY_EXPORT(Routines);
 constexpr uint64_t kKey = 0x0123456789ABCDEF;
 constexpr uint64_t kCounter = ~uint64_t{0} - 4;
 
-// Two workers, who take the tasks last to first.
-Workers Backwards() {
-  const auto run = [](void*, size_t tasks, Workers::Task task, void* closure) {
-    while (tasks-- > 0) task(closure, tasks, tasks % 2);
-  };
-  return {run, nullptr, 2, nullptr, 0};
-}
+Workers Backwards() { return {RunBackwards, nullptr, 2, nullptr, 0}; }
 
 template <typename Word>
 struct Output {
@@ -69,11 +66,8 @@ Output<Word> Generate(Routine routine, const State& state, Sizes... sizes) {
   return output;
 }
 
-class RandomBits : public testing::TestWithParam<int64_t> {
+class RandomBits : public OnEveryTarget {
  protected:
-  RandomBits() { hwy::SetSupportedTargetsForTest(GetParam()); }
-  ~RandomBits() override { hwy::SetSupportedTargetsForTest(0); }
-
   static auto Threefry32() { return std::get<0>(HWY_DYNAMIC_DISPATCH(Routines)()); }
   static auto Threefry64() { return std::get<1>(HWY_DYNAMIC_DISPATCH(Routines)()); }
   static auto Philox32() { return std::get<2>(HWY_DYNAMIC_DISPATCH(Routines)()); }
@@ -124,8 +118,7 @@ TEST_P(RandomBits, AnInstanceDrawsOneStreamWithoutRepeating) {
 }
 
 INSTANTIATE_TEST_SUITE_P(Targets, RandomBits,
-                         testing::ValuesIn(hwy::SupportedAndGeneratedTargets()),
-                         [](const auto& target) { return hwy::TargetName(target.param); });
+                         testing::ValuesIn(hwy::SupportedAndGeneratedTargets()), NameOfTarget);
 
 }  // namespace
 }  // namespace hlo2cpp::runtime

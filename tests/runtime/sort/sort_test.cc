@@ -8,6 +8,7 @@
 
 #include "gtest/gtest.h"
 #include "runtime/sort/sort_plan.h"
+#include "tests/runtime/backwards_pool.h"
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "tests/runtime/sort/sort_test.cc"
@@ -56,11 +57,9 @@ Positions Find(size_t count, ScratchBytes bytes, const Routine& routine) {
   constexpr std::byte kJunk{0xA5};
   const size_t stride = (bytes.shared + bytes.per_worker) / 64 * 64 + 128;
   std::vector<std::byte> memory(3 * stride, kJunk);
-  const auto backwards = [](void*, size_t tasks, Workers::Task task, void* closure) {
-    while (tasks-- > 0) task(closure, tasks, tasks % 2);
-  };
   Positions positions(count, -1);
-  routine(Workers(backwards, nullptr, 2, &memory[stride], stride), positions.data(), memory.data());
+  routine(Workers(RunBackwards, nullptr, 2, &memory[stride], stride), positions.data(),
+          memory.data());
   for (size_t block = 0; block < 3; ++block) {
     const std::byte* start = &memory[block * stride];
     EXPECT_TRUE(std::all_of(start + (block == 0 ? bytes.shared : bytes.per_worker), start + stride,
