@@ -109,6 +109,7 @@ CASES = {
     "writes_through_views": (edited, noise(4, 5)),
     "writes_under_masks": (put_under_masks, noise(4, 5)),
     "strides_of_a_view": (lambda x: x.T[1:, ::2].as_strided([2, 2], [10, 1]), noise(4, 5)),
+    "operands_of_other_strides": (lambda x, y: torch.lerp(x, y.T, 0.3), noise(4, 5), noise(5, 4)),
     "cropping_pads": (
         lambda x: [F.pad(x, (2, -1, -1, 1), mode) for mode in ("constant", "reflect", "replicate")],
         noise(1, 4, 5),
@@ -153,6 +154,24 @@ def test_an_index_out_of_range_reads_nan_and_writes_nothing():
     read, written = run_on_xla(capture(module, [x, tensor([0, 1])]), [x, tensor([1, 3])])
     np.testing.assert_array_equal(read, [1, nan])
     np.testing.assert_array_equal(written, [0, 9, 2])
+
+
+def test_a_negative_index_writes_only_where_pytorch_takes_one():
+    def write(x, i):
+        refusing = x.scatter(0, i, 9), x.index_add(0, i, x[2:]), x.index_copy(0, i, x[:1])
+        return *refusing, x.index_fill(0, i, 9)
+
+    x = torch.arange(3.0)
+    *unchanged, filled = run_on_xla(capture(Function(write), [x, tensor([0])]), [x, tensor([-1])])
+    np.testing.assert_array_equal(unchanged, [[0, 1, 2]] * 3)
+    np.testing.assert_array_equal(filled, [0, 1, 9])
+
+
+@pytest.mark.parametrize(("dtype", "tolerance"), [(torch.float32, 1e-5), (torch.float64, 1e-13)])
+def test_a_matrix_exponential_keeps_its_digits_at_every_norm(dtype, tolerance):
+    a = torch.linspace(-16, 16, 65, dtype=dtype)[:, None, None]
+    (got,) = run_on_xla(capture(Function(torch.matrix_exp), [a]), [a])
+    np.testing.assert_allclose(got, a.exp(), rtol=tolerance)
 
 
 DRAWS = {

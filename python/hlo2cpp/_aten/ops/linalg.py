@@ -9,7 +9,7 @@ import numpy as np
 from jax import Array, lax
 from jax.lax import linalg
 
-from hlo2cpp._aten.op import Op, Table, cast, plain, where
+from hlo2cpp._aten.op import Op, Table, cast, plain, where, widen
 from hlo2cpp._aten.sizes import larger, smaller
 
 
@@ -197,8 +197,15 @@ def geqrf(a: Array) -> tuple[Array, Array]:
 
 
 def matrix_exp(a: Array) -> Array:
-    # Enough squarings for any norm that is finite in f32.
-    return jax.scipy.linalg.expm(a, max_squarings=128)
+    """Halves each matrix until its norm is under 2, and squares its exponential as often.
+
+    JAX would stop at twice the norm that its approximation is good for, and lose half the digits.
+    """
+    a = widen(a)
+    halvings = jnp.maximum(jnp.frexp(abs(a).sum(-2).max(-1))[1] - 1, 0)[..., None, None]
+    scale = jnp.ldexp(jnp.ones((), a.real.dtype), -halvings)
+    root = jax.scipy.linalg.expm(a * scale, max_squarings=0)
+    return lax.fori_loop(0, halvings.max(), lambda i, x: where(i < halvings, x @ x, x), root)
 
 
 OPS: Table = {

@@ -53,6 +53,11 @@ def _update(x: Array, at: Any, values: Any, reduce: str | None, include_self: bo
     return result / counts if is_float(x) else result // counts
 
 
+def _without_wrapping(index: Array) -> Array:
+    """For the ops in which a negative index is out of range. JAX would count it from the end."""
+    return where(index < 0, highest(index.dtype), index)
+
+
 def scatter(
     op: Op,
     x: Array,
@@ -66,10 +71,15 @@ def scatter(
 ) -> Array:
     if index.size == 0:
         return x
-    (x, axis), index = along(x, dim), jnp.atleast_1d(index)
+    (x, axis), index = along(x, dim), jnp.atleast_1d(_without_wrapping(index))
     if jnp.ndim(source):
         source = lax.slice(source, [0] * index.ndim, index.shape)
     return _update(x, element_subscripts(index, axis), source, reduction or reduce, include_self)
+
+
+def _slices(x: Array, dim: int, index: Array) -> tuple[Array, tuple[Any, ...]]:
+    x, axis = along(x, dim)
+    return x, (slice(None),) * axis + (index.ravel(),)
 
 
 def index_reduce(
@@ -82,8 +92,8 @@ def index_reduce(
     *,
     include_self: bool = True,
 ) -> Array:
-    x, axis = along(x, dim)
-    return _update(x, (slice(None),) * axis + (index.ravel(),), source, reduce, include_self)
+    x, at = _slices(x, dim, _without_wrapping(index))
+    return _update(x, at, source, reduce, include_self)
 
 
 def index_put(
@@ -131,7 +141,8 @@ def _max_unpool(rank: int, reduce: str | None = None) -> Entry:
 OPS: Table = {
     "scatter scatter_reduce": scatter,
     "scatter_add": lambda op, x, dim, index, source: scatter(op, x, dim, index, source, "add"),
-    "index_copy index_fill index_reduce": index_reduce,
+    "index_copy index_reduce": index_reduce,
+    "index_fill": lambda op, x, dim, index, value: _update(*_slices(x, dim, index), value, None),
     "index_add": lambda op, x, dim, index, source, *, alpha: index_reduce(
         op, x, dim, index, scaled(source, alpha), "add"
     ),

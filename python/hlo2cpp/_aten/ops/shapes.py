@@ -167,7 +167,7 @@ def _pad_from_edges(mode: str) -> Entry:
 
 OPS: Table = {
     "alias alias_copy clone detach detach_copy lift_fresh_copy _to_copy": identity,
-    "prims.convert_element_type": identity,
+    "prims.convert_element_type prims.copy_strided": identity,
     "copy": lambda op, x, source: jnp.broadcast_to(source, op.shape),
     "_local_scalar_dense": item,
     "view.dtype view_copy.dtype": reinterpret,
