@@ -40,6 +40,8 @@ def train(w: jax.Array, x: jax.Array, unused: float) -> dict[str, Any]:
 
 if __name__ == "__main__":
     folder = Path(sys.argv[1])
+    jax.config.update("jax_compilation_cache_dir", str(folder / "cache"))
+    jax.config.update("jax_persistent_cache_min_compile_time_secs", 0)
     w, x = placed(P(None, "r"), 12, 10), placed(P("c", "r"), 14, 12)
     hlo2cpp.export(train, w, x, 1.0, donate="w", path=folder / "train.hlo")
     np.save(folder / "x.npy", x)
@@ -47,9 +49,12 @@ if __name__ == "__main__":
     def count(total: jax.Array, x: jax.Array) -> dict[str, jax.Array]:
         return {"total": total + x}
 
-    hlo2cpp.export(count, jnp.zeros_like(x), x, state="total", path=folder / "count.hlo")
+    for _ in range(2):  # JAX's cache must not stand in for the partitioner.
+        hlo2cpp.export(count, jnp.zeros_like(x), x, state="total", path=folder / "count.hlo")
     with pytest.raises(ValueError, match="'total' is split among the ranks"):
         hlo2cpp.export(count, x, x, state="total", path=folder / "refused.hlo")
     with pytest.raises(ValueError, match="one file of weights cannot hold it"):
         weights = folder / "refused.safetensors"
         hlo2cpp.export(count, x, x, freeze="x", weights_path=weights, path=folder / "refused.hlo")
+    with pytest.raises(ValueError, match="cannot have dynamic shapes"):
+        hlo2cpp.export(count, x, x, dynamic_shapes={"x": "n, _"}, path=folder / "refused.hlo")

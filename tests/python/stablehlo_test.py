@@ -1,6 +1,7 @@
 """What this JAX writes in each form of StableHLO is read by the hlo2cpp program, and runs alike."""
 
 import ast
+import threading
 from pathlib import Path
 from typing import Any
 
@@ -9,6 +10,7 @@ import jax
 import jax.numpy as jnp
 import numpy as np
 import pytest
+from hlo2cpp._jax.flat_function import _setting
 from hlo2cpp._module import Module
 from jax import lax
 
@@ -26,6 +28,7 @@ def medley(params: Any, x: Any) -> Any:
         "largest": (*lax.top_k(x, 2), *lax.approx_max_k(x, 2), jnp.argmax(x, axis=1)),
         "factor": jnp.linalg.cholesky(params["w"] @ x.T + jnp.eye(3)),
         "scan": lax.scan(lambda total, row: (total * x[0] + row, total), x[0], x)[1],
+        "twice": lax.composite(lambda x: 2 * x, "mine.twice")(x),
         "sharded": summed(lax.with_sharding_constraint(x, jax.NamedSharding(mesh, rows))),
     }
 
@@ -77,6 +80,23 @@ def test_a_function_with_a_callback_keeps_its_large_constants(tmp_path: Path) ->
 
     hlo2cpp.export(look_up, 4321, path=tmp_path / "m.hlo")
     assert "4998, 4999}" in (tmp_path / "m.hlo").read_text()
+
+
+def test_threads_that_overlap_leave_an_option_of_jax_as_it_was() -> None:
+    option = "jax_export_ignore_forward_compatibility"
+    has_entered, may_leave = threading.Event(), threading.Event()
+
+    def overlap() -> None:
+        with _setting(option, True):
+            has_entered.set()
+            may_leave.wait()
+
+    with _setting(option, True):
+        (other := threading.Thread(target=overlap)).start()
+        has_entered.wait(0.2)
+    may_leave.set()
+    other.join()
+    assert not getattr(jax.config, option)
 
 
 def test_the_package_imports_nothing_private_of_jax() -> None:

@@ -1,5 +1,6 @@
 """Turns a JAX function of flat arrays into a module with named arguments and results."""
 
+import threading
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager, contextmanager
 from functools import cached_property
@@ -14,6 +15,8 @@ from hlo2cpp._jax.dynamic_shapes import is_symbolic
 from hlo2cpp._module import Label, Module
 from hlo2cpp._names import KeyPath, identifiers
 from hlo2cpp._program import Arrays
+
+_settings_lock = threading.RLock()
 
 
 class FlatFunction:
@@ -63,13 +66,10 @@ class FlatFunction:
         attributes = self._lower().compiler_ir().operation.attributes
         return int(attributes["mhlo.num_partitions"].value)
 
-    def compile_with(self, options: Mapping[str, Any]) -> jax.stages.Compiled:
-        """XLA really runs, whatever JAX has cached, and every constant stays in the module."""
-        with (
-            _setting("jax_embedded_constants_max_bytes", 2**62),
-            _setting("jax_enable_compilation_cache", False),
-        ):
-            return self._lower().compile(dict(options))
+    def lower_whole(self) -> jax.stages.Lowered:
+        """Outside an export, JAX would turn large constants into hidden arguments."""
+        with _setting("jax_embedded_constants_max_bytes", 2**62):
+            return self._lower()
 
     def export_error(self) -> Exception | None:
         """Some of JAX's rules fail on symbolic shapes only once it has traced them."""
@@ -83,9 +83,9 @@ class FlatFunction:
     def _exported(self) -> jax.export.Exported:
         # The program knows which custom calls it has code for, and the user may bind others.
         checks = [jax.export.DisabledSafetyCheck.custom_call("ALL")]
+        export = jax.export.export(self._jitted, platforms=["cpu"], disabled_checks=checks)
         # Otherwise JAX would spell out ops that older readers lack, such as `fma`.
         with _on_the_cpu(), _setting("jax_export_ignore_forward_compatibility", True):
-            export = jax.export.export(self._jitted, platforms=["cpu"], disabled_checks=checks)
             return export(*self._inputs)
 
     def _serialize(self) -> bytes:
@@ -99,10 +99,8 @@ class FlatFunction:
                 ) from error
             if not isinstance(error, NotImplementedError):
                 raise
-            # JAX exports no function with a callback, which the program may yet drop. Outside an
-            # export, it would turn large constants into hidden arguments.
-            with _setting("jax_embedded_constants_max_bytes", 2**62):
-                return self._lower().as_text(debug_info=True).encode()
+            # JAX exports no function with a callback, which the program may yet drop.
+            return self.lower_whole().as_text(debug_info=True).encode()
         if self._is_symbolic or not exported.uses_global_constants:
             return exported.mlir_module_serialized
         # It calls an export with symbolic sizes, which are now known.
@@ -125,9 +123,11 @@ def _on_the_cpu() -> AbstractContextManager[Any]:
 
 @contextmanager
 def _setting(option: str, value: Any) -> Iterator[None]:
-    before = getattr(jax.config, option)
-    jax.config.update(option, value)
-    try:
-        yield
-    finally:
-        jax.config.update(option, before)
+    """JAX lets these options be set only for the whole process, so our threads take turns."""
+    with _settings_lock:
+        before = getattr(jax.config, option)
+        jax.config.update(option, value)
+        try:
+            yield
+        finally:
+            jax.config.update(option, before)

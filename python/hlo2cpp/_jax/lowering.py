@@ -127,9 +127,7 @@ def lower(call: Call, options: Options) -> Program:
     parameters = list(filter(is_parameter, leaves))
     types = [leaf.type() for leaf in parameters]
     if options.partitions:
-        types = [
-            partitions.sharded_like(t, p.value) for t, p in zip(types, parameters, strict=True)
-        ]
+        types = partitions.sharded_like(types, [leaf.value for leaf in parameters])
     flat = FlatFunction(call.name, flat_function, types)
     mutation.refuse_refs(flat.traced)
     results = [

@@ -9,28 +9,45 @@ from typing import Any
 import jax
 import numpy as np
 
+from hlo2cpp._jax.dynamic_shapes import is_symbolic
 from hlo2cpp._jax.flat_function import FlatFunction
 from hlo2cpp._program import Arrays
 
 _Index = tuple[slice, ...]
 
 
-def sharded_like(kind: jax.ShapeDtypeStruct, example: Any) -> jax.ShapeDtypeStruct:
-    if not isinstance(example, jax.Array) or len(example.sharding.device_set) == 1:
-        return kind
-    return kind.update(sharding=example.sharding)
+def _is_sharded(value: Any) -> bool:
+    sharding = getattr(value, "sharding", None)
+    return isinstance(sharding, jax.sharding.Sharding) and sharding.num_devices > 1
+
+
+def sharded_like(
+    types: Sequence[jax.ShapeDtypeStruct], examples: Sequence[Any]
+) -> list[jax.ShapeDtypeStruct]:
+    if any(map(_is_sharded, examples)) and any(is_symbolic(each.shape) for each in types):
+        raise ValueError(
+            "a function that is sharded over several devices cannot have dynamic shapes, since "
+            "ranks have no sizes that are chosen at run time"
+        )
+    return [
+        each.update(sharding=example.sharding) if _is_sharded(example) else each
+        for each, example in zip(types, examples, strict=True)
+    ]
 
 
 class Partitioned:
     def __init__(self, function: FlatFunction, inputs: Sequence[jax.ShapeDtypeStruct]) -> None:
         # Only a dump has the module as the partitioner leaves it, before XLA fuses it for itself.
         with tempfile.TemporaryDirectory() as folder:
-            self._compiled = function.compile_with(
+            self._compiled = function.lower_whole().compile(
                 {
                     "xla_dump_to": folder,
                     "xla_dump_hlo_as_text": True,
                     "xla_dump_hlo_pass_re": "spmd-partitioning",
                     "xla_dump_large_constants": True,
+                    # JAX's cache of compilations ignores the options above, and a hit would dump
+                    # nothing. This names no pass, but makes the cache's key a new one.
+                    "xla_disable_hlo_passes": Path(folder).name,
                 }
             )
             dumps = sorted(Path(folder).glob("*after_spmd-partitioning*.txt"))
