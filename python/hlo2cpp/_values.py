@@ -13,7 +13,7 @@ _TYPE_WORDS = {"s": "int", "u": "uint", "f": "float", "bf": "bfloat", "c": "comp
 
 
 def dtype_of(hlo_type: str) -> np.dtype:
-    """`f8e4m3fn` is `float8_e4m3fn`, which NumPy knows through mldtype_ofs."""
+    """`f8e4m3fn` is `float8_e4m3fn`, which NumPy knows through ml_dtypes."""
     if parts := re.fullmatch(r"([a-z]+)(\d+)(.*)", hlo_type):
         kind, bits, layout = parts.groups()
         return np.dtype(f"{_TYPE_WORDS[kind]}{bits}_{layout}".rstrip("_"))
@@ -49,12 +49,31 @@ def to_numpy(value: Any) -> np.ndarray:
     return np.asarray(value)
 
 
+def to_tensor(array: np.ndarray) -> Any:
+    """A copy, made through its bytes, since PyTorch takes no narrow floats from NumPy."""
+    torch, name = sys.modules["torch"], array.dtype.name
+    if hasattr(ml_dtypes, name):
+        return to_tensor(array.view(f"i{array.itemsize}")).view(getattr(torch, name))
+    return torch.from_numpy(np.array(array, name))
+
+
+def require_dense(value: Any, name: str) -> None:
+    """Refuses a tensor that is more or less than an array of numbers."""
+    if is_tensor(value):
+        kinds = [kind for kind in ("meta", "nested", "quantized") if getattr(value, f"is_{kind}")]
+        if value.layout != sys.modules["torch"].strided:
+            kinds.append(str(value.layout).removeprefix("torch."))
+        if kinds:
+            raise ValueError(f"'{name}' must be a dense tensor with values, not a {kinds[0]} one")
+
+
 def to_array(value: Any, name: str) -> np.ndarray:
     """As `to_numpy`, for the argument `name`, whose meaning must survive."""
     if type(value) is np.ndarray:
         return value
     if np.ma.is_masked(np.ma.asarray(value) if isinstance(value, list | tuple) else value):
         raise ValueError(f"argument '{name}' is masked; pass its filled(), or its mask beside it")
+    require_dense(value, name)
     return to_numpy(value)
 
 

@@ -5,6 +5,7 @@ import dataclasses
 import functools
 import logging
 import re
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import hlo2cpp
@@ -157,6 +158,31 @@ def test_an_activation_needs_no_eval(export):
 def test_what_cannot_be_captured_is_explained(export):
     with pytest.raises(ValueError, match=r"cannot capture the model \(sources_test\.py:\d+\)"):
         export(lambda x: x if x.sum() > 0 else -x, X)
+
+
+def test_a_tensor_that_is_no_plain_array_is_refused_by_its_name(export):
+    graph = nn.Identity().eval()
+    graph.register_buffer("edges", torch.eye(3).to_sparse())
+    for source, example, message in [
+        (lambda x: {"y": x.to_sparse()}, X, "'result.y' .* not a sparse_coo one"),
+        (lambda x: x, X.to("meta"), "'x' .* meta"),
+        (graph, X, "'edges' .* sparse_coo"),
+    ]:
+        with pytest.raises(ValueError, match=message):
+            export(source, example)
+
+
+@pytest.mark.parametrize("dtype", [">f4", "bfloat16"])
+def test_an_example_may_be_any_array_of_numpys(export, dtype):
+    exported = export(lambda x, y: x * y, torch.ones(2), np.array([1, 2], dtype)[::-1])
+    assert exported.results["result"].tolist() == [2, 1]
+
+
+def test_threads_can_export_one_model_at_once():
+    module = Tagger().eval()
+    with ThreadPoolExecutor() as pool:
+        list(pool.map(lambda name: hlo2cpp.export(module, TOKENS, path=f"{name}.hlo"), "ab"))
+    np.testing.assert_equal(dict(np.load("a.npz")), dict(np.load("b.npz")))
 
 
 @pytest.mark.parametrize("writer", ["export", "state_dict", "save_model"])

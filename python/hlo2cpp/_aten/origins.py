@@ -94,10 +94,10 @@ def _current_place() -> str:
     return "the model"
 
 
-def place_in(stack: StackSummary) -> str:
+def place_in(stack: StackSummary) -> str | None:
     """The last line of the user's."""
     lines = [f"{Path(f.filename).name}:{f.lineno}" for f in stack if _is_users(f.filename)]
-    return lines[-1] if lines else "the model"
+    return lines[-1] if lines else None
 
 
 @functools.cache

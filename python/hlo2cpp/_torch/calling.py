@@ -13,6 +13,7 @@ from hlo2cpp._results import without_state
 from hlo2cpp._static import Static
 from hlo2cpp._torch.signature import Role, Signature
 from hlo2cpp._torch.trees import ARRAYS, Tree
+from hlo2cpp._values import to_tensor
 
 
 class CompiledModel:
@@ -72,14 +73,7 @@ class CompiledModel:
 
 def _writer(target: Any, name: str) -> Callable[[np.ndarray], Any]:
     if torch.is_tensor(target):
-        # Through its bytes, since PyTorch takes no narrow floats from NumPy.
-        return lambda new: target.data.copy_(_as_tensor(new, target.dtype))
+        return lambda new: target.data.copy_(to_tensor(new))
     if isinstance(target, np.ndarray) and target.flags.writeable:
         return lambda new: np.copyto(target, new)
     raise TypeError(f"the model writes to '{name}', which must be a tensor or a writable array")
-
-
-def _as_tensor(array: np.ndarray, like: torch.dtype) -> torch.Tensor:
-    if array.dtype.isbuiltin == 1:
-        return torch.from_numpy(array)
-    return torch.from_numpy(array.view(f"i{array.itemsize}")).view(like)

@@ -3,7 +3,6 @@
 import traceback
 from collections.abc import Sequence
 from dataclasses import dataclass
-from pathlib import Path
 from typing import Any
 
 import torch
@@ -76,7 +75,9 @@ def capture(model: Model, rehearsal: Rehearsal, dimensions: Dimensions) -> Captu
             program = _aten.decompose(exported)
     except Exception as error:  # PyTorch has no common class for these.
         cause = str(error).strip().partition("\n\n")[0]
-        raise ValueError(f"torch.export cannot capture the model{_line(error)}: {cause}") from error
+        place = _aten.place_in(traceback.extract_tb(error.__traceback__))
+        model_there = f"the model ({place})" if place else "the model"
+        raise ValueError(f"torch.export cannot capture {model_there}: {cause}") from error
     finally:
         before.restore()  # torch.export leaves copies of lists and tuples in their places.
 
@@ -93,16 +94,6 @@ def capture(model: Model, rehearsal: Rehearsal, dimensions: Dimensions) -> Captu
 def stored_tensors(program: ExportedProgram) -> list[torch.Tensor]:
     tensors, inputs = program.state_dict | program.constants, program.graph_signature.input_specs
     return [tensors[spec.target] for spec in inputs if spec.kind != InputKind.USER_INPUT]
-
-
-def _line(error: Exception) -> str:
-    """The last of the user's that ran."""
-    ours = Path(torch.__file__).parent, Path(__file__).parent.parent
-    for frame in reversed(traceback.extract_tb(error.__traceback__)):
-        file = Path(frame.filename)
-        if file.is_absolute() and not any(map(file.is_relative_to, ours)):
-            return f" ({file.name}:{frame.lineno})"
-    return ""
 
 
 def _call(model: Model, rehearsal: Rehearsal, tensors: Sequence[torch.Tensor]) -> list[Any]:

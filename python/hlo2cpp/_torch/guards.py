@@ -169,7 +169,7 @@ def _recorded_guards(environment: Any, known: Any) -> Iterator[Guard]:
             yield Guard(sympy.Le(symbol, limits.upper), str(places.upper.framework_loc))
     for assertions in environment.deferred_runtime_asserts.values():
         for assertion in assertions:
-            yield Guard(assertion.expr, _aten.place_in(assertion.stack.summary()))
+            yield Guard(assertion.expr, _aten.place_in(assertion.stack.summary()) or "the model")
 
 
 def _guards_of_squeezes(program: ExportedProgram) -> Iterator[Guard]:

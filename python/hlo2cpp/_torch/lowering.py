@@ -2,6 +2,7 @@
 
 import bisect
 import functools
+import threading
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
@@ -30,7 +31,20 @@ from hlo2cpp._torch.snapshot import Snapshot, ordinary_tensors
 from hlo2cpp._torch.trials import Trials
 from hlo2cpp._values import to_numpy
 
+_lock = threading.RLock()
 
+
+@contextmanager
+def _running_pytorch() -> Iterator[None]:
+    """One thread at a time, since tracing changes the model and PyTorch's own classes meanwhile.
+
+    In inference mode, tensors would not count the writes to them.
+    """
+    with _lock, torch.inference_mode(False), torch.no_grad():
+        yield
+
+
+@_running_pytorch()
 def lower(
     source: Any, args: tuple[Any, ...], kwargs: Mapping[str, Any], options: Options
 ) -> Program:
@@ -41,7 +55,7 @@ def lower(
         for place, tensor in Snapshot(model.roots).of_type(torch.Tensor).items()
         if (names := options.changing_tensors.get(id(tensor)))
     }
-    with _for_inference(), ordinary_tensors(model.roots):
+    with ordinary_tensors(model.roots):
         rehearsal = rehearse(model, shared)
         captured = capture(model, rehearsal, dimensions.declared(source, model, options))
         signature = lay_out(model, rehearsal, captured, options, shared)
@@ -72,7 +86,7 @@ def lower(
         )
     weights = {i: p.example for i, p in enumerate(parameters) if p.role is Role.WEIGHT}
 
-    @_for_inference()
+    @_running_pytorch()
     def check_module(run: Run) -> list[Arrays]:
         return check(captured, cases, signature, run)
 
@@ -106,12 +120,13 @@ def lower(
     )
 
 
+@_running_pytorch()
 def changing_tensors(
     source: Any, args: tuple[Any, ...], kwargs: Mapping[str, Any]
 ) -> dict[int, list[KeyPath]]:
     """The names of the state that each tensor is the first value of, by its `id`."""
     model = find(source, args, kwargs)
-    with _for_inference(), ordinary_tensors(model.roots):
+    with ordinary_tensors(model.roots):
         state = rehearse(model).state
     places, found = Snapshot(model.roots).places, defaultdict(list)
     for part in state:
@@ -123,13 +138,6 @@ def _nested(names: Sequence[str], paths: Sequence[KeyPath]) -> list[tuple[str, K
     """A name from a `state_dict` has a dot after each module that it is in."""
     split = [tuple(part for key in path for part in str(key).split(".")) for path in paths]
     return list(zip(names, split, strict=False))
-
-
-@contextmanager
-def _for_inference() -> Iterator[None]:
-    """In inference mode, tensors would not count the writes to them."""
-    with torch.inference_mode(False), torch.no_grad():
-        yield
 
 
 def _refuse_first_unexportable_op(

@@ -17,6 +17,7 @@ from hlo2cpp._call import Call, describe
 from hlo2cpp._names import KeyPath
 from hlo2cpp._torch.snapshot import Snapshot, is_registered, name_of
 from hlo2cpp._torch.trees import Tree
+from hlo2cpp._values import require_dense
 
 
 @dataclass(frozen=True)
@@ -68,6 +69,8 @@ def find(source: Any, args: tuple[Any, ...], kwargs: Mapping[str, Any]) -> Model
                     f"'{name}' is of type {type(weight).__name__}, which wraps other tensors: "
                     "pass torchao.utils.unwrap_tensor_subclass(model).eval()"
                 )
+        for name, tensor in *outermost.named_parameters(prefix), *outermost.named_buffers(prefix):
+            require_dense(tensor, name)
     return model
 
 

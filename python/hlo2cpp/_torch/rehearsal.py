@@ -12,7 +12,7 @@ from hlo2cpp._names import KeyPath, spell
 from hlo2cpp._torch.model import Model
 from hlo2cpp._torch.snapshot import Backup, Snapshot, name_of, undone
 from hlo2cpp._torch.trees import ARRAYS, Tree
-from hlo2cpp._values import to_array, to_numpy
+from hlo2cpp._values import require_dense, to_array, to_numpy, to_tensor
 
 _NUMBERS = (bool, int, float, complex)
 
@@ -50,6 +50,8 @@ def rehearse(
     with undone(model.roots) as (before, backups), torch.random.fork_rng(devices=[]):
         returned, inputs = _call(model, examples)
         results = Tree(returned, leaf_types=ARRAYS + _NUMBERS)
+        for leaf in results.leaves():
+            require_dense(leaf.example, spell(("result", *leaf.path)))
         written = [i for i, (_, backup) in enumerate(inputs) if backup.is_written()]
         once = Snapshot(model.roots)
         state = _find_state(before, once, backups)
@@ -77,11 +79,10 @@ def rehearse(
 
 
 def _to_tensor(leaf: Tree) -> torch.Tensor:
+    require_dense(leaf.example, spell(leaf.path))
     if torch.is_tensor(leaf.example):
-        if leaf.example.layout != torch.strided or leaf.example.is_meta:
-            raise ValueError(f"'{spell(leaf.path)}' must be a dense tensor with values")
         return leaf.example.detach().clone()
-    return torch.from_numpy(to_array(leaf.example, spell(leaf.path)).copy())
+    return to_tensor(to_array(leaf.example, spell(leaf.path)))
 
 
 def _call(model: Model, examples: list[torch.Tensor]) -> tuple[Any, list[Any]]:
