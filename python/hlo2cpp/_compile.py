@@ -1,14 +1,15 @@
 """Builds a module for this machine, and makes it callable."""
 
+import os
 from collections.abc import Callable, Iterable, Mapping
 from typing import Any
 
 from hlo2cpp import _sparse
 from hlo2cpp._build import build
 from hlo2cpp._instance import Instance
-from hlo2cpp._library import load_all, weights_of
+from hlo2cpp._library import are_modules, load_all, weights_of
 from hlo2cpp._model import Model
-from hlo2cpp._options import Options, Selection, listed, merged
+from hlo2cpp._options import Names, Options, Selection, listed, merged
 from hlo2cpp._program import Arrays, Program, Run
 
 
@@ -19,15 +20,20 @@ def compile(
     freeze: Selection = (),
     donate: Selection = (),
     state: Selection = (),
+    bind: Names = (),
+    weights_path: str | os.PathLike[str] | None = None,
     dynamic_shapes: Any = None,
     bounds: Mapping[str, int] | None = None,
     sizes: Mapping[str, int] | None = None,
     threads: int = 1,
     fast_math: bool = False,
+    keep_denormals: bool = False,
     freestanding: bool = False,
-    sparse: bool | str | Iterable[str] = (),
+    profile: bool = False,
+    sparse: bool | Names = (),
+    custom_calls: Mapping[str, str] | None = None,
     drop_callbacks: bool = False,
-    ignore_attributes: str | Iterable[str] = (),
+    ignore_attributes: Names = (),
     kwargs: Mapping[str, Any] | None = None,
     **example_kwargs: Any,
 ) -> Model:
@@ -42,7 +48,10 @@ def compile(
         freeze: The names or positions of arguments whose values are fixed. Their arrays are copied
             and bound, so other values of the same shapes need no new build.
         donate: As for `export`. The function still writes to no argument.
-        state: As for `export`. The model's `state` has their arrays by name.
+        state: As for `export`. The model's `state` has their arrays by name. For a module,
+            these are names that may end in `*`, and the arrays start as zeros.
+        bind: The names of a module's arguments that `weights_path` gives. A name may end in `*`.
+        weights_path: A `.safetensors` file or the index of several, such as `export` wrote.
         dynamic_shapes: As for `export`.
         bounds: The largest value of each size variable that is chosen at run time. Each call works
             those out from its arguments' shapes. The default for a `torch.export.Dim` is its `max`.
@@ -50,9 +59,13 @@ def compile(
         threads: How many threads work on a call. 0 is one per core.
         fast_math: Promises that no value is NaN or infinite, and that neither the sign of zero nor
             the last bit matters.
+        keep_denormals: Computes with denormals instead of flushing them to zero.
         freestanding: Runs the code that a microcontroller would, which has no vectors or threads.
+        profile: Times each kernel, for the model's `profile()`.
         sparse: The names of results to return as SciPy's `csc_array`s. A name may end in `*`, and
             `True` is every matrix.
+        custom_calls: The name of a C function for each target of a custom call. Load its library
+            first, with `ctypes.CDLL(path, ctypes.RTLD_GLOBAL)`.
         drop_callbacks: Leaves out the Python callbacks that return nothing, though they could act.
         ignore_attributes: The unknown attributes of instructions that do not change their meaning.
         kwargs: Examples of keyword arguments that have the name of an option.
@@ -64,10 +77,12 @@ def compile(
     """
     if not isinstance(threads, int) or not 0 <= threads < 2**31:
         raise ValueError(f"threads must be a count, or 0 for one per core, not {threads!r}")
-    # Without source lines, moving a function in its file does not miss the cache.
+    if bool(listed(bind)) != (weights_path is not None):
+        raise ValueError("bind names the arguments that weights_path gives, so pass both")
     options = Options(
         weights="memory",
-        source_lines=False,
+        # Without source lines, moving a function in its file does not miss the cache.
+        source_lines=profile,
         freeze=listed(freeze),
         donate=listed(donate),
         state=listed(state),
@@ -77,18 +92,40 @@ def compile(
     )
     programs = load_all(fn, example_args, merged(example_kwargs, kwargs), options)
     weights = weights_of(programs)
-    flags = [f"--bind={name}" for name in weights]
-    patterns = ["*"] * sparse if isinstance(sparse, bool) else listed(sparse)
-    flags += [f"--sparse={name}" for name in patterns]
-    for flag, values in ("--bound", _bounds(programs.values(), options)), ("--size", options.sizes):
-        flags += [f"{flag}={name}={value}" for name, value in values.items()]
-    flags += ["--fast-math"] * bool(fast_math) + ["--drop-callbacks"] * bool(drop_callbacks)
-    flags += ["--freestanding"] * bool(freestanding)
-    reading = [f"--ignore-attribute={name}" for name in listed(ignore_attributes)]
+    if weights_path is not None and not are_modules(programs):
+        raise ValueError("bind is for the arguments of a module; freeze those of a function")
+    reading = _flags(ignore_attribute=ignore_attributes)
+    flags = _flags(
+        bind=[*weights, *listed(bind)],
+        state=options.state if are_modules(programs) else (),
+        bound=_bounds(programs.values(), options),
+        size=options.sizes,
+        sparse="*" if sparse is True else sparse,
+        custom_call=custom_calls,
+        drop_callbacks=bool(drop_callbacks),
+        fast_math=bool(fast_math),
+        keep_denormals=bool(keep_denormals),
+        freestanding=bool(freestanding),
+        profile=bool(profile),
+    )
     modules = {name: program.module.hlo(reading) for name, program in programs.items()}
     library = build(modules, flags + reading)
-    instance = Instance(library, weights, threads)
+    instance = Instance(library, weights if weights_path is None else weights_path, threads)
     return Model(instance, {name: _wrap(instance, name, each) for name, each in programs.items()})
+
+
+def _flags(**options: bool | Selection | Mapping[str, Any] | None) -> list[str]:
+    """As the hlo2cpp program takes them."""
+    flags = []
+    for option, value in options.items():
+        flag = f"--{option.replace('_', '-')}"
+        if value is True:
+            flags.append(flag)
+        elif isinstance(value, Mapping):
+            flags += [f"{flag}={name}={item}" for name, item in value.items()]
+        elif value:
+            flags += [f"{flag}={item}" for item in listed(value)]
+    return flags
 
 
 def _bounds(programs: Iterable[Program], options: Options) -> dict[str, int]:
@@ -109,6 +146,8 @@ def _wrap(instance: Instance, function: str, program: Program) -> Callable[..., 
         program.check(_passing_state(instance, program, _sparse.returning_arrays(run), kept))
         if instance.state:
             instance.on_state("reset", "*", RuntimeError)
+        if instance.is_profiled:
+            instance.reset_profile()
     return program.wrap(run, kept)
 
 

@@ -9,7 +9,7 @@ from typing import Any
 
 from hlo2cpp import _outputs
 from hlo2cpp._files import replacing
-from hlo2cpp._library import has_several, load_all, weights_of
+from hlo2cpp._library import are_modules, has_several, load_all, weights_of
 from hlo2cpp._options import Options, Selection, listed, merged
 
 
@@ -74,6 +74,8 @@ def export(
         partitions=True,
     )
     programs = load_all(fn, example_args, merged(example_kwargs, kwargs), options)
+    if options.state and are_modules(programs):
+        raise ValueError("a module says for itself what is state; or use hlo2cpp --state")
     weights = weights_of(programs, as_stored=True)
     if weights_path is not None and not weights:
         raise ValueError("weights_path is given, but no array is frozen")

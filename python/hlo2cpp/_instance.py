@@ -3,6 +3,7 @@
 import ctypes
 import itertools
 import os
+import tempfile
 import threading
 import weakref
 from collections.abc import Callable, Mapping, Sequence
@@ -16,6 +17,8 @@ from hlo2cpp._build import build_binding
 from hlo2cpp._program import Arrays
 from hlo2cpp._sparse import Pattern
 from hlo2cpp._values import dtype_of, is_jax_array, to_buffer
+
+Weights = Mapping[str, np.ndarray] | str | os.PathLike[str]  # The arrays, or their file.
 
 _BUSY = 11  # The one status that leaves no error of its own.
 _MISFITS = (3, 21, 22, 23)  # The statuses of shapes that no valid sizes give.
@@ -91,24 +94,28 @@ class _Buffer(NamedTuple):
 class Instance:
     """One instance of a library's model. Calls from several threads take turns."""
 
-    def __init__(self, file: Path, weights: Mapping[str, np.ndarray], threads: int) -> None:
+    def __init__(self, file: Path, weights: Weights, threads: int) -> None:
         self._library, self._prefix = ctypes.CDLL(str(file)), file.stem
         if hasattr(self._library, f"{self._prefix}_init_options"):
             raise ValueError("the module is partitioned, so only a program on MPI ranks can run it")
         self._lock = threading.Lock()
         self.state = {buffer.name: (i, buffer) for i, buffer in enumerate(self._buffers("state"))}
-        # The instance reads these for as long as it lasts, and the caller may change the originals.
-        self._weights = [
-            to_buffer(weights[buffer.name], *buffer).copy() for buffer in self._buffers("weight")
-        ]
-        options = _Options(ctypes.sizeof(_Options), threads, num_weights=len(self._weights))
-        if self._weights:
+        self.is_profiled = self._address("profile_print") is not None
+        error = ctypes.create_string_buffer(1024)
+        options = _Options(ctypes.sizeof(_Options), threads)
+        options.error, options.error_size = ctypes.addressof(error), len(error)
+        if not isinstance(weights, Mapping):
+            options.weights_file = _c_string(weights)
+        elif buffers := self._buffers("weight"):
+            # The instance reads these for as long as it lasts, and the caller may change its own.
+            self._weights = [to_buffer(weights[each.name], *each).copy() for each in buffers]
             addresses = [array.ctypes.data for array in self._weights]
             options.weights = (c_void_p * len(addresses))(*addresses)
+            options.num_weights = len(addresses)
         self._handle = c_void_p()
         create = self._function("create_with", c_int, c_void_p, c_void_p)
-        if status := create(byref(options), byref(self._handle)):
-            raise RuntimeError(self._function("status_message", c_char_p, c_int)(status).decode())
+        if create(byref(options), byref(self._handle)):
+            raise RuntimeError(error.value.decode(errors="replace"))
         destroy = self._function("destroy", None, c_void_p)
         finalizer: Any = weakref.finalize(self, destroy, self._handle)
         finalizer.atexit = False  # A daemon thread could still be running it then.
@@ -193,9 +200,26 @@ class Instance:
         """Resets what a name matches, or saves or loads a file."""
         if not self.state:
             raise error("the model has no state")
-        if b"\0" in os.fsencode(text):
-            raise ValueError(f"{text!r} has a null character")
-        self._call(f"{verb}_state", [c_char_p(os.fsencode(text))], error)
+        self._call(f"{verb}_state", [_c_string(text)], error)
+
+    def profile(self) -> str:
+        write, libc = self._profiler("print", c_void_p), ctypes.CDLL(None)
+        libc.fdopen.restype = c_void_p
+        with tempfile.TemporaryFile("w+", encoding="utf-8") as file, self._lock:
+            stream = c_void_p(libc.fdopen(os.dup(file.fileno()), b"w"))
+            write(self._handle, stream)
+            libc.fclose(stream)
+            file.seek(0)
+            return file.read()
+
+    def reset_profile(self) -> None:
+        with self._lock:
+            self._profiler("reset")(self._handle)
+
+    def _profiler(self, verb: str, *parameters: Any) -> Any:
+        if not self.is_profiled:
+            raise RuntimeError("the model has no profile; compile it with profile=True")
+        return self._function(f"profile_{verb}", None, c_void_p, *parameters)
 
     def _copy(self, name: str, position: int, array: np.ndarray) -> None:
         operands = [c_size_t(position), c_void_p(array.ctypes.data), c_size_t(array.nbytes)]
@@ -212,7 +236,9 @@ class Instance:
         describe = self._function("status_message", c_char_p, c_int)
 
         def fail(status: int) -> None:
-            text = (describe(status) if status == _BUSY else explain(handle)).decode()
+            text = (describe(status) if status == _BUSY else explain(handle)).decode(
+                errors="replace"
+            )
             raise ValueError(text) if status in _MISFITS else error(text)
 
         return fail
@@ -237,6 +263,12 @@ class Instance:
             _Buffer(info.name.decode(), dtype_of(info.type.decode()), tuple(info.dims[: info.rank]))
             for info in infos
         ]
+
+
+def _c_string(text: str | os.PathLike[str]) -> c_char_p:
+    if b"\0" in os.fsencode(text):
+        raise ValueError(f"{text!r} has a null character")
+    return c_char_p(os.fsencode(text))
 
 
 def _renew_locks() -> None:

@@ -14,7 +14,7 @@ from hlo2cpp._program import Program
 from hlo2cpp._sources import is_pytorch, load
 
 # As the hlo2cpp program makes of a file's stem, and no attribute of a compiled model.
-_NAME = re.compile(r"(?!(|reset_|save_|load_)state$)[a-z][a-z0-9]*(_[a-z0-9]+)*")
+_NAME = re.compile(r"(?!(|reset_|save_|load_)state$|(|reset_)profile$)[a-z][a-z0-9]*(_[a-z0-9]+)*")
 
 
 class _Example(NamedTuple):
@@ -25,6 +25,11 @@ class _Example(NamedTuple):
 
 def has_several(source: Any) -> bool:
     return isinstance(source, Mapping) and not callable(source)
+
+
+def are_modules(programs: Mapping[str, Program]) -> bool:
+    """Whether all were HLO or StableHLO, whose arguments only the hlo2cpp program knows."""
+    return all(program.module.arguments is None for program in programs.values())
 
 
 def load_all(
@@ -46,7 +51,7 @@ def load_all(
     }
     known = dict.fromkeys(name for program in programs.values() for name in program.argument_names)
     for which in (*options.freeze, *options.donate, *options.state):
-        if which not in known:
+        if which not in known and not are_modules(programs):
             raise ValueError(f"no function takes {which!r}: the arguments are {', '.join(known)}")
     _check_state_is_not_passed(programs)
     return _with_state_marked(programs)

@@ -61,5 +61,12 @@ class Model:
         """Changes nothing unless the file has these arrays and no others."""
         self._instance.on_state("load", path, ValueError)
 
+    def profile(self) -> str:
+        """The report on where its calls have spent their time. It needs `profile=True`."""
+        return self._instance.profile()
+
+    def reset_profile(self) -> None:
+        self._instance.reset_profile()
+
     def _refuse_call(self, /, *args: Any, **kwargs: Any) -> None:
         raise TypeError(f"call one of the model's functions: {', '.join(self._functions)}")

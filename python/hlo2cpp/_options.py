@@ -6,6 +6,7 @@ from typing import Any, Literal
 
 from hlo2cpp._names import KeyPath
 
+Names = str | Iterable[str]
 # Arguments, by name or position.
 Selection = str | int | Iterable[str | int]
 

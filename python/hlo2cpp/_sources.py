@@ -29,8 +29,6 @@ def load(
         raise ValueError("a module's arguments cannot be frozen; use hlo2cpp --weights or --bind")
     if is_module and options.donate:
         raise ValueError("a module says for itself which arguments are donated")
-    if is_module and options.state:
-        raise ValueError("a module says for itself what is state; or use hlo2cpp --state")
     if is_module and options.dynamic_shapes not in (None, True):
         raise ValueError("a module says for itself which sizes are dynamic")
     if is_module and kwargs:

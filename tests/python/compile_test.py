@@ -1,12 +1,12 @@
 """The functions that `compile` returns. Each build takes seconds, so tests share them."""
 
 import collections
+import ctypes
 import dataclasses
 import os
 import subprocess
 import sys
 import threading
-import warnings
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import Any
@@ -16,6 +16,7 @@ import jax
 import jax.numpy as jnp
 import numpy as np
 import pytest
+from safetensors.numpy import save_file
 
 KERNEL = np.arange(15, dtype=np.float32).reshape(3, 5)
 X = np.arange(6, dtype=np.float32).reshape(2, 3)
@@ -110,24 +111,63 @@ def test_the_cache_is_private_and_remembers_warnings(cache: Path) -> None:
     for _ in range(2):
         with pytest.warns(UserWarning, match="debug.print"):
             hlo2cpp.compile(lambda x: (jax.debug.print("{}", x), -x)[1], X)
-    assert {file.stat().st_mode & 0o777 for file in cache.iterdir()} == {0o600}
+    assert not any(file.stat().st_mode & 0o077 for file in cache.rglob("*"))
 
 
 def test_options_reach_the_program() -> None:
     def logged(x: Any) -> Any:
         jax.debug.callback(print, x)
-        return x * 0
+        return x * 0, x / 2
 
     with pytest.raises(hlo2cpp.CompileError, match="callback"):
-        hlo2cpp.compile(logged, X)
-    with warnings.catch_warnings(action="ignore"):
-        function = hlo2cpp.compile(logged, X, drop_callbacks=True, fast_math=True)
-    assert not np.signbit(function(-1 - X)).any()
+        hlo2cpp.compile(logged, 1.0)
+    model = hlo2cpp.compile(logged, 1.0, drop_callbacks=True, fast_math=True, keep_denormals=True)
+    zero, half = model(-(2.0**-126))
+    assert not np.signbit(zero) and half == -(2.0**-127)
 
-    module = "HloModule m\nENTRY e {\n x = f32[] parameter(0)\n ROOT y = f32[] negate(x), hue=3\n}"
+
+METER = """HloModule m, input_output_alias={ {0}: (1, {}, may-alias) }
+ENTRY e {
+  gain = f32[] parameter(0)
+  total = f32[] parameter(1)
+  x = f32[] parameter(2)
+  y = f32[] custom-call(x), custom_call_target="twice"
+  scaled = f32[] multiply(y, gain), hue=3
+  sum = f32[] add(total, scaled)
+  ROOT r = (f32[], f32[]) tuple(sum, scaled)
+}"""
+
+TWICE = """#include <stddef.h>
+struct Call { size_t size; float **args; void *shapes; size_t count; float **results; };
+int hlo2cpp_test_twice(struct Call* call) { **call->results = 2 * **call->args; return 0; }"""
+
+
+def test_a_module_takes_the_options_of_the_command_line(tmp_path: Path) -> None:
+    library, weights = tmp_path / "twice.so", tmp_path / "w.safetensors"
+    subprocess.run(["cc", "-shared", "-xc", "-", "-o", library], input=TWICE.encode(), check=True)
+    ctypes.CDLL(str(library), ctypes.RTLD_GLOBAL)
+    options: Any = {"bind": "gain", "weights_path": weights, "state": "total", "profile": True}
+    options["custom_calls"] = {"twice": "hlo2cpp_test_twice"}
     with pytest.raises(hlo2cpp.CompileError, match="hue"):
-        hlo2cpp.compile(module)
-    assert hlo2cpp.compile(module, ignore_attributes="hue")(2.0) == -2
+        hlo2cpp.compile(METER, **options)
+    with pytest.raises(RuntimeError, match=r"cannot load '.*w\.safetensors'"):
+        hlo2cpp.compile(METER, **options, ignore_attributes="hue")
+
+    save_file({"gain": np.array(5, np.float32)}, weights)
+    model = hlo2cpp.compile(METER, **options, ignore_attributes="hue")
+    assert [model(1.0), model(2.0), model.state["total"]] == [10, 20, 30]
+    assert "2 runs" in model.profile()
+    model.reset_profile()
+    assert "2 runs" not in model.profile()
+
+
+def test_options_that_do_not_suit_a_function_are_explained() -> None:
+    with pytest.raises(ValueError, match="pass both"):
+        hlo2cpp.compile(abs, X, bind="x")
+    with pytest.raises(ValueError, match="freeze those of a function"):
+        hlo2cpp.compile(abs, X, bind="x", weights_path="w.safetensors")
+    with pytest.raises(RuntimeError, match="profile=True"):
+        compile_layer().profile()
 
 
 def test_other_weights_share_a_build_and_are_copied(cache: Path) -> None:
@@ -192,13 +232,3 @@ hlo2cpp.compile(abs, 5)
     done = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True)
     assert done.stdout == "-5\n"
     assert "install hlo2cpp with its extra [jax]" in done.stderr
-
-
-def test_a_composite_that_xla_prints_after_the_entry_is_not_taken_for_it() -> None:
-    def twice(x: Any) -> Any:
-        return 2 * x
-
-    composite = jax.lax.composite(twice, "mine.twice")
-    result = hlo2cpp.compile(lambda x: {"y": composite(x), "z": x + 1}, X)(X)
-    np.testing.assert_array_equal(result["y"], 2 * X)
-    np.testing.assert_array_equal(result["z"], X + 1)

@@ -8,8 +8,6 @@ import numpy as np
 import torch
 import transformers
 
-from tests.pytorch.bound_weights import first_result_with_weights_bound
-
 
 def test_shards_in_bf16_under_a_prefix_serve_at_compile_time_and_at_run_time(tmp_path):
     config = transformers.GPT2Config(vocab_size=97, n_embd=32, n_layer=2, n_head=2, use_cache=False)
@@ -23,6 +21,6 @@ def test_shards_in_bf16_under_a_prefix_serve_at_compile_time_and_at_run_time(tmp
     program = os.environ.get("HLO2CPP_EXECUTABLE", "hlo2cpp")
     subprocess.run([program, "verify", tmp_path / "m.hlo", "--weights", index], check=True)
     with torch.no_grad():
-        want = body(tokens).last_hidden_state.ravel()
-    got = first_result_with_weights_bound(tmp_path, index, [tokens])
+        want = body(tokens).last_hidden_state
+    got = hlo2cpp.compile(tmp_path / "m.hlo", bind="weights*", weights_path=index)(tokens)
     np.testing.assert_allclose(got, want, rtol=1e-4, atol=1e-5)

@@ -9,7 +9,6 @@ import numpy as np
 import pytest
 import torch
 
-from tests.pytorch.bound_weights import first_result_with_weights_bound
 from tests.real_programs import programs
 
 
@@ -48,5 +47,5 @@ def test_a_checkpoint_gives_the_weights_as_it_is_published(tmp_path, name, repos
     assert "M_ARG_WEIGHTS" not in (tmp_path / "m.h").read_text()
     with torch.no_grad():
         want = first(model(*args)).numpy()
-    got = first_result_with_weights_bound(tmp_path, checkpoint, args)
-    np.testing.assert_allclose(got, want.ravel(), rtol=1e-4, atol=1e-4 * np.abs(want).max())
+    got = hlo2cpp.compile(tmp_path / "m.hlo", bind="weights*", weights_path=checkpoint)(*args)
+    np.testing.assert_allclose(first(got), want, rtol=1e-4, atol=1e-4 * np.abs(want).max())
