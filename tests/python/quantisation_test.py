@@ -72,9 +72,8 @@ def test_weights_stay_narrow(function, stored, form, tmp_path) -> None:
 
 
 def test_the_recipe_of_the_manual_keeps_four_bits(tmp_path) -> None:
-    (recipe,) = re.findall(
-        r"```python\n(.*?)```", (ROOT / "docs/quantisation.md").read_text(), re.S
-    )
+    samples = re.findall(r"```python\n(.*?)```", (ROOT / "docs/quantisation.md").read_text(), re.S)
+    (recipe,) = [sample for sample in samples if "def quantise" in sample]
     names: dict[str, Any] = {}
     exec(recipe, names)
     expected = names["layer"](names["weights"], names["x"])

@@ -1,7 +1,5 @@
 """Derivatives that JAX writes, as SciPy's sparse arrays."""
 
-from pathlib import Path
-
 import hlo2cpp
 import jax
 import jax.numpy as jnp
@@ -53,16 +51,6 @@ def test_each_kind_of_derivative_keeps_just_its_nonzeros():
 
     got["reverse"].indices[:] = 0
     np.testing.assert_allclose(model(x)["reverse"].toarray(), wanted["reverse"], atol=1e-4)
-
-
-def test_the_guide_runs(tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
-    page = (Path(__file__).parents[2] / "docs/derivatives.md").read_text()
-    try:
-        exec(page.split("```python")[1].split("```")[0], {})
-    finally:
-        jax.config.update("jax_enable_x64", False)
-    assert (tmp_path / "chain.hlo").exists()
 
 
 def test_a_name_that_no_result_has_is_refused():

@@ -1,4 +1,4 @@
-"""Each test runs in an empty folder, with a cache of its own."""
+"""Each test runs in an empty folder, and keeps its builds out of the user's cache."""
 
 import os
 import re
@@ -22,7 +22,7 @@ class Exported(NamedTuple):
 @pytest.fixture(autouse=True)
 def in_an_empty_folder(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    monkeypatch.setenv("HLO2CPP_CACHE_DIR", str(tmp_path / "cache"))
+    monkeypatch.setenv("HLO2CPP_CACHE_DIR", str(tmp_path.parent / "cache"))
     torch.manual_seed(0)
 
 
