@@ -2,6 +2,7 @@
 
 import dataclasses
 import json
+import re
 import tempfile
 from collections.abc import Mapping, Sequence
 from pathlib import Path
@@ -43,7 +44,7 @@ class Module:
 
     @property
     def is_hlo(self) -> bool:
-        return self.source.lstrip().startswith(b"HloModule")
+        return bool(re.match(rb"(\s|//[^\n]*)*+HloModule", self.source))
 
     def hlo(self, options: Sequence[str] = ()) -> str:
         """`options` are the program's, for reading the source."""

@@ -1,6 +1,7 @@
 """Tells the kinds of source apart. JAX and PyTorch are imported only for those that need them."""
 
 import dataclasses
+import gzip
 import importlib.util
 import os
 import sys
@@ -14,6 +15,8 @@ from hlo2cpp._module import Module
 from hlo2cpp._options import Options
 from hlo2cpp._program import Program
 
+_GZIP_MAGIC = b"\x1f\x8b"
+
 
 def load(
     source: Any, args: tuple[Any, ...], kwargs: Mapping[str, Any], options: Options
@@ -23,6 +26,8 @@ def load(
     if isinstance(source, str):
         source = source.encode()
     is_serialized = isinstance(source, bytes | bytearray)
+    if is_serialized and source.startswith(_GZIP_MAGIC):
+        source = gzip.decompress(source)
     # An artefact is a FlatBuffer, which starts with a small 32-bit offset.
     is_module = is_serialized and source[2:4] != b"\0\0"
     if is_module and options.freeze:

@@ -1,5 +1,6 @@
 """What `export` and `convert` write, as the hlo2cpp program reads it."""
 
+import gzip
 import os
 import re
 import subprocess
@@ -119,6 +120,11 @@ def test_examples_must_survive_their_conversion(module: Path, freeze: Any) -> No
         hlo2cpp.export(lambda t: t + 1, np.ma.masked_less(X, 1), path=module, freeze=freeze)
 
 
+def test_an_example_may_be_big_endian(module: Path) -> None:
+    hlo2cpp.export(lambda x: -x, X.astype(">f4"), path=module)
+    assert saved(module) == {"args/x": [0, 1, 2], "results/result": [0, -1, -2]}
+
+
 def test_large_constants_are_whole(module: Path) -> None:
     table = jnp.arange(5000.0)
     hlo2cpp.export(lambda i: table[i], 4321, path=module)
@@ -224,6 +230,12 @@ def test_examples_do_not_outlive_their_module(module: Path) -> None:
 def test_mistakes_are_explained(module: Path) -> None:
     with pytest.raises(ValueError, match="cannot freeze 'weights': the arguments are params, x"):
         hlo2cpp.export(net, PARAMS, X, path=module, freeze="weights")
+    with pytest.raises(TypeError, match="'x' has the type object"):
+        hlo2cpp.export(net, PARAMS, X.astype(object), path=module)
+    with pytest.raises(RuntimeError, match="To export without running it"):
+        hlo2cpp.export(lambda x: jax.ffi.ffi_call("only_in_c", x)(x), X, path=module)
+    with pytest.raises(ValueError, match="an HLO module already"):
+        hlo2cpp.export("// Mine.\n" + jax.jit(abs).lower(X).as_text("hlo"), X, path=module)
     with pytest.raises(TypeError, match="not int"):
         hlo2cpp.export(3, path=module)
     with pytest.raises(ValueError, match="give a file as a Path"):
@@ -244,10 +256,10 @@ def serialized(form: str) -> bytes:
         return jax.interpreters.mlir.module_to_bytecode(lowered)
     if form == "artefact":
         return bytes(jax.export.export(function)(X, np.float32(0)).serialize())
-    return text.encode()
+    return gzip.compress(text.encode()) if form == "gzipped" else text.encode()
 
 
-@pytest.mark.parametrize("form", ["text", "bytecode", "portable", "artefact"])
+@pytest.mark.parametrize("form", ["text", "gzipped", "bytecode", "portable", "artefact"])
 def test_serialized_forms_keep_names_and_donations(module: Path, form: str) -> None:
     hlo2cpp.export(serialized(form), X, 2.0 * X[1], path=module)
     assert saved(module) == {"args/state": [0, 1, 2], "args/gain": 2, "results/result": [0, 2, 4]}

@@ -56,7 +56,9 @@ class _Leaf:
     def array(self) -> np.ndarray:
         name = spell(self.path)
         array = to_array(self.value, name)
-        return convert(array, name, jax.dtypes.canonicalize_dtype(array.dtype))
+        if array.dtype.kind in "MmOSU":
+            raise TypeError(f"argument '{name}' has the type {array.dtype}, which is no number's")
+        return convert(array, name, jax.dtypes.canonicalize_dtype(np.dtype(array.dtype.name)))
 
     @cached_property
     def example(self) -> np.ndarray:
@@ -160,7 +162,11 @@ def lower(call: Call, options: Options) -> Program:
     names = names or positional_result_names(len(results))
 
     def evaluate() -> dict[str, np.ndarray]:
-        arrays = (parts.run if parts else flat.with_xla())([leaf.example for leaf in parameters])
+        try:
+            arrays = (parts.run if parts else flat.with_xla())([p.example for p in parameters])
+        except jax.errors.JaxRuntimeError as error:  # As for a custom call that only C has.
+            error.add_note("To export without running it, give jax.ShapeDtypeStructs as examples.")
+            raise
         return dict(zip(names, arrays, strict=True))
 
     absent = frozen | kept
