@@ -102,9 +102,8 @@ ExitStatus Command::Run() const {
     if (llvm::is_contained(modules, "-") || llvm::is_contained(inputs, "-"))
       return fail(ErrorAt({}, "ranks cannot share the standard input; name a file"), kExitBadUsage);
     if (!IsLaunchedByMpi()) {
-      llvm::Expected<bool> succeeded = LaunchRanks(ranks, words);
-      if (!succeeded) return fail(succeeded.takeError());
-      return *succeeded ? kExitSuccess : kExitFailure;
+      llvm::Error error = LaunchRanks(ranks, words);
+      return error ? fail(std::move(error)) : kExitSuccess;
     }
     if (llvm::Error error = MpiWorld::Join(ranks)) return fail(std::move(error));
   }

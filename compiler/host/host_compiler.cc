@@ -2,28 +2,25 @@
 
 #include <dlfcn.h>
 #include <sys/stat.h>
-#include <sys/wait.h>
 
-#include <cstdlib>
-#include <cstring>
+#include <utility>
+#include <vector>
 
 #include "compiler/hlo/graph/affixes.h"
 #include "compiler/host/files.h"
 #include "compiler/host/installation.h"
 #include "compiler/host/interrupts.h"
 #include "compiler/host/terminal.h"
+#include "compiler/host/tool.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/ScopeExit.h"
 #include "llvm/ADT/SmallString.h"
-#include "llvm/Support/CommandLine.h"
 #include "llvm/Support/FileSystem.h"
-#include "llvm/Support/Program.h"
-#include "llvm/Support/StringSaver.h"
 
 namespace hlo2cpp {
 namespace {
 
-constexpr llvm::StringLiteral kFlags[] = {
+constexpr const char* kFlags[] = {
     "-std=c++17", "-O2", "-DNDEBUG", "-fno-exceptions", "-fPIC", "-shared", "-pthread", "-pipe",
     // Without the last, Highway passes over AVX2 on a processor that hides its AES instructions.
     "-march=native", "-DHWY_COMPILE_ONLY_STATIC", "-DHWY_DISABLE_PCLMUL_AES",
@@ -32,9 +29,9 @@ constexpr llvm::StringLiteral kFlags[] = {
 
 // These only save time: GCC is slow under the source's pragma. Unlike that, they would not override
 // every flag in $CXX.
-constexpr llvm::StringLiteral kFlagsForPragma[] = {"-fno-tree-vectorize", "-fno-tree-slp-vectorize",
-                                                   "-fno-delete-null-pointer-checks",
-                                                   "-DHLO2CPP_FLAGS_ARE_SET"};
+constexpr const char* kFlagsForPragma[] = {"-fno-tree-vectorize", "-fno-tree-slp-vectorize",
+                                           "-fno-delete-null-pointer-checks",
+                                           "-DHLO2CPP_FLAGS_ARE_SET"};
 
 // Highway builds sooner without the standard library, but its fallback target needs that.
 bool HasVectorTarget() {
@@ -45,42 +42,27 @@ bool HasVectorTarget() {
 #endif
 }
 
-llvm::Error RunCompiler(llvm::ArrayRef<llvm::StringRef> operands, UsesMpi mpi) {
+llvm::Error RunCompiler(llvm::ArrayRef<std::string> operands, UsesMpi mpi) {
   const char* variable = mpi == UsesMpi::kYes ? "MPICXX" : "CXX";
-  llvm::BumpPtrAllocator allocator;
-  llvm::StringSaver saver(allocator);
-  llvm::SmallVector<const char*> words;
-  if (const char* cxx = std::getenv(variable)) llvm::cl::TokenizeGNUCommandLine(cxx, saver, words);
-  if (words.empty()) words.push_back(mpi == UsesMpi::kYes ? "mpicxx" : "c++");
-
-  const llvm::StringRef name = words.front();
-  const llvm::ErrorOr<std::string> program = llvm::sys::findProgramByName(name);
-  if (!program || !llvm::sys::fs::can_execute(*program)) {
+  const Tool compiler(variable, mpi == UsesMpi::kYes ? "mpicxx" : "c++");
+  const std::string& name = compiler.name();
+  if (!compiler.exists()) {
     return ErrorAt({},
                    "cannot find the C++ compiler '" + name + "'; install one, or set " + variable);
   }
-  llvm::SmallVector<llvm::StringRef> command(words.begin(), words.end());
-  command.append(std::begin(kFlags), std::end(kFlags));
-  if (llvm::none_of(words, [](llvm::StringRef word) { return StartsWith(word, "-f"); })) {
-    command.append(std::begin(kFlagsForPragma), std::end(kFlagsForPragma));
-  }
-  if (HasVectorTarget()) command.push_back("-DHWY_NO_LIBCXX");
+  std::vector<std::string> arguments(std::begin(kFlags), std::end(kFlags));
+  if (llvm::none_of(compiler.flags(), [](llvm::StringRef flag) { return StartsWith(flag, "-f"); }))
+    arguments.insert(arguments.end(), std::begin(kFlagsForPragma), std::end(kFlagsForPragma));
+  if (HasVectorTarget()) arguments.emplace_back("-DHWY_NO_LIBCXX");
   // After $CXX's own options, so that a Highway which they name is found first.
-  for (const std::string& option : CompilerOptions()) command.push_back(saver.save(option));
-  llvm::append_range(command, operands);
-  std::string failure;
-  const auto process = llvm::sys::ExecuteNoWait(*program, command, /*Env=*/{}, /*Redirects=*/{},
-                                                /*MemoryLimit=*/0, &failure);
-  if (failure.empty()) {
-    const Progress progress("building with " + name.str());
-    const int status = WaitForChild(process.Pid);
-    if (status == 0) return llvm::Error::success();
-    failure = WIFEXITED(status) ? "exit status " + std::to_string(WEXITSTATUS(status))
-                                : strsignal(WTERMSIG(status));
-  }
+  llvm::append_range(arguments, CompilerOptions());
+  llvm::append_range(arguments, operands);
+  const Progress progress("building with " + name);
+  llvm::Error failure = compiler.Run(arguments);
+  if (!failure) return llvm::Error::success();
   const llvm::StringRef highway =
       CompilerOptions().empty() ? " and Highway's headers (on Debian, libhwy-dev)" : "";
-  return ErrorAt({}, "the C++ compiler '" + name + "' failed: " + failure,
+  return ErrorAt({}, "the C++ compiler '" + name + "' failed: " + MessageOf(std::move(failure)),
                  {NoteAt({}, "it needs C++17" + highway)});
 }
 

@@ -12,16 +12,18 @@ constexpr llvm::StringLiteral kHighwayHeaders = "share/hlo2cpp/highway/include";
 constexpr llvm::StringLiteral kHighwayLibrary = "share/hlo2cpp/highway/lib/libhwy.a";
 constexpr llvm::StringLiteral kCMakePackage = "share/cmake/hlo2cpp";
 
-// The program is PREFIX/bin/hlo2cpp, whatever link it was started through.
+// The program is PREFIX/bin/hlo2cpp.
 std::string InPrefix(llvm::StringRef path) {
-  const std::string program =
-      llvm::sys::fs::getMainExecutable("hlo2cpp", reinterpret_cast<void*>(&InPrefix));
-  return PathIn(llvm::sys::path::parent_path(llvm::sys::path::parent_path(program)), path);
+  return PathIn(llvm::sys::path::parent_path(llvm::sys::path::parent_path(ProgramPath())), path);
 }
 
 bool HasOwnHighway() { return llvm::sys::fs::is_directory(InPrefix(kHighwayHeaders)); }
 
 }  // namespace
+
+std::string ProgramPath() {
+  return llvm::sys::fs::getMainExecutable("hlo2cpp", reinterpret_cast<void*>(&ProgramPath));
+}
 
 std::vector<std::string> CompilerOptions() {
   if (!HasOwnHighway()) return {};

@@ -9,6 +9,9 @@
 
 namespace hlo2cpp {
 
+// Of this program itself, whatever link it was started through.
+std::string ProgramPath();
+
 // The options that compile and link generated code. They name the Highway that came with the
 // program, as in the wheel, and otherwise leave the compiler to find the system's.
 std::vector<std::string> CompilerOptions();

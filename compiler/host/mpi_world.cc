@@ -6,13 +6,10 @@
 
 #include "compiler/emit/embedded_files.h"
 #include "compiler/host/host_compiler.h"
-#include "compiler/host/interrupts.h"
+#include "compiler/host/installation.h"
+#include "compiler/host/tool.h"
 #include "llvm/ADT/SmallString.h"
-#include "llvm/Support/CommandLine.h"
-#include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
-#include "llvm/Support/Program.h"
-#include "llvm/Support/StringSaver.h"
 
 namespace hlo2cpp {
 namespace {
@@ -27,31 +24,18 @@ bool IsLaunchedByMpi() {
   return llvm::any_of(variables, [](const char* name) { return std::getenv(name) != nullptr; });
 }
 
-llvm::Expected<bool> LaunchRanks(int64_t ranks, llvm::ArrayRef<std::string> words) {
-  llvm::BumpPtrAllocator allocator;
-  llvm::StringSaver saver(allocator);
-  llvm::SmallVector<const char*> launcher;
-  if (const char* given = std::getenv("MPIRUN"))
-    llvm::cl::TokenizeGNUCommandLine(given, saver, launcher);
-  if (launcher.empty()) launcher.push_back("mpirun");
-  const llvm::StringRef name = launcher.front();
-  const llvm::ErrorOr<std::string> program = llvm::sys::findProgramByName(name);
-  if (!program || !llvm::sys::fs::can_execute(*program)) {
+llvm::Error LaunchRanks(int64_t ranks, llvm::ArrayRef<std::string> words) {
+  const Tool launcher("MPIRUN", "mpirun");
+  if (!launcher.exists()) {
     return ErrorAt({}, "the module is for " + llvm::Twine(ranks) + " ranks, and there is no '" +
-                           name + "' to start them; install MPI, or set MPIRUN");
+                           launcher.name() + "' to start them; install MPI, or set MPIRUN");
   }
-  const std::string count = std::to_string(ranks);
-  const std::string self = llvm::sys::fs::getMainExecutable("hlo2cpp", &allocator);
-  llvm::SmallVector<llvm::StringRef> command(launcher.begin(), launcher.end());
-  command.append({"-n", count, self});
-  llvm::append_range(command, words);
+  std::vector<std::string> arguments = {"-n", std::to_string(ranks), ProgramPath()};
+  llvm::append_range(arguments, words);
   setenv(kLaunchedVariable, "1", /*overwrite=*/1);
-  const DeferredInterrupts until_ended;
-  std::string failure;
-  const auto process = llvm::sys::ExecuteNoWait(*program, command, /*Env=*/{}, /*Redirects=*/{},
-                                                /*MemoryLimit=*/0, &failure);
-  if (!failure.empty()) return ErrorAt({}, "cannot run '" + name + "': " + failure);
-  return WaitForChild(process.Pid) == 0;
+  llvm::Error failure = launcher.Run(arguments);
+  if (!failure) return llvm::Error::success();
+  return ErrorAt({}, "'" + launcher.name() + "' failed: " + MessageOf(std::move(failure)));
 }
 
 MpiWorld MpiWorld::world_;

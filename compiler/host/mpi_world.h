@@ -14,8 +14,7 @@ namespace hlo2cpp {
 bool IsLaunchedByMpi();
 
 // Runs the command line on so many ranks, with $MPIRUN, which may carry flags, or else mpirun.
-// Returns whether it succeeded.
-llvm::Expected<bool> LaunchRanks(int64_t ranks, llvm::ArrayRef<std::string> words);
+llvm::Error LaunchRanks(int64_t ranks, llvm::ArrayRef<std::string> words);
 
 // MPI_COMM_WORLD, of which a process has one.
 class MpiWorld {

@@ -5,6 +5,8 @@
 #include <cstdlib>
 #include <utility>
 
+#include "compiler/host/mpi_world.h"
+
 namespace hlo2cpp {
 namespace {
 
@@ -20,7 +22,8 @@ void CountSeconds(const std::string& activity, const std::future<void>& done) {
 }  // namespace
 
 llvm::WithColor Highlighted(llvm::raw_ostream& out, llvm::raw_ostream::Colors colour) {
-  const bool is_wanted = llvm::StringRef(std::getenv("NO_COLOR")).empty();
+  // mpirun gives each rank a terminal, wherever its own output goes.
+  const bool is_wanted = llvm::StringRef(std::getenv("NO_COLOR")).empty() && !IsLaunchedByMpi();
   return {out, colour, /*Bold=*/true, /*BG=*/false,
           is_wanted ? llvm::ColorMode::Auto : llvm::ColorMode::Disable};
 }

@@ -35,8 +35,10 @@ class Commands(unittest.TestCase):
         return file
 
     def test_every_form_agrees_with_the_interpreter(self) -> None:
-        report = self.report("verify", HERE / "forms.hlo")
-        self.assertEqual((report["ok"], report["ranks"]), (True, 4))
+        run = hlo2cpp("verify", HERE / "forms.hlo")
+        self.assertEqual(run.returncode, 0, run.stdout + run.stderr)
+        # With no colour, though mpirun gives each rank a terminal.
+        self.assertRegex(run.stdout, r"(?s)^All 4 ranks were checked.*\nAll results match\.\n$")
 
     def test_bench_joins_the_ranks_of_the_users_own_mpirun(self) -> None:
         report = self.report("bench", HERE / "rotate.hlo", "--runs", "7", ranks=2)
