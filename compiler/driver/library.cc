@@ -4,7 +4,6 @@
 #include <utility>
 
 #include "compiler/driver/sparse_selection.h"
-#include "compiler/emit/interface_text.h"
 #include "compiler/hlo/text/printer.h"
 #include "compiler/ir/print.h"
 #include "compiler/schedule/print.h"
@@ -66,12 +65,7 @@ llvm::Error ShareSizes(llvm::MutableArrayRef<Compilation> functions) {
   if (parts.empty() || functions.size() == 1) return llvm::Error::success();
   llvm::Expected<LibrarySizes> merged = MergeSizes(parts);
   if (!merged) return merged.takeError();
-  for (Compilation& function : functions) {
-    if (llvm::Error error = CheckFunctionNameBesideSizes(function.name()))
-      return ErrorAt(
-          {}, "rename the module '" + function.name() + "', since " + MessageOf(std::move(error)));
-    function.ShareSizes(*merged);
-  }
+  for (Compilation& function : functions) function.ShareSizes(*merged);
   return llvm::Error::success();
 }
 

@@ -54,11 +54,10 @@ void DefineData(const std::string& identifier, const std::string& name, const Li
                             ? std::to_string(literal.GetInteger(i))
                             : ScalarText(literal.type(), literal.GetBits(i)));
     }
-    CodeWriter out;
-    out.Line("// " + CommentSafe(comment));
-    out.Line("alignas(64) constexpr " + StorageTypeName(literal.type()) + " " + identifier +
-             "[] = {" + llvm::join(numbers, ", ") + "};");
-    code.constants += out.text();
+    code.constants +=
+        "// " + CommentSafe(comment) + "\n" +
+        ArrayText("alignas(64) constexpr " + StorageTypeName(literal.type()) + " " + identifier,
+                  llvm::join(numbers, ", "));
     return;
   }
   if (literal.size() <= kMaxCommentedElements) comment += " = " + Print(literal);

@@ -61,6 +61,17 @@ std::string ScalarText(Type type, uint64_t bits) {
   return width <= 32 ? digits : "int64_t{" + digits + "}";
 }
 
+std::string NumbersText(llvm::ArrayRef<int64_t> numbers, llvm::StringRef separator) {
+  const auto text = [](int64_t number) { return std::to_string(number); };
+  return llvm::join(llvm::map_range(numbers, text), separator);
+}
+
+std::string ArrayText(const llvm::Twine& declaration, llvm::StringRef elements) {
+  CodeWriter out;
+  out.Line(declaration + "[] = {" + elements + "};");
+  return out.text();
+}
+
 std::string CallText(const llvm::Twine& function, llvm::ArrayRef<std::string> arguments) {
   return (function + "(" + llvm::join(arguments, ", ") + ")").str();
 }

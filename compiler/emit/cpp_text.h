@@ -17,6 +17,9 @@ std::string ValueTypeName(ElementType type);
 // A constant of a register type, exactly.
 std::string ScalarText(ElementType type, uint64_t bits);
 
+std::string NumbersText(llvm::ArrayRef<int64_t> numbers, llvm::StringRef separator = ", ");
+// The lines of `declaration[] = {elements};`.
+std::string ArrayText(const llvm::Twine& declaration, llvm::StringRef elements);
 std::string CallText(const llvm::Twine& function, llvm::ArrayRef<std::string> arguments);
 // `pointer + offset`, leaving out an offset of 0.
 std::string OffsetText(const std::string& pointer, const std::string& offset);

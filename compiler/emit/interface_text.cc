@@ -12,16 +12,17 @@ namespace {
 
 // What templates/header/ declares in the model's namespace, its own parameters, and some macros.
 constexpr llvm::StringLiteral kTypeNames[] = {
-    "Array",        "From",        "I",      "Input",    "KernelProfile", "Leaf",
-    "List",         "Model",       "None",   "Options",  "OwnedState",    "OwnedWeights",
-    "Owner",        "Profile",     "Refer",  "Returned", "Scalar",        "Span",
-    "StateBuffers", "StateValues", "Status", "To",       "WeightSpan",    "Weights"};
+    "Array",       "From",         "I",     "Input",      "KernelProfile",
+    "Leaf",        "List",         "Model", "None",       "Options",
+    "OwnedState",  "OwnedWeights", "Owner", "Profile",    "Refer",
+    "Returned",    "Scalar",       "Sizes", "Span",       "StateBuffers",
+    "StateValues", "Status",       "To",    "WeightSpan", "Weights"};
 // Those of Model's members and of the types that they use.
 constexpr llvm::StringLiteral kMemberNames[] = {
-    "CopyState",   "Create",  "Finish",    "PointersOf",  "LoadState", "Model",     "Options",
-    "Owned",       "Profile", "ReadState", "ResetState",  "Returned",  "SaveState", "StateBuffers",
-    "StateValues", "Status",  "Weights",   "WithThreads", "WriteState"};
-constexpr llvm::StringLiteral kMemberNamesOfSizes[] = {"SetSize", "SetSizes", "Sizes"};
+    "CopyState", "Create",     "Finish",      "LoadState", "Model",        "Options",
+    "Owned",     "PointersOf", "Profile",     "ReadState", "ResetState",   "Returned",
+    "SaveState", "SetSize",    "SetSizes",    "Sizes",     "StateBuffers", "StateValues",
+    "Status",    "Weights",    "WithThreads", "WriteState"};
 
 // One of the four kinds of array, as the templates and the C++ interface know it.
 struct Kind {
@@ -49,9 +50,9 @@ std::string Offsets(const std::string& structure, llvm::ArrayRef<std::string> fl
 
 class Describer {
  public:
-  Describer(const LibraryInterface& interface, ArrayTables& tables, const std::string& macro_prefix)
+  Describer(const LibraryInterface& interface, NumberLists& dims, const std::string& macro_prefix)
       : sizes_(interface.sizes),
-        tables_(tables),
+        dims_(dims),
         prefix_(macro_prefix),
         structures_(macro_prefix + "_CONVERTS_TO_VIEWS", ReservedNames(interface)) {}
 
@@ -64,6 +65,7 @@ class Describer {
                              {"FN", llvm::StringRef(suffix).upper()},
                              {"Fn", camel},
                              {"Method", camel.empty() ? "Run" : camel},
+                             {"partitioned", signature.ranks > 1 ? "yes" : ""},
                              {"writes_state", function.writes_state ? "yes" : ""}};
     std::vector<int64_t> aliases(signature.results.size(), -1);
     std::vector<std::string> remarks(signature.results.size());
@@ -72,14 +74,17 @@ class Describer {
       remarks[result] = ", may share " + CommentSafe(signature.arguments[argument].name);
     }
     Describe(kArguments, camel + "Args", signature.arguments, values);
-    Describe(kResults, camel + "Results", signature.results, values, aliases, remarks);
+    const TopLevel results =
+        Describe(kResults, camel + "Results", signature.results, values, aliases, remarks);
+    values["result_conversions"] =
+        structures_.Conversions(results.structure + "<Array>", results.members);
     return values;
   }
 
   // The C++ interface holds `arrays` in `structure`.
-  void Describe(Kind kind, const std::string& structure, llvm::ArrayRef<InterfaceArray> arrays,
-                TemplateValues& values, llvm::ArrayRef<int64_t> aliases = {},
-                llvm::ArrayRef<std::string> remarks = {}) {
+  TopLevel Describe(Kind kind, const std::string& structure, llvm::ArrayRef<InterfaceArray> arrays,
+                    TemplateValues& values, llvm::ArrayRef<int64_t> aliases = {},
+                    llvm::ArrayRef<std::string> remarks = {}) {
     const std::string key = kind.key;
     std::vector<llvm::StringRef> names;
     for (const InterfaceArray& array : arrays) names.emplace_back(array.name);
@@ -95,10 +100,10 @@ class Describer {
                    " */\n";
       members += "  " + std::string(kind.leaf) + "<" + LeafArguments(shape) + "> " + fields[i] +
                  " = {};  // " + comment + "\n";
-      rows += tables_.Row(name, shape, aliases.empty() ? -1 : aliases[i]);
+      rows += ArrayRow(name, shape, dims_, aliases.empty() ? -1 : aliases[i]);
       has_complex_ |= IsComplex(shape.type());
     }
-    const TopLevel top = structures_.Add(arrays, fields, structure);
+    TopLevel top = structures_.Add(arrays, fields, structure);
     std::string nested;
     for (const TopLevel::Member& member : top.members) {
       if (member.is_nested)
@@ -110,10 +115,9 @@ class Describer {
     values[key + "_rows"] = std::move(rows);
     values[key + "_structure"] = top.structure;
     values[key + "_offsets"] = Offsets(structure, fields, top.designators);
-    last_ = top;
+    return top;
   }
 
-  const TopLevel& last() const { return last_; }
   const Structures& structures() const { return structures_; }
   bool has_complex() const { return has_complex_; }
 
@@ -124,7 +128,6 @@ class Describer {
 
   static std::vector<std::string> ReservedNames(const LibraryInterface& interface) {
     std::vector<std::string> names(std::begin(kTypeNames), std::end(kTypeNames));
-    if (!interface.sizes.empty()) names.emplace_back("Sizes");
     for (const LibraryInterface::Function& function : interface.functions) {
       for (const char* kind : {"Args", "Results"}) {
         names.push_back(CamelCase(function.name) + kind);
@@ -135,24 +138,17 @@ class Describer {
   }
 
   const LibrarySizes& sizes_;
-  ArrayTables& tables_;
+  NumberLists& dims_;
   std::string prefix_;
   Structures structures_;
-  TopLevel last_;
   bool has_complex_ = false;
 };
 
-llvm::Error CheckIsNoneOf(llvm::ArrayRef<llvm::StringLiteral> members, const std::string& name) {
-  if (!llvm::is_contained(members, CamelCase(name))) return llvm::Error::success();
-  return ErrorAt({}, "the C++ interface already uses the name '" + CamelCase(name) + "'");
-}
-
 }  // namespace
 
-llvm::Error CheckFunctionName(const std::string& name) { return CheckIsNoneOf(kMemberNames, name); }
-
-llvm::Error CheckFunctionNameBesideSizes(const std::string& name) {
-  return CheckIsNoneOf(kMemberNamesOfSizes, name);
+llvm::Error CheckFunctionName(const std::string& name) {
+  if (!llvm::is_contained(kMemberNames, CamelCase(name))) return llvm::Error::success();
+  return ErrorAt({}, "the C++ interface already uses the name '" + CamelCase(name) + "'");
 }
 
 std::vector<std::string> CppNamesOf(const std::string& function) {
@@ -161,42 +157,28 @@ std::vector<std::string> CppNamesOf(const std::string& function) {
           "Owned" + method + "Results"};
 }
 
-std::string ArrayTables::Row(const std::string& name, const Shape& shape, int64_t alias) {
-  std::string row = "   ";
-  for (const int64_t size : shape.dims().max()) row += " " + std::to_string(size) + ",";
-  std::string dims = "nullptr";
-  if (shape.rank() > 0) {
-    const auto [entry, is_new] = offsets_.try_emplace(row, count_);
-    if (is_new) {
-      dims_ += row + "\n";
-      count_ += shape.rank();
-    }
-    dims = "kDims + " + std::to_string(entry->second);
-  }
+std::string ArrayRow(const std::string& name, const Shape& shape, NumberLists& dims,
+                     int64_t alias) {
   const std::string columns[] = {
       Quoted(name),
       Quoted(Name(shape.type())),
       std::to_string(shape.rank()),
-      dims,
+      dims.PointerTo(shape.dims().max()),
       std::to_string(Product(shape.dims().max()) * ByteWidth(shape.type())),
       std::to_string(alias)};
   return "    {" + llvm::join(std::begin(columns), std::end(columns), ", ") + "},\n";
 }
 
-std::vector<TemplateValues> DescribeArrays(const LibraryInterface& interface, ArrayTables& tables,
+std::vector<TemplateValues> DescribeArrays(const LibraryInterface& interface, NumberLists& dims,
                                            TemplateValues& values) {
-  Describer describer(interface, tables, values["NAME"]);
+  Describer describer(interface, dims, values["NAME"]);
   std::vector<TemplateValues> functions;
-  for (const LibraryInterface::Function& function : interface.functions) {
-    TemplateValues& of_function = functions.emplace_back(describer.OfFunction(function));
-    const TopLevel& results = describer.last();
-    of_function["result_conversions"] =
-        describer.structures().Conversions(results.structure + "<Array>", results.members);
-  }
+  for (const LibraryInterface::Function& function : interface.functions)
+    functions.push_back(describer.OfFunction(function));
   describer.Describe(kWeights, "Weights", interface.weights, values);
-  describer.Describe(kStates, "InstanceState", interface.states, values);
   // The state has no flat names in C++.
-  const std::vector<std::string>& nested = describer.last().designators;
+  const std::vector<std::string> nested =
+      describer.Describe(kStates, "InstanceState", interface.states, values).designators;
   values["state_buffer_offsets"] = Offsets("StateBuffers", nested, nested);
   values["state_value_offsets"] = Offsets("StateValues", nested, nested);
   values["structures"] = describer.structures().definitions();

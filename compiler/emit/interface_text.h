@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "compiler/emit/interface.h"
+#include "compiler/emit/number_lists.h"
 #include "compiler/emit/text_template.h"
 #include "llvm/Support/Error.h"
 
@@ -13,26 +14,15 @@ namespace hlo2cpp {
 
 // Says why a function cannot have this name, which is in snake_case, if so.
 llvm::Error CheckFunctionName(const std::string& name);
-// Likewise, of the names that only a library with sizes uses.
-llvm::Error CheckFunctionNameBesideSizes(const std::string& name);
 // Its method and its types, which must be no other function's.
 std::vector<std::string> CppNamesOf(const std::string& function);
 
-// The text of the C interface's tables, whose rows share their dimensions.
-class ArrayTables {
- public:
-  // An initializer of NAME_array_info, on a line. It has the largest dimensions.
-  std::string Row(const std::string& name, const Shape& shape, int64_t alias = -1);
-  const std::string& dims() const { return dims_; }
-
- private:
-  std::string dims_;
-  llvm::StringMap<int64_t> offsets_;
-  int64_t count_ = 0;
-};
+// An initializer of NAME_array_info, on a line. It has the largest dimensions.
+std::string ArrayRow(const std::string& name, const Shape& shape, NumberLists& dims,
+                     int64_t alias = -1);
 
 // Adds to `values`, which must have the model's NAME. Returns the values of each function.
-std::vector<TemplateValues> DescribeArrays(const LibraryInterface& interface, ArrayTables& tables,
+std::vector<TemplateValues> DescribeArrays(const LibraryInterface& interface, NumberLists& dims,
                                            TemplateValues& values);
 
 }  // namespace hlo2cpp

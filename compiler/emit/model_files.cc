@@ -160,9 +160,9 @@ TemplateValues DescribeInstance(const LibraryInterface& interface, const ModelOp
       {"profile_rows", code.profile_rows},
       {"denormals", options.keep_denormals ? "kKeep" : "kFlush"},
   };
-  ArrayTables tables;
+  NumberLists dims("int64_t", "kDims");
   std::vector<TemplateValues>& functions = lists["functions"] =
-      DescribeArrays(interface, tables, values);
+      DescribeArrays(interface, dims, values);
   PlaceFunctions(interface, code, functions);
   values["sparse"] = "";
   for (auto [function, of_function] : llvm::zip(interface.functions, functions)) {
@@ -170,10 +170,10 @@ TemplateValues DescribeInstance(const LibraryInterface& interface, const ModelOp
                      values["NAME"] + "_SPARSE_INDEX", of_function);
     if (!of_function["patterns"].empty()) values["sparse"] = "yes";
   }
-  DescribeState(interface, tables, code, values);
+  DescribeState(interface, dims, code, values);
   DescribeSizes(interface, code, values, lists);
   DescribeRanks(interface, code, values, functions);
-  values["dims"] = tables.dims();
+  values["dims"] = dims.Definition();
   values["arena_bytes"] = std::to_string(code.arena_bytes);
   return values;
 }

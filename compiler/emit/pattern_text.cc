@@ -9,17 +9,9 @@
 namespace hlo2cpp {
 namespace {
 
-constexpr size_t kColumns = 100;
-constexpr int64_t kNoIndex = 0;  // C has no empty arrays.
-
 std::string Table(const std::string& declaration, llvm::ArrayRef<int64_t> numbers) {
-  std::string text = declaration + "[] = {\n", line = "   ";
-  for (const int64_t number : numbers.empty() ? llvm::ArrayRef<int64_t>(kNoIndex) : numbers) {
-    const std::string item = " " + std::to_string(number) + ",";
-    if (line.size() + item.size() > kColumns) text += std::exchange(line, "   ") + "\n";
-    line += item;
-  }
-  return text + line + "\n};\n";
+  return ArrayText(declaration,
+                   numbers.empty() ? "0" : NumbersText(numbers));  // C has no empty arrays.
 }
 
 }  // namespace

@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "compiler/emit/function_printer.h"
+#include "compiler/emit/code/function_printer.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FormatVariadic.h"
 #include "runtime/profiler.h"

@@ -9,10 +9,10 @@
 
 namespace hlo2cpp {
 
-// Its memory must be planned.
 // Bulk data is as large as the weights, and only a build needs it.
 enum class BulkData : uint8_t { kPrinted, kOmitted };
 
+// Its memory must be planned.
 ModelCode PrintProgram(const ir::Program& program, BulkData bulk_data = BulkData::kPrinted);
 
 }  // namespace hlo2cpp

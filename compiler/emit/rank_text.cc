@@ -1,11 +1,10 @@
 #include "compiler/emit/rank_text.h"
 
 #include <algorithm>
-#include <map>
-#include <utility>
 
 #include "compiler/emit/cpp_text.h"
 #include "compiler/emit/identifiers.h"
+#include "compiler/emit/number_lists.h"
 #include "compiler/routines/transfers.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FormatVariadic.h"
@@ -17,34 +16,7 @@ using Strings = std::vector<std::string>;
 
 constexpr size_t kLinkBytes = 32;  // On any target, as the template asserts.
 
-template <typename Numbers>
-std::string Joined(const Numbers& numbers, llvm::StringRef separator) {
-  const auto text = [](int64_t number) { return std::to_string(number); };
-  return llvm::join(llvm::map_range(numbers, text), separator);
-}
-
-// Arrays of int, each defined once.
-class Lists {
- public:
-  explicit Lists(std::string stem) : stem_(std::move(stem)) {}
-
-  std::string NameOf(const std::vector<int64_t>& numbers) {
-    if (numbers.empty()) return "nullptr";
-    const auto [entry, is_new] = names_.try_emplace(numbers, stem_ + std::to_string(names_.size()));
-    if (is_new)
-      out_.Line("constexpr int " + entry->second + "[] = {" + Joined(numbers, ", ") + "};");
-    return entry->second;
-  }
-
-  const std::string& definitions() const { return out_.text(); }
-
- private:
-  std::string stem_;
-  std::map<std::vector<int64_t>, std::string> names_;
-  CodeWriter out_;
-};
-
-std::string RouteRow(const Route& route, Lists& lists) {
+std::string RouteRow(const Route& route, NumberLists& lists) {
   constexpr const char* kKinds[] = {"kGather", "kAllToAll", "kPermute"};
   const int64_t width = WidthOf(route);
   std::vector<int64_t> ranks;
@@ -54,59 +26,59 @@ std::string RouteRow(const Route& route, Lists& lists) {
   }
   return llvm::formatv("    {{runtime::Route::{0}, /*groups=*/{1}, /*width=*/{2}, {3}},",
                        kKinds[static_cast<int>(route.kind)], route.groups.size(), width,
-                       lists.NameOf(ranks));
+                       lists.PointerTo(ranks));
 }
 
-std::string TilingText(const Tiling& tiling, Lists& lists) {
+std::string TilingText(const Tiling& tiling, NumberLists& lists) {
   std::vector<int64_t> tiles(tiling.ranks.size());
   const auto ranks = static_cast<int64_t>(tiles.size());
   for (int64_t i = 0; i < ranks; ++i) tiles[tiling.ranks[i]] = i / (ranks / Product(tiling.counts));
-  const std::string counts = lists.NameOf({tiling.counts.begin(), tiling.counts.end()});
-  return "{" + counts + ", " + lists.NameOf(tiles) + "}";
+  const std::string counts = lists.PointerTo(tiling.counts);
+  return "{" + counts + ", " + lists.PointerTo(tiles) + "}";
+}
+
+// Of a sparse result, it is the matrix that the ranks share out, and not the list of nonzeros.
+InterfaceArray AsDense(InterfaceArray array) {
+  if (array.pattern == nullptr) return array;
+  array.shape = array.shape.WithDims({array.pattern->rows, array.pattern->columns});
+  if (array.tiling) array.tiling->counts.resize(2, 1);
+  return array;
 }
 
 }  // namespace
 
-std::string RanksArgument(const Instruction& op, ModelCode& code) {
-  if (IsTransferCall(op, kRankTarget)) return "RanksOf(context).rank()";
-  const std::shared_ptr<const Route>& route = op.Get<CustomCall>().route;
-  const auto is_same = [&](const auto& other) { return other == route || *other == *route; };
-  const size_t number = llvm::find_if(code.routes, is_same) - code.routes.begin();
-  if (number == code.routes.size()) code.routes.push_back(route);
-  return "RanksOf(context).link(" + std::to_string(number) + ")";
-}
-
-std::string DescribeShard(const InterfaceArray& array) {
+std::string DescribeShard(const InterfaceArray& given) {
+  const InterfaceArray array = AsDense(given);
   if (!array.tiling) return "not stated by the module";
   const Dims& counts = array.tiling->counts;
   if (Product(counts) == 1) return "whole on every rank";
   Extents global = array.shape.dims();
   for (auto [size, count] : llvm::zip(global, counts)) size = size * count;
-  return "one of " + Joined(counts, " x ") + " parts of " + array.shape.WithDims(global).ToString();
+  return "one of " + NumbersText(counts, " x ") + " parts of " +
+         array.shape.WithDims(global).ToString();
 }
 
 void DescribeRanks(const LibraryInterface& interface, ModelCode& code, TemplateValues& values,
                    std::vector<TemplateValues>& functions) {
   values["ranks"] = interface.ranks() > 1 ? std::to_string(interface.ranks()) : "";
-  values["last_options"] = interface.ranks() > 1 ? ", MPI_COMM_WORLD" : "";
   if (interface.ranks() == 1) return;
 
-  Lists ranks("kRanks");
+  NumberLists ranks("int", "kRanks");
   Strings rows;
   for (const auto& route : code.routes) rows.push_back(RouteRow(*route, ranks));
   const size_t bytes = kLinkBytes * (rows.size() + 2);
   values["route_rows"] = llvm::join(rows, "\n");
-  values["rank_lists"] = ranks.definitions();
+  values["rank_lists"] = ranks.Definition();
   values["num_routes"] = std::to_string(rows.size());
   values["ranks_bytes"] = std::to_string(bytes);
   values["ranks_offset"] = std::to_string(code.Reserve(bytes));
 
-  Lists tiles("kTiles");
+  NumberLists tiles("int", "kTiles");
   Strings notes;
   int64_t max_dims = 1;
   const auto describe = [&](const std::string& role, llvm::ArrayRef<InterfaceArray> arrays) {
     std::string tilings;
-    for (const InterfaceArray& array : arrays) {
+    for (const InterfaceArray& array : llvm::map_range(arrays, AsDense)) {
       tilings += (array.tiling ? TilingText(*array.tiling, tiles) : "{}") + ", ";
       notes.push_back(" *   " + CommentSafe(role + " " + array.name) + ", " +
                       array.shape.ToString() + ": " + DescribeShard(array));
@@ -121,7 +93,7 @@ void DescribeRanks(const LibraryInterface& interface, ModelCode& code, TemplateV
   }
   values["weight_tilings"] = describe("weight", interface.weights);
   values["state_tilings"] = describe("state", interface.states);
-  values["tiling_lists"] = tiles.definitions();
+  values["tiling_lists"] = tiles.Definition();
   values["shard_notes"] = llvm::join(notes, "\n");
   values["max_dims"] = std::to_string(max_dims);
 }

@@ -11,11 +11,8 @@
 
 namespace hlo2cpp {
 
-// What a routine that `takes_ranks` is given. A new route joins the code's.
-std::string RanksArgument(const Instruction& op, ModelCode& code);
-
 // "one of 2 x 1 parts of f32[64,64]", "whole on every rank" or "not stated by the module".
-std::string DescribeShard(const InterfaceArray& array);
+std::string DescribeShard(const InterfaceArray& given);
 
 // Reserves the communicators' place in the arena. With one rank, it only leaves "ranks" empty.
 void DescribeRanks(const LibraryInterface& interface, ModelCode& code, TemplateValues& values,

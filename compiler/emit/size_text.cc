@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "compiler/emit/identifiers.h"
+#include "compiler/emit/number_lists.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FormatVariadic.h"
@@ -17,7 +18,7 @@ class Formulas {
  public:
   explicit Formulas(const LibrarySizes& sizes) : sizes_(sizes) {}
 
-  size_t NumberOf(Extent extent) {
+  int64_t NumberOf(Extent extent) {
     const std::string code = extent.ToCpp();
     const auto [entry, is_new] = numbers_.try_emplace(code, numbers_.size());
     if (!is_new) return entry->second;
@@ -35,30 +36,24 @@ class Formulas {
 
   // An initializer of runtime::SizedShape, on a line.
   std::string RowOf(const Shape& shape) {
-    std::string dims = "   ";
-    for (const Extent dim : shape.dims()) dims += " " + std::to_string(NumberOf(dim)) + ",";
-    const auto [offset, is_new] = dim_offsets_.try_emplace(dims, dim_count_);
-    if (is_new && shape.rank() > 0) {
-      dims_ += dims + "\n";
-      dim_count_ += shape.rank();
-    }
-    return llvm::formatv("    {{{0}, {1}, {2}, kDimFormulas + {3}},\n",
-                         Quoted(sizes_.Describe(shape)), ByteWidth(shape.type()),
-                         NumberOf(shape.element_count()), offset->second);
+    Dims dims;
+    for (const Extent dim : shape.dims()) dims.push_back(NumberOf(dim));
+    return llvm::formatv("    {{{0}, {1}, {2}, {3}},\n", Quoted(sizes_.Describe(shape)),
+                         ByteWidth(shape.type()), NumberOf(shape.element_count()),
+                         dims_.PointerTo(dims));
   }
 
   void Finish(TemplateValues& values) && {
     values["formula_cases"] = std::move(cases_);
     values["formula_rows"] = std::move(rows_);
-    values["dim_formulas"] = std::move(dims_);
+    values["dim_formulas"] = dims_.Definition();
   }
 
  private:
   const LibrarySizes& sizes_;
-  llvm::StringMap<size_t> numbers_;
-  llvm::StringMap<int64_t> dim_offsets_;
-  int64_t dim_count_ = 0;
-  std::string cases_, rows_, dims_;
+  llvm::StringMap<int64_t> numbers_;
+  NumberLists dims_{"size_t", "kDimFormulas"};
+  std::string cases_, rows_;
 };
 
 void DescribeShapes(const Interface& signature, Formulas& formulas, ModelCode& code,

@@ -64,7 +64,7 @@ Shape Storable(const Shape& shape) {
   return Shape(RealType(shape.type()), sizes);
 }
 
-void DescribeState(const LibraryInterface& interface, ArrayTables& tables, ModelCode& code,
+void DescribeState(const LibraryInterface& interface, NumberLists& dims, ModelCode& code,
                    TemplateValues& values) {
   std::vector<int64_t> file_offsets;
   const std::string header = LayOutFile(interface.states, file_offsets);
@@ -80,7 +80,7 @@ void DescribeState(const LibraryInterface& interface, ArrayTables& tables, Model
                             state.shape.byte_count().value(), initial, file_offsets[i],
                             code.states[i].ring ? RingText(state.shape, code.states[i]) : "",
                             CommentSafe(state.name));
-    rows += tables.Row(state.name, Storable(state.shape));
+    rows += ArrayRow(state.name, Storable(state.shape), dims);
   }
   values["state_file_header"] = std::move(lines);
   values["state_places"] = std::move(places);

@@ -11,7 +11,7 @@ namespace hlo2cpp {
 Shape Storable(const Shape& shape);
 
 // Adds them to `values`, and the first values that are not zeros to the code's constants.
-void DescribeState(const LibraryInterface& interface, ArrayTables& tables, ModelCode& code,
+void DescribeState(const LibraryInterface& interface, NumberLists& dims, ModelCode& code,
                    TemplateValues& values);
 
 }  // namespace hlo2cpp

@@ -7,6 +7,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <cstdio>
 
 #include "runtime/message.h"
 
@@ -63,6 +64,12 @@ class Ranks {
 
   int rank() const { return rank_; }
   const Link& link(size_t route) const { return links_[route]; }
+
+  // Ends every rank. Nothing less reaches those that are waiting in a transfer.
+  void Abort(const char* model, const char* reason) const {
+    std::fprintf(stderr, "%s: rank %d ends the job: %s\n", model, rank_, reason);
+    MPI_Abort(all_, 1);
+  }
 
  private:
   void Connect(const Route* routes, size_t number) {

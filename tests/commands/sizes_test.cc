@@ -85,7 +85,7 @@ TEST_F(Sizes, VariablesOfOneNameAreOneAndShapeRulesRaiseTheirLeastValues) {
   EXPECT_THAT(Refusal("odd.hlo head.hlo -o m.cc --bound n=2,class=2"),
               AllOf(HasSubstr("breaks the assertion 3 <= n"), HasSubstr("the module 'head'")));
   Write("set_size.hlo", Read("odd.hlo"));
-  EXPECT_THAT(Refusal("odd.hlo set_size.hlo -o m.cc --bound n=2"), HasSubstr("'SetSize'"));
+  EXPECT_THAT(Refusal("odd.hlo set_size.hlo -o m.cc --bound n=2", 2), HasSubstr("'SetSize'"));
 }
 
 TEST_F(Sizes, ConvertKeepsThemAndInspectShowsThem) {

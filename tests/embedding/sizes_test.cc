@@ -4,6 +4,7 @@
 
 #include <numeric>
 #include <string>
+#include <type_traits>
 #include <vector>
 
 #if __has_include(<eigen3/Eigen/Core>)
@@ -21,6 +22,9 @@ using testing::HasSubstr;
 using Floats = std::vector<float>;
 
 constexpr float kGain[3] = {2, 3, 4};
+
+static_assert(std::is_assignable_v<sized::Span<const float, sized::kUpTo, 9>&, Floats&>);
+static_assert(!std::is_assignable_v<sized::Span<const float, sized::kUpTo, 9>&, Floats>);
 
 class SizedModel : public testing::Test {
  protected:

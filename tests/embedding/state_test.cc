@@ -28,6 +28,11 @@ using testing::HasSubstr;
 
 constexpr float kGravity[] = {0, 0, -10};
 
+using WorldView = decltype(passed_world::StepArgs::world);
+static_assert(std::is_assignable_v<WorldView&, passed_world::World&>);
+static_assert(!std::is_assignable_v<WorldView&, passed_world::World>);
+static_assert(std::is_assignable_v<passed_world::World&, passed_world::World>);
+
 TEST(Structures, ASimulatorStepsOnANestedStateOfDozensOfArrays) {
   passed_world::Model model;
   passed_world::World world = model.Start({.height = 5.0F})->world;

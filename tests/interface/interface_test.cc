@@ -28,6 +28,9 @@ static_assert(std::is_convertible_v<std::vector<float>&, awkward::Span<const flo
 static_assert(!std::is_convertible_v<std::vector<double>&, awkward::Span<const float, 6>>);
 static_assert(!std::is_convertible_v<const std::vector<float>&, awkward::Span<float, 6>>);
 static_assert(!std::is_convertible_v<float*, awkward::Span<float, 6>>);
+static_assert(std::is_assignable_v<awkward::Span<const float, 6>&, std::vector<float>&>);
+static_assert(!std::is_assignable_v<awkward::Span<const float, 6>&, std::vector<float>>);
+static_assert(!std::is_assignable_v<awkward::Span<const float, 6>&, const std::array<float, 6>>);
 static_assert(!std::is_copy_constructible_v<awkward::Model>);
 
 class Awkward : public testing::Test {

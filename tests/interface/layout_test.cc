@@ -4,6 +4,7 @@
 
 #include <array>
 #include <complex>
+#include <type_traits>
 #include <vector>
 
 #if __has_include(<eigen3/Eigen/Core>)
@@ -45,6 +46,11 @@ TEST(Layout, AViewThatSkipsElementsIsRefused) {
 #ifdef EIGEN_CORE_H
 
 using RowMajor = Eigen::Matrix<float, Eigen::Dynamic, Eigen::Dynamic, Eigen::RowMajor>;
+
+// Of temporaries, only a view leaves its elements behind.
+static_assert(std::is_assignable_v<awkward::Span<float, 6>&, Eigen::Map<RowMajor>>);
+static_assert(std::is_assignable_v<awkward::Span<float, 6>&, RowMajor::RowXpr>);
+static_assert(!std::is_assignable_v<awkward::Span<float, 6>&, RowMajor>);
 
 TEST(Layout, EigensDenseRowMajorMatricesAndVectorsAreTaken) {
   RowMajor tall(4, 3);

@@ -141,6 +141,14 @@ TEST(Shards, FollowTheModulesOrderOfDevices) {
   EXPECT_EQ(ledger_rotate_arg_shard(0, 0, &shard), LEDGER_NO_SUCH_SHARD);
 }
 
+TEST(Shards, OfASparseResultAreThoseOfItsMatrix) {
+  static_assert(LEDGER_SPREAD_SPARSE_MATRIX_NONZEROS == 2);
+  ledger_shard shard;
+  ASSERT_EQ(ledger_spread_result_shard(0, /*rank=*/1, &shard), LEDGER_OK);
+  EXPECT_THAT(shard.global_dims, ElementsAre(3, 4));
+  EXPECT_THAT(shard.start, ElementsAre(0, 2));
+}
+
 bool IsRefusedOutsideMpi() {
   ledger_instance* instance = nullptr;
   return ledger_create_with(nullptr, &instance) == LEDGER_MPI_NOT_INITIALIZED;

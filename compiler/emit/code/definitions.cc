@@ -1,6 +1,6 @@
-#include "compiler/emit/definitions.h"
+#include "compiler/emit/code/definitions.h"
 
-#include "compiler/emit/comments.h"
+#include "compiler/emit/code/comments.h"
 #include "compiler/emit/constant_data.h"
 #include "compiler/emit/cpp_text.h"
 #include "compiler/hlo/graph/names.h"
@@ -55,9 +55,7 @@ std::string Definitions::OfTable(const std::string& type, llvm::ArrayRef<std::st
   std::string& name = by_text_[list];
   if (!name.empty()) return name;
   name = NewName("kPlacesOf", wanted);
-  CodeWriter out;
-  out.Line("constexpr " + type + " " + name + "[] = {" + list + "};");
-  code_.functions += out.text() + "\n";
+  code_.functions += ArrayText("constexpr " + type + " " + name, list) + "\n";
   return name;
 }
 

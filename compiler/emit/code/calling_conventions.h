@@ -1,7 +1,7 @@
 // Decides how each function gets its buffers. A handful are passed. A function that has more finds
 // them for itself, among the weights, the arguments and so on, by the number of the call.
-#ifndef HLO2CPP_COMPILER_EMIT_CALLING_CONVENTIONS_H_
-#define HLO2CPP_COMPILER_EMIT_CALLING_CONVENTIONS_H_
+#ifndef HLO2CPP_COMPILER_EMIT_CODE_CALLING_CONVENTIONS_H_
+#define HLO2CPP_COMPILER_EMIT_CODE_CALLING_CONVENTIONS_H_
 
 #include <vector>
 
@@ -41,4 +41,4 @@ class CallingConventions {
 
 }  // namespace hlo2cpp
 
-#endif  // HLO2CPP_COMPILER_EMIT_CALLING_CONVENTIONS_H_
+#endif  // HLO2CPP_COMPILER_EMIT_CODE_CALLING_CONVENTIONS_H_

@@ -1,14 +1,14 @@
 // The variables that stand for buffers in one generated function, each declared when first used.
 // They are pointers, but that a buffer of one element is a value or a reference.
-#ifndef HLO2CPP_COMPILER_EMIT_POINTERS_H_
-#define HLO2CPP_COMPILER_EMIT_POINTERS_H_
+#ifndef HLO2CPP_COMPILER_EMIT_CODE_POINTERS_H_
+#define HLO2CPP_COMPILER_EMIT_CODE_POINTERS_H_
 
 #include <string>
 #include <vector>
 
-#include "compiler/emit/calling_conventions.h"
+#include "compiler/emit/code/calling_conventions.h"
+#include "compiler/emit/code/definitions.h"
 #include "compiler/emit/cpp_text.h"
-#include "compiler/emit/definitions.h"
 #include "compiler/emit/identifiers.h"
 
 namespace hlo2cpp {
@@ -67,4 +67,4 @@ inline bool IsScalar(const ir::Buffer& buffer) { return buffer.element_count() =
 
 }  // namespace hlo2cpp
 
-#endif  // HLO2CPP_COMPILER_EMIT_POINTERS_H_
+#endif  // HLO2CPP_COMPILER_EMIT_CODE_POINTERS_H_

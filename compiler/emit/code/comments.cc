@@ -1,4 +1,4 @@
-#include "compiler/emit/comments.h"
+#include "compiler/emit/code/comments.h"
 
 #include <optional>
 #include <utility>
@@ -53,12 +53,6 @@ std::optional<Term> Infix(const Instruction& op) {
     default:
       return std::nullopt;
   }
-}
-
-std::string List(llvm::ArrayRef<int64_t> numbers) {
-  Strings texts;
-  for (const int64_t number : numbers) texts.push_back(std::to_string(number));
-  return "{" + llvm::join(texts, ",") + "}";
 }
 
 // "[2:8, 0:6:2]"
@@ -168,7 +162,8 @@ class FormulaPrinter {
       return {Operand(op.operand(0)).AtLeast(kPrimary) + Subscript(op.Get<SliceBounds>())};
     Strings arguments;
     for (const Instruction* operand : op.operands) arguments.push_back(Operand(operand).text);
-    if (op.GetIf<Dimensions>() != nullptr) arguments.push_back(List(op.dimensions()));
+    if (op.GetIf<Dimensions>() != nullptr)
+      arguments.push_back("{" + NumbersText(op.dimensions(), ",") + "}");
     for (const Computation* callee : op.callees) arguments.push_back(Callee(*callee));
     return {CallText(op.Is(Opcode::kConvert) ? hlo2cpp::Name(op.type()) : hlo2cpp::Name(op.opcode),
                      arguments)};

@@ -1,6 +1,6 @@
 // How the IR's elementwise ops are written in C++.
-#ifndef HLO2CPP_COMPILER_EMIT_SPELLINGS_H_
-#define HLO2CPP_COMPILER_EMIT_SPELLINGS_H_
+#ifndef HLO2CPP_COMPILER_EMIT_CODE_SPELLINGS_H_
+#define HLO2CPP_COMPILER_EMIT_CODE_SPELLINGS_H_
 
 #include <string>
 
@@ -25,4 +25,4 @@ Spelling SpellingOf(const ir::Op& op);
 
 }  // namespace hlo2cpp
 
-#endif  // HLO2CPP_COMPILER_EMIT_SPELLINGS_H_
+#endif  // HLO2CPP_COMPILER_EMIT_CODE_SPELLINGS_H_

@@ -1,6 +1,6 @@
 // Finds the values that need no C++ variable of their own.
-#ifndef HLO2CPP_COMPILER_EMIT_UNNAMED_VALUES_H_
-#define HLO2CPP_COMPILER_EMIT_UNNAMED_VALUES_H_
+#ifndef HLO2CPP_COMPILER_EMIT_CODE_UNNAMED_VALUES_H_
+#define HLO2CPP_COMPILER_EMIT_CODE_UNNAMED_VALUES_H_
 
 #include "compiler/ir/op.h"
 #include "llvm/ADT/DenseMap.h"
@@ -34,4 +34,4 @@ class UnnamedValues {
 
 }  // namespace hlo2cpp
 
-#endif  // HLO2CPP_COMPILER_EMIT_UNNAMED_VALUES_H_
+#endif  // HLO2CPP_COMPILER_EMIT_CODE_UNNAMED_VALUES_H_

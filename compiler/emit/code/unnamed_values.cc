@@ -1,4 +1,4 @@
-#include "compiler/emit/unnamed_values.h"
+#include "compiler/emit/code/unnamed_values.h"
 
 namespace hlo2cpp {
 

@@ -1,11 +1,11 @@
-#include "compiler/emit/expressions.h"
+#include "compiler/emit/code/expressions.h"
 
 #include <algorithm>
 #include <utility>
 
 #include "compiler/cost/cost_model.h"
+#include "compiler/emit/code/spellings.h"
 #include "compiler/emit/cpp_text.h"
-#include "compiler/emit/spellings.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FormatVariadic.h"
 

@@ -1,12 +1,12 @@
-#include "compiler/emit/call_printer.h"
+#include "compiler/emit/code/call_printer.h"
 
 #include <optional>
 #include <string>
 #include <vector>
 
-#include "compiler/emit/rank_text.h"
 #include "compiler/hlo/graph/sizes.h"
 #include "compiler/routines/runtime_shapes.h"
+#include "compiler/routines/transfers.h"
 #include "llvm/ADT/StringExtras.h"
 
 namespace hlo2cpp {
@@ -35,6 +35,16 @@ std::string ArrayArgument(const ir::Access& access, Value value, const FunctionT
   if (!IsComplex(value.shape().type())) return text.expressions.Address(access);
   text.definitions.code().runtime_headers.insert("runtime/ops/complex.h");
   return CallText("rt::AsComplex", text.expressions.Address(access));
+}
+
+// A new route joins the code's.
+std::string RanksArgument(const Instruction& op, ModelCode& code) {
+  if (IsTransferCall(op, kRankTarget)) return "RanksOf(context).rank()";
+  const std::shared_ptr<const Route>& route = op.Get<CustomCall>().route;
+  const auto is_same = [&](const auto& other) { return other == route || *other == *route; };
+  const size_t number = llvm::find_if(code.routes, is_same) - code.routes.begin();
+  if (number == code.routes.size()) code.routes.push_back(route);
+  return "RanksOf(context).link(" + std::to_string(number) + ")";
 }
 
 // In the order that Routine documents.

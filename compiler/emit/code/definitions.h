@@ -1,7 +1,7 @@
 // The names at the top level of a model's code, and the constants that have them, each defined
 // once.
-#ifndef HLO2CPP_COMPILER_EMIT_DEFINITIONS_H_
-#define HLO2CPP_COMPILER_EMIT_DEFINITIONS_H_
+#ifndef HLO2CPP_COMPILER_EMIT_CODE_DEFINITIONS_H_
+#define HLO2CPP_COMPILER_EMIT_CODE_DEFINITIONS_H_
 
 #include <map>
 #include <string>
@@ -43,4 +43,4 @@ class Definitions {
 
 }  // namespace hlo2cpp
 
-#endif  // HLO2CPP_COMPILER_EMIT_DEFINITIONS_H_
+#endif  // HLO2CPP_COMPILER_EMIT_CODE_DEFINITIONS_H_

@@ -1,8 +1,8 @@
 // Prints the calls of the runtime's routines and of the user's functions.
-#ifndef HLO2CPP_COMPILER_EMIT_CALL_PRINTER_H_
-#define HLO2CPP_COMPILER_EMIT_CALL_PRINTER_H_
+#ifndef HLO2CPP_COMPILER_EMIT_CODE_CALL_PRINTER_H_
+#define HLO2CPP_COMPILER_EMIT_CODE_CALL_PRINTER_H_
 
-#include "compiler/emit/expressions.h"
+#include "compiler/emit/code/expressions.h"
 
 namespace hlo2cpp {
 
@@ -27,4 +27,4 @@ std::string WorkersText(ir::ThreadThreshold threshold);
 
 }  // namespace hlo2cpp
 
-#endif  // HLO2CPP_COMPILER_EMIT_CALL_PRINTER_H_
+#endif  // HLO2CPP_COMPILER_EMIT_CODE_CALL_PRINTER_H_

@@ -1,6 +1,6 @@
 // Comments that tie generated code to the user's module.
-#ifndef HLO2CPP_COMPILER_EMIT_COMMENTS_H_
-#define HLO2CPP_COMPILER_EMIT_COMMENTS_H_
+#ifndef HLO2CPP_COMPILER_EMIT_CODE_COMMENTS_H_
+#define HLO2CPP_COMPILER_EMIT_CODE_COMMENTS_H_
 
 #include <string>
 
@@ -19,4 +19,4 @@ std::string CommentOn(const ir::Formula& formula, Identifiers names,
 
 }  // namespace hlo2cpp
 
-#endif  // HLO2CPP_COMPILER_EMIT_COMMENTS_H_
+#endif  // HLO2CPP_COMPILER_EMIT_CODE_COMMENTS_H_

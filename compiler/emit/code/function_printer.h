@@ -1,9 +1,9 @@
 // Prints one function of the IR as C++.
-#ifndef HLO2CPP_COMPILER_EMIT_FUNCTION_PRINTER_H_
-#define HLO2CPP_COMPILER_EMIT_FUNCTION_PRINTER_H_
+#ifndef HLO2CPP_COMPILER_EMIT_CODE_FUNCTION_PRINTER_H_
+#define HLO2CPP_COMPILER_EMIT_CODE_FUNCTION_PRINTER_H_
 
-#include "compiler/emit/calling_conventions.h"
-#include "compiler/emit/definitions.h"
+#include "compiler/emit/code/calling_conventions.h"
+#include "compiler/emit/code/definitions.h"
 
 namespace hlo2cpp {
 
@@ -13,4 +13,4 @@ void PrintFunction(const ir::Function& function, const CallingConventions& conve
 
 }  // namespace hlo2cpp
 
-#endif  // HLO2CPP_COMPILER_EMIT_FUNCTION_PRINTER_H_
+#endif  // HLO2CPP_COMPILER_EMIT_CODE_FUNCTION_PRINTER_H_

@@ -1,4 +1,4 @@
-#include "compiler/emit/calling_conventions.h"
+#include "compiler/emit/code/calling_conventions.h"
 
 #include <utility>
 
@@ -15,6 +15,14 @@ using BufferSet = llvm::DenseSet<const Buffer*>;
 // What a buffer is looked up in.
 Storage HomeOf(const Buffer& buffer) {
   return buffer.storage == Storage::kInstance ? Storage::kArena : buffer.storage;
+}
+
+// They have one home. Each function of a library has a buffer of its own for what they all share.
+bool AreOnePlace(const ir::Access& a, const ir::Access& b) {
+  if (!(a.Offset() == b.Offset())) return false;
+  const Buffer &first = *a.buffer, &second = *b.buffer;
+  if (first.storage != Storage::kConstant) return first.number == second.number;
+  return first.literal == second.literal || *first.literal == *second.literal;
 }
 
 // The pointers to these move while a loop runs, so only their function knows where they are.
@@ -74,7 +82,7 @@ CallingConventions::CallingConventions(const ir::Program& program) {
     for (const auto& [parameter, starts] : convention.found) {
       NoteUse(*starts[0]->buffer, convention);
       for (const ir::Access* start : starts)
-        convention.takes_call_number |= !(*start == *starts[0]);
+        convention.takes_call_number |= !AreOnePlace(*start, *starts[0]);
     }
     Walk(function->body, [&](const ir::Op& op) {
       ir::ForEachField<const Buffer*>(op, [&](const Buffer* buffer) {

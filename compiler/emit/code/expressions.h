@@ -1,14 +1,14 @@
 // The C++ expression for each value of a function, scalar or Highway.
-#ifndef HLO2CPP_COMPILER_EMIT_EXPRESSIONS_H_
-#define HLO2CPP_COMPILER_EMIT_EXPRESSIONS_H_
+#ifndef HLO2CPP_COMPILER_EMIT_CODE_EXPRESSIONS_H_
+#define HLO2CPP_COMPILER_EMIT_CODE_EXPRESSIONS_H_
 
 #include <map>
 #include <set>
 #include <string>
 #include <vector>
 
+#include "compiler/emit/code/pointers.h"
 #include "compiler/emit/identifiers.h"
-#include "compiler/emit/pointers.h"
 #include "compiler/ir/op.h"
 #include "llvm/ADT/DenseMap.h"
 
@@ -80,4 +80,4 @@ class Expressions {
 
 }  // namespace hlo2cpp
 
-#endif  // HLO2CPP_COMPILER_EMIT_EXPRESSIONS_H_
+#endif  // HLO2CPP_COMPILER_EMIT_CODE_EXPRESSIONS_H_

@@ -1,4 +1,4 @@
-#include "compiler/emit/pointers.h"
+#include "compiler/emit/code/pointers.h"
 
 #include "compiler/emit/constant_data.h"
 #include "llvm/Support/ErrorHandling.h"

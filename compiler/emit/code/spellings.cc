@@ -1,4 +1,4 @@
-#include "compiler/emit/spellings.h"
+#include "compiler/emit/code/spellings.h"
 
 #include "llvm/ADT/Twine.h"
 #include "llvm/Support/ErrorHandling.h"

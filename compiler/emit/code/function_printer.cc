@@ -1,12 +1,12 @@
-#include "compiler/emit/function_printer.h"
+#include "compiler/emit/code/function_printer.h"
 
 #include <string>
 #include <utility>
 #include <vector>
 
-#include "compiler/emit/call_printer.h"
-#include "compiler/emit/comments.h"
-#include "compiler/emit/unnamed_values.h"
+#include "compiler/emit/code/call_printer.h"
+#include "compiler/emit/code/comments.h"
+#include "compiler/emit/code/unnamed_values.h"
 #include "llvm/ADT/DenseSet.h"
 #include "llvm/ADT/StringExtras.h"
 
