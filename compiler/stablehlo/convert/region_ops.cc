@@ -188,8 +188,8 @@ Instructions ConvertShardedRegion(Op& op) {
   if (!op.HasRegions(1)) return {};
   const Region& region = op.operation().regions[0];
   constexpr llvm::StringLiteral kRefusal =
-      "splits arrays between devices, and compiled code runs on one; export the function for a "
-      "single device";
+      "splits arrays between devices, and has not been partitioned; give the function or its "
+      "jax.export to hlo2cpp.export, which partitions it for MPI ranks";
   const auto has_sizes = [](const Instruction* array, const Value* value) {
     const Shape declared(value->type->element, value->type->dims);
     return FilledIn(declared, array->shape).dims() == array->shape.dims();
