@@ -125,8 +125,8 @@ Extent PositivePart(Extent x) {
   if (x.max() <= 0) return 0;
   if (x.leads_with_minus()) return x + PositivePart(-x);
   const int64_t factor = x.common_factor();
-  x = *ExactQuotient(x, factor);
-  return Polynomial::Of({Kind::kPositivePart, 0, x.max(), "", x}) * factor;
+  if (factor > 1) return PositivePart(*ExactQuotient(x, factor)) * factor;
+  return Polynomial::Of({Kind::kPositivePart, 0, x.max(), "", x});
 }
 
 }  // namespace
