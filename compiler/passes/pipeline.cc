@@ -39,6 +39,7 @@
 #include "compiler/passes/optimize/narrow_indices.h"
 #include "compiler/passes/optimize/one_hot_products.h"
 #include "compiler/passes/optimize/overlap_transfers.h"
+#include "compiler/passes/optimize/pointwise_convolutions.h"
 #include "compiler/passes/optimize/simplify.h"
 #include "compiler/passes/optimize/sink_arguments.h"
 #include "compiler/passes/optimize/swap_convolutions.h"
@@ -128,13 +129,9 @@ llvm::Error Optimize(Module& module, const PassOptions& options, Diagnostics& wa
   if (module.arithmetic == Arithmetic::kFast && run("compress-directions", CompressDirections))
     CleanUp(run);
   if (options.sparse_results != nullptr) {
-    llvm::Error refusal = llvm::Error::success();
-    run("sparse-results", [&](Module& each) {
-      refusal =
-          llvm::joinErrors(std::move(refusal), CompressResults(each, *options.sparse_results));
-      return RemoveDeadCode(each);
-    });
-    if (refusal) return refusal;
+    if (llvm::Error error = run.Status()) return error;
+    if (llvm::Error error = CompressResults(module, *options.sparse_results)) return error;
+    run("sparse-results", RemoveDeadCode);
     CleanUp(run);
   }
 

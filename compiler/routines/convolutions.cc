@@ -19,12 +19,6 @@ using ConvShape = RuntimeShape<runtime::ConvShape>;
 constexpr char kConvHeader[] = "runtime/conv/conv-inl.h";
 constexpr char kWinogradHeader[] = "runtime/conv/winograd-inl.h";
 
-Dims OutputDims(int64_t rank, int64_t feature_dim) {
-  Dims dims = {0, feature_dim};
-  dims.append(OtherDims(rank, dims));
-  return dims;
-}
-
 Extents SpatialSizes(const Instruction& convolution) {
   return Pick(convolution.shape.dims(),
               llvm::ArrayRef<int64_t>(convolution.Get<ConvolutionDims>().output).drop_front(2));
@@ -129,7 +123,7 @@ Dims PutTapsFirst(ConvolutionDims& dims) {
 Dims RuntimeOutputDims(const Instruction& convolution) {
   const int64_t rank = convolution.shape.rank();
   const Dims& own = convolution.Get<ConvolutionDims>().output;
-  return own == OutputDims(rank, 1) ? own : OutputDims(rank, rank - 1);
+  return own == AllDims(rank) ? own : FeaturesLastDims(rank);
 }
 
 Routine DescribeConvolution(const Instruction& convolution, std::optional<RoutineTile> tile) {

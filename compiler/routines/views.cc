@@ -1,5 +1,6 @@
 #include "compiler/routines/views.h"
 
+#include "compiler/hlo/graph/movement.h"
 #include "compiler/index/index_maps.h"
 
 namespace hlo2cpp {
@@ -15,8 +16,8 @@ bool CanSeeThrough(const Instruction& op, Type accumulator) {
     return (op.type() == accumulator || holds_any_byte) && from != accumulator &&
            RuntimeWidens(from, accumulator);
   }
-  return op.Is(Opcode::kReshape) || op.Is(Opcode::kTranspose) || op.Is(Opcode::kSlice) ||
-         (op.Is(Opcode::kBroadcast) && op.operand(0)->shape.element_count() != 1);
+  const bool is_splat = op.Is(Opcode::kBroadcast) && op.operand(0)->shape.element_count() == 1;
+  return IsRearrangement(op) && !is_splat;
 }
 
 // Only of an array that is whole in memory anyway, since no tile could know what part to compute.

@@ -8,7 +8,7 @@
 
 #include "compiler/passes/normalize/expand_bitcasts.h"
 #include "compiler/passes/rewriting/rewrite.h"
-#include "tests/passes/expansion_test_util.h"
+#include "tests/passes/pass_test_util.h"
 
 namespace hlo2cpp::expansion_testing {
 namespace {

@@ -5,7 +5,7 @@
 #include <string>
 
 #include "compiler/passes/optimize/one_hot_products.h"
-#include "tests/passes/expansion_test_util.h"
+#include "tests/passes/pass_test_util.h"
 
 namespace hlo2cpp::expansion_testing {
 namespace {
@@ -84,6 +84,16 @@ TEST(OneHotProducts, ALookupKeepsWhatZerosMakeOfInfinities) {
   arguments[1].SetFloat(5 * 3 + 1, INFINITY);
   arguments[1].SetFloat(6 * 3 + 2, NAN);
   EXPECT_TRUE(SameValues(module, ParseAndVerify(kOneHotProduct), arguments, 0));
+}
+
+TEST(OneHotProducts, NoClassGivesZeroEvenIfTheTableHasNone) {
+  std::string hlo = kOneHotProduct;
+  hlo.replace(hlo.find("f32[37,3]"), 3, "f8e8m0fnu");
+  const Module module = Optimized(hlo);
+  EXPECT_EQ(Count(module, Opcode::kDot), 0U);
+  std::vector<Literal> arguments = RandomArguments(module, 1);
+  arguments[0].SetBits(0, 37);
+  EXPECT_EQ(Results(module, arguments)[0].GetFloat(0), 0);
 }
 
 }  // namespace

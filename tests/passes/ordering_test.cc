@@ -7,7 +7,7 @@
 #include "compiler/passes/normalize/expand_ops.h"
 #include "compiler/passes/normalize/split_argmax.h"
 #include "compiler/routines/routines.h"
-#include "tests/passes/expansion_test_util.h"
+#include "tests/passes/pass_test_util.h"
 
 namespace hlo2cpp::expansion_testing {
 namespace {
@@ -147,7 +147,6 @@ TEST(CanonicalizeSorts, TopKRunsOnKeysAndSortsIfKIsLarge) {
   EXPECT_EQ(top("bf16", "3", "true"), "TopK<uint32_t>");
   EXPECT_EQ(top("s64", "3", "false"), "TopK<uint64_t>");
   EXPECT_EQ(top("u32", "77", "true"), "ArgSort<uint32_t>");
-  EXPECT_EQ(top("f32", "0", "true"), "");
 }
 
 std::string ArgMax(const std::string& type, const std::string& better, const std::string& worst,

@@ -13,6 +13,7 @@
 #include "compiler/hlo/text/printer.h"
 #include "compiler/hlo/verify/verifier.h"
 #include "compiler/passes/pipeline.h"
+#include "compiler/passes/rewriting/dead_code.h"
 #include "llvm/ADT/STLExtras.h"
 #include "tests/support/literals.h"
 #include "tests/support/parse.h"
@@ -68,6 +69,40 @@ inline Module Optimized(llvm::StringRef hlo, double tolerance_factor = 1) {
     EXPECT_EQ(llvm::toString(Optimize(module, {{}, /*verify_each=*/true}, warnings)), "");
   };
   return Transformed(hlo, optimize, tolerance_factor);
+}
+
+using Pass = llvm::function_ref<bool(Module&)>;
+
+// The module after `pass` and without the dead code that it leaves. It must be valid.
+inline Module After(llvm::StringRef text, Pass pass) {
+  Module module = ParseAndVerify(text);
+  pass(module);
+  RemoveDeadCode(module);
+  EXPECT_EQ(llvm::toString(Verify(module)), "");
+  return module;
+}
+
+// The same, checking that the values are kept.
+inline Module Checked(llvm::StringRef text, Pass pass, double tolerance_factor = 0) {
+  const auto transform = [&](Module& module) {
+    pass(module);
+    RemoveDeadCode(module);
+  };
+  return Transformed(text, transform, tolerance_factor);
+}
+
+inline std::vector<Literal> Results(const Module& module, llvm::ArrayRef<Literal> arguments = {}) {
+  return llvm::cantFail(Evaluate(module, arguments));
+}
+
+// The elements of an array of real numbers.
+inline std::vector<double> Numbers(const Literal& literal) {
+  std::vector<double> numbers;
+  for (int64_t i = 0; i < literal.size(); ++i) {
+    numbers.push_back(IsFloat(literal.type()) ? literal.GetFloat(i)
+                                              : static_cast<double>(literal.GetInteger(i)));
+  }
+  return numbers;
 }
 
 // The instructions with this opcode, in all computations.

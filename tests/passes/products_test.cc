@@ -52,6 +52,20 @@ TEST(FoldIntoDots, AScaleMovesToTheResultOnlyIfItIsConstantAlongTheSum) {
   EXPECT_EQ(WeightsScaledAlong("0"), Opcode::kMultiply);
 }
 
+TEST(FoldIntoDots, AScaleStaysWhereTheSumsWouldOverflowWithoutIt) {
+  const Module module = Optimized(R"(ENTRY main {
+    x = f8e4m3fn[1,2] constant({{8, 4}})
+    w = s8[2,2] parameter(0)
+    wide = f8e4m3fn[2,2] convert(w)
+    scale = f8e4m3fn[] constant(0.125)  scales = f8e4m3fn[2,2] broadcast(scale), dimensions={}
+    weights = multiply(wide, scales)
+    ROOT y = dot(x, weights), lhs_contracting_dims={1}, rhs_contracting_dims={0}
+  })");
+  Literal weights(Shape(ElementType::kS8, {2, 2}));
+  for (int64_t i = 0; i < weights.size(); ++i) weights.SetBits(i, 64);
+  EXPECT_THAT(Numbers(Results(module, weights)[0]), testing::ElementsAre(96, 96));
+}
+
 // The taps along the first dimension, once a 3 by 4 input under this padding is optimised.
 int64_t TapsWithPadding(const std::string& padding, const std::string& outputs) {
   const Module module = Optimized(R"(ENTRY main {

@@ -5,7 +5,7 @@
 #include <string>
 
 #include "compiler/passes/normalize/drop_callbacks.h"
-#include "tests/passes/expansion_test_util.h"
+#include "tests/passes/pass_test_util.h"
 
 namespace hlo2cpp::expansion_testing {
 namespace {
@@ -46,7 +46,7 @@ TEST(RefuseUnsupported, KnownTargetsMustHaveTheirShapes) {
        {"Sharding", "TopK", "cpu_csr_sparse_dense_ffi", "lapack_spotrf_ffi", "__cublas$gemm",
         "cpu_lgamma_ffi", "dce_sink"}) {
     EXPECT_THAT(Refusal("f32[4] custom-call(x), custom_call_target=\"" + target + "\""),
-                HasSubstr("error"))
+                AllOf(HasSubstr("error"), testing::Not(HasSubstr("unsupported target"))))
         << target;
   }
 }

@@ -230,6 +230,26 @@ TEST(Sizes, BitcastsAndComplexNumbersAreExpanded) {
   EXPECT_EQ(Count(module, Opcode::kDot), 4U);
 }
 
+TEST(Sizes, AScaleStaysInASumThatMayHaveNoTerms) {
+  const auto operand = [](const std::string& start) {
+    const Module module = Optimized(Sized(R"(ENTRY main {
+      all = f32[2,n] parameter(0)  bytes = s8[n,7] parameter(1)  least = f32[] constant(-inf)
+      x = slice(all), slice={[0:2], [)" + start +
+                                          R"(:n]}
+      some = slice(bytes), slice={[)" + start +
+                                          R"(:n], [0:7]}
+      w = f32[n - )" + start + R"(,7] convert(some)
+      scale = reduce(w, least), dimensions={0}, to_apply=maximum_f32
+      scales = f32[n - )" + start + R"(,7] broadcast(scale), dimensions={1}
+      scaled = multiply(w, scales)
+      ROOT y = dot(x, scaled), lhs_contracting_dims={1}, rhs_contracting_dims={0}
+    })"));
+    return FindAll(module, Opcode::kDot).at(0)->operand(1)->opcode;
+  };
+  EXPECT_EQ(operand("0"), Opcode::kConvert);
+  EXPECT_EQ(operand("1"), Opcode::kMultiply);
+}
+
 TEST(Sizes, AOneHotProductIsALookup) {
   const Module module = Optimized(Sized(R"(ENTRY main {
     ids = s32[m] parameter(0)  table = f32[n,3] parameter(1)

@@ -9,7 +9,7 @@
 #include <string>
 
 #include "compiler/passes/normalize/flatten_tuples.h"
-#include "tests/passes/expansion_test_util.h"
+#include "tests/passes/pass_test_util.h"
 
 namespace hlo2cpp::expansion_testing {
 namespace {

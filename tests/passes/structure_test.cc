@@ -124,6 +124,22 @@ TEST(FlattenTuples, LeavesAreNamedAfterTheirParameter) {
   EXPECT_THAT(Names(module.entry->root->operands), ElementsAre("state_1", "state_0"));
 }
 
+// As a dump has them.
+TEST(FlattenTuples, ConditionalsMayBeFlatAlready) {
+  const Module module = Optimized(R"(
+    sum { a = s32[] parameter(0)  b = s32[] parameter(1)  c = add(a, b)  ROOT t = tuple(c) }
+    second { a = s32[] parameter(0)  b = s32[] parameter(1)  ROOT t = tuple(b) }
+    either { a = s32[] parameter(0)  b = s32[] parameter(1)  p = compare(a, b), direction=LT
+             t = conditional(p, a, b), true_computation=sum, false_computation=second, flat=true
+             ROOT c = get-tuple-element(t), index=0 }
+    ENTRY main {
+      x = s32[7] parameter(0)  v = s32[] parameter(1)
+      y = reduce(x, v), dimensions={0}, to_apply=either
+      ROOT z = call(v, y), to_apply=either
+    })");
+  EXPECT_EQ(Count(module, Opcode::kConditional), 1);
+}
+
 TEST(RemoveEmptyArrays, NothingReadsAnEmptyArray) {
   Optimized(R"(
     add { a = f32[] parameter(0) b = f32[] parameter(1) ROOT c = f32[] add(a, b) }
@@ -143,6 +159,23 @@ TEST(RemoveEmptyArrays, NothingReadsAnEmptyArray) {
       negated = f32[3,0] negate(none)
       ROOT out = tuple(joined, padded, sum, product, added, negated)
     })");
+}
+
+TEST(RemoveEmptyArrays, AnOpWithSeveralEmptyResultsIsDropped) {
+  const Module module = Optimized(R"(
+    both { a = f32[] parameter(0)  b = f32[] parameter(1)  c = f32[] parameter(2)
+           d = f32[] parameter(3)  e = add(a, c)  f = maximum(b, d)  ROOT t = tuple(e, f) }
+    less { a = f32[] parameter(0)  b = f32[] parameter(1)  c = f32[] parameter(2)
+           d = f32[] parameter(3)  ROOT r = compare(a, b), direction=LT }
+    ENTRY main {
+      none = f32[0,5] parameter(0)  v = f32[] parameter(1)  x = f32[3,5] parameter(2)
+      reduced = reduce(none, none, v, v), dimensions={1}, to_apply=both
+      sorted = sort(none, none), dimensions={1}, to_apply=less
+      best = (f32[3,0], s32[3,0]) topk(x), k=0, largest=true
+      ROOT out = tuple(reduced, sorted, best)
+    })");
+  for (const Instruction* result : module.entry->root->operands)
+    EXPECT_EQ(result->opcode, Opcode::kConstant) << result->name();
 }
 
 TEST(RemoveDeadState, ConditionalLosesWhatNobodyReads) {

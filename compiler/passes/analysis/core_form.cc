@@ -46,7 +46,6 @@ bool IsCoreOp(const Instruction& op) {
   }
 }
 
-bool IsEmptyArray(const Shape& shape) { return shape.is_array() && shape.element_count() == 0; }
 bool IsComplexArray(const Shape& shape) { return shape.is_array() && IsComplex(shape.type()); }
 
 bool IsReshapedEmptyConstant(const Instruction& op) {
@@ -93,6 +92,7 @@ llvm::Error Violation(const Instruction& op, const char* problem) {
 
 llvm::Error CheckCoreForm(const Module& module) {
   if (!module.entry->root->Is(Opcode::kTuple)) return Violation(*module.entry->root, "is the root");
+  const UseCounts uses = CountUses(module);
   llvm::DenseMap<const Computation*, int64_t> callers;
   for (const auto& computation : module.computations) {
     for (const auto& op : computation->instructions) {
@@ -103,7 +103,6 @@ llvm::Error CheckCoreForm(const Module& module) {
     if (computation.get() != module.entry && callers.lookup(computation.get()) == 0) {
       return Violation(*computation->root, "is in an unused computation");
     }
-    const auto uses = CountUses(*computation);
     for (const auto& op : computation->instructions) {
       if (uses.lookup(op.get()) == 0 && !op->Is(Opcode::kParameter))
         return Violation(*op, "is dead");

@@ -1,7 +1,5 @@
 #include "compiler/passes/analysis/counted_loop.h"
 
-#include <limits>
-
 #include "compiler/passes/analysis/graph.h"
 #include "llvm/Support/MathExtras.h"
 
@@ -31,10 +29,7 @@ std::optional<Extent> TripCount(Direction direction, Extent distance, int64_t st
 }
 
 // Small enough that differences and negations cannot overflow.
-bool IsModerate(std::optional<Extent> value) {
-  constexpr int64_t kBound = std::numeric_limits<int64_t>::max() / 4;
-  return value && -kBound <= value->min() && value->max() <= kBound;
-}
+bool IsModerate(std::optional<Extent> value) { return value && Holds(ElementType::kS64, *value); }
 
 }  // namespace
 

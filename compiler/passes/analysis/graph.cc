@@ -30,29 +30,18 @@ bool IsPassedThrough(const Instruction& loop, size_t element) {
   return body.root->operand(element) == body.parameters[element];
 }
 
+llvm::ArrayRef<Instruction*> Arguments(const Instruction& caller) {
+  return llvm::ArrayRef<Instruction*>(caller.operands)
+      .drop_front(caller.Is(Opcode::kConditional) ? 1 : 0);
+}
+
+bool IsInvariantArgument(const Instruction& caller, size_t i) {
+  return !caller.Is(Opcode::kWhile) || IsPassedThrough(caller, i);
+}
+
 bool WorksOnElements(const Instruction& instruction) {
   if (!instruction.Is(Opcode::kBitcastConvert)) return IsElementwise(instruction.opcode);
   return instruction.shape.dims() == instruction.operand(0)->shape.dims();
-}
-
-size_t MovedOperandCount(const Instruction& op) {
-  switch (op.opcode) {
-    case Opcode::kBroadcast:
-    case Opcode::kDynamicSlice:
-    case Opcode::kGather:
-    case Opcode::kReshape:
-    case Opcode::kReverse:
-    case Opcode::kSlice:
-    case Opcode::kTranspose:
-      return 1;
-    case Opcode::kDynamicUpdateSlice:
-    case Opcode::kPad:
-      return 2;
-    case Opcode::kConcatenate:
-      return op.operands.size();
-    default:
-      return 0;
-  }
 }
 
 bool IsCommutative(Opcode opcode) {
@@ -106,12 +95,14 @@ std::vector<const Computation*> Subroutines(const Module& module) {
   return subroutines;
 }
 
-llvm::DenseMap<const Instruction*, int64_t> CountUses(const Computation& computation) {
-  llvm::DenseMap<const Instruction*, int64_t> uses;
-  for (const auto& instruction : computation.instructions) {
-    for (const Instruction* operand : instruction->operands) ++uses[operand];
+UseCounts CountUses(const Module& module) {
+  UseCounts uses;
+  for (const auto& computation : module.computations) {
+    for (const auto& instruction : computation->instructions) {
+      for (const Instruction* operand : instruction->operands) ++uses[operand];
+    }
+    ++uses[computation->root];
   }
-  ++uses[computation.root];
   return uses;
 }
 

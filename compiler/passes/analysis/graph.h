@@ -7,6 +7,7 @@
 
 #include "compiler/cost/machine.h"
 #include "compiler/hlo/graph/module.h"
+#include "compiler/hlo/graph/movement.h"
 #include "llvm/ADT/DenseMap.h"
 #include "llvm/ADT/DenseSet.h"
 #include "llvm/ADT/STLExtras.h"
@@ -21,6 +22,10 @@ inline bool IsTiny(const Shape& shape) {
   return shape.is_static() && shape.element_count().value() <= kTinyArray;
 }
 
+// Whether it is an array that has no elements at any sizes.
+inline bool IsEmptyArray(const Shape& shape) {
+  return shape.is_array() && shape.element_count() == 0;
+}
 // Whether the array has no elements at some sizes, as far as is known.
 inline bool MayBeEmpty(const Shape& shape) {
   return llvm::any_of(shape.dims(), [](Extent size) { return size.min() < 1; });
@@ -36,12 +41,21 @@ inline bool MayLoop(const Instruction& op) { return IsControlFlow(op) || op.Is(O
 
 // Whether a while's body returns one element of its state as it came.
 bool IsPassedThrough(const Instruction& loop, size_t element);
+// The operands of a while, conditional or call that go to its callees.
+llvm::ArrayRef<Instruction*> Arguments(const Instruction& caller);
+// Whether argument `i` keeps its value for as long as `caller` runs.
+bool IsInvariantArgument(const Instruction& caller, size_t i);
 // An elementwise op, or a bitcast-convert that keeps the width.
 bool WorksOnElements(const Instruction& instruction);
-// If `op` only moves elements, how many of its first operands they come from; otherwise 0.
-size_t MovedOperandCount(const Instruction& op);
 // Whether swapping the two operands changes nothing but which NaN comes out.
 bool IsCommutative(Opcode opcode);
+
+// What a compare in this direction gives.
+template <typename T>
+bool Satisfies(Direction direction, T a, T b) {
+  const bool answers[] = {a == b, a != b, (a < b), a <= b, (a > b), a >= b};
+  return answers[static_cast<size_t>(direction)];
+}
 // Whether there are only scalar parameters, constants, sizes and elementwise ops, and a root tuple.
 bool IsScalarComputation(const Computation& computation);
 
@@ -52,7 +66,8 @@ llvm::DenseSet<const Computation*> AppliedComputations(const Module& module);
 std::vector<const Computation*> Subroutines(const Module& module);
 
 // How often each instruction is an operand or the root.
-llvm::DenseMap<const Instruction*, int64_t> CountUses(const Computation& computation);
+using UseCounts = llvm::DenseMap<const Instruction*, int64_t>;
+UseCounts CountUses(const Module& module);
 
 // The constant of one element that `value` is or broadcasts; otherwise null.
 const Literal* SplatValue(const Instruction& value);

@@ -23,7 +23,6 @@ std::optional<IndexMask::Line> IndexMask::AsLine(const Instruction& array, int d
       line->values.push_back(array.Is(Opcode::kIota) ? i : array.literal()->GetInteger(i));
   } else if (array.Is(Opcode::kBroadcast) && (line = AsLine(*array.operand(0), depth + 1))) {
     line->dim = array.dimensions()[line->dim];
-    line->values.resize(sizes[line->dim], line->values[0]);
   } else if (array.Is(Opcode::kSlice) && (line = AsLine(*array.operand(0), depth + 1))) {
     const auto& bounds = array.Get<SliceBounds>();
     for (int64_t i = 0; i < sizes[line->dim]; ++i)
@@ -54,9 +53,7 @@ std::optional<IndexMask> IndexMask::Of(const Instruction& mask) {
 
 bool IndexMask::At(int64_t offset) const {
   const Dims position = PositionAt(offset, sizes_);
-  const int64_t a = lhs_.values[position[lhs_.dim]], b = rhs_.values[position[rhs_.dim]];
-  const bool answers[] = {a == b, a != b, (a < b), a <= b, (a > b), a >= b};
-  return answers[static_cast<size_t>(direction_)];
+  return Satisfies(direction_, lhs_.values[position[lhs_.dim]], rhs_.values[position[rhs_.dim]]);
 }
 
 Pattern IndexMask::WhereEqual() const {

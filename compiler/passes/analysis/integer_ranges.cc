@@ -4,7 +4,6 @@
 
 #include "compiler/passes/analysis/counted_loop.h"
 #include "compiler/passes/analysis/graph.h"
-#include "compiler/passes/rewriting/callees.h"
 #include "llvm/Support/CheckedArithmetic.h"
 #include "llvm/Support/MathExtras.h"
 

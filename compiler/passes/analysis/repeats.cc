@@ -2,14 +2,10 @@
 
 #include <vector>
 
+#include "compiler/hlo/graph/movement.h"
 #include "compiler/index/index_maps.h"
 
 namespace hlo2cpp {
-
-bool IsRearrangement(const Instruction& op) {
-  return op.Is(Opcode::kReshape) || op.Is(Opcode::kTranspose) || op.Is(Opcode::kSlice) ||
-         op.Is(Opcode::kBroadcast);
-}
 
 Instruction* StaticSource(Instruction* array) {
   for (; !array->shape.is_static(); array = array->operand(0)) {

@@ -9,9 +9,6 @@
 
 namespace hlo2cpp {
 
-// A reshape, transpose, slice or broadcast.
-bool IsRearrangement(const Instruction& op);
-
 // The nearest array of a static shape that `array` is, or only repeats, reshapes, transposes and
 // converts; or null. That may be constant, which an array of any other shape never is.
 Instruction* StaticSource(Instruction* array);

@@ -109,7 +109,7 @@ class Propagator {
       return {{nonzeros, value}};
     }
     Facts results(ResultCount(op));
-    const auto is_empty = [](const Instruction* each) { return each->shape.element_count() == 0; };
+    const auto is_empty = [](const Instruction* each) { return IsEmptyArray(each->shape); };
     if (llvm::any_of(op.operands, is_empty)) return results;
     for (int result = 0; result < ResultCount(op); ++result)
       results[result].nonzeros = NonzerosOfResult(op, result, operands);

@@ -36,7 +36,7 @@ struct Demand {
 
 using Demands = llvm::DenseMap<const Instruction*, Demand>;
 
-Demands FindDemands(const Computation& computation) {
+Demands FindDemands(const Module& module) {
   Demands demands;
   const auto record = [&](const Instruction* value, const Instruction* user) {
     const bool is_element = value->Is(Opcode::kGetTupleElement);
@@ -54,10 +54,12 @@ Demands FindDemands(const Computation& computation) {
     const auto last = static_cast<int64_t>(op->shape.elements().size()) - 1;
     demand.only_last_result &= is_element && value->Get<TupleIndex>().index == last;
   };
-  for (const auto& user : computation.instructions) {
-    for (const Instruction* operand : user->operands) record(operand, user.get());
+  for (const auto& computation : module.computations) {
+    for (const auto& user : computation->instructions) {
+      for (const Instruction* operand : user->operands) record(operand, user.get());
+    }
+    record(computation->root, nullptr);
   }
-  record(computation.root, nullptr);
   return demands;
 }
 
@@ -117,12 +119,6 @@ Instruction* BestPositions(Module& module, Expr keys, Extent k, bool largest) {
   return b.SliceDim(positions, keys.shape().rank() - 1, 0, k);
 }
 
-Instruction* EmptyResults(Builder& b, const Shape& shape) {
-  llvm::SmallVector<Instruction*> results;
-  for (const Shape& leaf : shape.Leaves()) results.push_back(b.Empty(leaf));
-  return b.Results(shape, results);
-}
-
 Instruction* CanonicalizeTopK(Module& module, Builder& b, const Instruction& top_k, Demand demand) {
   Instruction* input = top_k.operand(0);
   const int64_t dim = SortedDim(top_k);
@@ -148,23 +144,22 @@ bool IsArgSort(const Instruction& sort, Demand demand) {
 Instruction* CanonicalizeSort(Module& module, Builder& b, const Instruction& sort, Demand demand) {
   const int64_t dim = SortedDim(sort);
   const Extent length = sort.operand(0)->shape.dim(dim);
-  const Extent prefix = demand.prefix != 0 ? demand.prefix : Min(length, 1);
   const Computation& comparator = *sort.callees[0];
   if (!IsScalarComputation(comparator)) return nullptr;  // The pipeline refuses it.
   if (Instruction* network = ExpandSortingNetwork(b, sort)) return network;
   const bool is_argsort = IsArgSort(sort, demand);
-  if (is_argsort && IsKeySort(sort) && !SelectionPays(prefix, length)) return nullptr;
+  if (is_argsort && IsKeySort(sort) && !SelectionPays(demand.prefix, length)) return nullptr;
 
   Instruction* positions = nullptr;
   if (const std::optional<Expr> keys = BuildSortKeys(b, comparator, sort.operands)) {
-    positions =
-        BestPositions(module, {b, SwapWithLast(b, keys->get(), dim)}, prefix, /*largest=*/false);
+    positions = BestPositions(module, {b, SwapWithLast(b, keys->get(), dim)}, demand.prefix,
+                              /*largest=*/false);
   } else {
     if (is_argsort) return nullptr;
     llvm::SmallVector<Instruction*> operands;
     for (Instruction* operand : sort.operands) operands.push_back(SwapWithLast(b, operand, dim));
     positions = AddArgSort(module, b, operands, [&](Builder& inside, Builder::Operands pairs) {
-      return Lift(inside, comparator, pairs).lookup(comparator.root);
+      return Lift(inside, comparator, pairs);
     });
   }
   positions = SwapWithLast(b, positions, dim);
@@ -175,26 +170,15 @@ Instruction* CanonicalizeSort(Module& module, Builder& b, const Instruction& sor
   return b.Results(sort.shape, results);
 }
 
-bool CanonicalizeSortsIn(Module& module, Computation& computation) {
-  const Demands demands = FindDemands(computation);
-  if (demands.empty()) return false;
-  return Rewrite(computation, [&](Builder& b, Instruction& op) -> Instruction* {
-    if (demands.count(&op) == 0) return nullptr;
-    if (op.shape.Leaves()[0].element_count() == 0) return EmptyResults(b, op.shape);
-    return op.Is(Opcode::kSort) ? CanonicalizeSort(module, b, op, demands.lookup(&op))
-                                : CanonicalizeTopK(module, b, op, demands.lookup(&op));
-  });
-}
-
 }  // namespace
 
 bool CanonicalizeSorts(Module& module) {
-  std::vector<Computation*> computations;  // Comparators are added on the way.
-  for (const auto& computation : module.computations) computations.push_back(computation.get());
-  bool changed = false;
-  for (Computation* computation : computations)
-    changed |= CanonicalizeSortsIn(module, *computation);
-  return changed;
+  const Demands demands = FindDemands(module);
+  return Rewrite(module, [&](Builder& b, Instruction& op) -> Instruction* {
+    if (demands.count(&op) == 0) return nullptr;
+    return op.Is(Opcode::kSort) ? CanonicalizeSort(module, b, op, demands.lookup(&op))
+                                : CanonicalizeTopK(module, b, op, demands.lookup(&op));
+  });
 }
 
 }  // namespace hlo2cpp

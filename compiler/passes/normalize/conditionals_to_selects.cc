@@ -27,7 +27,9 @@ Instruction* SelectLeaves(Builder& builder, Instruction* condition, Instruction*
 Instruction* SelectAmongBranches(Builder& builder, Instruction& conditional) {
   if (!conditional.Is(Opcode::kConditional)) return nullptr;
   const auto branch = [&](size_t i) {
-    return InlineBody(builder, *conditional.callees[i], conditional.operand(i + 1));
+    const bool is_flat = conditional.GetIf<FlatOperands>() != nullptr;
+    return InlineBody(builder, *conditional.callees[i],
+                      is_flat ? Arguments(conditional) : Arguments(conditional).slice(i, 1));
   };
   Instruction* selector = conditional.operand(0);
   const size_t last = conditional.callees.size() - 1;
@@ -46,10 +48,9 @@ Instruction* SelectAmongBranches(Builder& builder, Instruction& conditional) {
 
 bool ConditionalsToSelects(Module& module) {
   const auto applied = AppliedComputations(module);
-  bool changed = false;
-  for (const auto& computation : module.computations) {
-    if (applied.contains(computation.get())) changed |= Rewrite(*computation, SelectAmongBranches);
-  }
+  const bool changed = Rewrite(module, [&](Builder& builder, Instruction& op) {
+    return applied.contains(&builder.computation()) ? SelectAmongBranches(builder, op) : nullptr;
+  });
   if (changed) RemoveDeadCode(module);
   return changed;
 }

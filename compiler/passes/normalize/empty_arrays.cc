@@ -2,6 +2,7 @@
 
 #include <utility>
 
+#include "compiler/passes/analysis/graph.h"
 #include "compiler/passes/rewriting/dead_code.h"
 #include "compiler/passes/rewriting/rewrite.h"
 
@@ -10,9 +11,7 @@ namespace {
 
 using Values = llvm::SmallVector<Instruction*>;
 
-bool IsEmpty(const Instruction* value) {
-  return value->shape.is_array() && value->shape.element_count() == 0;
-}
+bool IsEmpty(const Instruction* value) { return IsEmptyArray(value->shape); }
 
 Instruction* BroadcastInitialValues(Builder& builder, const Instruction& reduce) {
   const Extents sizes = reduce.shape.Leaves().front().dims();
@@ -53,24 +52,18 @@ Instruction* GatherWithoutEmptyOperands(Builder& builder, const Instruction& gat
 Instruction* ScatterWithoutEmptyOperands(Builder& builder, const Instruction& scatter) {
   const size_t count = scatter.operands.size() / 2;
   const Shape& shape = scatter.operand(0)->shape;
-  if (IsEmpty(scatter.operand(0)) || IsEmpty(scatter.operands.back())) {
+  if (IsEmpty(scatter.operands.back())) {
     return builder.Results(scatter.shape, Builder::Operands(scatter.operands).take_front(count));
   }
   IndexingDims dims = scatter.Get<IndexingDims>();
   Values operands(scatter.operands.begin(), scatter.operands.end());
-  std::vector<Shape> shapes;
-  for (size_t i = 0; i < count; ++i) {
-    operands[i] = AddUnitDimension(builder, operands[i]);
-    shapes.push_back(operands[i]->shape);
-  }
+  for (size_t i = 0; i < count; ++i) operands[i] = AddUnitDimension(builder, operands[i]);
   operands[count] = IndexUnitDimension(builder, *operands[count], shape.rank(), dims);
-  Instruction* wider = builder.Add(Opcode::kScatter, count > 1 ? Shape::Tuple(shapes) : shapes[0],
-                                   operands, std::move(dims), scatter.callees);
-  Values results;
-  for (int64_t i = 0; i < static_cast<int64_t>(count); ++i) {
-    results.push_back(
-        builder.Reshape(count > 1 ? builder.TupleElement(wider, i) : wider, shape.dims()));
-  }
+  const Shape wider =
+      count > 1 ? TupleShapeOf(Builder::Operands(operands).take_front(count)) : operands[0]->shape;
+  Values results = builder.Elements(
+      builder.Add(Opcode::kScatter, wider, operands, std::move(dims), scatter.callees));
+  for (Instruction*& result : results) result = builder.Reshape(result, shape.dims());
   return builder.Results(scatter.shape, results);
 }
 
@@ -78,6 +71,9 @@ Instruction* WithoutEmptyArrays(Builder& builder, Instruction& instruction) {
   if (instruction.Is(Opcode::kParameter) || instruction.literal() != nullptr) return nullptr;
   if (IsEmpty(&instruction)) return builder.Empty(instruction.shape);
   if (llvm::none_of(instruction.operands, IsEmpty)) return nullptr;
+  // An op with several empty results is dead once its get-tuple-elements have been replaced.
+  if (instruction.shape.is_tuple() && llvm::all_of(instruction.shape.elements(), IsEmptyArray))
+    return nullptr;
   Values operands(instruction.operands.begin(), instruction.operands.end());
   switch (instruction.opcode) {
     case Opcode::kConcatenate:

@@ -1,5 +1,6 @@
 #include "compiler/passes/normalize/expand_bitcasts.h"
 
+#include "compiler/passes/analysis/dimensions.h"
 #include "compiler/passes/rewriting/expression.h"
 #include "compiler/passes/rewriting/rewrite.h"
 #include "llvm/ADT/DenseMap.h"
@@ -99,12 +100,9 @@ Instruction* Reinterpret(Builder& b, Instruction* x, const Shape& shape) {
 }
 
 Instruction* ExpandBitcast(Builder& b, const Instruction& bitcast, const Dims& operand_order) {
-  const Dims order = MajorToMinor(bitcast.shape);
-  Dims inverse(order.size());
-  for (const int64_t position : AllDims(bitcast.shape.rank())) inverse[order[position]] = position;
   Instruction* physical = b.Transpose(bitcast.operand(0), operand_order);
   return b.Transpose(Reinterpret(b, physical, bitcast.shape.WithDims(PhysicalDims(bitcast.shape))),
-                     inverse);
+                     SortingOrder(MajorToMinor(bitcast.shape)));
 }
 
 bool IsBetweenNumbersOfOneWidth(const Instruction& convert) {

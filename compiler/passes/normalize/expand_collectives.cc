@@ -248,8 +248,7 @@ class Expansion {
       for (const int64_t rank : group) sizes.SetBits(rank, group.size());
     }
     Instruction* table = b_.Constant(std::move(sizes));
-    return b_.Reshape(b_.Add(Opcode::kDynamicSlice, table->shape.WithDims({1}), {table, Rank(b_)}),
-                      {});
+    return b_.Reshape(b_.DynamicSlice(table, Rank(b_), {1}), {});
   }
 
   const Module& module_;

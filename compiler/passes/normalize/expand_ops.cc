@@ -110,7 +110,7 @@ Instruction* Expand(Module& module, Builder& b, const Instruction& op) {
       return value.is_static() ? b.SplatSize(op.shape, value) : nullptr;
     }
     case Opcode::kMap:
-      return Lift(b, *op.callees[0], op.operands).lookup(op.callees[0]->root);
+      return Lift(b, *op.callees[0], op.operands);
     case Opcode::kRng:
       return ExpandRng(b, op);
     case Opcode::kRngBitGenerator:
@@ -127,7 +127,9 @@ Instruction* Expand(Module& module, Builder& b, const Instruction& op) {
 }  // namespace
 
 bool ExpandOps(Module& module) {
-  return Rewrite(module, [&](Builder& b, Instruction& op) { return Expand(module, b, op); });
+  return Rewrite(module, [&](Builder& b, Instruction& op) {
+    return BuildFormula(b, [&] { return Expand(module, b, op); });
+  });
 }
 
 }  // namespace hlo2cpp

@@ -28,7 +28,7 @@ llvm::DenseMap<const Computation*, Convention> ChooseConventions(const Module& m
     for (const auto& caller : computation->instructions) {
       for (size_t i = 0; i < caller->callees.size(); ++i) {
         Convention& convention = conventions[caller->callees[i]];
-        if (caller->Is(Opcode::kConditional)) {
+        if (caller->Is(Opcode::kConditional) && caller->GetIf<FlatOperands>() == nullptr) {
           for (size_t other = 0; other < caller->callees.size(); ++other) {
             if (other == i) continue;
             llvm::append_range(other < i ? convention.arguments_before : convention.arguments_after,
@@ -101,8 +101,6 @@ class Flattener {
       case Opcode::kAfterAll:
         return {};
       case Opcode::kAddDependency:
-      case Opcode::kCopy:
-      case Opcode::kDomain:
         return leaves_[original.operand(0)];
       case Opcode::kTuple:
         return OperandLeaves(original);

@@ -1,7 +1,7 @@
 // Brings a module to the flat form, in which arrays travel one by one. Parameters are arrays; the
 // entry, loop bodies, branches and functions return a `tuple` of arrays; while and conditional take
-// FlatOperands; and any other tuple is used only by get-tuple-element. Tokens go, and so do the ops
-// that only hand a value on, apart from opt-barrier. Runs after InlineCalls and ExpandOps.
+// FlatOperands; and any other tuple is used only by get-tuple-element. Tokens go, and so
+// does add-dependency. Runs after InlineCalls and ExpandOps.
 #ifndef HLO2CPP_COMPILER_PASSES_NORMALIZE_FLATTEN_TUPLES_H_
 #define HLO2CPP_COMPILER_PASSES_NORMALIZE_FLATTEN_TUPLES_H_
 

@@ -61,13 +61,6 @@ ComputationSet ChooseFunctions(const Module& module) {
   return PlanFunctions(module, kSmallCallee).first;
 }
 
-// A bitcast reads its operand's layout, which may differ on the two sides of a call.
-Instruction* WithLayoutOf(Builder& builder, Instruction* value, const Instruction& replaced) {
-  if (value->shape.layout().minor_to_major == replaced.shape.layout().minor_to_major) return value;
-  builder.set_origin(value->origin);
-  return builder.Add(Opcode::kCopy, replaced.shape, value);
-}
-
 // JAX gives the scopes in a callee from the call on, and XLA's dumps give them whole.
 std::string NestedScope(const std::string& outer, const std::string& inner) {
   constexpr size_t kLongEnough = 255;
@@ -139,10 +132,10 @@ class Inliner {
                        SharedCopy(callee, /*applied=*/false));
   }
 
-  static Frame Enter(Builder& builder, const Computation& callee, Builder::Operands arguments) {
+  static Frame Enter(const Computation& callee, Builder::Operands arguments) {
     Frame frame{&callee, ValueMap(), 0};
     for (const auto [parameter, argument] : llvm::zip(callee.parameters, arguments)) {
-      frame.values[parameter] = WithLayoutOf(builder, argument, *parameter);
+      frame.values[parameter] = argument;
     }
     return frame;
   }
@@ -163,7 +156,7 @@ class Inliner {
 
   Instruction* CopyBody(Builder& builder, const Job& job) {
     std::vector<Frame> frames;
-    frames.push_back(Enter(builder, *job.source, job.copy->parameters));
+    frames.push_back(Enter(*job.source, job.copy->parameters));
     while (true) {
       Frame& frame = frames.back();
       if (frame.next == frame.source->instructions.size()) {
@@ -172,7 +165,7 @@ class Inliner {
         if (frames.empty()) return result;
         Frame& caller = frames.back();
         const Instruction& call = *caller.source->instructions[caller.next - 1];
-        caller.values[&call] = WithLayoutOf(builder, result, call);
+        caller.values[&call] = result;
         continue;
       }
       const Instruction& original = *frame.source->instructions[frame.next++];
@@ -187,7 +180,7 @@ class Inliner {
         builder.set_origin(original.origin);
         frame.values[&original] = Call(builder, *original.callees[0], operands);
       } else {
-        Frame inner = Enter(builder, *original.callees[0], operands);
+        Frame inner = Enter(*original.callees[0], operands);
         inner.scope = NestedScope(frame.scope, original.origin.scope);
         inner.function = FunctionCalledBy(original).value_or(frame.function);
         frames.push_back(std::move(inner));

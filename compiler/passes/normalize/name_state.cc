@@ -5,6 +5,7 @@
 #include "compiler/hlo/graph/affixes.h"
 #include "compiler/hlo/graph/names.h"
 #include "compiler/passes/analysis/counted_loop.h"
+#include "compiler/passes/analysis/graph.h"
 #include "compiler/passes/rewriting/callees.h"
 
 namespace hlo2cpp {

@@ -2,6 +2,7 @@
 
 #include <vector>
 
+#include "compiler/passes/analysis/graph.h"
 #include "compiler/passes/rewriting/callees.h"
 #include "compiler/passes/rewriting/dead_code.h"
 #include "compiler/passes/rewriting/rewrite.h"
@@ -28,12 +29,7 @@ Instruction* Assemble(Builder& b, const Shape& shape,
 
 // The arguments of a loop's or conditional's callees, from the one value that holds them.
 Values Unpack(Builder& b, const Instruction& caller, Instruction* packed) {
-  if (caller.GetIf<FlatOperands>() == nullptr) return {packed};
-  Values elements;
-  for (size_t i = 0; i < packed->shape.elements().size(); ++i) {
-    elements.push_back(b.TupleElement(packed, static_cast<int64_t>(i)));
-  }
-  return elements;
+  return caller.GetIf<FlatOperands>() != nullptr ? b.Elements(packed) : Values{packed};
 }
 
 // A computation with effects gets the token as its last parameter, and returns (result, token).
@@ -43,9 +39,7 @@ class EffectOrderer {
   explicit EffectOrderer(Module& module) : module_(module) {}
 
   void Run() {
-    std::vector<Computation*> computations;  // More are added on the way.
-    for (const auto& computation : module_.computations) computations.push_back(computation.get());
-    for (Computation* computation : computations) {
+    for (Computation* computation : ListComputations(module_)) {
       const auto has_effects = [&](const auto& op) { return HasEffects(*op); };
       if (llvm::any_of(computation->instructions, has_effects)) Thread(*computation);
     }

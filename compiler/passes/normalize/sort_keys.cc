@@ -116,7 +116,7 @@ std::optional<Expr> BuildSortKeys(Builder& b, const Computation& comparator,
 
   llvm::SmallVector<Instruction*> arguments;
   for (Instruction* operand : operands) arguments.append(2, operand);
-  const auto lifted = Lift(b, comparator, arguments);
+  const auto lifted = LiftEach(b, comparator, arguments);
   std::optional<Expr> keys;
   for (const Criterion& criterion : criteria) {
     Expr value(b, lifted.lookup(criterion.function));

@@ -9,6 +9,7 @@
 #include <optional>
 
 #include "compiler/cost/cost_model.h"
+#include "compiler/passes/analysis/graph.h"
 #include "compiler/passes/analysis/positions.h"
 #include "compiler/passes/rewriting/expression.h"
 #include "compiler/passes/rewriting/rewrite.h"
@@ -35,24 +36,6 @@ struct Sample {
 
 Sample Truth(bool holds) { return {Role::kTruth, holds ? 1.0 : 0.0}; }
 
-bool Holds(Direction direction, double x, double y) {
-  switch (direction) {
-    case Direction::kEq:
-      return x == y;
-    case Direction::kNe:
-      return x != y;
-    case Direction::kLt:
-      return x < y;
-    case Direction::kLe:
-      return x <= y;
-    case Direction::kGt:
-      return x > y;
-    case Direction::kGe:
-      return x >= y;
-  }
-  return false;
-}
-
 // Nothing if the op does more than compare and choose.
 std::optional<Sample> TryOp(const Instruction& op, llvm::ArrayRef<Sample> operands) {
   if (op.literal() != nullptr && op.type() == ElementType::kPred) {
@@ -65,7 +48,7 @@ std::optional<Sample> TryOp(const Instruction& op, llvm::ArrayRef<Sample> operan
   switch (op.opcode) {
     case Opcode::kCompare:
       if (op.Get<Comparison>().total_order) return std::nullopt;
-      return Truth(Holds(op.Get<Comparison>().direction, x.number, y.number));
+      return Truth(Satisfies(op.Get<Comparison>().direction, x.number, y.number));
     case Opcode::kSelect:
       return operands[0].number != 0 ? x : y;
     case Opcode::kMaximum:
@@ -105,7 +88,7 @@ bool KeepsBetterPair(const Computation& reducer, const std::array<Sample, 4>& ar
     samples[op.get()] = *sample;
   }
   const auto [x, i, y, j] = arguments;
-  const bool keeps_first = Holds(better, x.number, y.number) || std::isnan(x.number) ||
+  const bool keeps_first = Satisfies(better, x.number, y.number) || std::isnan(x.number) ||
                            (x.number == y.number && i.number < j.number);
   return samples[reducer.root->operand(0)] == (keeps_first ? x : y) &&
          samples[reducer.root->operand(1)] == (keeps_first ? i : j);
@@ -149,7 +132,7 @@ std::optional<Direction> MatchArgMax(const Instruction& reduce) {
   const int64_t dim = reduce.dimensions()[0];
   const Literal* first_value = reduce.operand(2)->literal();
   const Literal* first_index = reduce.operand(3)->literal();
-  if (IsComplex(shape.type()) || !HoldsPositions(*reduce.operand(1), dim) || shape.dim(dim) == 0 ||
+  if (IsComplex(shape.type()) || !HoldsPositions(*reduce.operand(1), dim) ||
       shape.dim(dim).max() > std::numeric_limits<int32_t>::max() || first_value == nullptr ||
       first_index == nullptr || first_index->GetBits(0) != 0) {
     return std::nullopt;
@@ -200,8 +183,8 @@ Instruction* Split(Module& module, Builder& b, const Instruction& reduce, Direct
   if (IsFloat(shape.type())) is_best = is_best | IsNaN(values);
   constexpr double kBeyond = std::numeric_limits<int32_t>::max();
   const Expr positions(b, b.Iota(shape.WithType(ElementType::kS32), dim));
-  Instruction* first = reduce_by(Opcode::kMinimum, Select(is_best, positions, kBeyond),
-                                 b.Splat(Shape(ElementType::kS32), kBeyond));
+  Instruction* beyond = b.Splat(Shape(ElementType::kS32), kBeyond);
+  Instruction* first = reduce_by(Opcode::kMinimum, Select(is_best, positions, kBeyond), beyond);
   // Of no candidates, the result is the first index that the module gave, which is 0.
   if (shape.dim(dim).min() < 1)
     first = b.Elementwise(Opcode::kMinimum, {first, b.SplatSize(first->shape, shape.dim(dim))});

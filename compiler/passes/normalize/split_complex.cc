@@ -108,7 +108,8 @@ Instruction* SplitVariadic(Builder& b, const Instruction& op, Builder::Operands 
 Instruction* SplitConvert(Builder& b, const Instruction& convert) {
   const ComplexExpr z = Parts(b, convert.operand(0));
   const ElementType part = RealType(convert.type());
-  if (part == ElementType::kPred) return (z.re.Convert(part) | z.im.Convert(part)).get();
+  if (part == ElementType::kPred)
+    return BuildFormula(b, [&] { return (z.re.Convert(part) | z.im.Convert(part)).get(); });
   if (!IsComplex(convert.type())) return z.re.Convert(part).get();
   return Join({z.re.Convert(part), z.im.Convert(part)});
 }
@@ -120,18 +121,22 @@ Instruction* SplitProduct(Builder& b, const Instruction& op) {
   const auto product = [&](Expr x, Expr y) {
     return Expr(b, b.Add(op.opcode, PartShape(op.shape), {x.get(), y.get()}, op.attributes));
   };
-  const Expr re = product(z.re, w.re) - product(z.im, w.im);
+  const Expr im_im = product(z.im, w.im);
+  const Expr re = product(z.re, w.re) - im_im;
   if (!IsComplex(op.type())) return re.get();
-  return Join({re, product(z.re, w.im) + product(z.im, w.re)});
+  const Expr im_re = product(z.im, w.re);
+  return Join({re, product(z.re, w.im) + im_re});
 }
 
 Instruction* SplitElementwise(Builder& b, const Instruction& op) {
   const ComplexExpr z = Parts(b, op.operand(0));
   if (op.Is(Opcode::kAbs)) return Apply(Opcode::kHypot, z.re, z.im).get();
-  if (op.operands.size() == 1) return Join(Apply(op.opcode, z));
+  if (op.operands.size() == 1) return BuildFormula(b, [&] { return Join(Apply(op.opcode, z)); });
   const ComplexExpr w = Parts(b, op.operand(1));
-  if (op.Is(Opcode::kCompare)) return Compare(op.Get<Comparison>().direction, z, w).get();
-  return Join(Apply(op.opcode, z, w));
+  return BuildFormula(b, [&] {
+    return op.Is(Opcode::kCompare) ? Compare(op.Get<Comparison>().direction, z, w).get()
+                                   : Join(Apply(op.opcode, z, w));
+  });
 }
 
 // Also for `real` and `imag` of a real array, which the back end does not take.
@@ -153,7 +158,6 @@ class Splitter {
  public:
   explicit Splitter(Module& module) : module_(module) {
     for (const auto& computation : module.computations) {
-      computations_.push_back(computation.get());
       if (IsComplexSum(*computation)) sums_.insert(computation.get());
       for (const auto& op : computation->instructions) {
         if (op->Is(Opcode::kSort)) comparators_.insert(op->callees[0]);
@@ -163,7 +167,7 @@ class Splitter {
 
   bool Run() {
     bool changed = false;
-    for (Computation* computation : computations_) {
+    for (Computation* computation : ListComputations(module_)) {
       parameter_parts_.clear();
       changed |= Rewrite(*computation, [&](Builder& b, Instruction& op) { return Split(b, op); });
       if (computation == module_.entry) continue;
@@ -223,15 +227,6 @@ class Splitter {
     }
   }
 
-  static Instructions Elements(Builder& b, Instruction* value) {
-    if (!value->shape.is_tuple()) return {value};
-    Instructions elements;
-    for (size_t i = 0; i < value->shape.elements().size(); ++i) {
-      elements.push_back(b.TupleElement(value, static_cast<int64_t>(i)));
-    }
-    return elements;
-  }
-
   Instruction* SplitParameter(Builder& b, const Instruction& parameter) {
     Instructions& parts = parameter_parts_[&parameter];
     while (parts.size() < 2) {
@@ -264,12 +259,11 @@ class Splitter {
   static bool SplitRoot(Computation& computation) {
     if (!HoldsComplex(computation.root->shape)) return false;
     Builder b(computation, computation.root->origin);
-    computation.root = b.Tuple(Flatten(b, Elements(b, computation.root)));
+    computation.root = b.Tuple(Flatten(b, b.Elements(computation.root)));
     return true;
   }
 
   Module& module_;
-  std::vector<Computation*> computations_;  // Those that were there at the start.
   llvm::DenseSet<const Computation*> sums_;
   llvm::DenseSet<const Computation*> comparators_;
   llvm::DenseMap<const Instruction*, Instructions> parameter_parts_;

@@ -1,8 +1,8 @@
 #include "compiler/passes/optimize/features_last.h"
 
-#include <algorithm>
 #include <utility>
 
+#include "compiler/passes/analysis/dimensions.h"
 #include "compiler/passes/analysis/graph.h"
 #include "compiler/passes/analysis/reducers.h"
 #include "compiler/passes/rewriting/rewrite.h"
@@ -15,17 +15,8 @@ using Instructions = llvm::DenseSet<const Instruction*>;
 
 constexpr int64_t kMinFeatures = kVectorLanes / 2;  // Fewer would leave most lanes idle.
 
-// The permutations between [batch, features, pixels...] and [batch, pixels..., features].
-Dims ToLast(int64_t rank) {
-  Dims order = AllDims(rank);
-  std::rotate(order.begin() + 1, order.begin() + 2, order.end());
-  return order;
-}
-Dims ToFirst(int64_t rank) {
-  Dims order = AllDims(rank);
-  std::rotate(order.begin() + 1, order.end() - 1, order.end());
-  return order;
-}
+// The permutation from [batch, features, pixels...] to [batch, pixels..., features].
+Dims ToLast(int64_t rank) { return SortingOrder(FeaturesLastDims(rank)); }
 
 bool IsTransposeBy(const Instruction& op, Dims (*order)(int64_t)) {
   return op.Is(Opcode::kTranspose) && op.shape.rank() > 2 &&
@@ -37,11 +28,6 @@ bool HasFeaturesFirst(const Instruction& op) {
   const auto& dims = op.Get<ConvolutionDims>();
   return dims.output == AllDims(op.shape.rank()) && dims.batch_groups == 1 &&
          op.shape.dim(1).max() >= kMinFeatures;
-}
-
-bool IsPointwise(const ConvolutionDims& dims) {
-  return dims.feature_groups == 1 && dims.batch_groups == 1 &&
-         llvm::all_of(dims.window.dims, [](const WindowDim& dim) { return dim == WindowDim(); });
 }
 
 // Whether it does the same to arrays whose dimensions are in another order.
@@ -64,7 +50,7 @@ bool IsPooling(const Instruction& op) {
 Attributes WithFeaturesLast(const Instruction& op) {
   const Dims order = ToLast(op.shape.rank());
   if (op.Is(Opcode::kConcatenate))
-    return Dimensions{Pick(ToFirst(op.shape.rank()), op.dimensions())};
+    return Dimensions{Pick(FeaturesLastDims(op.shape.rank()), op.dimensions())};
   if (const auto* pad = op.GetIf<Padding>())
     return Padding{Pick(pad->low, order), Pick(pad->high, order), Pick(pad->interior, order)};
   if (const auto* slice = op.GetIf<SliceBounds>()) {
@@ -105,7 +91,7 @@ class FeatureMover {
     llvm::SmallVector<Instruction*, 3> operands;
     for (Instruction* operand : op.operands) {
       operands.push_back(operand->shape.rank() == 0 ? operand
-                         : IsTransposeBy(*operand, ToFirst)
+                         : IsTransposeBy(*operand, FeaturesLastDims)
                              ? operand->operand(0)
                              : builder.Transpose(operand, ToLast(op.shape.rank())));
     }
@@ -116,7 +102,7 @@ class FeatureMover {
   bool ShouldSinkThrough(const Instruction& op) const {
     const auto is_moved = [&](const Instruction* operand) { return moved_.contains(operand); };
     const auto is_last = [](const Instruction* operand) {
-      return IsTransposeBy(*operand, ToFirst);
+      return IsTransposeBy(*operand, FeaturesLastDims);
     };
     if (convolved_.contains(&op)) return llvm::any_of(op.operands, is_last);
     return llvm::any_of(op.operands, is_moved) &&
@@ -133,7 +119,7 @@ class FeatureMover {
     // The runtime can put features first as it finishes each block, while that is in cache.
     if (!wanted_.contains(&op) && !(moved_.contains(input) && (is_loops || IsPointwise(dims))))
       return nullptr;
-    dims.output = ToFirst(op.shape.rank());
+    dims.output = FeaturesLastDims(op.shape.rank());
     if (is_loops) {  // Their vectors run along the features of all three arrays.
       input = builder.Transpose(input, Pick(dims.input, ToLast(op.shape.rank())));
       dims.input = dims.output;
@@ -148,7 +134,7 @@ class FeatureMover {
     const Shape shape = op.shape.WithDims(Pick(op.shape.dims(), ToLast(op.shape.rank())));
     Instruction* restored = builder.Transpose(
         builder.Add(op.opcode, shape, operands, std::move(attributes), op.callees),
-        ToFirst(shape.rank()));
+        FeaturesLastDims(shape.rank()));
     moved_.insert(restored);
     return restored;
   }
@@ -171,20 +157,6 @@ bool MoveFeaturesLast(Module& module) {
                        [&](Builder& builder, Instruction& op) { return mover.Move(builder, op); });
   }
   return changed;
-}
-
-bool PointwiseConvolutionsToDots(Module& module) {
-  return Rewrite(module, [](Builder& builder, Instruction& op) -> Instruction* {
-    if (!IsRuntimeConvolution(op)) return nullptr;
-    const auto& dims = op.Get<ConvolutionDims>();
-    const int64_t rank = op.shape.rank();
-    if (rank < 3 || !IsPointwise(dims) || dims.output != ToFirst(rank)) return nullptr;
-    Instruction* kernel = builder.Transpose(op.operand(1), dims.kernel);
-    kernel = builder.Reshape(kernel, {kernel->shape.dim(0), kernel->shape.dim(1)});
-    return builder.Add(Opcode::kDot, op.shape,
-                       {builder.Transpose(op.operand(0), Pick(dims.input, ToLast(rank))), kernel},
-                       DotDims{{}, {rank - 1}, {}, {1}});
-  });
 }
 
 }  // namespace hlo2cpp

@@ -11,10 +11,6 @@ namespace hlo2cpp {
 
 bool MoveFeaturesLast(Module& module);
 
-// Makes a dot of each convolution of single pixels whose features are last. Tiles can then cut it
-// between any two pixels.
-bool PointwiseConvolutionsToDots(Module& module);
-
 }  // namespace hlo2cpp
 
 #endif  // HLO2CPP_COMPILER_PASSES_OPTIMIZE_FEATURES_LAST_H_

@@ -21,8 +21,7 @@ struct Layer {
 };
 
 // Scaled, a narrow kernel would no longer be narrow, and a shared one would be kept twice.
-bool CanScaleKernel(const Instruction& op, const Instructions& constants,
-                    const llvm::DenseMap<const Instruction*, int64_t>& uses) {
+bool CanScaleKernel(const Instruction& op, const Instructions& constants, const UseCounts& uses) {
   if (!op.Is(Opcode::kConvolution) || RuntimeAccumulator(op) != op.type() || !IsFloat(op.type()))
     return false;
   const Instruction& kernel = *op.operand(1);
@@ -78,10 +77,9 @@ bool IsScaled(const Layer& layer) {
 
 bool FoldBatchNorms(Module& module) {
   const Instructions constants = FindConstantValues(module);
-  bool changed = false;
+  const UseCounts uses = CountUses(module);
+  llvm::DenseMap<const Instruction*, Layer> layers;  // By their last ops.
   for (const auto& computation : module.computations) {
-    const auto uses = CountUses(*computation);
-    llvm::DenseMap<const Instruction*, Layer> layers;  // By their last ops.
     for (const auto& op : computation->instructions) {
       if (CanScaleKernel(*op, constants, uses)) layers[op.get()] = {op.get()};
       for (size_t i = 0; i < op->operands.size(); ++i) {
@@ -93,13 +91,12 @@ bool FoldBatchNorms(Module& module) {
         layers[op.get()] = std::move(*layer);
       }
     }
-    changed |= Rewrite(*computation, [&](Builder& builder, Instruction& op) {
-      const auto layer = layers.find(&op);
-      return layer != layers.end() && IsScaled(layer->second) ? Fold(builder, layer->second)
-                                                              : nullptr;
-    });
   }
-  return changed;
+  return Rewrite(module, [&](Builder& builder, Instruction& op) {
+    const auto layer = layers.find(&op);
+    return layer != layers.end() && IsScaled(layer->second) ? Fold(builder, layer->second)
+                                                            : nullptr;
+  });
 }
 
 }  // namespace hlo2cpp

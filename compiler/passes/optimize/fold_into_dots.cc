@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <utility>
 
+#include "compiler/index/index_maps.h"
+#include "compiler/passes/analysis/dimensions.h"
 #include "compiler/passes/analysis/graph.h"
 #include "compiler/passes/rewriting/rewrite.h"
 
@@ -53,10 +55,13 @@ Instruction* ScaleResult(Builder& builder, const Instruction& dot, size_t operan
   Instruction* scales = scaled.operand(1);
   if (weights->Is(Opcode::kBroadcast)) std::swap(weights, scales);
   if (!scales->Is(Opcode::kBroadcast) || !weights->Is(Opcode::kConvert) ||
-      !IsInteger(weights->operand(0)->type()) || BitWidth(weights->operand(0)->type()) > 8 ||
-      dot.type() == ElementType::kF16) {  // f16 sums would overflow.
+      !IsInteger(weights->operand(0)->type()) || BitWidth(weights->operand(0)->type()) > 8) {
     return nullptr;
   }
+  // Sums that are not yet scaled need the range of an f32.
+  if (Info(dot.type()).exponent_bits < Info(ElementType::kF32).exponent_bits) return nullptr;
+  // A sum of no terms is 0 even if its scale is infinite, as a maximum of no weights is.
+  if (Product(ReductionSizes(dot)).min() < 1) return nullptr;
   DotDims dims = dot.Get<DotDims>();
   const Side side(dims, operand);
   const Dims free = side.Free(scaled);
@@ -65,9 +70,8 @@ Instruction* ScaleResult(Builder& builder, const Instruction& dot, size_t operan
   Dims result_dims;
   for (int64_t dim : scales->dimensions()) {
     if (llvm::is_contained(side.contracting, dim)) return nullptr;
-    result_dims.push_back(llvm::is_contained(free, dim)
-                              ? first_free + (llvm::find(free, dim) - free.begin())
-                              : llvm::find(side.batch, dim) - side.batch.begin());
+    result_dims.push_back(llvm::is_contained(free, dim) ? first_free + PositionOf(free, dim)
+                                                        : PositionOf(side.batch, dim));
   }
   Instruction* scale = builder.Convert(scales->operand(0), dot.type());
   return builder.Elementwise(Opcode::kMultiply,
@@ -92,22 +96,18 @@ Instruction* SwapOperands(Builder& builder, const Instruction& transpose) {
 }  // namespace
 
 bool FoldIntoDots(Module& module) {
-  bool changed = false;
-  for (const auto& computation : module.computations) {
-    const auto uses = CountUses(*computation);
-    changed |= Rewrite(*computation, [&](Builder& builder, Instruction& op) -> Instruction* {
-      if (op.Is(Opcode::kTranspose) && op.operand(0)->Is(Opcode::kDot) &&
-          uses.lookup(op.operand(0)) == 1) {
-        return SwapOperands(builder, op);
-      }
-      for (size_t operand = 0; op.Is(Opcode::kDot) && operand < 2; ++operand) {
-        if (Instruction* folded = AbsorbTranspose(builder, op, operand)) return folded;
-        if (Instruction* folded = ScaleResult(builder, op, operand)) return folded;
-      }
-      return nullptr;
-    });
-  }
-  return changed;
+  const UseCounts uses = CountUses(module);
+  return Rewrite(module, [&](Builder& builder, Instruction& op) -> Instruction* {
+    if (op.Is(Opcode::kTranspose) && op.operand(0)->Is(Opcode::kDot) &&
+        uses.lookup(op.operand(0)) == 1) {
+      return SwapOperands(builder, op);
+    }
+    for (size_t operand = 0; op.Is(Opcode::kDot) && operand < 2; ++operand) {
+      if (Instruction* folded = AbsorbTranspose(builder, op, operand)) return folded;
+      if (Instruction* folded = ScaleResult(builder, op, operand)) return folded;
+    }
+    return nullptr;
+  });
 }
 
 }  // namespace hlo2cpp

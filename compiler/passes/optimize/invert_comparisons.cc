@@ -91,15 +91,11 @@ Instruction* Invert(Builder& builder, const Instruction& compare) {
 }  // namespace
 
 bool InvertComparisons(Module& module) {
-  bool changed = false;
-  for (const auto& computation : module.computations) {
-    const auto uses = CountUses(*computation);
-    changed |= Rewrite(*computation, [&](Builder& builder, Instruction& op) -> Instruction* {
-      return op.Is(Opcode::kCompare) && uses.lookup(op.operand(0)) == 1 ? Invert(builder, op)
-                                                                        : nullptr;
-    });
-  }
-  return changed;
+  const UseCounts uses = CountUses(module);
+  return Rewrite(module, [&](Builder& builder, Instruction& op) {
+    return op.Is(Opcode::kCompare) && uses.lookup(op.operand(0)) == 1 ? Invert(builder, op)
+                                                                      : nullptr;
+  });
 }
 
 }  // namespace hlo2cpp

@@ -9,8 +9,7 @@ namespace hlo2cpp {
 namespace {
 
 // Users come first, so that each piece of a long chain is moved only once.
-bool MergeIn(Computation& computation) {
-  const auto uses = CountUses(computation);
+bool MergeIn(Computation& computation, const UseCounts& uses) {
   llvm::DenseSet<const Instruction*> spliced;
   for (const auto& whole : llvm::reverse(computation.instructions)) {
     if (!whole->Is(Opcode::kConcatenate) || spliced.contains(whole.get())) continue;
@@ -33,8 +32,9 @@ bool MergeIn(Computation& computation) {
 }  // namespace
 
 bool MergeConcatenates(Module& module) {
+  const UseCounts uses = CountUses(module);
   bool changed = false;
-  for (const auto& computation : module.computations) changed |= MergeIn(*computation);
+  for (const auto& computation : module.computations) changed |= MergeIn(*computation, uses);
   if (changed) RemoveDeadCode(module);
   return changed;
 }

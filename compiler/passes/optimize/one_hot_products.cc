@@ -41,8 +41,8 @@ Instruction* LookUp(Module& module, Builder& b, const MatrixProduct& product) {
   const Extents sizes = {product.row_count(), product.column_count()};
   const Expr table(b, product.TableAsMatrix(b));
   const Expr positions(b, b.Reshape(b.SliceDim(hot, dim, 0, 1), {product.row_count()}));
-  const Expr is_class =
-      (positions >= 0) & (positions < Expr(b, b.SplatSize(positions.shape(), product.depth())));
+  const Expr is_below = positions < Expr(b, b.SplatSize(positions.shape(), product.depth()));
+  const Expr is_class = (positions >= 0) & is_below;
   const Expr nearest(b, b.Reshape(b.GatherRows(table.get(), positions.get(), 1), sizes));
   const Expr picked = Select({b, b.Broadcast(is_class.get(), sizes, {0})}, nearest, 0);
   const Expr row = Select(is_class, positions.Convert(ElementType::kS32), -1);

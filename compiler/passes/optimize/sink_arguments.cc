@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cstddef>
 
+#include "compiler/passes/analysis/graph.h"
 #include "compiler/passes/rewriting/callees.h"
 #include "llvm/ADT/SetVector.h"
 

@@ -1,5 +1,6 @@
 #include "compiler/passes/prepare/canonical_convolutions.h"
 
+#include "compiler/passes/analysis/dimensions.h"
 #include "compiler/routines/convolutions.h"
 
 namespace hlo2cpp {
@@ -18,12 +19,8 @@ Instruction* CanonicalizeConvolution(Builder& builder, const Instruction& op) {
     operands[1] = builder.Transpose(builder.Convert(operands[1], accumulator), PutTapsFirst(dims));
   const Dims wanted = dims.output;
   dims.output = RuntimeOutputDims(op);
-  Extents sizes(wanted.size());
-  Dims permutation(wanted.size());
-  for (const auto [from, to] : llvm::zip(dims.output, wanted)) {
-    sizes[from] = op.shape.dim(to);
-    permutation[to] = from;
-  }
+  const Dims permutation = Pick(dims.output, SortingOrder(wanted));
+  const Extents sizes = Pick(op.shape.dims(), SortingOrder(permutation));
   Instruction* output =
       builder.Add(Opcode::kConvolution, Shape(accumulator, sizes), operands, dims);
   return builder.Convert(builder.Transpose(output, permutation), op.type());

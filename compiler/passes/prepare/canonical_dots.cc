@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "compiler/cost/cost_model.h"
+#include "compiler/passes/analysis/dimensions.h"
 #include "compiler/passes/analysis/repeats.h"
 #include "compiler/passes/rewriting/matrix_product.h"
 #include "compiler/routines/views.h"
@@ -114,9 +115,7 @@ Instruction* CanonicalizeDot(Module& module, Builder& builder, const Instruction
   // The larger operand decides the order of the contracting dimensions, and is the one not copied.
   const bool rhs_leads = rhs.MaxSize(rhs.free) > lhs.MaxSize(lhs.free);
   Side& larger = rhs_leads ? rhs : lhs;
-  Dims order = AllDims(static_cast<int64_t>(larger.contracting.size()));
-  llvm::sort(order,
-             [&](int64_t a, int64_t b) { return larger.contracting[a] < larger.contracting[b]; });
+  const Dims order = SortingOrder(larger.contracting);
   for (Side* each : {&lhs, &rhs}) {
     each->contracting = Pick(each->contracting, order);
     if (!RuntimeWidens(each->array->type(), *accumulator))

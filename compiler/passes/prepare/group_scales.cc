@@ -4,8 +4,10 @@
 #include <utility>
 #include <vector>
 
+#include "compiler/hlo/graph/movement.h"
 #include "compiler/index/index_maps.h"
 #include "compiler/passes/analysis/constant_values.h"
+#include "compiler/passes/analysis/dimensions.h"
 #include "compiler/passes/analysis/graph.h"
 #include "compiler/passes/analysis/reducers.h"
 #include "compiler/passes/analysis/repeats.h"
@@ -25,7 +27,7 @@ constexpr size_t kMaxPath = 8;  // Two scales, a conversion, and moves between t
 struct Facts {
   llvm::DenseSet<const Instruction*> constants;
   IntegerRanges ranges;
-  llvm::DenseMap<const Instruction*, int64_t> uses{};
+  UseCounts uses;
 };
 
 const Instruction* FindDot(const Instruction& op, const Facts& facts, Path& path) {
@@ -86,12 +88,10 @@ struct Side {
   Instruction* Scaled(Builder& builder) const {
     Instruction* wide = builder.Convert(array, ElementType::kF32);
     if (scales == nullptr) return wide;
-    Dims sorted = own_dims, order;
-    llvm::sort(sorted);
-    for (const int64_t dim : sorted) order.push_back(llvm::find(own_dims, dim) - own_dims.begin());
+    const Dims order = SortingOrder(own_dims);
     return builder.Elementwise(
-        Opcode::kMultiply,
-        {wide, builder.Broadcast(builder.Transpose(scales, order), wide->shape.dims(), sorted)});
+        Opcode::kMultiply, {wide, builder.Broadcast(builder.Transpose(scales, order),
+                                                    wide->shape.dims(), Pick(own_dims, order))});
   }
 
   Instruction* array;
@@ -104,10 +104,8 @@ struct Side {
 Instruction* Unmove(Builder& builder, Instruction* array, llvm::ArrayRef<Path::value_type> moves) {
   for (const Instruction* move : llvm::make_first_range(moves)) {
     if (move->Is(Opcode::kReshape)) array = builder.Reshape(array, move->operand(0)->shape.dims());
-    if (!move->Is(Opcode::kTranspose)) continue;
-    Dims inverse(move->shape.rank());
-    for (int64_t dim = 0; dim < move->shape.rank(); ++dim) inverse[move->dimensions()[dim]] = dim;
-    array = builder.Transpose(array, inverse);
+    if (move->Is(Opcode::kTranspose))
+      array = builder.Transpose(array, SortingOrder(move->dimensions()));
   }
   return array;
 }
@@ -177,15 +175,9 @@ Instruction* AsOneProduct(Builder& builder, const Instruction& reduce, const Fac
 }  // namespace
 
 bool MoveGroupScalesIntoProducts(Module& module) {
-  Facts facts{FindConstantValues(module), IntegerRanges(module)};
-  bool changed = false;
-  for (const auto& computation : module.computations) {
-    facts.uses = CountUses(*computation);
-    changed |= Rewrite(*computation, [&](Builder& builder, Instruction& op) {
-      return AsOneProduct(builder, op, facts);
-    });
-  }
-  return changed;
+  const Facts facts{FindConstantValues(module), IntegerRanges(module), CountUses(module)};
+  return Rewrite(
+      module, [&](Builder& builder, Instruction& op) { return AsOneProduct(builder, op, facts); });
 }
 
 }  // namespace hlo2cpp

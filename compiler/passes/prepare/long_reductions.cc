@@ -27,8 +27,7 @@ std::optional<Blocks> PlanBlocks(const Shape& input, const Dims& dims) {
   const int64_t dim = *llvm::find_if(dims, [&](int64_t each) { return sizes[each] > 1; });
   const int64_t best = std::max<int64_t>(kTermsPerBlock / (terms / sizes[dim]), 1);
   // A tail keeps the terms from sharing tiles with their sums. A length that is chosen at run time
-  // has
-  // few divisors, so shorter blocks are accepted to avoid one.
+  // has few divisors, so shorter blocks are accepted to avoid one.
   const int64_t too_short = input.dim(dim).is_static() ? 3 * best / 4 : best / 4;
   for (int64_t size = best; size > too_short; --size) {
     if (IsMultiple(input.dim(dim), size)) return Blocks{dim, size};
@@ -84,9 +83,9 @@ Instruction* SplitLongReduction(Module& module, Builder& builder, const Instruct
   llvm::sort(dims);
   if (!monoid || !PlanBlocks(op.operand(0)->shape, dims)) return nullptr;
   const ElementType type = IsNarrowFloat(op.type()) ? ElementType::kF32 : op.type();
-  Instruction* result =
-      TreeBuilder(module, builder, *monoid, type)
-          .Reduce(builder.Convert(op.operand(0), type), builder.Convert(op.operand(1), type), dims);
+  TreeBuilder tree(module, builder, *monoid, type);
+  Instruction* initial = builder.Convert(op.operand(1), type);
+  Instruction* result = tree.Reduce(builder.Convert(op.operand(0), type), initial, dims);
   return builder.Convert(result, op.type());
 }
 

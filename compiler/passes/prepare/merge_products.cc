@@ -16,11 +16,10 @@ namespace hlo2cpp {
 namespace {
 
 using Instructions = llvm::DenseSet<const Instruction*>;
-using Weight = WeightSet::key_type;
 
 struct Group {
   std::vector<const Instruction*> products;
-  std::vector<Weight> weights;
+  std::vector<WeightKey> weights;
 };
 
 const Instruction& PackOf(const Instruction& product) { return *product.operand(1)->operand(0); }
@@ -37,15 +36,13 @@ bool CanMerge(const Instruction& a, const Instruction& b) {
          PackOf(a).operand(0)->type() == PackOf(b).operand(0)->type();
 }
 
-void AddWeights(const Module& module, const Instruction& pack, std::vector<Weight>& weights) {
+void AddWeights(const Module& module, const Instruction& pack, std::vector<WeightKey>& weights) {
   Instructions seen;
   for (std::vector<const Instruction*> left = {&pack}; !left.empty();) {
     const Instruction& op = *left.back();
     left.pop_back();
     if (!seen.insert(&op).second || SplatValue(op) != nullptr) continue;
-    if (op.literal() != nullptr) weights.emplace_back(0, op.literal());
-    if (const auto* elided = op.GetIf<ElidedConstant>())
-      weights.emplace_back(*module.elided_constants[elided->number].weight, nullptr);
+    if (const std::optional<WeightKey> weight = AsWeight(module, op)) weights.push_back(*weight);
     llvm::append_range(left, op.operands);
   }
 }
@@ -116,7 +113,7 @@ void Merge(Computation& computation, llvm::ArrayRef<Group> groups, const Instruc
 
 void MergeProducts(llvm::ArrayRef<Module*> modules) {
   std::vector<std::pair<Computation*, std::vector<Group>>> found;
-  std::map<Weight, std::set<std::vector<Weight>>> companies;  // Those that each weight keeps.
+  std::map<WeightKey, std::set<std::vector<WeightKey>>> groupings;  // The groups that each is in.
   Instructions constants;
   for (Module* module : modules) {
     const Instructions own = FindConstantValues(*module);
@@ -124,14 +121,14 @@ void MergeProducts(llvm::ArrayRef<Module*> modules) {
     for (const auto& computation : module->computations) {
       found.emplace_back(computation.get(), FindGroups(*module, *computation, own));
       for (const Group& group : found.back().second) {
-        for (const Weight& weight : group.weights) companies[weight].insert(group.weights);
+        for (const WeightKey& weight : group.weights) groupings[weight].insert(group.weights);
       }
     }
   }
   for (auto& [computation, groups] : found) {
     llvm::erase_if(groups, [&](const Group& group) {
-      return group.products.size() < 2 || llvm::any_of(group.weights, [&](const Weight& weight) {
-               return companies[weight].size() > 1;
+      return group.products.size() < 2 || llvm::any_of(group.weights, [&](const WeightKey& weight) {
+               return groupings[weight].size() > 1;
              });
     });
     if (!groups.empty()) Merge(*computation, groups, constants);

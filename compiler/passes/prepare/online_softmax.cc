@@ -23,7 +23,7 @@ Instruction* BeforeReshapes(Instruction* op) {
 // Finds `weights = scale(e, f(sum(e)))`, where `e = exp(scores - g(max(scores)))`.
 class SoftmaxMatch {
  public:
-  SoftmaxMatch(const llvm::DenseMap<const Instruction*, int64_t>& uses, Instruction* weights)
+  SoftmaxMatch(const UseCounts& uses, Instruction* weights)
       : uses_(uses), sizes_(weights->shape.dims()) {
     // An empty row has a product of 0, which scaling would make NaN.
     if (sizes_[2].min() < 1 || !HasOneUseThroughReshapes(weights)) return;
@@ -111,7 +111,7 @@ class SoftmaxMatch {
                                     : operands[0];
   }
 
-  const llvm::DenseMap<const Instruction*, int64_t>& uses_;
+  const UseCounts& uses_;
   const Extents sizes_;  // Of the weights, as a batch of matrices.
   Instruction* scaling_ = nullptr;
   Instruction* scale_ = nullptr;
@@ -122,24 +122,20 @@ class SoftmaxMatch {
 }  // namespace
 
 bool MakeSoftmaxOnline(Module& module, const Machine& machine) {
-  bool changed = false;
-  for (const auto& computation : module.computations) {
-    const auto uses = CountUses(*computation);
-    changed |= Rewrite(*computation, [&](Builder& builder, Instruction& dot) -> Instruction* {
-      for (size_t side = 0; side < 2; ++side) {
-        if (!SuitsSoftmaxDot(dot, side, machine)) continue;
-        const SoftmaxMatch match(uses, dot.operand(side));
-        if (!match) continue;
-        const auto& dims = dot.Get<DotDims>();
-        Instruction* product =
-            match.Multiply(builder, dot.operand(1 - side),
-                           (side == 0 ? dims.rhs_contracting : dims.lhs_contracting)[0]);
-        return side == 0 ? product : builder.Transpose(product, {0, 2, 1});
-      }
-      return nullptr;
-    });
-  }
-  return changed;
+  const UseCounts uses = CountUses(module);
+  return Rewrite(module, [&](Builder& builder, Instruction& dot) -> Instruction* {
+    for (size_t side = 0; side < 2; ++side) {
+      if (!SuitsSoftmaxDot(dot, side, machine)) continue;
+      const SoftmaxMatch match(uses, dot.operand(side));
+      if (!match) continue;
+      const auto& dims = dot.Get<DotDims>();
+      Instruction* product =
+          match.Multiply(builder, dot.operand(1 - side),
+                         (side == 0 ? dims.rhs_contracting : dims.lhs_contracting)[0]);
+      return side == 0 ? product : builder.Transpose(product, {0, 2, 1});
+    }
+    return nullptr;
+  });
 }
 
 }  // namespace hlo2cpp

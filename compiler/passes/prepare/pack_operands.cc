@@ -91,17 +91,20 @@ Instruction* WithQuantizedWeights(Builder& builder, const Instruction& dot, size
 }
 
 // The weight that an operand of `product` is a view of, if any.
-std::optional<WeightSet::key_type> WeightRead(const Module& module, const Instruction& product,
-                                              size_t operand) {
+std::optional<WeightKey> WeightRead(const Module& module, const Instruction& product,
+                                    size_t operand) {
   const StridedView view = ViewOf(*product.operand(operand), product.type(), /*batch_rank=*/0);
-  const Instruction& source = *view.value.op;
-  if (source.literal() != nullptr) return {{0, source.literal()}};
-  const auto* elided = source.GetIf<ElidedConstant>();
-  if (elided == nullptr || !module.elided_constants[elided->number].weight) return std::nullopt;
-  return {{*module.elided_constants[elided->number].weight, nullptr}};
+  return AsWeight(module, *view.value.op);
 }
 
 }  // namespace
+
+std::optional<WeightKey> AsWeight(const Module& module, const Instruction& op) {
+  if (op.literal() != nullptr) return WeightKey(0, op.literal());
+  const auto* elided = op.GetIf<ElidedConstant>();
+  if (elided == nullptr || !module.elided_constants[elided->number].weight) return std::nullopt;
+  return WeightKey(*module.elided_constants[elided->number].weight, nullptr);
+}
 
 Instruction* PackAndUnpack(Builder& builder, Builder::Operands operands, const Shape& shape,
                            PackedForm form) {

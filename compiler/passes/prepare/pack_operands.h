@@ -4,6 +4,7 @@
 #ifndef HLO2CPP_COMPILER_PASSES_PREPARE_PACK_OPERANDS_H_
 #define HLO2CPP_COMPILER_PASSES_PREPARE_PACK_OPERANDS_H_
 
+#include <optional>
 #include <utility>
 
 #include "compiler/hlo/graph/module.h"
@@ -21,7 +22,10 @@ struct ProductCalls {
 };
 
 // A weight by its number, or a fixed one by its literal. Both are the same in every module.
-using WeightSet = llvm::DenseSet<std::pair<int64_t, const Literal*>>;
+using WeightKey = std::pair<int64_t, const Literal*>;
+using WeightSet = llvm::DenseSet<WeightKey>;
+
+std::optional<WeightKey> AsWeight(const Module& module, const Instruction& op);
 
 // An array of `shape`, as a routine reads it once `operands` are packed.
 Instruction* PackAndUnpack(Builder& builder, Builder::Operands operands, const Shape& shape,

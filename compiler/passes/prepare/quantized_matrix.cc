@@ -2,6 +2,7 @@
 
 #include <cmath>
 
+#include "compiler/hlo/graph/movement.h"
 #include "compiler/passes/analysis/repeats.h"
 #include "runtime/gemm/blocking.h"
 

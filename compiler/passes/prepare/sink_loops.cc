@@ -242,19 +242,15 @@ Instruction* Sink(Module& module, Builder& builder, const Instruction& loop,
 
 bool SinkLoops(Module& module) {
   const SideEffects effects(module);
-  std::vector<Computation*> computations;  // Sinking adds to the module's own list.
-  for (const auto& computation : module.computations) computations.push_back(computation.get());
-  bool changed = false;
-  for (Computation* computation : computations) {
-    llvm::DenseSet<Value> used;
+  llvm::DenseSet<Value> used;
+  for (const auto& computation : module.computations) {
     for (const auto& op : computation->instructions) {
       if (op->Is(Opcode::kGetTupleElement)) used.insert(ValueOf(op.get()));
     }
-    changed |= Rewrite(*computation, [&](Builder& builder, Instruction& op) {
-      return op.Is(Opcode::kWhile) ? Sink(module, builder, op, used, effects) : nullptr;
-    });
   }
-  return changed;
+  return Rewrite(module, [&](Builder& builder, Instruction& op) {
+    return op.Is(Opcode::kWhile) ? Sink(module, builder, op, used, effects) : nullptr;
+  });
 }
 
 }  // namespace hlo2cpp

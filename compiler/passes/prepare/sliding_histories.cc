@@ -116,20 +116,18 @@ class RingBuilder {
     return b_.Elementwise(Opcode::kAdd, {start, Number(offset)});
   }
 
-  llvm::SmallVector<Instruction*> WithStarts(llvm::SmallVector<Instruction*> operands,
-                                             Instruction* start) {
+  llvm::SmallVector<Instruction*> Starts(Instruction* start) {
+    llvm::SmallVector<Instruction*> starts;
     for (const int64_t dim : AllDims(ring_.shape.rank()))
-      operands.push_back(dim == ring_.slide.dim ? start : Number(0));
-    return operands;
+      starts.push_back(dim == ring_.slide.dim ? start : Number(0));
+    return starts;
   }
   Instruction* Window(Instruction* start, Extent length) {
-    return b_.Add(Opcode::kDynamicSlice, ring_.WithLength(length), WithStarts({storage_}, start));
+    return b_.DynamicSlice(storage_, Starts(start), ring_.WithLength(length).dims());
   }
   void Write(Instruction* part, Instruction* start) {
-    storage_ =
-        b_.Add(Opcode::kDynamicUpdateSlice, storage_->shape, WithStarts({storage_, part}, start));
+    storage_ = b_.DynamicUpdateSlice(storage_, part, Starts(start));
   }
-
   void MoveBack(std::unique_ptr<Instruction>& op) {
     for (Instruction*& operand : op->operands) operand = Now(operand);
     entry_.instructions.push_back(std::move(op));
@@ -194,8 +192,8 @@ class RingBuilder {
     Instruction* moved = Plus(start_, appends ? step : -step);
     Instruction* end = Number(ring_.first_start() + (appends ? ring_.turn : -ring_.turn));
     if (step.is_static()) {
-      start_ =
-          b_.Select(b_.Compare(Direction::kEq, moved, end), Number(ring_.first_start()), moved);
+      Instruction* first = Number(ring_.first_start());
+      start_ = b_.Select(b_.Compare(Direction::kEq, moved, end), first, moved);
     } else {
       Instruction* has_turned = b_.Compare(appends ? Direction::kGe : Direction::kLe, moved, end);
       start_ = b_.Select(has_turned, Plus(moved, appends ? -ring_.turn : ring_.turn), moved);

@@ -131,6 +131,19 @@ Instruction* Builder::SliceDim(Instruction* operand, int64_t dim, Extent start, 
   return Slice(operand, std::move(bounds));
 }
 
+Instruction* Builder::DynamicSlice(Instruction* operand, Operands starts, const Extents& sizes) {
+  Instruction* slice = Add(Opcode::kDynamicSlice, operand->shape.WithDims(sizes), operand);
+  llvm::append_range(slice->operands, starts);
+  return slice;
+}
+
+Instruction* Builder::DynamicUpdateSlice(Instruction* operand, Instruction* update,
+                                         Operands starts) {
+  Instruction* updated = Add(Opcode::kDynamicUpdateSlice, operand->shape, {operand, update});
+  llvm::append_range(updated->operands, starts);
+  return updated;
+}
+
 Instruction* Builder::Concatenate(Operands operands, int64_t dim) {
   if (operands.size() == 1) return operands[0];
   Extents sizes = operands[0]->shape.dims();
@@ -157,9 +170,7 @@ Instruction* Builder::Reduce(Instruction* operand, Instruction* init, llvm::Arra
 }
 
 Instruction* Builder::Tuple(Operands elements) {
-  std::vector<Shape> shapes;
-  for (const Instruction* element : elements) shapes.push_back(element->shape);
-  return Add(Opcode::kTuple, Shape::Tuple(std::move(shapes)), elements);
+  return Add(Opcode::kTuple, TupleShapeOf(elements), elements);
 }
 
 Instruction* Builder::Results(const Shape& shape, Operands results) {
@@ -169,6 +180,20 @@ Instruction* Builder::Results(const Shape& shape, Operands results) {
 Instruction* Builder::TupleElement(Instruction* tuple, int64_t index) {
   if (tuple->Is(Opcode::kTuple)) return tuple->operand(index);
   return Add(Opcode::kGetTupleElement, tuple->shape.elements()[index], tuple, TupleIndex{index});
+}
+
+llvm::SmallVector<Instruction*> Builder::Elements(Instruction* value) {
+  if (!value->shape.is_tuple()) return {value};
+  llvm::SmallVector<Instruction*> elements;
+  for (size_t i = 0; i < value->shape.elements().size(); ++i)
+    elements.push_back(TupleElement(value, static_cast<int64_t>(i)));
+  return elements;
+}
+
+Shape TupleShapeOf(Builder::Operands elements) {
+  std::vector<Shape> shapes;
+  for (const Instruction* element : elements) shapes.push_back(element->shape);
+  return Shape::Tuple(std::move(shapes));
 }
 
 Computation& AddCallee(Module& module, const Computation& caller, std::string name) {

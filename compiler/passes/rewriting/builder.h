@@ -47,6 +47,8 @@ class Builder {
   Instruction* Transpose(Instruction* operand, llvm::ArrayRef<int64_t> permutation);
   Instruction* Slice(Instruction* operand, SliceBounds bounds);
   Instruction* SliceDim(Instruction* operand, int64_t dim, Extent start, Extent limit);
+  Instruction* DynamicSlice(Instruction* operand, Operands starts, const Extents& sizes);
+  Instruction* DynamicUpdateSlice(Instruction* operand, Instruction* update, Operands starts);
   Instruction* Concatenate(Operands operands, int64_t dim);
   // [starts, count, columns]: for each start, so many rows of `matrix`.
   Instruction* GatherRows(Instruction* matrix, Instruction* starts, int64_t count);
@@ -58,11 +60,15 @@ class Builder {
   Instruction* Results(const Shape& shape, Operands results);
   // Sees through a `tuple`.
   Instruction* TupleElement(Instruction* tuple, int64_t index);
+  // Each element of a tuple, or else the value itself.
+  llvm::SmallVector<Instruction*> Elements(Instruction* value);
 
  private:
   Computation& computation_;
   Origin origin_;
 };
+
+Shape TupleShapeOf(Builder::Operands elements);
 
 // A new, empty computation, placed so that `caller` may call it.
 Computation& AddCallee(Module& module, const Computation& caller, std::string name);

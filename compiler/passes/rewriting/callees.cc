@@ -1,7 +1,5 @@
 #include "compiler/passes/rewriting/callees.h"
 
-#include "compiler/passes/analysis/graph.h"
-
 #include <algorithm>
 #include <iterator>
 #include <utility>
@@ -46,15 +44,6 @@ void ReplaceUses(Computation& computation, const ValueMap& replacements) {
   update(computation.root);
 }
 
-llvm::ArrayRef<Instruction*> Arguments(const Instruction& caller) {
-  return llvm::ArrayRef<Instruction*>(caller.operands)
-      .drop_front(caller.Is(Opcode::kConditional) ? 1 : 0);
-}
-
-bool IsInvariantArgument(const Instruction& caller, size_t i) {
-  return !caller.Is(Opcode::kWhile) || IsPassedThrough(caller, i);
-}
-
 void AddArguments(Instruction& caller, Builder::Operands values) {
   llvm::append_range(caller.operands, values);
   for (Computation* callee : caller.callees) {
@@ -70,12 +59,6 @@ void AddArguments(Instruction& caller, Builder::Operands values) {
   llvm::append_range(body.root->operands,
                      llvm::ArrayRef<Instruction*>(body.parameters).take_back(values.size()));
   caller.shape = body.root->shape = TupleShapeOf(caller.operands);
-}
-
-Shape TupleShapeOf(Builder::Operands elements) {
-  std::vector<Shape> shapes;
-  for (const Instruction* element : elements) shapes.push_back(element->shape);
-  return Shape::Tuple(std::move(shapes));
 }
 
 }  // namespace hlo2cpp

@@ -23,15 +23,8 @@ Instruction* InlineBody(Builder& builder, const Computation& callee, Builder::Op
 void Prepend(Computation& computation, llvm::function_ref<void(Builder&)> build);
 void ReplaceUses(Computation& computation, const ValueMap& replacements);
 
-// The rest is for the flat form.
-
-// The operands of a while, conditional or call that become its callees' parameters.
-llvm::ArrayRef<Instruction*> Arguments(const Instruction& caller);
-// Whether argument `i` keeps its value for as long as `caller` runs.
-bool IsInvariantArgument(const Instruction& caller, size_t i);
-// Gives a while or conditional more arguments, which a loop passes through unchanged.
+// Gives a flat while or conditional more arguments, which a loop passes through unchanged.
 void AddArguments(Instruction& caller, Builder::Operands values);
-Shape TupleShapeOf(Builder::Operands elements);
 
 }  // namespace hlo2cpp
 

@@ -9,6 +9,33 @@
 #include "llvm/ADT/STLExtras.h"
 
 namespace hlo2cpp {
+namespace {
+
+// Refills `list`, from `first` on, with what a depth-first walk from `roots` finds there. A node is
+// placed after its inputs, which `push_inputs` puts on the stack last to first.
+template <typename Node, typename PushInputs>
+void PlaceInputsFirst(std::vector<std::unique_ptr<Node>>& list, size_t first,
+                      llvm::ArrayRef<const Node*> roots, PushInputs push_inputs) {
+  llvm::DenseMap<const Node*, std::unique_ptr<Node>> unplaced;
+  for (auto& node : llvm::drop_begin(list, first)) {
+    const Node* key = node.get();
+    unplaced[key] = std::move(node);
+  }
+  list.resize(first);
+  llvm::DenseSet<const Node*> opened;
+  for (std::vector<const Node*> stack(roots.rbegin(), roots.rend()); !stack.empty();) {
+    const Node* top = stack.back();
+    auto& owner = unplaced[top];
+    if (owner != nullptr && opened.insert(top).second) {
+      push_inputs(*top, stack);
+      continue;
+    }
+    stack.pop_back();
+    if (owner != nullptr) list.push_back(std::move(owner));
+  }
+}
+
+}  // namespace
 
 bool RemoveDeadInstructions(Computation& computation) {
   llvm::DenseSet<const Instruction*> live(computation.parameters.begin(),
@@ -33,27 +60,20 @@ bool RemoveDeadCode(Module& module) {
   return RemoveUnusedComputations(module) || changed;
 }
 
+void OrderByUse(Computation& computation, llvm::ArrayRef<const Instruction*> roots, size_t first) {
+  PlaceInputsFirst(computation.instructions, first, roots, [](const Instruction& op, auto& stack) {
+    llvm::append_range(stack, llvm::reverse(op.operands));
+  });
+}
+
 bool RemoveUnusedComputations(Module& module) {
-  llvm::DenseMap<const Computation*, std::unique_ptr<Computation>> unplaced;
-  for (auto& computation : std::exchange(module.computations, {})) {
-    const Computation* key = computation.get();
-    unplaced[key] = std::move(computation);
-  }
-  // Depth first: a computation is placed when it comes to the top for the second time.
-  llvm::DenseSet<const Computation*> opened;
-  std::vector<const Computation*> stack = {module.entry};
-  while (!stack.empty()) {
-    const Computation* top = stack.back();
-    if (opened.insert(top).second) {
-      for (const auto& instruction : llvm::reverse(top->instructions)) {
-        llvm::append_range(stack, llvm::reverse(instruction->callees));
-      }
-      continue;
-    }
-    stack.pop_back();
-    if (auto& owner = unplaced[top]) module.computations.push_back(std::move(owner));
-  }
-  return module.computations.size() != unplaced.size();
+  const size_t before = module.computations.size();
+  PlaceInputsFirst<Computation>(module.computations, 0, {module.entry},
+                                [](const Computation& caller, auto& stack) {
+                                  for (const auto& op : llvm::reverse(caller.instructions))
+                                    llvm::append_range(stack, llvm::reverse(op->callees));
+                                });
+  return module.computations.size() != before;
 }
 
 }  // namespace hlo2cpp

@@ -1,5 +1,5 @@
-// Removes what the results do not depend on. Each function takes any form, and returns whether it
-// removed anything.
+// Removes what the results do not depend on. Each function takes any form, and a result says
+// whether it removed anything.
 #ifndef HLO2CPP_COMPILER_PASSES_REWRITING_DEAD_CODE_H_
 #define HLO2CPP_COMPILER_PASSES_REWRITING_DEAD_CODE_H_
 
@@ -10,6 +10,11 @@ namespace hlo2cpp {
 // Parameters stay. A random draw that nothing reads goes, since nobody can tell.
 bool RemoveDeadCode(Module& module);
 bool RemoveDeadInstructions(Computation& computation);
+
+// Keeps, from position `first` on, what `roots` need. Each root in turn comes after its operands,
+// and those come in their own order.
+void OrderByUse(Computation& computation, llvm::ArrayRef<const Instruction*> roots,
+                size_t first = 0);
 
 // Also puts callees before their callers, so a pass may add computations in any order.
 bool RemoveUnusedComputations(Module& module);

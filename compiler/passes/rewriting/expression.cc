@@ -1,5 +1,7 @@
 #include "compiler/passes/rewriting/expression.h"
 
+#include "compiler/passes/rewriting/dead_code.h"
+
 namespace hlo2cpp {
 
 Expr Apply(Opcode opcode, Expr x) {
@@ -22,6 +24,13 @@ Expr Select(Expr condition, Expr::Operand on_true, Expr::Operand on_false) {
   Builder& b = condition.builder();
   const Expr first = on_true.Beside(on_false);
   return {b, b.Select(condition.get(), first.get(), on_false.Beside(on_true).get())};
+}
+
+Instruction* BuildFormula(Builder& builder, llvm::function_ref<Instruction*()> build) {
+  const size_t first = builder.computation().instructions.size();
+  Instruction* result = build();
+  if (result != nullptr) OrderByUse(builder.computation(), {result}, first);
+  return result;
 }
 
 Expr TotalOrderKey(Expr x) {

@@ -7,6 +7,7 @@
 
 #include "compiler/hlo/graph/module.h"
 #include "compiler/passes/rewriting/builder.h"
+#include "llvm/ADT/STLExtras.h"
 
 namespace hlo2cpp {
 
@@ -80,6 +81,10 @@ inline Expr operator>=(Expr x, Expr::Operand y) { return Compare(Direction::kGe,
 
 inline Expr Abs(Expr x) { return Apply(Opcode::kAbs, x); }
 inline Expr IsNaN(Expr x) { return Compare(Direction::kNe, x, x); }
+
+// C++ compilers evaluate the operands of `a * b - c * d` in different orders. This runs `build`,
+// and orders what it adds by use alone, so that hlo2cpp gives the same bytes whichever compiled it.
+Instruction* BuildFormula(Builder& builder, llvm::function_ref<Instruction*()> build);
 
 // Signed integers that are ordered as the floats `x` are in IEEE's total order.
 Expr TotalOrderKey(Expr x);

@@ -30,7 +30,7 @@ bool CanLift(const Instruction& instruction) {
   }
 }
 
-ValueMap Lift(Builder& b, const Computation& scalar, Builder::Operands arguments) {
+ValueMap LiftEach(Builder& b, const Computation& scalar, Builder::Operands arguments) {
   const Extents& dims = arguments.front()->shape.dims();
   ValueMap lifted;
   const auto lift = [&](const Instruction& original) {

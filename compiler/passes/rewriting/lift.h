@@ -13,7 +13,11 @@ bool CanLift(const Instruction& instruction);
 
 // Copies `scalar`, all of whose instructions CanLift, onto `arguments`, which share their
 // dimensions. Returns the copy of each instruction.
-ValueMap Lift(Builder& b, const Computation& scalar, Builder::Operands arguments);
+ValueMap LiftEach(Builder& b, const Computation& scalar, Builder::Operands arguments);
+// The same, returning the copy of the root.
+inline Instruction* Lift(Builder& b, const Computation& scalar, Builder::Operands arguments) {
+  return LiftEach(b, scalar, arguments).lookup(scalar.root);
+}
 
 }  // namespace hlo2cpp
 

@@ -77,8 +77,9 @@ Expr WithSkippedZeros(Module& module, Expr sums, Expr table, Expr first, Expr la
   const Expr row(b, b.Iota(table.shape().WithType(ElementType::kS32), 0));
   // The first or the last row of each column that is not finite.
   const auto find = [&](Opcode monoid, double none) {
+    Instruction* initial = b.Splat(Shape(ElementType::kS32), none);
     Instruction* found =
-        b.Reduce(Select(is_finite, none, row).get(), b.Splat(Shape(ElementType::kS32), none), {0},
+        b.Reduce(Select(is_finite, none, row).get(), initial, {0},
                  &AddBinaryCallee(module, b.computation(), monoid, ElementType::kS32));
     return Expr(b, b.Broadcast(found, sizes, {1}));
   };

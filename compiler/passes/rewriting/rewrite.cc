@@ -1,13 +1,17 @@
 #include "compiler/passes/rewriting/rewrite.h"
 
+#include <memory>
 #include <utility>
 #include <vector>
 
 #include "llvm/ADT/DenseMap.h"
 
 namespace hlo2cpp {
+namespace {
 
-bool Rewrite(Computation& computation, Rule rule) {
+using Owned = std::vector<std::unique_ptr<Instruction>>;
+
+void RewriteOne(Computation& computation, Rule rule, Owned& replaced) {
   auto originals = std::exchange(computation.instructions, {});
   llvm::DenseMap<const Instruction*, Instruction*> replacements;
   const auto update = [&](Instruction*& use) {
@@ -25,20 +29,33 @@ bool Rewrite(Computation& computation, Rule rule) {
             : rule(builder, *instruction);
     if (replacement != nullptr) {
       replacements[instruction.get()] = replacement;
+      replaced.push_back(std::move(instruction));
     } else {
       computation.instructions.push_back(std::move(instruction));
     }
   }
   update(computation.root);
-  return !replacements.empty();
+}
+
+}  // namespace
+
+bool Rewrite(Computation& computation, Rule rule) {
+  Owned replaced;
+  RewriteOne(computation, rule, replaced);
+  return !replaced.empty();
 }
 
 bool Rewrite(Module& module, Rule rule) {
-  std::vector<Computation*> computations;  // The rule may add more.
+  Owned replaced;
+  for (Computation* computation : ListComputations(module))
+    RewriteOne(*computation, rule, replaced);
+  return !replaced.empty();
+}
+
+std::vector<Computation*> ListComputations(const Module& module) {
+  std::vector<Computation*> computations;
   for (const auto& computation : module.computations) computations.push_back(computation.get());
-  bool changed = false;
-  for (Computation* computation : computations) changed |= Rewrite(*computation, rule);
-  return changed;
+  return computations;
 }
 
 }  // namespace hlo2cpp

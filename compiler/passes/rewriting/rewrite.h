@@ -2,6 +2,8 @@
 #ifndef HLO2CPP_COMPILER_PASSES_REWRITING_REWRITE_H_
 #define HLO2CPP_COMPILER_PASSES_REWRITING_REWRITE_H_
 
+#include <vector>
+
 #include "compiler/hlo/graph/module.h"
 #include "compiler/passes/rewriting/builder.h"
 #include "llvm/ADT/STLExtras.h"
@@ -16,8 +18,12 @@ using Rule = llvm::function_ref<Instruction*(Builder&, Instruction&)>;
 // replaced any. A replaced instruction is deleted; its operands are left for RemoveDeadCode.
 // If its replacement is a `tuple`, its get-tuple-elements give way to the elements.
 bool Rewrite(Computation& computation, Rule rule);
-// The same for each computation, callees first.
+// The same for each computation, callees first. Nothing is deleted until the end, so a new
+// instruction cannot be taken for an old one that an analysis knows by its address.
 bool Rewrite(Module& module, Rule rule);
+
+// Those that it has now, for a loop that adds more.
+std::vector<Computation*> ListComputations(const Module& module);
 
 }  // namespace hlo2cpp
 

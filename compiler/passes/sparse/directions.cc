@@ -176,7 +176,7 @@ bool Directions::IsUniformAlong(const Instruction& op, size_t operand, int64_t d
 uint64_t Directions::UniformDims(const Instruction& op) const {
   uint64_t uniform = 0;
   if (op.Is(Opcode::kIota)) return ~(uint64_t{1} << op.dimensions()[0]);
-  if (op.operands.empty() || op.Is(Opcode::kRng)) return uniform;
+  if (op.operands.empty()) return uniform;
   for (int64_t dim = 0; dim < op.shape.rank(); ++dim) {
     size_t operand = 0;
     while (operand < op.operands.size() && IsUniformAlong(op, operand, dim)) ++operand;

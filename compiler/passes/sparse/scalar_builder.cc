@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "compiler/eval/elementwise.h"
+#include "compiler/passes/analysis/exact_folding.h"
 #include "compiler/passes/analysis/graph.h"
 #include "compiler/passes/analysis/zeros.h"
 
@@ -22,19 +23,7 @@ size_t Hash(const ScalarGraph::Node& node) {
   return hash;
 }
 
-// Whether a run flushes it is decided later.
-bool IsDenormal(ElementType type, uint64_t bits) {
-  if (!IsFloat(type)) return false;
-  const uint64_t magnitude = bits & ~(uint64_t{1} << (BitWidth(type) - 1));
-  return magnitude != 0 && magnitude >> Info(type).mantissa_bits == 0;
-}
-
 }  // namespace
-
-bool FoldsExactly(Opcode opcode, ElementType type) {
-  // The ops up to a square root are correctly rounded.
-  return !IsFloat(type) || Info(opcode).cost <= Info(Opcode::kSqrt).cost;
-}
 
 ScalarGraph::Id ScalarBuilder::Add(Node node, llvm::BitVector zero_lanes) {
   const size_t hash = Hash(node);

@@ -11,9 +11,6 @@
 
 namespace hlo2cpp {
 
-// Whether the op gives the same bits at compile time as in the generated code.
-bool FoldsExactly(Opcode opcode, ElementType type);
-
 class ScalarBuilder {
  public:
   using Element = ScalarGraph::Element;

@@ -113,23 +113,9 @@ std::vector<LanePlan> ListPlans(const ArrayCost& cost, ElementType type, Arithme
 
 // Puts operands first again, and otherwise keeps the order.
 void Reorder(Computation& computation) {
-  llvm::DenseMap<const Instruction*, std::unique_ptr<Instruction>> unplaced;
-  std::vector<const Instruction*> stack;
-  for (auto& op : llvm::reverse(computation.instructions)) {
-    stack.push_back(op.get());
-    unplaced[stack.back()] = std::move(op);
-  }
-  computation.instructions.clear();
-  llvm::DenseSet<const Instruction*> opened;
-  while (!stack.empty()) {
-    const Instruction* top = stack.back();
-    if (opened.insert(top).second) {
-      llvm::append_range(stack, llvm::reverse(top->operands));
-      continue;
-    }
-    stack.pop_back();
-    if (auto& owner = unplaced[top]) computation.instructions.push_back(std::move(owner));
-  }
+  std::vector<const Instruction*> all;
+  for (const auto& op : computation.instructions) all.push_back(op.get());
+  OrderByUse(computation, all);
 }
 
 class Scalarizer {

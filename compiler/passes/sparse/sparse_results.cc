@@ -68,7 +68,7 @@ bool PassOn(const Instruction& op, llvm::ArrayRef<Wanted> elements, WantedElemen
 
 Instruction* PickElements(Builder& builder, Instruction* array, const Offsets& offsets) {
   const auto count = static_cast<int64_t>(offsets.size());
-  if (count == 0) return builder.Constant(Literal(array->shape.WithDims({count})));
+  if (count == 0) return builder.Empty(array->shape.WithDims({count}));
   WantedElements wanted;
   for (int64_t place = 0; place < count; ++place) wanted[array].push_back({place, offsets[place]});
   std::vector<Instruction*> parts;

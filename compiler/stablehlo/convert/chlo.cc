@@ -21,23 +21,25 @@ bool TakesAlike(Op& op, size_t count, TypeKinds kinds) {
                     shape, " and ", op.OperandShape(count - 1));
 }
 
-Instructions Give(Op& op, Expr result) {
-  const Shape declared = FilledIn(op.ResultShape(), result.shape());
-  op.Require(result.shape() == declared, "is declared as ", declared, ", but gives ",
-             result.shape());
-  return {result.get()};
+Instructions Give(Op& op, Instruction* result) {
+  const Shape declared = FilledIn(op.ResultShape(), result->shape);
+  op.Require(result->shape == declared, "is declared as ", declared, ", but gives ", result->shape);
+  return {result};
 }
 
 template <Expr (*kFormula)(Expr), TypeKinds kKinds = kFloatKind>
 Instructions Unary(Op& op) {
   if (!TakesAlike(op, 1, kKinds)) return {};
-  return Give(op, kFormula({op.builder(), op.operands()[0]}));
+  Builder& b = op.builder();
+  return Give(op, BuildFormula(b, [&] { return kFormula({b, op.operands()[0]}).get(); }));
 }
 
 template <Expr (*kFormula)(Expr, Expr)>
 Instructions Binary(Op& op) {
   if (!TakesAlike(op, 2, kFloatKind)) return {};
-  return Give(op, kFormula({op.builder(), op.operands()[0]}, {op.builder(), op.operands()[1]}));
+  Builder& b = op.builder();
+  const Expr x(b, op.operands()[0]), y(b, op.operands()[1]);
+  return Give(op, BuildFormula(b, [&] { return kFormula(x, y).get(); }));
 }
 
 Expr Part(Opcode which, Expr z) {
@@ -90,7 +92,7 @@ Instructions ConvertConstantLike(Op& op) {
     return {};
   }
   Builder& b = op.builder();
-  return Give(op, {b, b.SplatBits(op.OperandShape(0).WithType(value->type->element), value->bits)});
+  return Give(op, b.SplatBits(op.OperandShape(0).WithType(value->type->element), value->bits));
 }
 
 // `chlo.broadcast_add` is `add` on operands that are broadcast as NumPy does, unless an attribute

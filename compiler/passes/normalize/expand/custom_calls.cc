@@ -11,9 +11,8 @@ namespace hlo2cpp {
 namespace {
 
 bool ReturnsItsOperands(const Instruction& call) {
-  std::vector<Shape> shapes;
-  for (const Instruction* operand : call.operands) shapes.push_back(operand->shape);
-  return (shapes.size() == 1 && call.shape == shapes[0]) || call.shape == Shape::Tuple(shapes);
+  return (call.operands.size() == 1 && call.shape == call.operand(0)->shape) ||
+         call.shape == TupleShapeOf(call.operands);
 }
 
 Instruction* ExpandIdentity(Module& /*module*/, Builder& b, const Instruction& call) {
@@ -183,11 +182,9 @@ llvm::Error CheckExpandedCustomCall(const Instruction& call) {
   if (IsCublasProduct(call)) return ParseCublasConfig(call).takeError();
   const Expansion& expansion = *FindExpansion(call);
   if (expansion.is_well_formed(call)) return llvm::Error::success();
-  std::vector<Shape> operands;
-  for (const Instruction* operand : call.operands) operands.push_back(operand->shape);
   return ErrorAt(call.origin.location,
                  "custom-call '" + call.name() + "' to " + call.Get<CustomCall>().target +
-                     " takes " + Shape::Tuple(operands).ToString() + " and returns " +
+                     " takes " + TupleShapeOf(call.operands).ToString() + " and returns " +
                      call.shape.ToString() + ", but must " + expansion.signature);
 }
 

@@ -22,8 +22,9 @@ Computation& AddSelector(Module& module, Builder& caller, const Computation& sel
   const Expr position(b, b.Parameter(Shape(position_type)));
   const Expr next_value(b, b.Parameter(value_shape));
   const Expr next_position(b, b.Parameter(Shape(position_type)));
-  const Expr holds(b, Lift(b, select, {value.get(), next_value.get()}).lookup(select.root));
-  const Expr keep = (next_position == kNowhere) | ((position != kNowhere) & holds);
+  const Expr holds(b, Lift(b, select, {value.get(), next_value.get()}));
+  const Expr is_preferred = (position != kNowhere) & holds;
+  const Expr keep = (next_position == kNowhere) | is_preferred;
   selector.root =
       b.Tuple({Select(keep, value, next_value).get(), Select(keep, position, next_position).get()});
   return selector;
@@ -76,8 +77,7 @@ Instruction* GatherFromWindows(Builder& b, const Instruction& op, const Dims& ov
     for (size_t i = 0; i < sizes.size(); ++i) earlier.push_back(next / strides[i] % overlaps[i]);
     const Expr choice(b, OfWindow(b, chosen, op.Get<Window>(), sizes, earlier, kNowhere));
     Instruction* source = OfWindow(b, op.operand(1), op.Get<Window>(), sizes, earlier, 0);
-    result = Select(choice == positions,
-                    Expr(b, Lift(b, combine, {result.get(), source}).lookup(combine.root)), result);
+    result = Select(choice == positions, Expr(b, Lift(b, combine, {result.get(), source})), result);
   }
   return result.get();
 }

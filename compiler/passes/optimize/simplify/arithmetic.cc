@@ -14,7 +14,9 @@ constexpr double kInfinity = std::numeric_limits<double>::infinity();
 bool IsSplat(const Instruction* value) { return SplatValue(*value) != nullptr; }
 
 // Of two operands, the greater goes on the right: a constant, or else a size.
-int Fixedness(const Instruction* value) { return IsSplat(value) ? 2 : SplatExtent(*value) ? 1 : 0; }
+int PriorityOnTheRight(const Instruction* value) {
+  return IsSplat(value) ? 2 : SplatExtent(*value) ? 1 : 0;
+}
 
 // Tells the two zeros apart.
 bool IsFloatSplatOf(const Instruction& value, double wanted) {
@@ -24,8 +26,9 @@ bool IsFloatSplatOf(const Instruction& value, double wanted) {
 
 bool IsAllOnes(const Instruction& value) {
   const Literal* splat = SplatValue(value);
-  const int bits = value.type() == ElementType::kPred ? 1 : BitWidth(value.type());
-  return splat != nullptr && splat->GetBits(0) == llvm::maskTrailingOnes<uint64_t>(bits);
+
+  return splat != nullptr &&
+         splat->GetBits(0) == llvm::maskTrailingOnes<uint64_t>(BitWidth(value.type()));
 }
 
 bool IsFloatIdentity(Opcode opcode, const Instruction& rhs) {
@@ -85,7 +88,7 @@ Direction Opposite(Direction direction) {
 Instruction* SplatOnTheLeft(Builder& builder, Instruction& op) {
   Instruction* lhs = op.operand(0);
   Instruction* rhs = op.operand(1);
-  if (Fixedness(lhs) <= Fixedness(rhs)) return nullptr;
+  if (PriorityOnTheRight(lhs) <= PriorityOnTheRight(rhs)) return nullptr;
   if (op.Is(Opcode::kCompare)) {
     return builder.Compare(Mirrored(op.Get<Comparison>().direction), rhs, lhs);
   }
@@ -213,9 +216,6 @@ Instruction* SimplifySelect(Builder& builder, Instruction& select) {
   Instruction* on_false = select.operand(2);
   if (const auto known = SplatInteger(*condition)) return *known != 0 ? on_true : on_false;
   if (on_true == on_false) return on_true;
-  if (condition->shape.dims() != select.shape.dims()) {
-    return builder.Select(builder.Broadcast(condition, select.shape.dims()), on_true, on_false);
-  }
   if (condition->Is(Opcode::kNot)) return builder.Select(condition->operand(0), on_false, on_true);
   if (select.type() != ElementType::kPred) return nullptr;
   if (SplatInteger(*on_true) == 1) return builder.Elementwise(Opcode::kOr, {condition, on_false});

@@ -1,13 +1,14 @@
 // Constant folding, of the ops that give the same bits here as in the generated code.
 #include <algorithm>
-#include <cmath>
 #include <deque>
 #include <utility>
 
 #include "compiler/eval/evaluator.h"
+#include "compiler/passes/analysis/exact_folding.h"
 #include "compiler/passes/analysis/graph.h"
 #include "compiler/passes/optimize/simplify/rules.h"
 #include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/Sequence.h"
 
 namespace hlo2cpp {
 namespace {
@@ -18,58 +19,19 @@ constexpr int64_t kLargestExpansion = 4096;
 enum class Folding : uint8_t { kNever, kMoves, kComputes };
 
 Folding FoldingOf(const Instruction& op) {
-  switch (op.opcode) {
-    case Opcode::kConcatenate:
-    case Opcode::kDynamicSlice:
-    case Opcode::kDynamicUpdateSlice:
-    case Opcode::kGather:
-    case Opcode::kPad:
-    case Opcode::kReshape:
-    case Opcode::kReverse:
-    case Opcode::kSlice:
-    case Opcode::kTranspose:
-      return Folding::kMoves;
-    case Opcode::kAbs:
-    case Opcode::kAdd:
-    case Opcode::kBitcastConvert:
-    case Opcode::kCeil:
-    case Opcode::kCompare:
-    case Opcode::kConvert:
-    case Opcode::kDivide:
-    case Opcode::kFloor:
-    case Opcode::kIsFinite:
-    case Opcode::kMaximum:
-    case Opcode::kMinimum:
-    case Opcode::kMultiply:
-    case Opcode::kNegate:
-    case Opcode::kReducePrecision:
-    case Opcode::kRemainder:
-    case Opcode::kRoundNearestAfz:
-    case Opcode::kRoundNearestEven:
-    case Opcode::kSelect:
-    case Opcode::kSign:
-    case Opcode::kSqrt:
-    case Opcode::kSubtract:
-      return Folding::kComputes;
-    case Opcode::kReduce:
-    case Opcode::kScatter:
-      return !IsFloat(op.type()) && IsScalarComputation(*op.callees[0]) ? Folding::kComputes
-                                                                        : Folding::kNever;
-    default:
-      return IsElementwise(op.opcode) && !IsFloat(op.type()) ? Folding::kComputes : Folding::kNever;
-  }
+  // Written out, a broadcast would only take more room.
+  if (MovedOperandCount(op) > 0)
+    return op.Is(Opcode::kBroadcast) ? Folding::kNever : Folding::kMoves;
+  const bool is_exact = op.Is(Opcode::kReduce) || op.Is(Opcode::kScatter)
+                            ? !IsFloat(op.type()) && IsScalarComputation(*op.callees[0])
+                            : WorksOnElements(op) && FoldsExactly(op.opcode, op.type());
+  return is_exact ? Folding::kComputes : Folding::kNever;
 }
 
-// Whether a run flushes them is decided later.
 bool HasDenormal(const Literal* literal) {
-  if (!IsFloat(literal->type())) return false;
-  const int exponent_bits = Info(literal->type()).exponent_bits;
-  const double smallest_normal = std::ldexp(1.0, 2 - (1 << (exponent_bits - 1)));
-  for (int64_t i = 0; i < literal->size(); ++i) {
-    const double magnitude = std::abs(literal->GetFloat(i));
-    if (magnitude != 0 && magnitude < smallest_normal) return true;
-  }
-  return false;
+  return IsFloat(literal->type()) &&
+         llvm::any_of(llvm::seq<int64_t>(0, literal->size()),
+                      [&](int64_t i) { return IsDenormal(literal->type(), literal->GetBits(i)); });
 }
 
 bool IsExpandable(const Instruction& value) {

@@ -68,7 +68,8 @@ Instruction* SimplifyFloorDivision(Builder& builder, Instruction& instruction) {
   const Expr x(builder, division.dividend);
   if (is_quotient) return FloorQuotient(x, division.divisor).get();
   if (llvm::isPowerOf2_64(division.divisor)) return (x & x.SplatBits(division.divisor - 1)).get();
-  return (x - FloorQuotient(x, division.divisor) * x.SplatBits(division.divisor)).get();
+  const Expr divisor = x.SplatBits(division.divisor);
+  return (x - FloorQuotient(x, division.divisor) * divisor).get();
 }
 
 }  // namespace hlo2cpp

@@ -30,13 +30,6 @@ std::optional<SliceBounds> KnownWindow(const Instruction& op, const Shape& windo
   return bounds;
 }
 
-Instruction* DynamicSlice(Builder& builder, Instruction* operand, Builder::Operands starts,
-                          const Extents& sizes) {
-  Values operands = {operand};
-  llvm::append_range(operands, starts);
-  return builder.Add(Opcode::kDynamicSlice, operand->shape.WithDims(sizes), operands);
-}
-
 Instruction* DynamicSliceAtKnownPlace(Builder& builder, Instruction& slice) {
   auto window = KnownWindow(slice, slice.shape);
   return window ? builder.Slice(slice.operand(0), std::move(*window)) : nullptr;
@@ -49,7 +42,7 @@ Instruction* DynamicSliceOfBroadcast(Builder& builder, Instruction& slice) {
   for (const int64_t dim : repetition->dims) starts.push_back(Starts(slice)[dim]);
   const Extents& sizes = slice.shape.dims();
   return builder.Broadcast(
-      DynamicSlice(builder, repetition->source, starts, Pick(sizes, repetition->dims)), sizes,
+      builder.DynamicSlice(repetition->source, starts, Pick(sizes, repetition->dims)), sizes,
       repetition->dims);
 }
 
@@ -109,7 +102,7 @@ Instruction* GatherAtOneIndex(Builder& builder, Instruction& gather) {
   Instruction* operand = gather.operand(0);
   const auto starts = OnlyIndex(builder, gather.operand(1), dims, operand->shape.rank());
   if (!starts || Product(dims.slice_sizes) != gather.shape.element_count()) return nullptr;
-  return builder.Reshape(DynamicSlice(builder, operand, *starts, dims.slice_sizes),
+  return builder.Reshape(builder.DynamicSlice(operand, *starts, dims.slice_sizes),
                          gather.shape.dims());
 }
 
@@ -138,10 +131,7 @@ Instruction* WindowFits(Builder& builder, Builder::Operands starts, const Extent
 
 // Applies the callee of a reduce or scatter to whole arrays, and returns each of its results.
 Values Combine(Builder& builder, const Instruction& op, Builder::Operands inputs) {
-  const Computation& callee = *op.callees[0];
-  Instruction* root = Lift(builder, callee, inputs).lookup(callee.root);
-  if (!root->Is(Opcode::kTuple)) return {root};
-  return {root->operands.begin(), root->operands.end()};
+  return builder.Elements(Lift(builder, *op.callees[0], inputs));
 }
 
 // Where an update clamps, a scatter drops the window; so then the old values are written back.
@@ -158,7 +148,7 @@ Instruction* ScatterAtOneIndex(Builder& builder, Instruction& scatter) {
   }
   Values inputs;
   for (size_t i = 0; i < count; ++i) {
-    inputs.push_back(DynamicSlice(builder, scatter.operand(i), *starts, window));
+    inputs.push_back(builder.DynamicSlice(scatter.operand(i), *starts, window));
   }
   for (size_t i = 0; i < count; ++i) {
     inputs.push_back(builder.Reshape(scatter.operand(count + 1 + i), window));
@@ -166,9 +156,8 @@ Instruction* ScatterAtOneIndex(Builder& builder, Instruction& scatter) {
   Instruction* fits = builder.Broadcast(WindowFits(builder, *starts, window, whole), window);
   Values results = Combine(builder, scatter, inputs);
   for (size_t i = 0; i < count; ++i) {
-    Values operands = {scatter.operand(i), builder.Select(fits, results[i], inputs[i])};
-    llvm::append_range(operands, *starts);
-    results[i] = builder.Add(Opcode::kDynamicUpdateSlice, operands[0]->shape, operands);
+    results[i] = builder.DynamicUpdateSlice(scatter.operand(i),
+                                            builder.Select(fits, results[i], inputs[i]), *starts);
   }
   return builder.Results(scatter.shape, results);
 }

@@ -2,16 +2,13 @@
 // an operand without dimensions of size 1, and more elements than that operand.
 #include <algorithm>
 
+#include "compiler/passes/analysis/dimensions.h"
 #include "compiler/passes/analysis/graph.h"
 #include "compiler/passes/optimize/simplify/rules.h"
 #include "llvm/ADT/STLExtras.h"
 
 namespace hlo2cpp {
 namespace {
-
-int64_t PositionOf(llvm::ArrayRef<int64_t> dims, int64_t dim) {
-  return llvm::find(dims, dim) - dims.begin();
-}
 
 Instruction* BroadcastOfBroadcast(Builder& builder, Instruction& broadcast) {
   const Instruction& inner = *broadcast.operand(0);
@@ -32,8 +29,7 @@ Instruction* BroadcastOfUnitDims(Builder& builder, Instruction& broadcast) {
 Instruction* BroadcastThatTransposes(Builder& builder, Instruction& broadcast) {
   const Dims& dims = broadcast.dimensions();
   if (llvm::is_sorted(dims)) return nullptr;
-  Dims order = AllDims(static_cast<int64_t>(dims.size()));
-  llvm::sort(order, [&](int64_t a, int64_t b) { return dims[a] < dims[b]; });
+  const Dims order = SortingOrder(dims);
   return builder.Broadcast(builder.Transpose(broadcast.operand(0), order), broadcast.shape.dims(),
                            Pick(dims, order));
 }
