@@ -16,7 +16,7 @@
 #include "compiler/passes/normalize/expand_ops.h"
 #include "compiler/passes/normalize/flatten_tuples.h"
 #include "compiler/passes/normalize/inline_calls.h"
-#include "compiler/passes/normalize/name_state.h"
+#include "compiler/passes/normalize/name_values.h"
 #include "compiler/passes/normalize/order_effects.h"
 #include "compiler/passes/normalize/refuse_unsupported.h"
 #include "compiler/passes/normalize/split_argmax.h"
@@ -158,7 +158,7 @@ llvm::Error Optimize(Module& module, const PassOptions& options, Diagnostics& wa
   run("remove-barriers", RemoveBarriers);
   run("dead-code", RemoveDeadCode);
   run("overlap-transfers", OverlapTransfers);
-  run("name-state", NameState);
+  run("name-values", NameValues);
 
   if (llvm::Error error = run.Status()) return error;
   if (const Instruction* wide = avoids_doubles ? FindDoubleArithmetic(module) : nullptr) {

@@ -58,10 +58,9 @@ TEST(CanonicalizeSorts, AComparisonOfAnyTypeBecomesKeys) {
   }
 }
 
-TEST(CanonicalizeSorts, AFunctionOfEachSideBecomesKeysBeforeOrAfterExpansion) {
+TEST(CanonicalizeSorts, AFunctionOfEachSideBecomesKeys) {
   const std::string text = Sorting("f32", R"(
     log_a = log(a)  log_b = log(b)  ROOT c = compare(log_a, log_b), direction=LT, type=TOTALORDER)");
-  EXPECT_EQ(RoutineFor(text), "ArgSort<uint32_t>");
   EXPECT_EQ(RoutineFor(text, [](Module& m) { return ExpandOps(m) && CanonicalizeSorts(m); }),
             "ArgSort<uint32_t>");
 }

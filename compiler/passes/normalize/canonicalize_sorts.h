@@ -12,8 +12,7 @@ namespace hlo2cpp {
 //   sort(u32 or u64 keys, iota) in ascending order.
 // - A topk finds the largest of u32 or u64 keys.
 // Which of the two finds the first k of an order on keys depends on k alone, not on how the module
-// spelled it. Runs after SplitComplex and RemoveEmptyArrays, and leaves dead code. Returns whether
-// anything changed.
+// spelled it. Takes the simplified form, and leaves dead code. Returns whether anything changed.
 bool CanonicalizeSorts(Module& module);
 
 }  // namespace hlo2cpp

@@ -6,7 +6,6 @@
 
 #include "compiler/passes/analysis/graph.h"
 #include "compiler/passes/rewriting/builder.h"
-#include "compiler/passes/rewriting/callees.h"
 #include "llvm/ADT/StringExtras.h"
 
 namespace hlo2cpp {

@@ -1,6 +1,5 @@
 #include "compiler/passes/normalize/inline_calls.h"
 
-#include <algorithm>
 #include <optional>
 #include <utility>
 #include <vector>

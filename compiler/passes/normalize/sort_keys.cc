@@ -40,7 +40,7 @@ bool Mirrors(const Instruction* of_a, const Instruction* of_b) {
 }
 
 std::optional<Criterion> MatchCriterion(const Instruction& compare) {
-  if (!compare.Is(Opcode::kCompare) || IsComplex(compare.operand(0)->type())) return std::nullopt;
+  if (!compare.Is(Opcode::kCompare)) return std::nullopt;
   const Direction direction = compare.Get<Comparison>().direction;
   if (direction != Direction::kLt && direction != Direction::kGt) return std::nullopt;
   const bool is_greater = direction == Direction::kGt;
@@ -53,14 +53,12 @@ std::optional<Criterion> MatchCriterion(const Instruction& compare) {
 
 // Whether `tie` holds just when the criterion finds its two sides equal.
 bool IsTie(const Instruction& tie, const Criterion& criterion) {
-  if (!tie.Is(Opcode::kCompare)) return false;
-  const Comparison equal{Direction::kEq, criterion.compare->Get<Comparison>().total_order};
+  if (!tie.Is(Opcode::kCompare) || tie.Get<Comparison>().direction != Direction::kEq) return false;
   const bool is_swapped = criterion.function != criterion.compare->operand(0);
-  return tie.Get<Comparison>() == equal &&
-         llvm::any_of(std::initializer_list<int>{0, 1}, [&](int side) {
-           return Mirrors(tie.operand(side), criterion.compare->operand(is_swapped ? 0 : 1)) &&
-                  Mirrors(criterion.function, tie.operand(1 - side));
-         });
+  return llvm::any_of(std::initializer_list<int>{0, 1}, [&](int side) {
+    return Mirrors(tie.operand(side), criterion.compare->operand(is_swapped ? 0 : 1)) &&
+           Mirrors(criterion.function, tie.operand(1 - side));
+  });
 }
 
 // Matches `criterion or (tie and rest)`, with the operands in any order. Returns the rest.
@@ -121,9 +119,7 @@ std::optional<Expr> BuildSortKeys(Builder& b, const Computation& comparator,
   for (const Criterion& criterion : criteria) {
     Expr value(b, lifted.lookup(criterion.function));
     // IEEE's order ties the two zeros. It does not order NaN, so any place for that will do.
-    if (IsFloat(value.type()) && !criterion.compare->Get<Comparison>().total_order) {
-      value = Select(value == 0, 0, value);
-    }
+    if (IsFloat(value.type())) value = Select(value == 0, 0, value);
     const Expr bits = criterion.descending ? ~AscendingBits(value) : AscendingBits(value);
     const Expr field = bits.Convert(total_width > 32 ? ElementType::kU64 : ElementType::kU32);
     keys = keys ? (*keys << BitWidth(bits.type())) | field : field;

@@ -47,7 +47,6 @@ std::optional<Sample> TryOp(const Instruction& op, llvm::ArrayRef<Sample> operan
   if (x.role != y.role) return std::nullopt;
   switch (op.opcode) {
     case Opcode::kCompare:
-      if (op.Get<Comparison>().total_order) return std::nullopt;
       return Truth(Satisfies(op.Get<Comparison>().direction, x.number, y.number));
     case Opcode::kSelect:
       return operands[0].number != 0 ? x : y;
@@ -132,7 +131,7 @@ std::optional<Direction> MatchArgMax(const Instruction& reduce) {
   const int64_t dim = reduce.dimensions()[0];
   const Literal* first_value = reduce.operand(2)->literal();
   const Literal* first_index = reduce.operand(3)->literal();
-  if (IsComplex(shape.type()) || !HoldsPositions(*reduce.operand(1), dim) ||
+  if (!HoldsPositions(*reduce.operand(1), dim) ||
       shape.dim(dim).max() > std::numeric_limits<int32_t>::max() || first_value == nullptr ||
       first_index == nullptr || first_index->GetBits(0) != 0) {
     return std::nullopt;

@@ -8,7 +8,7 @@
 
 namespace hlo2cpp {
 
-// The first NaN wins, as in JAX. Runs on inlined reducers. Returns whether anything changed.
+// The first NaN wins, as in JAX. Takes the simplified form. Returns whether anything changed.
 bool SplitArgMax(Module& module);
 
 }  // namespace hlo2cpp

@@ -65,11 +65,11 @@ Instruction* OperandOf(Builder& builder, const Instruction& function) {
 }
 
 Instruction* Invert(Builder& builder, const Instruction& compare) {
-  const auto [direction, is_total] = compare.Get<Comparison>();
+  const Direction direction = compare.Get<Comparison>().direction;
   const Instruction& function = *compare.operand(0);
   const std::optional<double> bound = SplatFloat(*compare.operand(1));
-  if (direction == Direction::kEq || direction == Direction::kNe || is_total || !bound ||
-      !IsModerate(*bound) || IsNarrowFloat(function.type())) {
+  if (direction == Direction::kEq || direction == Direction::kNe || !bound || !IsModerate(*bound) ||
+      IsNarrowFloat(function.type())) {
     return nullptr;
   }
   const std::optional<RisingFunction> f = AsRisingFunction(function);

@@ -4,7 +4,6 @@
 #include <map>
 #include <optional>
 #include <utility>
-#include <vector>
 
 #include "compiler/cost/cost_model.h"
 #include "compiler/hlo/graph/value.h"

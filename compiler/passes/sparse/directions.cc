@@ -8,7 +8,6 @@
 #include "compiler/passes/analysis/index_masks.h"
 #include "compiler/passes/analysis/reducers.h"
 #include "compiler/passes/analysis/zeros.h"
-#include "compiler/passes/rewriting/callees.h"
 #include "compiler/passes/sparse/element_lists.h"
 
 namespace hlo2cpp {

@@ -1,6 +1,5 @@
 #include "compiler/passes/sparse/scalar_builder.h"
 
-#include <algorithm>
 #include <cmath>
 #include <utility>
 

@@ -14,7 +14,7 @@
 #include "compiler/passes/analysis/counted_loop.h"
 #include "compiler/passes/analysis/graph.h"
 #include "compiler/passes/analysis/reducers.h"
-#include "compiler/passes/rewriting/callees.h"
+#include "compiler/passes/rewriting/builder.h"
 #include "compiler/passes/rewriting/dead_code.h"
 #include "compiler/passes/sparse/scalar_expansion.h"
 #include "compiler/passes/sparse/scalar_factoring.h"

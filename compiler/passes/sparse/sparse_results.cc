@@ -10,7 +10,7 @@
 #include "compiler/passes/analysis/graph.h"
 #include "compiler/passes/analysis/index_masks.h"
 #include "compiler/passes/analysis/sparsity.h"
-#include "compiler/passes/rewriting/callees.h"
+#include "compiler/passes/rewriting/builder.h"
 #include "compiler/passes/sparse/element_lists.h"
 #include "llvm/ADT/MapVector.h"
 

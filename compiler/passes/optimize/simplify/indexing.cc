@@ -1,5 +1,4 @@
 // Dynamic slices and updates, gather, scatter and reduce.
-#include <algorithm>
 #include <utility>
 
 #include "compiler/passes/analysis/graph.h"

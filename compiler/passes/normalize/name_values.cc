@@ -1,4 +1,4 @@
-#include "compiler/passes/normalize/name_state.h"
+#include "compiler/passes/normalize/name_values.h"
 
 #include <string>
 
@@ -6,7 +6,6 @@
 #include "compiler/hlo/graph/names.h"
 #include "compiler/passes/analysis/counted_loop.h"
 #include "compiler/passes/analysis/graph.h"
-#include "compiler/passes/rewriting/callees.h"
 
 namespace hlo2cpp {
 namespace {
@@ -72,7 +71,7 @@ bool NameAfterArgument(Instruction& op) {
 
 }  // namespace
 
-bool NameState(Module& module) {
+bool NameValues(Module& module) {
   bool changed = false;
   for (const auto& computation : llvm::reverse(module.computations)) {
     for (const auto& instruction : computation->instructions) {
