@@ -5,7 +5,7 @@ add_hlo_library(meter_library meter.hlo STATIC NAME meter
   DISPATCH NONE KEEP_DENORMALS NO_THREADS PROFILE
   HLO2CPP_OPTIONS --bind bound --custom-call count=CountElements
   COMPILE_OPTIONS -Werror)
-add_hlo_library(mixer mixer.hlo SHARED DISPATCH AVX3 AVX2 SSE4 SSSE3 NEON)
+add_hlo_library(mixer mixer.hlo SHARED DISPATCH AVX3 AVX2 SSE4 SSSE3 SVE NEON WASM)
 
 add_executable(released_test c_user.c cpp_user_test.cc)
 target_compile_options(released_test PRIVATE -O0)

@@ -59,6 +59,25 @@ class CommandsTest(unittest.TestCase):
         self.assert_has(report["results"][0], ARRAY)
         self.assert_has(report["results"][0]["error"], "absolute relative mismatches")
 
+    def test_inputs_may_have_numpys_own_names(self) -> None:
+        with zipfile.ZipFile(self.folder / "in.npz", "w") as archive:
+            for position in range(3):
+                archive.write(HERE / "constant.npy", f"arr_{position}.npy")
+        self.hlo2cpp("run", "-", "--inputs", "in.npz", "--threads", "0", "-o", "out.npz")
+        with zipfile.ZipFile(self.folder / "out.npz") as archive:
+            total = memoryview(archive.read("total.npy")[-8:]).cast("f")
+        self.assertEqual(total.tolist(), [300, 600])
+
+    def test_what_the_release_exported_still_opens(self) -> None:
+        module, weights = HERE / "exported/step.hlo", HERE / "exported/step.safetensors"
+        report = json.loads(self.hlo2cpp("verify", module, "--weights", weights, "--json"))
+        self.assertEqual((report["ok"], report["reference"]), (True, "file"))
+        report = json.loads(self.hlo2cpp("inspect", module, "--bind", "params*", "--json"))
+        names = [weight["name"] for weight in report["weights"]]
+        self.assertEqual(names, ["params_dense_kernel", "params_dense_0", "params_gain"])
+        state = report["results"][-1]
+        self.assertEqual((state["name"], state["alias"]), ("state", 0))
+
     def test_verify_fails_with_status_1(self) -> None:
         array = (HERE / "constant.npy").read_bytes()
         with zipfile.ZipFile(self.folder / "wrong.npz", "w") as archive:

@@ -2,6 +2,8 @@
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>
 
+#include <array>
+#include <utility>
 #include <vector>
 
 #include "meter.h"
@@ -54,6 +56,20 @@ TEST(CppInterface, IsAsReleased) {
   ExpectRuns(meter::Model(BOUND_WEIGHTS, /*threads=*/1));
   options.weights_file = BOUND_WEIGHTS;
   ExpectRuns(meter::Model(options));
+}
+
+TEST(CppInterface, TakesBuffersInEachWayThatItDid) {
+  const std::array<float, 2> bound = {10, 20};
+  meter::Model first(meter::Weights{.bound = bound});
+  meter::Model model = std::move(first);
+  const float state[1][2] = {{1, 2}};
+  std::vector<float> next(2);
+  int32_t count = 0;
+  EXPECT_EQ(model.Run({.state = state, .gain = 3}, {next, count}), METER_OK);
+  EXPECT_THAT(next, testing::ElementsAre(1113, 2226));
+  EXPECT_EQ(model.Run({std::vector<float>{2, 1}, 1}, {{next.data(), 2}, {&count, 1}}), METER_OK);
+  EXPECT_THAT(next, testing::ElementsAre(1112, 2221));
+  EXPECT_EQ(model.Run({{state[0], 1}, 1}, {next, count}), METER_WRONG_SIZE);
 }
 
 TEST(CppInterface, NamesFieldsAsReleased) {
