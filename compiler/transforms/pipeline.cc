@@ -20,6 +20,7 @@
 #include "compiler/transforms/share_kernels.h"
 #include "compiler/transforms/spill_arguments.h"
 #include "compiler/transforms/split_loops.h"
+#include "compiler/transforms/unread_buffers.h"
 #include "compiler/transforms/unroll_loops.h"
 #include "compiler/transforms/unused_parameters.h"
 #include "compiler/transforms/vector/half_precision.h"
@@ -98,6 +99,7 @@ void Transform(Program& program, const TransformOptions& options,
   run("share-kernels", ShareKernels);  // Arrays of different shapes may now look alike.
   run("outline-repeats", OutlineRepeats);
   run("expand-small-kernels", ExpandSmallKernels);
+  run("unread-buffers", RemoveUnreadBuffers);
   run("spill-arguments", SpillArguments);
   run("plan-memory", PlanMemory);
 }
