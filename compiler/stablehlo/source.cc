@@ -2,13 +2,23 @@
 
 #include "compiler/hlo/graph/affixes.h"
 #include "compiler/hlo/verify/verifier.h"
+#include "compiler/passes/rewriting/dead_code.h"
 #include "compiler/stablehlo/bytecode/reader.h"
 #include "compiler/stablehlo/bytecode/tables.h"
 #include "compiler/stablehlo/convert/entry.h"
-#include "compiler/stablehlo/convert/unused_ops.h"
 #include "compiler/stablehlo/text/parser.h"
 
 namespace hlo2cpp::stablehlo {
+namespace {
+
+// An elided constant is an argument, and a computation that is called might have a side effect.
+bool MustStay(const Instruction& op) {
+  const auto* call = op.GetIf<CustomCall>();
+  return op.GetIf<ElidedConstant>() != nullptr || !op.callees.empty() ||
+         (call != nullptr && call->has_side_effect);
+}
+
+}  // namespace
 
 bool IsBinaryStableHlo(llvm::StringRef bytes) {
   return StartsWith(bytes, kBytecodeMagic) || IsExported(bytes);
@@ -53,7 +63,11 @@ llvm::Expected<Module> Source::Convert(llvm::ArrayRef<std::string> ignored_attri
   llvm::Expected<Module> module = ConvertModule(functions_, signature_, options);
   if (!module) return module;
   if (llvm::Error error = Verify(*module)) return error;
-  RemoveUnusedOps(*module);
+  // JAX leaves in a module what its function computed and did not use. As in XLA's own conversion,
+  // that goes at once, so that a callback or a custom call among it is no reason to refuse the
+  // rest.
+  for (const auto& computation : module->computations)
+    RemoveDeadInstructions(*computation, MustStay);
   return module;
 }
 

@@ -37,11 +37,13 @@ void PlaceInputsFirst(std::vector<std::unique_ptr<Node>>& list, size_t first,
 
 }  // namespace
 
-bool RemoveDeadInstructions(Computation& computation) {
+bool RemoveDeadInstructions(Computation& computation,
+                            llvm::function_ref<bool(const Instruction&)> must_stay) {
   llvm::DenseSet<const Instruction*> live(computation.parameters.begin(),
                                           computation.parameters.end());
   live.insert(computation.root);
   for (const auto& instruction : llvm::reverse(computation.instructions)) {
+    if (must_stay && must_stay(*instruction)) live.insert(instruction.get());
     if (live.contains(instruction.get())) {
       live.insert(instruction->operands.begin(), instruction->operands.end());
     }

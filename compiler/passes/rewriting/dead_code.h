@@ -9,7 +9,8 @@ namespace hlo2cpp {
 
 // Parameters stay. A random draw that nothing reads goes, since nobody can tell.
 bool RemoveDeadCode(Module& module);
-bool RemoveDeadInstructions(Computation& computation);
+bool RemoveDeadInstructions(Computation& computation,
+                            llvm::function_ref<bool(const Instruction&)> must_stay = nullptr);
 
 // Keeps, from position `first` on, what `roots` need. Each root in turn comes after its operands,
 // and those come in their own order.
