@@ -36,7 +36,10 @@ def main() -> int:
     options = parser.parse_args()
     try:
         convert(options.file, options.output)
-    except (CompileError, ImportError, OSError, ValueError) as error:
+    except CompileError as error:  # The program has read the file as its standard input.
+        print(str(error).replace("<stdin>", options.file), file=sys.stderr)
+        return 1
+    except (ImportError, OSError, ValueError) as error:
         print(f"{options.file}: error: {error}", file=sys.stderr)
         return 1
     return 0
