@@ -88,7 +88,7 @@ case $command in
     if (($#)); then
       pytest_in newest "$@"
     else
-      pytest_in newest tests/python tests/features tests/pytorch tests/aten
+      pytest_in newest tests/python tests/features tests/docs tests/pytorch tests/aten
       pytest_in newest tests/jax_sweep --every 7
       build/python/newest/bin/python tests/aten/sweep.py --every 31
       build/python/newest/bin/python tests/aten/sweep.py --every 29 --samples 1 --dynamic

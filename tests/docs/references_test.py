@@ -13,7 +13,15 @@ from tests.docs.pages import PAGES, ROOT, prose_of, read
 
 FLAG = r"(?<![\w-])--[a-z][a-z-]*[a-z]\b"
 COMMANDS = "", "run", "verify", "bench", "inspect", "convert"
-FOREIGN_FLAGS = {"--dynamic", "--install", "--no-deps", "--oversubscribe", "--serialize", "--steps"}
+FOREIGN_FLAGS = {
+    "--bind-to",
+    "--dynamic",
+    "--install",
+    "--no-deps",
+    "--oversubscribe",
+    "--serialize",
+    "--steps",
+}
 
 
 def code_in(page: str) -> list[str]:
