@@ -12,6 +12,7 @@
 #include "compiler/passes/analysis/invariant_costs.h"
 #include "compiler/routines/routines.h"
 #include "compiler/schedule/op_roles.h"
+#include "compiler/schedule/scalarized_ops.h"
 #include "compiler/schedule/step_cost.h"
 #include "llvm/ADT/DenseMap.h"
 #include "llvm/ADT/DenseSet.h"
@@ -41,11 +42,6 @@ bool IsSource(const Instruction& op) {
 
 bool IsView(const Instruction& op) {
   return op.Is(Opcode::kReshape) || op.Is(Opcode::kGetTupleElement);
-}
-
-// One vector call of a math function is as quick as one scalar call.
-bool IsBestInVectors(const Instruction& op) {
-  return IsMathFunction(op.opcode) && ElementCount(op) > kMaxScalarMathCalls;
 }
 
 bool HasInnerLoop(const Instruction& op) {
@@ -93,7 +89,10 @@ double ShareThatHolds(const Condition& condition) {
 class Placer {
  public:
   Placer(const Computation& computation, int64_t scalarized_elements, const Machine& machine)
-      : computation_(computation), scalarized_elements_(scalarized_elements), machine_(machine) {}
+      : computation_(computation),
+        scalarized_elements_(scalarized_elements),
+        scalarized_(ScalarizedOps(computation, scalarized_elements)),
+        machine_(machine) {}
 
   std::vector<Step> Run() {
     FindCostsAndUpdates();
@@ -130,7 +129,7 @@ class Placer {
       double& cost = inline_costs_[op.get()];
       if (op->shape.is_array() && op->shape.element_count() == 1) {
         cost = 0;  // It stays in a register.
-      } else if (kind || IsSource(*op) || UnrolledSize(*op, scalarized_elements_) > 0) {
+      } else if (kind || IsSource(*op) || scalarized_.contains(op.get())) {
         cost = kLoadCost;
       } else {
         cost = CostOf(*op) + operands * static_cast<double>(Product(ReductionSizes(*op)).max());
@@ -169,7 +168,7 @@ class Placer {
     if (IsView(op) || op.Is(Opcode::kBroadcast) || op.Is(Opcode::kIota) || op.Is(Opcode::kSize))
       return Decision::Yes();
     if (own_kinds_.count(&op) != 0 || IsComplex(Value{&op}.shape().type()) ||
-        UnrolledSize(op, scalarized_elements_) > 0)
+        scalarized_.contains(&op))
       return Decision::No();
     if (op.Is(Opcode::kMapWhile)) return Decision::No("its loop needs the registers for itself");
     const auto calls_math = [&](const Use& use) { return steps_[use.step].loops().calls_math; };
@@ -407,7 +406,7 @@ class Placer {
     step.work = whole.count * kStoreCost;
     step.loops().is_transpose = TransposesTiles(op);
     const bool is_scalarized = MovesData(op) ? IsStaticAtMost(Product(sizes), scalarized_elements_)
-                                             : UnrolledSize(op, scalarized_elements_) > 0;
+                                             : scalarized_.contains(&op);
     if (is_scalarized && (form == Form::kMap || form == Form::kUpdate))
       step.loops().form = Form::kUnrolled;
     if (TransposesTiles(op)) required_.insert(ValueOf(op.operand(0)).op);
@@ -426,6 +425,7 @@ class Placer {
 
   const Computation& computation_;
   const int64_t scalarized_elements_;
+  const llvm::DenseSet<const Instruction*> scalarized_;
   const Machine& machine_;
   llvm::DenseSet<const Instruction*> in_flash_;  // Weights, and what is read straight from them.
   llvm::DenseMap<const Instruction*, Step::Kind> own_kinds_;
@@ -443,21 +443,6 @@ class Placer {
 std::vector<Step> PlaceValues(const Computation& computation, int64_t scalarized_elements,
                               const Machine& machine) {
   return Placer(computation, scalarized_elements, machine).Run();
-}
-
-int64_t UnrolledSize(const Instruction& op, int64_t scalarized_elements) {
-  const Extents reduction = ReductionSizes(op);
-  const bool computes = IsElementwise(op.opcode) || op.Is(Opcode::kBitcastConvert) ||
-                        op.Is(Opcode::kReduce) || !reduction.empty() || op.Is(Opcode::kDot) ||
-                        op.Is(Opcode::kReduceWindow);
-  if (!computes || !IsStatic(op) || Product(SizesOf(op)).value() > scalarized_elements) return 0;
-  for (const Instruction* operand : op.operands) {
-    if (operand->shape.element_count().value() > scalarized_elements) return 0;
-  }
-  const int64_t elements = Product(SizesOf(op)).value();
-  if (IsBestInVectors(op)) return 0;
-  const int64_t size = elements * Product(reduction).value();
-  return size <= kMaxUnrolledTrips * scalarized_elements ? size : 0;
 }
 
 }  // namespace hlo2cpp

@@ -15,9 +15,6 @@ namespace hlo2cpp {
 std::vector<Step> PlaceValues(const Computation& computation, int64_t scalarized_elements,
                               const Machine& machine = {});
 
-// The number of scalar ops in the kUnrolled step that `op` gets; 0 if it gets none.
-int64_t UnrolledSize(const Instruction& op, int64_t scalarized_elements);
-
 }  // namespace hlo2cpp
 
 #endif  // HLO2CPP_COMPILER_SCHEDULE_PLACEMENT_H_

@@ -9,23 +9,11 @@
 #include "compiler/schedule/merge_kernels.h"
 #include "compiler/schedule/op_roles.h"
 #include "compiler/schedule/placement.h"
+#include "compiler/schedule/scalarized_ops.h"
 #include "compiler/schedule/tiles.h"
 
 namespace hlo2cpp {
 namespace {
-
-// The largest size of array that the whole module can afford to break into scalars.
-int64_t ChooseScalarizedElements(const Module& module) {
-  int64_t elements = kMaxScalarizedElements;
-  for (; elements > 1; elements = elements * 2 / 3) {
-    int64_t size = 0;
-    for (const auto& computation : module.computations) {
-      for (const auto& op : computation->instructions) size += UnrolledSize(*op, elements);
-    }
-    if (size <= kUnrolledBudget) break;
-  }
-  return elements;
-}
 
 // For each result of a callee that may take a parameter's place in memory, that parameter.
 std::vector<Alias> AliasesIn(const Instruction& caller, const Computation& callee) {

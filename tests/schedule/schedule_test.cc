@@ -72,6 +72,23 @@ TEST(Placement, AnExpensiveValueIsStoredBeforeItIsBroadcast) {
   EXPECT_THAT(scaled.steps()[0].sizes, ElementsAre(301));
 }
 
+TEST(Placement, TinyArraysBetweenMathFunctionsStayInOneLoop) {
+  const auto gate = [](const char* last) {
+    return Kinds(Built(llvm::formatv(R"(ENTRY main {{
+      x = f32[7] parameter(0)
+      c = f32[7] parameter(1)
+      sum = add(x, c)
+      e = exponential(sum)
+      product = multiply(e, c)
+      ROOT y = {0}(product) })",
+                                     last)
+                           .str())
+                     .steps());
+  };
+  EXPECT_THAT(gate("tanh"), ElementsAre("map"));
+  EXPECT_THAT(gate("negate"), ElementsAre("unrolled", "map", "unrolled"));
+}
+
 TEST(Placement, TinyArraysAreStraightLineCode) {
   const Built tiny(R"(ENTRY main {
     m = f32[3,3] parameter(0)
