@@ -10,12 +10,20 @@
 
 #include <cstddef>
 #include <limits>
+#include <type_traits>
 
 #include "runtime/math/polynomials.h"
 #include "runtime/simd-inl.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace hlo2cpp::runtime::HWY_NAMESPACE {
+
+#define HLO2CPP_OVERLOAD_FOR_SCALARS(function)                                       \
+  template <typename T, typename... Others>                                          \
+  std::enable_if_t<std::is_floating_point_v<T>, T> function(T x, Others... others) { \
+    const hn::CappedTag<T, 1> d;                                                     \
+    return hn::GetLane(function(d, hn::Set(d, x), hn::Set(d, others)...));           \
+  }
 
 namespace math {
 

@@ -21,11 +21,7 @@ HWY_INLINE hn::Vec<D> Erf(D d, hn::Vec<D> x) {
   return hn::CopySignToAbs(hn::Div(u, hn::Sqrt(hn::MulAdd(u, u, math::Splat(d, 1)))), x);
 }
 
-template <typename T>
-T Erf(T x) {
-  const hn::CappedTag<T, 1> d;
-  return hn::GetLane(Erf(d, hn::Set(d, x)));
-}
+HLO2CPP_OVERLOAD_FOR_SCALARS(Erf)
 
 }  // namespace hlo2cpp::runtime::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();

@@ -76,29 +76,10 @@ HWY_INLINE hn::Vec<D> Logistic(D d, hn::Vec<D> x) {
   return hn::Div(hn::IfThenElse(hn::Lt(x, hn::Zero(d)), e, one), hn::Add(e, one));
 }
 
-template <typename T>
-T Exp(T x) {
-  const hn::CappedTag<T, 1> d;
-  return hn::GetLane(Exp(d, hn::Set(d, x)));
-}
-
-template <typename T>
-T Exp2(T x) {
-  const hn::CappedTag<T, 1> d;
-  return hn::GetLane(Exp2(d, hn::Set(d, x)));
-}
-
-template <typename T>
-T Expm1(T x) {
-  const hn::CappedTag<T, 1> d;
-  return hn::GetLane(Expm1(d, hn::Set(d, x)));
-}
-
-template <typename T>
-T Logistic(T x) {
-  const hn::CappedTag<T, 1> d;
-  return hn::GetLane(Logistic(d, hn::Set(d, x)));
-}
+HLO2CPP_OVERLOAD_FOR_SCALARS(Exp)
+HLO2CPP_OVERLOAD_FOR_SCALARS(Exp2)
+HLO2CPP_OVERLOAD_FOR_SCALARS(Expm1)
+HLO2CPP_OVERLOAD_FOR_SCALARS(Logistic)
 
 }  // namespace hlo2cpp::runtime::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();

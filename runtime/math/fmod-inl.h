@@ -41,11 +41,7 @@ HWY_INLINE hn::Vec<D> Fmod(D d, hn::Vec<D> x, hn::Vec<D> y) {
   }
 }
 
-template <typename T>
-T Fmod(T x, T y) {
-  const hn::CappedTag<T, 1> d;
-  return hn::GetLane(Fmod(d, hn::Set(d, x), hn::Set(d, y)));
-}
+HLO2CPP_OVERLOAD_FOR_SCALARS(Fmod)
 
 }  // namespace hlo2cpp::runtime::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();

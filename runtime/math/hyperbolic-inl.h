@@ -52,23 +52,9 @@ HWY_INLINE hn::Vec<D> Tanh(D d, hn::Vec<D> x) {
   return hn::CopySignToAbs(hn::Div(t, hn::Add(t, math::Splat(d, 2))), x);
 }
 
-template <typename T>
-T Sinh(T x) {
-  const hn::CappedTag<T, 1> d;
-  return hn::GetLane(Sinh(d, hn::Set(d, x)));
-}
-
-template <typename T>
-T Cosh(T x) {
-  const hn::CappedTag<T, 1> d;
-  return hn::GetLane(Cosh(d, hn::Set(d, x)));
-}
-
-template <typename T>
-T Tanh(T x) {
-  const hn::CappedTag<T, 1> d;
-  return hn::GetLane(Tanh(d, hn::Set(d, x)));
-}
+HLO2CPP_OVERLOAD_FOR_SCALARS(Sinh)
+HLO2CPP_OVERLOAD_FOR_SCALARS(Cosh)
+HLO2CPP_OVERLOAD_FOR_SCALARS(Tanh)
 
 }  // namespace hlo2cpp::runtime::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();

@@ -47,23 +47,9 @@ HWY_INLINE hn::Vec<D> Atanh(D d, hn::Vec<D> x) {
   return hn::CopySignToAbs(hn::Mul(log, math::Splat(d, 0.5)), x);
 }
 
-template <typename T>
-T Asinh(T x) {
-  const hn::CappedTag<T, 1> d;
-  return hn::GetLane(Asinh(d, hn::Set(d, x)));
-}
-
-template <typename T>
-T Acosh(T x) {
-  const hn::CappedTag<T, 1> d;
-  return hn::GetLane(Acosh(d, hn::Set(d, x)));
-}
-
-template <typename T>
-T Atanh(T x) {
-  const hn::CappedTag<T, 1> d;
-  return hn::GetLane(Atanh(d, hn::Set(d, x)));
-}
+HLO2CPP_OVERLOAD_FOR_SCALARS(Asinh)
+HLO2CPP_OVERLOAD_FOR_SCALARS(Acosh)
+HLO2CPP_OVERLOAD_FOR_SCALARS(Atanh)
 
 }  // namespace hlo2cpp::runtime::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();

@@ -66,23 +66,9 @@ HWY_INLINE hn::Vec<D> Atan2(D d, hn::Vec<D> y, hn::Vec<D> x) {
   return hn::CopySignToAbs(angle, y);
 }
 
-template <typename T>
-T Asin(T x) {
-  const hn::CappedTag<T, 1> d;
-  return hn::GetLane(Asin(d, hn::Set(d, x)));
-}
-
-template <typename T>
-T Acos(T x) {
-  const hn::CappedTag<T, 1> d;
-  return hn::GetLane(Acos(d, hn::Set(d, x)));
-}
-
-template <typename T>
-T Atan2(T y, T x) {
-  const hn::CappedTag<T, 1> d;
-  return hn::GetLane(Atan2(d, hn::Set(d, y), hn::Set(d, x)));
-}
+HLO2CPP_OVERLOAD_FOR_SCALARS(Asin)
+HLO2CPP_OVERLOAD_FOR_SCALARS(Acos)
+HLO2CPP_OVERLOAD_FOR_SCALARS(Atan2)
 
 }  // namespace hlo2cpp::runtime::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();

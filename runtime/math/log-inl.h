@@ -89,23 +89,9 @@ HWY_INLINE hn::Vec<D> Log2(D d, hn::Vec<D> x) {
   return math::WithSpecialLogs(d, x, hn::MulAdd(log, math::Splat(d, 1 / math::kLn2), exponent));
 }
 
-template <typename T>
-T Log(T x) {
-  const hn::CappedTag<T, 1> d;
-  return hn::GetLane(Log(d, hn::Set(d, x)));
-}
-
-template <typename T>
-T Log2(T x) {
-  const hn::CappedTag<T, 1> d;
-  return hn::GetLane(Log2(d, hn::Set(d, x)));
-}
-
-template <typename T>
-T Log1p(T x) {
-  const hn::CappedTag<T, 1> d;
-  return hn::GetLane(Log1p(d, hn::Set(d, x)));
-}
+HLO2CPP_OVERLOAD_FOR_SCALARS(Log)
+HLO2CPP_OVERLOAD_FOR_SCALARS(Log2)
+HLO2CPP_OVERLOAD_FOR_SCALARS(Log1p)
 
 }  // namespace hlo2cpp::runtime::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();

@@ -119,11 +119,7 @@ HWY_INLINE hn::Vec<D> Pow(D d, hn::Vec<D> x, hn::Vec<D> y) {
   }
 }
 
-template <typename T>
-T Pow(T x, T y) {
-  const hn::CappedTag<T, 1> d;
-  return hn::GetLane(Pow(d, hn::Set(d, x), hn::Set(d, y)));
-}
+HLO2CPP_OVERLOAD_FOR_SCALARS(Pow)
 
 }  // namespace hlo2cpp::runtime::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();

@@ -67,23 +67,9 @@ HWY_INLINE hn::Vec<D> Hypot(D d, hn::Vec<D> x, hn::Vec<D> y) {
   return hn::IfThenElse(infinite, infinity, hn::Mul(root, math::PowerOfTwo(d, hn::Neg(shift))));
 }
 
-template <typename T>
-T Cbrt(T x) {
-  const hn::CappedTag<T, 1> d;
-  return hn::GetLane(Cbrt(d, hn::Set(d, x)));
-}
-
-template <typename T>
-T Rsqrt(T x) {
-  const hn::CappedTag<T, 1> d;
-  return hn::GetLane(Rsqrt(d, hn::Set(d, x)));
-}
-
-template <typename T>
-T Hypot(T x, T y) {
-  const hn::CappedTag<T, 1> d;
-  return hn::GetLane(Hypot(d, hn::Set(d, x), hn::Set(d, y)));
-}
+HLO2CPP_OVERLOAD_FOR_SCALARS(Cbrt)
+HLO2CPP_OVERLOAD_FOR_SCALARS(Rsqrt)
+HLO2CPP_OVERLOAD_FOR_SCALARS(Hypot)
 
 }  // namespace hlo2cpp::runtime::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();

@@ -88,23 +88,9 @@ HWY_INLINE hn::Vec<D> Tan(D d, hn::Vec<D> x) {
   return math::UnlessHuge(d, x, tangent, math::LibraryTan);
 }
 
-template <typename T>
-T Sin(T x) {
-  const hn::CappedTag<T, 1> d;
-  return hn::GetLane(Sin(d, hn::Set(d, x)));
-}
-
-template <typename T>
-T Cos(T x) {
-  const hn::CappedTag<T, 1> d;
-  return hn::GetLane(Cos(d, hn::Set(d, x)));
-}
-
-template <typename T>
-T Tan(T x) {
-  const hn::CappedTag<T, 1> d;
-  return hn::GetLane(Tan(d, hn::Set(d, x)));
-}
+HLO2CPP_OVERLOAD_FOR_SCALARS(Sin)
+HLO2CPP_OVERLOAD_FOR_SCALARS(Cos)
+HLO2CPP_OVERLOAD_FOR_SCALARS(Tan)
 
 }  // namespace hlo2cpp::runtime::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
