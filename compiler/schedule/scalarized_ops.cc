@@ -1,10 +1,12 @@
 #include "compiler/schedule/scalarized_ops.h"
 
+#include <vector>
+
 #include "compiler/cost/cost_model.h"
 #include "compiler/hlo/graph/sizes.h"
 #include "compiler/index/index_maps.h"
 #include "llvm/ADT/DenseMap.h"
-#include "llvm/ADT/EquivalenceClasses.h"
+#include "llvm/ADT/IntEqClasses.h"
 
 namespace hlo2cpp {
 namespace {
@@ -28,20 +30,25 @@ int64_t UnrolledSize(const Instruction& op, int64_t scalarized_elements) {
 // recurrent network. As scalar code they would store their elements before each function, and its
 // load of a vector would wait for those.
 llvm::DenseSet<const Instruction*> OpsAmongMathFunctions(const Computation& computation) {
-  llvm::EquivalenceClasses<const Instruction*> linked;
+  llvm::DenseMap<const Instruction*, unsigned> numbers;
+  llvm::IntEqClasses linked;  // llvm::EquivalenceClasses would recurse down a long chain.
   for (const auto& op : computation.instructions) {
     if (!IsElementwise(op->opcode)) continue;
-    linked.insert(op.get());
+    const unsigned number = numbers.size();
+    numbers[op.get()] = number;
+    linked.grow(number + 1);
     for (const Instruction* operand : op->operands) {
-      if (IsElementwise(operand->opcode)) linked.unionSets(op.get(), operand);
+      if (IsElementwise(operand->opcode)) linked.join(numbers.lookup(operand), number);
     }
   }
-  llvm::DenseMap<const Instruction*, int> math_functions;  // By leader.
+  linked.compress();
+  std::vector<int> math_functions(linked.getNumClasses());
+  for (const auto& [op, number] : numbers) {
+    if (IsBestInVectors(*op)) ++math_functions[linked[number]];
+  }
   llvm::DenseSet<const Instruction*> ops;
-  for (const auto& op : computation.instructions) {
-    const auto leader = linked.findLeader(op.get());
-    if (leader != linked.member_end() && IsBestInVectors(*op) && ++math_functions[*leader] == 2)
-      ops.insert(leader, linked.member_end());
+  for (const auto& [op, number] : numbers) {
+    if (math_functions[linked[number]] > 1) ops.insert(op);
   }
   return ops;
 }

@@ -124,6 +124,7 @@ class Generator {
   Array Rounded(const Array& x);
   Array Plus(const Array& x, const std::string& constant);
   Array Function(const Array& x);
+  Array Gate(const Array& x);
   Array ComplexFunction(const Array& x);
   Array Transform(const Array& x);
   Array Normalize(const Array& x);

@@ -13,7 +13,7 @@ Array Generator::Rounded(const Array& x) {
   const Array positive = Plus(Convert(LowBits(x), Any<Type>({Type::kF32, Type::kF64})), "1");
   return (this->*Any<Step>({&G::Function, &G::Function, &G::Function, &G::ComplexFunction,
                             &G::Transform, &G::Normalize, &G::Solve, &G::Attend, &G::Attend,
-                            &G::Smooth, &G::NormalizeProducts}))(positive);
+                            &G::Smooth, &G::NormalizeProducts, &G::Gate}))(positive);
 }
 
 Array Generator::Plus(const Array& x, const std::string& constant) {
@@ -52,6 +52,12 @@ Array Generator::Function(const Array& x) {
                                "tan",
                                "tanh"}),
              {x});
+}
+
+// One function of another, as in a recurrent cell.
+Array Generator::Gate(const Array& x) {
+  const Array open = Add(x.shape, "logistic", {x});
+  return Add(x.shape, "tanh", {Add(x.shape, "divide", {open, x})});
 }
 
 Array Generator::ComplexFunction(const Array& x) {
