@@ -15,6 +15,8 @@ inline constexpr int64_t kMaxLoopCodeSize = 512;
 inline constexpr int64_t kMaxUnrolledCodeSize = 384;
 // What unrolling or splitting a loop may add: about one more kernel.
 inline constexpr int64_t kMaxCodeGrowth = 600;
+// Of the ends of a loop that is split, as Extent::complexity counts it.
+inline constexpr int64_t kMaxComplexityOfCut = 12;
 inline constexpr int64_t kMaxCopiesInStep = 3 * 3;  // Of one op: enough for a small stencil.
 inline constexpr int64_t kMaxBranches = 8;    // Both edges of four dimensions. Each splits a loop.
 inline constexpr int64_t kMaxIndexSize = 48;  // In atoms: three reshapes that do not cancel.

@@ -12,6 +12,10 @@
 namespace hlo2cpp::ir {
 namespace {
 
+// The ends of a piece are written in those of its loop, so each cut multiplies their length. Little
+// can be proved of a long one, so the piece would keep its conditions and be cut again.
+bool IsSimple(Extent end) { return end.complexity() <= kMaxComplexityOfCut; }
+
 // 0 unless it is a number.
 int64_t StaticStride(const Index& index, const For& loop) {
   return index.Stride(loop.variable.id).value_or(0).AsNumber().value_or(0);
@@ -30,6 +34,7 @@ class Cuts {
     for (Extent other : {rest.min, rest.max}) {
       const Extent cut =
           stride > 0 ? CeilDiv(bound - other, stride) : FloorDiv(other - bound, -stride) + 1;
+      if (!IsSimple(cut)) continue;
       const int64_t place = cut.at_bounds();
       if (all.min.at_bounds() < place && place <= all.max.at_bounds()) cuts_.emplace(place, cut);
     }
@@ -103,6 +108,7 @@ class Splitter {
     const Op& op = *block[position];
     if (!op.Is<For>()) return false;
     const For& loop = op.Get<For>();
+    if (!IsSimple(loop.bounds().min) || !IsSimple(loop.bounds().max)) return false;
     Block pieces;
     OpBuilder builder(kernel_, pieces);
     Cloner cloner(builder);

@@ -20,6 +20,7 @@ TEST(Extent, EqualValuesHaveOneForm) {
   EXPECT_EQ(FloorDiv(4 * kN + 2, 8), FloorDiv(kN, 2));
   EXPECT_EQ(FloorDiv(kN * kM - 1, kM), kN - 1);
   EXPECT_EQ(Mod(2 * kN + 1, 2), 1);
+  EXPECT_EQ(FloorDiv(Mod(19, 4 * kN + 4), 4 * kN + 4), 0);
   EXPECT_EQ(Max(kN, kM), Max(kM, kN));
   EXPECT_EQ(Min(kN, kM) + Max(kN, kM), kN + kM);
   EXPECT_EQ(Max(kN - 1, 0), kN - 1);

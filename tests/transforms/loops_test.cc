@@ -117,6 +117,20 @@ TEST(SplitLoops, AReshapedTransposeLosesItsDivisions) {
   EXPECT_THAT(split, Not(ContainsRegex(" [%/] 7")));
 }
 
+TEST(SplitLoops, StopsWhereTheEndsOfPiecesGrowIntricate) {
+  const Built built(R"(ENTRY main {
+    x = s8[4*m + 1,2*n] parameter(0)
+    three = s8[] constant(3)
+    padded = s8[8*m + 1,4*n + 4] pad(x, three), padding=(4*m)_0_0x3_2_1
+    flat = s8[32*n*m + 4*n + 32*m + 4] reshape(padded)
+    part = s8[16*n + 16] slice(flat), slice={[19:16*n + 35]}
+    columns = s8[4*n + 4,4] reshape(part)
+    ROOT y = s32[8*m + 1,4] dot(padded, columns), lhs_contracting_dims={1}, rhs_contracting_dims={0}
+  })",
+                    ", hlo2cpp_sizes={1 <= n <= 6, 1 <= m <= 8}");
+  EXPECT_LT(built.code().functions.size(), 20'000);
+}
+
 constexpr const char* kPoints = R"(
   x = f32[101,3] parameter(0)
   shift = f32[3] parameter(1)

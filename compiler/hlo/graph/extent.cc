@@ -286,7 +286,11 @@ Extent FloorDiv(Extent dividend, Extent divisor) {
   const auto [quotient, rest] = QuotientAndRest(dividend, divisor);
   if (rest == 0 || (rest.min() >= 0 && IsLess(rest, divisor))) return quotient;
   if (rest.max() < 0 && IsAtMost(-rest, divisor)) return quotient - 1;
-  return Quotient(dividend, divisor);
+  const Extent whole = Quotient(dividend, divisor);
+  if (divisor.min() < 1) return whole;
+  // This form is the shorter where the dividend is itself a remainder.
+  const Extent in_parts = quotient + Quotient(rest, divisor);
+  return in_parts.complexity() < whole.complexity() ? in_parts : whole;
 }
 
 Extent CeilDiv(Extent dividend, Extent divisor) {
