@@ -44,6 +44,13 @@ bool IsView(const Instruction& op) {
   return op.Is(Opcode::kReshape) || op.Is(Opcode::kGetTupleElement);
 }
 
+// Its atoms, and the size variables among them.
+int64_t WrittenLength(const Index& index) {
+  int64_t length = index.size();
+  index.ForEachExtent([&](Extent extent) { length += extent.complexity(); });
+  return length;
+}
+
 bool HasInnerLoop(const Instruction& op) {
   return !IsStaticAtMost(Product(ReductionSizes(op)), kMaxUnrolledTrips);
 }
@@ -264,7 +271,7 @@ class Placer {
       if (has_branches && !is_unrolled &&
           (step.branches >= kMaxBranches || use.in_inner_loop || use.depends_on_data))
         return refuse(" could not split its loops at this op's edges");
-      if (Flatten(use.position, SizesOf(op)).size() > kMaxIndexSize)
+      if (WrittenLength(Flatten(use.position, SizesOf(op))) > kMaxIndexSize)
         return refuse(" would need a long index for it");
     }
     return Decision::Yes();
