@@ -32,6 +32,12 @@ T* At(std::byte* memory, size_t offset) {
   return reinterpret_cast<T*>(memory + offset);
 }
 
+// The elements of a constant that the source spells as a string of words, and that nothing writes.
+template <typename T>
+const T* ElementsIn(const void* words) {
+  return static_cast<const T*>(words);
+}
+
 }  // namespace hlo2cpp::runtime
 
 #endif  // HLO2CPP_RUNTIME_CONTEXT_H_

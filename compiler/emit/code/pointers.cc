@@ -54,7 +54,7 @@ std::string Pointers::Locate(llvm::ArrayRef<const ir::Access*> starts, const std
             definitions_.OfTable("const void*", constants, name) + "[" + CallNumber() + "]";
       else if (IsWrittenAsNumbers(*first.literal))
         return at(constants[0]);
-      return at("reinterpret_cast<const " + type + "*>(" + constants[0] + ")");
+      return at("rt::ElementsIn<" + type + ">(" + constants[0] + ")");
     case Storage::kInstance:
     case Storage::kArena:
       return at("rt::At<" + type + ">(context.arena, " + number + ")");
