@@ -90,8 +90,8 @@ case $command in
     else
       pytest_in newest tests/python tests/features tests/docs tests/pytorch tests/aten
       pytest_in newest tests/jax_sweep --every 14
-      build/python/newest/bin/python tests/aten/sweep.py --every 62
-      build/python/newest/bin/python tests/aten/sweep.py --every 58 --samples 1 --dynamic
+      build/python/newest/bin/python tests/aten/sweep.py --every 31
+      build/python/newest/bin/python tests/aten/sweep.py --every 29 --samples 1 --dynamic
     fi
     ;;
   python)
