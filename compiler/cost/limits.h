@@ -18,8 +18,9 @@ inline constexpr int64_t kMaxCodeGrowth = 600;
 // Of the ends of a loop that is split, as Extent::complexity counts it.
 inline constexpr int64_t kMaxComplexityOfCut = 12;
 inline constexpr int64_t kMaxCopiesInStep = 3 * 3;  // Of one op: enough for a small stencil.
-inline constexpr int64_t kMaxBranches = 8;    // Both edges of four dimensions. Each splits a loop.
-inline constexpr int64_t kMaxIndexSize = 48;  // In atoms: three reshapes that do not cancel.
+inline constexpr int64_t kMaxBranches = 8;  // Both edges of four dimensions. Each splits a loop.
+// In atoms and size variables: three reshapes that do not cancel.
+inline constexpr int64_t kMaxIndexSize = 48;
 
 // Of the scalar ops that a whole module's arrays may be broken into: a few seconds of compiling.
 inline constexpr int64_t kUnrolledBudget = 8000;
