@@ -7,12 +7,15 @@
 #include <string>
 #include <vector>
 
+#include "compiler/cost/cost_model.h"
 #include "compiler/driver/back_end.h"
 #include "compiler/eval/evaluator.h"
 #include "compiler/host/files.h"
 #include "compiler/ir/interpreter/interpreter.h"
 #include "compiler/passes/prepare/group_scales.h"
 #include "compiler/schedule/print.h"
+#include "compiler/schedule/scalarized_ops.h"
+#include "llvm/ADT/Sequence.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/PrettyStackTrace.h"
 #include "tests/batch/batch.h"
@@ -101,6 +104,21 @@ TEST(RandomModules, ReachEachPassOnProducts) {
     if (MoveGroupScalesIntoProducts(module)) missing.erase("group-scales");
   }
   EXPECT_THAT(missing, testing::IsEmpty());
+}
+
+// A division so small would be scalar code, unless it links two vector math functions.
+TEST(RandomModules, KeepSmallOpsAmongMathFunctionsInVectors) {
+  const auto has_one = [](const Computation& computation) {
+    const auto scalarized = ScalarizedOps(computation, kMaxScalarizedElements);
+    return llvm::any_of(computation.instructions, [&](const auto& op) {
+      return op->Is(Opcode::kDivide) && !scalarized.contains(op.get()) &&
+             IsStaticAtMost(op->shape.element_count(), kMaxScalarizedElements) &&
+             IsBestInVectors(*op->operand(0));
+    });
+  };
+  EXPECT_TRUE(llvm::any_of(llvm::seq<uint64_t>(0, 1000), [&](uint64_t seed) {
+    return has_one(*ParseAndOptimize(RandomModule(seed)).entry);
+  }));
 }
 
 TEST(RandomModules, EachPassKeepsTheResults) {
