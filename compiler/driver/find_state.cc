@@ -19,6 +19,7 @@ namespace hlo2cpp {
 namespace {
 
 using Initial = std::shared_ptr<const Literal>;
+using Path = std::vector<std::string>;
 
 // A state, as the options and the modules' marks have it.
 struct Choice {
@@ -43,12 +44,21 @@ llvm::Expected<Literal> ReadAsIsOrAsSaved(const NamedArray& array, const Shape& 
   return ToLiteral({Name(shape.type()).str(), shape.dims().values(), bytes}, shape);
 }
 
+// Keys that differ only in punctuation, such as "a.b" and "a_b", get numbered names in a module
+// that has both, so only their paths are alike in every module. Empty unless the name was made from
+// the path: TensorFlow gives all parameters one.
+Path PathBehindName(const InterfaceArray& array) {
+  return StartsWith(WordsOf(array.name), WordsOf(llvm::join(array.path, "_"))) ? array.path
+                                                                               : Path();
+}
+
 class StateFinder {
  public:
   explicit StateFinder(const SharedArguments& arguments) : arguments_(arguments) {}
 
   llvm::Expected<LibraryState> Run(const StateSources& sources, const GivenArguments& given) && {
     if (llvm::Error error = ChooseArguments(sources.names, given)) return error;
+    if (llvm::Error error = CheckEachHasOneName()) return error;
     for (size_t module = 0; module < arguments_.modules().size(); ++module) {
       if (llvm::Error error = FindUses(module)) return error;
     }
@@ -103,12 +113,36 @@ class StateFinder {
     return llvm::Error::success();
   }
 
-  // The result of a module that has each state's name, by the state's number. A name that is the
-  // very same comes before one that only has the same words.
+  llvm::Error CheckEachHasOneName() const {
+    std::map<Path, size_t> by_path;
+    for (size_t shared = 0; shared < arguments_.interface().arguments.size(); ++shared) {
+      const Path path = PathBehindName(arguments_[shared]);
+      if (path.empty()) continue;
+      const size_t first = by_path.try_emplace(path, shared).first->second;
+      const size_t a = arguments_.ModulesTaking(first)[0], b = arguments_.ModulesTaking(shared)[0];
+      if (a == b || choices_.count(first) + choices_.count(shared) == 0) continue;
+      return ErrorAt({},
+                     "one state is named '" + arguments_[first].name + "'" +
+                         Where(arguments_.modules()[a]) + ", but '" + arguments_[shared].name +
+                         "'" + Where(arguments_.modules()[b]),
+                     {NoteAt({},
+                             "keys that differ only in punctuation get numbered names; rename one "
+                             "of them")});
+    }
+    return llvm::Error::success();
+  }
+
+  // The result of a module that has each state's name, by the state's number. The same path comes
+  // first, then the very same name, and then one that only has the same words.
   std::map<int64_t, int64_t> NamedResults(const NamedModule& module) const {
+    std::map<Path, int64_t> by_path;
     llvm::StringMap<int64_t> by_name, by_words;
     const std::string prefix = module.prefix.empty() ? "" : module.prefix + "_";
     for (const auto& result : llvm::enumerate(module.interface.results)) {
+      if (Path path = PathBehindName(result.value()); !path.empty()) {
+        if (!prefix.empty()) path.insert(path.begin(), module.prefix);
+        by_path.try_emplace(path, result.index());
+      }
       by_name.try_emplace(prefix + result.value().name, result.index());
       by_words.try_emplace(WordsOf(prefix + result.value().name), result.index());
     }
@@ -116,7 +150,9 @@ class StateFinder {
     for (const auto& state : llvm::enumerate(state_.arrays)) {
       const auto number = static_cast<int64_t>(state.index());
       const std::string &name = state.value().name, words = WordsOf(name);
-      if (by_name.count(name) != 0) {
+      if (const auto found = by_path.find(PathBehindName(state.value())); found != by_path.end()) {
+        results[number] = found->second;
+      } else if (by_name.count(name) != 0) {
         results[number] = by_name[name];
       } else if (by_words.count(words) != 0) {
         results[number] = by_words[words];

@@ -134,6 +134,38 @@ TEST_F(Libraries, ANameAndAnAliasMustLeadToOneResult) {
               AllOf(HasSubstr("result 'a'"), HasSubstr("result 'b'")));
 }
 
+TEST_F(Libraries, KeysThatDifferOnlyInPunctuationAreTwoStates) {
+  WriteModule("both.hlo", R"(
+      s_a_b_1.1 = s32[2] parameter(0), metadata={op_name="s['a.b']"}
+      s_a_b_2.1 = s32[2] parameter(1), metadata={op_name="s['a_b']"}
+      s_a_b_1 = negate(s_a_b_2.1), metadata={op_name="result['s']['a_b']"}
+      s_a_b_2 = add(s_a_b_1.1, s_a_b_1.1), metadata={op_name="result['s']['a.b']"}
+      ROOT r = tuple(s_a_b_1, s_a_b_2))");
+  WriteModule("set.hlo",
+              R"(ROOT s_a_b = s32[2] constant({9, 9}), metadata={op_name="result['s']['a_b']"})");
+  WritePairs("first.npz", {{"s_a_b_1", 1}, {"s_a_b_2", 100}});
+  WritePairs("none.in", {});
+  ASSERT_EQ(Hlo2cpp("run set.hlo both.hlo --state 's_*' --initial first.npz --inputs none.in "
+                    "--inputs none.in -o out.npz"),
+            0)
+      << Messages();
+  EXPECT_THAT(ReadPairs("out.npz"),
+              ElementsAre("set/s_a_b=9", "both/s_a_b_1=-9", "both/s_a_b_2=2"));
+
+  WriteModule("get.hlo", R"(s_a_b = s32[2] parameter(0), metadata={op_name="s['a_b']"}
+      ROOT y = negate(s_a_b))");
+  EXPECT_THAT(Refusal("both.hlo get.hlo --state 's_*'"),
+              HasSubstr("'s_a_b_2' in the module 'both', but 's_a_b' in the module 'get'"));
+}
+
+TEST_F(Libraries, ALabelThatAllParametersHaveSaysNothingOfState) {
+  WriteModule("count.hlo", R"(n.1 = s32[2] parameter(0), metadata={op_name="XLA_Args"}
+      ROOT n = add(n.1, n.1))");
+  WriteModule("other.hlo", R"(x = s32[2] parameter(0), metadata={op_name="XLA_Args"}
+      ROOT y = negate(x))");
+  EXPECT_EQ(Hlo2cpp("inspect count.hlo other.hlo --state n"), 0) << Messages();
+}
+
 TEST_F(Libraries, StateMustExistAndBeWritten) {
   EXPECT_THAT(Refusal("bump.hlo peek.hlo --state gain"),
               AllOf(HasSubstr("no function writes the state 'gain'"), HasSubstr("--bind"),
