@@ -83,7 +83,11 @@ std::vector<GeneratedFile> GenerateBatch(const std::vector<OpCase>& cases, bool 
       scope = "Case" + test.name;
       batch.functions += "namespace " + scope + " {\n" + DefineSizes(built->module.sizes) +
                          code.constants + code.bulk_data + code.functions +
-                         "constexpr rt::Executable::Run kRuns[] = {Run};\n}\n";
+                         "constexpr rt::Executable::Run kRuns[] = {Run};\n";
+      // A library's interface always calls SizesAt, and Clang warns if nothing does.
+      if (!built->module.sizes.empty())
+        batch.functions += "[[maybe_unused]] constexpr auto kSizesAt = SizesAt;\n";
+      batch.functions += "}\n";
     }
     members.push_back({test, static_cast<int>(members.size()), built->module.aliases,
                        static_cast<size_t>(code.arena_bytes),
