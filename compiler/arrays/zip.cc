@@ -6,7 +6,7 @@
 
 #include "compiler/hlo/graph/affixes.h"
 #include "compiler/hlo/graph/diagnostic.h"
-#include "llvm/ADT/ScopeExit.h"
+#include "compiler/hlo/graph/scope_exit.h"
 #include "llvm/Support/ErrorHandling.h"
 
 namespace hlo2cpp {
@@ -52,7 +52,7 @@ bool StartsLikeZip(llvm::StringRef bytes) {
 llvm::Expected<std::vector<ZipMember>> ListZipMembers(llvm::StringRef archive) {
   zip_error_t error;
   zip_error_init(&error);
-  const auto release_error = llvm::make_scope_exit([&] { zip_error_fini(&error); });
+  const auto release_error = AtScopeExit([&] { zip_error_fini(&error); });
   zip_source_t* source = zip_source_buffer_create(archive.data(), archive.size(), 0, &error);
   const std::shared_ptr<zip_t> opened(zip_open_from_source(source, ZIP_RDONLY, &error),
                                       zip_discard);

@@ -7,13 +7,13 @@
 #include <vector>
 
 #include "compiler/hlo/graph/affixes.h"
+#include "compiler/hlo/graph/scope_exit.h"
 #include "compiler/host/files.h"
 #include "compiler/host/installation.h"
 #include "compiler/host/interrupts.h"
 #include "compiler/host/terminal.h"
 #include "compiler/host/tool.h"
 #include "llvm/ADT/STLExtras.h"
-#include "llvm/ADT/ScopeExit.h"
 #include "llvm/ADT/SmallString.h"
 #include "llvm/Support/FileSystem.h"
 
@@ -72,14 +72,14 @@ llvm::Expected<Result> WithSharedLibrary(llvm::ArrayRef<GeneratedFile> files, Us
                                          llvm::Expected<Result> (*use)(const std::string&)) {
   // The source may hold weights, and so may the compiler's own temporary files.
   const mode_t earlier_mask = umask(S_IRWXG | S_IRWXO);
-  const auto restore_mask = llvm::make_scope_exit([&] { umask(earlier_mask); });
+  const auto restore_mask = AtScopeExit([&] { umask(earlier_mask); });
   const DeferredInterrupts until_removed;
   llvm::SmallString<128> folder;
   if (const std::error_code error = llvm::sys::fs::createUniqueDirectory("hlo2cpp", folder)) {
     return ErrorAt({}, "cannot make a temporary folder: " + error.message());
   }
   const auto remove_folder =
-      llvm::make_scope_exit([&] { std::ignore = llvm::sys::fs::remove_directories(folder); });
+      AtScopeExit([&] { std::ignore = llvm::sys::fs::remove_directories(folder); });
   const std::string library = PathIn(folder, "library.so");
   if (llvm::Error error = ReplaceFiles(folder, files)) return error;
   if (llvm::Error error = RunCompiler({PathIn(folder, files.front().name), "-o", library}, mpi))

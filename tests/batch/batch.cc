@@ -15,10 +15,10 @@
 #include "compiler/emit/model_files.h"
 #include "compiler/emit/size_text.h"
 #include "compiler/hlo/graph/affixes.h"
+#include "compiler/hlo/graph/scope_exit.h"
 #include "compiler/host/files.h"
 #include "compiler/host/host_compiler.h"
 #include "hwy/targets.h"
-#include "llvm/ADT/ScopeExit.h"
 #include "llvm/ADT/SmallString.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
@@ -295,7 +295,7 @@ void BuildAndRun(const std::vector<OpCase>& cases, Build build, std::vector<std:
   llvm::SmallString<128> path;
   ASSERT_FALSE(llvm::sys::fs::createUniqueDirectory("hlo2cpp-batch", path));
   const std::string folder(path);
-  const auto clean_up = llvm::make_scope_exit([&] {
+  const auto clean_up = AtScopeExit([&] {
     if (testing::Test::HasFatalFailure() ||
         llvm::any_of(faults, [](const std::string& each) { return !each.empty(); })) {
       llvm::errs() << "The modules and their code are kept in " << folder << '\n';
