@@ -55,8 +55,9 @@ class Program(ProjectTest):
         modules = sorted(ROOT.glob("examples/*/*.hlo"))
         self.assertTrue(modules)
         for module in modules:
+            options = ["--bound=frames=512"] if module.stem == "amplifier" else []
             sources = []
             for program in programs:
-                run(program, module, "-o", self.folder / "model.cc")
+                run(program, module, *options, "-o", self.folder / "model.cc")
                 sources.append((self.folder / "model.cc").read_text())
             self.assertEqual(sources[0], sources[1], module)
