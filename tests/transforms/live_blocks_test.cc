@@ -1,4 +1,4 @@
-#include "compiler/transforms/live_blocks.h"
+#include "compiler/transforms/memory/live_blocks.h"
 
 #include <gtest/gtest.h>
 

@@ -1,6 +1,6 @@
 // Gives blocks of memory their offsets from the times at which they are live.
-#ifndef HLO2CPP_COMPILER_TRANSFORMS_LIVE_BLOCKS_H_
-#define HLO2CPP_COMPILER_TRANSFORMS_LIVE_BLOCKS_H_
+#ifndef HLO2CPP_COMPILER_TRANSFORMS_MEMORY_LIVE_BLOCKS_H_
+#define HLO2CPP_COMPILER_TRANSFORMS_MEMORY_LIVE_BLOCKS_H_
 
 #include <cstdint>
 
@@ -21,4 +21,4 @@ int64_t PackBlocks(llvm::MutableArrayRef<LiveBlock> blocks, int64_t alignment);
 
 }  // namespace hlo2cpp
 
-#endif  // HLO2CPP_COMPILER_TRANSFORMS_LIVE_BLOCKS_H_
+#endif  // HLO2CPP_COMPILER_TRANSFORMS_MEMORY_LIVE_BLOCKS_H_

@@ -1,11 +1,11 @@
-#include "compiler/transforms/plan_memory.h"
+#include "compiler/transforms/memory/plan_memory.h"
 
 #include <algorithm>
 #include <unordered_map>
 #include <utility>
 #include <vector>
 
-#include "compiler/transforms/live_blocks.h"
+#include "compiler/transforms/memory/live_blocks.h"
 #include "llvm/ADT/DenseMap.h"
 #include "llvm/ADT/SmallPtrSet.h"
 #include "llvm/Support/MathExtras.h"
